@@ -1,0 +1,122 @@
+# How every target is built. A folder is one static library, or one test program, made of the files in it.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_AUTOMOC ON)
+# Lets the linter run moc without compiling anything.
+set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+# Designated initialisers leave members out on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wnon-virtual-dtor -Woverloaded-virtual -Werror
+                    -Wno-missing-field-initializers)
+add_compile_definitions(QT_NO_CAST_TO_ASCII QT_NO_NARROWING_CONVERSIONS_IN_CONNECT QT_NO_FOREACH
+                        JSON_USE_IMPLICIT_CONVERSIONS=0)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    # Without these settings ccache refuses every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+         CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime CCACHE_DEPEND=1)
+endif()
+
+# Two shared headers, so that code without a window never sees QtGui.
+function(belay_precompiled_headers)
+    set(core <QCoreApplication> <QDateTime> <QDir> <QObject> <QPointer> <QRegularExpression> <QStringList> <QThread>
+             <QTimer> <nlohmann/json.hpp> <chrono> <deque> <functional> <map> <memory> <mutex> <optional> <set>
+             <variant>)
+    set(widgets <QApplication> <QBoxLayout> <QLabel> <QListView> <QPainter> <QPushButton> <QStyledItemDelegate>)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    foreach(kind core widgets)
+        add_library(pch_${kind} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+        set_target_properties(pch_${kind} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+        target_link_libraries(pch_${kind} PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
+        target_precompile_headers(pch_${kind} PRIVATE ${core})
+    endforeach()
+    target_link_libraries(pch_widgets PRIVATE Qt6::Widgets)
+    target_precompile_headers(pch_widgets PRIVATE ${widgets})
+endfunction()
+
+function(belay_add_folder target use_widgets)
+    file(GLOB files CONFIGURE_DEPENDS *.cpp *.h)
+    target_sources(${target} PRIVATE ${files})
+    target_link_libraries(${target} PUBLIC Qt6::Core nlohmann_json::nlohmann_json ${ARGN})
+    if(use_widgets)
+        target_link_libraries(${target} PUBLIC Qt6::Widgets)
+        target_precompile_headers(${target} REUSE_FROM pch_widgets)
+    else()
+        target_precompile_headers(${target} REUSE_FROM pch_core)
+    endif()
+endfunction()
+
+# belay_library(NAME [WIDGETS] [LINKS library...])
+function(belay_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg WIDGETS "" LINKS)
+    add_library(${name} STATIC)
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+    belay_add_folder(${name} ${arg_WIDGETS} ${arg_LINKS})
+endfunction()
+
+# belay_program(NAME [WIDGETS] [LINKS library...])
+function(belay_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg WIDGETS "" LINKS)
+    add_executable(${name})
+    belay_add_folder(${name} ${arg_WIDGETS} ${arg_LINKS})
+    # Qt's own flags would otherwise differ between a program and the precompiled header.
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${name} PRIVATE -fPIC)
+endfunction()
+
+# Optimising test code takes minutes and gains nothing.
+function(belay_unoptimised target)
+    if(CMAKE_BUILD_TYPE STREQUAL Release)
+        target_compile_options(${target} PRIVATE -O0)
+        set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    endif()
+endfunction()
+
+# belay_tests([WIDGETS] [LINKS library...] [RUNS program...])
+# Builds tests/FOLDER as FOLDER_tests, and gives ctest one test, FOLDER/NAME, for each NAME_test.cpp.
+function(belay_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 arg WIDGETS "" "LINKS;RUNS")
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+    set(program ${folder}_tests)
+    if(arg_WIDGETS)
+        belay_program(${program} WIDGETS LINKS test_main_widgets ${arg_LINKS})
+    else()
+        belay_program(${program} LINKS test_main_core ${arg_LINKS})
+    endif()
+    belay_unoptimised(${program})
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    if(arg_RUNS)
+        add_dependencies(${program} ${arg_RUNS})
+    endif()
+
+    file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp)
+    foreach(file IN LISTS files)
+        string(REGEX REPLACE "_test\\.cpp$" "" name ${file})
+        add_test(NAME ${folder}/${name} COMMAND ${program} ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600)
+        if(arg_WIDGETS)
+            # Windows share one display, and with it the keyboard focus.
+            set_tests_properties(${folder}/${name} PROPERTIES RESOURCE_LOCK display)
+        endif()
+    endforeach()
+endfunction()
+
+# Adds every folder below this one that has a CMakeLists.txt.
+function(belay_add_subfolders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "models/domain/enum_names.h"
+#include "models/domain/ids.h"
+#include "models/domain/json.h"
+#include "tests/support/runner.h"
+
+#include <QTest>
+
+#include <functional>
+
+/// Makes the class the test of its file. Follow it with `#include "NAME_test.moc"`.
+#define BELAY_TEST(Class)                                                                                              \
+    const bool registered##Class =                                                                                     \
+        belay::test::registerTest(__FILE__, [] { return std::unique_ptr<QObject>(new (Class)); });
+
+#define VERIFY_OK(expression)                                                                                          \
+    do {                                                                                                               \
+        const auto& checkedResult = (expression);                                                                      \
+        QVERIFY2(checkedResult.ok(), checkedResult ? "" : qPrintable(checkedResult.error().message));                  \
+    } while (false)
+
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString checkedText = (text);                                                                            \
+        QVERIFY2(checkedText.contains(part), qPrintable(checkedText.left(2000)));                                      \
+    } while (false)
+
+/// Passes if the Result failed with that code, and its message holds `part`.
+#define VERIFY_ERROR(expression, errorCode, part)                                                                      \
+    do {                                                                                                               \
+        const auto& checkedResult = (expression);                                                                      \
+        QVERIFY2(!checkedResult.ok(), "It succeeded.");                                                                \
+        VERIFY_CONTAINS(checkedResult.error().message, part);                                                          \
+        QCOMPARE(checkedResult.error().code, errorCode);                                                               \
+    } while (false)
+
+namespace belay {
+
+// How QCOMPARE prints our types.
+template<NamedEnum E>
+char* toString(const E& value)
+{
+    return qstrdup(qPrintable(nameOf(value)));
+}
+
+template<class Tag>
+char* toString(const Id<Tag>& id)
+{
+    return qstrdup(qPrintable(id.text));
+}
+
+} // namespace belay
+
+template<>
+inline char* QTest::toString(const belay::Json& value)
+{
+    return qstrdup(belay::toBytes(value).constData());
+}
+
+namespace belay::test {
+
+/// Runs the event loop until `condition` holds. False only after a minute, which a busy machine never needs.
+[[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
+
+/// Ends the test program with `message`. For set-up that cannot go on.
+[[noreturn]] void abortTest(const QString& message);
+
+/// The value of a Result that the test only needs as set-up.
+template<class T>
+T must(Result<T> result)
+{
+    if (!result)
+        abortTest(result.error().message);
+    return *std::move(result);
+}
+
+Json json(const char* text);
+
+} // namespace belay::test
