@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/domain/timestamp.h"
+
+namespace belay {
+
+/// The limits that `belay.json` can change.
+struct Limits
+{
+    Milliseconds queryTime = std::chrono::seconds(10);
+    int proposalRows = 10'000;
+    Milliseconds proposalLifetime = std::chrono::hours(24);
+    int modelCalls = 50; ///< For one agent and one request.
+};
+
+constexpr qsizetype kibibyte = 1024;
+constexpr qsizetype mebibyte = 1024 * kibibyte;
+
+/// A request body, a WebSocket message or a configuration file.
+constexpr qsizetype maxInputBytes = 4 * mebibyte;
+constexpr qsizetype maxHeaderBytes = 64 * kibibyte;
+/// A tool result or a model's reply.
+constexpr qsizetype maxResultBytes = 16 * mebibyte;
+constexpr int maxRowsForModel = 1'000;
+constexpr int maxQueuedMessages = 1'000;
+
+} // namespace belay

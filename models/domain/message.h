@@ -1,0 +1,114 @@
+#pragma once
+
+#include "models/domain/ids.h"
+#include "models/domain/json.h"
+#include "models/domain/session.h"
+#include "models/domain/timestamp.h"
+
+#include <vector>
+
+namespace belay {
+
+/// A tool as it is offered to a model.
+struct ToolSpec
+{
+    QString name;
+    QString description;
+    Json inputSchema;
+};
+
+/// A model's request to use a tool.
+struct ToolCall
+{
+    QString id; ///< Unique within its message.
+    QString name;
+    Json arguments = Json::object(); ///< Always an object, so that the call is valid to replay.
+    QString problem;                 ///< If set, the call arrived broken. It is answered with this and never run.
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("name", self.name);
+        field("arguments", self.arguments);
+        field("problem", self.problem);
+    }
+};
+
+/// A `Notice` is written by the engine for people, such as "Proposed: transfer_supply". No model sees it.
+enum class MessageRole { User, Assistant, Tool, Notice };
+
+constexpr auto enumNames(MessageRole /*tag*/)
+{
+    return std::array{"user", "assistant", "tool", "notice"};
+}
+
+/// One entry of a transcript. Messages are only ever added.
+struct Message
+{
+    qint64 seq = 0; ///< Set by the store; rises across the workspace.
+    SessionId sessionId;
+    AgentId agentId;
+    /// The model call that it belongs to. A user's message belongs to the first call that sees it, so it is
+    /// still queued while this is past the session's `currentTurn`.
+    int turn = 0;
+    MessageRole role = MessageRole::User;
+    QString author;
+    Timestamp time;
+    QString text;      ///< Only the start of a long one: see `length` and the query `ReadMessage`.
+    qint64 length = 0; ///< Of the whole text, in UTF-16 units. Set by the store.
+
+    // From an assistant:
+    std::vector<ToolCall> toolCalls;
+    QString model;
+    bool offline = false;
+    Json providerData; ///< Reasoning and signatures that the provider needs back. Never sent to clients.
+
+    // A tool's result, or a notice about a call:
+    QString callId; ///< With `turn`, names the call.
+    QString tool;
+    QString summary; ///< A few words for the trace, such as "3 rows".
+    bool isError = false;
+    Milliseconds duration{0};
+    ActionId actionId;
+
+    static void fields(auto& self, auto field)
+    {
+        field("seq", self.seq);
+        field("session_id", self.sessionId);
+        field("agent_id", self.agentId);
+        field("turn", self.turn);
+        field("role", self.role);
+        field("author", self.author);
+        field("time", self.time);
+        field("text", self.text);
+        field("length", self.length);
+        field("tool_calls", self.toolCalls);
+        field("model", self.model);
+        field("offline", self.offline);
+        field("call_id", self.callId);
+        field("tool", self.tool);
+        field("summary", self.summary);
+        field("is_error", self.isError);
+        field("duration_ms", self.duration);
+        field("action_id", self.actionId);
+    }
+};
+
+/// What a model call produced.
+struct ModelReply
+{
+    QString text;
+    std::vector<ToolCall> toolCalls;
+    Json providerData;
+    Usage usage;
+    QString notice; ///< For the operator, when the reply was cut off or the model refused.
+};
+
+/// What a tool produced.
+struct ToolOutput
+{
+    QString text; ///< For the model.
+    QString summary;
+};
+
+} // namespace belay

@@ -1,0 +1,297 @@
+#pragma once
+
+/// Everything that a client can read. A list comes in pages: pass a page's `next` as the following query's
+/// `after`. A page may hold fewer than `limit` items to stay small; only an empty `next` marks the last one.
+
+#include "models/domain/actor.h"
+#include "models/domain/update.h"
+
+#include <variant>
+
+namespace belay {
+
+using Cursor = std::optional<qint64>;
+
+constexpr int defaultPageSize = 100;
+constexpr int maxPageSize = 1'000;
+
+enum class Order { OldestFirst, NewestFirst };
+
+constexpr auto enumNames(Order /*tag*/)
+{
+    return std::array{"oldest", "newest"};
+}
+
+constexpr const char* listName(const Session* /*tag*/)
+{
+    return "sessions";
+}
+constexpr const char* listName(const Action* /*tag*/)
+{
+    return "actions";
+}
+constexpr const char* listName(const RowChange* /*tag*/)
+{
+    return "changes";
+}
+constexpr const char* listName(const Message* /*tag*/)
+{
+    return "messages";
+}
+constexpr const char* listName(const Event* /*tag*/)
+{
+    return "events";
+}
+constexpr const char* listName(const AccessToken* /*tag*/)
+{
+    return "tokens";
+}
+
+template<class Item>
+struct Page
+{
+    std::vector<Item> items;
+    Cursor next;
+
+    static void fields(auto& self, auto field)
+    {
+        field(listName(self.items.data()), self.items);
+        field("next", self.next);
+    }
+};
+
+struct WorkspaceInfo
+{
+    QString name;
+    QStringList sources;
+    QString model; ///< The default agent's model; empty if it has none.
+    bool offline = false;
+    QStringList examplePrompts;
+    Actor you;
+    Overview overview;
+
+    static void fields(auto& self, auto field)
+    {
+        field("name", self.name);
+        field("sources", self.sources);
+        field("model", self.model);
+        field("offline", self.offline);
+        field("example_prompts", self.examplePrompts);
+        field("you", self.you);
+        field("overview", self.overview);
+    }
+};
+
+struct GetWorkspace
+{
+    static constexpr auto name = "get_workspace";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = WorkspaceInfo;
+
+    static void fields(auto& /*self*/, auto /*field*/) { }
+};
+
+struct GetSession
+{
+    static constexpr auto name = "get_session";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Session;
+
+    SessionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+/// Newest first.
+struct ListSessions
+{
+    static constexpr auto name = "list_sessions";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<Session>;
+
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+struct ListMessages
+{
+    static constexpr auto name = "list_messages";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<Message>;
+
+    SessionId id;
+    Order order = Order::OldestFirst;
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("order", self.order);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+struct TextPage
+{
+    QString text;
+    Cursor next;
+
+    static void fields(auto& self, auto field)
+    {
+        field("text", self.text);
+        field("next", self.next);
+    }
+};
+
+/// The whole text of a long message. The first page is the start that `Message::text` holds.
+struct ReadMessage
+{
+    static constexpr auto name = "read_message";
+    static constexpr auto permission = Permission::Read;
+    using Reply = TextPage;
+
+    qint64 seq = 0;
+    Cursor after;
+
+    static void fields(auto& self, auto field)
+    {
+        field("seq", self.seq);
+        field("after", self.after);
+    }
+};
+
+struct GetAction
+{
+    static constexpr auto name = "get_action";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = Action;
+
+    ActionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+struct ListActions
+{
+    static constexpr auto name = "list_actions";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = Page<Action>;
+
+    std::vector<ActionStatus> statuses; ///< Any of these; none means all.
+    Order order = Order::NewestFirst;
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("status", self.statuses);
+        field("order", self.order);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+/// `Written` exists once an action is executed, and differs from `Previewed` in what is set when run.
+enum class ChangeSet { Previewed, Written };
+
+constexpr auto enumNames(ChangeSet /*tag*/)
+{
+    return std::array{"previewed", "written"};
+}
+
+struct ListChanges
+{
+    static constexpr auto name = "list_changes";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = Page<RowChange>;
+
+    ActionId id;
+    ChangeSet set = ChangeSet::Previewed;
+    Cursor after;
+    int limit = maxPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("set", self.set);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+struct ListEvents
+{
+    static constexpr auto name = "list_events";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<Event>;
+
+    ActionId action;
+    SessionId session;
+    QString text; ///< Part of the type (with spaces for underscores), actor, summary or an id, in any case.
+    Severity minSeverity = Severity::Info;
+    Order order = Order::OldestFirst;
+    Cursor after; ///< An event's `seq`.
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("action", self.action);
+        field("session", self.session);
+        field("text", self.text);
+        field("severity", self.minSeverity);
+        field("order", self.order);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+struct AuditReport
+{
+    bool ok = false;
+    qint64 events = 0; ///< How many were found intact.
+    QString head;      ///< The hash of the last of those.
+    QString problem;
+
+    static void fields(auto& self, auto field)
+    {
+        field("ok", self.ok);
+        field("events", self.events);
+        field("head", self.head);
+        field("problem", self.problem);
+    }
+};
+
+/// Recomputes the chain, and the digests of the rows that it names.
+struct VerifyAudit
+{
+    static constexpr auto name = "verify_audit";
+    static constexpr auto permission = Permission::Read;
+    using Reply = AuditReport;
+
+    QString head; ///< A head noted earlier, which must still be in the chain. This exposes a rewritten or cut one.
+
+    static void fields(auto& self, auto field) { field("head", self.head); }
+};
+
+/// All of them, in one page.
+struct ListTokens
+{
+    static constexpr auto name = "list_tokens";
+    static constexpr auto permission = Permission::Administer;
+    using Reply = Page<AccessToken>;
+
+    static void fields(auto& /*self*/, auto /*field*/) { }
+};
+
+using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
+                           ListChanges, ListEvents, VerifyAudit, ListTokens>;
+
+} // namespace belay

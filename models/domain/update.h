@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/domain/action.h"
+#include "models/domain/event.h"
+#include "models/domain/message.h"
+#include "models/domain/session.h"
+
+namespace belay {
+
+/// The workspace at a glance.
+struct Overview
+{
+    int workingSessions = 0;
+    int pendingActions = 0;
+    QString problem; ///< Why the engine cannot go on, such as a full disk or a broken `belay.json`.
+
+    friend bool operator==(const Overview&, const Overview&) = default;
+
+    static void fields(auto& self, auto field)
+    {
+        field("working_sessions", self.workingSessions);
+        field("pending_actions", self.pendingActions);
+        field("problem", self.problem);
+    }
+};
+
+/// What one commit changed: each record as it now stands, and the new messages and events in order.
+struct Update
+{
+    std::vector<Session> sessions;
+    std::vector<Action> actions;
+    std::vector<Message> messages;
+    std::vector<Event> events;
+    Overview overview;
+
+    static void fields(auto& self, auto field)
+    {
+        field("sessions", self.sessions);
+        field("actions", self.actions);
+        field("messages", self.messages);
+        field("events", self.events);
+        field("overview", self.overview);
+    }
+};
+
+/// Text that a model is still writing. It is never stored: that turn's assistant message replaces it.
+struct Delta
+{
+    SessionId sessionId;
+    QString author;
+    int turn = 0;
+    qint64 offset = 0; ///< Where `text` goes in the turn's draft. A retry starts again from 0.
+    QString text;
+
+    static void fields(auto& self, auto field)
+    {
+        field("session_id", self.sessionId);
+        field("author", self.author);
+        field("turn", self.turn);
+        field("offset", self.offset);
+        field("text", self.text);
+    }
+};
+
+} // namespace belay
