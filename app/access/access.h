@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/host/host.h"
+
+namespace belay {
+
+/// A program's way to an engine: the one that already serves a workspace, one of its own, or a server's.
+class Access
+{
+public:
+    /// Attaches to the workspace's running engine, or else starts one in this process.
+    static Result<std::unique_ptr<Access>> toWorkspace(const HostOptions& options);
+
+    /// Attaches to `http[s]://HOST:PORT/TOKEN/`. Only the link's form is checked here: whether the server answers
+    /// shows in the connection's state.
+    static Result<std::unique_ptr<Access>> toLink(const QString& link);
+
+    virtual ~Access() = default;
+
+    virtual Connection& connection() = 0;
+
+    /// Whether the engine runs in this process, so that agents stop working when it ends.
+    [[nodiscard]] virtual bool ownsEngine() const = 0;
+};
+
+} // namespace belay

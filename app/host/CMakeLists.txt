@@ -1,0 +1,1 @@
+belay_library(host LINKS client workspace)

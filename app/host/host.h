@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/workspace/config.h"
+#include "models/client/connection.h"
+
+#include <QProcessEnvironment>
+
+#include <memory>
+
+namespace belay {
+
+/// Which stored work an engine carries on with.
+enum class Scope {
+    Everything,
+    Requested, ///< Only the sessions and actions that its commands name, as suits one command at a terminal.
+};
+
+struct HostOptions
+{
+    QString workspace;
+    Scope scope = Scope::Everything;
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    std::function<Timestamp()> clock = currentTime; ///< Called from the engine's thread.
+};
+
+/// A workspace's engine with its threads, store and adapters. It holds the workspace's lock. Destroying it lets
+/// executions under way finish and leaves all other work on disk for the next start.
+class Host
+{
+public:
+    /// Fails with `Conflict` when another process holds the lock.
+    static Result<std::unique_ptr<Host>> start(HostOptions options);
+    ~Host();
+
+    /// An embedded connection that acts as `actor` and belongs to the calling thread. It must not outlive the host.
+    [[nodiscard]] std::unique_ptr<Connection> connect(const Actor& actor);
+
+    /// The last valid `belay.json`; the engine reads the file again when it changes. Any thread may call this.
+    [[nodiscard]] std::shared_ptr<const Config> config() const;
+
+private:
+    struct Parts;
+    explicit Host(std::unique_ptr<Parts> parts);
+    std::unique_ptr<Parts> m_parts;
+};
+
+/// The person at this machine, who owns the workspace's files and so is an admin. Named after the login.
+Actor localActor(const QProcessEnvironment& environment);
+
+} // namespace belay

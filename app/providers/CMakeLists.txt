@@ -1,0 +1,1 @@
+belay_library(providers LINKS domain Qt6::Network)

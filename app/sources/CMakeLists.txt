@@ -1,0 +1,1 @@
+belay_library(sources LINKS domain SQLite::SQLite3)

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "app/sources/ontology.h"
+#include "models/domain/limits.h"
+#include "models/domain/proposal.h"
+
+#include <memory>
+
+namespace belay {
+
+/// One entry under `sources` in `belay.json`.
+struct SourceConfig
+{
+    QString name;
+    QString url; ///< With variables expanded and a file's path made absolute: "sqlite:/data/shop.db".
+    bool edits = false;
+    bool receipts = true;
+    QStringList hide; ///< Each "Table.Column".
+};
+
+/// One statement that reads. `values` maps its `:name` parameters to cells (see cell.h).
+struct Read
+{
+    QString sql;
+    Json values = Json::object();
+    int maxRows = maxRowsForModel;
+};
+
+struct Rows
+{
+    QStringList columns;
+    std::vector<Json> rows; ///< Each a list of cells.
+    bool cut = false;       ///< There were more than `maxRows`, or more than `maxResultBytes`.
+};
+
+struct Check
+{
+    QString name;
+    QString sql; ///< Passes when the first value of its first row is true.
+};
+
+/// An action made ready to run.
+struct Plan
+{
+    std::vector<Check> checks;
+    QStringList effects;          ///< Each one INSERT, UPDATE or DELETE.
+    Json values = Json::object(); ///< The cells for the `:name` parameters of both.
+    /// SQL from `belay.json` may use hidden columns. SQL from anywhere else may not.
+    bool declared = true;
+};
+
+/// A user's database. Every call blocks, for no longer than the query time limit allows, so it belongs on a
+/// worker thread; any number of threads may call at once. No transaction outlasts a call. What a call returns may
+/// reach a model, so reads and error messages never hold a hidden column, and row changes list theirs.
+class Source
+{
+public:
+    virtual ~Source() = default;
+
+    virtual Result<Ontology> describe() = 0;
+
+    /// The database's own guard refuses anything but one statement that only reads what a model may see.
+    virtual Result<Rows> read(const Read& read) = 0;
+
+    /// Compiles the plan's statements without running them. The error names the one at fault.
+    virtual Result<> validate(const Plan& plan) = 0;
+
+    /// Runs the plan, captures every changed row and rolls back. Fails if a check fails, if nothing would change,
+    /// or if the change cannot be captured in full.
+    virtual Result<Preview> preview(const Plan& plan) = 0;
+
+    /// Commits the plan only if it still does what was `approved`. With receipts on it is safe to repeat.
+    virtual Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) = 0;
+
+    /// What this action wrote, if its receipt shows that it ran. Writes nothing.
+    virtual Result<std::optional<RowChanges>> receipt(const ActionId& id) = 0;
+};
+
+/// Only checks the URL's form: a database that is missing now is reported by each call, and may appear later.
+Result<std::shared_ptr<Source>> openSource(const SourceConfig& config, const Limits& limits);
+
+} // namespace belay

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/tools/catalog.h"
+#include "models/domain/commands.h"
+#include "models/domain/message.h"
+
+namespace belay {
+
+constexpr auto proposeActionTool = "propose_action";
+constexpr auto getActionTool = "get_action";
+
+/// Every built-in tool, always in the same order and words, since providers cache them.
+std::vector<ToolSpec> builtInTools();
+
+/// Runs `describe_ontology`, `query_objects`, `get_object`, `run_sql` or `list_actions`. Blocks on the source.
+Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments);
+
+/// The arguments of the two tools that need the engine.
+Result<ProposeAction> readProposeArguments(const Json& arguments);
+Result<ActionId> readGetActionArguments(const Json& arguments);
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(workspace LINKS tools providers)

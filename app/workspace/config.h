@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/providers/model.h"
+#include "app/tools/catalog.h"
+
+#include <QProcessEnvironment>
+
+namespace belay {
+
+struct WebhookConfig
+{
+    QString name;
+    QString url; ///< Often holds a secret, so only `name` is ever shown.
+};
+
+/// A workspace's `belay.json`, validated.
+struct Config
+{
+    QString name; ///< The folder's name unless the file gives one.
+    std::vector<SourceConfig> sources;
+    std::vector<ProviderConfig> providers; ///< The built-in ones too, unless the file redefines them.
+    QString fastModel;
+    QString complexModel;
+    std::vector<ActionDefinition> actions;
+    Limits limits;
+    QStringList examplePrompts;
+    std::vector<WebhookConfig> webhooks;
+};
+
+QString configPath(const QString& workspace);
+
+/// An error has the code `Configuration`, and names the file, the place and what was expected.
+Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment);
+
+} // namespace belay

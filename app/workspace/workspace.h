@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/domain/result.h"
+
+#include <QProcessEnvironment>
+
+namespace belay {
+
+/// The absolute path of the workspace to use: `option` (from `-w`), else `BELAY_WORKSPACE`, else the current folder
+/// if it holds `belay.json`, else a per-user one, which is first filled with the demo data.
+Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& environment);
+
+/// The folder for Belay's own state, made with mode 0700 if it is missing.
+Result<QString> stateFolder(const QString& workspace);
+
+/// Each makes `folder` a new workspace, and refuses to overwrite a file.
+Result<> initDemoWorkspace(const QString& folder);
+Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits);
+
+} // namespace belay
