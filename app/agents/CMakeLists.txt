@@ -1,0 +1,1 @@
+belay_library(agents LINKS workspace offline)
