@@ -1,1 +1,1 @@
-belay_library(workspace LINKS tools providers)
+belay_library(workspace LINKS tools providers demo_resources SQLite::SQLite3)

@@ -29,6 +29,9 @@ struct Config
 
 QString configPath(const QString& workspace);
 
+/// Fails, saying how to make a workspace, unless the folder holds `belay.json`.
+Result<> requireConfig(const QString& workspace);
+
 /// An error has the code `Configuration`, and names the file, the place and what was expected.
 Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment);
 

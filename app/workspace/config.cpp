@@ -1,0 +1,220 @@
+#include "app/workspace/config.h"
+
+#include "app/offline/offline_model.h"
+#include "app/providers/model_client.h"
+#include "app/workspace/config_actions.h"
+#include "app/workspace/source_url.h"
+#include "app/workspace/suggestion.h"
+
+#include <QDir>
+#include <QFile>
+#include <QRegularExpression>
+#include <QUrl>
+
+#include <cmath>
+
+namespace belay {
+namespace {
+
+constexpr int secondsInDay = 86'400;
+
+Milliseconds readSeconds(const Setting& seconds)
+{
+    return Milliseconds(std::llround(seconds.number(0.001, secondsInDay) * 1000));
+}
+
+QString readWebUrl(const Setting& setting, const QProcessEnvironment& environment)
+{
+    const QString what = "a URL that starts with http:// or https://";
+    QString text = setting.expandedText(what, environment);
+    const QUrl url(text, QUrl::StrictMode);
+    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))
+        setting.refuse(QString("Expected %1.").arg(what));
+    return text;
+}
+
+SourceConfig readSource(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
+{
+    if (setting.key().trimmed().isEmpty())
+        setting.refuseKey("A source needs a name.");
+    setting.allowKeys({"url", "edits", "hide", "receipts"});
+    const QString url = setting["url"].expandedText(R"(a URL such as "sqlite:shop.db")", environment);
+    const Result<QString> path = databasePath(url, workspace, environment);
+    if (!path)
+        setting["url"].refuse(path.error().message);
+
+    SourceConfig source{.name = setting.key(),
+                        .url = "sqlite:" + *path,
+                        .edits = setting["edits"].flag(false),
+                        .receipts = setting["receipts"].flag(true)};
+    for (const Setting& entry : setting["hide"].items()) {
+        const QString column = entry.requiredText(R"("Table.Column")");
+        if (!column.contains('.') || column.startsWith('.') || column.endsWith('.'))
+            entry.refuse(R"(Expected "Table.Column".)");
+        source.hide << column;
+    }
+    return source;
+}
+
+QString readKeyVariable(const Setting& setting, const QString& fallback)
+{
+    static const QRegularExpression variable(R"(\A([A-Za-z_]\w*)?\z)");
+    QString name = setting.text(fallback);
+    if (!variable.match(name).hasMatch())
+        setting.refuse(R"(Expected the name of the variable that holds the key, such as "LOCAL_KEY", not the key.)");
+    return name;
+}
+
+void readProvider(const Setting& setting, ProviderConfig& provider, const QProcessEnvironment& environment)
+{
+    constexpr int mostTokens = 100'000'000;
+    if (provider.name.isEmpty() || provider.name.contains('/') || provider.name == offlineModel)
+        setting.refuseKey(R"(Expected a name without "/", other than "mock".)");
+    setting.allowKeys(
+        {"api", "base_url", "api_key_env", "context_tokens", "max_output_tokens", "retries", "silence_seconds"});
+
+    provider.api = setting["api"].choice(provider.api);
+    if (setting["base_url"] || provider.baseUrl.isEmpty())
+        provider.baseUrl = readWebUrl(setting["base_url"], environment);
+    provider.apiKeyEnv = readKeyVariable(setting["api_key_env"], provider.apiKeyEnv);
+    if (const Setting tokens = setting["context_tokens"])
+        provider.contextTokens = tokens.wholeNumber(1, mostTokens);
+    if (const Setting tokens = setting["max_output_tokens"])
+        provider.maxOutputTokens = tokens.wholeNumber(1, mostTokens);
+    if (const Setting retries = setting["retries"])
+        provider.retries = retries.wholeNumber(0, 20);
+    if (const Setting silence = setting["silence_seconds"])
+        provider.silenceLimit = readSeconds(silence);
+}
+
+std::vector<ProviderConfig> readProviders(const Setting& settings, const QProcessEnvironment& environment)
+{
+    std::vector<ProviderConfig> providers = builtInProviders(environment);
+    const auto builtInCount = std::ssize(providers);
+    for (const Setting& setting : settings.members()) {
+        const auto builtInEnd = providers.begin() + builtInCount;
+        const auto found = std::find_if(providers.begin(), builtInEnd,
+                                        [&setting](const ProviderConfig& each) { return each.name == setting.key(); });
+        readProvider(setting, found != builtInEnd ? *found : providers.emplace_back(ProviderConfig{setting.key()}),
+                     environment);
+    }
+    return providers;
+}
+
+QString readModelReference(const Setting& setting, const std::vector<ProviderConfig>& providers)
+{
+    if (!setting)
+        return {};
+    const QString what = R"(PROVIDER/MODEL, as in "ollama/qwen3", or "mock")";
+    QString reference = setting.requiredText(what);
+    const QString provider = reference.section('/', 0, 0);
+    if (provider == offlineModel)
+        return reference;
+    if (reference.section('/', 1).isEmpty())
+        setting.refuse(QString("Expected %1.").arg(what));
+
+    QStringList names;
+    for (const ProviderConfig& known : providers)
+        names << known.name;
+    if (!names.contains(provider))
+        setting.refuse(R"(Its provider is neither built in nor under "providers". )" + suggestion(provider, names));
+    return reference;
+}
+
+Limits readLimits(const Setting& setting)
+{
+    setting.allowKeys({"query_seconds", "proposal_rows", "proposal_hours", "model_calls"});
+    Limits limits;
+    if (const Setting seconds = setting["query_seconds"])
+        limits.queryTime = readSeconds(seconds);
+    if (const Setting rows = setting["proposal_rows"])
+        limits.proposalRows = rows.wholeNumber(1, 10'000'000);
+    if (const Setting hours = setting["proposal_hours"])
+        limits.proposalLifetime = Milliseconds(std::llround(hours.number(0.00001, 87'600) * 3'600'000));
+    if (const Setting calls = setting["model_calls"])
+        limits.modelCalls = calls.wholeNumber(1, 1'000'000);
+    return limits;
+}
+
+Config readConfig(const Setting& root, const QString& workspace, const QProcessEnvironment& environment)
+{
+    if (!root)
+        root.expected("an object");
+    root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "examples", "webhooks", "mcpServers",
+                    "rules", "towers"});
+    // Ignoring these would be unsafe: a rule may be there to deny something.
+    for (const char* key : {"mcpServers", "rules", "towers"}) {
+        if (root[key].hasContent())
+            root[key].refuseKey("This version of Belay does not support it. Remove it, or put it in a comment.");
+    }
+
+    Config config;
+    config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
+    for (const Setting& source : root["sources"].members())
+        config.sources.push_back(readSource(source, workspace, environment));
+    config.providers = readProviders(root["providers"], environment);
+    root["models"].allowKeys({"fast", "complex"});
+    config.fastModel = readModelReference(root["models"]["fast"], config.providers);
+    config.complexModel = readModelReference(root["models"]["complex"], config.providers);
+    config.actions = readActions(root["actions"], config.sources);
+    config.limits = readLimits(root["limits"]);
+    for (const Setting& example : root["examples"].items())
+        config.examplePrompts << example.requiredText("a prompt");
+    for (const Setting& webhook : root["webhooks"].members()) {
+        webhook.allowKeys({"url"});
+        config.webhooks.push_back({webhook.key(), readWebUrl(webhook["url"], environment)});
+    }
+    return config;
+}
+
+Result<QByteArray> readConfigFile(const QString& path)
+{
+    QFile file(path);
+    const QByteArray text = file.open(QIODevice::ReadOnly) ? file.read(maxInputBytes + 1) : QByteArray();
+    if (file.error() != QFile::NoError)
+        return Error{ErrorCode::Configuration, QString("%1: Cannot read it: %2.").arg(path, file.errorString())};
+    if (text.size() > maxInputBytes)
+        return Error{ErrorCode::Configuration, QString("%1: The file is larger than the limit of 4 MiB.").arg(path)};
+    return text;
+}
+
+} // namespace
+
+QString configPath(const QString& workspace)
+{
+    return QDir(workspace).filePath("belay.json");
+}
+
+Result<> requireConfig(const QString& workspace)
+{
+    if (QFile::exists(configPath(workspace)))
+        return Done{};
+    return Error{ErrorCode::Configuration,
+                 QString("%1 is not a workspace: it has no belay.json. Make one with \"belay init DIR --data FILE\" or "
+                         "\"belay init DIR --demo\".")
+                     .arg(workspace)};
+}
+
+Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment)
+{
+    if (const Result<> present = requireConfig(workspace); !present)
+        return present.error();
+    if (environment.value("ONTOLOGY_BACKEND").trimmed().toLower() == "http") {
+        return Error{ErrorCode::Configuration,
+                     "This version of Belay does not support ONTOLOGY_BACKEND=http. Unset the variable to use the "
+                     "sources in belay.json."};
+    }
+    const QString path = configPath(workspace);
+    const Result<QByteArray> text = readConfigFile(path);
+    if (!text)
+        return text.error();
+    try {
+        const ConfigNode root = parseConfigText(*text);
+        return readConfig(Setting(root), workspace, environment);
+    } catch (const ConfigFault& fault) {
+        return Error{ErrorCode::Configuration,
+                     QString("%1:%2: %3").arg(path, placeOf(*text, fault.offset), fault.message)};
+    }
+}
+
+} // namespace belay

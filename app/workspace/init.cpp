@@ -1,0 +1,177 @@
+#include "app/workspace/config.h"
+#include "app/workspace/source_url.h"
+#include "app/workspace/workspace.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QTemporaryFile>
+#include <sqlite3.h>
+
+namespace belay {
+namespace {
+
+// The comments come first and end in commas, so that each block is valid as soon as its slashes are removed.
+constexpr auto dataConfigTemplate = R"(// Run "belay check" after each change to this file.
+{
+  // Until a model is chosen here or ANTHROPIC_API_KEY is set, a rule-based offline model answers.
+  // The providers anthropic, openai and ollama are built in.
+  // "providers": {"local": {"api": "openai-chat", "base_url": "http://127.0.0.1:8080/v1"}},
+  // "models": {"fast": "ollama/qwen3"},
+
+  // The changes that agents may propose. You see the exact rows, and nothing runs until you approve.
+  // "actions": {
+  //   "restock": {
+  //     "description": "Order more of a product",
+  //     "params": {"product": {"type": "integer"}, "units": {"type": "integer", "minimum": 1, "default": 10}},
+  //     "checks": [{"name": "The product exists", "sql": "SELECT 1 FROM products WHERE id = :product"}],
+  //     "effects": ["UPDATE products SET on_order = on_order + :units WHERE id = :product"]
+  //   }
+  // },
+
+  "sources": {
+    %1: {
+      "url": %2,
+      // With true, agents may also propose their own INSERT, UPDATE and DELETE statements.
+      "edits": %3,
+      // Columns that no model may see, each as "Table.Column".
+      "hide": []
+    }
+  }
+}
+)";
+
+struct NewFile
+{
+    QString name;
+    QByteArray content;
+};
+
+Error cannotWrite(const QString& path, const QString& cause)
+{
+    return {ErrorCode::Storage, QString("Cannot write %1: %2. Nothing was changed.").arg(path, cause)};
+}
+
+Result<> requireAbsent(const QString& path)
+{
+    if (const QFileInfo file(path); !file.exists() && !file.isSymLink())
+        return Done{};
+    return Error{ErrorCode::Conflict,
+                 QString("%1 already exists, and Belay never overwrites a file. Choose another folder.").arg(path)};
+}
+
+/// The file appears whole or not at all, and never in the place of another.
+Result<> writeNewFile(const QString& path, const QByteArray& content)
+{
+    QTemporaryFile file(path);
+    if (!file.open() || file.write(content) != content.size() || !file.flush() || !file.rename(path))
+        return cannotWrite(path, file.errorString());
+    file.setAutoRemove(false);
+    file.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ReadGroup | QFile::ReadOther);
+    return Done{};
+}
+
+/// Makes the folder and all of the files, or nothing.
+Result<> createFiles(const QString& folder, const std::vector<NewFile>& files)
+{
+    const QDir target(QDir::cleanPath(QDir(folder).absolutePath()));
+    if (const Result<> fresh = requireAbsent(configPath(target.path())); !fresh)
+        return fresh;
+    QStringList newFolders;
+    for (QString path = target.path(); !QFileInfo::exists(path); path = QFileInfo(path).path())
+        newFolders << path;
+
+    QStringList newFiles;
+    Result<> outcome = Done{};
+    if (!target.mkpath("."))
+        outcome = cannotWrite(target.path(), "it is not a folder, or its parent is not writable");
+    for (const NewFile& file : files) {
+        const QString path = target.filePath(file.name);
+        if (outcome)
+            outcome = requireAbsent(path);
+        if (outcome)
+            outcome = writeNewFile(path, file.content);
+        if (outcome)
+            newFiles << path;
+    }
+    if (!outcome) {
+        for (const QString& path : newFiles)
+            QFile::remove(path);
+        for (const QString& path : newFolders)
+            QDir().rmdir(path);
+    }
+    return outcome;
+}
+
+QByteArray demoResource(const QString& name)
+{
+    QFile file(":/demo/" + name);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+/// The bytes of the database file that `script` makes.
+Result<QByteArray> databaseFrom(const QByteArray& script)
+{
+    sqlite3* handle = nullptr;
+    const int opened = sqlite3_open(":memory:", &handle);
+    const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database(handle, sqlite3_close);
+    if (opened != SQLITE_OK || sqlite3_exec(handle, script.constData(), nullptr, nullptr, nullptr) != SQLITE_OK)
+        return Error{ErrorCode::Storage, QString("Cannot make the demo data: %1.").arg(sqlite3_errmsg(handle))};
+    sqlite3_int64 size = 0;
+    const std::unique_ptr<unsigned char, decltype(&sqlite3_free)> bytes(sqlite3_serialize(handle, "main", &size, 0),
+                                                                        sqlite3_free);
+    if (!bytes || script.isEmpty())
+        return Error{ErrorCode::Storage, "Cannot make the demo data: this build of Belay lacks it."};
+    return QByteArray(reinterpret_cast<const char*>(bytes.get()), size);
+}
+
+QString sourceNameFor(const QString& path)
+{
+    static const QRegularExpression awkward(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption);
+    const QString name = QFileInfo(path).completeBaseName().replace(awkward, "_");
+    return name.isEmpty() ? "data" : name;
+}
+
+/// Relative for a file inside the workspace, so that the two can move together.
+QString urlFor(const QString& path, const QString& folder)
+{
+    QString written = QDir(QDir(folder).absolutePath()).relativeFilePath(path);
+    if (written.startsWith("../"))
+        written = path;
+    else if (written.startsWith('~') || written.startsWith(':'))
+        written.prepend("./");
+    return "sqlite:" + written.replace("${", "$${");
+}
+
+} // namespace
+
+Result<> initDemoWorkspace(const QString& folder)
+{
+    const Result<QByteArray> database = databaseFrom(demoResource("demo.sql"));
+    if (!database)
+        return database.error();
+    // belay.json comes last, since it is what marks the folder as a workspace.
+    return createFiles(folder, {{"ops.db", *database}, {"belay.json", demoResource("belay.json")}});
+}
+
+Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits)
+{
+    const bool isUrl = fileOrUrl.startsWith("sqlite:") || fileOrUrl.contains("://");
+    const Result<QString> path =
+        databasePath(isUrl ? fileOrUrl : "sqlite:" + fileOrUrl, ".", QProcessEnvironment::systemEnvironment());
+    if (!path)
+        return path.error();
+
+    const SourceConfig config{.name = sourceNameFor(*path), .url = "sqlite:" + *path};
+    const Result<std::shared_ptr<Source>> source = openSource(config, {});
+    if (!source)
+        return source.error();
+    if (const Result<Ontology> ontology = (*source)->describe(); !ontology)
+        return ontology.error();
+
+    const QString text =
+        QString(dataConfigTemplate).arg(toText(config.name), toText(urlFor(*path, folder)), edits ? "true" : "false");
+    return createFiles(folder, {{"belay.json", text.toUtf8()}});
+}
+
+} // namespace belay

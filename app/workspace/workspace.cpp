@@ -1,0 +1,68 @@
+#include "app/workspace/workspace.h"
+
+#include "app/workspace/config.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QLockFile>
+
+namespace belay {
+namespace {
+
+Result<QString> perUserWorkspace(const QProcessEnvironment& environment)
+{
+    QString data = environment.value("XDG_DATA_HOME");
+    if (!QDir::isAbsolutePath(data))
+        data = environment.value("HOME", QDir::homePath()) + "/.local/share";
+    const QDir parent(data + "/belay");
+    const QString folder = QDir::cleanPath(parent.absoluteFilePath("workspace"));
+    if (QFile::exists(configPath(folder)))
+        return folder;
+
+    // The desktop and a command may both be run for the first time at once.
+    QLockFile lock(parent.filePath("workspace.lock"));
+    if (!parent.mkpath(".") || !lock.lock()) {
+        return Error{ErrorCode::Configuration,
+                     QString("Cannot make a workspace in %1. Name another folder with -w.").arg(parent.path())};
+    }
+    if (QFile::exists(configPath(folder)))
+        return folder;
+    if (const Result<> made = initDemoWorkspace(folder); !made)
+        return made.error();
+    return folder;
+}
+
+} // namespace
+
+Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& environment)
+{
+    const QString named = option.isEmpty() ? environment.value("BELAY_WORKSPACE") : option;
+    if (named.isEmpty() && !QFile::exists(configPath(".")))
+        return perUserWorkspace(environment);
+
+    const QFileInfo place(named.isEmpty() ? "." : named);
+    const bool isTheFile = place.isFile() && place.fileName() == "belay.json";
+    const QString folder = QDir::cleanPath(isTheFile ? place.absolutePath() : place.absoluteFilePath());
+    if (const Result<> present = requireConfig(folder); !present)
+        return present.error();
+    return folder;
+}
+
+Result<QString> stateFolder(const QString& workspace)
+{
+    const QString folder = QDir(workspace).absoluteFilePath(".belay");
+    if (QDir().mkdir(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner)) {
+        // Transcripts and previews hold the user's data, and a workspace often lives in a repository.
+        QFile ignored(folder + "/.gitignore");
+        if (ignored.open(QIODevice::WriteOnly))
+            ignored.write("*\n");
+    }
+    if (!QFileInfo(folder).isDir()) {
+        return Error{ErrorCode::Storage,
+                     QString("Cannot make the folder %1. Check that the workspace is writable and the disk not full.")
+                         .arg(folder)};
+    }
+    return folder;
+}
+
+} // namespace belay
