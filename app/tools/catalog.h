@@ -1,31 +1,11 @@
 #pragma once
 
 #include "app/sources/source.h"
-
-#include <map>
+#include "app/tools/parameters.h"
 
 namespace belay {
 
-enum class ParameterType { String, Integer, Number, Boolean };
-
-constexpr auto enumNames(ParameterType /*tag*/)
-{
-    return std::array{"string", "integer", "number", "boolean"};
-}
-
-/// A parameter of a declared action. A member that is null sets no rule.
-struct Parameter
-{
-    QString name;
-    ParameterType type = ParameterType::String;
-    QString description;
-    std::optional<Json> defaultValue; ///< Without one the parameter is required. With null it may be left null.
-    Json minimum;
-    Json maximum;
-    Json minLength;
-    Json maxLength;
-    Json choices; ///< The list under "enum".
-};
+constexpr auto editRowsAction = "edit_rows";
 
 /// One entry under `actions` in `belay.json`.
 struct ActionDefinition
@@ -37,9 +17,6 @@ struct ActionDefinition
     std::vector<Check> checks;
     QStringList effects;
 };
-
-/// The value as it will be bound, or an error that names the parameter and what was expected.
-Result<Json> checkParameter(const Parameter& parameter, const Json& value);
 
 /// A workspace's sources and the actions that can be proposed on them. It never changes once made, and any thread
 /// may use it. The calls that reach a source block as Source's do.
@@ -61,6 +38,9 @@ public:
     /// An empty name means the only source.
     [[nodiscard]] Result<const Entry*> source(const QString& name) const;
 
+    /// The names of the sources that allow `edit_rows`.
+    [[nodiscard]] QStringList editableSources() const;
+
     /// Validates the parameters, fills in defaults and previews the action. `edit_rows` takes its source from the
     /// parameter `source` when several allow edits.
     [[nodiscard]] Result<Proposal> propose(const QString& action, const Json& params) const;
@@ -75,6 +55,10 @@ public:
     [[nodiscard]] Result<> validate(const ActionDefinition& action) const;
 
 private:
+    [[nodiscard]] const ActionDefinition* declared(const QString& action) const;
+    [[nodiscard]] Result<QString> sourceFor(const QString& action, const Json& params) const;
+    [[nodiscard]] Error unknownAction(const QString& action) const;
+
     std::vector<Entry> m_sources;
     std::vector<ActionDefinition> m_actions;
 };

@@ -1,0 +1,132 @@
+#include "app/tools/object_query.h"
+
+#include "app/tools/names.h"
+#include "models/domain/enum_names.h"
+
+namespace belay {
+namespace {
+
+QString identifier(QString name)
+{
+    return '"' + name.replace('"', R"("")") + '"';
+}
+
+/// Qualified, because SQLite reads a quoted name that it does not know as a string.
+QString column(const QString& field)
+{
+    return "t." + identifier(field);
+}
+
+QString bound(Json& values, const Json& cell)
+{
+    const std::string name = 'v' + std::to_string(values.size());
+    values[name] = cell;
+    return ':' + QString::fromStdString(name);
+}
+
+QString membershipSql(const ObjectQuery::Condition& condition, Json& values)
+{
+    // A NULL inside the list would match nothing, and make NOT IN false for every row.
+    QStringList members;
+    QStringList tests;
+    bool hasNull = false;
+    for (const Json& cell : condition.value) {
+        hasNull = hasNull || cell.is_null();
+        if (!cell.is_null())
+            members << bound(values, cell);
+    }
+    if (!members.isEmpty())
+        tests << QString("%1 IN (%2)").arg(column(condition.field), members.join(", "));
+    if (hasNull)
+        tests << column(condition.field) + " IS NULL";
+    return QString(condition.op == Comparison::In ? "(%1)" : "NOT (%1)")
+        .arg(tests.isEmpty() ? QString("1 = 0") : tests.join(" OR "));
+}
+
+QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
+{
+    const QString left = column(condition.field);
+    switch (condition.op) {
+    case Comparison::IsNull:
+        return left + " IS NULL";
+    case Comparison::NotNull:
+        return left + " IS NOT NULL";
+    case Comparison::In:
+    case Comparison::NotIn:
+        return membershipSql(condition, values);
+    case Comparison::Like:
+    case Comparison::Contains: {
+        QString pattern = stringIn(condition.value).replace('!', "!!");
+        if (condition.op == Comparison::Contains)
+            pattern = '%' + pattern.replace('%', "!%").replace('_', "!_") + '%';
+        return QString("lower(CAST(%1 AS TEXT)) LIKE lower(%2) ESCAPE '!'").arg(left, bound(values, pattern));
+    }
+    default:
+        break;
+    }
+    const QString right =
+        condition.otherField.isEmpty() ? bound(values, condition.value) : column(condition.otherField);
+    return QString(condition.asNumbers ? "%1 %2 CAST(%3 AS NUMERIC)" : "%1 %2 %3")
+        .arg(left, nameOf(condition.op), right);
+}
+
+QString aggregateSql(const ObjectQuery::Aggregate& aggregate)
+{
+    if (aggregate.field.isEmpty())
+        return "count(*)";
+    if (aggregate.function == AggregateFunction::CountDistinct)
+        return QString("count(DISTINCT %1)").arg(column(aggregate.field));
+    return QString("%1(%2)").arg(nameOf(aggregate.function), column(aggregate.field));
+}
+
+QString orderSql(const ObjectQuery& query, const ObjectQuery::Order& order)
+{
+    const qsizetype aggregate = namesOf(query.aggregates).indexOf(order.name);
+    const QString subject = aggregate >= 0 ? aggregateSql(query.aggregates[aggregate]) : column(order.name);
+    return order.descending ? subject + " DESC" : subject;
+}
+
+QString clause(const char* keyword, const QStringList& parts, const char* separator = ", ")
+{
+    return parts.isEmpty() ? QString() : keyword + parts.join(separator);
+}
+
+} // namespace
+
+ObjectQuery allObjects(const ObjectType& type)
+{
+    ObjectQuery query{.type = type.name, .fields = namesOf(type.columns)};
+    for (const QString& field : type.key)
+        query.orderBy.push_back({field});
+    return query;
+}
+
+Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
+{
+    Read read{.maxRows = maxRows};
+    QStringList fields;
+    QStringList aggregates;
+    QStringList conditions;
+    QStringList orders;
+    for (const QString& field : query.fields)
+        fields << column(field);
+    for (const auto& aggregate : query.aggregates)
+        aggregates << aggregateSql(aggregate);
+    for (const auto& condition : query.where)
+        conditions << conditionSql(condition, read.values);
+    for (const auto& order : query.orderBy)
+        orders << orderSql(query, order);
+
+    // The one row more shows that the result was cut, and a limit spares the database a full sort.
+    const qint64 limit = std::min<qint64>(query.limit.value_or(maxRows + 1), maxRows + 1);
+    read.sql = clause("SELECT ", fields + aggregates) + " FROM " + identifier(query.type) + " AS t"
+        + clause(" WHERE ", conditions, " AND ") + clause(" GROUP BY ", query.grouped ? fields : QStringList())
+        + clause(" ORDER BY ", orders) + " LIMIT " + QString::number(limit);
+
+    Result<Rows> rows = source.read(read);
+    if (rows)
+        rows->columns = query.fields + namesOf(query.aggregates);
+    return rows;
+}
+
+} // namespace belay
