@@ -1,0 +1,1 @@
+belay_library(net LINKS domain Qt6::Network)

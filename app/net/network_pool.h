@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QNetworkRequest>
+
+#include <memory>
+#include <vector>
+
+class QNetworkAccessManager;
+class QNetworkReply;
+
+namespace belay {
+
+/// Sends HTTP requests, any number at once, from the thread that first uses it.
+/// A QNetworkAccessManager queues all but six requests to a host, so the pool adds managers as it needs them.
+class NetworkPool
+{
+public:
+    NetworkPool();
+    ~NetworkPool();
+    Q_DISABLE_COPY_MOVE(NetworkPool)
+
+    /// Sends the body at most once, and follows no redirect, which would hand the credentials to another host.
+    /// The caller deletes the reply; those that remain go with the pool.
+    QNetworkReply* post(QNetworkRequest request, const QByteArray& body);
+
+private:
+    QNetworkAccessManager& managerWithRoom();
+
+    std::vector<std::unique_ptr<QNetworkAccessManager>> m_managers;
+};
+
+} // namespace belay

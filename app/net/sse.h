@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/domain/result.h"
+
+#include <QByteArray>
+
+#include <vector>
+
+namespace belay {
+
+struct SseEvent
+{
+    QByteArray name; ///< Empty if the server gave none.
+    QByteArray data;
+
+    friend bool operator==(const SseEvent& left, const SseEvent& right) = default;
+};
+
+/// Turns the bytes of a `text/event-stream` into events, in linear time however they are split.
+class SseParser
+{
+public:
+    explicit SseParser(qsizetype maxEventBytes) : m_maxEventBytes(maxEventBytes) { }
+
+    /// The events that `bytes` complete. Comments and events without data are skipped. After an error, which is
+    /// always `LimitExceeded`, the stream must be dropped.
+    Result<std::vector<SseEvent>> feed(QByteArrayView bytes);
+
+private:
+    void endLine(std::vector<SseEvent>& events);
+
+    qsizetype m_maxEventBytes;
+    QByteArray m_line;
+    SseEvent m_event;
+    bool m_onFirstLine = true;
+    bool m_afterCarriageReturn = false;
+};
+
+} // namespace belay
