@@ -1,1 +1,1 @@
-belay_library(providers LINKS domain Qt6::Network)
+belay_library(providers LINKS domain net Qt6::Network)
