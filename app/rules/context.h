@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/domain/commands.h"
+#include "models/domain/limits.h"
+
+namespace belay {
+
+/// What an agent is given for a request.
+struct AgentSetup
+{
+    QString name;
+    QString model;
+    bool offline = false;
+    QStringList tools;
+};
+
+/// What the rules know of the workspace's configuration. No call blocks.
+class Setup
+{
+public:
+    virtual ~Setup() = default;
+
+    [[nodiscard]] virtual Limits limits() const = 0;
+    /// An empty name means the default agent.
+    [[nodiscard]] virtual Result<AgentSetup> agent(const QString& name, const QString& requestedModel,
+                                                   std::optional<LlmMode> mode) const = 0;
+    /// What the action's `definition` would be if it were proposed now; empty if it has been removed.
+    [[nodiscard]] virtual QString definitionOf(const Action& action) const = 0;
+    /// Set while `belay.json` is broken, in which case the other answers come from its last valid version.
+    [[nodiscard]] virtual std::optional<Error> problem() const = 0;
+};
+
+/// Everything that the rules take from outside, so that they do no I/O and a test can replay them.
+struct Context
+{
+    const Setup& setup;
+    Timestamp now;
+    std::function<QString(int length)> randomText;
+    std::function<qint64()> nextNumber;
+    /// The work that this input names was left by an earlier engine, and this one has not taken it up.
+    bool dormant = false;
+};
+
+} // namespace belay

@@ -1,0 +1,117 @@
+#include "app/rules/decide.h"
+
+#include "app/rules/execution.h"
+#include "app/rules/proposals.h"
+#include "app/rules/sessions.h"
+#include "app/rules/tokens.h"
+#include "app/rules/turns.h"
+#include "models/domain/text.h"
+
+#include <set>
+
+namespace belay {
+namespace {
+
+using rules::Draft;
+
+Result<> checkRole(const Request& request)
+{
+    return std::visit(
+        [&request]<class C>(const C& /*command*/) -> Result<> {
+            if (!allows(request.actor.role, C::permission))
+                return forbidden(request.actor, C::name);
+            return Done{};
+        },
+        request.command);
+}
+
+Result<Subject> dispatch(Draft& draft, const Request& request)
+{
+    if (const auto allowed = checkRole(request); !allowed)
+        return allowed.error();
+    return std::visit(
+        [&]<class C>(const C& command) -> Result<Subject> {
+            if constexpr (std::is_same_v<C, ProposeAction> || std::is_same_v<C, EditAction>)
+                return rules::handle(draft, command, request.proposal.value());
+            else
+                return rules::handle(draft, command);
+        },
+        request.command);
+}
+
+Result<Subject> dispatch(Draft& draft, const auto& result)
+{
+    if (const Result<> handled = rules::handle(draft, result); !handled)
+        return handled.error();
+    return Subject();
+}
+
+std::set<SessionId> touchedSessions(const State& layer)
+{
+    std::set<SessionId> ids;
+    for (const auto& [id, session] : layer.sessions)
+        ids.insert(id);
+    for (const auto& [id, agent] : layer.agents)
+        ids.insert(agent.sessionId);
+    for (const auto& [id, record] : layer.actions) {
+        if (!record.action.sessionId.isEmpty() && isOpen(record.action.status))
+            ids.insert(record.action.sessionId);
+    }
+    return ids;
+}
+
+} // namespace
+
+Result<Decision> decide(const State& state, const Input& input, const Context& context)
+{
+    const auto* request = std::get_if<Request>(&input);
+    Draft draft(state, context, request ? request->actor.name : rules::engineActor);
+    Result<Subject> subject = std::visit([&draft](const auto& given) { return dispatch(draft, given); }, input);
+    if (!subject)
+        return subject.error();
+    for (const SessionId& id : touchedSessions(draft.records()))
+        rules::settle(draft, id);
+    return Decision{draft.take(), *std::move(subject)};
+}
+
+Result<std::optional<ProposeAction>> previewNeededBy(const State& state, const Request& request, const Context& context)
+{
+    if (const auto allowed = checkRole(request); !allowed)
+        return allowed.error();
+    const auto* propose = std::get_if<ProposeAction>(&request.command);
+    const auto* edit = std::get_if<EditAction>(&request.command);
+    if (request.proposal || (!propose && !edit))
+        return std::optional<ProposeAction>();
+    if (const auto problem = context.setup.problem())
+        return *problem;
+    if (propose)
+        return std::optional(*propose);
+
+    const auto old = rules::undecided(state, edit->id, context.now);
+    if (!old)
+        return old.error();
+    if (!edit->params.is_object())
+        return Error{ErrorCode::Invalid, "\"params\" must be an object."};
+    ProposeAction edited{.action = (*old)->action, .params = (*old)->params};
+    edited.params.update(edit->params);
+    return std::optional(edited);
+}
+
+Error forbidden(const Actor& actor, const char* requestName)
+{
+    return {ErrorCode::Forbidden,
+            QString("%1 has the role %2, which may not %3.")
+                .arg(actor.name, nameOf(actor.role), QString(requestName).replace('_', ' '))};
+}
+
+Error noSuch(const SessionId& id)
+{
+    return {ErrorCode::NotFound, QString("There is no session \"%1\".").arg(shortened(id.text, 80))};
+}
+
+Error noSuch(const ActionId& id)
+{
+    return {ErrorCode::NotFound, QString("There is no action \"%1\".").arg(shortened(id.text, 80))};
+}
+
+} // namespace belay

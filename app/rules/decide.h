@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/rules/change.h"
+#include "app/rules/context.h"
+#include "app/rules/inputs.h"
+
+namespace belay {
+
+/// The record that a command's reply holds.
+using Subject = std::variant<std::monostate, SessionId, ActionId, AccessToken>;
+
+struct Decision
+{
+    Change change; ///< A layer over the state that it was decided on.
+    Subject subject;
+};
+
+/// The whole of Belay's behaviour, as a pure function. `state` must hold all live records, and the one that a
+/// command names. A result that comes too late to matter gives an empty change.
+Result<Decision> decide(const State& state, const Input& input, const Context& context);
+
+/// What must be previewed before the request can be decided, if anything. It refuses what `decide` would refuse
+/// anyway, so that no such request reaches a database.
+Result<std::optional<ProposeAction>> previewNeededBy(const State& state, const Request& request,
+                                                     const Context& context);
+
+Error forbidden(const Actor& actor, const char* requestName);
+Error noSuch(const SessionId& id);
+Error noSuch(const ActionId& id);
+
+} // namespace belay

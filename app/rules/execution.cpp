@@ -1,0 +1,142 @@
+#include "app/rules/execution.h"
+
+#include "app/rules/outcomes.h"
+#include "app/rules/proposals.h"
+#include "models/domain/digest.h"
+
+namespace belay::rules {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Milliseconds tokenLifetime = 5min;
+
+QString boundTo(const Action& action, const QString& secret)
+{
+    return secret + ' ' + action.id.text + ' ' + action.digest;
+}
+
+bool sessionIs(const State& state, const Action& action, SessionStatus status)
+{
+    return !action.sessionId.isEmpty() && state.find(action.sessionId)->status == status;
+}
+
+ActionRecord* executing(Draft& draft, const ActionId& id)
+{
+    const ActionRecord* record = draft.find(id);
+    return record && record->action.status == ActionStatus::Executing ? &draft.edit(id) : nullptr;
+}
+
+void markUnknown(Draft& draft, ActionRecord& record, const QString& cause)
+{
+    close(record, ActionStatus::Unknown,
+          cause
+              + " The source keeps no receipts, so Belay cannot tell whether the change was made, and will not "
+                "send it again. Look at the data, then resolve this action.");
+    draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
+    tellAgent(draft, record);
+}
+
+void conclude(Draft& draft, ActionRecord& record, const execution::Written& written)
+{
+    close(record, ActionStatus::Executed, {});
+    draft.keepRows(record.action.id, ChangeSet::Written, written.changes);
+    Event& event = draft.log(record.action, EventType::ActionExecuted, Severity::Success, summarize(written.changes));
+    event.details["approved_by"] = record.action.decidedBy;
+    noteRows(event, written.changes);
+    tellAgent(draft, record, written.changes);
+}
+
+void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
+{
+    close(record, ActionStatus::Stale, stale.reason);
+    draft.log(record.action, EventType::ActionStale, Severity::Attention,
+              "the data changed after the preview; nothing was written");
+    const Action& old = record.action;
+    if (!stale.fresh || sessionIs(draft.records(), old, SessionStatus::Stopped))
+        return tellAgent(draft, record);
+    replace(draft, record,
+            {old.action, old.description, old.source, old.params, old.definition, old.guarantee, *stale.fresh},
+            "The data changed, so it is proposed afresh");
+}
+
+void conclude(Draft& draft, ActionRecord& record, const execution::Failed& failed)
+{
+    close(record, ActionStatus::Failed, failed.reason);
+    draft.log(record.action, EventType::ActionFailed, Severity::Danger, failed.reason);
+    tellAgent(draft, record);
+}
+
+/// A locked or missing database does not cost the operator their approval: the action is held and tried again.
+void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& unavailable)
+{
+    Action& action = record.action;
+    record.mayHaveWritten = record.mayHaveWritten || unavailable.mayHaveWritten;
+    if (record.mayHaveWritten && action.guarantee == Guarantee::AtMostOnce)
+        return markUnknown(draft, record, unavailable.reason);
+    if (!record.mayHaveWritten) {
+        if (sessionIs(draft.records(), action, SessionStatus::Stopped))
+            return withdraw(draft, record, sessionStoppedNote);
+        if (draft.now() >= action.expiresAt)
+            return expire(draft, record, "Its source stayed unavailable. " + unavailable.reason);
+        action.status = ActionStatus::Approved;
+    }
+    if (action.note != unavailable.reason)
+        draft.log(action, EventType::ActionHeld, Severity::Danger, unavailable.reason);
+    action.held = true;
+    action.note = unavailable.reason;
+    record.retryAt = draft.now() + 4s * (1 << std::min(record.failedAttempts, 4));
+    ++record.failedAttempts;
+}
+
+} // namespace
+
+bool isDue(const State& state, const ActionRecord& record)
+{
+    return record.action.status == ActionStatus::Approved && !record.retryAt
+        && !sessionIs(state, record.action, SessionStatus::Paused);
+}
+
+Result<> handle(Draft& draft, const TokenMinted& input)
+{
+    const ActionRecord* found = draft.find(input.id);
+    if (!found || !isDue(draft.records(), *found))
+        return Error{ErrorCode::Conflict, QString("Action %1 is not due to run.").arg(input.id.text)};
+    // A token that a crash left unspent is void from here on.
+    draft.edit(input.id).token = {digestOf(boundTo(found->action, input.secret).toUtf8()), draft.now() + tokenLifetime};
+    return Done{};
+}
+
+Result<> handle(Draft& draft, const TokenPresented& input)
+{
+    const ActionRecord* found = draft.find(input.id);
+    if (!found || !found->token || !matchesDigest(boundTo(found->action, input.secret), found->token->digest))
+        return Error{ErrorCode::Unauthorized, "The token is wrong, or has been used."};
+    if (draft.now() >= found->token->expiresAt)
+        return Error{ErrorCode::Unauthorized, "The token has expired."};
+    if (!isDue(draft.records(), *found))
+        return Error{ErrorCode::Conflict, QString("Action %1 is not due to run.").arg(input.id.text)};
+    ActionRecord& record = draft.edit(input.id);
+    record.token.reset();
+    record.action.status = ActionStatus::Executing;
+    return Done{};
+}
+
+Result<> handle(Draft& draft, const ExecutionEnded& input)
+{
+    if (ActionRecord* record = executing(draft, input.id))
+        std::visit([&](const auto& outcome) { conclude(draft, *record, outcome); }, input.execution);
+    return Done{};
+}
+
+Result<> handle(Draft& draft, const ExecutionInterrupted& input)
+{
+    if (ActionRecord* record = executing(draft, input.id)) {
+        record->mayHaveWritten = true;
+        if (record->action.guarantee == Guarantee::AtMostOnce)
+            markUnknown(draft, *record, "Belay stopped while the action was running.");
+    }
+    return Done{};
+}
+
+} // namespace belay::rules

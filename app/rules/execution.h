@@ -1,0 +1,17 @@
+#pragma once
+
+/// An action from its approval to its outcome.
+
+#include "app/rules/draft.h"
+
+namespace belay::rules {
+
+Result<> handle(Draft& draft, const TokenMinted& input);
+Result<> handle(Draft& draft, const TokenPresented& input);
+Result<> handle(Draft& draft, const ExecutionEnded& input);
+Result<> handle(Draft& draft, const ExecutionInterrupted& input);
+
+/// Approved, and held back by neither a pause nor a wait for its source.
+bool isDue(const State& state, const ActionRecord& record);
+
+} // namespace belay::rules

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "models/domain/commands.h"
+#include "models/domain/message.h"
+#include "models/domain/proposal.h"
+
+namespace belay {
+
+struct Request
+{
+    Actor actor;
+    Command command;
+    std::optional<Proposal> proposal; ///< For a command that `previewNeededBy` asked one for.
+};
+
+/// Names one model call. A result for a turn that is over, as after a stop, is ignored.
+struct TurnId
+{
+    AgentId agent;
+    int turn = 0;
+};
+
+struct ModelAnswered
+{
+    TurnId id;
+    Result<ModelReply> reply;
+};
+
+struct ModelRetried
+{
+    TurnId id;
+    QString notice;
+};
+
+struct ToolAnswered
+{
+    TurnId id;
+    QString callId;
+    Result<ToolOutput> output;
+    Milliseconds duration{0};
+};
+
+/// A call to `propose_action` has passed its checks and been previewed.
+struct CallPreviewed
+{
+    TurnId id;
+    QString callId;
+    Proposal proposal;
+    QString reason;
+};
+
+struct TokenMinted
+{
+    ActionId id;
+    QString secret;
+};
+
+struct TokenPresented
+{
+    ActionId id;
+    QString secret;
+};
+
+struct ExecutionEnded
+{
+    ActionId id;
+    Execution execution;
+};
+
+/// The action's deadline has come, or the configuration has changed.
+struct ActionReviewed
+{
+    ActionId id;
+};
+
+/// The action was executing when the last engine ended.
+struct ExecutionInterrupted
+{
+    ActionId id;
+};
+
+using Input = std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, TokenMinted,
+                           TokenPresented, ExecutionEnded, ActionReviewed, ExecutionInterrupted>;
+
+} // namespace belay

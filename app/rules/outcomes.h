@@ -1,0 +1,28 @@
+#pragma once
+
+/// How an action ends, and how its agent hears of it.
+
+#include "app/rules/draft.h"
+
+namespace belay::rules {
+
+constexpr auto sessionStoppedNote = "Its session was stopped.";
+
+void close(ActionRecord& record, ActionStatus status, const QString& note);
+
+/// Answers the call that proposed the action, if an agent did.
+void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& written = {});
+
+/// Each closes the action, logs that and tells the agent.
+void withdraw(Draft& draft, ActionRecord& record, const QString& note);
+void expire(Draft& draft, ActionRecord& record, const QString& note);
+
+/// Ties the rows, which are stored beside the audit, to its chain.
+void noteRows(Event& event, const RowChanges& changes);
+
+/// An action as a model is told of it: with its first rows, and without hidden columns.
+QString reportForModel(const ActionRecord& record, const RowChanges& changes);
+
+constexpr int rowsInReport = 20;
+
+} // namespace belay::rules

@@ -1,0 +1,209 @@
+#include "app/rules/proposals.h"
+
+#include "app/rules/outcomes.h"
+#include "app/rules/turns.h"
+#include "models/domain/digest.h"
+#include "models/domain/text.h"
+
+namespace belay::rules {
+namespace {
+
+constexpr qsizetype maxParamsInEvent = 4 * kibibyte;
+
+Error alreadyDecided(const Action& action)
+{
+    QString message = QString("Action %1 is already %2").arg(action.id.text, nameOf(action.status));
+    if (!action.decidedBy.isEmpty())
+        message += QString(" (decided by %1)").arg(action.decidedBy);
+    message += action.note.isEmpty() ? "." : ": " + action.note;
+    if (!action.replacedBy.isEmpty())
+        message += QString(" It was replaced by %1.").arg(action.replacedBy.text);
+    return {ErrorCode::Conflict, message};
+}
+
+void recordDecision(Draft& draft, Action& action)
+{
+    action.decidedBy = draft.actor();
+    action.decidedAt = draft.now();
+}
+
+/// Approved, yet going nowhere until its source is back or this engine takes it up.
+bool isStalled(const ActionRecord& record, const Context& context)
+{
+    const ActionStatus status = record.action.status;
+    const bool approved = status == ActionStatus::Approved || status == ActionStatus::Executing;
+    return approved && (record.action.held ? record.failedAttempts > 0 : context.dormant);
+}
+
+} // namespace
+
+Result<const Action*> undecided(const State& state, const ActionId& id, Timestamp now)
+{
+    const ActionRecord* record = state.find(id);
+    if (!record)
+        return noSuch(id);
+    if (record->action.status != ActionStatus::Proposed)
+        return alreadyDecided(record->action);
+    if (now >= record->action.expiresAt)
+        return Error{ErrorCode::Conflict, QString("Action %1 has expired. Propose it again.").arg(id.text)};
+    return &record->action;
+}
+
+QString effectOf(const Proposal& proposal)
+{
+    return digestOf(toBytes(
+        Json::array({proposal.action, proposal.source, proposal.params, effectDigest(proposal.preview.changes)})));
+}
+
+ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord origin, const QString& actor)
+{
+    const RowChanges& changes = proposal.preview.changes;
+    const auto id = draft.newId<ActionId>("act_");
+    ActionRecord& record = draft.records().actions[id] = std::move(origin);
+    record.effect = effectOf(proposal);
+
+    Action& action = record.action;
+    action.id = id;
+    action.number = draft.context().nextNumber();
+    action.action = proposal.action;
+    action.description = proposal.description;
+    action.source = proposal.source;
+    action.params = proposal.params;
+    action.definition = proposal.definition;
+    action.guarantee = proposal.guarantee;
+    action.checks = proposal.preview.checks;
+    action.changeCount = std::ssize(changes);
+    action.summary = summarize(changes);
+    action.createdAt = draft.now();
+    action.expiresAt = draft.now() + draft.context().setup.limits().proposalLifetime;
+    // A proposer sees the digest and knows all else that went into it, so it could test guesses at a hidden value.
+    const bool hides = std::ranges::any_of(changes, [](const RowChange& change) { return !change.hidden.isEmpty(); });
+    action.digest = hides ? digestOf((record.effect + draft.context().randomText(32)).toLatin1()) : record.effect;
+
+    draft.keepRows(id, ChangeSet::Previewed, changes);
+    Event& event = draft.log(action, EventType::ActionProposed, Severity::Attention, action.summary);
+    event.actor = actor;
+    noteRows(event, changes);
+    if (toBytes(action.params).size() <= maxParamsInEvent)
+        event.details["params"] = action.params;
+    if (!action.replaces.isEmpty())
+        event.details["replaces"] = action.replaces.text;
+    return record;
+}
+
+ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal, const QString& notice)
+{
+    const Action origin{.reason = old.action.reason,
+                        .sessionId = old.action.sessionId,
+                        .proposedBy = old.action.proposedBy,
+                        .replaces = old.action.id};
+    ActionRecord& fresh =
+        addProposal(draft, proposal, {.action = origin, .agentId = old.agentId, .edited = old.edited}, draft.actor());
+    old.action.replacedBy = fresh.action.id;
+    if (!old.agentId.isEmpty()) {
+        Agent& agent = draft.edit(old.agentId);
+        awaitAction(draft, agent, callAwaiting(agent, old.action.id), fresh.action, notice);
+    }
+    return fresh;
+}
+
+Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposal& proposal)
+{
+    const Action origin{.reason = command.reason, .proposedBy = draft.actor()};
+    return Subject(addProposal(draft, proposal, {.action = origin}, draft.actor()).action.id);
+}
+
+Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& proposal)
+{
+    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
+        return open.error();
+    ActionRecord& old = draft.edit(command.id);
+    recordDecision(draft, old.action);
+    const QString notice = "Edited by " + draft.actor();
+    close(old, ActionStatus::Withdrawn, notice + '.');
+    draft.log(old.action, EventType::ActionEdited, Severity::Info, "replaced by a new proposal");
+    ActionRecord& fresh = replace(draft, old, proposal, notice);
+    fresh.edited = true;
+    return Subject(fresh.action.id);
+}
+
+Result<Subject> handle(Draft& draft, const ApproveAction& command)
+{
+    if (const auto problem = draft.context().setup.problem())
+        return *problem;
+    if (const ActionRecord* found = draft.find(command.id); found && isStalled(*found, draft.context())) {
+        ActionRecord& record = draft.edit(command.id);
+        record.retryAt.reset();
+        record.action.held = false;
+        return Subject(command.id);
+    }
+    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
+        return open.error();
+    Action& action = draft.edit(command.id).action;
+    action.status = ActionStatus::Approved;
+    recordDecision(draft, action);
+    draft.log(action, EventType::ActionApproved, Severity::Success, action.summary);
+    return Subject(command.id);
+}
+
+Result<Subject> handle(Draft& draft, const RejectAction& command)
+{
+    const ActionRecord* found = draft.find(command.id);
+    const bool callsOff = found && found->action.status == ActionStatus::Approved && found->action.held;
+    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open && !callsOff)
+        return open.error();
+
+    ActionRecord& record = draft.edit(command.id);
+    recordDecision(draft, record.action);
+    const QString reason = command.reason.trimmed();
+    close(record, ActionStatus::Rejected, reason);
+    draft.log(record.action, EventType::ActionRejected, Severity::Info, reason.isEmpty() ? "no reason given" : reason)
+        .details["reason"] = shortened(reason, 2000);
+    if (!record.agentId.isEmpty())
+        noteSetback(draft.edit(record.agentId), record.effect, shortened(reason, 2000));
+    tellAgent(draft, record);
+    return Subject(command.id);
+}
+
+Result<Subject> handle(Draft& draft, const ResolveAction& command)
+{
+    const ActionRecord* found = draft.find(command.id);
+    if (!found)
+        return noSuch(command.id);
+    if (found->action.status != ActionStatus::Unknown) {
+        return Error{ErrorCode::Conflict,
+                     QString("Action %1 is %2. Only an unknown outcome can be resolved.")
+                         .arg(command.id.text, nameOf(found->action.status))};
+    }
+    if (command.outcome != ActionStatus::Executed && command.outcome != ActionStatus::Failed)
+        return Error{ErrorCode::Invalid, "\"outcome\" must be executed or failed."};
+
+    ActionRecord& record = draft.edit(command.id);
+    const QString finding = command.note.trimmed().isEmpty() ? QString(".") : ": " + command.note.trimmed();
+    close(record, command.outcome,
+          QString("Resolved as %1 by %2%3").arg(nameOf(command.outcome), draft.actor(), finding));
+    draft.log(record.action, EventType::ActionResolved, Severity::Info, record.action.note).details["outcome"] =
+        nameOf(command.outcome);
+    return Subject(command.id);
+}
+
+Result<> handle(Draft& draft, const ActionReviewed& input)
+{
+    const ActionRecord* found = draft.find(input.id);
+    if (!found || !isOpen(found->action.status))
+        return Done{};
+    const Action& action = found->action;
+    const QString definition = draft.context().setup.definitionOf(action);
+    if (action.status != ActionStatus::Executing && definition != action.definition) {
+        withdraw(draft, draft.edit(input.id),
+                 definition.isEmpty() ? "The action was removed from belay.json after it was proposed."
+                                      : "The action or its source was redefined in belay.json after it was proposed.");
+    } else if (action.status == ActionStatus::Proposed && draft.now() >= action.expiresAt) {
+        expire(draft, draft.edit(input.id), "Nobody decided in time.");
+    } else if (found->retryAt && draft.now() >= *found->retryAt && !draft.context().dormant) {
+        draft.edit(input.id).retryAt.reset();
+    }
+    return Done{};
+}
+
+} // namespace belay::rules

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/rules/records.h"
+
+#include <map>
+
+namespace belay {
+
+/// Records by id, optionally as a layer over other records. A change is a layer over its batch, and a batch a
+/// layer over what is on disk, so that a refusal or a failed commit has nothing to undo.
+struct State
+{
+    const State* below = nullptr;
+    std::map<SessionId, Session> sessions;
+    std::map<AgentId, Agent> agents;
+    std::map<ActionId, ActionRecord> actions;
+    std::map<QString, std::optional<AccessToken>> tokens; ///< Empty once revoked.
+
+    [[nodiscard]] const Session* find(const SessionId& id) const;
+    [[nodiscard]] const Agent* find(const AgentId& id) const;
+    [[nodiscard]] const ActionRecord* find(const ActionId& id) const;
+    [[nodiscard]] const AccessToken* findToken(const QString& name) const;
+
+    /// The record in this layer, first copied from below if need be. It must exist.
+    Session& edit(const SessionId& id);
+    Agent& edit(const AgentId& id);
+    ActionRecord& edit(const ActionId& id);
+
+    void absorb(State layer);
+
+    /// Whether the engine must keep the session in memory. The others are loaded when a command names them.
+    [[nodiscard]] bool isLive(const Session& session) const;
+};
+
+std::vector<AgentId> agentsOf(const Session& session);
+
+} // namespace belay
