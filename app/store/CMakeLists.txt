@@ -1,0 +1,1 @@
+belay_library(store LINKS rules SQLite::SQLite3)

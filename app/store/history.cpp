@@ -1,0 +1,226 @@
+#include "app/store/history.h"
+
+#include "app/rules/decide.h"
+#include "app/store/event_chain.h"
+#include "models/domain/limits.h"
+
+#include <limits>
+
+namespace belay {
+namespace {
+
+using store::Statement;
+
+/// A SELECT whose first column is the key that it is paged by.
+class Listing
+{
+public:
+    Listing(std::string select, const char* key) : m_sql(std::move(select)), m_key(key) { }
+
+    void where(const std::string& condition, const QStringList& values)
+    {
+        m_sql += " AND " + condition;
+        m_values += values;
+    }
+
+    void whereOneOf(const std::string& column, const QStringList& values)
+    {
+        if (!values.isEmpty())
+            where(column + " IN (?" + QString(", ?").repeated(values.size() - 1).toStdString() + ")", values);
+    }
+
+    template<class Item>
+    Result<Page<Item>> read(store::Database& database, Order order, Cursor after, int limit,
+                            Item (*itemIn)(const Statement&)) const
+    {
+        if (limit < 1 || limit > maxPageSize)
+            return Error{ErrorCode::Invalid, QString("\"limit\" must be from 1 to %1.").arg(maxPageSize)};
+        const bool rising = order == Order::OldestFirst;
+        return database.attempt<Page<Item>>([&] {
+            Statement row = database.prepare(m_sql + " AND " + m_key + (rising ? " > ?" : " < ?") + " ORDER BY " + m_key
+                                             + (rising ? "" : " DESC"));
+            for (const QString& value : m_values)
+                row.bind(value);
+            row.bind(after.value_or(rising ? 0 : std::numeric_limits<qint64>::max()));
+
+            Page<Item> page;
+            qint64 last = 0;
+            for (qsizetype bytes = 0; row.next(); bytes += row.bytes(1).size()) {
+                if (std::ssize(page.items) == limit || bytes >= mebibyte) {
+                    page.next = last;
+                    break;
+                }
+                last = row.integer(0);
+                page.items.push_back(itemIn(row));
+            }
+            return page;
+        });
+    }
+
+private:
+    std::string m_sql;
+    std::string m_key;
+    QStringList m_values;
+};
+
+template<class T>
+T recordIn(const Statement& row)
+{
+    return row.record<T>(1);
+}
+
+template<class Record>
+Result<Record> recordNamed(store::Database& database, const char* select, const auto& id)
+{
+    return database.attempt<Record>([&]() -> Result<Record> {
+        Statement row = database.prepare(select);
+        row.bind(id.text);
+        if (!row.next())
+            return noSuch(id);
+        return row.record<Record>(0);
+    });
+}
+
+Message messageIn(const Statement& row)
+{
+    auto message = row.record<Message>(1);
+    message.seq = row.integer(0);
+    return message;
+}
+
+} // namespace
+
+History::History(const QString& path) : m_database(path, store::Database::Mode::Read) { }
+
+Result<Session> History::session(const SessionId& id)
+{
+    return recordNamed<Session>(m_database, "SELECT record FROM sessions WHERE id = ?", id);
+}
+
+Result<ActionRecord> History::action(const ActionId& id)
+{
+    return recordNamed<ActionRecord>(m_database, "SELECT record FROM actions WHERE id = ?", id);
+}
+
+Result<Page<Session>> History::page(const ListSessions& query)
+{
+    return Listing("SELECT number, record FROM sessions WHERE TRUE", "number")
+        .read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
+}
+
+Result<Page<Action>> History::page(const ListActions& query, const QString& client)
+{
+    Listing listing("SELECT number, record FROM actions WHERE TRUE", "number");
+    QStringList statuses;
+    for (const ActionStatus status : query.statuses)
+        statuses << nameOf(status);
+    statuses.removeDuplicates();
+    listing.whereOneOf("status", statuses);
+    if (!client.isEmpty())
+        listing.where("client = ?", {client});
+    return listing.read(
+        m_database, query.order, query.after, query.limit,
+        +[](const Statement& row) { return row.record<ActionRecord>(1).action; });
+}
+
+Result<Page<RowChange>> History::page(const ListChanges& query)
+{
+    Listing listing("SELECT position, record FROM changes WHERE TRUE", "position");
+    listing.where("action = ? AND change_set = ?", {query.id.text, nameOf(query.set)});
+    return listing.read(m_database, Order::OldestFirst, query.after, query.limit, recordIn<RowChange>);
+}
+
+Result<Page<Message>> History::page(const ListMessages& query)
+{
+    if (const auto found = session(query.id); !found)
+        return found.error();
+    Listing listing("SELECT seq, record FROM messages WHERE TRUE", "seq");
+    listing.where("session = ?", {query.id.text});
+    return listing.read(m_database, query.order, query.after, query.limit, messageIn);
+}
+
+Result<Page<Event>> History::page(const ListEvents& query)
+{
+    Listing listing(std::string("SELECT ") + store::eventColumns + " FROM events WHERE TRUE", "seq");
+    // The inequalities let the partial indexes serve. An action's events are fewer than its session's.
+    if (!query.action.isEmpty())
+        listing.where("action <> '' AND action = ?", {query.action.text});
+    if (!query.session.isEmpty())
+        listing.where(query.action.isEmpty() ? "session <> '' AND session = ?" : "session = ?", {query.session.text});
+    if (query.minSeverity != Severity::Info)
+        listing.whereOneOf("severity", allNames<Severity>().mid(static_cast<int>(query.minSeverity)));
+    if (!query.text.trimmed().isEmpty()) {
+        listing.where("instr(lower(replace(type, '_', ' ') || ' ' || type || ' ' || actor || ' ' || summary || ' ' || "
+                      "session || ' ' || action), lower(?)) > 0",
+                      {query.text.trimmed()});
+    }
+    return listing.read(m_database, query.order, query.after, query.limit, store::eventIn);
+}
+
+Result<Page<AccessToken>> History::page(const ListTokens& /*query*/)
+{
+    return m_database.attempt<Page<AccessToken>>([this] {
+        Page<AccessToken> page;
+        for (Statement row = m_database.prepare("SELECT record FROM tokens ORDER BY name"); row.next();)
+            page.items.push_back(row.record<AccessToken>(0));
+        return page;
+    });
+}
+
+Result<TextPage> History::page(const ReadMessage& query)
+{
+    return m_database.attempt<TextPage>([&]() -> Result<TextPage> {
+        Statement head = m_database.prepare("SELECT seq, record FROM messages WHERE seq = ?");
+        head.bind(query.seq);
+        if (!head.next())
+            return Error{ErrorCode::NotFound, QString("There is no message %1.").arg(query.seq)};
+
+        Statement part =
+            m_database.prepare("SELECT part, text FROM message_parts WHERE message = ? AND part > ? ORDER BY part");
+        part.bindAll(query.seq, query.after.value_or(0));
+        TextPage page;
+        qint64 last = 0;
+        if (!query.after) {
+            page.text = messageIn(head).text;
+        } else if (part.next()) {
+            last = part.integer(0);
+            page.text = part.text(1);
+        } else {
+            return page;
+        }
+        if (part.next())
+            page.next = last;
+        return page;
+    });
+}
+
+Result<AuditReport> History::verify(const QString& notedHead)
+{
+    return m_database.attempt<AuditReport>([&] { return store::verifyChain(m_database, notedHead); });
+}
+
+Result<std::vector<Message>> History::transcript(const SessionId& session, const AgentId& agent)
+{
+    return m_database.attempt<std::vector<Message>>([&] {
+        std::vector<Message> messages;
+        Statement row = m_database.prepare(
+            "SELECT seq, record, provider_data FROM messages WHERE session = ? AND agent = ? ORDER BY seq");
+        row.bindAll(session.text, agent.text);
+        while (row.next()) {
+            Message& message = messages.emplace_back(messageIn(row));
+            message.providerData = row.json(2);
+            if (message.text.size() == message.length)
+                continue;
+            Statement part = m_database.prepare("SELECT text FROM message_parts WHERE message = ? ORDER BY part");
+            part.bind(message.seq);
+            while (part.next()) {
+                message.text += part.text(0);
+                if (message.role == MessageRole::Tool)
+                    break;
+            }
+        }
+        return messages;
+    });
+}
+
+} // namespace belay

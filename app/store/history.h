@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/rules/records.h"
+#include "app/store/database.h"
+#include "models/domain/queries.h"
+
+namespace belay {
+
+/// Reads a store, in pages found by key. Each reader has its own, beside the one writer.
+class History
+{
+public:
+    explicit History(const QString& path);
+
+    Result<Session> session(const SessionId& id);
+    Result<ActionRecord> action(const ActionId& id);
+
+    Result<Page<Session>> page(const ListSessions& query);
+    /// With a `client`, only what that client proposed.
+    Result<Page<Action>> page(const ListActions& query, const QString& client = {});
+    Result<Page<RowChange>> page(const ListChanges& query);
+    Result<Page<Message>> page(const ListMessages& query);
+    Result<Page<Event>> page(const ListEvents& query);
+    Result<Page<AccessToken>> page(const ListTokens& query);
+    Result<TextPage> page(const ReadMessage& query);
+
+    Result<AuditReport> verify(const QString& notedHead);
+
+    /// An agent's messages in the order they were stored, with their provider data. Each is whole, except that a
+    /// very long tool result is cut to more than any model is shown.
+    Result<std::vector<Message>> transcript(const SessionId& session, const AgentId& agent);
+
+private:
+    store::Database m_database;
+};
+
+} // namespace belay

@@ -1,0 +1,101 @@
+#include "app/store/migrations.h"
+
+namespace belay::store {
+namespace {
+
+// Entry N leads from format N to N + 1. A released entry never changes: add another.
+// A `record` is the JSON of codec.h; the columns beside it repeat what lists filter and sort by.
+constexpr std::array migrations{R"sql(
+CREATE TABLE sessions (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    live INTEGER NOT NULL,
+    record TEXT NOT NULL);
+CREATE INDEX live_sessions ON sessions (number) WHERE live = 1;
+
+CREATE TABLE agents (
+    id TEXT PRIMARY KEY,
+    record TEXT NOT NULL);
+
+CREATE TABLE actions (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    status TEXT NOT NULL,
+    client TEXT NOT NULL, -- who proposed it from outside a session, or ''
+    record TEXT NOT NULL);
+CREATE INDEX actions_by_status ON actions (status, number);
+CREATE INDEX actions_by_client ON actions (client, number);
+
+CREATE TABLE changes (
+    action TEXT NOT NULL,
+    change_set TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (action, change_set, position));
+
+CREATE TABLE messages (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    record TEXT NOT NULL,
+    provider_data TEXT NOT NULL);
+CREATE INDEX messages_by_session ON messages (session, seq);
+
+-- The rest of a long message, from part 1 on.
+CREATE TABLE message_parts (
+    message INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (message, part));
+
+CREATE TABLE events (
+    seq INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,
+    type TEXT NOT NULL,
+    severity TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    session TEXT NOT NULL,
+    action TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    details TEXT NOT NULL,
+    hash TEXT NOT NULL);
+CREATE INDEX events_by_session ON events (session, seq) WHERE session <> '';
+CREATE INDEX events_by_action ON events (action, seq) WHERE action <> '';
+
+CREATE TABLE tokens (
+    name TEXT PRIMARY KEY,
+    record TEXT NOT NULL);
+
+-- What each recent command was answered, for a client that sends it again.
+CREATE TABLE replies (
+    command_key TEXT PRIMARY KEY,
+    command_digest TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    reply TEXT NOT NULL);
+CREATE INDEX replies_by_time ON replies (time);
+)sql"};
+
+} // namespace
+
+Result<> migrate(Database& database)
+{
+    const qint64 found = database.integer("PRAGMA user_version");
+    if (found < 0 || found > std::ssize(migrations)) {
+        return Error{
+            ErrorCode::Incompatible,
+            QString("%1 has format %2, written by a newer Belay; this one reads up to format %3. Upgrade Belay.")
+                .arg(database.path(), QString::number(found), QString::number(migrations.size()))};
+    }
+    database.runScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    if (found == std::ssize(migrations))
+        return Done{};
+
+    database.runScript("BEGIN IMMEDIATE");
+    for (auto format = static_cast<std::size_t>(found); format < migrations.size(); ++format)
+        database.runScript(migrations.at(format));
+    database.runScript(("PRAGMA user_version = " + std::to_string(migrations.size())).c_str());
+    database.runScript("COMMIT");
+    return Done{};
+}
+
+} // namespace belay::store

@@ -1,0 +1,185 @@
+#include "app/store/store.h"
+
+#include "app/store/event_chain.h"
+#include "app/store/migrations.h"
+#include "models/domain/text.h"
+
+namespace belay {
+namespace {
+
+using namespace std::chrono_literals;
+using store::Statement;
+using store::stored;
+
+constexpr qsizetype messageStartLength = 16'000;
+constexpr qsizetype messagePartLength = 256'000;
+constexpr Milliseconds replyLifetime = 7 * 24h;
+
+} // namespace
+
+Store::Store(const QString& folder)
+    : m_lock(folder + "/lock", store::Database::Mode::Write, 100ms),
+      m_database(folder + "/store.db", store::Database::Mode::Write)
+{ }
+
+Result<std::unique_ptr<Store>> Store::open(const QString& folder)
+{
+    auto store = std::make_unique<Store>(folder);
+    // An empty database is the lock: the system releases it when a process dies, so it cannot go stale as a
+    // file with a process id can, and taking it needs no room on the disk.
+    const Result<> locked = store->m_lock.attempt([&store] {
+        store->m_lock.runScript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+        return Done{};
+    });
+    if (!locked && locked.error().code == ErrorCode::Conflict)
+        return Error{ErrorCode::Conflict, "Another Belay is using this workspace."};
+    if (!locked)
+        return locked.error();
+    if (const Result<> ready = store->m_database.attempt([&store] { return store::migrate(store->m_database); });
+        !ready)
+        return ready.error();
+    return store;
+}
+
+Result<State> Store::loadLive()
+{
+    return m_database.attempt<State>([this] {
+        State state;
+        for (Statement row = m_database.prepare("SELECT record FROM sessions WHERE live = 1"); row.next();)
+            addSession(row.record<Session>(0), state);
+        for (Statement row = m_database.prepare(
+                 "SELECT id, record FROM actions WHERE status IN ('proposed', 'approved', 'executing')");
+             row.next();)
+            state.actions[{row.text(0)}] = row.record<ActionRecord>(1);
+        for (Statement row = m_database.prepare("SELECT name, record FROM tokens"); row.next();)
+            state.tokens[row.text(0)] = row.record<AccessToken>(1);
+        return state;
+    });
+}
+
+Result<qint64> Store::lastNumber()
+{
+    return m_database.attempt<qint64>([this] {
+        return std::max(m_database.integer("SELECT max(number) FROM sessions"),
+                        m_database.integer("SELECT max(number) FROM actions"));
+    });
+}
+
+Result<> Store::load(const SessionId& id, State& state)
+{
+    if (state.find(id))
+        return Done{};
+    return m_database.attempt([&] {
+        Statement row = m_database.prepare("SELECT record FROM sessions WHERE id = ?");
+        row.bind(id.text);
+        if (row.next())
+            addSession(row.record<Session>(0), state);
+        return Done{};
+    });
+}
+
+Result<> Store::load(const ActionId& id, State& state)
+{
+    if (state.find(id))
+        return Done{};
+    return m_database.attempt([&] {
+        Statement row = m_database.prepare("SELECT record FROM actions WHERE id = ?");
+        row.bind(id.text);
+        if (row.next())
+            state.actions[id] = row.record<ActionRecord>(0);
+        return Done{};
+    });
+}
+
+Result<std::optional<StoredReply>> Store::replyTo(const QString& commandKey)
+{
+    return m_database.attempt<std::optional<StoredReply>>([&]() -> std::optional<StoredReply> {
+        Statement row = m_database.prepare("SELECT command_digest, reply FROM replies WHERE command_key = ?");
+        row.bind(commandKey);
+        if (!row.next())
+            return std::nullopt;
+        return StoredReply{commandKey, row.text(0), row.json(1)};
+    });
+}
+
+Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, Timestamp now)
+{
+    return m_database.attempt([&] {
+        m_database.run("BEGIN IMMEDIATE");
+        writeRecords(change.records);
+        for (const ActionRows& rows : change.rows) {
+            qint64 position = 0;
+            for (const RowChange& row : rows.changes)
+                m_database.run("INSERT INTO changes VALUES (?, ?, ?, ?)", rows.action.text, nameOf(rows.set),
+                               ++position, stored(row));
+        }
+        for (Message& message : change.messages)
+            writeMessage(message);
+        store::appendEvents(m_database, change.events);
+
+        const qint64 time = now.time_since_epoch().count();
+        for (const StoredReply& reply : replies)
+            m_database.run("INSERT INTO replies VALUES (?, ?, ?, ?)", reply.commandKey, reply.commandDigest, time,
+                           toBytes(reply.reply));
+        if (!replies.empty())
+            m_database.run("DELETE FROM replies WHERE time < ?", time - replyLifetime.count());
+        m_database.run("COMMIT");
+        return Done{};
+    });
+}
+
+void Store::addSession(Session session, State& state)
+{
+    for (const AgentId& id : agentsOf(session)) {
+        Statement row = m_database.prepare("SELECT record FROM agents WHERE id = ?");
+        row.bind(id.text);
+        if (!row.next())
+            throw store::damaged("the agent " + id.text + " is missing");
+        state.agents[id] = row.record<Agent>(0);
+    }
+    const SessionId id = session.id;
+    state.sessions[id] = std::move(session);
+}
+
+void Store::writeRecords(const State& records)
+{
+    for (const auto& [id, session] : records.sessions) {
+        m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET live = "
+                       "excluded.live, record = excluded.record",
+                       session.number, id.text, qint64{records.isLive(session)}, stored(session));
+    }
+    for (const auto& [id, agent] : records.agents)
+        m_database.run("INSERT INTO agents VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
+                       id.text, stored(agent));
+    for (const auto& [id, record] : records.actions) {
+        const Action& action = record.action;
+        m_database.run("INSERT INTO actions VALUES (?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET status = "
+                       "excluded.status, record = excluded.record",
+                       action.number, id.text, nameOf(action.status),
+                       action.sessionId.isEmpty() ? action.proposedBy : QString(), stored(record));
+    }
+    for (const auto& [name, token] : records.tokens) {
+        m_database.run("DELETE FROM tokens WHERE name = ?", name);
+        if (token)
+            m_database.run("INSERT INTO tokens VALUES (?, ?)", name, stored(*token));
+    }
+}
+
+void Store::writeMessage(Message& message)
+{
+    const QString whole = std::exchange(message.text, startOf(message.text, messageStartLength));
+    message.length = whole.size();
+    m_database.run("INSERT INTO messages (session, agent, record, provider_data) VALUES (?, ?, ?, ?)",
+                   message.sessionId.text, message.agentId.text, stored(message),
+                   toBytes(std::exchange(message.providerData, {})));
+    message.seq = m_database.integer("SELECT last_insert_rowid()");
+
+    qint64 part = 0;
+    for (qsizetype offset = message.text.size(); offset < whole.size();) {
+        const QString text = startOf(whole.mid(offset, messagePartLength + 1), messagePartLength);
+        m_database.run("INSERT INTO message_parts VALUES (?, ?, ?)", message.seq, ++part, text);
+        offset += text.size();
+    }
+}
+
+} // namespace belay

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/rules/change.h"
+#include "app/store/database.h"
+
+namespace belay {
+
+struct StoredReply
+{
+    QString commandKey;
+    QString commandDigest;
+    Json reply;
+};
+
+/// The writer of a workspace's store. Only the engine's thread uses it.
+class Store
+{
+public:
+    /// Takes the workspace's lock, which ends with this object or its process, and makes or migrates the store.
+    /// Fails with `Conflict` when the lock is held.
+    static Result<std::unique_ptr<Store>> open(const QString& folder);
+
+    explicit Store(const QString& folder);
+
+    [[nodiscard]] const QString& path() const { return m_database.path(); }
+
+    /// What an engine needs to start: live sessions, open actions and tokens.
+    Result<State> loadLive();
+    /// The highest `number` of any session or action.
+    Result<qint64> lastNumber();
+
+    /// Adds the record and those that it needs to `state`, unless it is there already or does not exist.
+    Result<> load(const SessionId& id, State& state);
+    Result<> load(const ActionId& id, State& state);
+
+    Result<std::optional<StoredReply>> replyTo(const QString& commandKey);
+
+    /// Writes everything durably, or nothing. On success the change's messages and events are as clients see them:
+    /// numbered, chained, with long texts cut to their start.
+    Result<> commit(Change& change, const std::vector<StoredReply>& replies, Timestamp now);
+
+private:
+    void addSession(Session session, State& state);
+    void writeRecords(const State& records);
+    void writeMessage(Message& message);
+
+    store::Database m_lock;
+    store::Database m_database;
+};
+
+} // namespace belay
