@@ -1,1 +1,1 @@
-belay_library(agents LINKS workspace offline)
+belay_library(agents LINKS engine workspace offline)

@@ -1,1 +1,1 @@
-belay_library(host LINKS client workspace)
+belay_library(host LINKS agents)

@@ -1,0 +1,95 @@
+#include "app/agents/model_streams.h"
+
+#include "app/agents/profile.h"
+#include "app/offline/offline_model.h"
+
+namespace belay {
+
+ModelStreams::ModelStreams(QProcessEnvironment environment) : m_environment(std::move(environment)), m_deltaTimer(this)
+{
+    m_deltaTimer.setSingleShot(true);
+    m_deltaTimer.setInterval(std::chrono::milliseconds(50));
+    connect(&m_deltaTimer, &QTimer::timeout, this, &ModelStreams::sendDeltas);
+}
+
+ModelStreams::~ModelStreams()
+{
+    // Children would otherwise go after the client that they need.
+    qDeleteAll(findChildren<ModelCall*>(Qt::FindDirectChildrenOnly));
+}
+
+void ModelStreams::expect(const CallModel& step, Workers::Report report, Workers::Stream stream)
+{
+    m_turns.insert_or_assign(step.id.agent, Turn{step, std::move(report), std::move(stream)});
+}
+
+void ModelStreams::start(const TurnId& id, const Config& config, Result<ModelRequest> request)
+{
+    Turn* turn = find(id);
+    if (!turn)
+        return;
+    if (!request)
+        return finish(*turn, request.error());
+    if (turn->step.offline)
+        return finish(*turn, offlineReply(*request));
+
+    const Result<ProviderConfig> provider = providerOf(config, request->model);
+    if (!provider)
+        return finish(*turn, provider.error());
+    if (!m_client)
+        m_client = std::make_unique<ModelClient>(m_environment);
+    turn->call = m_client->start(*provider, *std::move(request), this);
+    follow(*turn);
+}
+
+void ModelStreams::cancel(const TurnId& id)
+{
+    if (const Turn* turn = find(id)) {
+        delete turn->call;
+        m_turns.erase(id.agent);
+    }
+}
+
+ModelStreams::Turn* ModelStreams::find(const TurnId& id)
+{
+    const auto found = m_turns.find(id.agent);
+    return found != m_turns.end() && found->second.step.id.turn == id.turn ? &found->second : nullptr;
+}
+
+void ModelStreams::follow(Turn& turn)
+{
+    connect(turn.call, &ModelCall::textArrived, this, [this, &turn](const QString& text) {
+        turn.unsent += text;
+        if (!m_deltaTimer.isActive())
+            m_deltaTimer.start();
+    });
+    connect(turn.call, &ModelCall::retrying, this, [&turn](const QString& notice) {
+        turn.unsent.clear();
+        if (std::exchange(turn.sentLength, 0) > 0)
+            turn.stream({turn.step.session, turn.step.agentName, turn.step.id.turn});
+        turn.report(ModelRetried{turn.step.id, notice});
+    });
+    connect(turn.call, &ModelCall::finished, this, [this, &turn](const Result<ModelReply>& reply) {
+        turn.call->deleteLater();
+        finish(turn, reply);
+    });
+}
+
+void ModelStreams::finish(Turn& turn, Result<ModelReply> reply)
+{
+    const TurnId id = turn.step.id;
+    turn.report(ModelAnswered{id, std::move(reply)});
+    m_turns.erase(id.agent);
+}
+
+void ModelStreams::sendDeltas()
+{
+    for (auto& [agent, turn] : m_turns) {
+        if (turn.unsent.isEmpty())
+            continue;
+        turn.stream({turn.step.session, turn.step.agentName, turn.step.id.turn, turn.sentLength, turn.unsent});
+        turn.sentLength += std::exchange(turn.unsent, {}).size();
+    }
+}
+
+} // namespace belay

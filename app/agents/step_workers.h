@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/agents/live_configuration.h"
+#include "app/store/history_readers.h"
+
+#include <QThread>
+
+namespace belay {
+
+class ModelStreams;
+
+/// Gives each step to the right threads: model streams to the agent threads, which never block, and work on
+/// users' databases to pools that do.
+class StepWorkers : public Workers
+{
+public:
+    StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
+                const QProcessEnvironment& environment);
+    ~StepWorkers() override;
+
+    void start(const CallModel& step, Report report, Stream stream) override;
+    void cancel(const TurnId& id) override;
+    void start(const RunTool& step, Report report) override;
+    void start(const Execute& step, Report report) override;
+    void preview(const ProposeAction& request, Callback<Proposal> done) override;
+
+    /// Aborts the streams, drops the reads that have not begun, and waits for the rest and for every execution.
+    /// No step may be started after it.
+    void finish();
+
+private:
+    struct AgentThread
+    {
+        QThread thread;
+        ModelStreams* streams = nullptr; ///< Lives on the thread, and is deleted as that ends.
+    };
+
+    ModelStreams* streamsOf(const AgentId& agent);
+
+    const LiveConfiguration& m_configuration;
+    HistoryReaders& m_readers;
+    std::array<AgentThread, 2> m_agentThreads;
+    QThreadPool m_queries;
+    QThreadPool m_executions; ///< Apart, so that an approval never waits behind slow queries.
+};
+
+} // namespace belay

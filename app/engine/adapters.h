@@ -1,0 +1,40 @@
+#pragma once
+
+/// What the engine needs from the world. app/agents implements it.
+
+#include "app/rules/context.h"
+#include "app/rules/steps.h"
+#include "models/client/connection.h"
+
+namespace belay {
+
+/// The workspace's configuration, as the engine's thread sees it.
+class Configuration : public Setup
+{
+public:
+    /// Reads it again if it has changed, and says whether it had.
+    virtual bool refresh() = 0;
+    /// Without `you` and `overview`.
+    [[nodiscard]] virtual WorkspaceInfo describe() const = 0;
+};
+
+/// Performs steps on other threads. No call blocks, and callbacks may come from any thread.
+class Workers
+{
+public:
+    using Report = std::function<void(Input)>;
+    using Stream = std::function<void(Delta)>;
+
+    virtual ~Workers() = default;
+
+    /// Reports any `ModelRetried`, then one `ModelAnswered`, unless it is cancelled first.
+    virtual void start(const CallModel& step, Report report, Stream stream) = 0;
+    virtual void cancel(const TurnId& id) = 0;
+
+    /// Each reports one result.
+    virtual void start(const RunTool& step, Report report) = 0;
+    virtual void start(const Execute& step, Report report) = 0;
+    virtual void preview(const ProposeAction& request, Callback<Proposal> done) = 0;
+};
+
+} // namespace belay

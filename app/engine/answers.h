@@ -1,0 +1,20 @@
+#pragma once
+
+/// What each role may read.
+
+#include "app/store/history.h"
+
+namespace belay {
+
+/// Whether the query reads records that change. Those are answered between commits, on the engine's thread, so that
+/// a reply is never older than an update sent before it. The others read what is only ever added to.
+bool readsChangingRecords(const Query& query);
+
+/// `workspace` is only called for `GetWorkspace`.
+Result<Json> answer(History& history, const Actor& actor, const Query& query,
+                    const std::function<WorkspaceInfo()>& workspace);
+
+/// The part of an update that a client with the agent role may see, if any.
+std::optional<Update> ownPartOf(const Update& update, const Actor& agent);
+
+} // namespace belay

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "app/engine/scheduler.h"
+#include "app/rules/decide.h"
+#include "app/store/history_readers.h"
+#include "app/store/store.h"
+
+#include <QTimer>
+
+namespace belay {
+
+/// The commit loop. It takes whatever has arrived as one batch and then, always in this order, decides, commits,
+/// publishes and replies, and starts steps. It lives on a thread of its own.
+class Engine : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Parts
+    {
+        Store& store;
+        HistoryReaders& readers;
+        Configuration& configuration;
+        Workers& workers;
+        std::function<Timestamp()> clock;
+        bool advancesAll = true;
+    };
+
+    explicit Engine(Parts parts);
+
+    /// Loads the live work and queues what continues it. Call it once, before moving the engine to its thread.
+    Result<> recover();
+
+    // Any thread may call these three. Their callbacks come from the engine's thread or a reader's.
+    void submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done);
+    void fetch(const Actor& actor, Query query, Callback<Json> done);
+    /// Makes the engine look at the configuration.
+    void nudge();
+
+    /// Starts no more steps, and commits what has been reported. Only on the engine's thread.
+    void halt();
+
+signals:
+    void updated(const std::shared_ptr<const belay::Update>& update);
+    void streamed(const belay::Delta& delta);
+
+private:
+    struct Arrival
+    {
+        Input input;
+        QString key; ///< Of the command, or of the step that this input ends.
+    };
+
+    struct Callers
+    {
+        QString commandDigest;
+        std::vector<Callback<Json>> callbacks;
+    };
+
+    struct Batch;
+
+    void post(std::function<void()> work);
+    void receive(const QString& key, Request request, Callback<Json> done);
+    void enqueue(Arrival arrival);
+    void runSoon();
+    void runBatch();
+
+    void reviewActions(Timestamp now);
+    void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
+    void previewFor(Arrival arrival, const ProposeAction& request);
+    Result<QString> loadWorkNamedBy(const Command& command, Batch& batch);
+    Context contextFor(const QString& work, Timestamp now);
+
+    void commit(Batch& batch, Timestamp now);
+    void abandon(Batch& batch, const Error& error);
+    void advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions);
+    void count(const State& changed);
+    void publish(Update update);
+    void reply(const QString& key, const Result<Json>& result);
+    void armTimer();
+    [[nodiscard]] Overview overview() const;
+
+    Parts m_parts;
+    History m_history;
+    Scheduler m_scheduler;
+    QTimer m_timer;
+
+    State m_live;
+    qint64 m_lastNumber = 0;
+    std::set<SessionId> m_working;
+    std::set<ActionId> m_pending;
+    QString m_storeProblem;
+    Overview m_published;
+
+    std::vector<Arrival> m_arrivals;
+    std::map<QString, Callers> m_callers;
+    std::vector<std::function<void()>> m_afterBatch;
+    bool m_batchQueued = false;
+    /// Stored work goes on only once recovery is on disk, lest an action that may run just once be sent again.
+    bool m_recovering = true;
+};
+
+} // namespace belay

@@ -1,0 +1,131 @@
+#include "app/engine/scheduler.h"
+
+#include "models/domain/digest.h"
+
+namespace belay {
+namespace {
+
+QString keyOf(const TurnId& id)
+{
+    return id.agent.text + '#' + QString::number(id.turn);
+}
+
+} // namespace
+
+Scheduler::Scheduler(Workers& workers, bool advancesAll, Report report, Workers::Stream stream)
+    : m_workers(workers), m_advancesAll(advancesAll), m_report(std::move(report)), m_stream(std::move(stream))
+{ }
+
+void Scheduler::wake(const QString& work)
+{
+    if (!m_advancesAll)
+        m_awake.insert(work);
+}
+
+bool Scheduler::isDormant(const QString& work) const
+{
+    return !m_advancesAll && !m_awake.contains(work);
+}
+
+void Scheduler::finish(const QString& stepKey)
+{
+    m_underWay.erase(stepKey);
+}
+
+void Scheduler::advance(const State& state, const Session& session)
+{
+    for (const AgentId& id : agentsOf(session)) {
+        const auto streaming = m_streamingTurns.find(id);
+        const Agent& agent = *state.find(id);
+        if (streaming == m_streamingTurns.end() || (agent.thinking && agent.turn == streaming->second))
+            continue;
+        const TurnId over{id, streaming->second};
+        m_streamingTurns.erase(streaming);
+        if (m_underWay.erase(keyOf(over)) > 0)
+            m_workers.cancel(over);
+    }
+    if (m_halted || isDormant(session.id.text))
+        return;
+    for (const Step& step : nextSteps(state, session))
+        std::visit([this](const auto& due) { start(due); }, step);
+}
+
+void Scheduler::advance(const State& state, const ActionRecord& record)
+{
+    setDeadline(record.action.id, deadlineOf(record));
+    if (m_halted || isDormant(workOf(record.action)))
+        return;
+    if (const std::optional<Step> step = nextStep(state, record))
+        std::visit([this](const auto& due) { start(due); }, *step);
+}
+
+std::optional<Timestamp> Scheduler::nextDeadline() const
+{
+    return m_deadlines.empty() ? std::nullopt : std::optional(m_deadlines.begin()->first);
+}
+
+std::vector<ActionId> Scheduler::takeDue(Timestamp now)
+{
+    std::vector<ActionId> due;
+    while (!m_deadlines.empty() && m_deadlines.begin()->first <= now) {
+        due.push_back(m_deadlines.begin()->second);
+        setDeadline(due.back(), std::nullopt);
+    }
+    return due;
+}
+
+void Scheduler::start(const CallModel& step)
+{
+    if (Workers::Report report = claim(keyOf(step.id))) {
+        m_streamingTurns[step.id.agent] = step.id.turn;
+        m_workers.start(step, std::move(report), m_stream);
+    }
+}
+
+void Scheduler::start(const RunTool& step)
+{
+    if (Workers::Report report = claim(keyOf(step.id) + '#' + step.call.id))
+        m_workers.start(step, std::move(report));
+}
+
+void Scheduler::start(const Authorize& step)
+{
+    if (const Workers::Report report = claim("authorize " + step.id.text)) {
+        const QString secret = newSecret();
+        report(TokenMinted{step.id, secret});
+        report(TokenPresented{step.id, secret});
+    }
+}
+
+void Scheduler::start(const Execute& step)
+{
+    if (Workers::Report report = claim("execute " + step.action.id.text))
+        m_workers.start(step, std::move(report));
+}
+
+Workers::Report Scheduler::claim(const QString& stepKey)
+{
+    if (!m_underWay.insert(stepKey).second)
+        return {};
+    return [report = m_report, stepKey](Input input) {
+        const bool goesOn = std::holds_alternative<ModelRetried>(input) || std::holds_alternative<TokenMinted>(input);
+        report(std::move(input), goesOn ? QString() : stepKey);
+    };
+}
+
+void Scheduler::setDeadline(const ActionId& id, std::optional<Timestamp> deadline)
+{
+    if (const auto old = m_deadlineOf.extract(id))
+        m_deadlines.erase({old.mapped(), id});
+    if (deadline) {
+        m_deadlineOf.emplace(id, *deadline);
+        m_deadlines.emplace(*deadline, id);
+    }
+}
+
+QString workOf(const Action& action)
+{
+    return action.sessionId.isEmpty() ? action.id.text : action.sessionId.text;
+}
+
+} // namespace belay

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "app/engine/adapters.h"
+
+#include <set>
+
+namespace belay {
+
+/// Starts the steps that committed records make due, each once, and knows their deadlines. Nothing here is stored:
+/// a new engine derives it all from the records. It belongs to the engine's thread.
+class Scheduler
+{
+public:
+    /// A step's last input carries the step's key, which goes to `finish` once that input is committed.
+    using Report = std::function<void(Input input, QString stepKey)>;
+
+    /// Unless `advancesAll`, work stays dormant until it is woken.
+    Scheduler(Workers& workers, bool advancesAll, Report report, Workers::Stream stream);
+
+    /// Each names a session, or an action outside any session.
+    void wake(const QString& work);
+    [[nodiscard]] bool isDormant(const QString& work) const;
+
+    void finish(const QString& stepKey);
+    void advance(const State& state, const Session& session);
+    void advance(const State& state, const ActionRecord& record);
+
+    /// From here on no step starts.
+    void halt() { m_halted = true; }
+
+    [[nodiscard]] std::optional<Timestamp> nextDeadline() const;
+    /// Forgets the deadlines that have come, and names their actions.
+    std::vector<ActionId> takeDue(Timestamp now);
+
+private:
+    void start(const CallModel& step);
+    void start(const RunTool& step);
+    void start(const Authorize& step);
+    void start(const Execute& step);
+    /// Empty if the step is already under way.
+    Workers::Report claim(const QString& stepKey);
+    void setDeadline(const ActionId& id, std::optional<Timestamp> deadline);
+
+    Workers& m_workers;
+    bool m_advancesAll;
+    bool m_halted = false;
+    Report m_report;
+    Workers::Stream m_stream;
+    std::set<QString> m_awake;
+    std::set<QString> m_underWay;
+    std::map<AgentId, int> m_streamingTurns;
+    std::map<ActionId, Timestamp> m_deadlineOf;
+    std::set<std::pair<Timestamp, ActionId>> m_deadlines;
+};
+
+/// The work that an action belongs to, for `wake`.
+QString workOf(const Action& action);
+
+} // namespace belay

@@ -1,0 +1,113 @@
+#include "app/host/host.h"
+
+#include "app/agents/step_workers.h"
+#include "app/engine/embedded_connection.h"
+#include "app/workspace/workspace.h"
+
+#include <QFileSystemWatcher>
+
+namespace belay {
+namespace {
+
+/// So that a banner or a withdrawn card appears without anyone asking. The engine looks at the file before every
+/// batch anyway, so a missed notification costs no safety.
+void nudgeOnEdits(Engine& engine, const QString& workspace)
+{
+    const QString file = configPath(workspace);
+    auto* watcher = new QFileSystemWatcher({file, workspace}, &engine);
+    const auto changed = [&engine, watcher, file] {
+        // Editors save by replacing the file, which ends the watch on it.
+        if (watcher->files().isEmpty())
+            watcher->addPath(file);
+        engine.nudge();
+    };
+    QObject::connect(watcher, &QFileSystemWatcher::fileChanged, watcher, changed);
+    QObject::connect(watcher, &QFileSystemWatcher::directoryChanged, watcher, changed);
+}
+
+} // namespace
+
+struct Host::Parts
+{
+    Parts(const HostOptions& options, std::unique_ptr<LiveConfiguration> liveConfiguration,
+          std::unique_ptr<Store> openStore)
+        : configuration(std::move(liveConfiguration)),
+          store(std::move(openStore)),
+          readers(store->path()),
+          workers(*configuration, readers, options.environment),
+          engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything})
+    { }
+
+    std::unique_ptr<LiveConfiguration> configuration;
+    std::unique_ptr<Store> store;
+    HistoryReaders readers;
+    StepWorkers workers;
+    Engine engine;
+    QThread engineThread;
+};
+
+Host::Host(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) { }
+
+Result<std::unique_ptr<Host>> Host::start(HostOptions options)
+{
+    auto configuration = std::make_unique<LiveConfiguration>(options.workspace, options.environment);
+    configuration->refresh();
+    if (const std::optional<Error> problem = configuration->problem())
+        return *problem;
+    const Result<QString> folder = stateFolder(options.workspace);
+    if (!folder)
+        return folder.error();
+    Result<std::unique_ptr<Store>> store = Store::open(*folder);
+    if (!store)
+        return store.error();
+
+    auto parts = std::make_unique<Parts>(options, std::move(configuration), *std::move(store));
+    Engine& engine = parts->engine;
+    if (const Result<> recovered = engine.recover(); !recovered)
+        return recovered.error();
+    engine.moveToThread(&parts->engineThread);
+    if (options.scope == Scope::Everything)
+        QMetaObject::invokeMethod(
+            &engine, [&engine, workspace = std::move(options.workspace)] { nudgeOnEdits(engine, workspace); });
+    parts->engineThread.setObjectName("engine");
+    parts->engineThread.start();
+    return std::unique_ptr<Host>(new Host(std::move(parts)));
+}
+
+Host::~Host()
+{
+    Engine& engine = m_parts->engine;
+    QMetaObject::invokeMethod(
+        &engine, [&engine] { engine.halt(); }, Qt::BlockingQueuedConnection);
+    m_parts->workers.finish();
+    QMetaObject::invokeMethod(
+        &engine,
+        [&engine, home = QThread::currentThread()] {
+            engine.halt();
+            qDeleteAll(engine.findChildren<QFileSystemWatcher*>());
+            engine.moveToThread(home);
+        },
+        Qt::BlockingQueuedConnection);
+    m_parts->engineThread.quit();
+    m_parts->engineThread.wait();
+    m_parts->workers.finish();
+}
+
+std::unique_ptr<Connection> Host::connect(const Actor& actor)
+{
+    return std::make_unique<EmbeddedConnection>(m_parts->engine, actor);
+}
+
+std::shared_ptr<const Config> Host::config() const
+{
+    const std::shared_ptr<const Toolkit> toolkit = m_parts->configuration->toolkit();
+    return {toolkit, &toolkit->config};
+}
+
+Actor localActor(const QProcessEnvironment& environment)
+{
+    const QString login = environment.value("USER", environment.value("LOGNAME"));
+    return {login.isEmpty() ? "owner" : login, Role::Admin};
+}
+
+} // namespace belay
