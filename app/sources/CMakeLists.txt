@@ -1,1 +1,2 @@
-belay_library(sources LINKS domain SQLite::SQLite3)
+belay_add_subfolders()
+belay_library(sources LINKS domain sources_sqlite SQLite::SQLite3)

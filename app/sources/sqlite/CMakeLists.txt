@@ -1,0 +1,1 @@
+belay_library(sources_sqlite LINKS domain SQLite::SQLite3)

@@ -1,0 +1,164 @@
+#include "app/sources/sqlite/database.h"
+
+#include <QFileInfo>
+
+namespace belay::sqlite {
+namespace {
+
+constexpr int stepsBetweenClockChecks = 100;
+constexpr int lockPollMilliseconds = 2;
+constexpr int maxPatternBytes = 1000;
+/// One row of many large values would otherwise exhaust the machine before any limit of ours is consulted.
+constexpr qint64 maxHeapBytes = 1024 * mebibyte;
+
+} // namespace
+
+void fail(ErrorCode code, const QString& message)
+{
+    throw Failure{{code, message}};
+}
+
+QString quoted(QString name)
+{
+    return '`' + name.replace('`', "``") + '`';
+}
+
+QString folded(QString name)
+{
+    for (QChar& letter : name) {
+        if (letter >= 'A' && letter <= 'Z')
+            letter = letter.toLower();
+    }
+    return name;
+}
+
+Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Milliseconds timeLimit)
+    : m_path(path), m_deadline(deadline), m_timeLimit(timeLimit)
+{
+    // An absolute path cannot be taken for ":memory:" or a URI.
+    const QByteArray file = QFileInfo(path).absoluteFilePath().toUtf8();
+    const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    sqlite3* opened = nullptr;
+    const int status =
+        sqlite3_open_v2(file.constData(), &opened, access | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nullptr);
+    m_handle.reset(opened);
+    check(status);
+
+    const auto mustEnd = [](void* self) -> int {
+        const auto* database = static_cast<Database*>(self);
+        return database->m_stop || database->m_deadline.hasExpired();
+    };
+    const auto waitForLock = [](void* self, int /*attempts*/) -> int {
+        sqlite3_sleep(lockPollMilliseconds);
+        return !static_cast<Database*>(self)->m_deadline.hasExpired();
+    };
+    sqlite3_progress_handler(opened, stepsBetweenClockChecks, mustEnd, this);
+    sqlite3_busy_handler(opened, waitForLock, this);
+    sqlite3_hard_heap_limit64(maxHeapBytes);
+    sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, maxValueBytes);
+    sqlite3_limit(opened, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, maxPatternBytes);
+    sqlite3_limit(opened, SQLITE_LIMIT_ATTACHED, 0);
+
+    // The other modules, such as dbstat and sqlite_dbpage, show the file beneath its tables.
+    std::array<const char*, 11> modules{"fts3",  "fts4",      "fts4aux", "fts5",      "fts5vocab",
+                                        "rtree", "rtree_i32", "geopoly", "json_each", "json_tree"};
+    sqlite3_drop_modules(opened, modules.data());
+    configure(SQLITE_DBCONFIG_DEFENSIVE, true);
+    configure(SQLITE_DBCONFIG_ENABLE_FKEY, true);
+    // Bound values must not change a statement's program once the guard has read it.
+    configure(SQLITE_DBCONFIG_ENABLE_QPSG, true);
+    // Old views and triggers write strings in double quotes. The guard holds new SQL to the standard.
+    configure(SQLITE_DBCONFIG_DQS_DML, true);
+}
+
+Statement Database::prepare(const QString& sql, QString* rest)
+{
+    const QByteArray bytes = sql.toUtf8();
+    sqlite3_stmt* compiled = nullptr;
+    const char* tail = nullptr;
+    const int status = sqlite3_prepare_v2(handle(), bytes.constData(), -1, &compiled, &tail);
+    Statement statement(*this, compiled);
+    check(status);
+    if (rest)
+        *rest = QString::fromUtf8(tail, bytes.constEnd() - tail);
+    return statement;
+}
+
+void Database::run(const QString& sql)
+{
+    check(sqlite3_exec(handle(), sql.toUtf8().constData(), nullptr, nullptr, nullptr));
+}
+
+void Database::commit()
+{
+    // The deadline still bounds the wait for a lock, but must not cut into the commit itself.
+    sqlite3_progress_handler(handle(), 0, nullptr, nullptr);
+    run("COMMIT");
+}
+
+void Database::configure(int option, bool on)
+{
+    check(sqlite3_db_config(handle(), option, on ? 1 : 0, nullptr));
+}
+
+void Database::stop(Failure failure)
+{
+    if (!m_stop)
+        m_stop = std::move(failure);
+}
+
+void Database::check(int status)
+{
+    if (m_stop)
+        throw *std::exchange(m_stop, std::nullopt);
+    if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
+        throw Failure{errorFor(status), status};
+}
+
+Error Database::errorFor(int status) const
+{
+    const QString detail = QString::fromUtf8(sqlite3_errmsg(handle()));
+    const auto unavailable = [this](const QString& problem) {
+        return Error{ErrorCode::Unavailable, QString("The database %1 %2").arg(m_path, problem)};
+    };
+    switch (status & 0xff) {
+    case SQLITE_INTERRUPT:
+        return {ErrorCode::Timeout,
+                QString("The statement ran past the time limit of %1 s. Narrow it, or raise the limit in belay.json.")
+                    .arg(std::chrono::duration<double>(m_timeLimit).count())};
+    case SQLITE_TOOBIG:
+        return {ErrorCode::LimitExceeded,
+                QString("A value is past the limit of %1 MiB. Leave it out, or ask for its length().")
+                    .arg(maxValueBytes / mebibyte)};
+    case SQLITE_NOMEM:
+        return {ErrorCode::LimitExceeded,
+                QString("The statement needs more than the limit of %1 MiB of memory. Narrow it.")
+                    .arg(maxHeapBytes / mebibyte)};
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
+        return {ErrorCode::Invalid, QString("The database rejects the change: %1.").arg(detail)};
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+    case SQLITE_PROTOCOL:
+        return unavailable("is locked by another program. Try again when that program has ended its transaction.");
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+        return unavailable(QFileInfo::exists(m_path)
+                               ? "cannot be opened. Check that it is a file, and its permissions and its folder's."
+                               : "does not exist. Put the file back, or correct the source's url in belay.json.");
+    case SQLITE_NOTADB:
+        return unavailable("is not a SQLite database, or is encrypted. Check the source's url in belay.json.");
+    case SQLITE_CORRUPT:
+        return unavailable("is corrupt. Restore it from a backup, or rescue it with the sqlite3 command .recover.");
+    case SQLITE_READONLY:
+        return unavailable("is read-only. Give Belay permission to write to the file and its folder.");
+    case SQLITE_FULL:
+        return unavailable("cannot grow, because the disk is full. Free some space and try again.");
+    case SQLITE_IOERR:
+        return unavailable("cannot be read or written. Check its disk for faults and free space, and try again.");
+    default:
+        return {ErrorCode::Invalid, QString("SQLite says: %1.").arg(detail)};
+    }
+}
+
+} // namespace belay::sqlite

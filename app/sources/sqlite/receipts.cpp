@@ -1,0 +1,67 @@
+#include "app/sources/sqlite/receipts.h"
+
+#include "models/domain/codec.h"
+
+#include <QScopeGuard>
+
+#include <limits>
+
+namespace belay::sqlite {
+namespace {
+
+/// While the result lives, a value may be as long as a whole change, and no trigger can write what no card showed.
+auto receiptAccess(Database& database)
+{
+    database.configure(SQLITE_DBCONFIG_ENABLE_TRIGGER, false);
+    sqlite3_limit(database.handle(), SQLITE_LIMIT_LENGTH, std::numeric_limits<int>::max());
+    return qScopeGuard([&database] {
+        sqlite3_limit(database.handle(), SQLITE_LIMIT_LENGTH, maxValueBytes);
+        sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 1, nullptr);
+    });
+}
+
+} // namespace
+
+bool claimReceipt(Database& database, const ActionId& id)
+{
+    const auto access = receiptAccess(database);
+    database.run("CREATE TABLE IF NOT EXISTS main.belay_receipts "
+                 "(action_id TEXT NOT NULL PRIMARY KEY, executed_at TEXT NOT NULL, changes TEXT NOT NULL)");
+    database
+        .prepare("INSERT INTO main.belay_receipts (action_id, executed_at, changes) VALUES (?, ?, '[]') "
+                 "ON CONFLICT (action_id) DO NOTHING")
+        .with(Json::array({id.text, toIsoText(currentTime())}))
+        .step();
+    // The effects must start from the same state as in their preview.
+    sqlite3_set_last_insert_rowid(database.handle(), 0);
+    return sqlite3_changes(database.handle()) == 1;
+}
+
+void fillReceipt(Database& database, const ActionId& id, const RowChanges& written)
+{
+    const auto access = receiptAccess(database);
+    database.prepare("UPDATE main.belay_receipts SET changes = ? WHERE action_id = ?")
+        .with(Json::array({toBytes(encode(written)).toStdString(), id.text}))
+        .step();
+}
+
+std::optional<RowChanges> findReceipt(Database& database, const ActionId& id)
+{
+    const auto access = receiptAccess(database);
+    if (!database.prepare("PRAGMA main.table_info(belay_receipts)").step())
+        return std::nullopt;
+    Statement query = database.prepare("SELECT changes FROM main.belay_receipts WHERE action_id = ?");
+    if (!query.with(Json::array({id.text})).step())
+        return std::nullopt;
+
+    const Result<Json> stored = parseJson(query.text(0).toUtf8());
+    Result<RowChanges> written = stored ? decode<RowChanges>(*stored) : stored.error();
+    if (!written) {
+        fail(ErrorCode::Unavailable,
+             QString("The action %1 has run, but its receipt is damaged. Restore belay_receipts from a backup.")
+                 .arg(id.text));
+    }
+    return *std::move(written);
+}
+
+} // namespace belay::sqlite

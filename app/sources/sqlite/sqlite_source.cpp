@@ -1,0 +1,213 @@
+#include "app/sources/sqlite/sqlite_source.h"
+
+#include "app/sources/sqlite/difference.h"
+#include "app/sources/sqlite/guard.h"
+#include "app/sources/sqlite/hiding.h"
+#include "app/sources/sqlite/plans.h"
+#include "app/sources/sqlite/receipts.h"
+
+#include <QMutex>
+
+#include <mutex>
+
+namespace belay::sqlite {
+namespace {
+
+Rows readRows(Guarded query, int maxRows)
+{
+    Rows rows;
+    for (int column = 0; column < query.statement.columnCount(); ++column)
+        rows.columns << QString::fromUtf8(sqlite3_column_name(query.statement.handle(), column));
+    qsizetype bytes = 0;
+    while (!rows.cut && query.step()) {
+        bytes += query.statement.rowBytes();
+        rows.cut = std::ssize(rows.rows) >= maxRows || bytes > maxResultBytes;
+        if (!rows.cut)
+            rows.rows.push_back(query.statement.row());
+    }
+    return rows;
+}
+
+/// What a failure before the commit means for an approved action.
+Execution outcomeOf(const Failure& failure)
+{
+    const Error& error = failure.error;
+    if (error.code == ErrorCode::Unavailable || error.code == ErrorCode::Timeout
+        || error.code == ErrorCode::Configuration)
+        return execution::Unavailable{error.message};
+    // The preview got past all of these, so the data has moved on.
+    if (error.code == ErrorCode::CheckFailed || error.code == ErrorCode::LimitExceeded
+        || failure.primaryStatus() == SQLITE_CONSTRAINT)
+        return execution::Stale{error.message};
+    return execution::Failed{error.message};
+}
+
+Execution commitAction(Database& database, RowChanges written)
+{
+    try {
+        database.commit();
+        return execution::Written{std::move(written)};
+    } catch (const Failure& failure) {
+        if (failure.error.code != ErrorCode::Unavailable)
+            throw;
+        // Without the lock, the commit never began.
+        return execution::Unavailable{failure.error.message, failure.primaryStatus() != SQLITE_BUSY};
+    }
+}
+
+/// Each call has a connection of its own. So no state passes from one to the next, no lock is held in between, and
+/// a file that was replaced or deleted is seen as it now is. Only what was learnt from the schema is kept.
+class SqliteSource final : public Source
+{
+public:
+    SqliteSource(QString path, SourceConfig config, const Limits& limits)
+        : m_path(std::move(path)), m_config(std::move(config)), m_limits(limits)
+    { }
+
+    Result<Ontology> describe() override
+    {
+        return attempt<Ontology>(Intent::Read, [this](Call& call) { return ontologyOf(schemaFor(call)); });
+    }
+
+    Result<Rows> read(const Read& read) override
+    {
+        return attempt<Rows>(Intent::Read, [&](Call& call) {
+            Guard guard(*call.database, schemaFor(call), Author::Agent);
+            return readRows(guard.query(read.sql, read.values), read.maxRows);
+        });
+    }
+
+    Result<> validate(const Plan& plan) override
+    {
+        return attempt<Done>(Intent::Read, [&](Call& call) {
+            validatePlan(*call.database, schemaFor(call), plan);
+            return Done{};
+        });
+    }
+
+    Result<Preview> preview(const Plan& plan) override
+    {
+        return attempt<Preview>(Intent::Write, [&](Call& call) {
+            Preview preview = runPlan(*call.database, schemaFor(call), plan, m_limits.proposalRows);
+            if (preview.changes.empty())
+                fail(ErrorCode::Invalid,
+                     "This would change nothing: no rows match, or they have these values already.");
+            return preview;
+        });
+    }
+
+    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    {
+        Call call;
+        try {
+            begin(call, Intent::Write);
+            Database& database = *call.database;
+            if (m_config.receipts && !claimReceipt(database, id))
+                return execution::Written{findReceipt(database, id).value()};
+
+            Preview now = runPlan(database, schemaFor(call), plan, m_limits.proposalRows);
+            if (const std::optional<QString> reason = differenceBetween(approved, now.changes))
+                return execution::Stale{*reason, now.changes.empty() ? std::nullopt : std::optional(std::move(now))};
+            if (m_config.receipts)
+                fillReceipt(database, id, now.changes);
+            return commitAction(database, std::move(now.changes));
+        } catch (const Failure& failure) {
+            return outcomeOf(call.discreet(failure));
+        }
+    }
+
+    Result<std::optional<RowChanges>> receipt(const ActionId& id) override
+    {
+        return attempt<std::optional<RowChanges>>(Intent::Read, [&](Call& call) {
+            schemaFor(call);
+            return findReceipt(*call.database, id);
+        });
+    }
+
+private:
+    enum class Intent { Read, Write };
+
+    /// One transaction. The members end in reverse order, so the next writer's turn comes after the rollback.
+    struct Call
+    {
+        std::unique_lock<QMutex> turn;
+        std::shared_ptr<const Schema> schema;
+        std::optional<Database> database;
+
+        [[nodiscard]] Failure discreet(Failure failure) const
+        {
+            if (schema && failure.status != SQLITE_OK && failure.error.code == ErrorCode::Invalid)
+                failure.error.message = withoutHiddenNames(failure.error.message, *schema);
+            return failure;
+        }
+    };
+
+    template<class T>
+    Result<T> attempt(Intent intent, const std::function<T(Call&)>& work)
+    {
+        Call call;
+        try {
+            begin(call, intent);
+            return work(call);
+        } catch (const Failure& failure) {
+            return call.discreet(failure).error;
+        }
+    }
+
+    void begin(Call& call, Intent intent)
+    {
+        const QDeadlineTimer deadline(m_limits.queryTime);
+        const auto start = [&](Database::Mode mode, const char* sql) {
+            call.database.emplace(m_path, mode, deadline, m_limits.queryTime).run(sql);
+        };
+        if (intent == Intent::Write) {
+            call.turn = std::unique_lock(m_writing, m_limits.queryTime);
+            if (!call.turn) {
+                fail(ErrorCode::Unavailable,
+                     QString("The database %1 is locked by other proposals. Try again shortly.").arg(m_path));
+            }
+            // Without spilling, nothing reaches the file before the commit. EXTRA also syncs the journal's removal.
+            start(Database::Mode::ReadWrite, "PRAGMA cache_spill = OFF; PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE");
+            return;
+        }
+        constexpr auto takeSnapshot = "BEGIN; PRAGMA schema_version";
+        try {
+            start(Database::Mode::ReadOnly, takeSnapshot);
+        } catch (const Failure& failure) {
+            if (failure.status != SQLITE_READONLY_ROLLBACK)
+                throw;
+            // A program died while it committed. Only a connection that may write can clear up after it.
+            start(Database::Mode::ReadWrite, takeSnapshot);
+            start(Database::Mode::ReadOnly, takeSnapshot);
+        }
+    }
+
+    const Schema& schemaFor(Call& call)
+    {
+        const QByteArray digest = schemaDigest(*call.database);
+        const QMutexLocker lock(&m_schemaMutex);
+        if (digest != m_schemaDigest) {
+            m_schema = std::make_shared<const Schema>(governedSchema(*call.database, m_config.hide));
+            m_schemaDigest = digest;
+        }
+        call.schema = m_schema;
+        return *call.schema;
+    }
+
+    const QString m_path;
+    const SourceConfig m_config;
+    const Limits m_limits;
+    QMutex m_writing; ///< Our own writers queue here instead of polling SQLite's lock.
+    QMutex m_schemaMutex;
+    QByteArray m_schemaDigest;
+    std::shared_ptr<const Schema> m_schema;
+};
+
+} // namespace
+
+std::shared_ptr<Source> makeSource(const QString& path, const SourceConfig& config, const Limits& limits)
+{
+    return std::make_shared<SqliteSource>(path, config, limits);
+}
+
+} // namespace belay::sqlite

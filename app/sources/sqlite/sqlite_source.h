@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/sources/source.h"
+
+namespace belay::sqlite {
+
+/// docs/sqlite.md describes what it guarantees.
+std::shared_ptr<Source> makeSource(const QString& path, const SourceConfig& config, const Limits& limits);
+
+} // namespace belay::sqlite

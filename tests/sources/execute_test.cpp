@@ -1,0 +1,243 @@
+#include "tests/sources/fixture.h"
+
+#include <QFile>
+#include <QScopeGuard>
+
+#include <atomic>
+#include <csignal>
+#include <sys/resource.h>
+#include <thread>
+
+using namespace belay;
+using namespace belay::test;
+
+class ExecuteTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr auto depots = R"(
+        CREATE TABLE stock (site TEXT PRIMARY KEY, units INTEGER, note TEXT UNIQUE);
+        INSERT INTO stock VALUES ('DEP-1', 10, NULL), ('UNIT-1', 0, NULL), ('UNIT-2', 0, NULL);)";
+
+    static Plan transfer(int units)
+    {
+        return {{{"The depot has enough", "SELECT units >= :units FROM stock WHERE site = 'DEP-1'"}},
+                {"UPDATE stock SET units = units - :units WHERE site = 'DEP-1'",
+                 "UPDATE stock SET units = units + :units WHERE site = 'UNIT-1'"},
+                {{"units", units}}};
+    }
+
+    static Json units(Fixture& shop) { return shop.other.value("SELECT group_concat(units) FROM stock"); }
+
+private slots:
+    void anApprovedChangeRunsOnce()
+    {
+        Fixture shop(depots);
+        const Preview preview = must(shop.source->preview(transfer(5)));
+        QCOMPARE(encode(preview.checks), json(R"([{"name": "The depot has enough", "passed": true}])"));
+        QVERIFY(!must(shop.source->receipt({"a"})));
+
+        QCOMPARE(outline(shop.source->execute({"a"}, transfer(5), preview.changes)), "written");
+        // As after a kill between the database's commit and Belay's own.
+        const auto restarted = must(openSource({.url = "sqlite:" + shop.path}, {}));
+        const Execution again = restarted->execute({"a"}, transfer(5), preview.changes);
+        QCOMPARE(encode(std::get<execution::Written>(again).changes), encode(preview.changes));
+        QCOMPARE(encode(must(restarted->receipt({"a"}))), encode(preview.changes));
+        QCOMPARE(units(shop), Json("5,5,0"));
+        QVERIFY(!must(shop.source->receipt({"b"})));
+    }
+
+    void aChangedValueIsStaleWithAFreshPreview()
+    {
+        Fixture shop(depots);
+        const RowChanges approved = must(shop.source->preview(transfer(2))).changes;
+        shop.other.run("UPDATE stock SET units = 3 WHERE site = 'DEP-1'");
+        const QByteArray file = readFile(shop.path);
+
+        const Execution outcome = shop.source->execute({"a"}, transfer(2), approved);
+        QCOMPARE(outline(outcome), "stale: Row DEP-1 of stock differs from the preview: units is now 3, not 10.");
+        QCOMPARE(readFile(shop.path), file);
+        const RowChanges fresh = std::get<execution::Stale>(outcome).fresh.value().changes;
+        QCOMPARE(outline(fresh), "update stock DEP-1: units 3>1; update stock UNIT-1: units 0>2");
+        QCOMPARE(outline(shop.source->execute({"b"}, transfer(2), fresh)), "written");
+    }
+
+    void whatHappensMeanwhile_data()
+    {
+        QTest::addColumn<QString>("meanwhile");
+        QTest::addColumn<QString>("outcome");
+        QTest::newRow("another row") << "UPDATE stock SET units = 1 WHERE site = 'UNIT-2'"
+                                     << "written";
+        QTest::newRow("another column") << "UPDATE stock SET units = 11 WHERE site = 'DEP-1'"
+                                        << "written";
+        QTest::newRow("a new column") << "ALTER TABLE stock ADD COLUMN more DEFAULT 1"
+                                      << "written";
+        QTest::newRow("one more match") << "UPDATE stock SET units = 9 WHERE site = 'UNIT-2'"
+                                        << "stale: Row UNIT-2 of stock would now be updated too";
+        QTest::newRow("no match") << "DELETE FROM stock"
+                                  << "stale: Row DEP-1 of stock would no longer be updated";
+        QTest::newRow("a conflict") << "UPDATE stock SET note = 'DEP-1' WHERE site = 'UNIT-2'"
+                                    << "stale: The database rejects the change: UNIQUE";
+        QTest::newRow("a new trigger")
+            << "CREATE TABLE log (a); CREATE TRIGGER t AFTER UPDATE ON stock BEGIN INSERT INTO log VALUES (1); END"
+            << "stale: A new row of log would now be inserted too";
+        QTest::newRow("no table") << "DROP TABLE stock"
+                                  << "failed: SQLite says: no such table: stock";
+    }
+
+    void whatHappensMeanwhile()
+    {
+        QFETCH(QString, meanwhile);
+        QFETCH(QString, outcome);
+        Fixture shop(depots);
+        const Plan plan = Fixture::edit({"UPDATE stock SET note = site WHERE units > 5"});
+        const RowChanges approved = must(shop.source->preview(plan)).changes;
+        shop.other.run(meanwhile);
+        VERIFY_CONTAINS(outline(shop.source->execute({"a"}, plan, approved)), outcome);
+        QCOMPARE(must(shop.source->receipt({"a"})).has_value(), outcome == "written");
+    }
+
+    void twoTransfersThatDoNotFitTogether()
+    {
+        Fixture shop(depots);
+        const RowChanges approved = must(shop.source->preview(transfer(7))).changes;
+        QCOMPARE(outline(shop.source->execute({"a"}, transfer(7), approved)), "written");
+        const Execution second = shop.source->execute({"b"}, transfer(7), approved);
+        QCOMPARE(outline(second), "stale: The check \"The depot has enough\" does not hold.");
+        QVERIFY(!std::get<execution::Stale>(second).fresh);
+        QCOMPARE(units(shop), Json("3,7,0"));
+    }
+
+    void withoutReceiptsNoTableIsMade()
+    {
+        Fixture shop(depots);
+        const auto source = must(openSource({.url = "sqlite:" + shop.path, .receipts = false}, {}));
+        QCOMPARE(outline(source->execute({"a"}, transfer(1), must(source->preview(transfer(1))).changes)), "written");
+        QCOMPARE(shop.other.rows("SELECT name FROM sqlite_schema WHERE type = 'table'"), json(R"([["stock"]])"));
+        QVERIFY(!must(source->receipt({"a"})));
+    }
+
+    void aTriggerOnTheReceiptsDoesNotFire()
+    {
+        Fixture shop(depots);
+        const auto run = [&](const QString& id) {
+            return outline(shop.source->execute({id}, transfer(1), must(shop.source->preview(transfer(1))).changes));
+        };
+        QCOMPARE(run("a"), "written");
+        shop.other.run("CREATE TRIGGER t AFTER UPDATE ON belay_receipts BEGIN DELETE FROM stock; END");
+        QCOMPARE(run("b"), "written");
+        QCOMPARE(units(shop), Json("8,2,0"));
+    }
+
+    void aLockedDatabaseIsUnavailableUntilItIsFree_data()
+    {
+        QTest::addColumn<QString>("lock");
+        QTest::newRow("by a writer") << "BEGIN IMMEDIATE";
+        QTest::newRow("by a reader, at the commit") << "BEGIN; SELECT * FROM stock";
+    }
+
+    void aLockedDatabaseIsUnavailableUntilItIsFree()
+    {
+        QFETCH(QString, lock);
+        Fixture shop(depots);
+        const RowChanges approved = must(shop.source->preview(transfer(1))).changes;
+        const auto impatient = must(openSource({.url = "sqlite:" + shop.path}, {.queryTime = Milliseconds(300)}));
+        shop.other.run(lock);
+        const Execution outcome = impatient->execute({"a"}, transfer(1), approved);
+        VERIFY_CONTAINS(outline(outcome), "unavailable: ");
+        QVERIFY(!std::get<execution::Unavailable>(outcome).mayHaveWritten);
+        shop.other.run("ROLLBACK");
+        QCOMPARE(units(shop), Json("10,0,0"));
+        QCOMPARE(outline(shop.source->execute({"a"}, transfer(1), approved)), "written");
+    }
+
+    void aFileThatCannotBeWrittenIsUnavailable()
+    {
+        Fixture shop(depots);
+        const RowChanges approved = must(shop.source->preview(transfer(1))).changes;
+        // A later write version makes a file read-only, even for root.
+        QByteArray file = readFile(shop.path);
+        file[18] = 3;
+        writeFile(shop.path, file);
+        VERIFY_CONTAINS(outline(shop.source->execute({"a"}, transfer(1), approved)), "is read-only. Give Belay");
+        QCOMPARE(shop.rows("SELECT count(*) FROM stock"), json("[[3]]"));
+
+        QVERIFY(QFile::remove(shop.path));
+        VERIFY_CONTAINS(outline(shop.source->execute({"a"}, transfer(1), approved)), "does not exist");
+        QVERIFY(!QFile::exists(shop.path));
+    }
+
+    void aDiskWithoutRoomLosesNothing()
+    {
+        Fixture shop(depots);
+        const Plan plan = Fixture::edit({"INSERT INTO stock VALUES ('big', 1, zeroblob(500000))"});
+        const RowChanges approved = must(shop.source->preview(plan)).changes;
+        const Execution outcome = [&] {
+            rlimit usual{};
+            getrlimit(RLIMIT_FSIZE, &usual);
+            const rlimit tight{100'000, usual.rlim_max};
+            const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+            setrlimit(RLIMIT_FSIZE, &tight);
+            const auto restore = qScopeGuard([&] {
+                setrlimit(RLIMIT_FSIZE, &usual);
+                std::signal(SIGXFSZ, handler);
+            });
+            return shop.source->execute({"a"}, plan, approved);
+        }();
+        VERIFY_CONTAINS(outline(outcome), "space");
+        QVERIFY(std::get<execution::Unavailable>(outcome).mayHaveWritten);
+        QVERIFY(!must(shop.source->receipt({"a"})));
+        QCOMPARE(outline(shop.source->execute({"a"}, plan, approved)), "written");
+    }
+
+    void aCommitThatWasCutShortIsRolledBack()
+    {
+        Fixture shop(depots);
+        // The files as a program leaves them when it dies with part of its change written.
+        shop.other.run("PRAGMA synchronous = FULL; PRAGMA cache_size = 1; BEGIN; UPDATE stock SET units = 99;"
+                       "INSERT INTO stock VALUES ('big', 1, zeroblob(500000))");
+        const QString copy = shop.folder.filePath("copy.db");
+        QVERIFY(QFile::copy(shop.path, copy) && QFile::copy(shop.path + "-journal", copy + "-journal"));
+        const auto source = must(openSource({.url = "sqlite:" + copy}, {}));
+        QCOMPARE(Json(must(source->read({"SELECT sum(units) FROM stock"})).rows), json("[[10]]"));
+        QVERIFY(!QFile::exists(copy + "-journal"));
+    }
+
+    void manyThreadsAndAnotherWriter_data()
+    {
+        QTest::addColumn<QString>("journal");
+        QTest::newRow("rollback journal") << "delete";
+        QTest::newRow("write-ahead log") << "wal";
+    }
+
+    void manyThreadsAndAnotherWriter()
+    {
+        QFETCH(QString, journal);
+        Fixture shop(QString("PRAGMA journal_mode = %1; %2").arg(journal, depots), {},
+                     {.queryTime = std::chrono::minutes(2)});
+        const RowChanges approved = must(shop.source->preview(transfer(1))).changes;
+        std::atomic<int> written = 0;
+        std::atomic<int> balanced = 0;
+        std::vector<std::thread> threads;
+        threads.emplace_back([&] {
+            for (int round = 0; round < 50; ++round)
+                shop.other.run("UPDATE stock SET units = units + 1 WHERE site = 'UNIT-2'");
+        });
+        for (int thread = 0; thread < 8; ++thread) {
+            threads.emplace_back([&] {
+                written += outline(shop.source->execute({"a"}, transfer(1), approved)) == "written" ? 1 : 0;
+                must(shop.source->preview(transfer(2)));
+                balanced += shop.rows("SELECT sum(units) FROM stock WHERE site <> 'UNIT-2'") == json("[[10]]") ? 1 : 0;
+            });
+        }
+        for (std::thread& thread : threads)
+            thread.join();
+        QCOMPARE(written.load(), 8);
+        QCOMPARE(balanced.load(), 8);
+        QCOMPARE(units(shop), Json("9,1,50"));
+        QCOMPARE(Database(shop.path).value("PRAGMA journal_mode"), Json(journal));
+    }
+};
+
+BELAY_TEST(ExecuteTest)
+#include "execute_test.moc"
