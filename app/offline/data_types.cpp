@@ -1,10 +1,31 @@
 #include "app/offline/data_types.h"
 
 #include "app/offline/markdown.h"
+#include "models/domain/text.h"
 
 #include <QRegularExpression>
 
 namespace belay::offline {
+namespace {
+
+Result<> checkHolds(Turn& turn, const DataType& type, const QString& field, const QString& kind,
+                    bool (*fits)(const Json&))
+{
+    const Json where = Json::array({condition(field, "not_null")});
+    const Result<Json> found =
+        callOn(turn, type, "query_objects", {{"fields", Json::array({field})}, {"where", where}, {"limit", 1}});
+    if (!found)
+        return found.error();
+    for (const Json& row : member(*found, "rows")) {
+        if (!row.empty() && !fits(row.front())) {
+            return cannot(QString("The field %1 holds values such as %2, which I cannot treat as %3.")
+                              .arg(field, shortened(toText(row.front()), 60), kind));
+        }
+    }
+    return Done{};
+}
+
+} // namespace
 
 DataTypes typesIn(const Json& ontology)
 {
@@ -29,6 +50,16 @@ DataTypes typesIn(const Json& ontology)
 QString fullName(const DataType& type)
 {
     return type.source.isEmpty() ? type.name : type.source + '.' + type.name;
+}
+
+FieldKind kindOf(const DataType& type, const QString& field)
+{
+    const QString declared = type.fieldTypes.value(type.fields.indexOf(field)).toUpper();
+    if (declared.contains(QRegularExpression("INT|REAL|FLOA|DOUB|NUM|DEC|BOOL")))
+        return FieldKind::Number;
+    if (declared.contains(QRegularExpression("CHAR|TEXT|CLOB")))
+        return FieldKind::Text;
+    return declared.contains(QRegularExpression("DATE|TIME")) ? FieldKind::Time : FieldKind::Unknown;
 }
 
 Result<DataType> withFields(Turn& turn, const DataType& type)
@@ -100,6 +131,19 @@ Result<Json> storedSpellings(Turn& turn, const DataType& type, const QString& fi
             spellings.push_back(row.front());
     }
     return spellings;
+}
+
+Result<> checkHoldsNumbers(Turn& turn, const DataType& type, const QString& field)
+{
+    if (kindOf(type, field) == FieldKind::Number)
+        return Done{};
+    return checkHolds(turn, type, field, "numbers", [](const Json& cell) { return cell.is_number(); });
+}
+
+Result<> checkHoldsDates(Turn& turn, const DataType& type, const QString& field)
+{
+    return checkHolds(turn, type, field, "dates",
+                      [](const Json& cell) { return dateIn(stringIn(cell).left(10)).isValid(); });
 }
 
 Json condition(const QString& field, const QString& op, const Json& value)

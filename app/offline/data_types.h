@@ -22,10 +22,15 @@ struct DataTypes
     QStringList problems; ///< One for each source that could not be read.
 };
 
+/// What a field is declared to hold.
+enum class FieldKind { Number, Text, Time, Unknown };
+
 DataTypes typesIn(const Json& ontology);
 
 /// "source.name" when there are several sources.
 QString fullName(const DataType& type);
+
+FieldKind kindOf(const DataType& type, const QString& field);
 
 Result<DataType> withFields(Turn& turn, const DataType& type);
 
@@ -40,6 +45,10 @@ Result<Json> callOn(Turn& turn, const DataType& type, const QString& tool, Json 
 
 /// The values of `field` that differ from `text` at most in case.
 Result<Json> storedSpellings(Turn& turn, const DataType& type, const QString& field, const QString& text);
+
+/// Each looks at a value of the field. A database compares and adds up anything, whether or not that means something.
+Result<> checkHoldsNumbers(Turn& turn, const DataType& type, const QString& field);
+Result<> checkHoldsDates(Turn& turn, const DataType& type, const QString& field);
 
 /// One entry of `where`.
 Json condition(const QString& field, const QString& op, const Json& value = {});

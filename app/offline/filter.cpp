@@ -2,7 +2,6 @@
 
 #include "app/offline/markdown.h"
 
-#include <QDate>
 #include <QRegularExpression>
 
 namespace belay::offline {
@@ -29,11 +28,6 @@ constexpr std::array relations{
     Relation{"like", "is like", "like"},
     Relation{"=", "is", "==|=|equals|equal to|one of|in|of"},
 };
-
-QDate dateIn(const QString& text)
-{
-    return QDate::fromString(text, "yyyy-MM-dd");
-}
 
 QString inQuotes(const QString& text)
 {
@@ -110,30 +104,7 @@ private:
         return field;
     }
 
-    [[nodiscard]] bool isDeclaredAs(const char* pattern) const
-    {
-        return m_type.fieldTypes[m_type.fields.indexOf(m_field)].toUpper().contains(QRegularExpression(pattern));
-    }
-
-    [[nodiscard]] bool isNumeric() const { return isDeclaredAs("INT|REAL|FLOA|DOUB|NUM|DEC|BOOL"); }
-
-    /// A database compares text with numbers without complaint, and the result means nothing.
-    Result<> checkHolds(const QString& kind, bool (*fits)(const Json&))
-    {
-        const Result<Json> found = callOn(m_turn, m_type, "query_objects",
-                                          {{"fields", Json::array({m_field})},
-                                           {"where", Json::array({condition(m_field, "not_null")})},
-                                           {"limit", 1}});
-        if (!found)
-            return found.error();
-        for (const Json& row : member(*found, "rows")) {
-            if (!row.empty() && !fits(row.front())) {
-                return cannot(QString("The field %1 holds values such as %2, which I cannot compare as %3.")
-                                  .arg(m_field, toText(row.front()).left(60), kind));
-            }
-        }
-        return Done{};
-    }
+    [[nodiscard]] FieldKind kind() const { return kindOf(m_type, m_field); }
 
     Result<> readBound()
     {
@@ -143,10 +114,8 @@ private:
             return cannot(QString("I can compare %1 only with a number, a date such as 2024-12-31 or another field, "
                                   "and %2 is none of these.")
                               .arg(m_field, inQuotes(text)));
-        if (!isNumeric()) {
-            if (Result<> holds = checkHolds("numbers", [](const Json& cell) { return cell.is_number(); }); !holds)
-                return holds;
-        }
+        if (Result<> holds = checkHoldsNumbers(m_turn, m_type, m_field); !holds)
+            return holds;
         return add(m_relation.op, *number, toText(*number));
     }
 
@@ -158,8 +127,7 @@ private:
         const QString op = m_relation.op;
         if (op == "!=")
             return notUnderstood("not " + day);
-        const auto isDate = [](const Json& cell) { return dateIn(stringIn(cell).left(10)).isValid(); };
-        if (Result<> holds = checkHolds("dates", isDate); !holds)
+        if (Result<> holds = checkHoldsDates(m_turn, m_type, m_field); !holds)
             return holds;
         if (op == "=")
             m_filter.where.push_back(condition(m_field, "<", nextDay));
@@ -209,11 +177,11 @@ private:
     {
         const std::optional<Json> number = numberIn(word.text);
         const std::optional<bool> truth = truthIn(word.text);
-        if (isNumeric() && (number || truth))
+        if (kind() == FieldKind::Number && (number || truth))
             return Json::array({number ? *number : Json(*truth ? 1 : 0)});
         if (word.quoted)
             return Json::array({word.text});
-        if (isNumeric() || dateIn(word.text).isValid())
+        if (kind() == FieldKind::Number || dateIn(word.text).isValid())
             return notUnderstood(word.text);
 
         Result<Json> spellings = storedSpellings(m_turn, m_type, m_field, word.text);
@@ -222,12 +190,12 @@ private:
         // "Nothing matches" would be a wrong answer if the words were never meant as a value.
         static const QRegularExpression otherMeaning(R"(\s|^(?:empty|blank|none|today|yesterday)$)",
                                                      QRegularExpression::CaseInsensitiveOption);
-        if (truth || word.text.contains(otherMeaning) || isDeclaredAs("DATE|TIME")) {
+        if (truth || word.text.contains(otherMeaning) || kind() == FieldKind::Time) {
             Error error = notUnderstood(word.text);
             error.message += QString(" No %1 has that value. If it is one, put it in quotes.").arg(m_field);
             return error;
         }
-        return Json::array({number && !isDeclaredAs("CHAR|TEXT|CLOB") ? *number : Json(word.text)});
+        return Json::array({number && kind() != FieldKind::Text ? *number : Json(word.text)});
     }
 
     Turn& m_turn;

@@ -10,8 +10,7 @@ Result<Json> keyCell(Turn& turn, const DataType& type, const QString& field, con
 {
     if (word.quoted)
         return Json(word.text);
-    const QString declared = type.fieldTypes.value(type.fields.indexOf(field));
-    if (const auto number = numberIn(word.text); number && declared.contains("INT", Qt::CaseInsensitive))
+    if (const auto number = numberIn(word.text); number && kindOf(type, field) == FieldKind::Number)
         return *number;
     const Result<Json> spellings = storedSpellings(turn, type, field, word.text);
     if (!spellings)

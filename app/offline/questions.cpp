@@ -15,12 +15,13 @@ struct Total
     const char* function;
     const char* wording;
     const char* phrases;
+    bool needsNumbers = false;
 };
 
 constexpr std::array totals{
     Total{"count", "count", "how many|count of|count|total number of|number of"},
-    Total{"sum", "total", "total of|total|sum of|sum"},
-    Total{"avg", "average", "average of|average|mean"},
+    Total{"sum", "total", "total of|total|sum of|sum", true},
+    Total{"avg", "average", "average of|average|mean", true},
     Total{"min", "lowest", "minimum|min|lowest|smallest"},
     Total{"max", "highest", "maximum|max|highest|largest"},
 };
@@ -41,12 +42,14 @@ bool isCount(const Total& total)
     return std::string_view(total.function) == "count";
 }
 
+/// Whether the subject of the question comes next.
 bool namesType(const DataTypes& types, Words words)
 {
     QStringList names;
     for (const DataType& type : types.all)
         names << type.name;
-    return !words.acceptName(names).empty();
+    return !words.acceptName(names).empty()
+        && (words.atEnd() || words.startsWith(filterStart) || words.startsWith(orderStart));
 }
 
 /// Reads what comes before the type or its fields, such as "show me the top 5". A type may itself be called "totals"
@@ -173,6 +176,10 @@ Answer answerTotal(Turn& turn, const Question& question, const Total& total)
     const bool countsRows = isCount(total);
     if (!countsRows && question.fields.size() != 1)
         return cannot(QString("Name one field, as in “%1 FIELD of %2”.").arg(total.wording, fullName(question.type)));
+    if (total.needsNumbers) {
+        if (const Result<> holds = checkHoldsNumbers(turn, question.type, question.fields.front()); !holds)
+            return holds.error();
+    }
     Json aggregate = {{"fn", total.function}};
     if (!countsRows)
         aggregate["field"] = question.fields.front();

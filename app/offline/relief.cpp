@@ -113,9 +113,11 @@ std::optional<Answer> answerShortages(Turn& turn, const ReliefTypes& types, cons
 {
     static const QRegularExpression question = wholeRequest(
         "(?:(?:tell me|show me|show|list|find) )?(?:(?:which|what|how many|are there any|are any|is any|any) )?"
-        "(?:(?:all )?(?:of )?(?:the |our )?units?|who)(?:'s)? (?:(?:that|which) )?(?:(?:are|is) )?(?:currently )?"
-        "(?:running )?(?:(?<critical>critically|dangerously|very) )?(?:(?<critical2>critical)|low|short)"
-        "(?: (?:on|of|in) (?:supplies|anything|(?<supply>.+?)))?(?: right now| now| today)?");
+        "(?:(?:all )?(?:of )?(?:the |our )?units?|who)(?:'s)? (?:(?:that|which) )?(?:(?:are|is|have|has|with) )?"
+        "(?:currently )?(?:running )?(?:(?<critical>critically|dangerously|very) )?"
+        "(?:(?<critical2>critical)|low|short|(?<=running )out)"
+        "(?:(?: on| of| in)? (?:supplies|anything|(?<supply>.+?)(?: levels| supplies)?)){0,1}?(?: right now| now| "
+        "today)?");
     const QRegularExpressionMatch match = question.match(request);
     if (!match.hasMatch())
         return std::nullopt;
@@ -145,9 +147,10 @@ Result<QString> readSupply(Turn& turn, const ReliefTypes& types, const QString& 
 
 std::optional<Answer> answerTransfer(Turn& turn, const ReliefTypes& types, const QString& request)
 {
-    static const QRegularExpression order = wholeRequest(
-        R"((?:send|transfer|move|ship|deliver|dispatch|give) (?:(?<first>\pL.*?) )??(?<amount>[^\pL\s]\S*) (?<supply>.+?))"
-        "(?: from (?<from>.+?))?(?: to (?<to>.+?))?(?: from (?<lastFrom>.+))?");
+    static const QRegularExpression order =
+        wholeRequest("(?:propose (?:to |a )?)?(?:transfer of|send|transfer|move|ship|deliver|dispatch|give|resupply) "
+                     R"((?:(?<first>\pL.*?)(?: with)? )??(?<amount>[^\pL\s]\S*) (?<supply>.+?))"
+                     "(?: from (?<from>.+?))?(?: to (?<to>.+?))?(?: from (?<lastFrom>.+))?");
     const QRegularExpressionMatch match = order.match(request);
     if (!match.hasMatch())
         return std::nullopt;

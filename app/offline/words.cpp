@@ -86,8 +86,8 @@ std::vector<qsizetype> Words::acceptName(const QStringList& names, Inflection in
     constexpr qsizetype longestName = 8;
     for (qsizetype end = std::min(m_next + longestName, m_tokens.size()); end > m_next; --end) {
         const QString text = end == m_next + 1 ? m_tokens.at(m_next).word.text : typed(m_next, end);
-        // The sign in "balance -5" must not pass for the hyphen of a name such as "balance_5".
-        if (end > m_next + 1 && text.contains(" -"))
+        // The sign in "balance -5" or "balance - 5" is no part of a name.
+        if (end > m_next + 1 && m_tokens.at(end - 1).word.text.startsWith('-'))
             continue;
         if (std::vector<qsizetype> matches = matchesOf(text, names, inflection); !matches.empty()) {
             m_next = end;
@@ -137,6 +137,11 @@ std::optional<Json> numberIn(const QString& text)
     bool fits = false;
     const Json value = match.captured(1).isEmpty() ? Json(digits.toLongLong(&fits)) : Json(digits.toDouble(&fits));
     return fits ? std::make_optional(value) : std::nullopt;
+}
+
+QDate dateIn(const QString& text)
+{
+    return QDate::fromString(text, "yyyy-MM-dd");
 }
 
 std::optional<bool> truthIn(const QString& text)

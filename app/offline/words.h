@@ -2,6 +2,7 @@
 
 #include "models/domain/json.h"
 
+#include <QDate>
 #include <QStringList>
 
 #include <optional>
@@ -67,6 +68,9 @@ std::vector<qsizetype> matchesOf(const QString& text, const QStringList& names,
 
 /// The number that `text` spells beyond doubt, such as "-5", "2.5" or "1,500".
 std::optional<Json> numberIn(const QString& text);
+
+/// Valid only for the form 2024-12-31.
+QDate dateIn(const QString& text);
 
 /// True for "true" and "yes", false for "false" and "no".
 std::optional<bool> truthIn(const QString& text);
