@@ -1,0 +1,2 @@
+belay_program(belay LINKS access agents client offline providers tools workspace)
+target_compile_definitions(belay PRIVATE BELAY_VERSION="${PROJECT_VERSION}")

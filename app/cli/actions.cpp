@@ -1,0 +1,232 @@
+#include "app/cli/card.h"
+#include "app/cli/conversation.h"
+#include "app/cli/listing.h"
+#include "app/cli/review.h"
+#include "app/cli/wording.h"
+#include "models/client/replies.h"
+
+namespace belay {
+namespace {
+
+ActionId namedAction(const Invocation& invocation)
+{
+    return {invocation.arguments().operands.front()};
+}
+
+void finishWithAction(Invocation& invocation, const Action& action, ExitStatus status = ExitStatus::Done)
+{
+    if (!invocation.wantsJson())
+        return invocation.end(status);
+    actionAsJson(invocation.connection(), action, &invocation,
+                 invocation.then<Json>([&invocation, status](const Json& whole) { invocation.finish(whole, status); }));
+}
+
+void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
+{
+    if (invocation.wantsJson())
+        return finishWithAction(invocation, action);
+    printCard(invocation, action, detail, [&invocation, action](bool isPartial) {
+        if (action.status == ActionStatus::Proposed)
+            printHowToDecide(invocation, action.id, isPartial);
+        invocation.end(ExitStatus::Done);
+    });
+}
+
+std::optional<Json> readParams(Invocation& invocation)
+{
+    if (!invocation.arguments().has("params"))
+        return Json::object();
+    const Result<Json> params = parseJson(invocation.arguments().value("params").toUtf8());
+    if (params && params->is_object())
+        return *params;
+    invocation.failUsage(QString(R"(--params must be a JSON object, quoted for the shell: '{"amount": 5}'. %1)")
+                             .arg(params ? QString() : sentence(params.error().message))
+                             .trimmed());
+    return std::nullopt;
+}
+
+Lines actionCells(const Action& action)
+{
+    return {action.id.text,
+            statusOf(action),
+            action.action,
+            action.proposedBy,
+            Line(localTime(action.createdAt), Style::Muted),
+            action.summary};
+}
+
+void listActions(Invocation& invocation)
+{
+    ListActions query;
+    for (const QString& name : invocation.arguments().value("status").split(',', Qt::SkipEmptyParts)) {
+        const std::optional<ActionStatus> status = enumNamed<ActionStatus>(name.trimmed());
+        if (!status) {
+            return invocation.failUsage(
+                QString("--status cannot be \"%1\". %2").arg(name, suggestion(name, allNames<ActionStatus>())));
+        }
+        query.statuses.push_back(*status);
+    }
+    if (!readPaging(invocation, query) || !invocation.openConnection())
+        return;
+    if (invocation.wantsJson()) {
+        return actionsAsJson(invocation.connection(), query, &invocation,
+                             invocation.then<Json>([&invocation](const Json& page) { invocation.finish(page); }));
+    }
+    printList(invocation, query,
+              Listing<Action>{.titles = {"ID", "STATUS", "ACTION", "BY", "PROPOSED", "CHANGES"},
+                              .cells = actionCells,
+                              .whenEmpty = query.statuses.empty() ? "Nothing has been proposed yet."
+                                                                  : "No action has that status."});
+}
+
+void showAction(Invocation& invocation)
+{
+    if (invocation.openConnection()) {
+        invocation.query(GetAction{namedAction(invocation)},
+                         [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Full); });
+    }
+}
+
+template<class C>
+void putForward(Invocation& invocation, const C& command)
+{
+    if (!invocation.openConnection())
+        return;
+    invocation.console().setProgress("Previewing the change");
+    invocation.send(command,
+                    [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Brief); });
+}
+
+void proposeAction(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    if (const std::optional<Json> params = readParams(invocation))
+        putForward(invocation, ProposeAction{arguments.operands.front(), *params, arguments.value("reason")});
+}
+
+void editAction(Invocation& invocation)
+{
+    if (!invocation.arguments().has("params"))
+        return invocation.failUsage("--params is missing.");
+    if (const std::optional<Json> params = readParams(invocation))
+        putForward(invocation, EditAction{namedAction(invocation), *params});
+}
+
+/// The exit status tells of the decision alone, since a script must know whether the change was made.
+void finishDecision(Invocation& invocation, const Action& action, bool succeeded)
+{
+    if (succeeded)
+        return finishWithAction(invocation, action);
+    const Error error{ErrorCode::Conflict, outcomeText(invocation, action)};
+    invocation.console().note("belay: " + error.message, Style::Danger);
+    if (isOpen(action.status))
+        return finishWithAction(invocation, action, ExitStatus::Failed);
+    invocation.finish({{"error", encode(error)}, {"action", encode(action)}}, ExitStatus::Failed);
+}
+
+/// Reports a decision and, if no other process would, lets the agent that waited for it go on.
+void reportDecision(Invocation& invocation, const Action& action, Cursor transcriptEnd, bool succeeded)
+{
+    if (succeeded)
+        printOutcome(invocation, action);
+    const bool agentStillWaits = isOpen(action.status) || !action.replacedBy.isEmpty();
+    if (action.sessionId.isEmpty() || agentStillWaits || !invocation.ownsEngine())
+        return finishDecision(invocation, action, succeeded);
+    Conversation::follow(invocation, action.sessionId, transcriptEnd, Decisions::Leave,
+                         [&invocation, action, succeeded](const Session& session) {
+                             if (const QString trouble = sessionTrouble(invocation, session); !trouble.isEmpty())
+                                 invocation.console().note(trouble, Style::Attention);
+                             finishDecision(invocation, action, succeeded);
+                         });
+}
+
+/// Opens the connection, and notes where the action's session stands before `decide` changes it.
+void beforeDecision(Invocation& invocation, const std::function<void(Cursor)>& decide)
+{
+    if (invocation.openConnection()) {
+        invocation.query(GetAction{namedAction(invocation)}, [&invocation, decide](const Action& action) {
+            findTranscriptEnd(invocation, action.sessionId, decide);
+        });
+    }
+}
+
+void approveAction(Invocation& invocation)
+{
+    beforeDecision(invocation, [&invocation](Cursor end) {
+        const ActionId id = namedAction(invocation);
+        invocation.onInterrupt([&invocation, id] {
+            invocation.fail({ErrorCode::Unavailable,
+                             "Interrupted. The change may still be made. To see: "
+                                 + invocation.commandLine("actions show " + id.text)});
+        });
+        approveAndWait(invocation, id, &invocation, invocation.then<Action>([&invocation, end](const Action& action) {
+            reportDecision(invocation, action, end, action.status == ActionStatus::Executed);
+        }));
+    });
+}
+
+template<class C>
+void settleAction(Invocation& invocation, const C& command)
+{
+    beforeDecision(invocation, [&invocation, command](Cursor end) {
+        invocation.send(command,
+                        [&invocation, end](const Action& action) { reportDecision(invocation, action, end, true); });
+    });
+}
+
+void rejectAction(Invocation& invocation)
+{
+    settleAction(invocation, RejectAction{namedAction(invocation), invocation.arguments().value("reason")});
+}
+
+void resolveAction(Invocation& invocation)
+{
+    const std::optional<ActionStatus> outcome = enumNamed<ActionStatus>(invocation.arguments().value("outcome"));
+    if (outcome != ActionStatus::Executed && outcome != ActionStatus::Failed)
+        return invocation.failUsage("Say what you found, with --outcome executed or --outcome failed.");
+    settleAction(invocation, ResolveAction{namedAction(invocation), *outcome, invocation.arguments().value("note")});
+}
+
+} // namespace
+
+Verbs actionsVerbs()
+{
+    return {
+        {.name = "actions list",
+         .summary = "List proposals and what became of them, newest first",
+         .options = withPaging({{"status", "STATUS", "Only these, as in proposed or stale,failed"}}),
+         .run = listActions},
+        {.name = "actions show",
+         .operands = {"ID"},
+         .summary = "Show an action with all of its rows",
+         .run = showAction},
+        {.name = "actions propose",
+         .operands = {"NAME"},
+         .summary = "Preview an action and leave it for a decision",
+         .options = {{"params", "JSON", R"(Its parameters, as in '{"amount": 5}')"},
+                     {"reason", "TEXT", "Why, for whoever decides"}},
+         .run = proposeAction},
+        {.name = "actions approve",
+         .operands = {"ID"},
+         .summary = "Run a proposal, if it still does what it showed",
+         .run = approveAction,
+         .details = "The exit status is 0 only if it was executed. For an action that is held, it means: try again."},
+        {.name = "actions reject",
+         .operands = {"ID"},
+         .summary = "Refuse a proposal",
+         .options = {{"reason", "TEXT", "Why; the agent is told"}},
+         .run = rejectAction},
+        {.name = "actions edit",
+         .operands = {"ID"},
+         .summary = "Replace a proposal with one that has other parameters",
+         .options = {{"params", "JSON", "The parameters to change; the others keep their values"}},
+         .run = editAction},
+        {.name = "actions resolve",
+         .operands = {"ID"},
+         .summary = "Record what became of an action whose outcome is unknown",
+         .options = {{"outcome", "executed|failed", "What you found in the data"}, {"note", "TEXT", "For the audit"}},
+         .run = resolveAction},
+    };
+}
+
+} // namespace belay

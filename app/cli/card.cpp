@@ -1,0 +1,145 @@
+#include "app/cli/card.h"
+
+#include "app/cli/table.h"
+#include "app/cli/wording.h"
+#include "models/client/replies.h"
+
+namespace belay {
+namespace {
+
+Lines cardFacts(const Action& action, int width)
+{
+    Table table;
+    const auto add = [&table, width](const QString& label, const QString& value) {
+        constexpr int labelWidth = 14;
+        Line title(label, Style::Muted);
+        for (const Line& line : value.isEmpty() ? Lines() : paragraph(value, Style::Plain, {}, width - labelWidth))
+            table.add({std::exchange(title, {}), line});
+    };
+    add("Source", action.source);
+    const QString session = action.sessionId.isEmpty() ? QString() : " in " + action.sessionId.text;
+    add("Proposed by", action.proposedBy + session + ", " + localTime(action.createdAt));
+    if (action.status == ActionStatus::Proposed)
+        add("Expires", localTime(action.expiresAt));
+    if (action.decidedAt && !action.decidedBy.isEmpty())
+        add("Decided by", action.decidedBy + ", " + localTime(*action.decidedAt));
+    add("Replaces", action.replaces.text);
+    add("Replaced by", action.replacedBy.text);
+    add("Note", action.note);
+    QStringList parameters;
+    for (const auto& [name, value] : action.params.items())
+        parameters << QString::fromStdString(name) + " = " + toText(value);
+    add("Parameters", parameters.join('\n'));
+    return table.take();
+}
+
+Lines cardAssurances(const Action& action, int width)
+{
+    Lines lines;
+    for (const CheckResult& check : action.checks)
+        lines.push_back((check.passed ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger)) + check.name);
+    if (!isOpen(action.status))
+        return lines;
+    const bool isExact = action.guarantee == Guarantee::ExactlyOnce;
+    append(lines,
+           paragraph(isExact ? "Checked again when approved, then applied exactly once."
+                             : "Checked again when approved, then sent at most once. Without receipts, a crash can "
+                               "leave the outcome unknown.",
+                     isExact ? Style::Muted : Style::Attention, {}, width));
+    return lines;
+}
+
+} // namespace
+
+Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, int width)
+{
+    const Line edge("│ ", Style::Muted);
+    const int inner = width - edge.width();
+    const Diff diff = renderDiff(changes, changesOf(action).set, detail);
+
+    Lines heading = action.description.isEmpty() ? Lines() : paragraph(action.description, Style::Plain, {}, inner);
+    append(heading, cardFacts(action, inner));
+    Lines reason;
+    if (!action.reason.trimmed().isEmpty()) {
+        reason.emplace_back(QString("The reason that %1 gives, which Belay has not checked:").arg(action.proposedBy),
+                            Style::Muted);
+        append(reason, paragraph(action.reason.trimmed(), Style::Plain, Line("  > ", Style::Muted), inner));
+    }
+
+    Lines lines{Line("┌ ", Style::Muted) + Line(action.action, Style::Strong) + "  " + action.id.text + "  "
+                + statusOf(action)};
+    append(lines, heading, edge);
+    for (const Lines& section : {diff.lines, cardAssurances(action, inner), reason}) {
+        if (!section.empty())
+            lines.emplace_back("│", Style::Muted);
+        for (const Line& line : section)
+            lines.push_back(line.isEmpty() ? Line("│", Style::Muted) : edge + line);
+    }
+    lines.push_back(Line("└ ", Style::Muted)
+                    + (action.status == ActionStatus::Executed ? Line("Written: ") : Line("Preview: "))
+                    + action.summary);
+    return {lines, diff.isPartial};
+}
+
+void printCard(Invocation& invocation, const Action& action, Detail detail, std::function<void(bool isPartial)> done)
+{
+    queryAll(
+        invocation.connection(), changesOf(action), &invocation,
+        invocation.then<RowChanges>([&invocation, action, detail, done = std::move(done)](const RowChanges& changes) {
+            Console& console = invocation.console();
+            const Diff card = renderCard(action, changes, detail, console.width());
+            console.separate();
+            console.printLines(card.lines);
+            done(card.isPartial);
+        }));
+}
+
+void printHowToDecide(Invocation& invocation, const ActionId& id, bool isPartial)
+{
+    Table table;
+    table.add({"To run it:", Line(invocation.commandLine("actions approve " + id.text), Style::Accent)});
+    table.add({"To refuse it:", Line(invocation.commandLine("actions reject " + id.text), Style::Accent)});
+    if (isPartial)
+        table.add({"To see all of it:", Line(invocation.commandLine("actions show " + id.text), Style::Accent)});
+    Lines lines{Line(id.text + " waits for a decision.", Style::Attention) + " Nothing has been written."};
+    append(lines, table.take(), "  ");
+    invocation.console().printLines(lines);
+}
+
+QString outcomeText(const Invocation& invocation, const Action& action)
+{
+    const auto command = [&invocation](const QString& verb, const ActionId& id) {
+        return invocation.commandLine("actions " + verb + ' ' + id.text);
+    };
+    const auto said = [&action](const QString& state, const QString& next = {}) {
+        QStringList parts{action.id.text + ' ' + state + '.', sentence(action.note), next};
+        parts.removeAll(QString());
+        return parts.join(' ');
+    };
+    if (action.status == ActionStatus::Executed)
+        return QString("Executed %1: %2.").arg(action.id.text, action.summary);
+    if (action.status == ActionStatus::Rejected)
+        return QString("Rejected %1. Nothing was written.").arg(action.id.text);
+    if (action.held && isOpen(action.status))
+        return said("is approved, but held",
+                    "Once that is put right, approve it again: " + command("approve", action.id));
+    if (action.status == ActionStatus::Unknown) {
+        return said("may or may not have run",
+                    "Look at the data, then record it: " + command("resolve", action.id)
+                        + " --outcome executed|failed");
+    }
+    const QString state = action.status == ActionStatus::Failed ? "failed" : "is " + nameOf(action.status);
+    if (action.replacedBy.isEmpty())
+        return said(state);
+    return said(state, QString("%1 replaces it: %2").arg(action.replacedBy.text, command("show", action.replacedBy)));
+}
+
+void printOutcome(Invocation& invocation, const Action& action)
+{
+    if (action.held && isOpen(action.status))
+        return;
+    const Style style = action.status == ActionStatus::Executed ? Style::Success : Style::Attention;
+    invocation.console().printLines(paragraph(outcomeText(invocation, action), style));
+}
+
+} // namespace belay

@@ -1,0 +1,231 @@
+#include "app/agents/profile.h"
+#include "app/cli/invocation.h"
+#include "app/cli/wording.h"
+#include "app/providers/model_client.h"
+#include "models/domain/text.h"
+
+#include <deque>
+
+namespace belay {
+namespace {
+
+struct Finding
+{
+    QString kind;
+    QString name;
+    bool ok = false;
+    QString message;
+
+    static void fields(auto& self, auto field)
+    {
+        field("kind", self.kind);
+        field("name", self.name);
+        field("ok", self.ok);
+        field("message", self.message);
+    }
+};
+
+Result<Ontology> describeSource(const SourceConfig& config, const Limits& limits)
+{
+    const Result<std::shared_ptr<Source>> source = openSource(config, limits);
+    return source ? (*source)->describe() : source.error();
+}
+
+QString contentsText(const Ontology& ontology)
+{
+    const auto views =
+        std::count_if(ontology.types.begin(), ontology.types.end(), [](const ObjectType& type) { return type.isView; });
+    return QString("%1, %2, %3")
+        .arg(counted(std::ssize(ontology.types) - views, "table"), counted(views, "view"),
+             counted(std::ssize(ontology.links), "link"));
+}
+
+/// Goes on past a failure, so that one run shows everything that needs mending.
+class Checkup : public QObject
+{
+public:
+    Checkup(Invocation& invocation, QString workspace, Config config)
+        : QObject(&invocation),
+          m_invocation(invocation),
+          m_workspace(std::move(workspace)),
+          m_config(std::move(config)),
+          m_client(invocation.environment())
+    { }
+
+    void start()
+    {
+        pass("config", m_config.name, configPath(m_workspace));
+        if (m_config.sources.empty())
+            pass("source", "none", "Agents have no data until belay.json has \"sources\".");
+        for (const SourceConfig& source : m_config.sources)
+            checkSource(source);
+        checkActions();
+        chooseModels();
+        reachNextModel();
+    }
+
+private:
+    void add(const Finding& finding)
+    {
+        m_findings.push_back(finding);
+        const Line mark = finding.ok ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger);
+        const Line title = mark + finding.kind + " " + Line(finding.name, Style::Strong);
+        Console& console = m_invocation.console();
+        if (finding.ok)
+            return console.print(title + Line(finding.message.isEmpty() ? "" : ": " + finding.message, Style::Muted));
+        console.print(title);
+        console.printLines(paragraph(finding.message, Style::Plain, "    ", console.width()));
+    }
+
+    void pass(const QString& kind, const QString& name, const QString& message) { add({kind, name, true, message}); }
+
+    void fail(const QString& kind, const QString& name, const QString& message, ExitStatus status)
+    {
+        m_status = std::max(m_status, status);
+        add({kind, name, false, message});
+    }
+
+    void checkSource(const SourceConfig& source)
+    {
+        SourceConfig unhidden = source;
+        unhidden.hide.clear();
+        const Result<Ontology> whole = describeSource(unhidden, m_config.limits);
+        if (!whole)
+            return fail("source", source.name, whole.error().message, ExitStatus::Failed);
+        pass("source", source.name, contentsText(*whole) + (source.edits ? "; agents may propose edits" : ""));
+        if (source.hide.isEmpty() || checkHiddenColumns(source, *whole))
+            m_usableSources << source.name;
+    }
+
+    bool checkHiddenColumns(const SourceConfig& source, const Ontology& whole)
+    {
+        QStringList columns;
+        for (const ObjectType& type : whole.types) {
+            for (const Field& field : type.columns)
+                columns << type.name + '.' + field.name;
+        }
+        bool allHidden = true;
+        for (const QString& entry : source.hide) {
+            SourceConfig alone = source;
+            alone.hide = QStringList{entry};
+            const Result<Ontology> rest = describeSource(alone, m_config.limits);
+            if (rest && encode(*rest) != encode(whole)) {
+                pass("hide", entry, "hidden from models");
+                continue;
+            }
+            allHidden = false;
+            const bool exists = columns.contains(entry, Qt::CaseInsensitive);
+            fail("hide", entry,
+                 exists && !rest ? rest.error().message
+                                 : QString("%1 has no such column. %2").arg(source.name, suggestion(entry, columns)),
+                 ExitStatus::WrongUsage);
+        }
+        return allHidden;
+    }
+
+    void checkActions()
+    {
+        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
+        if (!catalog)
+            return fail("config", m_config.name, catalog.error().message, ExitStatus::WrongUsage);
+        for (const ActionDefinition& action : m_config.actions) {
+            if (!m_usableSources.contains(action.source))
+                fail("action", action.name, "It cannot be compiled until its source works.", ExitStatus::Failed);
+            else if (const Result<> valid = catalog->validate(action); !valid)
+                fail("action", action.name, valid.error().message, ExitStatus::WrongUsage);
+            else
+                pass("action", action.name, "compiles");
+        }
+    }
+
+    /// The default agent's model, and the others that are named, unless `LLM_MODE` rules them out.
+    void chooseModels()
+    {
+        const QProcessEnvironment& environment = m_invocation.environment();
+        QStringList seen;
+        for (const QString& named :
+             {QString(), m_config.fastModel, m_config.complexModel, environment.value("COMPLEXMODEL")}) {
+            Result<ModelChoice> choice = chooseModel(m_config, environment, defaultAgent, named);
+            const QString outcome = choice ? choice->reference : choice.error().message;
+            if (seen.contains(outcome))
+                continue;
+            seen << outcome;
+            if (!choice)
+                fail("model", named.isEmpty() ? defaultAgent : named, outcome, ExitStatus::WrongUsage);
+            else if (choice->offline)
+                pass("model", outcome, QString("%1 (%2)").arg(offlineLabel, choice->origin));
+            else
+                m_models.push_back(outcome);
+        }
+    }
+
+    void reachNextModel()
+    {
+        m_call.reset();
+        if (m_models.empty())
+            return conclude();
+        const QString model = m_models.front();
+        m_models.pop_front();
+        ProviderConfig provider = *providerOf(m_config, model);
+        provider.retries = 0;
+        m_invocation.console().setProgress("Waiting for " + model);
+        const ModelRequest request{.model = model,
+                                   .system = "Answer in one word.",
+                                   .messages = {{.text = "Say OK."}},
+                                   .conversation = "check"};
+        m_call.reset(m_client.start(provider, request, nullptr));
+        connect(m_call.get(), &ModelCall::finished, this, [this, model](const Result<ModelReply>& reply) {
+            if (reply)
+                pass("model", model, "answers");
+            else
+                fail("model", model, reply.error().message, ExitStatus::Failed);
+            QMetaObject::invokeMethod(this, &Checkup::reachNextModel, Qt::QueuedConnection);
+        });
+    }
+
+    void conclude()
+    {
+        const auto problems =
+            std::count_if(m_findings.begin(), m_findings.end(), [](const Finding& f) { return !f.ok; });
+        if (problems == 0)
+            m_invocation.console().print(Line("All is well.", Style::Success));
+        else
+            m_invocation.console().note("belay: Found " + counted(problems, "problem") + '.', Style::Danger);
+        m_invocation.finish({{"ok", problems == 0}, {"workspace", m_workspace}, {"checks", encode(m_findings)}},
+                            m_status);
+    }
+
+    Invocation& m_invocation;
+    QString m_workspace;
+    Config m_config;
+    ModelClient m_client;
+    std::unique_ptr<ModelCall> m_call;
+    QStringList m_usableSources;
+    std::deque<QString> m_models;
+    std::vector<Finding> m_findings;
+    ExitStatus m_status = ExitStatus::Done;
+};
+
+void check(Invocation& invocation)
+{
+    const std::optional<QString> workspace = invocation.workspace();
+    if (!workspace)
+        return;
+    Result<Config> config = loadConfig(*workspace, invocation.environment());
+    if (!config)
+        return invocation.fail(config.error());
+    (new Checkup(invocation, *workspace, *std::move(config)))->start();
+}
+
+} // namespace
+
+Verbs checkVerbs()
+{
+    return {{.name = "check",
+             .summary = "Validate the workspace, and reach its sources and models",
+             .run = check,
+             .attaches = false,
+             .details = "It writes nothing. Each model that is set gets one request of a few tokens."}};
+}
+
+} // namespace belay

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/cli/line.h"
+#include "app/cli/verb.h"
+
+namespace belay {
+
+/// The verbs of one group, or all of them if `group` is empty.
+Lines overviewHelp(const Verbs& verbs, const QString& group);
+Lines verbHelp(const Verb& verb);
+
+} // namespace belay

@@ -1,0 +1,69 @@
+#include "app/cli/invocation.h"
+#include "app/cli/table.h"
+#include "app/workspace/workspace.h"
+
+#include <QDir>
+
+namespace belay {
+namespace {
+
+void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo)
+{
+    const auto command = [](const QString& text) { return Line(text, Style::Accent); };
+    Table steps;
+    if (QDir(folder) != QDir::current())
+        steps.add({command("cd " + shellWord(folder))});
+    steps.add({command("belay check"), "reach its data and its model"});
+    steps.add({command(isDemo ? R"(belay ask "Which units are critically low on water?")"
+                              : R"(belay ask "What is in this database?")")});
+    steps.add({command("belay-desktop"), "open the console"});
+
+    Lines lines{Line("Made a workspace in " + QDir(folder).absolutePath() + '.', Style::Success)};
+    if (!isDemo) {
+        lines.emplace_back("Your database stays where it is, and nothing is written to it until you approve a change.");
+        lines.emplace_back("The comments in belay.json show how to choose a model, declare actions and hide columns.");
+    }
+    append(lines, {{}, "Next:"});
+    append(lines, steps.take(), "  ");
+    invocation.console().printLines(lines);
+}
+
+void init(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    const QString folder = arguments.operands.value(0, arguments.value("workspace"));
+    const bool isDemo = arguments.has("demo");
+    if (folder.isEmpty())
+        return invocation.failUsage("DIR is missing.");
+    if (arguments.has("workspace") && QDir(arguments.value("workspace")) != QDir(folder))
+        return invocation.failUsage("DIR and -w name different folders.");
+    if (isDemo == arguments.has("data"))
+        return invocation.failUsage("Give either --demo or --data FILE.");
+    if (isDemo && arguments.has("edits"))
+        return invocation.failUsage("--edits goes with --data.");
+
+    const Result<> made =
+        isDemo ? initDemoWorkspace(folder) : initDataWorkspace(folder, arguments.value("data"), arguments.has("edits"));
+    if (!made)
+        return invocation.fail(made.error());
+    printFirstSteps(invocation, folder, isDemo);
+    const QString workspace = QDir::cleanPath(QDir(folder).absolutePath());
+    invocation.finish({{"workspace", workspace}, {"config", configPath(workspace)}});
+}
+
+} // namespace
+
+Verbs initVerbs()
+{
+    return {{.name = "init",
+             .operands = {"[DIR]"},
+             .summary = "Make a workspace for your database, or with demo data",
+             .options = {{"data", "FILE", "Your SQLite file, which is neither copied nor changed"},
+                         {"edits", {}, "Let agents propose their own INSERT, UPDATE and DELETE"},
+                         {"demo", {}, "Use the demo data instead"}},
+             .run = init,
+             .attaches = false,
+             .details = "The folder, DIR or that of -w, is made if it is missing. No file is ever overwritten."}};
+}
+
+} // namespace belay

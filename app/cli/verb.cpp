@@ -1,0 +1,14 @@
+#include "app/cli/verb.h"
+
+namespace belay {
+
+Verbs allVerbs()
+{
+    Verbs all;
+    for (const Verbs& group :
+         {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), actionsVerbs(), sessionsVerbs(), auditVerbs()})
+        all.insert(all.end(), group.begin(), group.end());
+    return all;
+}
+
+} // namespace belay
