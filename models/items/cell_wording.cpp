@@ -1,0 +1,115 @@
+#include "models/items/cell_wording.h"
+
+#include "models/domain/cell.h"
+#include "models/domain/text.h"
+
+#include <QRegularExpression>
+
+namespace belay {
+namespace {
+
+QString spelledOut(QChar character)
+{
+    return QString::asprintf("⟨U+%04X⟩", static_cast<unsigned>(character.unicode()));
+}
+
+/// A single space between two words is left alone. Any other would go unnoticed, and so would an accent that is
+/// stored apart from its letter.
+QString revealSpacing(const QString& text)
+{
+    const bool decomposed = text != text.normalized(QString::NormalizationForm_C);
+    const auto isWordAt = [&text](qsizetype at) { return at >= 0 && at < text.size() && !text[at].isSpace(); };
+    QString shown;
+    for (qsizetype at = 0; at < text.size(); ++at) {
+        const QChar character = text[at];
+        if (character == ' ')
+            shown += isWordAt(at - 1) && isWordAt(at + 1) ? u' ' : u'␣';
+        else if (character == '\n')
+            shown += u'↵';
+        else if (character.isSpace() || QStringView(u"␣↵⟨").contains(character) || (decomposed && character.isMark()))
+            shown += spelledOut(character);
+        else
+            shown += character;
+    }
+    return revealInvisible(shown);
+}
+
+bool couldPassForAnotherKind(const QString& text)
+{
+    static const QRegularExpression pattern(R"(^(|null|set when run|[-+]?(inf|[\d.]+(e[-+]?\d+)?)|(x'|["…]).*)$)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return pattern.match(text).hasMatch();
+}
+
+const char* bytesKey(const Json& cell)
+{
+    for (const char* key : {"blob", "text_bytes"}) {
+        if (member(cell, key).is_string())
+            return key;
+    }
+    return nullptr;
+}
+
+/// The digits of bytes, or the characters of text.
+QString contentOf(const Json& cell)
+{
+    const char* key = bytesKey(cell);
+    return stringIn(key ? member(cell, key) : cell);
+}
+
+} // namespace
+
+qsizetype CellWording::commonStart(const QString& left, const QString& right)
+{
+    const qsizetype common = std::ranges::mismatch(left, right).in1 - left.begin();
+    return common > 0 && left[common - 1].isHighSurrogate() ? common - 1 : common;
+}
+
+QString CellWording::brief(const Json& cell, const Json& other)
+{
+    if (!cell.is_string() && !bytesKey(cell))
+        return cellText(cell);
+    constexpr qsizetype longest = 200;
+    constexpr qsizetype lead = 6;
+    const QString content = contentOf(cell);
+    const QString otherContent = contentOf(other);
+    const qsizetype common = commonStart(content, otherContent);
+    const bool skips = common > 2 * lead && content != otherContent;
+    const qsizetype start = skips ? startOf(content, common - lead).size() : 0;
+    const QString shown = revealSpacing(shortened(content.mid(start, longest + 1), longest));
+    const QString ellipsis = skips ? QString(u'…') : QString();
+    if (!cell.is_string())
+        return (cell.contains("blob") ? "x'" : "x'text ") + ellipsis + shown + '\'';
+    return !skips && couldPassForAnotherKind(shown) ? '"' + shown + '"' : ellipsis + shown;
+}
+
+QString CellWording::whole(const Json& cell)
+{
+    if (cell.is_string())
+        return revealSpacing(stringIn(cell)).replace(u'↵', "↵\n");
+    return bytesKey(cell) ? contentOf(cell) : cellText(cell);
+}
+
+QString CellWording::kind(const Json& cell)
+{
+    if (cell.is_null())
+        return tr("No value");
+    if (cell.is_string())
+        return tr("Text, %1").arg(counted(stringIn(cell).toUcs4().size(), "character"));
+    if (!bytesKey(cell))
+        return cell.is_number_integer() ? tr("Integer") : tr("Real number");
+    const QString size = counted(contentOf(cell).size() / 2, "byte");
+    return cell.contains("blob") ? tr("Blob, %1").arg(size) : tr("Text that is not UTF-8, %1").arg(size);
+}
+
+QString CellWording::key(const Json& key)
+{
+    if (key.size() == 1)
+        return brief(key.front());
+    QStringList parts;
+    for (const auto& [column, cell] : key.items())
+        parts << revealInvisible(QString::fromStdString(column)) + '=' + brief(cell);
+    return parts.join(", ");
+}
+
+} // namespace belay

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "models/items/paged_model.h"
+
+#include <set>
+
+namespace belay {
+
+/// Sessions or actions in the order of their `number`, kept current by updates. Rows are changed in place, so that
+/// a view's selection survives.
+template<class Query, class Record>
+class RecordsModel : public PagedModel
+{
+public:
+    [[nodiscard]] const Record& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
+
+    /// -1 if it is not listed.
+    [[nodiscard]] int rowOf(const decltype(Record::id)& id) const
+    {
+        const auto found = std::ranges::find(m_rows, id, &Record::id);
+        return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
+    }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override
+    {
+        return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+    }
+
+protected:
+    RecordsModel(Connection& connection, Query query, std::vector<Record> Update::*records, Order order, Paging paging,
+                 QObject* parent)
+        : PagedModel(connection, order, paging, parent), m_query(std::move(query))
+    {
+        connect(&connection, &Connection::updated, this, [this, records](const Update& update) {
+            for (const Record& record : update.*records) {
+                if (isLoading())
+                    m_newerThanPage.insert(record.number);
+                if (!isAhead(record.number))
+                    put(record);
+            }
+        });
+    }
+
+    [[nodiscard]] virtual bool lists(const Record& /*record*/) const { return true; }
+
+    void requestPage(Cursor after) final
+    {
+        m_query.after = after;
+        m_newerThanPage.clear();
+        read(m_query, [this, after](const Page<Record>& page) { take(after, page); });
+    }
+
+private:
+    void take(Cursor after, const Page<Record>& page)
+    {
+        std::set<qint64> present = std::exchange(m_newerThanPage, {});
+        for (const Record& record : page.items)
+            present.insert(record.number);
+        for (int row = rowCount() - 1; row >= 0; --row) {
+            const qint64 number = at(row).number;
+            const bool covered = (!after || precedes(*after, number)) && (!page.next || !precedes(*page.next, number));
+            if (covered && !present.contains(number))
+                remove(row);
+        }
+        for (const Record& record : page.items)
+            put(record);
+    }
+
+    void put(const Record& record)
+    {
+        const auto place = std::partition_point(m_rows.begin(), m_rows.end(),
+                                                [&](const Record& row) { return precedes(row.number, record.number); });
+        const int row = static_cast<int>(place - m_rows.begin());
+        const bool known = place != m_rows.end() && place->number == record.number;
+        if (known && lists(record)) {
+            *place = record;
+            emit dataChanged(index(row, 0), index(row, 0));
+        } else if (known) {
+            remove(row);
+        } else if (lists(record)) {
+            beginInsertRows({}, row, row);
+            m_rows.insert(m_rows.begin() + row, record);
+            endInsertRows();
+        }
+    }
+
+    void remove(int row)
+    {
+        beginRemoveRows({}, row, row);
+        m_rows.erase(m_rows.begin() + row);
+        endRemoveRows();
+    }
+
+    Query m_query;
+    std::vector<Record> m_rows;
+    std::set<qint64> m_newerThanPage; ///< Brought by updates since the page was asked for, so it may lack them.
+};
+
+} // namespace belay

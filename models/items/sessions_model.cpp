@@ -1,0 +1,34 @@
+#include "models/items/sessions_model.h"
+
+#include "models/items/wording.h"
+
+namespace belay {
+
+SessionsModel::SessionsModel(Connection& connection, QObject* parent)
+    : RecordsModel(connection, {}, &Update::sessions, Order::NewestFirst, Paging::OnDemand, parent)
+{
+    requestPage({});
+}
+
+bool SessionsModel::anyWorking() const
+{
+    for (int row = 0; row < rowCount(); ++row) {
+        if (at(row).working)
+            return true;
+    }
+    return false;
+}
+
+QVariant SessionsModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const Session& session = at(index.row());
+    if (role == Qt::DisplayRole)
+        return Wording::title(session);
+    if (role == Qt::AccessibleDescriptionRole)
+        return Wording::status(session);
+    return {};
+}
+
+} // namespace belay

@@ -1,0 +1,137 @@
+#include "models/items/wording.h"
+
+#include "models/domain/text.h"
+
+#include <QDateTime>
+#include <QLocale>
+
+namespace belay {
+namespace {
+
+QString localTime(Timestamp time, const char* todayFormat, const QString& otherFormat)
+{
+    const QDateTime local = QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count());
+    const QDate today = QDate::currentDate();
+    if (local.date() == today)
+        return local.toString(todayFormat);
+    return QLocale().toString(local, local.date().year() == today.year() ? otherFormat : "yyyy " + otherFormat);
+}
+
+} // namespace
+
+QString Wording::title(const Session& session)
+{
+    return session.title.isEmpty() ? tr("Untitled session") : line(session.title);
+}
+
+QString Wording::title(const Action& action)
+{
+    return sentence(revealInvisible(action.action));
+}
+
+QString Wording::status(const Session& session)
+{
+    switch (session.status) {
+    case SessionStatus::Idle:
+        return tr("Idle");
+    case SessionStatus::Running:
+        return session.pendingActions.empty() && session.working ? tr("Working") : tr("Needs you");
+    case SessionStatus::Paused:
+        return tr("Paused");
+    case SessionStatus::Completed:
+        return tr("Done");
+    case SessionStatus::Failed:
+        return tr("Failed");
+    case SessionStatus::Stopped:
+        return tr("Stopped");
+    }
+    return {};
+}
+
+QString Wording::status(const Action& action)
+{
+    switch (action.status) {
+    case ActionStatus::Proposed:
+        return tr("Needs approval");
+    case ActionStatus::Approved:
+        return action.held ? tr("Held") : tr("Approved");
+    case ActionStatus::Executing:
+        return action.held ? tr("Held") : tr("Running");
+    case ActionStatus::Executed:
+        return tr("Executed");
+    case ActionStatus::Failed:
+        return tr("Failed");
+    case ActionStatus::Stale:
+        return tr("Stale");
+    case ActionStatus::Unknown:
+        return tr("Outcome unknown");
+    case ActionStatus::Rejected:
+        return tr("Rejected");
+    case ActionStatus::Expired:
+        return tr("Expired");
+    case ActionStatus::Withdrawn:
+        return tr("Withdrawn");
+    }
+    return {};
+}
+
+QString Wording::severity(Severity severity)
+{
+    const std::array words{tr("Info"), tr("Success"), tr("Attention"), tr("Danger")};
+    return words.at(static_cast<std::size_t>(severity));
+}
+
+QString Wording::tokens(const Usage& usage)
+{
+    const QString count = number(usage.inputTokens + usage.outputTokens);
+    if (usage.uncountedCalls == 0)
+        return tr("%1 tokens").arg(count);
+    return usage.uncountedCalls < usage.modelCalls ? tr("at least %1 tokens").arg(count) : tr("tokens unknown");
+}
+
+QString Wording::sentence(QString name)
+{
+    name.replace('_', ' ');
+    return name.left(1).toUpper() + name.mid(1);
+}
+
+QString Wording::line(const QString& text)
+{
+    constexpr qsizetype longestLine = 400;
+    return revealInvisible(shortened(text, longestLine).simplified());
+}
+
+QString Wording::members(const Json& object)
+{
+    QStringList parts;
+    for (const auto& [name, value] : object.items())
+        parts << QString::fromStdString(name) + ": " + (value.is_string() ? stringIn(value) : toText(value));
+    return line(parts.join(", "));
+}
+
+QString Wording::number(qint64 value)
+{
+    return QLocale(QLocale::English).toString(value);
+}
+
+QString Wording::moment(Timestamp time)
+{
+    return localTime(time, "HH:mm", "MMM d, HH:mm");
+}
+
+QString Wording::exactMoment(Timestamp time)
+{
+    return localTime(time, "HH:mm:ss", "MMM d, HH:mm:ss");
+}
+
+QString Wording::duration(Milliseconds length)
+{
+    using namespace std::chrono_literals;
+    if (length < 1s)
+        return tr("%1 ms").arg(length.count());
+    if (length < 2min)
+        return tr("%1 s").arg(length / 1s);
+    return length < 2h ? tr("%1 min").arg(length / 1min) : tr("%1 h").arg(length / 1h);
+}
+
+} // namespace belay

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/domain/update.h"
+
+#include <QCoreApplication>
+
+namespace belay {
+
+/// How records are named to an operator. Every result is plain text.
+class Wording
+{
+    Q_DECLARE_TR_FUNCTIONS(Wording)
+
+public:
+    static QString title(const Session& session);
+    static QString title(const Action& action);
+    static QString status(const Session& session);
+    static QString status(const Action& action);
+    static QString severity(Severity severity);
+    static QString tokens(const Usage& usage);
+
+    /// "transfer_supply" as "Transfer supply".
+    static QString sentence(QString name);
+    /// The start of any text as one line with nothing hidden in it.
+    static QString line(const QString& text);
+    /// An object's members on one line, as in "from: DEP-1, units: 500".
+    static QString members(const Json& object);
+
+    static QString number(qint64 value);
+    /// Local time, with the date unless it is today.
+    static QString moment(Timestamp time);
+    static QString exactMoment(Timestamp time);
+    static QString duration(Milliseconds length);
+};
+
+} // namespace belay
