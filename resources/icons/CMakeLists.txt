@@ -1,0 +1,5 @@
+file(GLOB drawings RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.svg)
+add_library(icons STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
+set_target_properties(icons PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+target_link_libraries(icons PUBLIC Qt6::Core)
+qt_add_resources(icons icons PREFIX /icons FILES ${drawings})

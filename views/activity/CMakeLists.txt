@@ -1,0 +1,1 @@
+belay_library(activity_views WIDGETS LINKS common_views)

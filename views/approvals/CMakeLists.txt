@@ -1,0 +1,1 @@
+belay_library(approval_views WIDGETS LINKS common_views)

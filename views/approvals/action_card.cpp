@@ -1,0 +1,246 @@
+#include "views/approvals/action_card.h"
+
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+#include "views/approvals/card_body.h"
+#include "views/approvals/decision_dialogs.h"
+#include "views/common/button.h"
+#include "views/common/layout.h"
+
+namespace belay {
+namespace {
+
+constexpr auto deciding = Qt::CTRL | Qt::SHIFT;
+
+QString outcomeOf(const Action& action)
+{
+    const QString by = action.decidedBy;
+    const QString at = action.decidedAt ? Wording::moment(*action.decidedAt) : QString();
+    switch (action.status) {
+    case ActionStatus::Proposed:
+        return {};
+    case ActionStatus::Approved:
+    case ActionStatus::Executing:
+        return (action.held ? ActionCard::tr("Approved by %1, but it cannot run now.")
+                            : ActionCard::tr("Approved by %1. Running…"))
+            .arg(by);
+    case ActionStatus::Executed:
+        return ActionCard::tr("Executed. Approved by %1 at %2.").arg(by, at);
+    case ActionStatus::Failed:
+        return ActionCard::tr("It failed, and nothing was written.");
+    case ActionStatus::Stale:
+        return ActionCard::tr("The data changed after this preview, so nothing was written.");
+    case ActionStatus::Unknown:
+        return ActionCard::tr("It was sent, but whether it ran is unknown. Look at the source, then resolve it.");
+    case ActionStatus::Rejected:
+        return ActionCard::tr("Rejected by %1 at %2.").arg(by, at);
+    case ActionStatus::Expired:
+        return ActionCard::tr("It expired, and nothing was written.");
+    case ActionStatus::Withdrawn:
+        return ActionCard::tr("It was withdrawn, and nothing was written.");
+    }
+    return {};
+}
+
+} // namespace
+
+ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
+    : m_workspace(workspace),
+      m_inbox(inbox),
+      m_action(workspace.connection(), &Update::actions, [this] { showAction(); }),
+      m_approve(addCommand(this, "approve", tr("Approve"), deciding | Qt::Key_Y)),
+      m_retry(addCommand(this, "retryAction", tr("Try again"), deciding | Qt::Key_T)),
+      m_reject(addCommand(this, "reject", tr("Reject…"), deciding | Qt::Key_R)),
+      m_edit(addCommand(this, "edit", tr("Edit…"), deciding | Qt::Key_E)),
+      m_resolve(addCommand(this, "resolve", tr("Resolve…"))),
+      m_replacement(addCommand(this, "openReplacement", tr("Open its replacement"))),
+      m_moveOn(addCommand(this, "moveOn", {}, Qt::CTRL | Qt::Key_W)),
+      m_previous(addCommand(this, "previousCard", tr("Previous card"), Qt::CTRL | Qt::Key_BracketLeft)),
+      m_next(addCommand(this, "nextCard", tr("Next card"), Qt::CTRL | Qt::Key_BracketRight)),
+      m_session(addCommand(this, "openCardSession", tr("Open the card's session"))),
+      m_details(addCommand(this, "cardDetails", tr("Show the card's details"), Qt::CTRL | Qt::Key_I)),
+      m_body(new CardBody(workspace.connection()))
+{
+    setObjectName("card");
+    setAccessibleName(tr("Card"));
+    // The palette would cover the rows that are being approved.
+    unlistCommand(m_approve);
+    arrange();
+    connectCommands();
+
+    connect(m_body, &CardBody::rowsChanged, this, &ActionCard::showControls);
+    connect(&workspace, &WorkspaceModel::changed, this, &ActionCard::showControls);
+    connect(&inbox, &ActionsModel::rowsRemoved, this, &ActionCard::showControls);
+    connect(&inbox, &ActionsModel::rowsInserted, this, [this] {
+        if (actionId().isEmpty())
+            openRow(0);
+        else
+            showControls();
+    });
+    showAction();
+}
+
+void ActionCard::arrange()
+{
+    fillWithSurface(this);
+    setFocusProxy(m_body);
+    QWidget* header = paneHeader(
+        {m_position, Grow{m_expiry},
+         row({new Button(m_session, Button::IconOnly, "chat"), new Button(m_details, Button::IconOnly, "info"),
+              new Button(m_previous, Button::IconOnly, "left"), new Button(m_next, Button::IconOnly, "right")},
+             0)});
+    QLayout* buttons = row({new Button(m_reject, Button::Outlined), new Button(m_edit, Button::Outlined),
+                            new Button(m_moveOn, Button::Outlined), Stretch{},
+                            new Button(m_replacement, Button::Filled), new Button(m_resolve, Button::Filled),
+                            new Button(m_retry, Button::Filled), new Button(m_approve, Button::Filled, "check")});
+    m_footer = boxed(column(
+        {divider(),
+         column({m_outcome, m_refusal, m_obstacle, buttons}, space::s, {space::l, space::m, space::l, space::m})},
+        0));
+    setLayout(column({header, divider(), Grow{m_body}, Grow{m_empty}, m_footer}, 0));
+}
+
+void ActionCard::connectCommands()
+{
+    const auto on = [this](QAction* command, auto run) { connect(command, &QAction::triggered, this, run); };
+    on(m_approve, &ActionCard::approve);
+    on(m_retry, &ActionCard::approve);
+    on(m_edit, &ActionCard::edit);
+    on(m_details, &ActionCard::showDetails);
+    on(m_reject, [this] { (new RejectDialog(m_workspace.connection(), *m_action.record(), this))->open(); });
+    on(m_resolve, [this] { (new ResolveDialog(m_workspace.connection(), *m_action.record(), this))->open(); });
+    on(m_replacement, [this] { open(ActionId(m_action.record()->replacedBy)); });
+    on(m_session, [this] { emit sessionRequested(m_action.record()->sessionId); });
+    on(m_moveOn, [this] { openRow(neighbour(1)); });
+    on(m_next, [this] { openRow(neighbour(1)); });
+    on(m_previous, [this] { openRow(neighbour(-1)); });
+}
+
+void ActionCard::open(const ActionId& id, std::optional<Action> known)
+{
+    if (id == actionId())
+        return;
+    // A press that began on one card must not end on another.
+    for (Button* button : m_footer->findChildren<Button*>()) {
+        button->setDown(false);
+        if (button->hasFocus())
+            m_body->setFocus();
+    }
+    m_refusal->clear();
+    m_action.watch(id, std::move(known));
+    emit opened(id);
+}
+
+int ActionCard::neighbour(int step) const
+{
+    const int count = m_inbox.rowCount();
+    if (const int row = m_inbox.rowOf(actionId()); row >= 0)
+        return count > 1 ? (row + step + count) % count : -1;
+    if (count == 0)
+        return -1;
+    int later = 0;
+    while (m_action.record() && later < count && m_inbox.at(later).number < m_action.record()->number)
+        ++later;
+    return (later + (step > 0 ? 0 : count - 1)) % count;
+}
+
+void ActionCard::openRow(int row)
+{
+    if (row < 0)
+        open({});
+    else
+        open(m_inbox.at(row).id, m_inbox.at(row));
+}
+
+void ActionCard::approve()
+{
+    // Otherwise Qt would hand the focus to whichever button comes next.
+    if (m_footer->isAncestorOf(window()->focusWidget()))
+        m_body->setFocus();
+    m_approving = actionId();
+    m_refusal->clear();
+    showControls();
+    m_workspace.connection().send(
+        ApproveAction{actionId()}, this, [this, id = actionId()](const Result<Action>& reply) {
+            if (m_approving == id)
+                m_approving = {};
+            if (!reply)
+                m_refusal->displayError(
+                    id == actionId() ? reply.error().message
+                                     : tr("The card before this one was not approved. %1").arg(reply.error().message));
+            showControls();
+        });
+}
+
+void ActionCard::edit()
+{
+    auto* dialog = new EditDialog(m_workspace.connection(), *m_action.record(), this);
+    connect(dialog, &EditDialog::replaced, this,
+            [this](const Action& replacement) { open(replacement.id, replacement); });
+    dialog->open();
+}
+
+void ActionCard::showDetails()
+{
+    auto* dialog = new Dialog("detailsDialog", Wording::title(*m_action.record()), this);
+    auto* record = new TextBox("actionRecord", {});
+    record->display(revealInvisible(toText(encode(*m_action.record()), 2), LineBreaks::Keep));
+    dialog->addField(tr("The whole record, with its id and digest"), record);
+    dialog->resize(720, 600);
+    dialog->open();
+}
+
+void ActionCard::showAction()
+{
+    const std::optional<Action>& action = m_action.record();
+    m_body->setVisible(action.has_value());
+    m_footer->setVisible(action.has_value());
+    m_empty->setVisible(!action);
+    if (action) {
+        m_body->display(*action);
+        const QString note = action->note.isEmpty() ? QString() : '\n' + shortened(action->note, 2'000);
+        m_outcome->display(statusOf(*action), revealInvisible(outcomeOf(*action) + note, LineBreaks::Keep).trimmed());
+    } else if (!m_action.error().isEmpty()) {
+        m_empty->display({"failed", tr("This card could not be read"), m_action.error()});
+    } else if (!actionId().isEmpty()) {
+        m_empty->display({.text = tr("Loading…")});
+    } else {
+        m_empty->display({"shield", tr("Nothing waits for you"),
+                          tr("When an agent proposes a change, its rows appear here, before and after.")});
+    }
+    showControls();
+}
+
+void ActionCard::showControls()
+{
+    const std::optional<Action>& action = m_action.record();
+    const auto is = [&action](ActionStatus status) { return action && action->status == status; };
+    const bool proposed = is(ActionStatus::Proposed);
+    const bool held = action && action->held && isOpen(action->status);
+    const bool waits = action && needsPerson(*action);
+    const bool allowed = m_workspace.canOperate() && m_approving != actionId();
+    const auto offer = [](QAction* command, bool visible, bool enabled = true) {
+        command->setVisible(visible);
+        command->setEnabled(enabled);
+    };
+    offer(m_approve, proposed, allowed && m_body->hasAllRows());
+    offer(m_retry, held, allowed);
+    offer(m_reject, proposed || held, allowed);
+    offer(m_edit, proposed && !action->params.empty(), allowed);
+    offer(m_resolve, is(ActionStatus::Unknown), allowed);
+    offer(m_replacement, action && !action->replacedBy.isEmpty());
+    offer(m_moveOn, action && !waits);
+    offer(m_session, action && !action->sessionId.isEmpty());
+    offer(m_details, action.has_value());
+    const bool hasOthers = neighbour(1) >= 0;
+    offer(m_previous, hasOthers);
+    offer(m_next, hasOthers);
+    m_moveOn->setText(hasOthers ? tr("Next: %1 waiting").arg(m_inbox.rowCount()) : tr("Close card"));
+
+    const int row = m_inbox.rowOf(actionId());
+    m_position->setText(row < 0 ? tr("Proposal") : tr("Proposal %1 of %2").arg(row + 1).arg(m_inbox.rowCount()));
+    m_expiry->setText(proposed ? tr("expires %1").arg(Wording::moment(action->expiresAt)) : QString());
+    m_obstacle->display(waits ? m_workspace.obstacle() : QString());
+}
+
+} // namespace belay

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "models/items/actions_model.h"
+#include "models/items/watched.h"
+#include "models/items/workspace_model.h"
+#include "views/common/banner.h"
+#include "views/common/empty_state.h"
+
+namespace belay {
+
+class Button;
+class CardBody;
+
+/// The pane where one action is read and decided. Only the operator changes which action that is: a proposal
+/// opens by itself only into an empty pane, and never takes the focus.
+class ActionCard : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ActionCard(WorkspaceModel& workspace, ActionsModel& inbox);
+
+    /// An empty id closes the card.
+    void open(const ActionId& id, std::optional<Action> known = {});
+    [[nodiscard]] const ActionId& actionId() const { return m_action.id(); }
+
+signals:
+    void opened(const belay::ActionId& id);
+    void sessionRequested(const belay::SessionId& id);
+
+private:
+    void arrange();
+    void connectCommands();
+    void approve();
+    void edit();
+    void showDetails();
+    /// The inbox's row `step` away from the open card, wrapping round; -1 if it holds no other.
+    [[nodiscard]] int neighbour(int step) const;
+    void openRow(int row);
+    void showAction();
+    void showControls();
+
+    WorkspaceModel& m_workspace;
+    ActionsModel& m_inbox;
+    Watched<GetAction> m_action;
+    ActionId m_approving;
+
+    QAction* m_approve;
+    QAction* m_retry;
+    QAction* m_reject;
+    QAction* m_edit;
+    QAction* m_resolve;
+    QAction* m_replacement;
+    QAction* m_moveOn;
+    QAction* m_previous;
+    QAction* m_next;
+    QAction* m_session;
+    QAction* m_details;
+
+    CardBody* m_body;
+    QWidget* m_footer = nullptr;
+    EmptyState* m_empty = new EmptyState("noCard");
+    Label* m_position = new Label({}, Type::Strong, Tone::Text, "cardPosition");
+    Label* m_expiry = new Label({}, Type::Small, Tone::Muted, "cardExpiry");
+    Paragraph* m_obstacle = new Paragraph("cardObstacle", Type::Small, Tone::Muted);
+    Banner* m_outcome = new Banner("cardOutcome");
+    Banner* m_refusal = new Banner("cardRefusal");
+};
+
+} // namespace belay

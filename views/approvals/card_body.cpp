@@ -1,0 +1,147 @@
+#include "views/approvals/card_body.h"
+
+#include "models/client/replies.h"
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+#include "views/approvals/changes_table.h"
+#include "views/approvals/row_dialog.h"
+#include "views/common/button.h"
+#include "views/common/layout.h"
+
+#include <QPainter>
+#include <QScrollBar>
+
+namespace belay {
+namespace {
+
+/// The rest is in the card's details.
+QString cardText(const QString& text)
+{
+    constexpr qsizetype longest = 8'000;
+    return revealInvisible(shortened(text, longest), LineBreaks::Keep);
+}
+
+QString parameterText(const Json& params)
+{
+    QStringList parts;
+    for (const auto& [name, value] : params.items()) {
+        const QString text = value.is_string() ? stringIn(value) : toText(value);
+        // Indented, so that a value's second line cannot pass for another parameter.
+        parts << QString::fromStdString(name) + '=' + QString(text).replace('\n', "\n    ");
+    }
+    constexpr qsizetype longestWord = 32;
+    const bool allShort = std::ranges::all_of(parts, [](const QString& part) { return part.size() <= longestWord; });
+    return cardText(parts.join(allShort ? "  " : "\n"));
+}
+
+/// Words that the engine has not checked, behind a bar.
+class Quote : public QWidget
+{
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter(this).fillRect(0, 0, 2, height(), colorOf(Tone::Outline));
+    }
+};
+
+} // namespace
+
+CardBody::CardBody(Connection& connection)
+    : m_connection(connection),
+      m_changes(new ChangesModel(connection, this)),
+      m_table(new ChangesTable(*m_changes, "changes")),
+      m_openRow(addCommand(this, "openRow", tr("Show the whole row"), Qt::CTRL | Qt::Key_O))
+{
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setWidgetResizable(true);
+    setWidget(boxed(arrange()));
+    fillWithSurface(widget());
+    setFocusProxy(m_table);
+
+    auto* reload = new QAction(tr("Try again"), this);
+    reload->setObjectName("reloadChanges");
+    m_loadFailure->addButton(reload);
+    connect(reload, &QAction::triggered, m_changes, &ChangesModel::refresh);
+    connect(m_changes, &ChangesModel::loadingChanged, this, &CardBody::showProgress);
+    connect(m_table, &QTableView::activated, this, &CardBody::openRow);
+    connect(m_openRow, &QAction::triggered, this,
+            [this] { openRow(m_table->currentIndex().isValid() ? m_table->currentIndex() : m_changes->index(0, 0)); });
+}
+
+QLayout* CardBody::arrange()
+{
+    m_quote = new Quote;
+    m_quote->setLayout(column({m_reasonCaption, m_reason}, 2, {space::m, 0, 0, 0}));
+    QBoxLayout* layout =
+        column({column({row({Grow{m_title}, m_status}), m_description, m_parameters, m_origin}, space::xs),
+                row({Grow{m_summary}, m_progress, new Button(m_openRow, Button::IconOnly, "expand")}), m_loadFailure,
+                Grow{m_table}, m_checks, m_guarantee, m_quote},
+               space::s, {space::l, space::m, space::l, space::m});
+    layout->addStretch(0);
+    return layout;
+}
+
+void CardBody::display(const Action& action)
+{
+    if (std::exchange(m_id, action.id) != action.id)
+        verticalScrollBar()->setValue(0);
+    m_changeCount = action.changeCount;
+    m_title->setText(Wording::title(action));
+    m_status->setStatus(statusOf(action));
+    m_description->display(cardText(action.description));
+    m_parameters->display(parameterText(action.params));
+    m_origin->display(revealInvisible(tr("On %1  ·  proposed by %2  ·  %3")
+                                          .arg(action.source, action.proposedBy, Wording::moment(action.createdAt))));
+    const bool mayRun = isOpen(action.status) || action.status == ActionStatus::Unknown;
+    const QString summary = action.status == ActionStatus::Executed ? tr("Written: %1")
+        : mayRun                                                    ? tr("If it runs: %1")
+                                                                    : tr("Not written: %1");
+    m_summary->display(summary.arg(revealInvisible(action.summary)));
+    m_changes->show(changesOf(action));
+
+    QStringList checks;
+    for (const CheckResult& check : action.checks)
+        checks << (check.passed ? check.name : tr("%1 (failed)").arg(check.name));
+    const auto passed = std::ranges::count(action.checks, true, &CheckResult::passed);
+    const QString tally = tr("%1 of %2 checks passed when proposed: ").arg(passed).arg(checks.size());
+    if (checks.isEmpty())
+        m_checks->display(statusOf(Severity::Info), tr("This action has no checks."));
+    else
+        m_checks->display(statusOf(passed == checks.size() ? Severity::Success : Severity::Danger),
+                          tally + revealInvisible(checks.join("; ")));
+
+    if (action.guarantee == Guarantee::ExactlyOnce)
+        m_guarantee->display({"shield", {}, Tone::Accent},
+                             tr("Rechecked, then applied once, only if these rows still match."));
+    else
+        m_guarantee->display(statusOf(Severity::Attention),
+                             tr("Sent at most once, never retried. If no answer comes, a person must look."));
+
+    m_reasonCaption->setText(tr("Reason given by %1, not checked").arg(Wording::line(action.proposedBy)));
+    m_reason->display(cardText(action.reason));
+    m_quote->setVisible(!action.reason.isEmpty());
+}
+
+bool CardBody::hasAllRows() const
+{
+    return m_changes->isLoaded() && std::ssize(m_changes->changes()) == m_changeCount;
+}
+
+void CardBody::showProgress()
+{
+    const QString loaded = Wording::number(std::ssize(m_changes->changes()));
+    m_progress->setText(tr("Loading %1 of %2").arg(loaded, Wording::number(m_changeCount)));
+    m_progress->setVisible(m_changes->isLoading() && !m_changes->changes().empty());
+    m_loadFailure->displayError(
+        m_changes->error() ? tr("The rows could not be read. %1").arg(m_changes->error()->message) : QString());
+    emit rowsChanged();
+}
+
+void CardBody::openRow(const QModelIndex& index)
+{
+    if (index.isValid())
+        (new RowDialog(m_connection, m_changes->at(index.row()), m_changes->changeSet(), this))->open();
+}
+
+} // namespace belay

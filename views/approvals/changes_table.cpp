@@ -1,0 +1,118 @@
+#include "views/approvals/changes_table.h"
+
+#include "views/common/lists.h"
+#include "views/common/text.h"
+
+#include <QHeaderView>
+#include <QPainter>
+
+namespace belay {
+namespace {
+
+class ChangeDelegate : public PlainDelegate
+{
+public:
+    ChangeDelegate(const ChangesModel& model, QTableView& table) : PlainDelegate(&table), m_model(model), m_table(table)
+    { }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const ChangesModel::Line& line = m_model.at(index.row());
+        painter->save();
+        painter->setClipRect(option.rect);
+        if (option.state.testFlag(QStyle::State_Selected))
+            painter->fillRect(option.rect, colorOf(Tone::Selection));
+        else if (line.isHeading())
+            painter->fillRect(option.rect, washOf(Tone::Muted));
+
+        const QRect inner = option.rect.adjusted(space::s, 0, -space::s, 0);
+        if (line.isHeading())
+            paintHeading(*painter, index,
+                         QRect(space::s, inner.y(), m_table.viewport()->width() - space::l, inner.height()));
+        else if (index.column() == ChangesModel::NameColumn)
+            paintLine(*painter, inner, index.data().toString(), Type::Small, line.changed ? Tone::Text : Tone::Muted);
+        else
+            paintValue(*painter, index, inner);
+        painter->restore();
+    }
+
+private:
+    /// Each cell draws its part of the one wide line: spans would slow a table of many thousand rows.
+    void paintHeading(QPainter& painter, const QModelIndex& index, QRect rect) const
+    {
+        constexpr std::array tones{Tone::Success, Tone::Accent, Tone::Danger};
+        const Tone tone = tones.at(static_cast<std::size_t>(m_model.at(index.row()).change->op));
+        const auto text = [&index](int column) { return index.siblingAtColumn(column).data().toString(); };
+        const auto writeAtRight = [&](int column, Type type, Tone color) {
+            rect.setRight(rect.right() - paintLine(painter, rect, text(column), type, color, Qt::AlignRight)
+                          - space::s);
+        };
+        writeAtRight(ChangesModel::AfterColumn, Type::SmallStrong, tone);
+        writeAtRight(ChangesModel::BeforeColumn, Type::Small, Tone::Attention);
+        paintLine(painter, rect, text(ChangesModel::NameColumn), Type::SmallStrong, Tone::Text);
+    }
+
+    void paintValue(QPainter& painter, const QModelIndex& index, const QRect& rect) const
+    {
+        using Kind = ChangesModel::ValueKind;
+        const Kind kind = m_model.valueKind(index);
+        const QString text = index.data().toString();
+        if (kind == Kind::Absent)
+            return;
+        if (kind == Kind::Null || kind == Kind::SetWhenRun) {
+            // A frame, which no text can imitate.
+            const int width = QFontMetrics(fontOf(Type::Small)).horizontalAdvance(text) + space::s + 2;
+            const QRect tag(rect.right() + space::xs - width, rect.y() + 3, width, rect.height() - 6);
+            paintBox(painter, tag, {}, colorOf(Tone::Outline));
+            paintLine(painter, tag, text, Type::Small, Tone::Muted, Qt::AlignHCenter);
+            return;
+        }
+        const bool after = index.column() == ChangesModel::AfterColumn;
+        const Tone tone = kind == Kind::Unchanged ? Tone::Muted : after ? Tone::Success : Tone::Danger;
+        paintLine(painter, rect, text, after && kind == Kind::Changed ? Type::SmallStrong : Type::Small, tone,
+                  Qt::AlignRight);
+    }
+
+    const ChangesModel& m_model;
+    const QTableView& m_table;
+};
+
+} // namespace
+
+ChangesTable::ChangesTable(ChangesModel& model, const QString& name)
+{
+    setUpTable(this, name, tr("Changed rows, before and after"));
+    setFrameShape(QFrame::StyledPanel);
+    setItemDelegate(new ChangeDelegate(model, *this));
+    setModel(&model);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    connect(&model, &ChangesModel::loadingChanged, this, &QWidget::updateGeometry);
+}
+
+int ChangesTable::heightOfLines(int lines) const
+{
+    return (lines + 1) * tableRowHeight + 2 * frameWidth();
+}
+
+QSize ChangesTable::sizeHint() const
+{
+    return {0, heightOfLines(std::clamp(model()->rowCount(), 2, 100))};
+}
+
+QSize ChangesTable::minimumSizeHint() const
+{
+    // Half a line shows that there are more.
+    return {0, std::min(sizeHint().height(), heightOfLines(4) + tableRowHeight / 2)};
+}
+
+void ChangesTable::resizeEvent(QResizeEvent* event)
+{
+    const int valueWidth = viewport()->width() * 27 / 100;
+    setColumnWidth(ChangesModel::NameColumn, viewport()->width() - 2 * valueWidth);
+    setColumnWidth(ChangesModel::BeforeColumn, valueWidth);
+    setColumnWidth(ChangesModel::AfterColumn, valueWidth);
+    QTableView::resizeEvent(event);
+}
+
+} // namespace belay

@@ -1,0 +1,152 @@
+#include "views/approvals/decision_dialogs.h"
+
+#include "models/domain/limits.h"
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QRadioButton>
+#include <QScrollArea>
+
+namespace belay {
+namespace {
+
+template<class C>
+void sendFrom(Dialog* dialog, Connection& connection, C command, const std::function<void(const Action&)>& done = {})
+{
+    dialog->setBusy();
+    connection.send(std::move(command), dialog, [dialog, done](const Result<Action>& reply) {
+        if (!reply)
+            return dialog->refuse(reply.error().message);
+        dialog->accept();
+        if (done)
+            done(*reply);
+    });
+}
+
+} // namespace
+
+RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget* parent)
+    : Dialog("rejectDialog", tr("Reject “%1”").arg(Wording::title(action)), parent)
+{
+    auto* reason = new QLineEdit;
+    reason->setObjectName("rejectReason");
+    reason->setPlaceholderText(tr("Optional"));
+    addText(tr("Nothing is written. The proposer is told your reason, and the audit keeps it."));
+    addField(tr("Reason"), reason);
+    connect(addConfirmation(tr("Reject")), &QAction::triggered, this, [this, &connection, reason, id = action.id] {
+        sendFrom(this, connection, RejectAction{id, reason->text().trimmed()});
+    });
+}
+
+ResolveDialog::ResolveDialog(Connection& connection, const Action& action, QWidget* parent)
+    : Dialog("resolveDialog", tr("Resolve “%1”").arg(Wording::title(action)), parent)
+{
+    auto* executed = new QRadioButton(tr("The change is there"));
+    auto* failed = new QRadioButton(tr("The change is not there"));
+    auto* note = new QLineEdit;
+    executed->setObjectName("resolveExecuted");
+    failed->setObjectName("resolveFailed");
+    note->setObjectName("resolveNote");
+    addText(tr("It was sent once and no answer came. Look in %1 and record what you find. This writes nothing there.")
+                .arg(revealInvisible(action.source)));
+    body()->addWidget(executed);
+    body()->addWidget(failed);
+    addField(tr("How you checked"), note);
+    connect(addConfirmation(tr("Record")), &QAction::triggered, this, [=, this, &connection, id = action.id] {
+        if (!executed->isChecked() && !failed->isChecked())
+            return refuse(tr("Choose what you found."));
+        const ActionStatus outcome = executed->isChecked() ? ActionStatus::Executed : ActionStatus::Failed;
+        sendFrom(this, connection, ResolveAction{id, outcome, note->text().trimmed()});
+    });
+}
+
+EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* parent)
+    : Dialog("editDialog", tr("Edit “%1”").arg(Wording::title(action)), parent)
+{
+    addText(tr("This makes a new proposal in place of this one. You see its rows before you approve it."));
+    auto* fields = new QWidget;
+    auto* form = new QFormLayout(fields);
+    form->setContentsMargins(0, space::xs, 0, 0);
+    form->setHorizontalSpacing(space::l);
+    form->setVerticalSpacing(space::s);
+    for (const auto& [name, value] : action.params.items())
+        addParameter(*form, QString::fromStdString(name), value);
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(fields);
+    scroller->setMinimumSize(520, std::min(fields->sizeHint().height(), 360));
+    body()->addWidget(scroller, 1);
+    if (form->rowCount() > 0)
+        form->itemAt(0, QFormLayout::FieldRole)->widget()->setFocus();
+
+    connect(addConfirmation(tr("Preview")), &QAction::triggered, this, [this, &connection, id = action.id] {
+        const Result<Json> params = editedParameters();
+        if (!params)
+            return refuse(params.error().message);
+        sendFrom(this, connection, EditAction{id, *params}, [this](const Action& reply) { emit replaced(reply); });
+    });
+}
+
+void EditDialog::addParameter(QFormLayout& form, const QString& name, const Json& value)
+{
+    constexpr qsizetype longestOneLine = 50;
+    const QString shown = value.is_string() ? stringIn(value) : value.is_null() ? QString() : toText(value, 2);
+    Field field{name, value};
+    QWidget* control = nullptr;
+    if (value.is_boolean()) {
+        auto* box = new QCheckBox;
+        box->setChecked(value.get<bool>());
+        field.text = [box] { return toText(box->isChecked()); };
+        control = box;
+    } else if (shown.size() > longestOneLine || shown.contains('\n')) {
+        auto* edit = new QPlainTextEdit(shown);
+        edit->setFont(fontOf(Type::Code));
+        edit->setTabChangesFocus(true);
+        field.text = [edit] { return edit->document()->toRawText().replace(QChar::ParagraphSeparator, '\n'); };
+        control = edit;
+    } else {
+        auto* edit = new QLineEdit(shown);
+        edit->setMaxLength(maxInputBytes);
+        edit->setTextMargins(space::xs, 0, space::xs, 0);
+        edit->setPlaceholderText(value.is_null() ? tr("No value. Put text that looks like a number in quotes")
+                                                 : QString());
+        field.text = [edit] { return edit->text(); };
+        control = edit;
+    }
+    control->setObjectName("parameter:" + name);
+    control->setAccessibleName(name);
+    auto* caption = new Label(revealInvisible(name), Type::Body, Tone::Muted);
+    caption->setFixedHeight(controlHeight);
+    form.addRow(caption, control);
+    field.initialText = field.text();
+    m_fields.push_back(std::move(field));
+}
+
+Result<Json> EditDialog::editedParameters() const
+{
+    Json params = Json::object();
+    for (const Field& field : m_fields) {
+        const QString text = field.text();
+        if (text == field.initialText)
+            continue;
+        Json& value = params[field.name.toStdString()];
+        const Result<Json> parsed = parseJson(text.toUtf8());
+        if (field.original.is_string() || (field.original.is_null() && !parsed))
+            value = text;
+        else if (parsed)
+            value = *parsed;
+        else if (field.original.is_number())
+            return Error{ErrorCode::Invalid, tr("%1 must be a number, such as 1200 or 12.5.").arg(field.name)};
+        else
+            return Error{ErrorCode::Invalid, tr("%1 must be JSON. %2").arg(field.name, parsed.error().message)};
+    }
+    if (params.empty())
+        return Error{ErrorCode::Invalid, tr("Change a parameter first.")};
+    return params;
+}
+
+} // namespace belay

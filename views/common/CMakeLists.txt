@@ -1,0 +1,1 @@
+belay_library(common_views WIDGETS LINKS theme items)

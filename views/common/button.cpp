@@ -1,0 +1,155 @@
+#include "views/common/button.h"
+
+#include "views/common/status.h"
+#include "views/common/text.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+namespace belay {
+namespace {
+
+constexpr auto listedProperty = "listedInPalette";
+
+} // namespace
+
+QAction* addCommand(QWidget* owner, const QString& name, const QString& text, const QKeySequence& key)
+{
+    auto* action = new QAction(text, owner);
+    action->setObjectName(name);
+    action->setShortcut(key);
+    action->setAutoRepeat(false);
+    action->setProperty(listedProperty, true);
+    owner->addAction(action);
+    return action;
+}
+
+QList<QAction*> availableCommands(const QWidget& window)
+{
+    QList<QAction*> commands = window.findChildren<QAction*>();
+    commands.removeIf([](const QAction* action) {
+        const auto* owner = qobject_cast<QWidget*>(action->parent());
+        return !action->property(listedProperty).toBool() || !action->isEnabled() || !owner->isVisible();
+    });
+    return commands;
+}
+
+void unlistCommand(QAction* command)
+{
+    command->setProperty(listedProperty, false);
+}
+
+Button::Button(QAction* action, Look look, QString icon) : m_look(look), m_icon(std::move(icon))
+{
+    setObjectName(action->objectName());
+    setFocusPolicy(Qt::TabFocus);
+    setAttribute(Qt::WA_Hover);
+    setSizePolicy(isRow() ? QSizePolicy::Preferred : QSizePolicy::Fixed, QSizePolicy::Fixed);
+    setDefaultAction(action);
+    followAction();
+}
+
+void Button::setDetail(const QString& detail, bool urgent)
+{
+    m_detail = detail;
+    m_urgent = urgent;
+    setAccessibleDescription(detail);
+    update();
+}
+
+void Button::followAction()
+{
+    const QAction* action = defaultAction();
+    const QString key = action->shortcut().toString(QKeySequence::NativeText);
+    setAccessibleName(action->text());
+    setToolTip(plainToolTip(key.isEmpty() ? action->toolTip() : QString("%1 (%2)").arg(action->toolTip(), key)));
+    if (parentWidget() || !action->isVisible())
+        setVisible(action->isVisible());
+    updateGeometry();
+}
+
+void Button::actionEvent(QActionEvent* event)
+{
+    QToolButton::actionEvent(event);
+    if (event->type() == QEvent::ActionChanged && defaultAction())
+        followAction();
+}
+
+QSize Button::sizeHint() const
+{
+    if (m_look == IconOnly)
+        return {controlHeight, controlHeight};
+    const int icon = m_icon.isEmpty() ? 0 : iconExtent + space::xs;
+    const int text = QFontMetrics(fontOf(type())).horizontalAdvance(accessibleName());
+    const int arrow = m_look == Menu ? iconExtent : 0;
+    return {icon + text + arrow + 2 * space::m, isRow() ? controlHeight + space::xs : controlHeight};
+}
+
+QSize Button::minimumSizeHint() const
+{
+    return isRow() ? QSize(controlHeight, controlHeight) : sizeHint();
+}
+
+void Button::paintFace(QPainter& painter) const
+{
+    const bool hovered = isEnabled() && underMouse();
+    if (m_look == Filled && isEnabled()) {
+        paintBox(painter, rect(), colorOf(Tone::Accent).darker(isDown() ? 125 : hovered ? 110 : 100));
+    } else if (m_look == Filled) {
+        paintBox(painter, rect(), colorOf(Tone::Line));
+    } else {
+        if (m_look == Outlined || m_look == OutlinedRow)
+            paintBox(painter, rect(), colorOf(Tone::Surface), colorOf(hovered ? Tone::Outline : Tone::Line));
+        if (isChecked() || isDown())
+            paintBox(painter, rect(), colorOf(Tone::Selection));
+        else if (hovered)
+            paintBox(painter, rect(), washOf(Tone::Muted));
+    }
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        paintBox(painter, rect(), {}, colorOf(Tone::Accent));
+        if (m_look == Filled)
+            paintBox(painter, rect().adjusted(1, 1, -1, -1), {}, colorOf(Tone::Surface));
+    }
+}
+
+void Button::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    paintFace(painter);
+    const Tone tone = !isEnabled() ? Tone::Outline : m_look == Filled ? Tone::Surface : Tone::Text;
+    const QColor iconColor = colorOf(tone == Tone::Text && !isChecked() ? Tone::Muted : tone);
+    if (m_look == IconOnly)
+        return paintIcon(painter, rect(), m_icon, iconColor);
+
+    QRect rest = rect().adjusted(m_icon.isEmpty() ? space::m : space::s, 0, -space::s, 0);
+    if (!m_icon.isEmpty()) {
+        paintIcon(painter, QRect(rest.topLeft(), QSize(iconExtent, height())), m_icon, iconColor);
+        rest.setLeft(rest.left() + iconExtent + space::s);
+    }
+    if (m_look == Menu)
+        paintIcon(painter, QRect(width() - iconExtent - space::s, 0, iconExtent, height()), "down", iconColor);
+    if (m_urgent && !m_detail.isEmpty()) {
+        const Status badge{{}, m_detail, Tone::Attention};
+        const QSize size = chipSize(badge);
+        paintChip(painter, {QPoint(width() - size.width() - 5, (height() - size.height()) / 2), size}, badge);
+        rest.setRight(rest.right() - size.width());
+    } else if (!m_detail.isEmpty()) {
+        rest.setRight(rest.right() - paintLine(painter, rest, m_detail, Type::Small, Tone::Muted, Qt::AlignRight));
+    }
+    paintLine(painter, rest, accessibleName(), type(), tone);
+}
+
+void Button::keyPressEvent(QKeyEvent* event)
+{
+    if (!event->isAutoRepeat() || event->key() != Qt::Key_Space)
+        QToolButton::keyPressEvent(event);
+}
+
+void Button::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    // Stepping through a list with an arrow button is the one place where quick clicks are meant.
+    if (m_look == IconOnly)
+        QToolButton::mouseDoubleClickEvent(event);
+}
+
+} // namespace belay

@@ -1,0 +1,119 @@
+#include "views/common/status.h"
+
+#include "models/items/wording.h"
+
+#include <QPainter>
+
+namespace belay {
+namespace {
+
+constexpr int statusIconSize = 14;
+
+} // namespace
+
+Status statusOf(const Session& session)
+{
+    const QString word = Wording::status(session);
+    switch (session.status) {
+    case SessionStatus::Running:
+        if (session.working && session.pendingActions.empty())
+            return {"working", word, Tone::Accent};
+        return {"attention", word, Tone::Attention};
+    case SessionStatus::Paused:
+        return {"paused", word, Tone::Attention};
+    case SessionStatus::Completed:
+        return {"done", word, Tone::Success};
+    case SessionStatus::Failed:
+        return {"failed", word, Tone::Danger};
+    case SessionStatus::Stopped:
+        return {"stopped", word, Tone::Muted};
+    default:
+        return {"idle", word, Tone::Muted};
+    }
+}
+
+Status statusOf(const Action& action)
+{
+    const QString word = Wording::status(action);
+    switch (action.status) {
+    case ActionStatus::Proposed:
+        return {"attention", word, Tone::Attention};
+    case ActionStatus::Approved:
+    case ActionStatus::Executing:
+        return action.held ? Status{"paused", word, Tone::Attention} : Status{"working", word, Tone::Accent};
+    case ActionStatus::Executed:
+        return {"done", word, Tone::Success};
+    case ActionStatus::Failed:
+        return {"failed", word, Tone::Danger};
+    case ActionStatus::Stale:
+        return {"again", word, Tone::Attention};
+    case ActionStatus::Unknown:
+        return {"unknown", word, Tone::Unknown};
+    case ActionStatus::Expired:
+        return {"clock", word, Tone::Muted};
+    case ActionStatus::Rejected:
+        return {"refused", word, Tone::Muted};
+    default:
+        return {"stopped", word, Tone::Muted};
+    }
+}
+
+Status statusOf(Severity severity)
+{
+    constexpr std::array icons{"info", "done", "attention", "failed"};
+    constexpr std::array tones{Tone::Muted, Tone::Success, Tone::Attention, Tone::Danger};
+    const auto level = static_cast<std::size_t>(severity);
+    return {icons.at(level), Wording::severity(severity), tones.at(level)};
+}
+
+void paintStatusIcon(QPainter& painter, const QRect& rect, const Status& status)
+{
+    painter.save();
+    if (status.icon == "working") {
+        const QPoint centre(rect.x() + (rect.width() - statusIconSize) / 2 + statusIconSize / 2,
+                            rect.y() + (rect.height() - statusIconSize) / 2 + statusIconSize / 2);
+        const auto quarter = currentTime().time_since_epoch() / std::chrono::seconds(1) % 4;
+        painter.translate(centre);
+        painter.rotate(90.0 * static_cast<double>(quarter));
+        painter.translate(-centre);
+    }
+    paintIcon(painter, rect, status.icon, colorOf(status.tone), statusIconSize);
+    painter.restore();
+}
+
+QSize chipSize(const Status& status)
+{
+    const int icon = status.icon.isEmpty() ? 0 : statusIconSize + 2;
+    return {QFontMetrics(fontOf(Type::SmallStrong)).horizontalAdvance(status.word) + icon + 2 * space::s, 22};
+}
+
+void paintChip(QPainter& painter, const QRect& rect, const Status& status)
+{
+    paintBox(painter, rect, washOf(status.tone));
+    if (!status.icon.isEmpty())
+        paintStatusIcon(painter, QRect(rect.x() + 6, rect.y(), statusIconSize, rect.height()), status);
+    painter.setFont(fontOf(Type::SmallStrong));
+    painter.setPen(colorOf(status.tone));
+    painter.drawText(rect.adjusted(0, 0, -space::s, 0), Qt::AlignRight | Qt::AlignVCenter, status.word);
+}
+
+StatusChip::StatusChip(const QString& name, QWidget* parent) : QWidget(parent)
+{
+    setObjectName(name);
+}
+
+void StatusChip::setStatus(const Status& status)
+{
+    m_status = status;
+    setAccessibleName(status.word);
+    setFixedSize(chipSize(status));
+    update();
+}
+
+void StatusChip::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    paintChip(painter, rect(), m_status);
+}
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(session_views WIDGETS LINKS common_views)

@@ -1,0 +1,46 @@
+#include "views/sessions/entry_dialog.h"
+
+#include "models/client/replies.h"
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+
+namespace belay {
+
+EntryDialog::EntryDialog(Connection& connection, const TranscriptEntry& entry, QWidget* parent)
+    : Dialog("entryDialog",
+             entry.call ? Wording::line(entry.text) : tr("Message from %1").arg(Wording::line(entry.author)), parent)
+{
+    resize(760, 600);
+    if (!entry.call) {
+        addMessage(connection, entry.offline ? tr("Written by the offline model") : tr("Text"), *entry.message);
+        return;
+    }
+    auto* arguments = new TextBox("callArguments", {});
+    arguments->display(revealInvisible(toText(entry.call->arguments, 2), LineBreaks::Keep));
+    addField(tr("Arguments"), arguments);
+    body()->setStretchFactor(arguments, 1);
+    if (entry.result)
+        addMessage(connection, entry.result->isError ? tr("Error") : tr("Result"), *entry.result);
+    else
+        addText(tr("It has no result yet."));
+}
+
+void EntryDialog::addMessage(Connection& connection, const QString& caption, const Message& message)
+{
+    auto* box = new TextBox("wholeText", {});
+    box->display(message.text);
+    addField(caption, box);
+    body()->setStretchFactor(box, 2);
+    if (message.text.size() >= message.length)
+        return;
+    box->setEnabled(false);
+    readWholeMessage(connection, message, this, [this, box](const Result<QString>& text) {
+        box->setEnabled(true);
+        if (text)
+            box->display(*text);
+        else
+            refuse(tr("This is only the start. %1").arg(text.error().message));
+    });
+}
+
+} // namespace belay

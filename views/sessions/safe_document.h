@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QTextDocument>
+#include <QUrl>
+
+namespace belay {
+
+/// Whether a click may open it.
+bool isWebLink(const QUrl& url);
+
+/// Text from a model, ready to draw in the current theme. HTML stays text, an image becomes its description, and
+/// only http(s) links remain links. It never loads anything.
+class SafeDocument : public QTextDocument
+{
+    Q_OBJECT
+
+public:
+    SafeDocument(const QString& text, Qt::TextFormat format);
+
+private:
+    QVariant loadResource(int type, const QUrl& name) override;
+    void restyleSpans();
+    void restyleBlocks();
+    void restyleTables();
+};
+
+} // namespace belay

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/domain/result.h"
+#include "views/common/dialog.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+
+namespace belay {
+
+/// Asks for a server's link, or offers the saved ones. A link holds a token, so it is never shown.
+class AttachDialog : public Dialog
+{
+    Q_OBJECT
+
+public:
+    using Attach = std::function<Result<>(const QString& link)>;
+
+    AttachDialog(Attach attach, QWidget* parent);
+
+signals:
+    /// The operator has attached with this link and wants it kept.
+    void saveRequested(const QString& link);
+
+private:
+    void addSavedServer(const QString& address);
+    void attachTo(const QString& link, bool save);
+
+    Attach m_attach;
+    QLineEdit* m_link = new QLineEdit;
+    QCheckBox* m_remember = new QCheckBox;
+};
+
+} // namespace belay

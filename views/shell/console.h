@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/items/actions_model.h"
+#include "views/shell/top_bar.h"
+
+#include <QActionGroup>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace belay {
+
+class ActionCard;
+class ActivityPane;
+class ApprovalsPage;
+class SessionList;
+class SessionPage;
+
+/// Everything that shows one connection's workspace. The features meet only here, through their signals.
+class Console : public QWidget
+{
+    Q_OBJECT
+
+public:
+    Console(Connection& connection, const WindowCommands& commands);
+    ~Console() override;
+
+    [[nodiscard]] QString title() const;
+
+signals:
+    void titleChanged();
+
+private:
+    /// Adds a page to the middle of the window, and returns its button for the sidebar.
+    Button* addPage(QWidget* page, const QString& name, const QString& text, const QString& icon);
+    QWidget* makeSidebar();
+    void connectFeatures();
+    void addNavigation();
+    void showSession(const SessionId& id);
+    void showPage(QWidget* page);
+
+    Ticker m_ticker{this};
+    WorkspaceModel m_workspace;
+    ActionsModel m_inbox;
+    QActionGroup* m_pageCommands = new QActionGroup(this);
+    QAction* m_newSession;
+    QAction* m_toggleActivity;
+    TopBar* m_topBar;
+    SessionList* m_sessions;
+    SessionPage* m_session;
+    ApprovalsPage* m_approvals;
+    ActionCard* m_card;
+    ActivityPane* m_activity;
+    Button* m_approvalsButton = nullptr;
+    QStackedWidget* m_pages = new QStackedWidget;
+    QSplitter* m_columns = new QSplitter(Qt::Horizontal);
+    QSplitter* m_rows = new QSplitter(Qt::Vertical);
+};
+
+} // namespace belay

@@ -1,0 +1,100 @@
+#include "views/shell/top_bar.h"
+
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+#include "views/common/button.h"
+#include "views/common/layout.h"
+
+#include <QMenu>
+
+namespace belay {
+
+TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, QAction* toggleActivity)
+    : m_workspace(workspace), m_ticker(ticker), m_menu(new QAction(this))
+{
+    m_menu->setObjectName("workspaceMenu");
+    m_menu->setShortcut(Qt::Key_F10);
+    m_menu->setToolTip(tr("Workspace menu"));
+    auto* menuButton = new Button(m_menu, Button::Menu, "belay");
+    auto* menu = new QMenu(this);
+    menu->addActions({commands.attach, commands.openLocal});
+    menu->addSeparator();
+    menu->addActions({commands.palette, commands.theme, toggleActivity});
+    menu->addSeparator();
+    menu->addAction(commands.quit);
+    connect(m_menu, &QAction::triggered, menu,
+            [menu, menuButton] { menu->popup(menuButton->mapToGlobal(menuButton->rect().bottomLeft())); });
+
+    auto* palette = new Button(commands.palette, Button::OutlinedRow, "search");
+    palette->setDetail(commands.palette->shortcut().toString(QKeySequence::NativeText));
+    palette->setFixedSize(280, controlHeight);
+    QWidget* left = boxed(row({menuButton, Grow{m_location}}, space::xs));
+    QWidget* right =
+        boxed(row({Stretch{}, m_working, m_waiting, new Button(toggleActivity, Button::IconOnly, "activity"),
+                   new Button(commands.theme, Button::IconOnly, "theme")}));
+    for (QWidget* side : {left, right})
+        side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_connection->addButton(commands.attach);
+    m_connection->addButton(commands.openLocal);
+    setLayout(column({row({Grow{left}, palette, Grow{right}}, space::s, {space::s, space::s, space::s, space::s}),
+                      divider(), m_connection, m_problem},
+                     0));
+
+    connect(&workspace, &WorkspaceModel::changed, this, &TopBar::showWorkspace);
+    connect(&ticker, &Ticker::ticked, this, &TopBar::showConnection);
+    showWorkspace();
+    setWaiting(0);
+}
+
+void TopBar::setWaiting(int count)
+{
+    m_waiting->setStatus(
+        {"attention", (count == 1 ? tr("%1 needs you") : tr("%1 need you")).arg(count), Tone::Attention});
+    m_waiting->setVisible(count > 0);
+}
+
+void TopBar::showWorkspace()
+{
+    const WorkspaceInfo& info = m_workspace.info();
+    constexpr qsizetype longestName = 32;
+    m_menu->setText(m_workspace.isLoaded() ? Wording::line(shortened(info.name, longestName)) : tr("Belay"));
+    const QString you =
+        m_workspace.isLoaded() ? tr("  ·  %1 (%2)").arg(info.you.name, nameOf(info.you.role)) : QString();
+    m_location->setText(revealInvisible(m_workspace.connection().location() + you));
+
+    const int working = info.overview.workingSessions;
+    m_working->setStatus(working > 0 ? Status{"working", tr("%1 working").arg(working), Tone::Accent}
+                                     : Status{"idle", tr("None working"), Tone::Muted});
+    m_working->setVisible(m_workspace.isLoaded());
+    m_ticker.setAnimated(m_working, working > 0);
+    m_problem->displayError(info.overview.problem);
+    showConnection();
+}
+
+void TopBar::showConnection()
+{
+    const Connection& connection = m_workspace.connection();
+    const std::optional<Timestamp> lostAt = m_workspace.lostAt();
+    const QString reason = connection.failure().value_or(Error{}).message;
+    m_ticker.setAnimated(m_connection, connection.state() == ConnectionState::Reconnecting && lostAt);
+    if (connection.state() == ConnectionState::Connected)
+        return m_connection->clear();
+
+    QStringList parts;
+    const bool closed = connection.state() == ConnectionState::Closed;
+    if (closed) {
+        parts << tr("Disconnected.") << reason;
+        if (lostAt)
+            parts << tr("What you see is as of %1.").arg(Wording::exactMoment(*lostAt));
+    } else if (lostAt) {
+        const Milliseconds age = std::max<Milliseconds>(currentTime() - *lostAt, std::chrono::seconds(1));
+        parts << tr("Connection lost. Reconnecting… What you see is %1 old, and commands are off.")
+                     .arg(Wording::duration(age))
+              << reason;
+    } else {
+        parts << tr("Connecting to %1…").arg(connection.location()) << reason;
+    }
+    m_connection->display(closed ? statusOf(Severity::Danger) : Status{"again", {}, Tone::Attention}, parts.join(' '));
+}
+
+} // namespace belay

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/items/workspace_model.h"
+#include "views/common/banner.h"
+#include "views/common/ticker.h"
+
+namespace belay {
+
+class Button;
+
+/// The commands that outlive a connection.
+struct WindowCommands
+{
+    QAction* attach = nullptr;
+    QAction* openLocal = nullptr;
+    QAction* palette = nullptr;
+    QAction* theme = nullptr;
+    QAction* quit = nullptr;
+};
+
+/// Which workspace this is and how it is doing, with a banner for whatever stops it.
+class TopBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, QAction* toggleActivity);
+
+    /// How many actions are proposed, held or unknown.
+    void setWaiting(int count);
+
+private:
+    void showWorkspace();
+    void showConnection();
+
+    WorkspaceModel& m_workspace;
+    Ticker& m_ticker;
+    QAction* m_menu;
+    Label* m_location = new Label({}, Type::Small, Tone::Muted, "location");
+    StatusChip* m_working = new StatusChip("workingCount");
+    StatusChip* m_waiting = new StatusChip("waitingCount");
+    Banner* m_connection = new Banner("connectionBanner", Banner::FullWidth);
+    Banner* m_problem = new Banner("problemBanner", Banner::FullWidth);
+};
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(theme WIDGETS LINKS icons Qt6::Svg)
