@@ -1,0 +1,230 @@
+#include "tests/support/rig/rig.h"
+
+using namespace belay;
+using namespace belay::test;
+
+class AgentLoopTest : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<Rig> rig;
+
+    static Turn counting() { return Turn::calls("run_sql", {{"sql", "SELECT count(*) FROM stock"}}); }
+
+    SessionId startHeld(const Turn& turn)
+    {
+        rig->model().script({turn.held()});
+        SessionId id = must(rig->send(StartSession{.prompt = "First."})).id;
+        if (!waitUntil([this] { return rig->model().openStreams() == 1; }))
+            abortTest("The model was not called.");
+        return id;
+    }
+
+private slots:
+    void init()
+    {
+        rig = std::make_unique<Rig>();
+        rig->start();
+    }
+
+    void cleanup() { QCOMPARE(std::exchange(rig, nullptr)->model().rejections(), QStringList()); }
+
+    void anAgentUsesToolsAndTakesAFollowUp()
+    {
+        rig->model().script({counting(), Turn::says("Three."), Turn::says("Still three.")});
+        const Session first = rig->ask("How many?");
+        QCOMPARE(first.status, SessionStatus::Completed);
+        QCOMPARE(first.answer, "Three.");
+        QCOMPARE(rig->model().lastRequest().results.at(0).json()["rows"], json("[[3]]"));
+
+        VERIFY_OK(rig->send(SendMessage{first.id, "And now?"}));
+        const Session second = rig->rest(first.id);
+        QCOMPARE(second.answer, "Still three.");
+        QCOMPARE(second.currentTurn, 3);
+        QCOMPARE(second.usage.inputTokens, 3 * fakeInputTokens);
+        QCOMPARE(rig->model().lastRequest().userTexts, QStringList({"How many?", "And now?"}));
+    }
+
+    void aToolThatWasNotGivenIsRefused()
+    {
+        const ActionId id = rig->propose("bolts", 5).id;
+        rig->model().script({Turn::calls("approve_action", {{"id", id.text}}), Turn::says("Sorry.")});
+        rig->ask();
+        VERIFY_CONTAINS(rig->model().lastRequest().results.at(0).text, "not given the tool");
+        QVERIFY(!rig->model().lastRequest().tools.contains("approve_action"));
+        QCOMPARE(rig->get(GetAction{id}).status, ActionStatus::Proposed);
+    }
+
+    void brokenArgumentsRunNothing()
+    {
+        rig->model().script(
+            {Turn::calls("propose_action", toText(taking("bolts", 5)).chopped(9)), Turn::says("Oops.")});
+        QCOMPARE(rig->ask().answer, "Oops.");
+        QVERIFY(rig->model().lastRequest().results.at(0).isError);
+        QVERIFY(rig->get(ListActions{}).items.empty());
+    }
+
+    void textStreamsBeforeItIsStored()
+    {
+        QString draft;
+        const QObject context;
+        connect(&rig->connection(), &Connection::streamed, &context, [&draft](const std::vector<Delta>& deltas) {
+            for (const Delta& delta : deltas)
+                draft = draft.left(delta.offset) + delta.text;
+        });
+        const SessionId id = startHeld(Turn::says("Größe: 三 rows so far"));
+        QVERIFY(waitUntil([&draft] { return draft == "Größe: 三 rows so far"; }));
+        QCOMPARE(rig->transcript(id).size(), 1U);
+        rig->model().release();
+        QCOMPARE(rig->rest(id).answer, draft);
+    }
+
+    void aMessageDuringTheAnswerWaitsForTheNextTurn()
+    {
+        const SessionId id = startHeld(Turn::says("One."));
+        const Session queued = must(rig->send(SendMessage{id, "Second."}));
+        QVERIFY(rig->transcript(id).back().turn > queued.currentTurn);
+        rig->model().script({Turn::says("Two.")});
+        rig->model().release();
+        QCOMPARE(rig->rest(id).answer, "Two.");
+        QCOMPARE(rig->model().lastRequest().userTexts, QStringList({"First.", "Second."}));
+    }
+
+    void stoppingAbortsTheStream()
+    {
+        const SessionId id = startHeld(counting());
+        QCOMPARE(must(rig->send(StopSession{id})).status, SessionStatus::Stopped);
+        QVERIFY(waitUntil([this] { return rig->model().openStreams() == 0; }));
+        QCOMPARE(rig->transcript(id).size(), 1U);
+    }
+
+    void stoppingWithdrawsTheCardAndEveryCallGetsOneResult()
+    {
+        rig->model().script({counting().andCalls("propose_action", taking("bolts", 5)), Turn::says("Fine.")});
+        const Session session = rig->ask();
+        VERIFY_OK(rig->send(StopSession{session.id}));
+        VERIFY_ERROR(rig->send(ApproveAction{session.pendingActions.at(0)}), ErrorCode::Conflict, "withdrawn");
+
+        rig->start();
+        VERIFY_OK(rig->send(SendMessage{session.id, "Carry on."}));
+        QCOMPARE(rig->rest(session.id).answer, "Fine.");
+        QCOMPARE(rig->model().lastRequest().results.size(), 2U);
+        QCOMPARE(rig->quantityOf("bolts"), 10);
+    }
+
+    void aPauseHoldsAnApprovalAcrossARestart()
+    {
+        rig->model().script({Turn::calls("propose_action", taking("bolts", 5)), Turn::says("Done.")});
+        const Session session = rig->ask();
+        VERIFY_OK(rig->send(PauseSession{session.id}));
+        QVERIFY(rig->approve(session.pendingActions.at(0)).held);
+        rig->start();
+        QCOMPARE(rig->get(GetAction{session.pendingActions.at(0)}).status, ActionStatus::Approved);
+        QCOMPARE(rig->quantityOf("bolts"), 10);
+
+        VERIFY_OK(rig->send(ResumeSession{session.id}));
+        QCOMPARE(rig->rest(session.id).answer, "Done.");
+        QCOMPARE(rig->quantityOf("bolts"), 5);
+    }
+
+    void retriesAreVisibleAndAFailedRunCanBeResumed()
+    {
+        rig->configure({{"providers", {{"fake", {{"retries", 2}}}}}});
+        rig->model().script({Turn::fails(429), Turn::fails(529), Turn::fails(529, "Overloaded.")});
+        const Session failed = rig->ask();
+        QCOMPARE(failed.status, SessionStatus::Failed);
+        VERIFY_CONTAINS(failed.statusReason, "Overloaded.");
+        QCOMPARE(rig->get(ListEvents{.text = "model retried"}).items.size(), 2U);
+
+        rig->model().script({Turn::says("Back.")});
+        VERIFY_OK(rig->send(ResumeSession{failed.id}));
+        QCOMPARE(rig->rest(failed.id).answer, "Back.");
+    }
+
+    void reasoningReturnsUnchangedAfterARestart_data()
+    {
+        QTest::addColumn<QString>("api");
+        for (const QString& api : allNames<ModelApi>())
+            QTest::newRow(qPrintable(api)) << api;
+    }
+
+    void reasoningReturnsUnchangedAfterARestart()
+    {
+        QFETCH(QString, api);
+        rig = std::make_unique<Rig>(*enumNamed<ModelApi>(api));
+        rig->start();
+        rig->model().script({Turn::calls("propose_action", taking("bolts", 5)).withReasoning(), Turn::says("Done.")});
+        const Session session = rig->ask();
+        rig->start();
+        rig->approve(session.pendingActions.at(0));
+        QCOMPARE(rig->rest(session.id).answer, "Done.");
+        QVERIFY(rig->model().lastRequest().signaturesReturned > 0);
+    }
+
+    void aHugeResultIsStoredWholeAndExcerptedForTheModel()
+    {
+        rig->configure({{"providers", {{"fake", {{"context_tokens", 8000}}}}}});
+        rig->shop().run(
+            "CREATE TABLE big AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000) "
+            "SELECT printf('%.5000c', 'x') AS line FROM n");
+        rig->model().script({Turn::calls("run_sql", {{"sql", "SELECT line FROM big"}}), Turn::says("Long.")});
+        const Session session = rig->ask();
+        QCOMPARE(session.answer, "Long.");
+        QVERIFY(rig->model().lastRequest().results.at(0).text.size() < 32'000);
+
+        QString whole;
+        ReadMessage query{rig->transcript(session.id).at(2).seq};
+        do {
+            const TextPage page = rig->get(query);
+            whole += page.text;
+            query.after = page.next;
+        } while (query.after);
+        QVERIFY(whole.size() > 5'000'000);
+        QCOMPARE(must(parseJson(whole.toUtf8()))["rows"].size(), 1000U);
+    }
+
+    void theLimitOnModelCallsPausesTheRun()
+    {
+        rig->configure({{"limits", {{"model_calls", 3}}}});
+        rig->model().respondWith([](const SeenRequest&) { return counting(); });
+        const Session session = rig->ask();
+        QCOMPARE(session.status, SessionStatus::Paused);
+        VERIFY_CONTAINS(session.statusReason, "3 model calls");
+        VERIFY_OK(rig->send(ResumeSession{session.id}));
+        QCOMPARE(rig->rest(session.id).usage.modelCalls, 6);
+    }
+
+    void theSameFailureThreeTimesPausesTheRun()
+    {
+        rig->model().respondWith([](const SeenRequest&) {
+            return Turn::calls("run_sql", {{"sql", "SELECT * FROM nowhere"}});
+        });
+        VERIFY_CONTAINS(rig->ask().statusReason, "looping");
+        QCOMPARE(rig->model().requestCount(), 3);
+    }
+
+    void anEngineForOneCommandWakesOnlyWhatThatNames()
+    {
+        const SessionId id = startHeld(Turn::says("Lost."));
+        rig->start(Scope::Requested);
+        rig->model().script({Turn::says("Another."), Turn::says("Found.")});
+        QCOMPARE(rig->ask().answer, "Another.");
+        QCOMPARE(rig->model().requestCount(), 2);
+
+        VERIFY_OK(rig->send(ResumeSession{id}));
+        QCOMPARE(rig->rest(id).answer, "Found.");
+    }
+
+    void aRestartRepeatsTheCallThatWasCutOff()
+    {
+        const SessionId id = startHeld(Turn::says("Lost."));
+        rig->model().script({Turn::says("Found.")});
+        rig->start();
+        const Session session = rig->rest(id);
+        QCOMPARE(session.answer, "Found.");
+        QCOMPARE(session.currentTurn, 1);
+    }
+};
+
+BELAY_TEST(AgentLoopTest)
+#include "agent_loop_test.moc"

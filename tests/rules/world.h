@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/rules/decide.h"
+#include "app/rules/steps.h"
+
+namespace belay::test {
+
+/// The rules with nothing around them: inputs go in, and their changes pile up.
+class World : public Setup
+{
+public:
+    [[nodiscard]] Limits limits() const override { return {}; }
+    [[nodiscard]] QString definitionOf(const Action& /*action*/) const override { return "v1"; }
+    [[nodiscard]] std::optional<Error> problem() const override { return std::nullopt; }
+    [[nodiscard]] Result<AgentSetup> agent(const QString& name, const QString& /*model*/,
+                                           std::optional<LlmMode> /*mode*/) const override
+    {
+        return AgentSetup{name.isEmpty() ? "ops" : name, "fake/model", false, {"run_sql", "propose_action"}};
+    }
+
+    Result<Subject> apply(const Input& input);
+    Result<Subject> command(Command command, Role role = Role::Admin);
+
+    /// Sets a row's quantity from 10 to `quantity`.
+    static Proposal proposal(int quantity = 5);
+    ActionId proposed();
+
+    [[nodiscard]] const State& state() const { return log.records; }
+    [[nodiscard]] const Action& action(const ActionId& id) const { return state().find(id)->action; }
+
+    Change log;
+    Timestamp now{std::chrono::hours(480'000)};
+
+private:
+    qint64 m_counter = 0;
+};
+
+} // namespace belay::test
