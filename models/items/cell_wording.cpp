@@ -104,8 +104,7 @@ QString CellWording::kind(const Json& cell)
 
 QString CellWording::key(const Json& key)
 {
-    if (key.size() == 1)
-        return brief(key.front());
+
     QStringList parts;
     for (const auto& [column, cell] : key.items())
         parts << revealInvisible(QString::fromStdString(column)) + '=' + brief(cell);

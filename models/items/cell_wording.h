@@ -19,7 +19,7 @@ public:
     static QString whole(const Json& cell);
     /// Such as "Text, 1,204 characters".
     static QString kind(const Json& cell);
-    /// A row's key, with its columns' names if there are several.
+    /// Such as "depot=DEP-1, supply=water".
     static QString key(const Json& key);
 
     /// How many UTF-16 units two texts have in common at the start.

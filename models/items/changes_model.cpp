@@ -114,6 +114,21 @@ ChangesModel::ValueKind ChangesModel::valueKind(const QModelIndex& index) const
     return line.changed ? ValueKind::Changed : ValueKind::Unchanged;
 }
 
+QString ChangesModel::caption(int row) const
+{
+    const Line& line = at(row);
+    if (line.kind != Line::RowValue)
+        return {};
+    for (const QString& column : line.change->columns) {
+        const bool naming =
+            column.endsWith("name", Qt::CaseInsensitive) || column.endsWith("title", Qt::CaseInsensitive);
+        const Json& cell = member(line.change->before, column.toUtf8().constData());
+        if (naming && cell.is_string() && column != line.column && !line.change->key.contains(column.toStdString()))
+            return CellWording::brief(cell);
+    }
+    return {};
+}
+
 QString ChangesModel::name(const Line& line) const
 {
     const RowChange& change = *line.change;

@@ -43,6 +43,8 @@ public:
     /// For an index in the before or after column of a line that is no heading.
     [[nodiscard]] const Json& cell(const QModelIndex& index) const;
     [[nodiscard]] ValueKind valueKind(const QModelIndex& index) const;
+    /// For a line that stands for a whole row: the row's name or title, if it has one, since a key says little.
+    [[nodiscard]] QString caption(int row) const;
 
     void refresh() override;
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;

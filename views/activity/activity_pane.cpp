@@ -53,7 +53,7 @@ ActivityPane::ActivityPane(WorkspaceModel& workspace)
     : m_workspace(workspace),
       m_model(new EventsModel(workspace.connection(), this)),
       m_follow(addCommand(this, "followActivity", tr("Follow"))),
-      m_export(addCommand(this, "exportAudit", tr("Export…"), Qt::CTRL | Qt::Key_E))
+      m_export(addCommand(this, "exportAudit", tr("Export…"), Qt::CTRL | Qt::SHIFT | Qt::Key_X))
 {
     fillWithSurface(this);
     setFocusProxy(m_text);
@@ -64,7 +64,7 @@ ActivityPane::ActivityPane(WorkspaceModel& workspace)
     m_follow->setToolTip(tr("Show new events as they happen"));
     m_export->setToolTip(tr("Export the events that match the filter"));
     setLayout(column(
-        {paneHeader({new Label(tr("Activity"), Type::Strong), space::s, m_text, m_level, Stretch{},
+        {paneHeader({new Label(tr("Activity"), Type::Strong), space::s, Grow{m_text}, m_level, Stretch{},
                      new Button(m_follow, Button::Quiet, "follow"), new Button(m_export, Button::Quiet, "export")}),
          Grow{m_log}},
         0));
@@ -89,9 +89,9 @@ void ActivityPane::setUpLog()
     m_log->setMinimumHeight(2 * tableRowHeight);
     m_log->horizontalHeader()->hide();
     m_log->horizontalHeader()->setStretchLastSection(true);
-    m_log->setColumnWidth(EventsModel::LevelColumn, 96);
-    m_log->setColumnWidth(EventsModel::ActorColumn, 104);
-    m_log->setColumnWidth(EventsModel::TypeColumn, 136);
+    m_log->setColumnWidth(EventsModel::LevelColumn, 92);
+    m_log->setColumnWidth(EventsModel::ActorColumn, 80);
+    m_log->setColumnWidth(EventsModel::TypeColumn, 124);
     explainWhenEmpty(m_log, m_model, [this] {
         const bool filtered = !m_model->filter().text.isEmpty() || m_model->filter().minSeverity != Severity::Info;
         return EmptyState::Content{.text = filtered ? tr("No event matches the filter.")
@@ -119,9 +119,10 @@ void ActivityPane::setUpFilter()
 {
     m_text->setObjectName("activityFilter");
     m_text->setAccessibleName(tr("Filter the activity"));
-    m_text->setPlaceholderText(tr("Filter by event, actor, summary or id"));
+    m_text->setPlaceholderText(tr("Filter"));
+    m_text->setToolTip(tr("Part of an event's name, actor, summary or id"));
     m_text->setTextMargins(space::xs, 0, space::xs, 0);
-    m_text->setFixedWidth(280);
+    m_text->setMaximumWidth(280);
     m_level->setObjectName("activityLevel");
     m_level->setAccessibleName(tr("Lowest level shown"));
     // In the order of Severity.

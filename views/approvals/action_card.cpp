@@ -205,8 +205,9 @@ void ActionCard::showAction()
     } else if (!actionId().isEmpty()) {
         m_empty->display({.text = tr("Loading…")});
     } else {
-        m_empty->display({"shield", tr("Nothing waits for you"),
-                          tr("When an agent proposes a change, its rows appear here, before and after.")});
+        m_empty->display(
+            {"shield", tr("Nothing is waiting for you"),
+             tr("When an agent proposes a change, the rows that it would touch appear here, before and after.")});
     }
     showControls();
 }

@@ -25,7 +25,7 @@ QString parameterText(const Json& params)
 {
     QStringList parts;
     for (const auto& [name, value] : params.items()) {
-        const QString text = value.is_string() ? stringIn(value) : toText(value);
+        const QString text = value.is_string() ? stringIn(value) : toText(value, 0);
         // Indented, so that a value's second line cannot pass for another parameter.
         parts << QString::fromStdString(name) + '=' + QString(text).replace('\n', "\n    ");
     }
@@ -77,7 +77,7 @@ QLayout* CardBody::arrange()
         column({column({row({Grow{m_title}, m_status}), m_description, m_parameters, m_origin}, space::xs),
                 row({Grow{m_summary}, m_progress, new Button(m_openRow, Button::IconOnly, "expand")}), m_loadFailure,
                 Grow{m_table}, m_checks, m_guarantee, m_quote},
-               space::s, {space::l, space::m, space::l, space::m});
+               space::m, {space::l, space::l, space::l, space::m});
     layout->addStretch(0);
     return layout;
 }
@@ -91,7 +91,7 @@ void CardBody::display(const Action& action)
     m_status->setStatus(statusOf(action));
     m_description->display(cardText(action.description));
     m_parameters->display(parameterText(action.params));
-    m_origin->display(revealInvisible(tr("On %1  ·  proposed by %2  ·  %3")
+    m_origin->display(revealInvisible(tr("Source %1  ·  proposed by %2  ·  %3")
                                           .arg(action.source, action.proposedBy, Wording::moment(action.createdAt))));
     const bool mayRun = isOpen(action.status) || action.status == ActionStatus::Unknown;
     const QString summary = action.status == ActionStatus::Executed ? tr("Written: %1")

@@ -30,7 +30,7 @@ public:
             paintHeading(*painter, index,
                          QRect(space::s, inner.y(), m_table.viewport()->width() - space::l, inner.height()));
         else if (index.column() == ChangesModel::NameColumn)
-            paintLine(*painter, inner, index.data().toString(), Type::Small, line.changed ? Tone::Text : Tone::Muted);
+            paintName(*painter, index, inner);
         else
             paintValue(*painter, index, inner);
         painter->restore();
@@ -50,6 +50,13 @@ private:
         writeAtRight(ChangesModel::AfterColumn, Type::SmallStrong, tone);
         writeAtRight(ChangesModel::BeforeColumn, Type::Small, Tone::Attention);
         paintLine(painter, rect, text(ChangesModel::NameColumn), Type::SmallStrong, Tone::Text);
+    }
+
+    void paintName(QPainter& painter, const QModelIndex& index, QRect rect) const
+    {
+        const Tone tone = m_model.at(index.row()).changed ? Tone::Text : Tone::Muted;
+        rect.setLeft(rect.left() + paintLine(painter, rect, index.data().toString(), Type::Small, tone) + space::s);
+        paintLine(painter, rect, m_model.caption(index.row()), Type::Small, Tone::Muted);
     }
 
     void paintValue(QPainter& painter, const QModelIndex& index, const QRect& rect) const
@@ -79,7 +86,7 @@ private:
 
 } // namespace
 
-ChangesTable::ChangesTable(ChangesModel& model, const QString& name)
+ChangesTable::ChangesTable(ChangesModel& model, const QString& name) : m_model(model)
 {
     setUpTable(this, name, tr("Changed rows, before and after"));
     setFrameShape(QFrame::StyledPanel);
@@ -87,7 +94,10 @@ ChangesTable::ChangesTable(ChangesModel& model, const QString& name)
     setModel(&model);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    connect(&model, &ChangesModel::loadingChanged, this, &QWidget::updateGeometry);
+    connect(&model, &ChangesModel::loadingChanged, this, [this] {
+        updateGeometry();
+        shareWidth();
+    });
 }
 
 int ChangesTable::heightOfLines(int lines) const
@@ -106,12 +116,33 @@ QSize ChangesTable::minimumSizeHint() const
     return {0, std::min(sizeHint().height(), heightOfLines(4) + tableRowHeight / 2)};
 }
 
-void ChangesTable::resizeEvent(QResizeEvent* event)
+void ChangesTable::shareWidth()
 {
-    const int valueWidth = viewport()->width() * 27 / 100;
-    setColumnWidth(ChangesModel::NameColumn, viewport()->width() - 2 * valueWidth);
+    // Values get what the first lines need, as long as names keep a fair part.
+    constexpr int sampledLines = 50;
+    const QFontMetrics metrics(fontOf(Type::SmallStrong));
+    int names = 0;
+    int values = 0;
+    for (int row = 0; row < std::min(m_model.rowCount(), sampledLines); ++row) {
+        const auto widthIn = [&](int column) {
+            return metrics.horizontalAdvance(m_model.index(row, column).data().toString()) + space::l + space::xs;
+        };
+        if (m_model.at(row).isHeading())
+            continue;
+        names = std::max(names, widthIn(ChangesModel::NameColumn));
+        values = std::max({values, widthIn(ChangesModel::BeforeColumn), widthIn(ChangesModel::AfterColumn)});
+    }
+    const int total = viewport()->width();
+    const int widest = (total - std::clamp(names, total / 5, total / 2)) / 2;
+    const int valueWidth = std::min(std::max(values, total / 5), widest);
+    setColumnWidth(ChangesModel::NameColumn, total - 2 * valueWidth);
     setColumnWidth(ChangesModel::BeforeColumn, valueWidth);
     setColumnWidth(ChangesModel::AfterColumn, valueWidth);
+}
+
+void ChangesTable::resizeEvent(QResizeEvent* event)
+{
+    shareWidth();
     QTableView::resizeEvent(event);
 }
 

@@ -19,7 +19,10 @@ public:
 
 private:
     [[nodiscard]] int heightOfLines(int lines) const;
+    void shareWidth();
     void resizeEvent(QResizeEvent* event) override;
+
+    const ChangesModel& m_model;
 };
 
 } // namespace belay

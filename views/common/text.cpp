@@ -4,6 +4,7 @@
 #include <QHelpEvent>
 #include <QMimeData>
 #include <QPainter>
+#include <QTimer>
 #include <QToolTip>
 #include <QtMath>
 
@@ -74,7 +75,9 @@ Paragraph::Paragraph(const QString& name, Type type, Tone tone, int maxLines) : 
             [this, maxLines](const QSizeF& size) {
                 const int limit = maxLines * (fontMetrics().lineSpacing() + 1);
                 setFixedHeight(std::min(qCeil(size.height()), limit));
-                setVerticalScrollBarPolicy(size.height() > limit ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
+                // Later, because text that is being laid out does not notice that it has lost width.
+                const auto policy = size.height() > limit ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff;
+                QTimer::singleShot(0, this, [this, policy] { setVerticalScrollBarPolicy(policy); });
             });
     setTone(tone);
     hide();

@@ -5,6 +5,27 @@
 #include "models/items/wording.h"
 
 namespace belay {
+namespace {
+
+/// A tool's JSON with one member, or one item of a list, on each line. Any other text is left as it is.
+QString readable(const Message& message, const QString& text)
+{
+    const Result<Json> json = message.role == MessageRole::Tool ? parseJson(text.toUtf8()) : Json();
+    if (!json || !json->is_object() || json->empty())
+        return text;
+    QStringList members;
+    for (const auto& [name, value] : json->items()) {
+        QStringList items;
+        if (value.is_array() && !value.empty() && value.front().is_structured()) {
+            for (const Json& item : value)
+                items << "    " + toText(item);
+        }
+        members << "  " + toText(name) + ": " + (items.isEmpty() ? toText(value) : "[\n" + items.join(",\n") + "\n  ]");
+    }
+    return "{\n" + members.join(",\n") + "\n}";
+}
+
+} // namespace
 
 EntryDialog::EntryDialog(Connection& connection, const TranscriptEntry& entry, QWidget* parent)
     : Dialog("entryDialog",
@@ -28,16 +49,16 @@ EntryDialog::EntryDialog(Connection& connection, const TranscriptEntry& entry, Q
 void EntryDialog::addMessage(Connection& connection, const QString& caption, const Message& message)
 {
     auto* box = new TextBox("wholeText", {});
-    box->display(message.text);
+    box->display(readable(message, message.text));
     addField(caption, box);
     body()->setStretchFactor(box, 2);
     if (message.text.size() >= message.length)
         return;
     box->setEnabled(false);
-    readWholeMessage(connection, message, this, [this, box](const Result<QString>& text) {
+    readWholeMessage(connection, message, this, [this, box, message](const Result<QString>& text) {
         box->setEnabled(true);
         if (text)
-            box->display(*text);
+            box->display(readable(message, *text));
         else
             refuse(tr("This is only the start. %1").arg(text.error().message));
     });

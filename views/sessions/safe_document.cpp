@@ -2,13 +2,18 @@
 
 #include "views/theme/theme.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QImage>
+#include <QPainter>
 #include <QTextBlock>
 #include <QTextCursor>
+#include <QTextList>
 #include <QTextTable>
 
 namespace belay {
 namespace {
+
+constexpr int deepestIndent = 6;
 
 struct Span
 {
@@ -49,6 +54,19 @@ QTextCharFormat restyled(const Span& span)
     return format;
 }
 
+/// Every row of a table gets as many cells as its widest, so a short text can ask for a million of them.
+bool mayHoldAHugeTable(const QString& text)
+{
+    constexpr qsizetype mostCells = 4'000;
+    qsizetype cells = 0;
+    qsizetype columns = 0;
+    for (const QString& line : QString(text).replace("\r\n", "\n").replace('\r', '\n').split('\n')) {
+        columns = line.isEmpty() ? 0 : std::max(columns, line.count('|'));
+        cells += columns;
+    }
+    return cells > mostCells;
+}
+
 bool isNumberColumn(const QTextTable& table, int column)
 {
     for (int row = 1; row < table.rows(); ++row) {
@@ -80,10 +98,35 @@ SafeDocument::SafeDocument(const QString& text, Qt::TextFormat format)
         setPlainText(text);
         return;
     }
-    setMarkdown(text, MarkdownFeatures(MarkdownDialectGitHub) | MarkdownNoHTML);
+    const MarkdownFeatures dialect = mayHoldAHugeTable(text) ? MarkdownDialectCommonMark : MarkdownDialectGitHub;
+    setMarkdown(text, dialect | MarkdownNoHTML);
+    // One edit, so that the document is laid out once.
+    QTextCursor edit(this);
+    edit.beginEditBlock();
+    mendTables();
     restyleSpans();
     restyleBlocks();
     restyleTables();
+    edit.endEditBlock();
+}
+
+void SafeDocument::paintBackdrop(QPainter& painter) const
+{
+    for (QTextBlock block = begin(); block.isValid(); block = block.next()) {
+        const bool quoted = block.blockFormat().hasProperty(QTextFormat::BlockQuoteLevel);
+        if (!quoted && !isCode(block))
+            continue;
+        QRectF rect = documentLayout()->blockBoundingRect(block);
+        if (!isCode(block)) {
+            painter.fillRect(QRectF(0, rect.top(), 2, rect.height()), colorOf(Tone::Line));
+            continue;
+        }
+        while (isCode(block.next())) {
+            block = block.next();
+            rect |= documentLayout()->blockBoundingRect(block);
+        }
+        paintBox(painter, QRectF(0, rect.top() - space::s, textWidth(), rect.height() + space::l), washOf(Tone::Muted));
+    }
 }
 
 QVariant SafeDocument::loadResource(int /*type*/, const QUrl& /*name*/)
@@ -92,6 +135,25 @@ QVariant SafeDocument::loadResource(int /*type*/, const QUrl& /*name*/)
     QImage blank(1, 1, QImage::Format_ARGB32);
     blank.fill(Qt::transparent);
     return blank;
+}
+
+void SafeDocument::mendTables()
+{
+    // After a code block, Qt starts a table's first cell with an empty line, and loses its weight.
+    for (QTextFrame* frame : rootFrame()->childFrames()) {
+        const auto* table = qobject_cast<QTextTable*>(frame);
+        if (!table)
+            continue;
+        const QTextTableCell corner = table->cellAt(0, 0);
+        QTextCursor cursor = corner.firstCursorPosition();
+        if (cursor.atBlockEnd() && cursor < corner.lastCursorPosition())
+            cursor.deleteChar();
+        cursor.setBlockFormat({});
+        cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+        QTextCharFormat strong;
+        strong.setFontWeight(QFont::DemiBold);
+        cursor.mergeCharFormat(strong);
+    }
 }
 
 void SafeDocument::restyleSpans()
@@ -132,18 +194,34 @@ void SafeDocument::restyleBlocks()
         format.setTopMargin(block == begin() || continues || block.length() == 1 ? 0 : space::s);
         format.setBottomMargin(0);
         format.setNonBreakableLines(false);
-        if (isCode(block))
-            format.setBackground(washOf(Tone::Muted));
-        else if (block.length() == 1 && !format.hasProperty(QTextFormat::BlockTrailingHorizontalRulerWidth))
+        if (isCode(block)) {
+            format.setTopMargin(continues ? 0 : space::l);
+            format.setBottomMargin(isCode(block.next()) ? 0 : space::l);
+            format.setLeftMargin(space::m);
+            format.setRightMargin(space::m);
+        } else if (block.length() == 1 && !format.hasProperty(QTextFormat::BlockTrailingHorizontalRulerWidth)) {
             format.setLineHeight(0, QTextBlockFormat::FixedHeight); // Qt puts an empty block beside each table.
-        else
+        } else {
             format.setLineHeight(space::xs, QTextBlockFormat::LineDistanceHeight);
+        }
+        // Nesting must not push text out of sight.
+        format.setIndent(std::min(format.indent(), deepestIndent));
+        if (QTextList* list = block.textList(); list && list->format().indent() > deepestIndent) {
+            QTextListFormat shallower = list->format();
+            shallower.setIndent(deepestIndent);
+            list->setFormat(shallower);
+        }
         if (format.hasProperty(QTextFormat::BlockQuoteLevel)) {
             format.setLeftMargin(space::l);
             format.setRightMargin(0);
         }
         cursor.setBlockFormat(format);
     }
+    // Qt ignores a block's margin at either end of the document.
+    QTextFrameFormat page = rootFrame()->frameFormat();
+    page.setTopMargin(isCode(firstBlock()) ? space::s : 0);
+    page.setBottomMargin(isCode(lastBlock()) ? space::s : 0);
+    rootFrame()->setFrameFormat(page);
 }
 
 void SafeDocument::restyleTables()

@@ -17,8 +17,12 @@ class SafeDocument : public QTextDocument
 public:
     SafeDocument(const QString& text, Qt::TextFormat format);
 
+    /// Draws the boxes behind code and the bars beside quotations, which a text format cannot describe.
+    void paintBackdrop(QPainter& painter) const;
+
 private:
     QVariant loadResource(int type, const QUrl& name) override;
+    void mendTables();
     void restyleSpans();
     void restyleBlocks();
     void restyleTables();

@@ -50,7 +50,7 @@ SessionList::SessionList(Connection& connection, Ticker& ticker) : m_model(new S
     setModel(m_model);
     viewport()->setAutoFillBackground(false);
     explainWhenEmpty(this, m_model, [] { return EmptyState::Content{.text = tr("No sessions yet")}; });
-    onRowChosen(this, [this](int row) { emit chosen(m_model->at(row).id); });
+    onRowChosen(this, [this](int row) { emit chosen(m_model->at(row)); });
 
     const auto follow = [this, &ticker] {
         markRow(this, m_model->rowOf(m_marked));
@@ -69,7 +69,7 @@ void SessionList::mark(const SessionId& id)
 void SessionList::step(int rows)
 {
     if (const int row = m_model->rowOf(m_marked) + rows; row >= 0 && row < m_model->rowCount())
-        emit chosen(m_model->at(row).id);
+        emit chosen(m_model->at(row));
 }
 
 } // namespace belay

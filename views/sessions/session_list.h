@@ -20,7 +20,7 @@ public:
     void step(int rows);
 
 signals:
-    void chosen(const belay::SessionId& id);
+    void chosen(const belay::Session& session);
 
 private:
     SessionsModel* m_model;

@@ -33,6 +33,7 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
 {
     fillWithSurface(this);
     setFocusProxy(m_composer);
+    m_welcome->extras()->setContentsMargins(0, space::s, 0, 0);
     m_pause->setToolTip(tr("Pause this session after the step under way"));
     m_resume->setToolTip(tr("Resume this session"));
     m_stop->setToolTip(tr("Stop this session and withdraw its proposals"));
@@ -45,7 +46,7 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
     QWidget* input = boxed(column({m_refusal, m_composer}));
     input->setMaximumWidth(760);
     setLayout(column({header, m_factsRow, divider(), m_reason, Grow{m_view}, Grow{m_welcome},
-                      row({Grow{input}}, 0, {space::xl, space::xs, space::xl, space::l})},
+                      row({Grow{input}}, 0, {space::l, space::xs, space::l, space::m})},
                      0));
 
     connect(m_composer, &Composer::submitted, this, &SessionPage::send);
@@ -121,7 +122,8 @@ void SessionPage::showSession()
     m_title->setText(Wording::title(*session));
     m_status->setStatus(statusOf(*session));
     m_reason->display(statusOf(*session), session->statusReason);
-    QStringList facts{tr("turn %1").arg(session->currentTurn), Wording::tokens(session->usage),
+    QStringList facts{tr("turn %1").arg(session->currentTurn),
+                      session->offline ? QString() : Wording::tokens(session->usage),
                       session->offline ? tr("offline model, rule-based") : Wording::line(session->model)};
     facts.removeAll(QString());
     m_facts->setText(facts.join("  ·  "));
@@ -145,6 +147,7 @@ void SessionPage::showWelcome()
             connect(action, &QAction::triggered, this, [this, prompt] {
                 if (!m_sending)
                     send(prompt);
+                m_composer->setFocus();
             });
         }
     }

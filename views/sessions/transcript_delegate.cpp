@@ -50,7 +50,7 @@ TranscriptDelegate::TranscriptDelegate(const TranscriptModel& model, QWidget& vi
             [this](const QModelIndex& /*parent*/, int row) { m_documents.erase(m_model.at(row).place); });
 }
 
-QTextDocument& TranscriptDelegate::documentOf(const TranscriptEntry& entry) const
+SafeDocument& TranscriptDelegate::documentOf(const TranscriptEntry& entry) const
 {
     Rendered& rendered = m_documents[entry.place];
     if (!rendered.document || rendered.text != entry.text) {
@@ -64,7 +64,7 @@ QTextDocument& TranscriptDelegate::documentOf(const TranscriptEntry& entry) cons
 TranscriptDelegate::Parts TranscriptDelegate::partsOf(const TranscriptEntry& entry, int top) const
 {
     // By the view's width and not its viewport's, so that no text moves when the scroll bar appears.
-    const int width = std::clamp(m_view.width() - 2 * space::xl, 4 * space::xl, widestColumn);
+    const int width = std::clamp(m_view.width() - 2 * space::l, 4 * space::xl, widestColumn);
     const int left = (m_view.width() - width) / 2;
     Parts parts;
     int bottom = top + (entry.kind == TranscriptEntry::Proposal ? space::xs : 0);
@@ -187,7 +187,7 @@ void TranscriptDelegate::paintProposal(QPainter& painter, const TranscriptEntry&
 
 void TranscriptDelegate::paintText(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const
 {
-    const QTextDocument& document = documentOf(entry);
+    const SafeDocument& document = documentOf(entry);
     QAbstractTextDocumentLayout::PaintContext context;
     context.palette.setColor(QPalette::Text, colorOf(entry.kind == TranscriptEntry::Notice ? Tone::Muted : Tone::Text));
     context.clip = (rect & m_view.rect()).translated(-rect.topLeft());
@@ -199,6 +199,7 @@ void TranscriptDelegate::paintText(QPainter& painter, const TranscriptEntry& ent
     painter.save();
     painter.translate(rect.topLeft());
     painter.setClipRect(context.clip, Qt::IntersectClip);
+    document.paintBackdrop(painter);
     document.documentLayout()->draw(&painter, context);
     painter.restore();
 }

@@ -27,7 +27,7 @@ public:
     TranscriptDelegate(const TranscriptModel& model, QWidget& view);
 
     [[nodiscard]] Parts partsOf(const TranscriptEntry& entry, int top) const;
-    [[nodiscard]] QTextDocument& documentOf(const TranscriptEntry& entry) const;
+    [[nodiscard]] SafeDocument& documentOf(const TranscriptEntry& entry) const;
     void forgetDocuments() { m_documents.clear(); }
 
     /// The text that is selected within one row. It ends with its document.

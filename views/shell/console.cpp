@@ -15,10 +15,10 @@ namespace belay {
 namespace {
 
 /// The pane at `stretching` takes the room that the others leave, and none can be dragged shut.
-void fillSplitter(QSplitter* splitter, const QString& name, const QWidgetList& panes, const QList<int>& sizes,
-                  int stretching)
+QSplitter* makeSplitter(const QString& name, Qt::Orientation orientation, const QWidgetList& panes,
+                        const QList<int>& sizes, int stretching)
 {
-    splitter->setObjectName(name);
+    auto* splitter = new QSplitter(orientation);
     for (QWidget* pane : panes)
         splitter->addWidget(pane);
     splitter->setStretchFactor(stretching, 1);
@@ -27,6 +27,7 @@ void fillSplitter(QSplitter* splitter, const QString& name, const QWidgetList& p
     splitter->setChildrenCollapsible(false);
     QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
                      [splitter, name] { QSettings().setValue("layout/" + name, splitter->saveState()); });
+    return splitter;
 }
 
 } // namespace
@@ -45,9 +46,11 @@ Console::Console(Connection& connection, const WindowCommands& commands)
 {
     m_pages->setMinimumWidth(360);
     m_card->setMinimumWidth(380);
-    fillSplitter(m_columns, "columns", {makeSidebar(), m_pages, m_card}, {232, 400, 460}, 1);
-    fillSplitter(m_rows, "rows", {m_columns, m_activity}, {400, 140}, 0);
-    setLayout(column({m_topBar, Grow{m_rows}}, 0));
+    // The card has the window's whole height, since every row of it that is in view is one more that gets read.
+    QSplitter* work = makeSplitter("sidebar", Qt::Horizontal, {makeSidebar(), m_pages}, {224, 400}, 1);
+    QSplitter* left = makeSplitter("activity", Qt::Vertical, {work, m_activity}, {400, 140}, 0);
+    m_panes = makeSplitter("card", Qt::Horizontal, {left, m_card}, {600, 448}, 0);
+    setLayout(column({m_topBar, Grow{m_panes}}, 0));
     setFocusProxy(m_session);
     connectFeatures();
     addNavigation();
@@ -57,7 +60,7 @@ Console::Console(Connection& connection, const WindowCommands& commands)
 Console::~Console()
 {
     // They hold on to the models, which would otherwise go first.
-    delete m_rows;
+    delete m_panes;
     delete m_topBar;
 }
 
@@ -97,7 +100,10 @@ QWidget* Console::makeSidebar()
 void Console::connectFeatures()
 {
     const auto openCard = [this](const ActionId& id) { m_card->open(id); };
-    connect(m_sessions, &SessionList::chosen, this, &Console::showSession);
+    connect(m_sessions, &SessionList::chosen, this, [this](const Session& session) {
+        m_session->open(session.id, session);
+        showPage(m_session);
+    });
     connect(m_session, &SessionPage::opened, m_sessions, &SessionList::mark);
     connect(m_session, &SessionPage::actionRequested, this, openCard);
     connect(m_approvals, &ApprovalsPage::chosen, this,

@@ -52,8 +52,7 @@ private:
     ActivityPane* m_activity;
     Button* m_approvalsButton = nullptr;
     QStackedWidget* m_pages = new QStackedWidget;
-    QSplitter* m_columns = new QSplitter(Qt::Horizontal);
-    QSplitter* m_rows = new QSplitter(Qt::Vertical);
+    QSplitter* m_panes = nullptr;
 };
 
 } // namespace belay

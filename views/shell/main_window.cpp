@@ -76,7 +76,8 @@ void MainWindow::showFailure(const Error& error)
 {
     m_commands.openLocal->setVisible(true);
     auto* page = new EmptyState("startFailure");
-    page->display({"failed", tr("Belay cannot open this workspace"), error.message});
+    page->display({"failed", tr("Belay cannot open this workspace"),
+                   tr("%1\n\nOnce that is put right, open it again from here.").arg(error.message)});
     page->extras()->addLayout(row({Stretch{}, new Button(m_commands.attach, Button::Outlined),
                                    new Button(m_commands.openLocal, Button::Filled, "again"), Stretch{}},
                                   space::s, {0, space::s, 0, 0}));

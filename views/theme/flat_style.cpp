@@ -159,7 +159,7 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
                          QStyleHintReturn* data) const
 {
     if (hint == SH_ComboBox_Popup || hint == SH_EtchDisabledText || hint == SH_ItemView_ActivateItemOnSingleClick
-        || hint == SH_ScrollBar_ContextMenu)
+        || hint == SH_ScrollBar_ContextMenu || hint == SH_DialogButtonBox_ButtonsHaveIcons)
         return 0;
     return QProxyStyle::styleHint(hint, option, widget, data);
 }

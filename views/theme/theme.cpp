@@ -87,8 +87,9 @@ QColor colorOf(Tone tone)
 
 QColor washOf(Tone tone)
 {
-    QColor color = colorOf(tone);
-    color.setAlpha(currentTheme() == Theme::Dark ? 28 : 20);
+    // The light theme's colours are dark enough for text, and turn muddy when thinned.
+    QColor color = colorIn(Theme::Dark, tone);
+    color.setAlpha(currentTheme() == Theme::Dark ? 28 : 40);
     return color;
 }
 
