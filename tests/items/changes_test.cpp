@@ -1,0 +1,116 @@
+#include "models/client/replies.h"
+#include "models/items/cell_wording.h"
+#include "models/items/changes_model.h"
+#include "tests/support/stage/relay.h"
+#include "tests/support/stage/stage.h"
+
+#include <QAbstractItemModelTester>
+
+using namespace belay;
+using namespace belay::test;
+
+class ChangesTest : public QObject
+{
+    Q_OBJECT
+
+    static QStringList linesOf(Stage& stage, const Action& action)
+    {
+        ChangesModel model(stage.connection());
+        const QAbstractItemModelTester tester(&model);
+        model.show(changesOf(action));
+        if (!waitUntil([&] { return model.isLoaded(); }))
+            return {};
+        QStringList lines;
+        for (int row = 0; row < model.rowCount(); ++row) {
+            const auto text = [&](int column) { return model.index(row, column).data().toString(); };
+            lines << QStringList{text(0), text(1), text(2)}.join('|');
+        }
+        return lines;
+    }
+
+private slots:
+    void valuesAreWrittenSoThatTheyCannotBeMistaken_data()
+    {
+        QTest::addColumn<Json>("cell");
+        QTest::addColumn<QString>("shown");
+        const auto add = [](const Json& cell, const QString& shown) {
+            QTest::newRow(toBytes(cell).constData()) << cell << shown;
+        };
+        for (const QString text : {"NULL", "", "\"\"", "12", "x'00ff'", "set when run"})
+            add(text, '"' + text + '"');
+        add(nullptr, "NULL");
+        add(12, "12");
+        add(12.0, "12.0");
+        add(std::numeric_limits<qint64>::max(), "9223372036854775807");
+        add({{"blob", "00ff"}}, "x'00ff'");
+        add("two words", "two words");
+        add(" a  b ", "␣a␣␣b␣");
+        add("a\u00a0b\tc\r\n", "a⟨U+00A0⟩b⟨U+0009⟩c⟨U+000D⟩↵");
+        add("a" + QString(QChar(0x202E)) + "b\u200b", "a⟨U+202E⟩b⟨U+200B⟩");
+        add("a␣", "a⟨U+2423⟩");
+        add("e\u0301", "e⟨U+0301⟩");
+        add("倉庫 é", "倉庫 é");
+    }
+
+    void valuesAreWrittenSoThatTheyCannotBeMistaken()
+    {
+        QFETCH(Json, cell);
+        QFETCH(QString, shown);
+        QCOMPARE(CellWording::brief(cell), shown);
+    }
+
+    void longValuesAreShownFromWhereTheyDiffer()
+    {
+        const Json before = QString(5'000, 'a') + "old";
+        const Json after = QString(5'000, 'a') + "new";
+        QCOMPARE(CellWording::brief(before, after), "…aaaaaaold");
+        QCOMPARE(CellWording::brief(after, before), "…aaaaaanew");
+        QCOMPARE(CellWording::whole(after), stringIn(after));
+        QCOMPARE(CellWording::kind(after), "Text, 5,003 characters");
+    }
+
+    void updatesOfOneColumnShareAHeading()
+    {
+        const auto stage = Stage::shop();
+        QCOMPARE(linesOf(*stage, stage->edit("UPDATE items SET stock = id WHERE id < 3")),
+                 QStringList({"items · stock||Update", "id=1|10|1", "id=2|10|2"}));
+        QCOMPARE(linesOf(*stage, stage->edit("UPDATE items SET stock = 0, name = NULL WHERE id = 3")),
+                 QStringList({"items · id=3||Update", "name|Item 3|NULL", "stock|10|0"}));
+    }
+
+    void indirectRowsAndGeneratedValuesAreMarked()
+    {
+        const auto stage = Stage::shop(QString(Stage::shopSql) + R"(
+            CREATE TABLE log (id INTEGER PRIMARY KEY, item INTEGER, at TEXT DEFAULT CURRENT_TIMESTAMP);
+            CREATE TRIGGER logged AFTER DELETE ON items BEGIN INSERT INTO log (item) VALUES (old.id); END;)");
+        const Action action = stage->edit("DELETE FROM items WHERE id = 7");
+        const QString preview = linesOf(*stage, action).join('\n');
+        VERIFY_CONTAINS(preview, "items · id=7||Delete\nid|7|\nname|Item 7|\nstock|10|");
+        VERIFY_CONTAINS(preview,
+                        "log · new row|trigger or cascade|Insert\nid||set when run\nitem||7\nat||set when run");
+
+        VERIFY_OK(replyTo(stage->connection(), ApproveAction{action.id}));
+        QVERIFY(waitUntil([&] { return stage->reread(action.id).status == ActionStatus::Executed; }));
+        VERIFY_CONTAINS(linesOf(*stage, stage->reread(action.id)).join('\n'),
+                        "id||1\nitem||7\nat||" + stringIn(stage->database().value("SELECT at FROM log")));
+    }
+
+    void aLoadThatBreaksOffStartsAgainAndRepeatsNothing()
+    {
+        const auto stage = Stage::shop(QString(Stage::shopSql).replace("i < 20", "i < 900"));
+        Relay relay(stage->connection());
+        ChangesModel model(relay);
+        connect(&model, &ChangesModel::rowsInserted, &relay, &Relay::cut, Qt::SingleShotConnection);
+        model.show(changesOf(stage->edit("UPDATE items SET stock = 0")));
+        QVERIFY(waitUntil([&] { return model.error().has_value(); }));
+        QVERIFY(!model.isLoaded());
+
+        relay.restore();
+        QVERIFY(waitUntil([&] { return model.isLoaded(); }));
+        QCOMPARE(model.rowCount(), 901);
+        QCOMPARE(model.caption(900), "Item 900");
+    }
+};
+
+BELAY_TEST(ChangesTest)
+#include "changes_test.moc"

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "app/host/host.h"
+#include "tests/support/files.h"
+#include "tests/support/models/fake_model_server.h"
+#include "tests/support/testing.h"
+
+namespace belay::test {
+
+/// Sends a command or a query, and runs the event loop until its reply comes.
+template<class Request>
+Result<typename Request::Reply> replyTo(Connection& connection, Request request)
+{
+    std::optional<Result<typename Request::Reply>> reply;
+    const auto keep = [&reply](Result<typename Request::Reply> result) { reply = std::move(result); };
+    if constexpr (std::is_constructible_v<Command, Request>)
+        connection.send(std::move(request), &connection, keep);
+    else
+        connection.query(std::move(request), &connection, keep);
+    if (!waitUntil([&reply] { return reply.has_value(); }))
+        abortTest(QString("No reply to %1.").arg(Request::name));
+    return *std::move(reply);
+}
+
+/// A workspace with a real engine, for a window or an item model to show.
+class Stage
+{
+public:
+    /// The demo workspace, where the offline model answers.
+    static std::unique_ptr<Stage> demo();
+    /// An editable source made by `sql`, which is `shopSql` unless given, and a fake model server.
+    /// `sourceOptions` are added to the source's configuration.
+    static std::unique_ptr<Stage> shop(const QString& sql = shopSql, const Json& sourceOptions = Json::object());
+    /// Null if the sample is not there.
+    static std::unique_ptr<Stage> northwind();
+
+    /// Items 1 to 20, with ten of each in stock. The action `restock` takes `item` and `units`.
+    static constexpr auto shopSql = R"(
+        CREATE TABLE items (id INTEGER PRIMARY KEY, name TEXT, stock INTEGER);
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20)
+        INSERT INTO items SELECT i, 'Item ' || i, 10 FROM n;)";
+
+    /// An admin's connection, named "olive".
+    [[nodiscard]] Connection& connection() { return *m_connection; }
+    [[nodiscard]] Host& host() { return *m_host; }
+    [[nodiscard]] FakeModelServer& model() { return m_model; }
+    [[nodiscard]] Database& database() { return *m_database; }
+    [[nodiscard]] QString folder() const { return m_folder.path(); }
+
+    Action restock(int item, int units = 5);
+    Action edit(const Json& sql, const QString& reason = {});
+    Action reread(const ActionId& id) { return must(replyTo(connection(), GetAction{id})); }
+    /// The types of the action's events, in order.
+    QStringList auditOf(const ActionId& id);
+    /// Adds that many idle sessions, and with each one event.
+    void addSessions(int count);
+    /// Lets go of the workspace, for another process to open.
+    void stop();
+
+private:
+    void configure(const Json& sourceOptions);
+    void start(const QString& databaseName);
+
+    QTemporaryDir m_folder;
+    FakeModelServer m_model;
+    std::unique_ptr<Database> m_database;
+    std::unique_ptr<Host> m_host;
+    std::unique_ptr<Connection> m_connection;
+};
+
+} // namespace belay::test

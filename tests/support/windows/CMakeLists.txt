@@ -1,0 +1,2 @@
+belay_library(test_windows WIDGETS LINKS test_stage shell)
+belay_unoptimised(test_windows)

@@ -1,0 +1,137 @@
+#include "tests/support/windows/window_driver.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QDialog>
+#include <QLineEdit>
+#include <QSettings>
+
+namespace belay::test {
+
+WindowDriver::WindowDriver(MainWindow::Places places)
+{
+    if (QApplication::organizationName().isEmpty()) {
+        QApplication::setOrganizationName("belay");
+        QApplication::setQuitOnLastWindowClosed(false);
+        installTheme();
+    }
+    QSettings().remove("layout");
+    m_window = std::make_unique<MainWindow>(std::move(places));
+    m_window->show();
+    activate(*m_window);
+}
+
+WindowDriver::WindowDriver(Connection& connection) : WindowDriver()
+{
+    m_window->showConnection(connection);
+}
+
+void WindowDriver::activate(QWidget& widget)
+{
+    // There may be no window manager to hand out the focus.
+    QWidget* top = widget.window();
+    const bool active = QTest::qWaitForWindowExposed(top, 60'000) && waitUntil([top] {
+                            if (QApplication::activeWindow() != top)
+                                top->activateWindow();
+                            return QApplication::activeWindow() == top;
+                        });
+    if (!active)
+        abortTest("The window did not become active.");
+}
+
+QWidget* WindowDriver::shown(const QString& name) const
+{
+    for (QWidget* widget : m_window->findChildren<QWidget*>(name)) {
+        if (widget->isVisible())
+            return widget;
+    }
+    return nullptr;
+}
+
+QString WindowDriver::text(const QString& name) const
+{
+    const QWidget* widget = shown(name);
+    if (!widget)
+        return {};
+    for (const char* property : {"plainText", "text"}) {
+        if (const QVariant value = widget->property(property); value.isValid())
+            return value.toString();
+    }
+    return widget->accessibleName();
+}
+
+bool WindowDriver::canPress(const QString& name) const
+{
+    const QWidget* button = shown(name);
+    return button && button->isEnabled();
+}
+
+QStringList WindowDriver::rows(const QString& name) const
+{
+    const QAbstractItemModel& model = *find<QAbstractItemView>(name).model();
+    QStringList rows;
+    for (int row = 0; row < model.rowCount(); ++row) {
+        QStringList cells;
+        for (int column = 0; column < model.columnCount(); ++column)
+            cells << model.index(row, column).data().toString();
+        rows << cells.join(" | ");
+    }
+    return rows;
+}
+
+void WindowDriver::press(const QString& name)
+{
+    if (!waitUntil([&] { return canPress(name); }))
+        abortTest("The window does not offer " + name);
+    QWidget* button = shown(name);
+    QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(space::s, button->height() / 2));
+}
+
+void WindowDriver::clickRow(const QString& name, int row)
+{
+    auto& view = find<QAbstractItemView>(name);
+    if (!waitUntil([&] { return view.model()->rowCount() > row; }))
+        abortTest(name + " has too few rows.");
+    const QModelIndex index = view.model()->index(row, 0);
+    view.scrollTo(index);
+    const QRect rect = view.visualRect(index);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, QPoint(rect.center().x(), rect.bottom() - space::l));
+}
+
+void WindowDriver::fill(const QString& name, const QString& text)
+{
+    QWidget& field = find(name);
+    field.setFocus();
+    QTest::keySequence(&field, QKeySequence::SelectAll);
+    QTest::keyClick(&field, Qt::Key_Delete);
+    QKeyEvent typing(QEvent::KeyPress, 0, {}, text);
+    QApplication::sendEvent(&field, &typing);
+}
+
+void WindowDriver::key(const QKeySequence& keys)
+{
+    QWidget* target = QApplication::activePopupWidget();
+    if (!target) {
+        target = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window.get();
+        activate(*target);
+    }
+    QTest::keySequence(target->focusWidget() ? target->focusWidget() : target, keys);
+}
+
+void WindowDriver::say(const QString& text)
+{
+    fill("composer", text);
+    press("send");
+}
+
+void WindowDriver::photograph(const QString& name)
+{
+    const QString folder = qEnvironmentVariable("BELAY_TEST_SCREENSHOTS");
+    if (folder.isEmpty())
+        return;
+    QTest::qWait(200); // For the layout to settle. No check depends on it.
+    QWidget* dialog = QApplication::activeModalWidget();
+    (dialog ? dialog : m_window.get())->grab().save(folder + '/' + name + ".png");
+}
+
+} // namespace belay::test

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "tests/support/testing.h"
+#include "views/shell/main_window.h"
+
+#include <QAbstractItemView>
+
+/// Waits until the named widget is on screen with `part` in its text.
+#define VERIFY_SHOWS(window, name, part)                                                                               \
+    QVERIFY2(belay::test::waitUntil([&] { return (window).text(name).contains(part); }),                               \
+             qPrintable("It shows: " + (window).text(name)))
+
+namespace belay::test {
+
+/// Operates the real window with the mouse and the keyboard. Widgets are found by their object names, and only
+/// while they are on screen; the methods that need one wait for it.
+class WindowDriver
+{
+public:
+    explicit WindowDriver(MainWindow::Places places = {});
+    explicit WindowDriver(Connection& connection);
+
+    [[nodiscard]] MainWindow& window() { return *m_window; }
+
+    /// Null if none is on screen now.
+    [[nodiscard]] QWidget* shown(const QString& name) const;
+    template<class Widget = QWidget>
+    Widget& find(const QString& name) const
+    {
+        Widget* widget = nullptr;
+        if (!waitUntil([&] { return (widget = dynamic_cast<Widget*>(shown(name))) != nullptr; }))
+            abortTest("The window does not show " + name);
+        return *widget;
+    }
+
+    /// Empty if it is not on screen.
+    [[nodiscard]] QString text(const QString& name) const;
+    [[nodiscard]] bool canPress(const QString& name) const;
+    /// Each row of a view, with " | " between its columns.
+    [[nodiscard]] QStringList rows(const QString& name) const;
+
+    /// Waits until the button is enabled, and clicks it.
+    void press(const QString& name);
+    void clickRow(const QString& name, int row);
+    /// Types over what the field holds.
+    void fill(const QString& name, const QString& text);
+    void key(const QKeySequence& keys);
+    /// Types a message and sends it.
+    void say(const QString& text);
+
+    /// Saves a picture in the folder that BELAY_TEST_SCREENSHOTS names, if it is set.
+    void photograph(const QString& name);
+
+private:
+    void activate(QWidget& widget);
+
+    std::unique_ptr<MainWindow> m_window;
+};
+
+} // namespace belay::test

@@ -1,0 +1,1 @@
+belay_tests(WIDGETS LINKS test_windows access RUNS belay-desktop)

@@ -1,0 +1,250 @@
+#include "tests/support/stage/relay.h"
+#include "tests/support/stage/stage.h"
+#include "tests/support/windows/window_driver.h"
+
+#include <QApplication>
+#include <QScrollBar>
+
+using namespace belay;
+using namespace belay::test;
+
+class CardTest : public QObject
+{
+    Q_OBJECT
+
+    static Json stockOf(Stage& stage, int item)
+    {
+        return stage.database().value(QString("SELECT stock FROM items WHERE id = %1").arg(item));
+    }
+
+    static bool isReady(WindowDriver& window, int item)
+    {
+        return waitUntil([&] {
+            return window.text("cardParameters").startsWith(QString("item=%1 ").arg(item))
+                && window.canPress("approve");
+        });
+    }
+
+private slots:
+    void sevenProposalsArriveWhileACardIsRead()
+    {
+        const auto stage = Stage::shop();
+        WindowDriver window(stage->connection());
+        window.fill("composer", "half a thought");
+        const Action read = stage->restock(1);
+        QVERIFY(isReady(window, 1));
+        QCOMPARE(window.window().focusWidget(), window.shown("composer"));
+
+        window.press("goToApprovals");
+        const QWidget* focus = window.window().focusWidget();
+        for (int item = 2; item <= 8; ++item)
+            stage->restock(item);
+        VERIFY_SHOWS(window, "cardPosition", "Proposal 1 of 8");
+        VERIFY_SHOWS(window, "waitingCount", "8 need you");
+        QCOMPARE(window.window().focusWidget(), focus);
+        QCOMPARE(window.find<QAbstractItemView>("inbox").currentIndex().row(), 0);
+        window.photograph("inbox");
+
+        window.key(Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
+        window.key(Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        window.key(Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
+        QCOMPARE(stage->reread(read.id).status, ActionStatus::Executed);
+        QCOMPARE(window.rows("inbox").size(), 7);
+        QCOMPARE(stage->database().rows("SELECT id FROM items WHERE stock <> 10"), json("[[1]]"));
+
+        window.clickRow("inbox", 2);
+        QVERIFY(isReady(window, 4));
+        window.key(Qt::Key_Down);
+        QVERIFY(isReady(window, 5));
+        window.press("showHistory");
+        QCOMPARE(window.rows("history").size(), 8);
+    }
+
+    void approveTakesOnlyADeliberatePress()
+    {
+        const auto stage = Stage::shop();
+        const Action first = stage->restock(1);
+        const Action second = stage->restock(2);
+        WindowDriver window(stage->connection());
+        QVERIFY(isReady(window, 1));
+        QWidget& approve = window.find("approve");
+        const QPoint middle = approve.rect().center();
+
+        approve.setFocus();
+        QTest::keyClick(&approve, Qt::Key_Return);
+        for (const QEvent::Type type : {QEvent::KeyPress, QEvent::KeyRelease, QEvent::KeyPress}) {
+            QKeyEvent repeated(type, Qt::Key_Space, {}, " ", true);
+            QApplication::sendEvent(&approve, &repeated);
+        }
+        QTest::keyRelease(&approve, Qt::Key_Space);
+        QTest::simulateEvent(&approve, true, Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier, {}, true);
+        QMouseEvent secondHalf(QEvent::MouseButtonDblClick, middle, approve.mapToGlobal(middle), Qt::LeftButton,
+                               Qt::LeftButton, {});
+        QApplication::sendEvent(&approve, &secondHalf);
+        QTest::mouseRelease(&approve, Qt::LeftButton);
+
+        QTest::mousePress(&approve, Qt::LeftButton);
+        window.key(Qt::CTRL | Qt::Key_BracketRight);
+        QVERIFY(isReady(window, 2));
+        QTest::mouseRelease(&approve, Qt::LeftButton);
+        QCOMPARE(window.window().focusWidget(), window.shown("changes"));
+        QVERIFY(window.canPress("approve"));
+        QCOMPARE(stage->reread(first.id).status, ActionStatus::Proposed);
+        QCOMPARE(stage->reread(second.id).status, ActionStatus::Proposed);
+
+        approve.setFocus();
+        QTest::keyClick(&approve, Qt::Key_Space);
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        window.press("moveOn");
+        QVERIFY(isReady(window, 1));
+        QCOMPARE(window.window().focusWidget(), window.shown("changes"));
+    }
+
+    void tenThousandRowsAllLoadBeforeApproveIsOffered()
+    {
+        const auto stage = Stage::shop(QString(Stage::shopSql).replace("i < 20", "i < 10000"));
+        Relay relay(stage->connection());
+        WindowDriver window(relay);
+        relay.holdReplies(ListChanges::name);
+        stage->edit("UPDATE items SET stock = -id");
+        QVERIFY(waitUntil([&] { return relay.isHoldingAReply(); }));
+        relay.releaseReplies();
+        relay.holdReplies(ListChanges::name);
+        VERIFY_SHOWS(window, "cardProgress", "of 10,000");
+        QVERIFY(window.shown("approve") && !window.canPress("approve"));
+
+        relay.releaseReplies();
+        QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
+        const QStringList rows = window.rows("changes");
+        QCOMPARE(rows.size(), 10'001);
+        QVERIFY(rows.contains("id=10000 | 10 | -10000"));
+    }
+
+    void aLongValueCanBeReadWhole()
+    {
+        const auto stage = Stage::shop();
+        const QString name = QString("北の倉庫 ").repeated(2'000) + "<b>end</b>" + QChar(0x202E);
+        WindowDriver window(stage->connection());
+        stage->edit(
+            Json::array({"UPDATE items SET name = '" + name + "' WHERE id = 1",
+                         "UPDATE items SET name = 'NULL' WHERE id = 2", "UPDATE items SET name = NULL WHERE id = 3",
+                         "UPDATE items SET name = name || ' ' WHERE id = 4", "DELETE FROM items WHERE id = 5"}),
+            "<img src=x>在庫が少ないため\u200b " + QString(300, 'w'));
+        QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
+        VERIFY_SHOWS(window, "cardReason", "<img src=x>在庫が少ないため⟨U+200B⟩");
+        window.photograph("long-values");
+        window.clickRow("changes", 1);
+        window.key(Qt::Key_Return);
+        VERIFY_SHOWS(window, "afterKind", "Text, 10,011 characters");
+        QCOMPARE(window.text("beforeValue"), "Item 1");
+        QCOMPARE(window.text("afterValue").remove('\n'), name.chopped(1) + "⟨U+202E⟩");
+        VERIFY_CONTAINS(window.rows("wholeRow").join('\n'), "stock | 10 | 10");
+        window.photograph("row-dialog");
+    }
+
+    void aRejectionCarriesItsReason()
+    {
+        const auto stage = Stage::shop();
+        const Action action = stage->restock(1);
+        WindowDriver window(stage->connection());
+        window.press("reject");
+        window.fill("rejectReason", "The shelf is full");
+        window.photograph("reject-dialog");
+        window.key(Qt::Key_Return);
+        VERIFY_SHOWS(window, "cardOutcome", "The shelf is full");
+        QCOMPARE(stage->reread(action.id).status, ActionStatus::Rejected);
+        QVERIFY(!window.shown("approve"));
+        window.press("moveOn");
+        VERIFY_SHOWS(window, "noCard", "Nothing is waiting");
+    }
+
+    void anEditShowsItsErrorsInPlaceAndThenANewPreview()
+    {
+        const auto stage = Stage::shop();
+        const Action original = stage->restock(1, 100);
+        WindowDriver window(stage->connection());
+        window.press("edit");
+        window.fill("parameter:units", "forty");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "dialogRefusal", "units must be a number");
+        window.fill("parameter:units", "101");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "dialogRefusal", "100");
+        QCOMPARE(window.text("parameter:units"), "101");
+        window.photograph("edit-dialog");
+
+        window.fill("parameter:units", " 40 ");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "cardParameters", "units=40");
+        window.press("approve");
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        QCOMPARE(stockOf(*stage, 1), Json(50));
+        QCOMPARE(stage->reread(original.id).status, ActionStatus::Withdrawn);
+    }
+
+    void aStaleCardStaysAndLeadsToItsReplacement()
+    {
+        const auto stage = Stage::shop();
+        stage->restock(1);
+        WindowDriver window(stage->connection());
+        stage->database().run("UPDATE items SET stock = 3 WHERE id = 1");
+        window.press("approve");
+        VERIFY_SHOWS(window, "cardStatus", "Stale");
+        QVERIFY(!window.shown("approve"));
+        QCOMPARE(stockOf(*stage, 1), Json(3));
+        window.photograph("stale");
+
+        window.press("openReplacement");
+        QVERIFY(isReady(window, 1));
+        QCOMPARE(window.rows("changes").last(), "id=1 | 3 | 8");
+    }
+
+    void aHeldActionCanBeTriedAgain()
+    {
+        const auto stage = Stage::shop();
+        stage->restock(1);
+        WindowDriver window(stage->connection());
+        const QString file = stage->folder() + "/shop.db";
+        QVERIFY(QFile::rename(file, file + ".away"));
+        window.press("approve");
+        VERIFY_SHOWS(window, "cardStatus", "Held");
+        VERIFY_SHOWS(window, "waitingCount", "1 needs you");
+        QVERIFY(waitUntil([&] { return window.canPress("reject") && window.canPress("retryAction"); }));
+        window.photograph("held");
+
+        QVERIFY(QFile::rename(file + ".away", file));
+        window.press("retryAction");
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        QCOMPARE(stockOf(*stage, 1), Json(15));
+    }
+
+    void stoppingTheSessionWithdrawsTheOpenCard()
+    {
+        const auto stage = Stage::shop();
+        stage->model().script(
+            {Turn::calls("propose_action", json(R"({"action": "restock", "params": {"item": 1, "units": 2}})"))});
+        WindowDriver window(stage->connection());
+        window.say("Restock");
+        QVERIFY(isReady(window, 1));
+        window.press("stopSession");
+        VERIFY_SHOWS(window, "cardStatus", "Withdrawn");
+        QVERIFY(!window.shown("approve"));
+    }
+
+    void aViewerReadsButCannotDecide()
+    {
+        const auto stage = Stage::shop();
+        const Action action = stage->restock(1);
+        const auto viewer = stage->host().connect({"vera", Role::Viewer});
+        WindowDriver window(*viewer);
+        VERIFY_SHOWS(window, "cardObstacle", "Your role, viewer");
+        QVERIFY(waitUntil([&] { return window.rows("changes").size() == 2; }));
+        window.fill("composer", "hello");
+        for (const char* button : {"approve", "reject", "edit", "send", "newSession"})
+            QVERIFY2(window.shown(button) && !window.canPress(button), button);
+    }
+};
+
+BELAY_TEST(CardTest)
+#include "card_test.moc"
