@@ -19,6 +19,13 @@ constexpr qsizetype formatBytes = 16;
 /// Leaves room for the records that hold the arguments, which are read back with a limit of their own.
 constexpr int maxArgumentDepth = 32;
 
+/// Some gateways keep the connection alive with blanks until the reply is ready.
+QByteArray withoutLeadingBlanks(const QByteArray& bytes)
+{
+    return bytes.sliced(std::find_if(bytes.begin(), bytes.end(), [](uchar byte) { return byte > ' '; })
+                        - bytes.begin());
+}
+
 bool looksLikeEvents(const QByteArray& start)
 {
     static const QRegularExpression field(R"(^\x{FEFF}?\s*(data|event|id|retry)?:)");
@@ -77,11 +84,8 @@ QString Attempt::read(const QByteArray& bytes)
     m_received += bytes.size();
     if (m_format == Format::Events)
         readEvents(bytes);
-    else if (m_document.isEmpty()) // Some gateways keep the connection alive with blanks until the reply is ready.
-        m_document = bytes.sliced(std::find_if(bytes.begin(), bytes.end(), [](uchar byte) { return byte > ' '; })
-                                  - bytes.begin());
     else
-        m_document += bytes;
+        m_document += m_document.isEmpty() ? withoutLeadingBlanks(bytes) : bytes;
 
     if (m_format == Format::Unknown && m_document.size() >= formatBytes) {
         m_format = looksLikeEvents(m_document) ? Format::Events : Format::Document;
@@ -142,8 +146,7 @@ void Attempt::readDocument()
         m_draft.error = errorIn(*document);
         m_dialect->readDocument(*document, m_draft);
     }
-    const bool mayBeStart =
-        m_document.isEmpty() || looksLikeEvents(m_document) || (!document && m_document.startsWith('{'));
+    const bool mayBeStart = !document && (m_format == Format::Unknown || m_document.startsWith('{'));
     if (!m_draft.ending && m_draft.error.is_null() && !mayBeStart)
         m_failure = {Failure::Kind::Nonsense, m_document.startsWith('<') ? "a web page" : ""};
 }

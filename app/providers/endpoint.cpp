@@ -72,6 +72,8 @@ QString Endpoint::redacted(QString text) const
 QUrl requestUrl(const ProviderConfig& provider)
 {
     QUrl url = withScheme(provider.baseUrl.trimmed());
+    if (!url.isValid())
+        return {}; // Setting the path would clear the error, and leave the URL without its faulty part.
     const QString resource = resourceOf(provider.api);
     QString path = url.path(QUrl::FullyEncoded);
     while (path.endsWith('/'))

@@ -20,6 +20,8 @@ QString ollamaUrl(const QString& host)
         return ollamaUrl('[' + host + ']');
     const bool hasScheme = host.contains("://");
     QUrl url(hasScheme ? host : (host.startsWith(':') ? "http://127.0.0.1" : "http://") + host);
+    if (!url.isValid())
+        return host;
     if (!hasScheme && url.port() < 0)
         url.setPort(11434);
     if (url.host() == "0.0.0.0" || url.host() == "::")

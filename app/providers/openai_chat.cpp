@@ -1,7 +1,5 @@
-#include "app/providers/dialect.h"
+#include "app/providers/chat_calls.h"
 #include "app/providers/endpoint.h"
-
-#include <map>
 
 namespace belay {
 namespace {
@@ -157,57 +155,16 @@ private:
             extend(draft, details.back(), key, member(detail, key));
     }
 
-    void readCall(const Json& delta, Draft& draft)
+    void readCall(const Json& fragment, Draft& draft)
     {
-        const Json& function = member(delta, "function");
-        std::optional<std::size_t> call = continuedCall(delta, draft);
-        if (!call) {
-            call = addCall(draft, member(delta, "id"), member(function, "name"));
-            m_callById[draft.calls.back().id] = *call;
-        } else if (draft.calls[*call].name.isEmpty()) {
-            draft.calls[*call].name = stringIn(kept(draft, member(function, "name")));
-        }
-        m_callByIndex[countIn(member(delta, "index"), -1)] = *call;
-        addArguments(draft, *call, member(function, "arguments"));
-        if (member(delta, "extra_content").is_object())
-            m_callExtras[std::to_string(*call)] = kept(draft, member(delta, "extra_content"));
+        const std::size_t call = m_calls.add(fragment, draft);
+        if (member(fragment, "extra_content").is_object())
+            m_callExtras[std::to_string(call)] = kept(draft, member(fragment, "extra_content"));
     }
 
-    /// Servers leave out ids and indexes, or give every call the same, so no one field says where a call starts.
-    [[nodiscard]] std::optional<std::size_t> continuedCall(const Json& delta, const Draft& draft) const
-    {
-        const QString id = stringIn(member(delta, "id"));
-        const qint64 index = countIn(member(delta, "index"), -1);
-        const QString name = stringIn(member(member(delta, "function"), "name"));
-        if (draft.calls.empty() || (!id.isEmpty() && !m_callById.contains(id)))
-            return std::nullopt;
-
-        std::size_t call = id.isEmpty() ? draft.calls.size() - 1 : m_callById.at(id);
-        if (index >= 0 && m_callByIndex.contains(index)) {
-            const std::size_t indexed = m_callByIndex.at(index);
-            call = id.isEmpty() || draft.calls[indexed].id == id ? indexed : call;
-        } else if (index >= 0 && !name.isEmpty()) {
-            return std::nullopt;
-        }
-        return isAnotherCall(draft.calls[call], name, argumentsIn(member(member(delta, "function"), "arguments")))
-            ? std::nullopt
-            : std::optional(call);
-    }
-
-    /// A name starts a call, except that some servers repeat it with every fragment.
-    static bool isAnotherCall(const DraftCall& call, const QString& name, const std::string& arguments)
-    {
-        if (name.isEmpty() || call.name.isEmpty())
-            return false;
-        if (name != call.name)
-            return true;
-        return arguments.starts_with('{') && call.arguments.ends_with('}');
-    }
-
+    ChatCalls m_calls;
     Json m_fields;     ///< Reasoning, under the names that the server gave it.
     Json m_callExtras; ///< Gemini's signatures, by the position of their call.
-    std::map<QString, std::size_t> m_callById;
-    std::map<qint64, std::size_t> m_callByIndex;
 };
 
 } // namespace

@@ -56,7 +56,7 @@ void readStatus(const Json& response, Draft& draft)
         draft.ending = Ending::OutOfTokens;
     else if (reason == "content_filter")
         draft.ending = Ending::Refused;
-    else if (status.is_string())
+    else if (status == "incomplete" || status == "cancelled")
         draft.ending = Ending::Other;
 }
 
@@ -76,11 +76,10 @@ public:
             else
                 input.push_back({{"role", "user"}, {"content", message.text}});
         }
-        Json body{{"model", modelName(request)},
-                  {"input", std::move(input)},
-                  {"stream", true},
-                  {"store", false},
-                  {"include", Json::array({"reasoning.encrypted_content"})}};
+        Json body{{"model", modelName(request)}, {"input", std::move(input)}, {"stream", true}, {"store", false}};
+        // Models that do not reason may refuse this.
+        if (!modelName(request).startsWith("gpt-4"))
+            body["include"].push_back("reasoning.encrypted_content");
         if (!request.system.isEmpty())
             body["instructions"] = request.system;
         // Strict mode, which is the default here, would make every optional parameter required.
