@@ -1,2 +1,2 @@
-belay_library(test_models LINKS test_support Qt6::Network)
+belay_library(test_models LINKS providers test_support Qt6::Network)
 belay_unoptimised(test_models)
