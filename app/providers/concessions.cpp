@@ -28,6 +28,7 @@ Concessions::Concessions(const ProviderConfig& provider, const ModelRequest& req
     if (countIn(member(noted, "configured_tokens")) == m_configuredTokens)
         m_tokens = countIn(member(noted, "tokens"), m_tokens);
     m_withoutReasoning = member(noted, "without_reasoning") == true;
+    m_operatorWasTold = member(noted, "operator_was_told") == true;
 }
 
 ModelRequest Concessions::appliedTo(ModelRequest request) const
@@ -53,11 +54,18 @@ bool Concessions::concede(Failure::Kind failure, const ModelRequest& request)
     return false;
 }
 
-void Concessions::noteIn(ModelReply& reply) const
+void Concessions::noteIn(ModelReply& reply, bool lostMessages) const
 {
-    if (m_tokens != m_configuredTokens || m_withoutReasoning) {
-        reply.providerData["concessions"] = {
-            {"configured_tokens", m_configuredTokens}, {"tokens", m_tokens}, {"without_reasoning", m_withoutReasoning}};
+    const bool tellsOperator = lostMessages && !m_operatorWasTold && reply.notice.isEmpty();
+    if (tellsOperator) {
+        reply.notice = "The conversation has outgrown the model's context, so the model no longer sees its oldest "
+                       "part. If this model can take more, set the provider's context_tokens in belay.json.";
+    }
+    if (m_tokens != m_configuredTokens || m_withoutReasoning || lostMessages) {
+        reply.providerData["concessions"] = {{"configured_tokens", m_configuredTokens},
+                                             {"tokens", m_tokens},
+                                             {"without_reasoning", m_withoutReasoning},
+                                             {"operator_was_told", m_operatorWasTold || tellsOperator}};
     }
 }
 

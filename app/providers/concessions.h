@@ -19,12 +19,14 @@ public:
     /// Gives up more in answer to `failure`. False if that would not help, or there is nothing left to give.
     bool concede(Failure::Kind failure, const ModelRequest& request);
 
-    void noteIn(ModelReply& reply) const;
+    /// Also tells the operator, once, when the model has begun to lose the start of the conversation.
+    void noteIn(ModelReply& reply, bool lostMessages) const;
 
 private:
     qint64 m_configuredTokens;
     qint64 m_tokens;
     bool m_withoutReasoning = false;
+    bool m_operatorWasTold = false;
 };
 
 } // namespace belay

@@ -71,7 +71,9 @@ HttpModelCall::~HttpModelCall()
 
 void HttpModelCall::send()
 {
-    m_attempt.emplace(m_provider, m_concessions.appliedTo(m_request));
+    ModelRequest request = m_concessions.appliedTo(m_request);
+    m_lostMessages = request.messages.size() < m_request.messages.size();
+    m_attempt.emplace(m_provider, std::move(request));
     m_errorBody.clear();
     m_response = m_network.post(m_endpoint.request, m_attempt->body());
     connect(m_response, &QNetworkReply::readyRead, this, &HttpModelCall::receive);
@@ -133,8 +135,8 @@ void HttpModelCall::hangUp()
 
 void HttpModelCall::succeed(ModelReply reply)
 {
-    m_concessions.noteIn(reply);
     reply.notice = revealInvisible(shortened(m_endpoint.redacted(reply.notice), 500));
+    m_concessions.noteIn(reply, m_lostMessages);
     emit finished(std::move(reply));
 }
 

@@ -39,6 +39,7 @@ private:
     int m_concessionsMade = 0;
 
     std::optional<Attempt> m_attempt;
+    bool m_lostMessages = false;
     QPointer<QNetworkReply> m_response;
     QByteArray m_errorBody;
     QTimer m_silence{this};

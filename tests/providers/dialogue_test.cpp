@@ -208,10 +208,12 @@ private slots:
         Conversation chat(server.provider());
         QStringList notices;
         for (int turn = 0; turn < 30; ++turn) {
-            VERIFY_OK(chat.next(QString(4'000, 'x')));
-            notices << chat.notices;
+            const ModelReply reply = must(chat.next(QString(4'000, 'x')));
+            notices << chat.notices << reply.notice;
         }
-        QCOMPARE(notices.size(), 1);
+        notices.removeAll(QString());
+        QCOMPARE(notices.size(), 2);
+        VERIFY_CONTAINS(notices[1], "context_tokens");
         VERIFY_CONTAINS(notices[0], "less of the conversation");
         VERIFY_CONTAINS(server.lastRequest().userTexts.join(' '), "left out");
         VERIFY_CONTAINS(server.lastRequest().userTexts.join(' '), "What is low?");

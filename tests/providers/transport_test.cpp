@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 
 #include <QElapsedTimer>
+#include <QPointer>
 #include <QTcpSocket>
 
 using namespace belay;
