@@ -173,7 +173,7 @@ private:
 
     [[nodiscard]] QString expectation(const QString& detail, bool afterSeparator) const
     {
-        if (detail.contains("number"))
+        if (detail.contains("invalid number") || detail.contains("number overflow"))
             return "Expected a number such as 10 or 0.5.";
         if (m_open.empty())
             return m_tokenEnd == 0 ? "Expected a JSON object, which starts with {." : "Expected the end of the file.";

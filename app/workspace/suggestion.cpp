@@ -40,14 +40,15 @@ QString closestName(const QString& typed, const QStringList& names)
 {
     const QString wanted = spelling(typed);
     QString closest;
-    qsizetype fewest = wanted.size() / 4 + 2;
+    // The fewest mistakes, and among equals the longest name, which explains more of what was typed.
+    std::pair<qsizetype, qsizetype> best(wanted.size() / 4 + 1, 0);
     for (const QString& name : names) {
         const QString candidate = spelling(name);
         const bool sharesStart = std::min(wanted.size(), candidate.size()) >= 3
             && (candidate.startsWith(wanted) || wanted.startsWith(candidate));
         const qsizetype mistakes = sharesStart && candidate != wanted ? 1 : typingMistakes(wanted, candidate);
-        if (mistakes < fewest) {
-            fewest = mistakes;
+        if (const std::pair distance(mistakes, -std::min(candidate.size(), wanted.size())); distance < best) {
+            best = distance;
             closest = name;
         }
     }
