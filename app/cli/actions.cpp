@@ -112,15 +112,27 @@ void editAction(Invocation& invocation)
         putForward(invocation, EditAction{namedAction(invocation), *params});
 }
 
+void finishHeld(Invocation& invocation, const Action& action)
+{
+    const auto report = [&invocation, action](const Session& session) {
+        const bool isPaused = session.status == SessionStatus::Paused;
+        invocation.console().note("belay: " + outcomeText(invocation, action, isPaused), Style::Danger);
+        finishWithAction(invocation, action, ExitStatus::Failed);
+    };
+    if (action.sessionId.isEmpty())
+        return report({});
+    invocation.query(GetSession{action.sessionId}, report);
+}
+
 /// The exit status tells of the decision alone, since a script must know whether the change was made.
 void finishDecision(Invocation& invocation, const Action& action, bool succeeded)
 {
     if (succeeded)
         return finishWithAction(invocation, action);
+    if (isOpen(action.status))
+        return finishHeld(invocation, action);
     const Error error{ErrorCode::Conflict, outcomeText(invocation, action)};
     invocation.console().note("belay: " + error.message, Style::Danger);
-    if (isOpen(action.status))
-        return finishWithAction(invocation, action, ExitStatus::Failed);
     invocation.finish({{"error", encode(error)}, {"action", encode(action)}}, ExitStatus::Failed);
 }
 

@@ -4,8 +4,8 @@
 
 namespace belay {
 
-/// Prints a model's Markdown as it arrives. At a terminal it is indented, so that it cannot pass for a card, and its
-/// tables are lined up. Anywhere else it stays as it was written.
+/// Prints a model's Markdown as it arrives. A terminal gets its emphasis shown and its tables lined up, all indented
+/// so that it cannot pass for a card. Anywhere else it stays as it was written.
 class AnswerPrinter
 {
 public:
@@ -17,12 +17,15 @@ public:
 
 private:
     void printPiece(const QString& text, bool endsLine);
+    void printWrapped(const Line& piece);
     void printTable();
 
     Console& m_console;
     QString m_unprinted;
     QStringList m_tableRows;
     bool m_midLine = false;
+    int m_column = 0;
+    bool m_inCodeBlock = false;
 };
 
 } // namespace belay

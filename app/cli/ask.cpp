@@ -30,9 +30,7 @@ void ask(Invocation& invocation)
 {
     if (invocation.arguments().has("session"))
         return followUp(invocation);
-    const std::optional<StartSession> start = requestedSession(invocation);
-    if (start && invocation.openConnection())
-        invocation.send(*start, [&invocation](const Session& session) { converse(invocation, session.id, {}); });
+    startRequestedSession(invocation, [&invocation](const Session& session) { converse(invocation, session.id, {}); });
 }
 
 } // namespace
@@ -44,15 +42,21 @@ std::vector<Option> agentOptions()
             {"llm", "auto|mock|live", "mock forces the offline model; live never falls back to it"}};
 }
 
-std::optional<StartSession> requestedSession(Invocation& invocation)
+void startRequestedSession(Invocation& invocation, std::function<void(Session)> started)
 {
     const Arguments& arguments = invocation.arguments();
     StartSession start{.prompt = arguments.operands.value(0), .model = arguments.value("model")};
     if (arguments.has("agent"))
         start.agents << arguments.value("agent");
-    if (!invocation.readChoice("llm", start.llm))
-        return std::nullopt;
-    return start;
+    if (!invocation.readChoice("llm", start.llm) || !invocation.openConnection())
+        return;
+    const Callback<Session> next = invocation.then(std::move(started));
+    invocation.connection().send(start, &invocation, [&invocation, next](const Result<Session>& session) {
+        // Only the engine knows the agents and models that the options may name.
+        if (!session && session.error().code == ErrorCode::Invalid)
+            return invocation.failUsage(session.error().message);
+        next(session);
+    });
 }
 
 Verbs askVerbs()

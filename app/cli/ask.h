@@ -7,7 +7,7 @@ namespace belay {
 /// `--agent`, `--model` and `--llm`.
 std::vector<Option> agentOptions();
 
-/// The session that those options and the prompt ask for. On failure it has ended the invocation.
-std::optional<StartSession> requestedSession(Invocation& invocation);
+/// Opens the connection and starts the session that those options and the prompt ask for.
+void startRequestedSession(Invocation& invocation, std::function<void(Session)> started);
 
 } // namespace belay

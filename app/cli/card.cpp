@@ -106,20 +106,22 @@ void printHowToDecide(Invocation& invocation, const ActionId& id, bool isPartial
     invocation.console().printLines(lines);
 }
 
-QString outcomeText(const Invocation& invocation, const Action& action)
+QString outcomeText(const Invocation& invocation, const Action& action, bool isPaused)
 {
     const auto command = [&invocation](const QString& verb, const ActionId& id) {
         return invocation.commandLine("actions " + verb + ' ' + id.text);
     };
     const auto said = [&action](const QString& state, const QString& next = {}) {
-        QStringList parts{action.id.text + ' ' + state + '.', sentence(action.note), next};
-        parts.removeAll(QString());
-        return parts.join(' ');
+        const QString news = QString("%1 %2. %3").arg(action.id.text, state, sentence(action.note)).trimmed();
+        return next.isEmpty() ? news : news + '\n' + next;
     };
     if (action.status == ActionStatus::Executed)
         return QString("Executed %1: %2.").arg(action.id.text, action.summary);
     if (action.status == ActionStatus::Rejected)
         return QString("Rejected %1. Nothing was written.").arg(action.id.text);
+    if (action.held && isPaused)
+        return said("is approved, but held",
+                    "To go on: " + invocation.commandLine("sessions resume " + action.sessionId.text));
     if (action.held && isOpen(action.status))
         return said("is approved, but held",
                     "Once that is put right, approve it again: " + command("approve", action.id));

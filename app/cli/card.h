@@ -14,8 +14,9 @@ void printCard(Invocation& invocation, const Action& action, Detail detail, std:
 /// The commands that decide a proposal and, if its card was partial, the one that shows all of it.
 void printHowToDecide(Invocation& invocation, const ActionId& id, bool isPartial);
 
-/// What became of a decided action and, unless it ran or was rejected, what to do next.
-QString outcomeText(const Invocation& invocation, const Action& action);
+/// What became of a decided action and, unless it ran or was rejected, what to do next. For one that is held, that
+/// depends on whether its session is paused.
+QString outcomeText(const Invocation& invocation, const Action& action, bool isPaused = false);
 /// Prints that, unless the action is held: that ends a command, and is printed as its error.
 void printOutcome(Invocation& invocation, const Action& action);
 

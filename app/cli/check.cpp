@@ -1,6 +1,6 @@
 #include "app/agents/profile.h"
 #include "app/cli/invocation.h"
-#include "app/cli/wording.h"
+
 #include "app/providers/model_client.h"
 #include "models/domain/text.h"
 
@@ -153,7 +153,7 @@ private:
             if (!choice)
                 fail("model", named.isEmpty() ? defaultAgent : named, outcome, ExitStatus::WrongUsage);
             else if (choice->offline)
-                pass("model", outcome, QString("%1 (%2)").arg(offlineLabel, choice->origin));
+                pass("model", outcome, QString("the offline model, which follows rules (%1)").arg(choice->origin));
             else
                 m_models.push_back(outcome);
         }

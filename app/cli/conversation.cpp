@@ -125,8 +125,10 @@ void Conversation::present(const Action& action)
 
 void Conversation::presented(const Action& action)
 {
-    if (action.held && isOpen(action.status))
-        return m_invocation.fail({ErrorCode::Unavailable, outcomeText(m_invocation, action)});
+    if (action.held && isOpen(action.status)) {
+        const bool isPaused = m_session.status == SessionStatus::Paused;
+        return m_invocation.fail({ErrorCode::Unavailable, outcomeText(m_invocation, action, isPaused)});
+    }
     m_busy = false;
     refresh();
 }

@@ -33,6 +33,17 @@ QString unambiguousText(const Json& cell)
     return isNumber || looksSpecial || isUnclear ? '"' + text + '"' : text;
 }
 
+/// Its key, with several columns in the table's order.
+QString rowName(const RowChange& change)
+{
+    QStringList parts;
+    for (const QString& column : change.columns) {
+        if (change.key.contains(column.toStdString()))
+            parts << column + '=' + cellText(cellNamed(change.key, column));
+    }
+    return parts.size() > 1 ? parts.join(", ") : keyText(change.key);
+}
+
 /// The row's first text that does not change, such as a product's name, since a key is often a bare number.
 QString rowLabel(const RowChange& change, const QStringList& changed)
 {
@@ -94,7 +105,7 @@ private:
     void addRow(Table& table, const RowChange& change, Line mark)
     {
         const QStringList columns = changedColumns(change);
-        Line row = shown(keyText(change.key), Style::Plain);
+        Line row = shown(rowName(change), Style::Plain);
         if (const QString label = rowLabel(change, columns); !label.isEmpty())
             row += Line(' ' + label, Style::Muted);
         if (columns.isEmpty())

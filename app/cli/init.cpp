@@ -1,5 +1,4 @@
 #include "app/cli/invocation.h"
-#include "app/cli/table.h"
 #include "app/workspace/workspace.h"
 
 #include <QDir>
@@ -9,14 +8,12 @@ namespace {
 
 void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo)
 {
-    const auto command = [](const QString& text) { return Line(text, Style::Accent); };
-    Table steps;
+    QStringList steps{"belay check",
+                      isDemo ? R"(belay ask "Which units are critically low on water?")"
+                             : R"(belay ask "What is in this database?")",
+                      "belay-desktop"};
     if (QDir(folder) != QDir::current())
-        steps.add({command("cd " + shellWord(folder))});
-    steps.add({command("belay check"), "reach its data and its model"});
-    steps.add({command(isDemo ? R"(belay ask "Which units are critically low on water?")"
-                              : R"(belay ask "What is in this database?")")});
-    steps.add({command("belay-desktop"), "open the console"});
+        steps.prepend("cd " + shellWord(folder));
 
     Lines lines{Line("Made a workspace in " + QDir(folder).absolutePath() + '.', Style::Success)};
     if (!isDemo) {
@@ -24,7 +21,7 @@ void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo)
         lines.emplace_back("The comments in belay.json show how to choose a model, declare actions and hide columns.");
     }
     append(lines, {{}, "Next:"});
-    append(lines, steps.take(), "  ");
+    append(lines, paragraph(steps.join('\n'), Style::Accent, "  "));
     invocation.console().printLines(lines);
 }
 

@@ -62,6 +62,29 @@ Line Line::clipped(int columns) const
     return start;
 }
 
+Lines Line::wrapped(int columns, int used) const
+{
+    Lines lines(1);
+    for (const Span& span : m_spans) {
+        for (qsizetype start = 0, end = 0; start < span.text.size(); start = end) {
+            end = span.text.indexOf(' ', start + 1);
+            end = end < 0 ? span.text.size() : end;
+            QString word = span.text.sliced(start, end - start);
+            if (used > 0 && used + displayWidth(word) > columns) {
+                lines.emplace_back();
+                used = 0;
+                word = word.trimmed();
+            }
+            used += displayWidth(word);
+            std::vector<Span>& spans = lines.back().m_spans;
+            if (spans.empty() || spans.back().style != span.style)
+                spans.push_back({{}, span.style});
+            spans.back().text += word;
+        }
+    }
+    return lines;
+}
+
 QByteArray Line::bytes(bool colour) const
 {
     QByteArray out;

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] bool isEmpty() const { return m_spans.empty(); }
     /// Ends in "…" if it was wider.
     [[nodiscard]] Line clipped(int columns) const;
+    /// Broken between words. The first part goes on a line of which `used` columns are taken, and may be empty.
+    [[nodiscard]] std::vector<Line> wrapped(int columns, int used) const;
     [[nodiscard]] QByteArray bytes(bool colour) const;
 
 private:

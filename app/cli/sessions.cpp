@@ -87,9 +87,7 @@ void carryOn(Invocation& invocation, const Session& session, Cursor transcriptEn
 
 void startSession(Invocation& invocation)
 {
-    const std::optional<StartSession> start = requestedSession(invocation);
-    if (start && invocation.openConnection())
-        invocation.send(*start, [&invocation](const Session& session) { carryOn(invocation, session, {}); });
+    startRequestedSession(invocation, [&invocation](const Session& session) { carryOn(invocation, session, {}); });
 }
 
 void resumeSession(Invocation& invocation)

@@ -70,8 +70,8 @@ void Transcript::printMessage(const Message& message, const QString& text)
         break;
     case MessageRole::Notice:
         m_openCalls.erase(message.callId);
-        // A live session's failure is the command's own error, and is printed as that.
-        if (m_kind == Kind::History || !message.isError) {
+        // Live, a failure is printed as the command's own error, and a proposal as its card.
+        if (m_kind == Kind::History || (!message.isError && message.actionId.isEmpty())) {
             for (const Line& line :
                  paragraph(text, message.isError ? Style::Danger : Style::Attention, "  ", m_console.width()))
                 printStep(line);
