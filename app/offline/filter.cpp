@@ -131,6 +131,8 @@ private:
             return holds;
         if (op == "=")
             m_filter.where.push_back(condition(m_field, "<", nextDay));
+        else
+            m_relation.wording = op == "<" ? "is before" : (op == ">" ? "is after" : m_relation.wording);
         return add(op.startsWith('<') ? "<" : ">=", op == ">" || op == "<=" ? nextDay : day, day);
     }
 

@@ -9,6 +9,8 @@
 namespace belay::arguments {
 namespace {
 
+constexpr std::size_t mostItems = 1'000;
+
 bool isHex(const Json& value)
 {
     if (!value.is_string())
@@ -79,10 +81,12 @@ Json unwrapped(const Json& value)
 std::vector<Json> itemsOf(const Json& value)
 {
     const Json list = unwrapped(value);
+    if (list.size() > mostItems)
+        throw Error{ErrorCode::LimitExceeded, "A list in the arguments has more than the limit of 1,000 items."};
     if (list.is_array())
         return list.get<std::vector<Json>>();
     std::vector<Json> items;
-    if (!list.empty() && list != "")
+    if (list.is_string() ? !stringIn(list).isEmpty() : !list.empty())
         items.push_back(list);
     return items;
 }

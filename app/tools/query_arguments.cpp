@@ -2,6 +2,7 @@
 #include "app/tools/names.h"
 #include "app/tools/object_query.h"
 #include "app/tools/parameters.h"
+#include "models/domain/cell.h"
 #include "models/domain/enum_names.h"
 
 #include <QRegularExpression>
@@ -13,18 +14,16 @@ namespace {
 
 using namespace arguments;
 
-constexpr std::size_t mostListedValues = 1'000;
-
 /// Splits "a, b" too, unless a field has that very name.
 std::vector<Json> listedNames(const ObjectType& type, const Json& value)
 {
-    const std::vector<Json> items = itemsOf(value);
+    std::vector<Json> items = itemsOf(value);
     if (items.size() != 1 || !items[0].is_string() || indexOfName(namesOf(type.columns), stringIn(items[0])))
         return items;
-    std::vector<Json> parts;
+    Json parts = Json::array();
     for (const QString& part : stringIn(items[0]).split(','))
         parts.emplace_back(part.trimmed());
-    return parts;
+    return itemsOf(parts);
 }
 
 QString fieldIn(const ObjectType& type, const Json& value, const char* argument)
@@ -82,6 +81,15 @@ void matchNumbersInEitherForm(ObjectQuery::Condition& condition)
     }
 }
 
+/// SQLite reads "1997" as a number there, and holds every date written as text to be greater than any number.
+void refuseBareYear(const Field& field, const Json& cell)
+{
+    static const QRegularExpression dated("DATE|TIME", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression year(R"(^[12]\d{3}$)");
+    if (field.type.contains(dated) && cellText(cell).contains(year))
+        refuseValue("value", QString(R"(a whole date such as "%1-01-01")").arg(cellText(cell)), cell);
+}
+
 ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, Comparison op, const Json& value)
 {
     using enum Comparison;
@@ -100,10 +108,10 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
     }
     if (op == In || op == NotIn) {
         const Json list = unwrapped(value);
-        if (!list.is_array() || list.size() > mostListedValues)
-            refuseValue("value", "a list of at most 1,000 values for " + nameOf(op), value);
+        if (!list.is_array())
+            refuseValue("value", "a list of values for " + nameOf(op), value);
         condition.value = Json::array();
-        for (const Json& item : list)
+        for (const Json& item : itemsOf(list))
             condition.value.push_back(cellFrom(item, "value"));
     } else if (value.is_null()) {
         if (op != Equal && op != NotEqual)
@@ -114,6 +122,7 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
         condition.otherField = fieldIn(type, member(value, "field"), "field");
     } else {
         condition.value = cellFrom(value, "value");
+        refuseBareYear(field, condition.value);
     }
     if (field.type.isEmpty())
         matchNumbersInEitherForm(condition);

@@ -46,7 +46,7 @@ private slots:
         row("count products where name contains co", "**2 rows**");
         row("count categories where name is ærter and beans and id is 2", "**1 row**");
         row("count products where added is 2024-01-31", "**1 row**");
-        row("count products where added after 2024-01-31", "**1 row**");
+        row("count products where added after 2024-01-31", "**1 row** in products where added is after 2024-01-31.");
         row("count products where added <= 2024-01-31", "**2 rows**");
         row("count shortfalls where missing over 10", "**1 row**");
         row("count products by category", "| NULL | 1 |\n| 1 | 2 |\n| 2 | 1 |");
@@ -204,6 +204,15 @@ private slots:
         verifyCount("count order details", "[Order Details]");
         verifyCount("list products above average price", "[Products Above Average Price]");
         verifyCount("products where discontinued is 1", "Products WHERE Discontinued = '1'");
+        verifyCount("how many orders where OrderDate after 1997-12-31", "Orders WHERE OrderDate >= '1998-01-01'");
+        verifyCount("orders where ShipCountry is France or Spain and Freight > 100",
+                    "Orders WHERE ShipCountry IN ('France', 'Spain') AND Freight > 100");
+        VERIFY_CONTAINS(chat.ask("products with units in stock below reorder level"), "**18 rows**");
+        VERIFY_CONTAINS(chat.ask("list ProductName and UnitPrice of products sorted by UnitPrice desc"),
+                        "---:|\n| Côte de Blaye | 263.5 |");
+        VERIFY_CONTAINS(chat.ask("total Freight of orders by ShipCountry"), "| Argentina | 598.5");
+        VERIFY_CONTAINS(chat.ask("count customers by country"), "| France | 11 |");
+        VERIFY_CONTAINS(chat.ask("show order details 10248, 11"), "| Quantity | 12 |");
         VERIFY_CONTAINS(chat.ask("show customer alfki"), "Alfreds Futterkiste");
     }
 };

@@ -1,5 +1,7 @@
 #include "tests/tools/sample_data.h"
 
+#include <set>
+
 using namespace belay;
 using namespace belay::test;
 

@@ -123,6 +123,15 @@ private slots:
                  "1,000 rows");
     }
 
+    void aListHoldsAtMostAThousandItems()
+    {
+        const auto withIds = [this](int count) {
+            return query(R"({"type": "products", "where": {"id": [)" + QString("1,").repeated(count - 1) + "2]}}");
+        };
+        QCOMPARE(must(withIds(1000)).summary, "2 rows");
+        VERIFY_ERROR(withIds(1001), ErrorCode::LimitExceeded, "1,000");
+    }
+
     void aLongBlobIsSummarised()
     {
         QCOMPARE(table(R"({"type": "files", "where": {"digest": {"blob": "00FF"}}})").at("rows"),
@@ -157,7 +166,7 @@ private slots:
         row(R"("where": {"field": "id", "op": "=", "valeu": 1})", R"(Did you mean "value"?)");
         row(R"("where": {"field": "id", "op": "="})", R"("value" is missing)");
         row(R"("where": {"field": "id", "op": "=", "value": [1]})", "a string, a number");
-        row(R"("where": {"field": "id", "op": "in", "value": "1, 2"})", "a list of at most");
+        row(R"("where": {"field": "id", "op": "in", "value": "1, 2"})", "a list of values for in");
         row(R"("where": {"field": "id", "op": "is_null", "value": false})", R"(take no "value")");
         row(R"("where": {"id": 9223372036854775808})", "fits 64 bits");
         row(R"("where": {"id": {"blob": "xy"}})", "HEX");
@@ -167,6 +176,7 @@ private slots:
         row(R"("aggregates": "count", "fields": ["name"])", R"(Add it to "group_by")");
         row(R"("group_by": "category", "order_by": "price")", R"(Choose from: "category".)");
         row(R"("order_by": {"field": "id", "direction": "up"})", R"("asc" or "desc")");
+        row(R"("where": {"field": "added", "op": ">=", "value": "2024"})", "2024-01-01");
         row(R"("limit": -1)", "from 1 up");
     }
 
