@@ -38,6 +38,8 @@ Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Mill
     // An absolute path cannot be taken for ":memory:" or a URI.
     const QByteArray file = QFileInfo(path).absoluteFilePath().toUtf8();
     const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    if (QFileInfo(path).isDir())
+        throw Failure{errorFor(SQLITE_CANTOPEN), SQLITE_CANTOPEN};
     sqlite3* opened = nullptr;
     const int status =
         sqlite3_open_v2(file.constData(), &opened, access | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nullptr);

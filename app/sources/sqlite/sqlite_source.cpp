@@ -136,8 +136,13 @@ private:
 
         [[nodiscard]] Failure discreet(Failure failure) const
         {
-            if (schema && failure.status != SQLITE_OK && failure.error.code == ErrorCode::Invalid)
-                failure.error.message = withoutHiddenNames(failure.error.message, *schema);
+            if (!schema || failure.status == SQLITE_OK || failure.error.code != ErrorCode::Invalid)
+                return failure;
+            const QString message = withoutHiddenNames(failure.error.message, *schema);
+            // SQLite quotes the constraint, which may spell out the values that the column takes.
+            const bool quotesRule = failure.status == SQLITE_CONSTRAINT_CHECK && message != failure.error.message;
+            failure.error.message =
+                quotesRule ? "The database rejects the change: a CHECK constraint failed on a hidden column." : message;
             return failure;
         }
     };
