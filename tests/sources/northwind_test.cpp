@@ -1,0 +1,60 @@
+#include "tests/sources/fixture.h"
+
+#include <algorithm>
+
+using namespace belay;
+using namespace belay::test;
+
+class NorthwindTest : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    QString m_path = m_folder.filePath("northwind.db");
+    std::shared_ptr<Source> m_source = must(openSource({.url = "sqlite:" + m_path, .hide = {"Customers.Phone"}}, {}));
+
+private slots:
+    void initTestCase()
+    {
+        if (!createNorthwind(m_path))
+            QSKIP(northwindMissing);
+    }
+
+    void everyTypeCanBeRead()
+    {
+        const Ontology ontology = must(m_source->describe());
+        QCOMPARE(Json(ontology.types.size()),
+                 Database(m_path).value("SELECT count(*) FROM sqlite_schema WHERE type IN ('table', 'view') "
+                                        "AND name NOT LIKE 'sqlite%'"));
+        QVERIFY(std::any_of(ontology.links.begin(), ontology.links.end(),
+                            [](const Link& link) { return link.from == "Order Details" && link.to == "Products"; }));
+        for (const ObjectType& type : ontology.types) {
+            QStringList names;
+            for (const Field& field : type.columns)
+                names << '"' + field.name + '"';
+            VERIFY_OK(m_source->read({QString("SELECT %1 FROM \"%2\" LIMIT 2").arg(names.join(','), type.name)}));
+        }
+        VERIFY_ERROR(m_source->read({"SELECT * FROM Customers"}), ErrorCode::Refused, "hidden");
+    }
+
+    void theProductsBelowTheirReorderLevelAreRestocked()
+    {
+        const QString low = " WHERE UnitsInStock < ReorderLevel";
+        const QString onOrder = "SELECT ProductID, UnitsOnOrder FROM Products" + low + " ORDER BY 1";
+        const Plan plan = Fixture::edit({"UPDATE Products SET UnitsOnOrder = UnitsOnOrder + 10" + low});
+        const RowChanges approved = must(m_source->preview(plan)).changes;
+        QCOMPARE(approved.size(), 18U);
+        Json before;
+        Json after;
+        for (const RowChange& change : approved) {
+            before.push_back({change.key["ProductID"], change.before["UnitsOnOrder"]});
+            after.push_back({change.key["ProductID"], change.after["UnitsOnOrder"]});
+        }
+        QCOMPARE(Database(m_path).rows(onOrder), before);
+        QCOMPARE(outline(m_source->execute({"a"}, plan, approved)), "written");
+        QCOMPARE(Database(m_path).rows(onOrder), after);
+    }
+};
+
+BELAY_TEST(NorthwindTest)
+#include "northwind_test.moc"

@@ -1,0 +1,146 @@
+#include "tests/sources/fixture.h"
+
+#include <QRandomGenerator>
+
+using namespace belay;
+using namespace belay::test;
+
+/// For random schemas and edits, compares the preview with what two full dumps show to have changed.
+class PropertyTest : public QObject
+{
+    Q_OBJECT
+
+    /// How often each row occurs, as the text of its table and its cells.
+    using Census = std::map<QString, int>;
+
+    QRandomGenerator m_random;
+
+    QString oneOf(const QStringList& choices) { return choices[m_random.bounded(static_cast<int>(choices.size()))]; }
+    QString table() { return oneOf({"t0", "t1", "t2"}); }
+    QString key() { return QString::number(m_random.bounded(1, 8)); }
+    QString value() { return oneOf({key(), key(), "NULL", "2.0", "2.5", "'é'", "'3'", "x'00ff'", "9007199254740993"}); }
+    QString row() { return QString("(%1, %2, %3, %4)").arg(key(), key(), value(), oneOf({key(), "NULL"})); }
+    QString where() { return oneOf({"", " WHERE k = " + key(), " WHERE k > " + key(), " WHERE v < " + value()}); }
+
+    QString createTable(int number, bool parentHasKey)
+    {
+        const QString shape =
+            oneOf({"k INTEGER PRIMARY KEY, j)", "k TEXT PRIMARY KEY, j)", "k UNIQUE, j)",
+                   "j, k INT PRIMARY KEY) WITHOUT ROWID", "k REAL PRIMARY KEY, j) WITHOUT ROWID",
+                   "k, j TEXT, UNIQUE (k), PRIMARY KEY (j, k)) WITHOUT ROWID", "k UNIQUE, j, PRIMARY KEY (j, k))"});
+        const QStringList actions{"CASCADE", "SET NULL"};
+        const QString link = parentHasKey ? QString("REFERENCES t%1 (k) ON DELETE %2 ON UPDATE %3")
+                                                .arg(QString::number(number - 1), oneOf(actions), oneOf(actions))
+                                          : QString();
+        return QString("CREATE TABLE t%1 (v %2, p %3, %4 %5;")
+            .arg(QString::number(number), oneOf({"", "REAL", "INTEGER", "TEXT", "NUMERIC UNIQUE"}), link,
+                 oneOf({"", "s AS (typeof(v)) STORED,"}), shape);
+    }
+
+    QString statement(const QString& target)
+    {
+        const QString resolve = oneOf({"OR IGNORE", "OR REPLACE"});
+        const QString insert = QString("INTO %1 (k, j, v, p) VALUES %2, %3").arg(target, row(), row());
+        const QString assignment = oneOf({"v = " + value(), "v = v + 1", "k = k + 1", "j = " + key(), "p = NULL"});
+        return oneOf({QString("INSERT %1 %2").arg(resolve, insert),
+                      QString("INSERT %1 ON CONFLICT DO UPDATE SET v = excluded.v").arg(insert),
+                      QString("UPDATE %1 %2 SET %3%4").arg(resolve, target, assignment, where()),
+                      QString("DELETE FROM %1%2").arg(target, where())});
+    }
+
+    QString schema()
+    {
+        QString sql = "CREATE TABLE log (what);";
+        for (int number = 0; number < 3; ++number) {
+            const QString name = QString("t%1").arg(number);
+            sql += createTable(number, number > 0);
+            for (int count = 0; count < 6; ++count)
+                sql += QString("INSERT OR IGNORE INTO %1 (k, j, v, p) VALUES %2;").arg(name, row());
+            if (number > 0)
+                sql += QString("UPDATE %1 SET p = (SELECT k FROM t%2 WHERE k = %1.p);").arg(name).arg(number - 1);
+            const QString added = oneOf({"", "late REAL DEFAULT 7", "twice AS (v * 2)"});
+            sql += added.isEmpty() ? QString() : QString("ALTER TABLE %1 ADD COLUMN %2;").arg(name, added);
+        }
+        for (int number = 0; number < 2; ++number) {
+            sql += QString("CREATE TRIGGER g%1 AFTER %2 ON t%1 BEGIN INSERT INTO log VALUES (%3); %4; END;")
+                       .arg(QString::number(number), oneOf({"INSERT", "UPDATE", "DELETE"}), value(), statement("t2"));
+        }
+        return sql;
+    }
+
+    static Census census(Database& database)
+    {
+        Census rows;
+        for (const QString name : {"t0", "t1", "t2", "log"}) {
+            for (const Json& cells : database.rows("SELECT * FROM " + name))
+                ++rows[name + toText(cells)];
+        }
+        return rows;
+    }
+
+    static Census applied(Census rows, const RowChanges& changes)
+    {
+        for (const RowChange& change : changes) {
+            for (const auto& [state, step] : {std::pair(&change.before, -1), std::pair(&change.after, 1)}) {
+                if (state->is_null())
+                    continue;
+                Json cells;
+                for (const QString& column : change.columns)
+                    cells.push_back(state->at(column.toStdString()));
+                rows[change.table + toText(cells)] += step;
+            }
+        }
+        std::erase_if(rows, [](const auto& entry) { return entry.second == 0; });
+        return rows;
+    }
+
+    /// Each change starts from a row that was there, and no row is changed twice.
+    static bool startsFromRealRows(const Census& rows, RowChanges changes)
+    {
+        for (RowChange& change : changes)
+            change.after = nullptr;
+        const Census left = applied(rows, changes);
+        return std::all_of(left.begin(), left.end(), [](const auto& entry) { return entry.second > 0; });
+    }
+
+private slots:
+    void thePreviewEqualsTheRealDifference()
+    {
+        const int seeds = std::max(150, qEnvironmentVariableIntValue("BELAY_TEST_SEEDS"));
+        int compared = 0;
+        for (int seed = 0; seed < seeds; ++seed) {
+            m_random.seed(seed);
+            const QString setUp = schema();
+            Fixture shop("BEGIN;" + setUp + "COMMIT; PRAGMA foreign_keys = ON");
+            QStringList effects{statement(table())};
+            while (m_random.bounded(2) == 0)
+                effects << statement(table());
+            const QByteArray story =
+                QString("Seed %1: %2 %3").arg(QString::number(seed), setUp, effects.join("; ")).toUtf8();
+
+            const Result<Preview> preview = shop.source->preview(Fixture::edit(effects));
+            if (!preview && preview.error().message.contains("constraint failed"))
+                continue;
+            if (!preview)
+                QVERIFY2(preview.error().message.contains("change nothing"),
+                         qPrintable(preview.error().message + story));
+            const RowChanges changes = preview ? preview->changes : RowChanges();
+
+            const Census before = census(shop.other);
+            shop.other.run("BEGIN;" + effects.join(';'));
+            const Census after = census(shop.other);
+            shop.other.run("ROLLBACK");
+            QVERIFY2(startsFromRealRows(before, changes), story);
+            QVERIFY2(applied(before, changes) == after, story);
+            if (!preview)
+                continue;
+            QVERIFY2(outline(shop.source->execute({"a"}, Fixture::edit(effects), changes)) == "written", story);
+            QVERIFY2(census(shop.other) == after, story);
+            ++compared;
+        }
+        QVERIFY2(compared > seeds / 3, qPrintable(QString::number(compared)));
+    }
+};
+
+BELAY_TEST(PropertyTest)
+#include "property_test.moc"
