@@ -126,6 +126,18 @@ void Engine::fetch(const Actor& actor, Query query, Callback<Json> done)
     });
 }
 
+void Engine::wake(const QStringList& work)
+{
+    if (m_parts.advancesAll || work.isEmpty())
+        return;
+    post([this, work] {
+        for (const QString& name : work)
+            m_scheduler.wake(name);
+        if (!m_recovering)
+            advance(keysOf(m_live.sessions), keysOf(m_live.actions));
+    });
+}
+
 void Engine::nudge()
 {
     post([this] { runSoon(); });

@@ -31,9 +31,11 @@ public:
     /// Loads the live work and queues what continues it. Call it once, before moving the engine to its thread.
     Result<> recover();
 
-    // Any thread may call these three. Their callbacks come from the engine's thread or a reader's.
+    // Any thread may call these four. Their callbacks come from the engine's thread or a reader's.
     void submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done);
     void fetch(const Actor& actor, Query query, Callback<Json> done);
+    /// Carries on with these sessions, or actions outside any session, as if a command had named them.
+    void wake(const QStringList& work);
     /// Makes the engine look at the configuration.
     void nudge();
 

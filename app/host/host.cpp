@@ -98,6 +98,11 @@ std::unique_ptr<Connection> Host::connect(const Actor& actor)
     return std::make_unique<EmbeddedConnection>(m_parts->engine, actor);
 }
 
+void Host::wake(const QStringList& work)
+{
+    m_parts->engine.wake(work);
+}
+
 std::shared_ptr<const Config> Host::config() const
 {
     const std::shared_ptr<const Toolkit> toolkit = m_parts->configuration->toolkit();

@@ -35,6 +35,10 @@ public:
     /// An embedded connection that acts as `actor` and belongs to the calling thread. It must not outlive the host.
     [[nodiscard]] std::unique_ptr<Connection> connect(const Actor& actor);
 
+    /// Widens `Scope::Requested` to these sessions and actions, which a client asked of an earlier engine. Any thread
+    /// may call this.
+    void wake(const QStringList& work);
+
     /// The last valid `belay.json`; the engine reads the file again when it changes. Any thread may call this.
     [[nodiscard]] std::shared_ptr<const Config> config() const;
 
