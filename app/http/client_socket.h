@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/http/exchange.h"
+#include "app/http/request_parser.h"
+#include "app/http/socket_limits.h"
+
+#include <QDeadlineTimer>
+
+#include <optional>
+
+namespace belay::http {
+
+/// One client's connection. It serves one request at a time, and reads the next only when the reply has gone, so
+/// replies keep their order and a client that does not read holds one reply at most. It deletes itself when the
+/// socket closes.
+class ClientSocket : public QObject
+{
+    Q_OBJECT
+
+public:
+    ClientSocket(QTcpSocket* socket, const SocketLimits& limits, Handler handler, QObject* parent);
+    ~ClientSocket() override;
+
+    /// Whether no request would be lost by closing it.
+    [[nodiscard]] bool isSpare() const { return m_phase == Phase::Idle || m_phase == Phase::Head; }
+    /// Closes it now if it is spare, and otherwise after the reply.
+    void finish();
+    void closeAfterReply() { m_keepAlive = false; }
+
+    [[nodiscard]] bool isServing(const Exchange& exchange) const { return m_exchange == &exchange; }
+    void readBody(Exchange::BodyHandler done);
+    void respond(const Response& response);
+    void upgrade(Exchange::SocketHandler done);
+
+signals:
+    void ended();
+
+private:
+    enum class Phase { Idle, Head, Handling, Body, Writing, Lingering, Upgraded, Closed };
+
+    void enter(Phase phase, std::optional<Milliseconds> deadline = {});
+    void advance();
+    void parseHead();
+    void parseBody();
+    void refuse(int status, const Error& error);
+    void refuseUnparsed(const Error& error);
+    void afterWriting();
+    void timeOut();
+    void endExchange();
+    void close();
+
+    QPointer<QTcpSocket> m_socket;
+    SocketLimits m_limits;
+    Handler m_handler;
+    Phase m_phase = Phase::Head;
+    QTimer m_deadline;
+    QDeadlineTimer m_phaseEnd; ///< For the phases in which each sign of life renews `m_deadline`.
+    std::unique_ptr<RequestParser> m_parser = std::make_unique<RequestParser>();
+    /// The head is parsed without being taken from the socket, because a WebSocket's handshake needs it there.
+    qsizetype m_peeked = 0;
+    Exchange* m_exchange = nullptr;
+    Exchange::BodyHandler m_bodyHandler;
+    bool m_keepAlive = true;
+};
+
+} // namespace belay::http

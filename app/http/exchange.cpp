@@ -1,0 +1,29 @@
+#include "app/http/exchange.h"
+
+#include "app/http/client_socket.h"
+
+namespace belay::http {
+
+Exchange::Exchange(Request request, ClientSocket& client)
+    : QObject(&client), m_request(std::move(request)), m_client(client)
+{ }
+
+void Exchange::readBody(BodyHandler done)
+{
+    if (m_client.isServing(*this))
+        m_client.readBody(std::move(done));
+}
+
+void Exchange::respond(const Response& response)
+{
+    if (m_client.isServing(*this))
+        m_client.respond(response);
+}
+
+void Exchange::upgrade(SocketHandler done)
+{
+    if (m_client.isServing(*this))
+        m_client.upgrade(std::move(done));
+}
+
+} // namespace belay::http

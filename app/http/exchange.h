@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/http/message.h"
+#include "app/http/web_socket.h"
+
+#include <QObject>
+
+#include <functional>
+
+namespace belay::http {
+
+class ClientSocket;
+
+/// One request, from its head to its reply. It is deleted soon after the reply, or after the client hangs up, so
+/// it is the context for whatever works on the reply. Once the client is gone its functions do nothing.
+class Exchange : public QObject
+{
+    Q_OBJECT
+
+public:
+    using BodyHandler = std::function<void(const QByteArray&)>;
+    using SocketHandler = std::function<void(std::unique_ptr<WebSocket>)>;
+
+    Exchange(Request request, ClientSocket& client);
+
+    [[nodiscard]] const Request& request() const { return m_request; }
+
+    /// No body is read, or asked for, until this is called.
+    void readBody(BodyHandler done);
+    /// Only the first reply counts.
+    void respond(const Response& response);
+    void upgrade(SocketHandler done);
+
+private:
+    Request m_request;
+    ClientSocket& m_client;
+};
+
+using Handler = std::function<void(Exchange&)>;
+
+} // namespace belay::http
