@@ -1,0 +1,2 @@
+belay_library(remote LINKS client http)
+target_compile_definitions(remote PRIVATE BELAY_PRODUCT_VERSION="${PROJECT_VERSION}")
