@@ -1,0 +1,1 @@
+belay_library(server LINKS host remote)

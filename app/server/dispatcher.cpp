@@ -1,0 +1,149 @@
+#include "app/server/dispatcher.h"
+
+#include "app/remote/wire.h"
+#include "app/server/rest_call.h"
+#include "models/domain/digest.h"
+#include "models/domain/text.h"
+
+namespace belay {
+namespace {
+
+void refuseRequest(http::Exchange& exchange, const Error& error)
+{
+    http::Response response = http::errorResponse(statusFor(error.code), error);
+    if (error.code == ErrorCode::Unauthorized)
+        response.headers.emplace_back("WWW-Authenticate", "Bearer");
+    exchange.respond(response);
+}
+
+/// Other schemes are left to a proxy in front.
+std::optional<QString> bearerToken(const http::Request& request)
+{
+    const QString value = QString::fromUtf8(request.header("authorization"));
+    if (!value.startsWith("Bearer ", Qt::CaseInsensitive))
+        return {};
+    return value.section(' ', 1).trimmed();
+}
+
+const Route* findRoute(const QByteArray& method, const QStringList& segments)
+{
+    const auto found = std::ranges::find_if(routes(), [&](const Route& route) {
+        return route.method == (method == "HEAD" ? "GET" : method) && hasPath(route, segments);
+    });
+    return found == routes().end() ? nullptr : &*found;
+}
+
+/// It does not quote the path, which may hold a mistyped token.
+http::Response noRoute(const QStringList& segments)
+{
+    QByteArrayList methods;
+    for (const Route& route : routes()) {
+        if (hasPath(route, segments))
+            methods << route.method;
+    }
+    if (methods.isEmpty())
+        return http::errorResponse(404, {ErrorCode::NotFound, "There is no such route. /docs lists them all."});
+    const QString message = QString("This route takes %1.").arg(QString::fromLatin1(methods.join(" or ")));
+    http::Response response = http::errorResponse(405, {ErrorCode::Invalid, message});
+    response.headers.emplace_back("Allow", methods.join(", "));
+    return response;
+}
+
+Error wrongRole(const Route& route, Role role)
+{
+    return {ErrorCode::Forbidden,
+            QString("The role %1 may not do this. It takes %2.").arg(nameOf(role), route.roles().join(" or "))};
+}
+
+CommandId commandIdFor(const http::Request& request)
+{
+    const QByteArray key = request.header("idempotency-key");
+    // The id is stored, and a header may be long.
+    return key.isEmpty() ? Connection::newCommandId() : CommandId{digestOf(key)};
+}
+
+} // namespace
+
+Dispatcher::Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Actor localActor,
+                       Milliseconds outcomeWait)
+    : m_host(host),
+      m_keyring(keyring),
+      m_subscribers(subscribers),
+      m_localActor(std::move(localActor)),
+      m_outcomeWait(outcomeWait)
+{ }
+
+void Dispatcher::dispatch(http::Exchange& exchange, const PortPolicy& policy)
+{
+    if (const Result<> allowed = policy.hosts.check(exchange.request()); !allowed)
+        return refuseRequest(exchange, allowed.error());
+    m_keyring.whenCurrent(&exchange, [this, &exchange, policy] { authorize(exchange, policy); });
+}
+
+void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
+{
+    const http::Request& request = exchange.request();
+    RequestTarget target = RequestTarget::parse(request.target);
+    Result<Caller> caller =
+        Error{ErrorCode::Unauthorized,
+              "This needs a token, in \"Authorization: Bearer TOKEN\" or as the path's first segment. See /docs."};
+    if (!target.segments.isEmpty() && !beginsARoute(target.segments.first())) {
+        caller = identify(request, target.segments.first(), policy);
+        if (caller)
+            target.segments.removeFirst();
+    }
+    if (const std::optional<QString> token = bearerToken(request))
+        caller = identify(request, *token, policy);
+
+    const Route* route = findRoute(request.method, target.segments);
+    if (route && !route->permission)
+        return run(exchange, *route, {target.segments}, {}, {});
+    if (!caller)
+        return refuseRequest(exchange, caller.error());
+    if (!route)
+        return exchange.respond(noRoute(target.segments));
+    if (!allows(caller->actor.role, *route->permission))
+        return refuseRequest(exchange, wrongRole(*route, caller->actor.role));
+
+    if (!route->isWebSocket()) {
+        return exchange.readBody([this, &exchange, route, target, caller = *caller](const QByteArray& body) {
+            run(exchange, *route, target, caller, body);
+        });
+    }
+    if (request.wantsWebSocket)
+        return run(exchange, *route, target, *caller, {});
+    http::Response response = http::errorResponse(426, {ErrorCode::Invalid, "This route is a WebSocket."});
+    response.headers.emplace_back("Upgrade", "websocket");
+    exchange.respond(response);
+}
+
+Result<Caller> Dispatcher::identify(const http::Request& request, const QString& secret, const PortPolicy& policy) const
+{
+    if (!matchesDigest(secret, policy.localSecretDigest))
+        return m_keyring.identify(secret);
+    // Whoever can read the secret owns the workspace's files, and so may say who they are.
+    const QString name = startOf(QUrl::fromPercentEncoding(request.header(wire::actorHeader)), 64);
+    return Caller{{name.isEmpty() ? m_localActor.name : revealInvisible(name), m_localActor.role},
+                  policy.localSecretDigest};
+}
+
+void Dispatcher::run(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,
+                     const QByteArray& body)
+{
+    if (m_keyring.wasRevoked(caller))
+        return refuseRequest(exchange, tokenRevoked());
+    Result<Json> arguments = argumentsFor(route, target, body);
+    if (!arguments)
+        return exchange.respond(http::errorResponse(400, arguments.error()));
+
+    auto* call = new RestCall(exchange, m_subscribers);
+    call->arguments = *std::move(arguments);
+    call->commandId = commandIdFor(exchange.request());
+    call->caller = caller;
+    call->outcomeWait = m_outcomeWait;
+    if (route.permission && !route.isWebSocket())
+        call->connection = m_host.connect(caller.actor);
+    route.run(*call);
+}
+
+} // namespace belay

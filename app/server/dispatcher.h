@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/server/host_policy.h"
+#include "app/server/route_arguments.h"
+#include "app/server/subscribers.h"
+
+namespace belay {
+
+/// What differs between the ports of one server.
+struct PortPolicy
+{
+    HostPolicy hosts;
+    QString localSecretDigest; ///< Empty on a port that does not take the workspace's local secret.
+};
+
+/// Takes a request to its route. It checks the host, the token, the route and the role, in that order, and all
+/// before it reads the body.
+class Dispatcher
+{
+public:
+    Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Actor localActor, Milliseconds outcomeWait);
+
+    void dispatch(http::Exchange& exchange, const PortPolicy& policy);
+
+private:
+    void authorize(http::Exchange& exchange, const PortPolicy& policy);
+    [[nodiscard]] Result<Caller> identify(const http::Request& request, const QString& secret,
+                                          const PortPolicy& policy) const;
+    void run(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,
+             const QByteArray& body);
+
+    Host& m_host;
+    Keyring& m_keyring;
+    Subscribers& m_subscribers;
+    Actor m_localActor;
+    Milliseconds m_outcomeWait;
+};
+
+} // namespace belay

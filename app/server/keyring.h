@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/client/connection.h"
+
+#include <memory>
+#include <set>
+
+namespace belay {
+
+/// Who showed a token.
+struct Caller
+{
+    Actor actor;
+    QString tokenDigest;
+};
+
+/// The tokens that a server accepts. It follows the engine's list, and holds only digests.
+class Keyring : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `connection` acts as an admin. `ownerToken` may be empty.
+    Keyring(std::unique_ptr<Connection> connection, const QString& ownerToken);
+
+    /// Runs `work` once the list is up to date, so that a token works from the moment that it was added.
+    void whenCurrent(QObject* context, const std::function<void()>& work);
+
+    [[nodiscard]] Result<Caller> identify(const QString& secret) const;
+    [[nodiscard]] bool wasRevoked(const Caller& caller) const;
+
+signals:
+    void revoked(const QString& tokenDigest);
+    void loaded();
+
+private:
+    void follow(const Update& update);
+    void load();
+
+    std::unique_ptr<Connection> m_connection;
+    std::optional<AccessToken> m_owner;
+    std::vector<AccessToken> m_tokens;
+    std::set<QString> m_revoked;
+    std::optional<Error> m_failure;
+    int m_latestLoad = 0;
+    bool m_loading = false;
+};
+
+Error tokenRevoked();
+
+} // namespace belay

@@ -1,0 +1,102 @@
+#include "app/server/server.h"
+
+#include "models/domain/digest.h"
+
+#include <QCoreApplication>
+#include <QNetworkProxy>
+
+namespace belay {
+namespace {
+
+constexpr auto drainMargin = std::chrono::seconds(2);
+constexpr auto webhookTime = std::chrono::seconds(3);
+
+} // namespace
+
+Server::Server(Host& host, ServerOptions options)
+    : m_options(std::move(options)),
+      m_keyring(host.connect({"server", Role::Admin}), m_options.ownerToken),
+      m_subscribers(host, m_keyring, m_options.limits),
+      m_dispatcher(host, m_keyring, m_subscribers, m_options.localActor, m_options.outcomeWait),
+      m_webhooks(host, m_options.engineStart, m_options.webhookTiming)
+{ }
+
+Server::~Server()
+{
+    withdraw();
+}
+
+Result<> Server::listenLocally()
+{
+    withdrawAnnouncement(m_options.workspace);
+    const QString secret = newSecret();
+    const Result<quint16> port = open({}, digestOf(secret.toUtf8()));
+    if (!port)
+        return port.error();
+    m_announced = true;
+    return announce(m_options.workspace, {*port, secret, QCoreApplication::applicationPid(), m_options.holder});
+}
+
+Result<quint16> Server::listen(const PortOptions& options)
+{
+    return open(options, {});
+}
+
+Result<quint16> Server::open(const PortOptions& options, const QString& localSecretDigest)
+{
+    const auto handler = [this, policy = PortPolicy{options.hosts, localSecretDigest}](http::Exchange& exchange) {
+        m_dispatcher.dispatch(exchange, policy);
+    };
+    auto listener = std::make_unique<http::Listener>(handler, m_options.limits, options.tls);
+    listener->setProxy(QNetworkProxy::NoProxy);
+    if (!listener->listen(options.address, options.port)) {
+        return Error{ErrorCode::Unavailable,
+                     QString("Cannot listen on %1, port %2: %3.")
+                         .arg(options.address.toString(), QString::number(options.port), listener->errorString())};
+    }
+    connect(listener.get(), &http::Listener::drained, this, &Server::notifyIfDrained, Qt::QueuedConnection);
+    return m_listeners.emplace_back(std::move(listener))->serverPort();
+}
+
+void Server::shutDown()
+{
+    if (m_phase != Phase::Serving)
+        return;
+    m_phase = Phase::Draining;
+    withdraw();
+    for (const auto& listener : m_listeners)
+        listener->drain();
+    m_subscribers.dismissAll();
+    QTimer::singleShot(m_options.outcomeWait + drainMargin, this, &Server::notify);
+    QMetaObject::invokeMethod(this, &Server::notifyIfDrained, Qt::QueuedConnection);
+}
+
+void Server::withdraw()
+{
+    if (std::exchange(m_announced, false))
+        withdrawAnnouncement(m_options.workspace);
+}
+
+void Server::notifyIfDrained()
+{
+    if (std::ranges::all_of(m_listeners, &http::Listener::isDrained))
+        notify();
+}
+
+void Server::notify()
+{
+    if (m_phase != Phase::Draining)
+        return;
+    m_phase = Phase::Notifying;
+    connect(&m_webhooks, &Webhooks::becameIdle, this, &Server::stop, Qt::QueuedConnection);
+    QTimer::singleShot(webhookTime, this, &Server::stop);
+    m_webhooks.hurry();
+}
+
+void Server::stop()
+{
+    if (std::exchange(m_phase, Phase::Stopped) != Phase::Stopped)
+        emit stopped();
+}
+
+} // namespace belay

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "app/http/listener.h"
+#include "app/server/announcement.h"
+#include "app/server/dispatcher.h"
+#include "app/server/webhooks.h"
+
+namespace belay {
+
+struct ServerOptions
+{
+    QString workspace;
+    EngineHolder holder = EngineHolder::Server;
+    Actor localActor{"local", Role::Admin}; ///< Who the local secret stands for, unless a request names someone.
+    QString ownerToken;                     ///< May be empty.
+    Timestamp engineStart = currentTime();  ///< Webhooks hear of what has happened since.
+    http::SocketLimits limits;
+    WebhookTiming webhookTiming;
+    Milliseconds outcomeWait = std::chrono::seconds(10); ///< Before an approval is answered with 202.
+};
+
+struct PortOptions
+{
+    QHostAddress address = QHostAddress::LocalHost;
+    quint16 port = 0; ///< 0 picks a free one.
+    std::optional<QSslConfiguration> tls;
+    HostPolicy hosts;
+};
+
+/// An engine's side towards other programs: REST, WebSockets and webhooks. It belongs to the thread that made it,
+/// and must not outlive the host.
+class Server : public QObject
+{
+    Q_OBJECT
+
+public:
+    Server(Host& host, ServerOptions options);
+    ~Server() override;
+
+    /// Opens a port on loopback for the programs of the workspace's owner, and announces it in the workspace.
+    Result<> listenLocally();
+    /// Opens a port for holders of tokens, and returns its number.
+    Result<quint16> listen(const PortOptions& options);
+
+    /// Takes no new request, answers those under way, says goodbye to WebSockets and sends what webhooks are owed.
+    /// `stopped` follows, within a quarter of a minute whatever clients do.
+    void shutDown();
+
+signals:
+    void stopped();
+
+private:
+    Result<quint16> open(const PortOptions& options, const QString& localSecretDigest);
+    void withdraw();
+    void notifyIfDrained();
+    void notify();
+    void stop();
+
+    ServerOptions m_options;
+    Keyring m_keyring;
+    Subscribers m_subscribers;
+    Dispatcher m_dispatcher;
+    Webhooks m_webhooks;
+    std::vector<std::unique_ptr<http::Listener>> m_listeners;
+    enum class Phase { Serving, Draining, Notifying, Stopped } m_phase = Phase::Serving;
+    bool m_announced = false;
+};
+
+} // namespace belay

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/host/host.h"
+#include "app/http/exchange.h"
+#include "app/http/socket_limits.h"
+#include "app/server/subscriber.h"
+
+namespace belay {
+
+/// Owns a server's WebSocket clients, and dismisses those whose token is revoked.
+class Subscribers : public QObject
+{
+    Q_OBJECT
+
+public:
+    Subscribers(Host& host, Keyring& keyring, const http::SocketLimits& limits);
+
+    /// Each takes over the exchange's connection.
+    void feed(http::Exchange& exchange, const Caller& caller, Cursor after);
+    void attach(http::Exchange& exchange, const Caller& caller);
+
+    /// Also those whose handshake is still under way.
+    void dismissAll();
+    [[nodiscard]] qsizetype count() const { return children().size(); }
+
+private:
+    void add(Subscriber* subscriber);
+
+    Host& m_host;
+    Keyring& m_keyring;
+    http::SocketLimits m_limits;
+    bool m_closing = false;
+};
+
+} // namespace belay
