@@ -1,1 +1,1 @@
-belay_library(access LINKS host)
+belay_library(access LINKS server)

@@ -1,36 +1,110 @@
 #include "app/access/access.h"
 
+#include "app/access/served_engine.h"
+#include "app/remote/remote_connection.h"
+#include "app/server/announcement.h"
+
 namespace belay {
 namespace {
 
 class OwnEngine : public Access
 {
 public:
-    OwnEngine(std::unique_ptr<Host> host, const Actor& actor)
-        : m_host(std::move(host)), m_connection(m_host->connect(actor))
+    OwnEngine(std::unique_ptr<ServedEngine> engine, const Actor& actor)
+        : m_engine(std::move(engine)), m_connection(m_engine->host().connect(actor))
     { }
 
     Connection& connection() override { return *m_connection; }
     [[nodiscard]] bool ownsEngine() const override { return true; }
 
 private:
-    std::unique_ptr<Host> m_host;
+    std::unique_ptr<ServedEngine> m_engine;
     std::unique_ptr<Connection> m_connection;
+};
+
+/// Follows a workspace's engine from process to process, and runs it when no other does. Even then it goes through
+/// the port, so that a take-over is just one more reconnection.
+class SharedEngine : public Access
+{
+public:
+    explicit SharedEngine(HostOptions options)
+        : m_options(std::move(options)), m_connection({.locate = [this] { return locate(); }, .followsWorkspace = true})
+    { }
+
+    Connection& connection() override { return m_connection; }
+    [[nodiscard]] bool ownsEngine() const override { return m_engine != nullptr; }
+
+private:
+    Result<EngineAddress> locate()
+    {
+        std::optional<Error> obstacle;
+        if (!m_engine) {
+            Result<std::unique_ptr<ServedEngine>> engine = ServedEngine::start(m_options);
+            if (engine)
+                m_engine = *std::move(engine);
+            else if (engine.error().code != ErrorCode::Conflict)
+                obstacle = engine.error();
+        }
+        const std::optional<Announcement> announcement = readAnnouncement(m_options.workspace);
+        // A broken belay.json stops a new engine but not a running one, so an announcement still gets one try.
+        if (obstacle && (!announcement || std::exchange(m_triedSecret, announcement->secret) == announcement->secret))
+            return *obstacle;
+        if (!announcement) {
+            return Error{
+                ErrorCode::Disconnected,
+                "Another Belay process holds this workspace, but does not take connections. Close it, or wait."};
+        }
+        const QString authority = QString("127.0.0.1:%1").arg(announcement->port);
+        return EngineAddress{QUrl("http://" + authority + '/'), announcement->secret, m_engine ? "embedded" : authority,
+                             localActor(m_options.environment).name};
+    }
+
+    HostOptions m_options;
+    std::unique_ptr<ServedEngine> m_engine;
+    QString m_triedSecret;
+    RemoteConnection m_connection;
+};
+
+class LinkedEngine : public Access
+{
+public:
+    explicit LinkedEngine(RemoteOptions options) : m_connection(std::move(options)) { }
+
+    Connection& connection() override { return m_connection; }
+    [[nodiscard]] bool ownsEngine() const override { return false; }
+
+private:
+    RemoteConnection m_connection;
 };
 
 } // namespace
 
 Result<std::unique_ptr<Access>> Access::toWorkspace(const HostOptions& options)
 {
-    Result<std::unique_ptr<Host>> host = Host::start(options);
-    if (!host)
-        return host.error();
-    return std::unique_ptr<Access>(std::make_unique<OwnEngine>(*std::move(host), localActor(options.environment)));
+    Result<std::unique_ptr<ServedEngine>> engine = ServedEngine::start(options);
+    if (engine)
+        return std::unique_ptr<Access>(
+            std::make_unique<OwnEngine>(*std::move(engine), localActor(options.environment)));
+    if (engine.error().code != ErrorCode::Conflict && !readAnnouncement(options.workspace))
+        return engine.error();
+    return std::unique_ptr<Access>(std::make_unique<SharedEngine>(options));
 }
 
-Result<std::unique_ptr<Access>> Access::toLink(const QString& /*link*/)
+Result<std::unique_ptr<Access>> Access::toLink(const QString& link)
 {
-    return Error{ErrorCode::Unavailable, "This build cannot attach to a server."};
+    const Result<EngineAddress> address = parseLink(link);
+    if (!address)
+        return address.error();
+    RemoteOptions options{.locate = [address] { return address; }};
+
+    if (const QString file = qEnvironmentVariable("SSL_CERT_FILE");
+        !file.isEmpty() && address->base.scheme() == "https") {
+        const Result<QList<QSslCertificate>> authorities = wire::loadAuthorities(file);
+        if (!authorities)
+            return Error{ErrorCode::Configuration, "SSL_CERT_FILE: " + authorities.error().message};
+        options.authorities = *authorities;
+    }
+    return std::unique_ptr<Access>(std::make_unique<LinkedEngine>(std::move(options)));
 }
 
 } // namespace belay

@@ -8,18 +8,21 @@ namespace belay {
 class Access
 {
 public:
-    /// Attaches to the workspace's running engine, or else starts one in this process.
+    /// Attaches to the workspace's running engine, or else starts one in this process, which the workspace's other
+    /// programs then reach on loopback. When an engine that it is attached to goes away, it takes over or attaches to
+    /// whichever program did. If that engine left in order, the connection goes through `Connecting`, and requests
+    /// wait.
     static Result<std::unique_ptr<Access>> toWorkspace(const HostOptions& options);
 
     /// Attaches to `http[s]://HOST:PORT/TOKEN/`. Only the link's form is checked here: whether the server answers
-    /// shows in the connection's state.
+    /// shows in the connection's state. `SSL_CERT_FILE` may name a private authority to trust.
     static Result<std::unique_ptr<Access>> toLink(const QString& link);
 
     virtual ~Access() = default;
 
     virtual Connection& connection() = 0;
 
-    /// Whether the engine runs in this process, so that agents stop working when it ends.
+    /// Whether the engine runs in this process, so that agents stop working when it ends. A take-over changes this.
     [[nodiscard]] virtual bool ownsEngine() const = 0;
 };
 
