@@ -5,8 +5,8 @@ namespace belay {
 Verbs allVerbs()
 {
     Verbs all;
-    for (const Verbs& group :
-         {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), actionsVerbs(), sessionsVerbs(), auditVerbs()})
+    for (const Verbs& group : {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), actionsVerbs(), sessionsVerbs(),
+                               auditVerbs(), tokensVerbs(), serveVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

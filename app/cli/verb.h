@@ -42,5 +42,7 @@ Verbs askVerbs();
 Verbs actionsVerbs();
 Verbs sessionsVerbs();
 Verbs auditVerbs();
+Verbs tokensVerbs();
+Verbs serveVerbs();
 
 } // namespace belay
