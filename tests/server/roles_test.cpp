@@ -1,0 +1,182 @@
+#include "app/server/routes.h"
+#include "tests/support/serving/served_rig.h"
+
+using namespace belay;
+using namespace belay::test;
+
+namespace {
+
+struct Expectation
+{
+    const char* roles; ///< The initials of viewer, aGent, operator and admin; or "open".
+    int status;        ///< For those roles.
+    const char* body = "null";
+};
+
+/// Stated here a second time on purpose: a route that is missing from this list fails the test.
+const std::map<QString, Expectation>& expectations()
+{
+    static const std::map<QString, Expectation> all{
+        {"GET /health", {"open", 200}},
+        {"GET /docs", {"open", 200}},
+        {"GET /openapi.json", {"open", 200}},
+        {"GET /", {"vgoa", 200}},
+        {"GET /workspace", {"vgoa", 200}},
+        {"GET /attach", {"vgoa", 101}},
+        {"POST /sessions", {"oa", 201}},
+        {"GET /sessions", {"voa", 200}},
+        {"GET /sessions/{id}", {"voa", 200}},
+        {"GET /sessions/{id}/messages", {"voa", 200}},
+        {"POST /sessions/{id}/messages", {"oa", 200, R"({"text": "And?"})"}},
+        {"GET /messages/{seq}/text", {"voa", 200}},
+        {"POST /sessions/{id}/pause", {"oa", 200}},
+        {"POST /sessions/{id}/resume", {"oa", 200}},
+        {"POST /sessions/{id}/stop", {"oa", 200}},
+        {"POST /actions", {"goa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
+        {"GET /actions", {"vgoa", 200}},
+        {"GET /actions/{id}", {"vgoa", 200}},
+        {"GET /actions/{id}/changes", {"vgoa", 200}},
+        {"POST /actions/{id}/approve", {"oa", 200}},
+        {"POST /actions/{id}/reject", {"oa", 200}},
+        {"POST /actions/{id}/edit", {"oa", 201, R"({"params": {"amount": 2}})"}},
+        {"POST /actions/{id}/resolve", {"oa", 409, R"({"outcome": "failed"})"}},
+        {"GET /audit", {"voa", 200}},
+        {"GET /audit/verify", {"voa", 200}},
+        {"GET /ws", {"voa", 101}},
+        {"POST /tokens", {"a", 201, R"({"name": "new", "role": "admin"})"}},
+        {"GET /tokens", {"a", 200}},
+        {"DELETE /tokens/{name}", {"a", 200}},
+    };
+    return all;
+}
+
+/// Why `value` does not fit the schema, or nothing. Objects may hold no key that the schema lacks.
+QString misfit(const Json& value, const Json& schema, const Json& document)
+{
+    if (schema.contains("$ref"))
+        return misfit(value, document.at(Json::json_pointer(schema["$ref"].get<std::string>().substr(1))), document);
+    const Json type = value.is_number_integer() ? "integer" : value.type_name();
+    if (std::ranges::count(schema["type"], type) == 0
+        || (schema.contains("enum") && std::ranges::count(schema["enum"], value) == 0))
+        return toText(value) + " is no " + toText(schema);
+    QString found;
+    for (const Json& key : member(schema, "required"))
+        found += value.contains(key.get<std::string>()) ? QString() : toText(key) + " is missing. ";
+    for (const auto& item : value.items()) {
+        if (value.is_array())
+            found += misfit(item.value(), schema["items"], document);
+        else if (schema.contains("properties") && !schema["properties"].contains(item.key()))
+            found += QString::fromStdString(item.key()) + " is not described. ";
+        else if (schema.contains("properties"))
+            found += misfit(item.value(), schema["properties"][item.key()], document);
+    }
+    return found;
+}
+
+} // namespace
+
+class RolesTest : public QObject
+{
+    Q_OBJECT
+
+    ServedRig m_rig;
+    std::map<char, QString> m_tokens;
+    Json m_openApi;
+    int m_made = 0;
+
+    /// The route's path, naming a new record on which it can succeed. Actions are the agent's own.
+    QString pathFor(const Route& route)
+    {
+        QString path = route.path;
+        if (path.startsWith("/actions/")) {
+            const Json action = m_rig.call("POST /actions", taking("nuts", ++m_made % 2 + 3), m_tokens['g']).json();
+            return path.replace("{id}", stringIn(action["id"]));
+        }
+        if (path.startsWith("/tokens/")) {
+            const QString name = QString("spare%1").arg(++m_made);
+            m_rig.addToken(name, Role::Viewer);
+            return path.replace("{name}", name);
+        }
+        if (!path.contains('{'))
+            return path;
+        const Session session = m_rig.ask();
+        if (path.endsWith("/resume"))
+            must(m_rig.send(PauseSession{session.id}));
+        return path.replace("{id}", session.id.text)
+            .replace("{seq}", QString::number(m_rig.transcript(session.id).front().seq));
+    }
+
+private slots:
+    void initTestCase()
+    {
+        m_rig.model().respondWith([](const SeenRequest&) { return Turn::calls("propose_action", taking("bolts", 1)); });
+        m_rig.serve();
+        m_tokens = {{'v', m_rig.addToken("vic", Role::Viewer)},
+                    {'g', m_rig.addToken("bot", Role::Agent)},
+                    {'o', m_rig.addToken("olga", Role::Operator)},
+                    {'a', m_rig.addToken("adam", Role::Admin)},
+                    {'-', ""},
+                    {'x', "belay_wrong"},
+                    {'r', m_rig.addToken("revoked", Role::Admin)}};
+        must(m_rig.send(RevokeToken{"revoked"}));
+        m_openApi = m_rig.call("GET /openapi.json").json();
+        QCOMPARE(routes().size(), expectations().size());
+    }
+
+    void everyRouteMeetsEveryRole_data()
+    {
+        QTest::addColumn<int>("index");
+        for (int i = 0; i < std::ssize(routes()); ++i)
+            QTest::newRow(qPrintable(routes()[i].method + ' ' + routes()[i].path)) << i;
+    }
+    void everyRouteMeetsEveryRole()
+    {
+        QFETCH(int, index);
+        const Route& route = routes()[index];
+        QVERIFY(expectations().contains(QTest::currentDataTag()));
+        const Expectation& expected = expectations().at(QTest::currentDataTag());
+        const bool isOpenToAll = expected.roles == QByteArray("open");
+
+        for (const auto& [initial, token] : m_tokens) {
+            const bool isValid = QByteArray("vgoa").contains(initial);
+            const bool isAllowed = isOpenToAll || (isValid && QByteArray(expected.roles).contains(initial));
+            const QString line = route.method + ' ' + pathFor(route);
+            const Json lastEvent = encode(m_rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1}));
+            HttpReply reply = m_rig.call(line, json(expected.body), token,
+                                         expected.status == 101 ? upgradeHeaders() : QByteArrayList());
+
+            const int status = isAllowed ? expected.status : isValid ? 403 : 401;
+            QVERIFY2(
+                reply.status == status,
+                qPrintable(QString("%1 got %2: %3").arg(QString(initial), QString::number(reply.status), reply.body)));
+            QVERIFY(token.isEmpty() || !reply.body.contains(token.toUtf8()));
+            if (!isAllowed)
+                QCOMPARE(encode(m_rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1})), lastEvent);
+
+            const Json& described =
+                m_openApi["paths"][route.path.toStdString()][route.method.toLower().toStdString()]["responses"].at(
+                    std::to_string(status));
+            if (reply.headers["content-type"] == "application/json")
+                QCOMPARE(misfit(reply.json(), described.at("content").at("application/json").at("schema"), m_openApi),
+                         "");
+            for (const Session& session : m_rig.get(ListSessions{.limit = 1}).items)
+                m_rig.rest(session.id);
+        }
+    }
+
+    void theDocsNameEveryRouteAndLoadNothing()
+    {
+        HttpReply reply = m_rig.call("GET /docs", {}, {});
+        const QString page = reply.body;
+        for (const auto& [line, expected] : expectations())
+            VERIFY_CONTAINS(page,
+                            QString("%1</code> <code>%2</code>").arg(line.section(' ', 0, 0), line.section(' ', 1)));
+        for (const auto& link : QRegularExpression("(?:href|src)=\"([^\"]*)").globalMatch(page))
+            QVERIFY2(link.captured(1) == "openapi.json" || page.contains("id=\"" + link.captured(1).mid(1) + '"'),
+                     qPrintable(link.captured()));
+        VERIFY_CONTAINS(reply.headers["content-security-policy"], "default-src 'none'");
+    }
+};
+
+BELAY_TEST(RolesTest)
+#include "roles_test.moc"
