@@ -106,7 +106,7 @@ Result<> readArguments(QStringList words, const Verbs& verbs, Arguments& argumen
         return Done{};
     if (arguments.operands.isEmpty())
         return general;
-    if (const Result<> found = findVerb(verbs, arguments); !found || !arguments.verb)
+    if (Result<> found = findVerb(verbs, arguments); !found || !arguments.verb)
         return found;
 
     options = commonOptions(arguments.verb->attaches);

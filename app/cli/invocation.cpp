@@ -8,9 +8,9 @@
 
 namespace belay {
 
-Invocation::Invocation(const QStringList& words, const Verbs& verbs, QProcessEnvironment environment)
+Invocation::Invocation(const QStringList& words, const Verbs& verbs, const QProcessEnvironment& environment)
     : m_verbs(verbs),
-      m_environment(std::move(environment)),
+      m_environment(environment),
       m_arguments(parseArguments(words, verbs)),
       m_console(wantsJson(), m_environment)
 {

@@ -19,7 +19,7 @@ class Invocation : public QObject
 
 public:
     /// `verbs` must outlive it.
-    Invocation(const QStringList& words, const Verbs& verbs, QProcessEnvironment environment);
+    Invocation(const QStringList& words, const Verbs& verbs, const QProcessEnvironment& environment);
     ~Invocation() override;
 
     /// Runs the verb on the event loop, and returns the process's exit status.

@@ -75,7 +75,7 @@ Result<> writeNewFile(const QString& path, const QByteArray& content)
 Result<> createFiles(const QString& folder, const std::vector<NewFile>& files)
 {
     const QDir target(QDir::cleanPath(QDir(folder).absolutePath()));
-    if (const Result<> fresh = requireAbsent(configPath(target.path())); !fresh)
+    if (Result<> fresh = requireAbsent(configPath(target.path())); !fresh)
         return fresh;
     QStringList newFolders;
     for (QString path = target.path(); !QFileInfo::exists(path); path = QFileInfo(path).path())

@@ -203,7 +203,7 @@ private slots:
         show({"audit", "export", "--format", "csv"});
         show({"actions", "show", nasty});
 
-        VERIFY_CONTAINS(screen, "x⟨U+001B⟩]0;title⟨U+0007⟩⟨U+009B⟩2J⟨U+202E⟩");
+        QVERIFY(screen.contains("x⟨U+001B⟩]0;title⟨U+0007⟩⟨U+009B⟩2J⟨U+202E⟩"));
         QVERIFY(!screen.remove("\x1b[K").contains(QRegularExpression(R"([\x1b\a\x{9b}\x{202e}])")));
         QCOMPARE(runBelay({"actions", "list", "--json"}, project.options(true)).json(),
                  project.reply({"actions", "list"}));

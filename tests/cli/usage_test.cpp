@@ -26,7 +26,7 @@ private slots:
             VERIFY_EXIT(help, 0);
             VERIFY_CONTAINS(help.out, "Usage: belay " + names.back());
             VERIFY_CONTAINS(help.out, "--json");
-            VERIFY_CONTAINS(manual, names.back());
+            QVERIFY2(manual.contains(names.back()), qPrintable(names.back()));
         }
         QVERIFY(names.contains("init") && names.contains("audit verify"));
         VERIFY_CONTAINS(runBelay({"help", "actions"}).out, "actions approve ID");

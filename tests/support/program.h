@@ -2,7 +2,10 @@
 
 #include "models/domain/json.h"
 
+#include <QMap>
 #include <QProcess>
+
+#include <memory>
 
 class QSocketNotifier;
 
