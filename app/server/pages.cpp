@@ -31,10 +31,10 @@ pre, section { margin: 12px 0; padding: 12px 16px; background: var(--surface); b
   border-radius: 6px; overflow-x: auto }
 h3 code { font-size: 15px }
 table { width: 100%; margin-top: 8px; border-collapse: collapse }
-th { color: var(--muted); font-size: 13px; text-align: left }
+th { color: var(--muted); font-size: 13px; text-align: left; white-space: nowrap }
 th, td { padding: 4px 12px 4px 0; vertical-align: baseline; overflow-wrap: anywhere }
 td { border-top: 1px solid var(--line) }
-td:first-child { width: 150px } td:nth-child(2):not(:last-child) { width: 34% }
+td:first-child { width: 150px } td:nth-child(2):nth-last-child(2) { width: 34% }
 .muted { color: var(--muted); font-size: 13px; font-weight: normal } h3 .muted { float: right }
 .GET { color: var(--accent) } .POST { color: var(--success) } .DELETE, .problem { color: var(--danger) }
 )";

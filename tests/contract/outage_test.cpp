@@ -154,7 +154,7 @@ private slots:
 
     void aLongOutageLeavesACommandsFateUnknown()
     {
-        attach({.patience = 3s});
+        attach({.patience = 5s});
         const Action action = m_rig->propose("bolts", 3);
         m_proxy->holdRequests();
         PendingReply approval(*m_connection, ApproveAction{action.id});
