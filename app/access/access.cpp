@@ -95,7 +95,7 @@ Result<std::unique_ptr<Access>> Access::toLink(const QString& link)
     const Result<EngineAddress> address = parseLink(link);
     if (!address)
         return address.error();
-    RemoteOptions options{.locate = [address] { return address; }};
+    RemoteOptions options{.locate = [address = *address] { return Result<EngineAddress>(address); }};
 
     if (const QString file = qEnvironmentVariable("SSL_CERT_FILE");
         !file.isEmpty() && address->base.scheme() == "https") {

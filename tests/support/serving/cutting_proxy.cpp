@@ -20,7 +20,7 @@ void CuttingProxy::accept()
         return client->abort();
     ++m_connections;
     Line& line = m_lines.emplace_back(Line{client, new QTcpSocket(client)});
-    line.server->setReadBufferSize(64 * 1024);
+    line.server->setReadBufferSize(65'536);
     for (QTcpSocket* socket : {line.client, line.server})
         connect(socket, &QTcpSocket::readyRead, this, [&line] { relay(line); });
     connect(line.client, &QTcpSocket::disconnected, this, [&line] {
