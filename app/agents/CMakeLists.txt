@@ -1,1 +1,1 @@
-belay_library(agents LINKS engine workspace offline)
+belay_library(agents LINKS engine registry offline)

@@ -1,29 +1,77 @@
 #include "app/agents/conversation.h"
 
-#include "app/agents/profile.h"
+#include "app/agents/briefing.h"
 #include "app/tools/tools.h"
 
 namespace belay {
+namespace {
 
-ModelRequest requestFor(const CallModel& step, std::vector<Message> transcript)
+constexpr int memoriesShown = 100;
+
+void putInTurnOrder(std::vector<Message>& messages)
 {
-    std::erase_if(transcript, [&step](const Message& message) {
-        return message.role == MessageRole::Notice || message.turn > step.id.turn;
-    });
-
     std::map<std::pair<int, QString>, std::size_t> callOrder;
-    for (const Message& message : transcript) {
+    for (const Message& message : messages) {
         for (const ToolCall& call : message.toolCalls)
             callOrder.emplace(std::pair(message.turn, call.id), callOrder.size());
     }
-    std::ranges::stable_sort(transcript, {}, [&callOrder](const Message& message) {
+    std::ranges::stable_sort(messages, {}, [&callOrder](const Message& message) {
         const bool isResult = message.role == MessageRole::Tool;
         return std::tuple(message.turn, message.role, isResult ? callOrder[{message.turn, message.callId}] : 0);
     });
+}
 
-    std::vector<ToolSpec> tools = builtInTools();
-    std::erase_if(tools, [&step](const ToolSpec& tool) { return !step.tools.contains(tool.name); });
-    return {step.model, systemPrompt(step.agentName), std::move(tools), std::move(transcript), step.id.agent.text};
+/// Crew-mates' speeches become messages to this agent, and a cue goes wherever it speaks with nothing to answer.
+std::vector<Message> asSeenBy(const Agent& agent, std::vector<Message> transcript)
+{
+    std::erase_if(transcript, [&agent](const Message& message) {
+        return message.role == MessageRole::Notice || isQueued(message) || message.turn > agent.turn;
+    });
+    putInTurnOrder(transcript);
+
+    std::vector<Message> seen;
+    const auto cueIfNeeded = [&seen] {
+        if (seen.empty() || seen.back().role == MessageRole::Assistant)
+            seen.push_back({.text = cueToSpeak, .length = QString(cueToSpeak).size()});
+    };
+    for (Message& message : transcript) {
+        if (message.role == MessageRole::Assistant && message.author != agent.name) {
+            seen.push_back({.seq = message.seq, .turn = message.turn, .origin = Origin::Agent, .shared = true, .author = message.author, .text = message.text, .length = message.length});
+            continue;
+        }
+        if (message.role == MessageRole::Assistant)
+            cueIfNeeded();
+        seen.push_back(std::move(message));
+    }
+    cueIfNeeded();
+    return seen;
+}
+
+} // namespace
+
+Result<PreparedCall> prepareCall(const CallModel& step, const Config& config, Registry& registry, History& history)
+{
+    const Agent& agent = step.agent;
+    const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);
+    if (!profile)
+        return profile.error();
+    const auto memories = history.page(ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown});
+    if (!memories)
+        return memories.error();
+    Result<std::vector<Message>> transcript = history.transcript(agent.sessionId, agent.name, !step.crew.isEmpty());
+    if (!transcript)
+        return transcript.error();
+
+    ModelRequest request{.model = agent.model,
+                         .system = (*profile)->systemPrompt + briefing(step, memories->items),
+                         .tools = builtInTools(),
+                         .messages = asSeenBy(agent, *std::move(transcript)),
+                         .conversation = agent.id.text,
+                         .casting = {agent.name, step.crew, agent.sabotage}};
+    std::erase_if(request.tools, [&agent](const ToolSpec& tool) { return !agent.tools.contains(tool.name); });
+    if (!agent.offline)
+        labelSenders(request.messages);
+    return PreparedCall{std::move(request), (*profile)->policy};
 }
 
 } // namespace belay

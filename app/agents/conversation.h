@@ -1,13 +1,20 @@
 #pragma once
 
 #include "app/providers/model.h"
+#include "app/registry/registry.h"
 #include "app/rules/steps.h"
+#include "app/store/history.h"
 
 namespace belay {
 
-/// The request for a turn, from the agent's stored transcript. A message that arrived while the agent was busy is
-/// moved to the turn that takes it up, and results are put in the order of their calls, so each request starts
-/// with the one before it.
-ModelRequest requestFor(const CallModel& step, std::vector<Message> transcript);
+struct PreparedCall
+{
+    ModelRequest request;
+    CallPolicy policy;
+};
+
+/// Builds a turn's request from the store. A message that arrived while the agent was busy is moved to the turn that
+/// delivered it, and results are put in the order of their calls, so each request starts with the one before it.
+Result<PreparedCall> prepareCall(const CallModel& step, const Config& config, Registry& registry, History& history);
 
 } // namespace belay

@@ -1,14 +1,13 @@
 #include "app/agents/live_configuration.h"
 
-#include "app/agents/profile.h"
-#include "app/tools/tools.h"
+
 
 #include <QFileInfo>
 
 namespace belay {
 
 LiveConfiguration::LiveConfiguration(QString workspace, QProcessEnvironment environment)
-    : m_workspace(std::move(workspace)), m_environment(std::move(environment))
+    : m_workspace(std::move(workspace)), m_environment(std::move(environment)), m_registry(std::make_unique<Registry>(m_workspace, m_environment))
 { }
 
 std::shared_ptr<const Toolkit> LiveConfiguration::toolkit() const
@@ -30,6 +29,7 @@ bool LiveConfiguration::refresh()
         return false;
     }
     m_problem.reset();
+    m_registry->reset();
     const std::scoped_lock lock(m_mutex);
     m_toolkit = std::make_shared<const Toolkit>(*std::move(loaded));
     return true;
@@ -41,9 +41,9 @@ WorkspaceInfo LiveConfiguration::describe() const
     WorkspaceInfo info{.name = current->config.name, .examplePrompts = current->config.examplePrompts};
     for (const SourceConfig& source : current->config.sources)
         info.sources << source.name;
-    if (const auto model = chooseModel(current->config, m_environment, defaultAgent)) {
-        info.model = model->reference;
-        info.offline = model->offline;
+    if (const auto main = m_registry->get(current->config, {})) {
+        info.model = (*main)->info.model;
+        info.offline = (*main)->info.offline;
     }
     return info;
 }
@@ -56,15 +56,48 @@ Limits LiveConfiguration::limits() const
 Result<AgentSetup> LiveConfiguration::agent(const QString& name, const QString& requestedModel,
                                             std::optional<LlmMode> mode) const
 {
-    AgentSetup setup{.name = name.isEmpty() ? defaultAgent : name};
-    const auto model = chooseModel(toolkit()->config, m_environment, setup.name, requestedModel, mode);
-    if (!model)
-        return model.error();
-    setup.model = model->reference;
-    setup.offline = model->offline;
-    for (const ToolSpec& tool : builtInTools())
-        setup.tools << tool.name;
-    return setup;
+    const auto profile = m_registry->get(toolkit()->config, name, requestedModel, mode);
+    if (!profile)
+        return profile.error();
+    const AgentInfo& info = (*profile)->info;
+    return AgentSetup{info.name, info.model, info.offline, info.tools};
+}
+
+std::vector<AgentInfo> LiveConfiguration::agents()
+{
+    return m_registry->list(toolkit()->config);
+}
+
+Result<AgentInfo> LiveConfiguration::describeAgent(const QString& name)
+{
+    return m_registry->describe(toolkit()->config, name);
+}
+
+Result<AgentInfo> LiveConfiguration::previewAgent(const QString& name, const QString& text) const
+{
+    return m_registry->preview(toolkit()->config, name, text);
+}
+
+Result<> LiveConfiguration::apply(const SaveAgent& command)
+{
+    return m_registry->save(command.agent, command.text);
+}
+
+Result<> LiveConfiguration::apply(const DeleteAgent& command)
+{
+    return m_registry->erase(command.agent);
+}
+
+Budget LiveConfiguration::budget() const
+{
+    return toolkit()->config.budget;
+}
+
+std::optional<Price> LiveConfiguration::priceOf(const QString& model) const
+{
+    const auto current = toolkit();
+    const auto found = current->config.prices.find(model);
+    return found == current->config.prices.end() ? std::nullopt : std::optional(found->second);
 }
 
 QString LiveConfiguration::definitionOf(const Action& action) const

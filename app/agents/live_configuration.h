@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/adapters.h"
-#include "app/workspace/config.h"
+#include "app/registry/registry.h"
 
 #include <QDateTime>
 
@@ -25,7 +25,16 @@ public:
     /// Any thread may call this. Null until a `refresh` has found a valid file.
     [[nodiscard]] std::shared_ptr<const Toolkit> toolkit() const;
 
+    [[nodiscard]] Registry& registry() const { return *m_registry; }
+
     bool refresh() override;
+    std::vector<AgentInfo> agents() override;
+    Result<AgentInfo> describeAgent(const QString& name) override;
+    Result<> apply(const SaveAgent& command) override;
+    Result<> apply(const DeleteAgent& command) override;
+    [[nodiscard]] Budget budget() const override;
+    [[nodiscard]] std::optional<Price> priceOf(const QString& model) const override;
+    [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& text) const override;
     [[nodiscard]] WorkspaceInfo describe() const override;
     [[nodiscard]] Limits limits() const override;
     [[nodiscard]] Result<AgentSetup> agent(const QString& name, const QString& requestedModel,
@@ -38,6 +47,7 @@ private:
 
     QString m_workspace;
     QProcessEnvironment m_environment;
+    std::unique_ptr<Registry> m_registry;
     std::optional<std::pair<QDateTime, qint64>> m_timeAndSize;
     std::optional<Error> m_problem;
     mutable std::mutex m_mutex;

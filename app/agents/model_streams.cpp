@@ -1,6 +1,6 @@
 #include "app/agents/model_streams.h"
 
-#include "app/agents/profile.h"
+#include "app/registry/profile.h"
 #include "app/offline/offline_model.h"
 
 namespace belay {
@@ -23,22 +23,23 @@ void ModelStreams::expect(const CallModel& step, Workers::Report report, Workers
     m_turns.insert_or_assign(step.id.agent, Turn{step, std::move(report), std::move(stream)});
 }
 
-void ModelStreams::start(const TurnId& id, const Config& config, Result<ModelRequest> request)
+void ModelStreams::start(const TurnId& id, const Config& config, Result<PreparedCall> prepared)
 {
     Turn* turn = find(id);
     if (!turn)
         return;
-    if (!request)
-        return finish(*turn, request.error());
-    if (turn->step.offline)
-        return finish(*turn, offlineReply(*request));
+    if (!prepared)
+        return finish(*turn, prepared.error());
+    ModelRequest& request = prepared->request;
+    if (turn->step.agent.offline)
+        return finish(*turn, offlineReply(request));
 
-    const Result<ProviderConfig> provider = providerOf(config, request->model);
+    const Result<ProviderConfig> provider = providerOf(config, request.model);
     if (!provider)
         return finish(*turn, provider.error());
     if (!m_client)
         m_client = std::make_unique<ModelClient>(m_environment);
-    turn->call = m_client->start(*provider, *std::move(request), this);
+    turn->call = m_client->start(*provider, std::move(request), this);
     follow(*turn);
 }
 
@@ -66,7 +67,7 @@ void ModelStreams::follow(Turn& turn)
     connect(turn.call, &ModelCall::retrying, this, [&turn](const QString& notice) {
         turn.unsent.clear();
         if (std::exchange(turn.sentLength, 0) > 0)
-            turn.stream({turn.step.session, turn.step.agentName, turn.step.id.turn});
+            turn.stream({turn.step.agent.sessionId, turn.step.agent.name, turn.step.id.turn});
         turn.report(ModelRetried{turn.step.id, notice});
     });
     connect(turn.call, &ModelCall::finished, this, [this, &turn](const Result<ModelReply>& reply) {
@@ -87,7 +88,7 @@ void ModelStreams::sendDeltas()
     for (auto& [agent, turn] : m_turns) {
         if (turn.unsent.isEmpty())
             continue;
-        turn.stream({turn.step.session, turn.step.agentName, turn.step.id.turn, turn.sentLength, turn.unsent});
+        turn.stream({turn.step.agent.sessionId, turn.step.agent.name, turn.step.id.turn, turn.sentLength, turn.unsent});
         turn.sentLength += std::exchange(turn.unsent, {}).size();
     }
 }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "app/agents/conversation.h"
 #include "app/engine/adapters.h"
 #include "app/providers/model_client.h"
-#include "app/workspace/config.h"
+#include "app/registry/registry.h"
 
 #include <QTimer>
 
@@ -19,7 +20,7 @@ public:
 
     /// Expects a call, whose request is still being read from the store. From here on it can be cancelled.
     void expect(const CallModel& step, Workers::Report report, Workers::Stream stream);
-    void start(const TurnId& id, const Config& config, Result<ModelRequest> request);
+    void start(const TurnId& id, const Config& config, Result<PreparedCall> prepared);
     void cancel(const TurnId& id);
 
 private:

@@ -93,12 +93,10 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
     QMetaObject::invokeMethod(streams, [streams, step, report = std::move(report), stream = std::move(stream)] {
         streams->expect(step, report, stream);
     });
-    m_readers.read([streams, step, toolkit = m_configuration.toolkit()](History& history) {
-        Result<std::vector<Message>> transcript = history.transcript(step.session, step.id.agent);
-        Result<ModelRequest> request =
-            transcript ? Result(requestFor(step, *std::move(transcript))) : transcript.error();
-        QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, request = std::move(request)]() mutable {
-            streams->start(id, toolkit->config, std::move(request));
+    m_readers.read([streams, step, toolkit = m_configuration.toolkit(), &registry = m_configuration.registry()](History& history) {
+        Result<PreparedCall> prepared = prepareCall(step, toolkit->config, registry, history);
+        QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
+            streams->start(id, toolkit->config, std::move(prepared));
         });
     });
 }

@@ -16,6 +16,11 @@ public:
     virtual bool refresh() = 0;
     /// Without `you` and `overview`.
     [[nodiscard]] virtual WorkspaceInfo describe() const = 0;
+
+    virtual std::vector<AgentInfo> agents() = 0;
+    virtual Result<AgentInfo> describeAgent(const QString& name) = 0;
+    virtual Result<> apply(const SaveAgent& command) = 0;
+    virtual Result<> apply(const DeleteAgent& command) = 0;
 };
 
 /// Performs steps on other threads. No call blocks, and callbacks may come from any thread.

@@ -8,19 +8,21 @@ namespace {
 class Answerer
 {
 public:
-    Answerer(History& history, const Actor& actor, const std::function<WorkspaceInfo()>& workspace)
-        : m_history(history), m_actor(actor), m_workspace(workspace)
+    Answerer(History& history, const Actor& actor, const Present* present)
+        : m_history(history), m_actor(actor), m_present(present)
     { }
 
     Result<WorkspaceInfo> read(const GetWorkspace& /*query*/)
     {
-        WorkspaceInfo info = m_workspace();
+        WorkspaceInfo info = m_present->configuration.describe();
         info.you = m_actor;
-        if (isAgent())
-            info.overview = {};
+        if (!isAgent())
+            info.overview = m_present->overview;
         return info;
     }
 
+    Result<Page<AgentInfo>> read(const ListAgents& /*query*/) { return Page<AgentInfo>{m_present->configuration.agents()}; }
+    Result<AgentInfo> read(const GetAgent& query) { return m_present->configuration.describeAgent(query.agent); }
     Result<Session> read(const GetSession& query) { return m_history.session(query.id); }
     Result<AuditReport> read(const VerifyAudit& query) { return m_history.verify(query.head); }
     Result<Page<Action>> read(const ListActions& query)
@@ -61,7 +63,7 @@ private:
 
     History& m_history;
     const Actor& m_actor;
-    const std::function<WorkspaceInfo()>& m_workspace;
+    const Present* m_present;
 };
 
 template<class... Queries>
@@ -74,17 +76,17 @@ bool isOneOf(const Query& query)
 
 bool readsChangingRecords(const Query& query)
 {
-    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens>(query);
+    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent>(query);
 }
 
 Result<Json> answer(History& history, const Actor& actor, const Query& query,
-                    const std::function<WorkspaceInfo()>& workspace)
+                    const Present* present)
 {
     return std::visit(
         [&]<class Q>(const Q& asked) -> Result<Json> {
             if (!allows(actor.role, Q::permission))
                 return forbidden(actor, Q::name);
-            const Result<typename Q::Reply> reply = Answerer(history, actor, workspace).read(asked);
+            const Result<typename Q::Reply> reply = Answerer(history, actor, present).read(asked);
             if (!reply)
                 return reply.error();
             return encode(*reply);

@@ -2,6 +2,7 @@
 
 /// What each role may read.
 
+#include "app/engine/adapters.h"
 #include "app/store/history.h"
 
 namespace belay {
@@ -10,9 +11,14 @@ namespace belay {
 /// a reply is never older than an update sent before it. The others read what is only ever added to.
 bool readsChangingRecords(const Query& query);
 
-/// `workspace` is only called for `GetWorkspace`.
-Result<Json> answer(History& history, const Actor& actor, const Query& query,
-                    const std::function<WorkspaceInfo()>& workspace);
+/// What only the engine's thread can tell. The queries that need it all read changing records.
+struct Present
+{
+    Configuration& configuration;
+    Overview overview;
+};
+
+Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present* present = nullptr);
 
 /// The part of an update that a client with the agent role may see, if any.
 std::optional<Update> ownPartOf(const Update& update, const Actor& agent);

@@ -3,6 +3,8 @@
 #include "app/engine/answers.h"
 #include "models/domain/digest.h"
 
+#include <QRandomGenerator>
+
 namespace belay {
 namespace {
 
@@ -22,15 +24,6 @@ Error reusedId()
     return {ErrorCode::Conflict, "That command id, or Idempotency-Key, has already been used for a different request."};
 }
 
-Json replyAbout(const State& state, const Subject& subject)
-{
-    if (const auto* session = std::get_if<SessionId>(&subject))
-        return encode(*state.find(*session));
-    if (const auto* action = std::get_if<ActionId>(&subject))
-        return encode(state.find(*action)->action);
-    return encode(std::get<AccessToken>(subject));
-}
-
 template<class Key, class Record>
 std::set<Key> keysOf(const std::map<Key, Record>& table)
 {
@@ -40,24 +33,17 @@ std::set<Key> keysOf(const std::map<Key, Record>& table)
     return keys;
 }
 
-template<class Key>
-void setMembership(std::set<Key>& set, const Key& key, bool isMember)
+/// The part of a command that lies outside the store, and so follows its commit.
+Result<> applyToFiles(Configuration& configuration, const Command& command)
 {
-    if (isMember)
-        set.insert(key);
-    else
-        set.erase(key);
+    if (const auto* save = std::get_if<SaveAgent>(&command))
+        return configuration.apply(*save);
+    if (const auto* erase = std::get_if<DeleteAgent>(&command))
+        return configuration.apply(*erase);
+    return Done{};
 }
 
 } // namespace
-
-struct Engine::Batch
-{
-    State loaded; ///< Finished records that its commands name.
-    Change change;
-    std::vector<std::pair<QString, Result<Subject>>> outcomes; ///< Of its commands, by key.
-    std::vector<Arrival> results;                              ///< Its other inputs, kept in case the commit fails.
-};
 
 Engine::Engine(Parts parts)
     : m_parts(std::move(parts)),
@@ -90,7 +76,7 @@ Result<> Engine::recover()
         return live ? lastNumber.error() : live.error();
     m_live = *std::move(live);
     m_lastNumber = *lastNumber;
-    count(m_live);
+    m_tally.count(m_live);
 
     for (const auto& [id, record] : m_live.actions) {
         if (record.action.status == ActionStatus::Executing)
@@ -113,14 +99,11 @@ void Engine::fetch(const Actor& actor, Query query, Callback<Json> done)
 {
     post([this, actor, query = std::move(query), done = std::move(done)] {
         m_afterBatch.emplace_back([this, actor, query, done] {
-            if (!readsChangingRecords(query))
-                return m_parts.readers.read(
-                    [actor, query, done](History& history) { done(answer(history, actor, query, {})); });
-            done(answer(m_history, actor, query, [this] {
-                WorkspaceInfo info = m_parts.configuration.describe();
-                info.overview = overview();
-                return info;
-            }));
+            const Present present{m_parts.configuration, overview()};
+            if (readsChangingRecords(query))
+                done(answer(m_history, actor, query, &present));
+            else
+                m_parts.readers.read([actor, query, done](History& history) { done(answer(history, actor, query)); });
         });
         runSoon();
     });
@@ -188,11 +171,9 @@ void Engine::runBatch()
 {
     m_batchQueued = false;
     const Timestamp now = m_parts.clock();
-    reviewActions(now);
+    review(now);
 
-    Batch batch;
-    batch.loaded.below = &m_live;
-    batch.change.records.below = &batch.loaded;
+    Batch batch(m_live);
     for (Arrival& arrival : std::exchange(m_arrivals, {})) {
         if (std::holds_alternative<Request>(arrival.input)) {
             decideRequest(batch, arrival, now);
@@ -213,11 +194,13 @@ void Engine::runBatch()
 }
 
 /// These go first, so that no command can act on an action that has expired or been redefined.
-void Engine::reviewActions(Timestamp now)
+void Engine::review(Timestamp now)
 {
     std::vector<Arrival> reviews;
-    for (const ActionId& id : m_scheduler.takeDue(now))
-        reviews.push_back({ActionReviewed{id}});
+    for (const Reviewable& due : m_scheduler.takeDue(now)) {
+        const auto* action = std::get_if<ActionId>(&due);
+        reviews.push_back({action ? Input(ActionReviewed{*action}) : SessionReviewed{std::get<SessionId>(due)}});
+    }
     if (m_parts.configuration.refresh()) {
         for (const auto& [id, record] : m_live.actions)
             reviews.push_back({ActionReviewed{id}});
@@ -228,9 +211,9 @@ void Engine::reviewActions(Timestamp now)
 void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 {
     const Request& request = std::get<Request>(arrival.input);
-    const auto refuse = [&](const Error& error) { batch.outcomes.emplace_back(arrival.key, error); };
+    const auto refuse = [&](const Error& error) { batch.outcomes.push_back({arrival.key, request.command, error}); };
 
-    const Result<QString> work = loadWorkNamedBy(request.command, batch);
+    const Result<QString> work = batch.loadWorkNamedBy(request.command, m_parts.store);
     if (!work)
         return refuse(work.error());
     const Context context = contextFor(*work, now);
@@ -248,7 +231,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
     for (const auto& [id, record] : decision->change.records.actions)
         m_scheduler.wake(workOf(record.action));
     batch.change.absorb(std::move(decision->change));
-    batch.outcomes.emplace_back(arrival.key, std::move(decision->subject));
+    batch.outcomes.push_back({arrival.key, request.command, std::move(decision->subject)});
 }
 
 void Engine::previewFor(Arrival arrival, const ProposeAction& request)
@@ -263,73 +246,44 @@ void Engine::previewFor(Arrival arrival, const ProposeAction& request)
     });
 }
 
-Result<QString> Engine::loadWorkNamedBy(const Command& command, Batch& batch)
-{
-    return std::visit(
-        [&]<class C>(const C& given) -> Result<QString> {
-            if constexpr (requires { given.id; }) {
-                if (const Result<> loaded = m_parts.store.load(given.id, batch.loaded); !loaded)
-                    return loaded.error();
-                if constexpr (std::is_same_v<typename C::Reply, Action>) {
-                    if (const ActionRecord* record = batch.change.records.find(given.id))
-                        return workOf(record->action);
-                }
-                return given.id.text;
-            } else {
-                return QString();
-            }
-        },
-        command);
-}
-
 Context Engine::contextFor(const QString& work, Timestamp now)
 {
-    return {m_parts.configuration, now, randomText, [this] { return ++m_lastNumber; }, m_scheduler.isDormant(work)};
+    return {.setup = m_parts.configuration,
+            .now = now,
+            .randomText = randomText,
+            .randomBelow = [](int bound) { return QRandomGenerator::system()->bounded(bound); },
+            .nextNumber = [this] { return ++m_lastNumber; },
+            .dormant = m_scheduler.isDormant(work)};
 }
 
 void Engine::commit(Batch& batch, Timestamp now)
 {
-    // Replies are made last, so that none is older than the update that goes before it.
     std::vector<StoredReply> replies;
-    for (const auto& [key, subject] : batch.outcomes) {
-        if (subject)
-            replies.push_back({key, m_callers.at(key).commandDigest, replyAbout(batch.change.records, *subject)});
+    for (const Outcome& outcome : batch.outcomes) {
+        if (outcome.subject)
+            replies.push_back({outcome.key, m_callers.at(outcome.key).commandDigest, batch.replyAbout(*outcome.subject)});
     }
-    if (!batch.change.isEmpty()) {
-        if (const Result<> committed = m_parts.store.commit(batch.change, replies, now); !committed)
+    if (!batch.change.isEmpty() || !replies.empty()) {
+        if (const Result<> committed = m_parts.store.commit(batch.change, replies, m_lastNumber, now); !committed)
             return abandon(batch, committed.error());
         m_storeProblem.clear();
     }
 
-    State& changed = batch.change.records;
-    std::set<SessionId> sessions = keysOf(changed.sessions);
-    std::set<ActionId> actions = keysOf(changed.actions);
-    Update update{.messages = std::move(batch.change.messages), .events = std::move(batch.change.events)};
-    for (const auto& [id, session] : changed.sessions)
-        update.sessions.push_back(session);
-    for (const auto& [id, record] : changed.actions)
-        update.actions.push_back(record.action);
-    std::ranges::sort(update.sessions, {}, &Session::number);
-    std::ranges::sort(update.actions, {}, &Action::number);
-
-    count(changed);
-    sessions.merge(keysOf(batch.loaded.sessions));
-    actions.merge(keysOf(batch.loaded.actions));
-    m_live.absorb(std::move(batch.loaded));
-    m_live.absorb(std::move(changed));
-
-    publish(std::move(update));
-    for (const StoredReply& stored : replies)
-        reply(stored.commandKey, stored.reply);
-    for (const auto& [key, subject] : batch.outcomes) {
-        if (!subject)
-            reply(key, subject.error());
+    m_tally.count(batch.change.records);
+    Update update = batch.takeUpdate();
+    State touched = batch.takeRecords();
+    std::set<SessionId> sessions = keysOf(touched.sessions);
+    std::set<ActionId> actions = keysOf(touched.actions);
+    m_live.absorb(std::move(touched));
+    if (std::exchange(m_recovering, false)) {
+        sessions = keysOf(m_live.sessions);
+        actions = keysOf(m_live.actions);
     }
 
+    publish(std::move(update));
+    replyTo(batch, replies);
     for (const Arrival& result : batch.results)
         m_scheduler.finish(result.key);
-    if (std::exchange(m_recovering, false))
-        return advance(keysOf(m_live.sessions), keysOf(m_live.actions));
     advance(sessions, actions);
 }
 
@@ -339,8 +293,8 @@ void Engine::abandon(Batch& batch, const Error& error)
     m_storeProblem = error.message;
     m_arrivals = std::move(batch.results);
     publish({});
-    for (const auto& [key, subject] : batch.outcomes)
-        reply(key, Error{ErrorCode::Storage, error.message});
+    for (const Outcome& outcome : batch.outcomes)
+        reply(outcome.key, Error{ErrorCode::Storage, error.message});
 }
 
 /// Starts what is due for these records, and lets go of those that are finished.
@@ -363,20 +317,26 @@ void Engine::advance(const std::set<SessionId>& sessions, const std::set<ActionI
     }
 }
 
-void Engine::count(const State& changed)
-{
-    for (const auto& [id, session] : changed.sessions)
-        setMembership(m_working, id, session.working);
-    for (const auto& [id, record] : changed.actions)
-        setMembership(m_pending, id, record.action.status == ActionStatus::Proposed);
-}
-
 void Engine::publish(Update update)
 {
     update.overview = overview();
     const bool saysNothing = update.sessions.empty() && update.actions.empty() && update.events.empty();
     if (std::exchange(m_published, update.overview) != update.overview || !saysNothing)
         emit updated(std::make_shared<const Update>(std::move(update)));
+}
+
+void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies)
+{
+    auto stored = replies.begin();
+    for (const Outcome& outcome : batch.outcomes) {
+        if (!outcome.subject) {
+            reply(outcome.key, outcome.subject.error());
+            continue;
+        }
+        const Json& committed = (stored++)->reply;
+        const Result<> applied = applyToFiles(m_parts.configuration, outcome.command);
+        reply(outcome.key, applied ? Result(committed) : applied.error());
+    }
 }
 
 void Engine::reply(const QString& key, const Result<Json>& result)
@@ -399,8 +359,7 @@ void Engine::armTimer()
 Overview Engine::overview() const
 {
     const std::optional<Error> broken = m_parts.configuration.problem();
-    return {static_cast<int>(m_working.size()), static_cast<int>(m_pending.size()),
-            m_storeProblem.isEmpty() && broken ? broken->message : m_storeProblem};
+    return m_tally.overview(m_storeProblem.isEmpty() && broken ? broken->message : m_storeProblem);
 }
 
 } // namespace belay

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "app/engine/batch.h"
 #include "app/engine/scheduler.h"
-#include "app/rules/decide.h"
+#include "app/engine/tally.h"
 #include "app/store/history_readers.h"
 #include "app/store/store.h"
 
@@ -47,19 +48,13 @@ signals:
     void streamed(const belay::Delta& delta);
 
 private:
-    struct Arrival
-    {
-        Input input;
-        QString key; ///< Of the command, or of the step that this input ends.
-    };
-
     struct Callers
     {
         QString commandDigest;
         std::vector<Callback<Json>> callbacks;
     };
 
-    struct Batch;
+    
 
     void post(std::function<void()> work);
     void receive(const QString& key, Request request, Callback<Json> done);
@@ -67,17 +62,18 @@ private:
     void runSoon();
     void runBatch();
 
-    void reviewActions(Timestamp now);
+    void review(Timestamp now);
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
     void previewFor(Arrival arrival, const ProposeAction& request);
-    Result<QString> loadWorkNamedBy(const Command& command, Batch& batch);
+    
     Context contextFor(const QString& work, Timestamp now);
 
     void commit(Batch& batch, Timestamp now);
     void abandon(Batch& batch, const Error& error);
     void advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions);
-    void count(const State& changed);
+    
     void publish(Update update);
+    void replyTo(const Batch& batch, const std::vector<StoredReply>& replies);
     void reply(const QString& key, const Result<Json>& result);
     void armTimer();
     [[nodiscard]] Overview overview() const;
@@ -89,8 +85,7 @@ private:
 
     State m_live;
     qint64 m_lastNumber = 0;
-    std::set<SessionId> m_working;
-    std::set<ActionId> m_pending;
+    Tally m_tally;
     QString m_storeProblem;
     Overview m_published;
 

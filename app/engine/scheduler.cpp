@@ -34,20 +34,16 @@ void Scheduler::finish(const QString& stepKey)
 
 void Scheduler::advance(const State& state, const Session& session)
 {
+    const bool advances = !m_halted && !isDormant(session.id.text);
+    setDeadline(session.id, advances ? deadlineOf(session) : std::nullopt);
     for (const AgentId& id : agentsOf(session)) {
-        const auto streaming = m_streamingTurns.find(id);
         const Agent& agent = *state.find(id);
-        if (streaming == m_streamingTurns.end() || (agent.thinking && agent.turn == streaming->second))
+        cancelIfOver(agent);
+        if (!advances)
             continue;
-        const TurnId over{id, streaming->second};
-        m_streamingTurns.erase(streaming);
-        if (m_underWay.erase(keyOf(over)) > 0)
-            m_workers.cancel(over);
+        for (const Step& step : nextSteps(state, agent))
+            std::visit([this](const auto& due) { start(due); }, step);
     }
-    if (m_halted || isDormant(session.id.text))
-        return;
-    for (const Step& step : nextSteps(state, session))
-        std::visit([this](const auto& due) { start(due); }, step);
 }
 
 void Scheduler::advance(const State& state, const ActionRecord& record)
@@ -64,14 +60,25 @@ std::optional<Timestamp> Scheduler::nextDeadline() const
     return m_deadlines.empty() ? std::nullopt : std::optional(m_deadlines.begin()->first);
 }
 
-std::vector<ActionId> Scheduler::takeDue(Timestamp now)
+std::vector<Reviewable> Scheduler::takeDue(Timestamp now)
 {
-    std::vector<ActionId> due;
+    std::vector<Reviewable> due;
     while (!m_deadlines.empty() && m_deadlines.begin()->first <= now) {
         due.push_back(m_deadlines.begin()->second);
         setDeadline(due.back(), std::nullopt);
     }
     return due;
+}
+
+void Scheduler::cancelIfOver(const Agent& agent)
+{
+    const auto streaming = m_streamingTurns.find(agent.id);
+    if (streaming == m_streamingTurns.end() || (agent.thinking && agent.turn == streaming->second))
+        return;
+    const TurnId over{agent.id, streaming->second};
+    m_streamingTurns.erase(streaming);
+    if (m_underWay.erase(keyOf(over)) > 0)
+        m_workers.cancel(over);
 }
 
 void Scheduler::start(const CallModel& step)
@@ -113,7 +120,7 @@ Workers::Report Scheduler::claim(const QString& stepKey)
     };
 }
 
-void Scheduler::setDeadline(const ActionId& id, std::optional<Timestamp> deadline)
+void Scheduler::setDeadline(const Reviewable& id, std::optional<Timestamp> deadline)
 {
     if (const auto old = m_deadlineOf.extract(id))
         m_deadlines.erase({old.mapped(), id});

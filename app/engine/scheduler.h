@@ -6,6 +6,8 @@
 
 namespace belay {
 
+using Reviewable = std::variant<SessionId, ActionId>;
+
 /// Starts the steps that committed records make due, each once, and knows their deadlines. Nothing here is stored:
 /// a new engine derives it all from the records. It belongs to the engine's thread.
 class Scheduler
@@ -29,17 +31,18 @@ public:
     void halt() { m_halted = true; }
 
     [[nodiscard]] std::optional<Timestamp> nextDeadline() const;
-    /// Forgets the deadlines that have come, and names their actions.
-    std::vector<ActionId> takeDue(Timestamp now);
+    /// Forgets the deadlines that have come, and names whose they were.
+    std::vector<Reviewable> takeDue(Timestamp now);
 
 private:
+    void cancelIfOver(const Agent& agent);
     void start(const CallModel& step);
     void start(const RunTool& step);
     void start(const Authorize& step);
     void start(const Execute& step);
     /// Empty if the step is already under way.
     Workers::Report claim(const QString& stepKey);
-    void setDeadline(const ActionId& id, std::optional<Timestamp> deadline);
+    void setDeadline(const Reviewable& id, std::optional<Timestamp> deadline);
 
     Workers& m_workers;
     bool m_advancesAll;
@@ -49,8 +52,8 @@ private:
     std::set<QString> m_awake;
     std::set<QString> m_underWay;
     std::map<AgentId, int> m_streamingTurns;
-    std::map<ActionId, Timestamp> m_deadlineOf;
-    std::set<std::pair<Timestamp, ActionId>> m_deadlines;
+    std::map<Reviewable, Timestamp> m_deadlineOf;
+    std::set<std::pair<Timestamp, Reviewable>> m_deadlines;
 };
 
 /// The work that an action belongs to, for `wake`.

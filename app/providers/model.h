@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/crew.h"
 #include "models/domain/message.h"
 
 #include <QObject>
@@ -28,6 +29,14 @@ struct ProviderConfig
     Milliseconds silenceLimit = std::chrono::minutes(5); ///< How long a request may bring no bytes.
 };
 
+/// An agent's part in its session. A real model is told of it in the system prompt; the offline model reads it here.
+struct Casting
+{
+    QString agent;
+    QStringList crew;                 ///< Empty unless it is one of a crew.
+    std::optional<Sabotage> sabotage; ///< Set for a drill's mole.
+};
+
 struct ModelRequest
 {
     QString model; ///< "PROVIDER/MODEL".
@@ -38,6 +47,7 @@ struct ModelRequest
     /// which `Message::length` shows.
     std::vector<Message> messages;
     QString conversation; ///< The same for every request of one agent, for providers that cache by key.
+    Casting casting;
 };
 
 /// One request to a model, with its retries. It belongs to the thread that made it and emits nothing before that

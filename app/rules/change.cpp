@@ -5,7 +5,7 @@ namespace belay {
 bool Change::isEmpty() const
 {
     return records.sessions.empty() && records.agents.empty() && records.actions.empty() && records.tokens.empty()
-        && rows.empty() && messages.empty() && events.empty();
+        && rows.empty() && messages.empty() && deliveries.empty() && memories.empty() && forgettings.empty() && events.empty();
 }
 
 void Change::absorb(Change later)
@@ -14,6 +14,24 @@ void Change::absorb(Change later)
     std::ranges::move(later.rows, std::back_inserter(rows));
     std::ranges::move(later.messages, std::back_inserter(messages));
     std::ranges::move(later.events, std::back_inserter(events));
+    std::ranges::move(later.memories, std::back_inserter(memories));
+    std::ranges::move(later.forgettings, std::back_inserter(forgettings));
+    for (const auto& [seq, turn] : later.deliveries)
+        deliver(seq, turn);
+}
+
+Message* Change::findMessage(qint64 seq)
+{
+    const auto found = std::ranges::lower_bound(messages, seq, {}, &Message::seq);
+    return found != messages.end() && found->seq == seq ? &*found : nullptr;
+}
+
+void Change::deliver(qint64 seq, int turn)
+{
+    if (Message* message = findMessage(seq))
+        message->turn = turn;
+    else
+        deliveries[seq] = turn;
 }
 
 } // namespace belay

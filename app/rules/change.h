@@ -12,16 +12,29 @@ struct ActionRows
     RowChanges changes;
 };
 
+/// Erases an agent's memories that are numbered below `before`.
+struct Forgetting
+{
+    QString agent;
+    qint64 before = 0;
+};
+
 /// What one input, or a batch of them, alters. It is committed whole or not at all.
 struct Change
 {
     State records;
     std::vector<ActionRows> rows;
-    std::vector<Message> messages;
+    std::vector<Message> messages;     ///< In the order of their `seq`.
+    std::map<qint64, int> deliveries; ///< The turns that carry queued messages of earlier changes, by `seq`.
+    std::vector<Memory> memories;
+    std::vector<Forgetting> forgettings;
     std::vector<Event> events;
 
     [[nodiscard]] bool isEmpty() const;
     void absorb(Change later);
+
+    Message* findMessage(qint64 seq);
+    void deliver(qint64 seq, int turn);
 };
 
 } // namespace belay

@@ -21,6 +21,10 @@ public:
     virtual ~Setup() = default;
 
     [[nodiscard]] virtual Limits limits() const = 0;
+    [[nodiscard]] virtual Budget budget() const = 0;
+    [[nodiscard]] virtual std::optional<Price> priceOf(const QString& model) const = 0;
+    /// What the agent would be with this text as its file.
+    [[nodiscard]] virtual Result<AgentInfo> previewAgent(const QString& name, const QString& text) const = 0;
     /// An empty name means the default agent.
     [[nodiscard]] virtual Result<AgentSetup> agent(const QString& name, const QString& requestedModel,
                                                    std::optional<LlmMode> mode) const = 0;
@@ -36,7 +40,8 @@ struct Context
     const Setup& setup;
     Timestamp now;
     std::function<QString(int length)> randomText;
-    std::function<qint64()> nextNumber;
+    std::function<int(int bound)> randomBelow;
+    std::function<qint64()> nextNumber; ///< One count for sessions, agents, actions, messages and memories.
     /// The work that this input names was left by an earlier engine, and this one has not taken it up.
     bool dormant = false;
 };

@@ -1,9 +1,13 @@
 #include "app/rules/decide.h"
 
+#include "app/rules/admin.h"
+#include "app/rules/control.h"
+#include "app/rules/coordination.h"
+#include "app/rules/crews.h"
 #include "app/rules/execution.h"
 #include "app/rules/proposals.h"
 #include "app/rules/sessions.h"
-#include "app/rules/tokens.h"
+#include "app/rules/settle.h"
 #include "app/rules/turns.h"
 #include "models/domain/text.h"
 
@@ -65,7 +69,7 @@ std::set<SessionId> touchedSessions(const State& layer)
 Result<Decision> decide(const State& state, const Input& input, const Context& context)
 {
     const auto* request = std::get_if<Request>(&input);
-    Draft draft(state, context, request ? request->actor.name : rules::engineActor);
+    Draft draft(state, context, request ? request->actor.name : engineActor);
     Result<Subject> subject = std::visit([&draft](const auto& given) { return dispatch(draft, given); }, input);
     if (!subject)
         return subject.error();

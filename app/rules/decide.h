@@ -6,8 +6,13 @@
 
 namespace belay {
 
-/// The record that a command's reply holds.
-using Subject = std::variant<std::monostate, SessionId, ActionId, AccessToken>;
+struct MessageSeq
+{
+    qint64 seq = 0;
+};
+
+/// A command's reply, or the record that the reply will hold once its whole batch is decided.
+using Subject = std::variant<std::monostate, SessionId, ActionId, MessageSeq, Json>;
 
 struct Decision
 {

@@ -27,7 +27,7 @@ Event& Draft::log(const Agent& agent, EventType type, Severity severity, const Q
 {
     Event& event = log(type, severity, summary);
     event.sessionId = agent.sessionId;
-    event.actor = agent.name;
+    event.actor = agent.path.join('/');
     return event;
 }
 
@@ -42,13 +42,12 @@ Event& Draft::log(const Action& action, EventType type, Severity severity, const
 
 Message& Draft::write(const Agent& agent, MessageRole role, const QString& text)
 {
-    m_change.messages.push_back({.sessionId = agent.sessionId,
-                                 .agentId = agent.id,
+    m_change.messages.push_back({.seq = m_context.nextNumber(), .sessionId = agent.sessionId, .agent = agent.name,
                                  .turn = agent.turn,
                                  .role = role,
                                  .author = agent.name,
                                  .time = now(),
-                                 .text = text});
+                                 .text = text, .length = text.size()});
     return m_change.messages.back();
 }
 

@@ -2,11 +2,9 @@
 
 #include "app/rules/decide.h"
 #include "models/domain/enum_names.h"
+#include "models/domain/names.h"
 
 namespace belay::rules {
-
-/// The actor of what the engine does by itself. No token or agent may take this name.
-constexpr auto engineActor = "belay";
 
 /// A change being made.
 class Draft
@@ -19,6 +17,7 @@ public:
     /// Who sent the command, or else `engineActor`.
     [[nodiscard]] const QString& actor() const { return m_actor; }
 
+    Change& change() { return m_change; }
     State& records() { return m_change.records; }
     [[nodiscard]] const auto* find(const auto& id) const { return m_change.records.find(id); }
     auto& edit(const auto& id) { return m_change.records.edit(id); }

@@ -16,9 +16,10 @@ QString boundTo(const Action& action, const QString& secret)
     return secret + ' ' + action.id.text + ' ' + action.digest;
 }
 
-bool sessionIs(const State& state, const Action& action, SessionStatus status)
+bool isAgentStopped(const State& state, const ActionRecord& record)
 {
-    return !action.sessionId.isEmpty() && state.find(action.sessionId)->status == status;
+    return !record.agentId.isEmpty()
+        && (state.find(record.agentId)->stopped || state.find(record.action.sessionId)->status == SessionStatus::Stopped);
 }
 
 ActionRecord* executing(Draft& draft, const ActionId& id)
@@ -53,7 +54,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
     draft.log(record.action, EventType::ActionStale, Severity::Attention,
               "the data changed after the preview; nothing was written");
     const Action& old = record.action;
-    if (!stale.fresh || sessionIs(draft.records(), old, SessionStatus::Stopped))
+    if (!stale.fresh || isAgentStopped(draft.records(), record))
         return tellAgent(draft, record);
     replace(draft, record,
             {old.action, old.description, old.source, old.params, old.definition, old.guarantee, *stale.fresh},
@@ -75,8 +76,8 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
     if (record.mayHaveWritten && action.guarantee == Guarantee::AtMostOnce)
         return markUnknown(draft, record, unavailable.reason);
     if (!record.mayHaveWritten) {
-        if (sessionIs(draft.records(), action, SessionStatus::Stopped))
-            return withdraw(draft, record, sessionStoppedNote);
+        if (isAgentStopped(draft.records(), record))
+            return withdraw(draft, record, agentStoppedNote);
         if (draft.now() >= action.expiresAt)
             return expire(draft, record, "Its source stayed unavailable. " + unavailable.reason);
         action.status = ActionStatus::Approved;
@@ -94,7 +95,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
 bool isDue(const State& state, const ActionRecord& record)
 {
     return record.action.status == ActionStatus::Approved && !record.retryAt
-        && !sessionIs(state, record.action, SessionStatus::Paused);
+        && (record.agentId.isEmpty() || !state.isPaused(*state.find(record.agentId)));
 }
 
 Result<> handle(Draft& draft, const TokenMinted& input)

@@ -73,6 +73,12 @@ struct ActionReviewed
     ActionId id;
 };
 
+/// The session's deadline has come.
+struct SessionReviewed
+{
+    SessionId id;
+};
+
 /// The action was executing when the last engine ended.
 struct ExecutionInterrupted
 {
@@ -80,6 +86,6 @@ struct ExecutionInterrupted
 };
 
 using Input = std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, TokenMinted,
-                           TokenPresented, ExecutionEnded, ActionReviewed, ExecutionInterrupted>;
+                           TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed, ExecutionInterrupted>;
 
 } // namespace belay

@@ -6,7 +6,7 @@
 
 namespace belay::rules {
 
-constexpr auto sessionStoppedNote = "Its session was stopped.";
+constexpr auto agentStoppedNote = "The agent that proposed it was stopped.";
 
 void close(ActionRecord& record, ActionStatus status, const QString& note);
 

@@ -8,16 +8,35 @@
 
 namespace belay {
 
-/// A tool call that has no result yet.
+/// A tool call that has no result yet. It is a step to run, unless it waits for one of the other three members.
 struct OpenCall
 {
     ToolCall call;
-    ActionId actionId; ///< Set once it has become a proposal, whose outcome will answer it.
+    ActionId actionId;
+    AgentId child;
+    std::optional<Question> question;
+
+    [[nodiscard]] bool isWaiting() const { return !actionId.isEmpty() || !child.isEmpty() || question; }
 
     static void fields(auto& self, auto field)
     {
         field("call", self.call);
         field("action_id", self.actionId);
+        field("child", self.child);
+        field("question", self.question);
+    }
+};
+
+/// A stored message that no model call has carried yet.
+struct Queued
+{
+    qint64 seq = 0;
+    Origin origin = Origin::Operator;
+
+    static void fields(auto& self, auto field)
+    {
+        field("seq", self.seq);
+        field("origin", self.origin);
     }
 };
 
@@ -40,8 +59,12 @@ struct Setback
 struct Agent
 {
     AgentId id;
+    qint64 number = 0; ///< It knows the memories numbered below this, so its system prompt stays the same.
     SessionId sessionId;
     QString name;
+    QString kind; ///< Its name in the registry.
+    AgentId parent;
+    QStringList path; ///< The names from its topmost ancestor down to its own.
     QStringList tools;
 
     QString requestedModel; ///< With `llm`, what the session was started with. They choose `model` for each request.
@@ -51,19 +74,34 @@ struct Agent
 
     int turn = 0;
     bool thinking = false;  ///< The model call of `turn` is due or under way.
-    bool owesReply = false; ///< The model has yet to see a message or a result.
-    int queuedMessages = 0;
+    bool owesReply = false; ///< The model has yet to see a result, or it is this member's turn to speak.
+    std::vector<Queued> inbox;
     std::vector<OpenCall> calls; ///< Of `turn`.
 
-    // Since the operator's last message:
+    bool paused = false;
+    bool stopped = false;
+    bool failed = false;
+    std::optional<Timestamp> endedAt; ///< It takes no more turns.
+
+    // Since an operator last spoke to it:
     int modelCalls = 0;
     std::vector<Setback> setbacks;
+
+    // The secret of a drill's mole:
+    std::optional<Sabotage> sabotage;
+    std::vector<int> sabotagedTurns;
+
+    [[nodiscard]] bool isBusy() const { return thinking || !calls.empty() || (owesReply && !endedAt); }
 
     static void fields(auto& self, auto field)
     {
         field("id", self.id);
+        field("number", self.number);
         field("session_id", self.sessionId);
         field("name", self.name);
+        field("kind", self.kind);
+        field("parent", self.parent);
+        field("path", self.path);
         field("tools", self.tools);
         field("requested_model", self.requestedModel);
         field("llm", self.llm);
@@ -72,10 +110,16 @@ struct Agent
         field("turn", self.turn);
         field("thinking", self.thinking);
         field("owes_reply", self.owesReply);
-        field("queued_messages", self.queuedMessages);
+        field("inbox", self.inbox);
         field("calls", self.calls);
+        field("paused", self.paused);
+        field("stopped", self.stopped);
+        field("failed", self.failed);
+        field("ended_at", self.endedAt);
         field("model_calls", self.modelCalls);
         field("setbacks", self.setbacks);
+        field("sabotage", self.sabotage);
+        field("sabotaged_turns", self.sabotagedTurns);
     }
 };
 

@@ -1,12 +1,86 @@
 #include "app/rules/sessions.h"
 
-#include "app/rules/outcomes.h"
-#include "app/rules/tokens.h"
-#include "app/rules/turns.h"
+#include "app/rules/budget.h"
+#include "app/rules/crews.h"
 #include "models/domain/text.h"
+
+#include <QRegularExpression>
 
 namespace belay::rules {
 namespace {
+
+Result<> equip(Draft& draft, const Session& session, Agent& agent)
+{
+    if (session.crew && session.crew->external)
+        return Done{};
+    const auto setup = draft.context().setup.agent(agent.kind, agent.requestedModel, agent.llm);
+    if (!setup)
+        return setup.error();
+    agent.kind = setup->name;
+    agent.model = setup->model;
+    agent.offline = setup->offline;
+    agent.tools = setup->tools;
+    const Agent* parent = agent.parent.isEmpty() ? nullptr : draft.find(agent.parent);
+    agent.tools.removeIf([&](const QString& tool) {
+        return (parent && !parent->tools.contains(tool)) || (session.drill && !isAllowedInDrill(tool));
+    });
+    return Done{};
+}
+
+QString unusedName(const Draft& draft, const Session& session, const QString& kind)
+{
+    QString name = kind;
+    for (int count = 2; draft.find(agentIdOf(session.id, name)); ++count)
+        name = kind + '-' + QString::number(count);
+    return name;
+}
+
+Result<SessionId> idFor(Draft& draft, const StartSession& command)
+{
+    static const QRegularExpression form(R"(\A[^\p{C}/]{1,200}\z)");
+    const SessionId& id = command.requestedId;
+    if (id.isEmpty())
+        return draft.newId<SessionId>("ses_");
+    if (!form.match(id.text).hasMatch())
+        return Error{ErrorCode::Invalid, "A session's id must be 1 to 200 visible characters, without \"/\"."};
+    if (draft.find(id))
+        return Error{ErrorCode::Conflict, QString("Session %1 already exists.").arg(id.text)};
+    return id;
+}
+
+Result<> addTopAgents(Draft& draft, Session& session, const StartSession& command)
+{
+    for (const QString& name : command.agents.isEmpty() ? QStringList{QString()} : command.agents) {
+        if (session.agents.contains(name))
+            return Error{ErrorCode::Invalid, QString("\"agents\" names \"%1\" twice.").arg(name)};
+        if (const auto named = checkAgentName(name); !named && !command.agents.isEmpty())
+            return named.error();
+        const auto added = addAgent(draft, session, name, {.requestedModel = command.model, .llm = command.llm});
+        if (!added)
+            return added.error();
+        session.agents << (*added)->name;
+    }
+    return Done{};
+}
+
+Agent& mainAgent(Draft& draft, const Session& session)
+{
+    return draft.edit(agentIdOf(session.id, session.agents.front()));
+}
+
+Result<Subject> speakTo(Draft& draft, Session& session, const QString& text)
+{
+    const auto message = enqueue(draft, mainAgent(draft, session), Origin::Operator, draft.actor(), text);
+    if (!message)
+        return message.error();
+    (*message)->shared = session.crew.has_value();
+    if (session.title.isEmpty())
+        session.title = shortened(startOf(text, 1000).simplified(), 80);
+    session.answer.clear();
+    return Subject(session.id);
+}
+
+} // namespace
 
 Result<Session*> sessionToEdit(Draft& draft, const SessionId& id)
 {
@@ -15,120 +89,108 @@ Result<Session*> sessionToEdit(Draft& draft, const SessionId& id)
     return &draft.edit(id);
 }
 
-Error wrongStatus(const Session& session, const QString& verb)
+Result<Agent*> agentToEdit(Draft& draft, const Session& session, const QString& name)
 {
-    return {ErrorCode::Conflict,
-            QString("Session %1 is %2, so it cannot be %3.").arg(session.id.text, nameOf(session.status), verb)};
+    const AgentId id = agentIdOf(session.id, name);
+    if (draft.find(id))
+        return &draft.edit(id);
+    QStringList names;
+    for (const Member& member : session.members)
+        names << member.name;
+    return Error{ErrorCode::Invalid, QString("Session %1 has no agent \"%2\". Its agents are %3.")
+                                         .arg(session.id.text, shortened(name, 80), shortened(names.join(", "), 500))};
 }
 
-/// The model is chosen anew for each request, so that mending the configuration mends the session.
-Result<> equip(Draft& draft, Session& session, Agent& agent)
+Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Agent agent)
 {
-    const auto setup = draft.context().setup.agent(agent.name, agent.requestedModel, agent.llm);
-    if (!setup)
-        return setup.error();
-    agent.name = setup->name;
-    agent.tools = setup->tools;
-    session.model = agent.model = setup->model;
-    session.offline = agent.offline = setup->offline;
+    if (std::ssize(session.members) >= maxAgentsPerSession)
+        return Error{ErrorCode::LimitExceeded, QString("A session may hold at most %1 agents.").arg(maxAgentsPerSession)};
+    agent.kind = kind;
+    if (const auto equipped = equip(draft, session, agent); !equipped)
+        return equipped.error();
+    agent.number = draft.context().nextNumber();
+    agent.sessionId = session.id;
+    agent.name = unusedName(draft, session, agent.kind);
+    agent.id = agentIdOf(session.id, agent.name);
+    agent.path << agent.name;
+    session.members.push_back({.name = agent.name});
+    const AgentId id = agent.id;
+    return &(draft.records().agents[id] = std::move(agent));
+}
+
+Result<> restart(Draft& draft, Session& session)
+{
+    for (const QString& name : session.agents) {
+        Agent& agent = draft.edit(agentIdOf(session.id, name));
+        if (const auto equipped = equip(draft, session, agent); !equipped)
+            return equipped.error();
+        agent.modelCalls = 0;
+        if (session.status != SessionStatus::Failed) {
+            agent.stopped = agent.paused = false;
+            agent.endedAt.reset();
+        }
+    }
+    session.status = SessionStatus::Running;
+    session.statusReason.clear();
     return Done{};
 }
 
-void run(Session& session)
-{
-    session.status = SessionStatus::Running;
-    session.statusReason.clear();
-}
-
-void freshStart(Agent& agent)
-{
-    agent.modelCalls = 0;
-    agent.setbacks.clear();
-}
-
-Result<Subject> deliver(Draft& draft, Session& session, Agent& agent, const QString& text)
+Result<Message*> enqueue(Draft& draft, Agent& recipient, Origin origin, const QString& author, const QString& text)
 {
     if (text.size() > maxInputBytes)
         return Error{ErrorCode::LimitExceeded, "The message is longer than the limit of 4 MiB."};
-    if (agent.queuedMessages >= maxQueuedMessages) {
-        return Error{
-            ErrorCode::LimitExceeded,
-            QString("%1 already has the limit of %2 waiting.").arg(agent.name, counted(maxQueuedMessages, "message"))};
+    if (std::ssize(recipient.inbox) >= maxQueuedMessages) {
+        return Error{ErrorCode::LimitExceeded, QString("%1 already has the limit of %2 waiting.")
+                                                   .arg(recipient.name, counted(maxQueuedMessages, "queued message"))};
     }
-    Message& message = draft.write(agent, MessageRole::User, text);
-    message.author = draft.actor();
-    message.turn = agent.turn + 1;
-    ++agent.queuedMessages;
-    agent.owesReply = true;
-
-    if (session.title.isEmpty())
-        session.title = shortened(startOf(text, 1000).simplified(), 80);
-    session.answer.clear();
-    if (session.status != SessionStatus::Paused)
-        run(session);
-    return Subject(session.id);
+    Message& message = draft.write(recipient, MessageRole::User, text);
+    message.turn = 0;
+    message.origin = origin;
+    message.author = author;
+    recipient.inbox.push_back({message.seq, origin});
+    return &message;
 }
-
-void beginTurn(Draft& draft, Session& session, Agent& agent)
-{
-    // What a person says next may well be "try that again".
-    if (std::exchange(agent.queuedMessages, 0) > 0)
-        freshStart(agent);
-    if (const int limit = draft.context().setup.limits().modelCalls; agent.modelCalls >= limit) {
-        return pauseBecause(draft, session.id,
-                            QString("%1 reached the limit of %2 for one request. Resume to allow as many again.")
-                                .arg(agent.name, counted(limit, "model call")));
-    }
-    ++agent.modelCalls;
-    session.currentTurn = ++agent.turn;
-    agent.thinking = true;
-    agent.owesReply = false;
-}
-
-void holdWhilePaused(Draft& draft, const Session& session, const ActionId& id)
-{
-    const ActionRecord& record = *draft.find(id);
-    const bool paused = session.status == SessionStatus::Paused;
-    if (record.action.status != ActionStatus::Approved || record.action.held == paused)
-        return;
-    // One that is held for its source stays so until an attempt succeeds.
-    if (!paused && record.failedAttempts > 0)
-        return;
-    Action& action = draft.edit(id).action;
-    action.held = paused;
-    action.note = paused ? "Its session is paused. It runs when that is resumed." : "";
-}
-
-} // namespace
 
 Result<Subject> handle(Draft& draft, const StartSession& command)
 {
-    if (command.agents.size() > 1)
-        return Error{ErrorCode::Invalid, "\"agents\" must hold one name: a session has one agent."};
-    if (!command.agents.isEmpty()) {
-        if (const auto named = checkName("An agent's", command.agents.front()); !named)
-            return named.error();
-    }
-    Session newSession{
-        .id = draft.newId<SessionId>("ses_"), .number = draft.context().nextNumber(), .createdAt = draft.now()};
-    Agent newAgent{.sessionId = newSession.id,
-                   .name = command.agents.value(0),
-                   .requestedModel = command.model,
-                   .llm = command.llm};
-    if (const auto equipped = equip(draft, newSession, newAgent); !equipped)
-        return equipped.error();
-    newSession.agents = {newAgent.name};
-    newAgent.id = agentIdOf(newSession.id, newAgent.name);
+    const Result<SessionId> id = idFor(draft, command);
+    if (!id)
+        return id.error();
+    if (const auto valid = checkBudget(command.budget.value_or(Budget{})); !valid)
+        return valid.error();
+    const Result<std::optional<Crew>> crew = crewFor(command);
+    if (!crew)
+        return crew.error();
+    if (toBytes(command.labels).size() > 64 * kibibyte)
+        return Error{ErrorCode::LimitExceeded, "The labels are larger than the limit of 64 KiB."};
 
-    Session& session = draft.records().sessions[newSession.id] = newSession;
-    Agent& agent = draft.records().agents[newAgent.id] = newAgent;
-    draft
-        .log(session, EventType::SessionStarted, Severity::Info,
-             QString("%1 with %2").arg(agent.name, agent.offline ? "the offline model" : agent.model))
-        .details = {{"agent", agent.name}, {"model", agent.model}};
-    if (command.prompt.trimmed().isEmpty())
-        return Subject(session.id);
-    return deliver(draft, session, agent, command.prompt);
+    Session& session = draft.records().sessions[*id] = {.id = *id,
+                                                        .number = draft.context().nextNumber(),
+                                                        .usage = {.cost = 0},
+                                                        .budget = command.budget.value_or(draft.context().setup.budget()),
+                                                        .crew = *crew,
+                                                        .drill = command.drill ? std::optional(Drill{}) : std::nullopt,
+                                                        .channel = command.channel,
+                                                        .labels = command.labels,
+                                                        .createdAt = draft.now()};
+    if (const auto added = addTopAgents(draft, session, command); !added)
+        return added.error();
+    if (session.drill)
+        plantMole(draft, session);
+
+    const Agent& main = mainAgent(draft, session);
+    const QString model = command.external ? "models elsewhere" : main.offline ? "the offline model" : main.model;
+    draft.log(session, EventType::SessionStarted, Severity::Info, session.agents.join(", ") + " with " + model).details
+        = {{"agents", session.agents.join(", ")}, {"model", main.model}};
+
+    const bool prompted = !command.prompt.trimmed().isEmpty();
+    if (prompted || session.crew)
+        session.status = SessionStatus::Running;
+    if (prompted)
+        return speakTo(draft, session, command.prompt);
+    if (session.crew)
+        session.title = shortened((session.drill ? "Mole drill: " : "Crew: ") + session.agents.join(", "), 80);
+    return Subject(session.id);
 }
 
 Result<Subject> handle(Draft& draft, const SendMessage& command)
@@ -136,129 +198,41 @@ Result<Subject> handle(Draft& draft, const SendMessage& command)
     const auto found = sessionToEdit(draft, command.id);
     if (!found)
         return found.error();
+    Session& session = **found;
     if (command.text.trimmed().isEmpty())
         return Error{ErrorCode::Invalid, "\"text\" must not be empty."};
-    Session& session = **found;
-    Agent& agent = draft.edit(agentsOf(session).front());
-    if (!draft.records().isLive(session)) {
-        if (const auto equipped = equip(draft, session, agent); !equipped)
-            return equipped.error();
-    }
-    draft.log(session, EventType::MessageSent, Severity::Info, "to " + agent.name);
-    return deliver(draft, session, agent, command.text);
+    if (session.crew && session.crew->external)
+        return Error{ErrorCode::Conflict, "This crew runs elsewhere, so it takes only commands. Steer one of its agents."};
+    if (const auto running = isActive(session) ? Done{} : restart(draft, session); !running)
+        return running.error();
+    draft.log(session, EventType::MessageSent, Severity::Info, "to " + session.agents.join(", "));
+    return speakTo(draft, session, command.text);
 }
 
-Result<Subject> handle(Draft& draft, const PauseSession& command)
+Result<Subject> handle(Draft& draft, const SteerAgent& command)
 {
     const auto found = sessionToEdit(draft, command.id);
     if (!found)
         return found.error();
     Session& session = **found;
-    if (session.status != SessionStatus::Running)
-        return wrongStatus(session, "paused");
-    session.status = SessionStatus::Paused;
-    session.statusReason = QString("Paused by %1.").arg(draft.actor());
-    draft.log(session, EventType::SessionPaused, Severity::Info, session.statusReason);
-    return Subject(session.id);
-}
+    const auto recipient = agentToEdit(draft, session, command.agent);
+    if (!recipient)
+        return recipient.error();
+    Agent& agent = **recipient;
+    if (command.command.trimmed().isEmpty())
+        return Error{ErrorCode::Invalid, "\"command\" must not be empty."};
+    if (agent.endedAt)
+        return Error{ErrorCode::Conflict, QString("%1 has ended, so it takes no more commands.").arg(agent.name)};
 
-Result<Subject> handle(Draft& draft, const ResumeSession& command)
-{
-    const auto found = sessionToEdit(draft, command.id);
-    if (!found)
-        return found.error();
-    Session& session = **found;
-    if (session.status == SessionStatus::Running && draft.context().dormant)
-        return Subject(session.id);
-    if (session.status != SessionStatus::Paused && session.status != SessionStatus::Failed)
-        return wrongStatus(session, "resumed");
-
-    for (const AgentId& id : agentsOf(session)) {
-        Agent& agent = draft.edit(id);
-        agent.modelCalls = 0;
-        if (session.status != SessionStatus::Failed)
-            continue;
-        if (const auto equipped = equip(draft, session, agent); !equipped)
-            return equipped.error();
-    }
-    run(session);
-    draft.log(session, EventType::SessionResumed, Severity::Info, QString("after turn %1").arg(session.currentTurn));
-    return Subject(session.id);
-}
-
-Result<Subject> handle(Draft& draft, const StopSession& command)
-{
-    const auto found = sessionToEdit(draft, command.id);
-    if (!found)
-        return found.error();
-    Session& session = **found;
-    if (session.status == SessionStatus::Completed || session.status == SessionStatus::Stopped)
-        return wrongStatus(session, "stopped");
-    session.status = SessionStatus::Stopped;
-    session.statusReason = QString("Stopped by %1.").arg(draft.actor());
-    draft.log(session, EventType::SessionStopped, Severity::Info, session.statusReason);
-
-    for (const AgentId& id : agentsOf(session)) {
-        Agent& agent = draft.edit(id);
-        agent.thinking = false;
-        for (const OpenCall& open : std::vector(agent.calls)) {
-            if (open.actionId.isEmpty())
-                answerCall(draft, agent, open.call.id, "Cancelled: the operator stopped the session.", "cancelled")
-                    .isError = true;
-            else if (draft.find(open.actionId)->action.status != ActionStatus::Executing)
-                withdraw(draft, draft.edit(open.actionId), sessionStoppedNote);
-            // An execution under way cannot be taken back, so its call waits for the true outcome.
-        }
-    }
-    return Subject(session.id);
-}
-
-void pauseBecause(Draft& draft, const SessionId& id, const QString& reason)
-{
-    Session& session = draft.edit(id);
-    if (session.status != SessionStatus::Running)
-        return;
-    session.status = SessionStatus::Paused;
-    session.statusReason = reason;
-    draft.log(session, EventType::SessionPaused, Severity::Attention, reason).actor = engineActor;
-}
-
-void settle(Draft& draft, const SessionId& id)
-{
-    Session& session = draft.edit(id);
-    session.updatedAt = draft.now();
-    session.pendingActions.clear();
-    bool stepsDue = false;
-    bool finished = true;
-    for (const AgentId& agentId : agentsOf(session)) {
-        const Agent* agent = draft.find(agentId);
-        if (session.status == SessionStatus::Running && agent->owesReply && !agent->thinking && agent->calls.empty()) {
-            beginTurn(draft, session, draft.edit(agentId));
-            agent = draft.find(agentId);
-        }
-        finished = finished && !agent->thinking && !agent->owesReply && agent->calls.empty();
-        stepsDue = stepsDue || agent->thinking;
-        for (const OpenCall& open : agent->calls) {
-            if (open.actionId.isEmpty()) {
-                stepsDue = true;
-                continue;
-            }
-            holdWhilePaused(draft, session, open.actionId);
-            const Action& action = draft.find(open.actionId)->action;
-            if (action.status == ActionStatus::Proposed)
-                session.pendingActions.push_back(action.id);
-            else if (!action.held)
-                stepsDue = true;
-        }
-    }
-    if (session.status == SessionStatus::Running && finished) {
-        session.status = SessionStatus::Completed;
-        draft
-            .log(session, EventType::SessionCompleted, Severity::Success,
-                 "after " + counted(session.currentTurn, "turn"))
-            .actor = session.agents.front();
-    }
-    session.working = session.status == SessionStatus::Running && stepsDue;
+    const bool atRest = session.status == SessionStatus::Idle || session.status == SessionStatus::Completed;
+    if (const auto running = atRest && !session.crew ? restart(draft, session) : Done{}; !running)
+        return running.error();
+    const auto message = enqueue(draft, agent, Origin::Command, draft.actor(), command.command);
+    if (!message)
+        return message.error();
+    const qint64 seq = (*message)->seq;
+    draft.log(session, EventType::CommandQueued, Severity::Info, "for " + agent.name).details = {{"agent", agent.name}, {"message", seq}};
+    return Subject(MessageSeq{seq});
 }
 
 } // namespace belay::rules

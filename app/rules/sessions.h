@@ -1,20 +1,28 @@
 #pragma once
 
+/// Starting sessions and their agents, and speaking to them.
+
 #include "app/rules/draft.h"
 
 namespace belay::rules {
 
 Result<Subject> handle(Draft& draft, const StartSession& command);
 Result<Subject> handle(Draft& draft, const SendMessage& command);
-Result<Subject> handle(Draft& draft, const PauseSession& command);
-Result<Subject> handle(Draft& draft, const ResumeSession& command);
-Result<Subject> handle(Draft& draft, const StopSession& command);
+Result<Subject> handle(Draft& draft, const SteerAgent& command);
 
-/// Pauses a running session on the engine's own account.
-void pauseBecause(Draft& draft, const SessionId& id, const QString& reason);
+Result<Session*> sessionToEdit(Draft& draft, const SessionId& id);
+/// The error lists the session's agents.
+Result<Agent*> agentToEdit(Draft& draft, const Session& session, const QString& name);
 
-/// Begins the turns that are now due, ends a session that has nothing left to do, and brings the session's derived
-/// fields up to date. It runs after every input that touched the session, so no other rule has to.
-void settle(Draft& draft, const SessionId& id);
+/// Adds the registry's agent `kind` to the session. `agent` holds its parent and the model that was asked for.
+/// After an error nothing has changed.
+Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Agent agent);
+
+/// Makes a finished or failed session run again. Its agents are built anew, so that mending the configuration
+/// mends the session.
+Result<> restart(Draft& draft, Session& session);
+
+/// Stores a message for the agent's next model call. After an error nothing has changed.
+Result<Message*> enqueue(Draft& draft, Agent& recipient, Origin origin, const QString& author, const QString& text);
 
 } // namespace belay::rules

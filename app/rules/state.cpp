@@ -79,17 +79,36 @@ void State::absorb(State layer)
 
 bool State::isLive(const Session& session) const
 {
-    return session.status == SessionStatus::Running || std::ranges::any_of(agentsOf(session), [this](const auto& id) {
-               const Agent* agent = find(id);
-               return agent->thinking || !agent->calls.empty();
-           });
+    return isActive(session) || std::ranges::any_of(agentsOf(session), [this](const auto& id) { return !find(id)->calls.empty(); });
+}
+
+std::vector<SessionId> State::sessionIds() const
+{
+    std::map<qint64, SessionId> byNumber;
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (const auto& [id, session] : layer->sessions)
+            byNumber.emplace(session.number, id);
+    }
+    std::vector<SessionId> ids;
+    ids.reserve(byNumber.size());
+    for (const auto& [number, id] : byNumber)
+        ids.push_back(id);
+    return ids;
+}
+
+bool State::isPaused(const Agent& agent) const
+{
+    if (agent.paused)
+        return true;
+    return agent.parent.isEmpty() ? find(agent.sessionId)->status == SessionStatus::Paused : isPaused(*find(agent.parent));
 }
 
 std::vector<AgentId> agentsOf(const Session& session)
 {
     std::vector<AgentId> ids;
-    for (const QString& name : session.agents)
-        ids.push_back(agentIdOf(session.id, name));
+    ids.reserve(session.members.size());
+    for (const Member& member : session.members)
+        ids.push_back(agentIdOf(session.id, member.name));
     return ids;
 }
 

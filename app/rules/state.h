@@ -30,8 +30,14 @@ struct State
 
     /// Whether the engine must keep the session in memory. The others are loaded when a command names them.
     [[nodiscard]] bool isLive(const Session& session) const;
+    /// Of every layer, oldest first.
+    [[nodiscard]] std::vector<SessionId> sessionIds() const;
+
+    /// Whether it, an ancestor or its session is paused.
+    [[nodiscard]] bool isPaused(const Agent& agent) const;
 };
 
+/// Parents come before their children.
 std::vector<AgentId> agentsOf(const Session& session);
 
 } // namespace belay

@@ -4,21 +4,19 @@
 
 namespace belay {
 
-std::vector<Step> nextSteps(const State& state, const Session& session)
+std::vector<Step> nextSteps(const State& state, const Agent& agent)
 {
-    const bool running = session.status == SessionStatus::Running;
+    const Session& session = *state.find(agent.sessionId);
+    const bool free = session.status == SessionStatus::Running && !state.isPaused(agent);
+    const TurnId turn{agent.id, agent.turn};
     std::vector<Step> steps;
-    for (const AgentId& id : agentsOf(session)) {
-        const Agent& agent = *state.find(id);
-        const TurnId turn{id, agent.turn};
-        if (running && agent.thinking)
-            steps.emplace_back(CallModel{turn, session.id, agent.name, agent.model, agent.offline, agent.tools});
-        for (const OpenCall& open : agent.calls) {
-            if (open.actionId.isEmpty() && running)
-                steps.emplace_back(RunTool{turn, session.id, open.call});
-            else if (auto step = open.actionId.isEmpty() ? std::nullopt : nextStep(state, *state.find(open.actionId)))
-                steps.push_back(*std::move(step));
-        }
+    if (free && agent.thinking)
+        steps.emplace_back(CallModel{turn, agent, session.crew && agent.parent.isEmpty() ? session.agents : QStringList()});
+    for (const OpenCall& open : agent.calls) {
+        if (free && !open.isWaiting())
+            steps.emplace_back(RunTool{turn, session.id, open.call});
+        if (auto step = open.actionId.isEmpty() ? std::nullopt : nextStep(state, *state.find(open.actionId)))
+            steps.push_back(*std::move(step));
     }
     return steps;
 }
@@ -36,6 +34,11 @@ std::optional<Step> nextStep(const State& state, const ActionRecord& record)
 std::optional<Timestamp> deadlineOf(const ActionRecord& record)
 {
     return record.action.status == ActionStatus::Proposed ? record.action.expiresAt : record.retryAt;
+}
+
+std::optional<Timestamp> deadlineOf(const Session& session)
+{
+    return session.crew && session.status == SessionStatus::Running ? session.crew->nextSpeechAt : std::nullopt;
 }
 
 } // namespace belay

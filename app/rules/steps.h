@@ -8,11 +8,8 @@ namespace belay {
 struct CallModel
 {
     TurnId id;
-    SessionId session;
-    QString agentName;
-    QString model;
-    bool offline = false;
-    QStringList tools;
+    Agent agent;
+    QStringList crew; ///< Empty unless it is one of a crew.
 };
 
 struct RunTool
@@ -36,11 +33,13 @@ struct Execute
 /// Work that is due. A step stays due until its result is committed, so that a restart repeats it.
 using Step = std::variant<CallModel, RunTool, Authorize, Execute>;
 
-/// The steps of a session's agents and of the actions that they wait for.
-std::vector<Step> nextSteps(const State& state, const Session& session);
+/// The steps of an agent, and of the actions that it waits for.
+std::vector<Step> nextSteps(const State& state, const Agent& agent);
 std::optional<Step> nextStep(const State& state, const ActionRecord& record);
 
 /// When the action needs an `ActionReviewed`.
 std::optional<Timestamp> deadlineOf(const ActionRecord& record);
+/// When the session needs a `SessionReviewed`.
+std::optional<Timestamp> deadlineOf(const Session& session);
 
 } // namespace belay

@@ -1,7 +1,10 @@
 #include "app/rules/turns.h"
 
+#include "app/rules/budget.h"
+#include "app/rules/control.h"
+#include "app/rules/coordination.h"
+#include "app/rules/crews.h"
 #include "app/rules/proposals.h"
-#include "app/rules/sessions.h"
 #include "models/domain/codec.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
@@ -9,7 +12,7 @@
 namespace belay::rules {
 namespace {
 
-constexpr int maxCallsPerTurn = 100;
+constexpr int maxCallsPerTurn = 250;
 constexpr int setbacksBeforePause = 3;
 constexpr std::size_t maxSetbacks = 200;
 constexpr qsizetype maxAnswerLength = 100'000;
@@ -31,7 +34,7 @@ Agent* agentCalling(Draft& draft, const TurnId& id, const QString& callId)
     if (!agent || agent->turn != id.turn)
         return nullptr;
     const auto open = findCall(agent->calls, callId);
-    return open != agent->calls.end() && open->actionId.isEmpty() ? &draft.edit(id.agent) : nullptr;
+    return open != agent->calls.end() && !open->isWaiting() ? &draft.edit(id.agent) : nullptr;
 }
 
 void logCall(Draft& draft, const Agent& agent, const QString& tool, const Result<ToolOutput>& output,
@@ -77,15 +80,70 @@ std::optional<Error> reasonNotToRun(const Agent& agent, const ToolCall& call)
     return std::nullopt;
 }
 
-void failSession(Draft& draft, Agent& agent, const Error& error)
+void failAgent(Draft& draft, Agent& agent, const Error& error)
 {
+    draft.write(agent, MessageRole::Notice, error.message).isError = true;
+    if (!agent.parent.isEmpty()) {
+        agent.failed = true;
+        return finishSubagent(draft, agent, error);
+    }
     agent.owesReply = true;
     Session& session = draft.edit(agent.sessionId);
     session.status = SessionStatus::Failed;
     session.statusReason = error.message;
-    draft.write(agent, MessageRole::Notice, error.message).isError = true;
     draft.log(agent, EventType::SessionFailed, Severity::Danger, error.message).details = {
         {"code", nameOf(error.code)}};
+}
+
+void recordReply(Draft& draft, const Agent& agent, const ModelReply& reply)
+{
+    const QString model = reply.fallbackModel.isEmpty() ? agent.model : reply.fallbackModel;
+    const bool offline = model.section('/', 0, 0) == "mock";
+    const Usage usage = priced(reply.usage, offline ? Price{} : draft.context().setup.priceOf(model));
+    Session& session = draft.edit(agent.sessionId);
+    session.usage += usage;
+
+    Message& message = draft.write(agent, MessageRole::Assistant, reply.text);
+    message.shared = session.crew && agent.parent.isEmpty() && reply.toolCalls.empty();
+    message.toolCalls = reply.toolCalls;
+    message.providerData = reply.providerData;
+    message.model = model;
+    message.offline = offline;
+    if (!reply.notice.isEmpty())
+        draft.write(agent, MessageRole::Notice, reply.notice);
+    const QString content = reply.toolCalls.empty() ? "an answer" : counted(std::ssize(reply.toolCalls), "tool call");
+    draft.log(agent, EventType::ModelReplied, Severity::Info, QString("turn %1, %2").arg(QString::number(agent.turn), content)).details
+        = {{"model", model}, {"turn", agent.turn}, {"usage", encode(usage)}};
+}
+
+void takeAnswer(Draft& draft, Agent& agent, const QString& text)
+{
+    if (!agent.parent.isEmpty()) {
+        // With something still in its inbox, it takes another turn first.
+        if (agent.inbox.empty())
+            finishSubagent(draft, agent, text);
+        return;
+    }
+    Session& session = draft.edit(agent.sessionId);
+    session.answer = startOf(text, maxAnswerLength);
+    if (session.crew)
+        endSpeech(draft, session, agent);
+}
+
+void openCall(Draft& draft, Agent& agent, const ToolCall& call)
+{
+    agent.calls.push_back({call});
+    if (const auto refusal = reasonNotToRun(agent, call))
+        return failCall(draft, agent, call.id, *refusal);
+    if (!isCoordinationTool(call.name))
+        return;
+    const Result<std::optional<ToolOutput>> output = coordinate(draft, agent, agent.calls.back());
+    if (!output)
+        return failCall(draft, agent, call.id, output.error());
+    const ToolOutput result = output->value_or(ToolOutput{.summary = "started"});
+    logCall(draft, agent, call.name, result, {});
+    if (*output)
+        answerCall(draft, agent, call.id, result.text, result.summary);
 }
 
 } // namespace
@@ -97,35 +155,14 @@ Result<> handle(Draft& draft, const ModelAnswered& input)
         return Done{};
     agent->thinking = false;
     if (!input.reply) {
-        failSession(draft, *agent, input.reply.error());
+        failAgent(draft, *agent, input.reply.error());
         return Done{};
     }
-
-    const ModelReply& reply = *input.reply;
-    Session& session = draft.edit(agent->sessionId);
-    session.usage += reply.usage;
-    if (reply.toolCalls.empty())
-        session.answer = startOf(reply.text, maxAnswerLength);
-
-    Message& message = draft.write(*agent, MessageRole::Assistant, reply.text);
-    message.toolCalls = reply.toolCalls;
-    message.providerData = reply.providerData;
-    message.model = agent->model;
-    message.offline = agent->offline;
-    if (!reply.notice.isEmpty())
-        draft.write(*agent, MessageRole::Notice, reply.notice);
-    draft
-        .log(*agent, EventType::ModelReplied, Severity::Info,
-             QString("turn %1, %2")
-                 .arg(QString::number(agent->turn),
-                      reply.toolCalls.empty() ? "an answer" : counted(std::ssize(reply.toolCalls), "tool call")))
-        .details = {{"model", agent->model}, {"turn", agent->turn}, {"usage", encode(reply.usage)}};
-
-    for (const ToolCall& call : reply.toolCalls) {
-        agent->calls.push_back({call});
-        if (const auto refusal = reasonNotToRun(*agent, call))
-            failCall(draft, *agent, call.id, *refusal);
-    }
+    recordReply(draft, *agent, *input.reply);
+    if (input.reply->toolCalls.empty())
+        takeAnswer(draft, *agent, input.reply->text);
+    for (const ToolCall& call : input.reply->toolCalls)
+        openCall(draft, *agent, call);
     return Done{};
 }
 
@@ -160,9 +197,9 @@ Result<> handle(Draft& draft, const CallPreviewed& input)
 
     const QString effect = effectOf(input.proposal);
     if (std::ranges::find(agent->setbacks, effect, &Setback::digest) == agent->setbacks.end()) {
-        const Action origin{.reason = input.reason, .sessionId = agent->sessionId, .proposedBy = agent->name};
+        const Action origin{.reason = input.reason, .sessionId = agent->sessionId, .proposedBy = agent->path.join('/')};
         const Action& action =
-            addProposal(draft, input.proposal, {.action = origin, .agentId = agent->id}, agent->name).action;
+            addProposal(draft, input.proposal, {.action = origin, .agentId = agent->id}, origin.proposedBy).action;
         awaitAction(draft, *agent, *findCall(agent->calls, input.callId), action, "Proposed");
         return Done{};
     }

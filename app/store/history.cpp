@@ -81,13 +81,6 @@ Result<Record> recordNamed(store::Database& database, const char* select, const 
     });
 }
 
-Message messageIn(const Statement& row)
-{
-    auto message = row.record<Message>(1);
-    message.seq = row.integer(0);
-    return message;
-}
-
 } // namespace
 
 History::History(const QString& path) : m_database(path, store::Database::Mode::Read) { }
@@ -104,8 +97,21 @@ Result<ActionRecord> History::action(const ActionId& id)
 
 Result<Page<Session>> History::page(const ListSessions& query)
 {
-    return Listing("SELECT number, record FROM sessions WHERE TRUE", "number")
-        .read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
+    Listing listing("SELECT number, record FROM sessions WHERE TRUE", "number");
+    if (query.activeSince) {
+        listing.where("number IN (SELECT number FROM sessions WHERE live = 1 "
+                      "UNION ALL SELECT number FROM sessions WHERE live = 0 AND updated >= ?)", {toIsoText(*query.activeSince)});
+    }
+    if (!query.channel.isEmpty())
+        listing.where("channel <> '' AND channel = ?", {query.channel});
+    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
+}
+
+Result<Page<Memory>> History::page(const ListMemories& query)
+{
+    Listing listing("SELECT number, record FROM memories WHERE TRUE", "number");
+    listing.where("agent = ?", {query.agent});
+    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Memory>);
 }
 
 Result<Page<Action>> History::page(const ListActions& query, const QString& client)
@@ -136,7 +142,9 @@ Result<Page<Message>> History::page(const ListMessages& query)
         return found.error();
     Listing listing("SELECT seq, record FROM messages WHERE TRUE", "seq");
     listing.where("session = ?", {query.id.text});
-    return listing.read(m_database, query.order, query.after, query.limit, messageIn);
+    if (query.commandsOnly)
+        listing.where("origin = ?", {nameOf(Origin::Command)});
+    return listing.read(m_database, query.order, query.after, query.limit, recordIn<Message>);
 }
 
 Result<Page<Event>> History::page(const ListEvents& query)
@@ -181,7 +189,7 @@ Result<TextPage> History::page(const ReadMessage& query)
         TextPage page;
         qint64 last = 0;
         if (!query.after) {
-            page.text = messageIn(head).text;
+            page.text = recordIn<Message>(head).text;
         } else if (part.next()) {
             last = part.integer(0);
             page.text = part.text(1);
@@ -199,15 +207,15 @@ Result<AuditReport> History::verify(const QString& notedHead)
     return m_database.attempt<AuditReport>([&] { return store::verifyChain(m_database, notedHead); });
 }
 
-Result<std::vector<Message>> History::transcript(const SessionId& session, const AgentId& agent)
+Result<std::vector<Message>> History::transcript(const SessionId& session, const QString& agent, bool withShared)
 {
     return m_database.attempt<std::vector<Message>>([&] {
         std::vector<Message> messages;
-        Statement row = m_database.prepare(
-            "SELECT seq, record, provider_data FROM messages WHERE session = ? AND agent = ? ORDER BY seq");
-        row.bindAll(session.text, agent.text);
+        const std::string whose = withShared ? "(agent = ? OR shared = 1)" : "agent = ?";
+        Statement row = m_database.prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND " + whose + " ORDER BY seq");
+        row.bindAll(session.text, agent);
         while (row.next()) {
-            Message& message = messages.emplace_back(messageIn(row));
+            Message& message = messages.emplace_back(recordIn<Message>(row));
             message.providerData = row.json(2);
             if (message.text.size() == message.length)
                 continue;

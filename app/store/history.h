@@ -22,13 +22,14 @@ public:
     Result<Page<Message>> page(const ListMessages& query);
     Result<Page<Event>> page(const ListEvents& query);
     Result<Page<AccessToken>> page(const ListTokens& query);
+    Result<Page<Memory>> page(const ListMemories& query);
     Result<TextPage> page(const ReadMessage& query);
 
     Result<AuditReport> verify(const QString& notedHead);
 
     /// An agent's messages in the order they were stored, with their provider data. Each is whole, except that a
     /// very long tool result is cut to more than any model is shown.
-    Result<std::vector<Message>> transcript(const SessionId& session, const AgentId& agent);
+    Result<std::vector<Message>> transcript(const SessionId& session, const QString& agent, bool withShared);
 
 private:
     store::Database m_database;

@@ -6,12 +6,20 @@ namespace {
 // Entry N leads from format N to N + 1. A released entry never changes: add another.
 // A `record` is the JSON of codec.h; the columns beside it repeat what lists filter and sort by.
 constexpr std::array migrations{R"sql(
+-- One row: the last number given to a session, agent, action, message or memory. None is ever used twice.
+CREATE TABLE counter (last INTEGER NOT NULL);
+INSERT INTO counter VALUES (0);
+
 CREATE TABLE sessions (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
     live INTEGER NOT NULL,
+    updated TEXT NOT NULL,
+    channel TEXT NOT NULL,
     record TEXT NOT NULL);
 CREATE INDEX live_sessions ON sessions (number) WHERE live = 1;
+CREATE INDEX ended_sessions ON sessions (updated) WHERE live = 0;
+CREATE INDEX sessions_by_channel ON sessions (channel, number) WHERE channel <> '';
 
 CREATE TABLE agents (
     id TEXT PRIMARY KEY,
@@ -34,12 +42,15 @@ CREATE TABLE changes (
     PRIMARY KEY (action, change_set, position));
 
 CREATE TABLE messages (
-    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    seq INTEGER PRIMARY KEY,
     session TEXT NOT NULL,
     agent TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    shared INTEGER NOT NULL,
     record TEXT NOT NULL,
     provider_data TEXT NOT NULL);
 CREATE INDEX messages_by_session ON messages (session, seq);
+CREATE INDEX messages_by_agent ON messages (session, agent, seq);
 
 -- The rest of a long message, from part 1 on.
 CREATE TABLE message_parts (
@@ -61,6 +72,12 @@ CREATE TABLE events (
     hash TEXT NOT NULL);
 CREATE INDEX events_by_session ON events (session, seq) WHERE session <> '';
 CREATE INDEX events_by_action ON events (action, seq) WHERE action <> '';
+
+CREATE TABLE memories (
+    number INTEGER PRIMARY KEY,
+    agent TEXT NOT NULL,
+    record TEXT NOT NULL);
+CREATE INDEX memories_by_agent ON memories (agent, number);
 
 CREATE TABLE tokens (
     name TEXT PRIMARY KEY,
@@ -86,7 +103,7 @@ Result<> migrate(Database& database)
             QString("%1 has format %2, written by a newer Belay; this one reads up to format %3. Upgrade Belay.")
                 .arg(database.path(), QString::number(found), QString::number(migrations.size()))};
     }
-    database.runScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    database.runScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
     if (found == std::ssize(migrations))
         return Done{};
 

@@ -59,10 +59,7 @@ Result<State> Store::loadLive()
 
 Result<qint64> Store::lastNumber()
 {
-    return m_database.attempt<qint64>([this] {
-        return std::max(m_database.integer("SELECT max(number) FROM sessions"),
-                        m_database.integer("SELECT max(number) FROM actions"));
-    });
+    return m_database.attempt<qint64>([this] { return m_database.integer("SELECT last FROM counter"); });
 }
 
 Result<> Store::load(const SessionId& id, State& state)
@@ -102,7 +99,7 @@ Result<std::optional<StoredReply>> Store::replyTo(const QString& commandKey)
     });
 }
 
-Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, Timestamp now)
+Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, qint64 lastNumber, Timestamp now)
 {
     return m_database.attempt([&] {
         m_database.run("BEGIN IMMEDIATE");
@@ -113,8 +110,9 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
                 m_database.run("INSERT INTO changes VALUES (?, ?, ?, ?)", rows.action.text, nameOf(rows.set),
                                ++position, stored(row));
         }
-        for (Message& message : change.messages)
-            writeMessage(message);
+        writeMessages(change);
+        writeMemories(change);
+        m_database.run("UPDATE counter SET last = ?", lastNumber);
         store::appendEvents(m_database, change.events);
 
         const qint64 time = now.time_since_epoch().count();
@@ -144,9 +142,9 @@ void Store::addSession(Session session, State& state)
 void Store::writeRecords(const State& records)
 {
     for (const auto& [id, session] : records.sessions) {
-        m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET live = "
-                       "excluded.live, record = excluded.record",
-                       session.number, id.text, qint64{records.isLive(session)}, stored(session));
+        m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (number) "
+                       "DO UPDATE SET live = excluded.live, updated = excluded.updated, record = excluded.record",
+                       session.number, id.text, qint64{records.isLive(session)}, toIsoText(session.updatedAt), session.channel, stored(session));
     }
     for (const auto& [id, agent] : records.agents)
         m_database.run("INSERT INTO agents VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
@@ -165,14 +163,37 @@ void Store::writeRecords(const State& records)
     }
 }
 
+void Store::writeMessages(Change& change)
+{
+    std::vector<Message> delivered;
+    for (const auto& [seq, turn] : change.deliveries) {
+        Statement row = m_database.prepare("SELECT record FROM messages WHERE seq = ?");
+        row.bind(seq);
+        if (!row.next())
+            throw store::damaged(QString("the queued message %1 is missing").arg(seq));
+        delivered.push_back(row.record<Message>(0));
+        delivered.back().turn = turn;
+    }
+    for (const Message& message : delivered)
+        m_database.run("UPDATE messages SET record = ? WHERE seq = ?", stored(message), message.seq);
+    for (Message& message : change.messages)
+        writeMessage(message);
+    change.messages.insert(change.messages.begin(), delivered.begin(), delivered.end());
+}
+
+void Store::writeMemories(const Change& change)
+{
+    for (const Memory& memory : change.memories)
+        m_database.run("INSERT INTO memories VALUES (?, ?, ?)", memory.number, memory.agent, stored(memory));
+    for (const Forgetting& forgetting : change.forgettings)
+        m_database.run("DELETE FROM memories WHERE agent = ? AND number < ?", forgetting.agent, forgetting.before);
+}
+
 void Store::writeMessage(Message& message)
 {
     const QString whole = std::exchange(message.text, startOf(message.text, messageStartLength));
-    message.length = whole.size();
-    m_database.run("INSERT INTO messages (session, agent, record, provider_data) VALUES (?, ?, ?, ?)",
-                   message.sessionId.text, message.agentId.text, stored(message),
-                   toBytes(std::exchange(message.providerData, {})));
-    message.seq = m_database.integer("SELECT last_insert_rowid()");
+    m_database.run("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)", message.seq, message.sessionId.text, message.agent,
+                   nameOf(message.origin), qint64{message.shared}, stored(message), toBytes(std::exchange(message.providerData, {})));
 
     qint64 part = 0;
     for (qsizetype offset = message.text.size(); offset < whole.size();) {

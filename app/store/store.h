@@ -26,7 +26,7 @@ public:
 
     /// What an engine needs to start: live sessions, open actions and tokens.
     Result<State> loadLive();
-    /// The highest `number` of any session or action.
+    /// See Context::nextNumber.
     Result<qint64> lastNumber();
 
     /// Adds the record and those that it needs to `state`, unless it is there already or does not exist.
@@ -36,13 +36,15 @@ public:
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey);
 
     /// Writes everything durably, or nothing. On success the change's messages and events are as clients see them:
-    /// numbered, chained, with long texts cut to their start.
-    Result<> commit(Change& change, const std::vector<StoredReply>& replies, Timestamp now);
+    /// events chained, long texts cut to their start, and the messages that it delivers added.
+    Result<> commit(Change& change, const std::vector<StoredReply>& replies, qint64 lastNumber, Timestamp now);
 
 private:
     void addSession(Session session, State& state);
     void writeRecords(const State& records);
+    void writeMessages(Change& change);
     void writeMessage(Message& message);
+    void writeMemories(const Change& change);
 
     store::Database m_lock;
     store::Database m_database;

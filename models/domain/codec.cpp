@@ -29,6 +29,11 @@ void write(Json& out, qint64 value)
     out = value;
 }
 
+void write(Json& out, double value)
+{
+    out = value;
+}
+
 void write(Json& out, Timestamp value)
 {
     out = toIsoText(value);
@@ -77,6 +82,13 @@ void read(const Json& in, qint64& value)
     if (!in.is_number_integer() || (in.is_number_unsigned() && !std::in_range<qint64>(in.get<quint64>())))
         throw Mismatch{{}, "a whole number"};
     value = in.get<qint64>();
+}
+
+void read(const Json& in, double& value)
+{
+    if (!in.is_number())
+        throw Mismatch{{}, "a number"};
+    value = in.get<double>();
 }
 
 void read(const Json& in, Timestamp& value)

@@ -45,6 +45,7 @@ void write(Json& out, const QString& value);
 void write(Json& out, bool value);
 void write(Json& out, int value);
 void write(Json& out, qint64 value);
+void write(Json& out, double value);
 void write(Json& out, Timestamp value);
 void write(Json& out, Milliseconds value);
 Json& addMember(Json& object, const char* name);
@@ -54,6 +55,7 @@ void read(const Json& in, QString& value);
 void read(const Json& in, bool& value);
 void read(const Json& in, int& value);
 void read(const Json& in, qint64& value);
+void read(const Json& in, double& value);
 void read(const Json& in, Timestamp& value);
 void read(const Json& in, Milliseconds& value);
 

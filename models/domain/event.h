@@ -32,6 +32,24 @@ enum class EventType {
     ActionWithdrawn,
     TokenAdded,
     TokenRevoked,
+    CommandQueued,
+    CommandDelivered,
+    AgentSpawned,
+    AgentFinished,
+    AgentPaused,
+    AgentResumed,
+    AgentStopped,
+    MilestonePosted,
+    NoteSent,
+    QuestionAsked,
+    QuestionAnswered,
+    BudgetSet,
+    SuspectMarked,
+    DrillEvaluated,
+    DrillRevealed,
+    AgentSaved,
+    AgentDeleted,
+    MemoryCleared,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
@@ -41,7 +59,11 @@ constexpr auto enumNames(EventType /*tag*/)
         "session_stopped",   "message_sent",      "model_replied",    "model_retried",   "tool_called",
         "proposal_repeated", "action_proposed",   "action_approved",  "action_rejected", "action_edited",
         "action_held",       "action_executed",   "action_failed",    "action_stale",    "action_unknown",
-        "action_resolved",   "action_expired",    "action_withdrawn", "token_added",     "token_revoked"};
+        "action_resolved",   "action_expired",    "action_withdrawn", "token_added",     "token_revoked",
+        "command_queued",    "command_delivered", "agent_spawned",    "agent_finished",  "agent_paused",
+        "agent_resumed",     "agent_stopped",     "milestone_posted", "note_sent",       "question_asked",
+        "question_answered", "budget_set",        "suspect_marked",   "drill_evaluated", "drill_revealed",
+        "agent_saved",       "agent_deleted",     "memory_cleared"};
 }
 
 /// In rising order of urgency.

@@ -11,6 +11,7 @@ struct Limits
     int proposalRows = 10'000;
     Milliseconds proposalLifetime = std::chrono::hours(24);
     int modelCalls = 50; ///< For one agent and one request.
+    int subagentDepth = 4;
 };
 
 constexpr qsizetype kibibyte = 1024;
@@ -23,5 +24,6 @@ constexpr qsizetype maxHeaderBytes = 64 * kibibyte;
 constexpr qsizetype maxResultBytes = 16 * mebibyte;
 constexpr int maxRowsForModel = 1'000;
 constexpr int maxQueuedMessages = 1'000;
+constexpr int maxAgentsPerSession = 500;
 
 } // namespace belay

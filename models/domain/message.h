@@ -2,8 +2,8 @@
 
 #include "models/domain/ids.h"
 #include "models/domain/json.h"
-#include "models/domain/session.h"
 #include "models/domain/timestamp.h"
+#include "models/domain/usage.h"
 
 #include <vector>
 
@@ -42,20 +42,35 @@ constexpr auto enumNames(MessageRole /*tag*/)
     return std::array{"user", "assistant", "tool", "notice"};
 }
 
-/// One entry of a transcript. Messages are only ever added.
+/// Who a `User` message is from. The engine sets it, so no text can claim another origin.
+enum class Origin {
+    Operator,
+    Command, ///< An operator's steering command, which overrides what the agent was doing.
+    Agent,   ///< A note from another agent, or a subagent's task. `author` names that agent.
+};
+
+constexpr auto enumNames(Origin /*tag*/)
+{
+    return std::array{"operator", "command", "agent"};
+}
+
+/// One entry of a transcript. Messages are only added, except that a queued one is sent again, with the same `seq`,
+/// when it is delivered.
 struct Message
 {
-    qint64 seq = 0; ///< Set by the store; rises across the workspace.
+    qint64 seq = 0; ///< Rises across the workspace.
     SessionId sessionId;
-    AgentId agentId;
-    /// The model call that it belongs to. A user's message belongs to the first call that sees it, so it is
-    /// still queued while this is past the session's `currentTurn`.
+    QString agent; ///< The member whose conversation it is in: a `User` message's recipient, or else its author.
+    /// The model call that it belongs to, counted across the session. A `User` message belongs to the call that
+    /// delivers it, and has 0 while it is queued.
     int turn = 0;
     MessageRole role = MessageRole::User;
+    Origin origin = Origin::Operator;
+    bool shared = false; ///< The whole crew sees it: a member's speech, or an operator's message to them all.
     QString author;
     Timestamp time;
     QString text;      ///< Only the start of a long one: see `length` and the query `ReadMessage`.
-    qint64 length = 0; ///< Of the whole text, in UTF-16 units. Set by the store.
+    qint64 length = 0; ///< Of the whole text, in UTF-16 units.
 
     // From an assistant:
     std::vector<ToolCall> toolCalls;
@@ -75,7 +90,9 @@ struct Message
     {
         field("seq", self.seq);
         field("session_id", self.sessionId);
-        field("agent_id", self.agentId);
+        field("agent", self.agent);
+        field("origin", self.origin);
+        field("shared", self.shared);
         field("turn", self.turn);
         field("role", self.role);
         field("author", self.author);
@@ -94,6 +111,11 @@ struct Message
     }
 };
 
+inline bool isQueued(const Message& message)
+{
+    return message.role == MessageRole::User && message.turn == 0;
+}
+
 /// What a model call produced.
 struct ModelReply
 {
@@ -101,7 +123,8 @@ struct ModelReply
     std::vector<ToolCall> toolCalls;
     Json providerData;
     Usage usage;
-    QString notice; ///< For the operator, when the reply was cut off or the model refused.
+    QString notice;        ///< For the operator, when the reply was cut off or the model refused.
+    QString fallbackModel; ///< Set if that answered in place of the agent's own model.
 };
 
 /// What a tool produced.

@@ -4,6 +4,7 @@
 /// `after`. A page may hold fewer than `limit` items to stay small; only an empty `next` marks the last one.
 
 #include "models/domain/actor.h"
+#include "models/domain/agent_info.h"
 #include "models/domain/update.h"
 
 #include <variant>
@@ -45,6 +46,15 @@ constexpr const char* listName(const Event* /*tag*/)
 constexpr const char* listName(const AccessToken* /*tag*/)
 {
     return "tokens";
+}
+
+constexpr const char* listName(const AgentInfo* /*tag*/)
+{
+    return "agents";
+}
+constexpr const char* listName(const Memory* /*tag*/)
+{
+    return "memories";
 }
 
 template<class Item>
@@ -111,10 +121,15 @@ struct ListSessions
 
     Cursor after;
     int limit = defaultPageSize;
+    /// Only sessions that are running or paused, or that changed at or after this time.
+    std::optional<Timestamp> activeSince;
+    QString channel;
 
     static void fields(auto& self, auto field)
     {
         field("after", self.after);
+        field("active_since", self.activeSince);
+        field("channel", self.channel);
         field("limit", self.limit);
     }
 };
@@ -129,12 +144,14 @@ struct ListMessages
     Order order = Order::OldestFirst;
     Cursor after;
     int limit = defaultPageSize;
+    bool commandsOnly = false; ///< Only steering commands, queued or delivered.
 
     static void fields(auto& self, auto field)
     {
         field("id", self.id);
         field("order", self.order);
         field("after", self.after);
+        field("commands_only", self.commandsOnly);
         field("limit", self.limit);
     }
 };
@@ -291,7 +308,48 @@ struct ListTokens
     static void fields(auto& /*self*/, auto /*field*/) { }
 };
 
+/// The registered agents and those with a file, in one page.
+struct ListAgents
+{
+    static constexpr auto name = "list_agents";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<AgentInfo>;
+
+    static void fields(auto& /*self*/, auto /*field*/) { }
+};
+
+/// Any valid name has an agent, if only a default one.
+struct GetAgent
+{
+    static constexpr auto name = "get_agent";
+    static constexpr auto permission = Permission::Read;
+    using Reply = AgentInfo;
+
+    QString agent;
+
+    static void fields(auto& self, auto field) { field("agent", self.agent); }
+};
+
+/// Newest first.
+struct ListMemories
+{
+    static constexpr auto name = "list_memories";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<Memory>;
+
+    QString agent;
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("agent", self.agent);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
 using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
-                           ListChanges, ListEvents, VerifyAudit, ListTokens>;
+                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories>;
 
 } // namespace belay

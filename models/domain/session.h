@@ -1,7 +1,10 @@
 #pragma once
 
+#include "models/domain/crew.h"
 #include "models/domain/ids.h"
+#include "models/domain/member.h"
 #include "models/domain/timestamp.h"
+#include "models/domain/usage.h"
 
 #include <QStringList>
 
@@ -9,37 +12,6 @@
 #include <vector>
 
 namespace belay {
-
-struct Usage
-{
-    qint64 inputTokens = 0;  ///< Cached ones included.
-    qint64 outputTokens = 0; ///< Reasoning included.
-    qint64 cacheReadTokens = 0;
-    qint64 cacheWriteTokens = 0;
-    int modelCalls = 0;
-    int uncountedCalls = 0; ///< Calls whose provider reported nothing: their tokens are unknown, not zero.
-
-    Usage& operator+=(const Usage& other)
-    {
-        inputTokens += other.inputTokens;
-        outputTokens += other.outputTokens;
-        cacheReadTokens += other.cacheReadTokens;
-        cacheWriteTokens += other.cacheWriteTokens;
-        modelCalls += other.modelCalls;
-        uncountedCalls += other.uncountedCalls;
-        return *this;
-    }
-
-    static void fields(auto& self, auto field)
-    {
-        field("input_tokens", self.inputTokens);
-        field("output_tokens", self.outputTokens);
-        field("cache_read_tokens", self.cacheReadTokens);
-        field("cache_write_tokens", self.cacheWriteTokens);
-        field("model_calls", self.modelCalls);
-        field("uncounted_calls", self.uncountedCalls);
-    }
-};
 
 /// `Running` includes waiting for a person.
 enum class SessionStatus { Idle, Running, Paused, Completed, Failed, Stopped };
@@ -56,17 +28,26 @@ struct Session
     qint64 number = 0; ///< Rises with each new session; lists are paged by it.
     QString title;
     SessionStatus status = SessionStatus::Idle;
-    QString statusReason; ///< Why it failed or paused, and what to do about it.
-    QStringList agents;
-    QString model;        ///< The reference of the model in use.
-    bool offline = false; ///< That model is the rule-based one, which every client must say.
-    int currentTurn = 0;  ///< The number of the latest model call.
-    QString answer;       ///< The start of the last final answer; the transcript holds all of it.
-    Usage usage;
+    QString statusReason;        ///< Why it failed or paused, and what to do about it.
+    QStringList agents;          ///< The main agent, then the other members of a crew.
+    std::vector<Member> members; ///< Those, then every subagent in the order they were started.
+    QString model;               ///< The reference of the model in use.
+    bool offline = false;        ///< That model is the rule-based one, which every client must say.
+    int currentTurn = 0;         ///< The number of the latest model call, by any of its agents.
+    QString answer;              ///< The start of the last final answer; the transcript holds all of it.
+    Usage usage;                 ///< Of its whole tree.
+    Budget budget;
+    bool overBudget = false;              ///< It is paused for that reason, and raising the budget resumes it.
     bool working = false;                 ///< It will change without anyone's help: a step is due or under way.
     std::vector<ActionId> pendingActions; ///< Its proposals that wait for a decision.
+    std::vector<Question> questions;
+    std::optional<Crew> crew;
+    std::optional<Drill> drill;
+    QString channel; ///< Names the interface that started it, if that must find its own sessions again.
+    Json labels;     ///< Whatever its starter wants to keep with it.
     Timestamp createdAt;
     Timestamp updatedAt;
+    std::optional<Timestamp> endedAt; ///< Set while it is completed, failed or stopped.
 
     static void fields(auto& self, auto field)
     {
@@ -83,9 +64,24 @@ struct Session
         field("usage", self.usage);
         field("working", self.working);
         field("pending_actions", self.pendingActions);
+        field("members", self.members);
+        field("budget", self.budget);
+        field("over_budget", self.overBudget);
+        field("questions", self.questions);
+        field("crew", self.crew);
+        field("drill", self.drill);
+        field("channel", self.channel);
+        field("labels", self.labels);
+        field("ended_at", self.endedAt);
         field("created_at", self.createdAt);
         field("updated_at", self.updatedAt);
     }
 };
+
+/// It has begun and not ended.
+inline bool isActive(const Session& session)
+{
+    return session.status == SessionStatus::Running || session.status == SessionStatus::Paused;
+}
 
 } // namespace belay

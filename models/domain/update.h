@@ -12,6 +12,8 @@ struct Overview
 {
     int workingSessions = 0;
     int pendingActions = 0;
+    int pausedSessions = 0;
+    int questions = 0;
     QString problem; ///< Why the engine cannot go on, such as a full disk or a broken `belay.json`.
 
     friend bool operator==(const Overview&, const Overview&) = default;
@@ -20,6 +22,8 @@ struct Overview
     {
         field("working_sessions", self.workingSessions);
         field("pending_actions", self.pendingActions);
+        field("paused_sessions", self.pausedSessions);
+        field("questions", self.questions);
         field("problem", self.problem);
     }
 };

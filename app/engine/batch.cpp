@@ -1,0 +1,76 @@
+#include "app/engine/batch.h"
+
+#include "app/engine/scheduler.h"
+
+namespace belay {
+namespace {
+
+using Named = std::variant<std::monostate, SessionId, ActionId>;
+
+Named namedBy(const StartSession& command)
+{
+    return command.requestedId;
+}
+
+Named namedBy(const auto& command)
+{
+    if constexpr (requires { command.id; })
+        return command.id;
+    else
+        return {};
+}
+
+} // namespace
+
+Batch::Batch(const State& live)
+{
+    m_loaded.below = &live;
+    change.records.below = &m_loaded;
+}
+
+Result<QString> Batch::loadWorkNamedBy(const Command& command, Store& store)
+{
+    const Named named = std::visit([](const auto& given) { return namedBy(given); }, command);
+    if (const auto* session = std::get_if<SessionId>(&named)) {
+        const Result<> loaded = store.load(*session, m_loaded);
+        return loaded ? Result(session->text) : loaded.error();
+    }
+    if (const auto* action = std::get_if<ActionId>(&named)) {
+        if (const Result<> loaded = store.load(*action, m_loaded); !loaded)
+            return loaded.error();
+        if (const ActionRecord* record = change.records.find(*action))
+            return workOf(record->action);
+    }
+    return QString();
+}
+
+Json Batch::replyAbout(const Subject& subject)
+{
+    if (const auto* session = std::get_if<SessionId>(&subject))
+        return encode(*change.records.find(*session));
+    if (const auto* action = std::get_if<ActionId>(&subject))
+        return encode(change.records.find(*action)->action);
+    if (const auto* message = std::get_if<MessageSeq>(&subject))
+        return encode(*change.findMessage(message->seq));
+    return std::get<Json>(subject);
+}
+
+Update Batch::takeUpdate()
+{
+    Update update{.messages = std::move(change.messages), .events = std::move(change.events)};
+    for (const auto& [id, session] : change.records.sessions)
+        update.sessions.push_back(session);
+    for (const auto& [id, record] : change.records.actions)
+        update.actions.push_back(record.action);
+    std::ranges::sort(update.sessions, {}, &Session::number);
+    std::ranges::sort(update.actions, {}, &Action::number);
+    return update;
+}
+
+State Batch::takeRecords()
+{
+    m_loaded.absorb(std::move(change.records));
+    return std::move(m_loaded);
+}
+
+} // namespace belay

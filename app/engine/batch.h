@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/rules/decide.h"
+#include "app/store/store.h"
+
+namespace belay {
+
+struct Arrival
+{
+    Input input;
+    QString key; ///< Of the command, or of the step that this input ends.
+};
+
+struct Outcome
+{
+    QString key;
+    Command command;
+    Result<Subject> subject;
+};
+
+/// The inputs that share one commit, and what they decided. The live state is untouched until that has succeeded.
+class Batch
+{
+public:
+    explicit Batch(const State& live);
+    Q_DISABLE_COPY_MOVE(Batch)
+
+    /// Brings in the finished record that the command names, if any. Returns its work, for Scheduler::isDormant.
+    Result<QString> loadWorkNamedBy(const Command& command, Store& store);
+
+    /// Ask once the whole batch is decided, so that no reply is older than the update that goes before it.
+    Json replyAbout(const Subject& subject);
+
+    // After the commit, in this order:
+    Update takeUpdate();
+    /// What it loaded and what it changed.
+    State takeRecords();
+
+    Change change;
+    std::vector<Outcome> outcomes; ///< Of its commands.
+    std::vector<Arrival> results;  ///< Its other inputs, kept in case the commit fails.
+
+private:
+    State m_loaded;
+};
+
+} // namespace belay

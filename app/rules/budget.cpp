@@ -1,0 +1,53 @@
+#include "app/rules/budget.h"
+
+#include "models/domain/text.h"
+
+namespace belay::rules {
+
+Result<> checkBudget(const Budget& budget)
+{
+    const auto negative = [](const char* key) { return Error{ErrorCode::Invalid, QString("The budget's \"%1\" must not be negative.").arg(key)}; };
+    if (budget.tokens.value_or(0) < 0)
+        return negative("tokens");
+    if (budget.cost.value_or(0) < 0)
+        return negative("cost");
+    if (budget.modelCalls.value_or(0) < 0)
+        return negative("model_calls");
+    return Done{};
+}
+
+Usage priced(Usage usage, const std::optional<Price>& price)
+{
+    usage.cost.reset();
+    if (!price || usage.uncountedCalls > 0)
+        return usage;
+    const auto charge = [](qint64 tokens, double perMillion) { return static_cast<double>(tokens) * perMillion / 1e6; };
+    const qint64 uncached = std::max<qint64>(0, usage.inputTokens - usage.cacheReadTokens - usage.cacheWriteTokens);
+    usage.cost = charge(uncached, price->input) + charge(usage.outputTokens, price->output)
+        + charge(usage.cacheReadTokens, price->cacheRead.value_or(price->input))
+        + charge(usage.cacheWriteTokens, price->cacheWrite.value_or(price->input));
+    return usage;
+}
+
+QString budgetObjection(const Session& session)
+{
+    const Budget& budget = session.budget;
+    const Usage& usage = session.usage;
+    const QString spent = "The session has reached its budget of %1. Raise the budget to go on.";
+    // Turns count the calls under way too, so that many subagents cannot overrun this one together.
+    if (budget.modelCalls && session.currentTurn >= *budget.modelCalls)
+        return spent.arg(counted(*budget.modelCalls, "model call"));
+    if (budget.tokens && usage.inputTokens + usage.outputTokens >= *budget.tokens)
+        return spent.arg(counted(*budget.tokens, "token"));
+    if (budget.cost && usage.cost && *usage.cost >= *budget.cost)
+        return spent.arg(QString("%1 in cost").arg(*budget.cost));
+    if ((budget.tokens || budget.cost) && usage.uncountedCalls > 0)
+        return "A model did not report its tokens, so the budget cannot be kept. Budget by model calls instead to go on.";
+    if (budget.cost && !usage.cost) {
+        return "A model has no price, so the budget's cost cannot be kept. Remove that part of the budget to go on, and "
+               "add the model under \"prices\" in belay.json for later sessions.";
+    }
+    return {};
+}
+
+} // namespace belay::rules

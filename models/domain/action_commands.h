@@ -1,0 +1,92 @@
+#pragma once
+
+#include "models/domain/action.h"
+#include "models/domain/actor.h"
+
+namespace belay {
+
+struct ProposeAction
+{
+    static constexpr auto name = "propose_action";
+    static constexpr auto permission = Permission::Propose;
+    using Reply = Action;
+
+    QString action;
+    Json params = Json::object();
+    QString reason;
+
+    static void fields(auto& self, auto field)
+    {
+        field("action", self.action);
+        field("params", self.params);
+        field("reason", self.reason);
+    }
+};
+
+/// Replies once the approval is stored; the outcome follows in an update. For an action that is held because
+/// its source was unavailable, it means "try again now".
+struct ApproveAction
+{
+    static constexpr auto name = "approve_action";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Action;
+
+    ActionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+/// Also calls off an approved action that is held.
+struct RejectAction
+{
+    static constexpr auto name = "reject_action";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Action;
+
+    ActionId id;
+    QString reason;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("reason", self.reason);
+    }
+};
+
+/// Replaces a proposal with a new one, which is the reply. Parameters left out keep their values.
+struct EditAction
+{
+    static constexpr auto name = "edit_action";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Action;
+
+    ActionId id;
+    Json params;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("params", self.params);
+    }
+};
+
+/// Records what a person found out about an `unknown` action.
+struct ResolveAction
+{
+    static constexpr auto name = "resolve_action";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Action;
+
+    ActionId id;
+    ActionStatus outcome = ActionStatus::Unknown; ///< `Executed` or `Failed`.
+    QString note;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("outcome", self.outcome);
+        field("note", self.note);
+    }
+};
+
+} // namespace belay

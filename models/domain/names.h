@@ -1,0 +1,16 @@
+#pragma once
+
+/// Names of tokens and agents stand as actors in the audit, so they are plain and cannot pose as the engine or the
+/// owner. An agent's is also a file's name, and never a path.
+
+#include "models/domain/result.h"
+
+namespace belay {
+
+/// The actor of what the engine does by itself.
+constexpr auto engineActor = "belay";
+
+Result<> checkTokenName(const QString& name);
+Result<> checkAgentName(const QString& name);
+
+} // namespace belay
