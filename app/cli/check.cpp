@@ -1,7 +1,7 @@
-#include "app/agents/profile.h"
 #include "app/cli/invocation.h"
 
 #include "app/providers/model_client.h"
+#include "app/registry/profile.h"
 #include "models/domain/text.h"
 
 #include <deque>

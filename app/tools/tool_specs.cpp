@@ -108,6 +108,36 @@ ToolSpec proposeActionSpec()
                          {"action", "params"})};
 }
 
+ToolSpec spawnAgentSpec()
+{
+    return {spawnAgentTool,
+            "Hands a task to another agent and returns its final answer. It sees nothing of this conversation, so put "
+            "all that it needs into the task. It has at most your tools. To run several at once, make all the calls "
+            "in one turn. Do a small task yourself.",
+            objectSchema({{"agent", schemaOf("string", "An agent's name. A new name gives a general agent.")},
+                          {"task", schemaOf("string", "What to do, and what to report back.")}},
+                         {"agent", "task"})};
+}
+
+ToolSpec callTowerSpec()
+{
+    Json why = choiceSchema({"milestone", "shared", "blocked"});
+    why["description"] = "milestone: progress for the operator. shared: a note for the agent named in to. blocked: "
+                         "you cannot go on without an answer to question.";
+    const Json question =
+        objectSchema({{"text", schemaOf("string", "One question for the operator.")},
+                      {"options", listSchema(schemaOf("string"), "Short answers to choose from, if there are a few.")}},
+                     {"text"});
+    return {callTowerTool,
+            "Posts a milestone, sends a note to another agent of this session, or asks the operator a question. With "
+            "a question, the call waits and returns the answer. An answer approves no change to the data.",
+            objectSchema({{"message", schemaOf("string", "What has happened, in a sentence or two.")},
+                          {"why", why},
+                          {"to", schemaOf("string", "The name of the agent that gets the note.")},
+                          {"question", question}},
+                         {"message", "why"})};
+}
+
 } // namespace
 
 std::vector<ToolSpec> builtInTools()
@@ -139,6 +169,13 @@ std::vector<ToolSpec> builtInTools()
         proposeActionSpec(),
         {getActionTool, "Gets the present status of an action that was proposed earlier, and the rows that it changes.",
          objectSchema({{"id", schemaOf("string", "The id that propose_action returned.")}}, {"id"})},
+        spawnAgentSpec(),
+        callTowerSpec(),
+        {rememberTool,
+         "Keeps a note that you will be given in later sessions, such as a preference of the operator or what a "
+         "field means. The operator can read and clear your notes. Keep no secrets, and no figures that will change.",
+         objectSchema({{"text", schemaOf("string", "One fact that stands alone, of at most 2,000 characters.")}},
+                      {"text"})},
     };
 }
 

@@ -8,6 +8,9 @@ namespace belay {
 
 constexpr auto proposeActionTool = "propose_action";
 constexpr auto getActionTool = "get_action";
+constexpr auto spawnAgentTool = "spawn_agent";
+constexpr auto callTowerTool = "call_tower";
+constexpr auto rememberTool = "remember";
 
 /// Every built-in tool, always in the same order and words, since providers cache them.
 std::vector<ToolSpec> builtInTools();

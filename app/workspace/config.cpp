@@ -3,6 +3,8 @@
 #include "app/offline/offline_model.h"
 #include "app/providers/model_client.h"
 #include "app/workspace/config_actions.h"
+#include "app/workspace/config_file.h"
+#include "app/workspace/config_spending.h"
 #include "app/workspace/source_url.h"
 #include "app/workspace/suggestion.h"
 
@@ -101,29 +103,9 @@ std::vector<ProviderConfig> readProviders(const Setting& settings, const QProces
     return providers;
 }
 
-QString readModelReference(const Setting& setting, const std::vector<ProviderConfig>& providers)
-{
-    if (!setting)
-        return {};
-    const QString what = R"(PROVIDER/MODEL, as in "ollama/qwen3", or "mock")";
-    QString reference = setting.requiredText(what);
-    const QString provider = reference.section('/', 0, 0);
-    if (provider == offlineModel)
-        return reference;
-    if (reference.section('/', 1).isEmpty())
-        setting.refuse(QString("Expected %1.").arg(what));
-
-    QStringList names;
-    for (const ProviderConfig& known : providers)
-        names << known.name;
-    if (!names.contains(provider))
-        setting.refuse(R"(Its provider is neither built in nor under "providers". )" + suggestion(provider, names));
-    return reference;
-}
-
 Limits readLimits(const Setting& setting)
 {
-    setting.allowKeys({"query_seconds", "proposal_rows", "proposal_hours", "model_calls"});
+    setting.allowKeys({"query_seconds", "proposal_rows", "proposal_hours", "model_calls", "subagent_depth"});
     Limits limits;
     if (const Setting seconds = setting["query_seconds"])
         limits.queryTime = readSeconds(seconds);
@@ -133,6 +115,8 @@ Limits readLimits(const Setting& setting)
         limits.proposalLifetime = Milliseconds(std::llround(hours.number(0.00001, 87'600) * 3'600'000));
     if (const Setting calls = setting["model_calls"])
         limits.modelCalls = calls.wholeNumber(1, 1'000'000);
+    if (const Setting depth = setting["subagent_depth"])
+        limits.subagentDepth = depth.wholeNumber(0, 100);
     return limits;
 }
 
@@ -140,8 +124,8 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
 {
     if (!root)
         root.expected("an object");
-    root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "examples", "webhooks", "mcpServers",
-                    "rules", "towers"});
+    root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
+                    "webhooks", "mcpServers", "rules", "towers"});
     // Ignoring these would be unsafe: a rule may be there to deny something.
     for (const char* key : {"mcpServers", "rules", "towers"}) {
         if (root[key].hasContent())
@@ -158,6 +142,8 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
     config.complexModel = readModelReference(root["models"]["complex"], config.providers);
     config.actions = readActions(root["actions"], config.sources);
     config.limits = readLimits(root["limits"]);
+    config.prices = readPrices(root["prices"], config.providers);
+    config.budget = readBudget(root["budget"]);
     for (const Setting& example : root["examples"].items())
         config.examplePrompts << example.requiredText("a prompt");
     for (const Setting& webhook : root["webhooks"].members()) {
@@ -165,17 +151,6 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
         config.webhooks.push_back({webhook.key(), readWebUrl(webhook["url"], environment)});
     }
     return config;
-}
-
-Result<QByteArray> readConfigFile(const QString& path)
-{
-    QFile file(path);
-    const QByteArray text = file.open(QIODevice::ReadOnly) ? file.read(maxInputBytes + 1) : QByteArray();
-    if (file.error() != QFile::NoError)
-        return Error{ErrorCode::Configuration, QString("%1: Cannot read it: %2.").arg(path, file.errorString())};
-    if (text.size() > maxInputBytes)
-        return Error{ErrorCode::Configuration, QString("%1: The file is larger than the limit of 4 MiB.").arg(path)};
-    return text;
 }
 
 } // namespace
@@ -208,13 +183,8 @@ Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& e
     const Result<QByteArray> text = readConfigFile(path);
     if (!text)
         return text.error();
-    try {
-        const ConfigNode root = parseConfigText(*text);
-        return readConfig(Setting(root), workspace, environment);
-    } catch (const ConfigFault& fault) {
-        return Error{ErrorCode::Configuration,
-                     QString("%1:%2: %3").arg(path, placeOf(*text, fault.offset), fault.message)};
-    }
+    return readSettings<Config>(path, *text,
+                                [&](const Setting& root) { return readConfig(root, workspace, environment); });
 }
 
 } // namespace belay

@@ -5,6 +5,8 @@
 
 #include <QProcessEnvironment>
 
+#include <map>
+
 namespace belay {
 
 struct WebhookConfig
@@ -23,6 +25,8 @@ struct Config
     QString complexModel;
     std::vector<ActionDefinition> actions;
     Limits limits;
+    std::map<QString, Price> prices; ///< By model reference.
+    Budget budget;                   ///< For each session that sets none of its own.
     QStringList examplePrompts;
     std::vector<WebhookConfig> webhooks;
 };

@@ -62,7 +62,8 @@ private slots:
             verifyPortable(tool.inputSchema);
         }
         QCOMPARE(names.join(' '),
-                 "describe_ontology query_objects get_object run_sql list_actions propose_action get_action");
+                 "describe_ontology query_objects get_object run_sql list_actions propose_action get_action "
+                 "spawn_agent call_tower remember");
     }
 
     void theOntologyCanBeNarrowedToOneType()

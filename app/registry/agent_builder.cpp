@@ -1,0 +1,141 @@
+#include "app/registry/agent_builder.h"
+
+#include "app/registry/profile.h"
+#include "app/tools/tools.h"
+#include "app/workspace/suggestion.h"
+#include "models/domain/names.h"
+#include "models/domain/text.h"
+
+namespace belay {
+namespace {
+
+const QStringList& baseToolNames()
+{
+    static const QStringList names = [] {
+        QStringList found;
+        for (const ToolSpec& tool : builtInTools())
+            found << tool.name;
+        return found;
+    }();
+    return names;
+}
+
+QString reasonFor(const ModelChoice& choice, const Persona& persona)
+{
+    QString reason = choice.origin;
+    if (persona.prefersComplex && reason.contains("complex", Qt::CaseInsensitive))
+        reason += ", since its persona prefers the complex model";
+    else if (persona.prefersComplex && reason.contains("fast", Qt::CaseInsensitive))
+        reason += ", since no complex model is set";
+    return reason;
+}
+
+} // namespace
+
+Result<> checkAgentTool(const QString& name)
+{
+    if (baseToolNames().contains(name))
+        return Done{};
+    if (QStringList{"approve_action", "reject_action", "execute_action"}.contains(name)) {
+        return Error{ErrorCode::Configuration,
+                     QString("No agent can have the tool \"%1\": only a person decides an action.").arg(name)};
+    }
+    return Error{ErrorCode::Configuration,
+                 QString("Belay has no tool \"%1\". %2")
+                     .arg(revealInvisible(shortened(name, 80)), suggestion(name, baseToolNames()))};
+}
+
+AgentBuilder::AgentBuilder(QString name) : m_name(std::move(name)) { }
+
+AgentBuilder& AgentBuilder::fastModel(QString reference)
+{
+    m_fastModel = std::move(reference);
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::complexModel(QString reference)
+{
+    m_complexModel = std::move(reference);
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::tools(const QStringList& names)
+{
+    m_tools << names;
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::baseTools(bool wanted)
+{
+    m_baseTools = wanted;
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::persona(const QString& text)
+{
+    return persona(personaOf(text));
+}
+
+AgentBuilder& AgentBuilder::persona(Persona persona)
+{
+    m_persona = std::move(persona);
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::systemMessage(QString text)
+{
+    m_systemMessage = std::move(text);
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::policy(CallPolicy policy)
+{
+    m_policy = std::move(policy);
+    return *this;
+}
+
+AgentInfo AgentBuilder::outline() const
+{
+    AgentInfo info{.name = m_name, .persona = m_persona.text, .systemMessage = m_systemMessage};
+    for (const QString& tool : baseToolNames()) {
+        if (m_baseTools || m_tools.contains(tool))
+            info.tools << tool;
+    }
+    return info;
+}
+
+Result<AgentProfile> AgentBuilder::build(const Config& config, const QProcessEnvironment& environment,
+                                         const QString& requestedModel, std::optional<LlmMode> mode) const
+{
+    if (const Result<> valid = check(config); !valid)
+        return valid.error();
+    const Result<ModelChoice> model = chooseModel(config, environment, m_name, requestedModel, mode,
+                                                  {m_fastModel, m_complexModel, m_persona.prefersComplex});
+    if (!model)
+        return model.error();
+
+    AgentInfo info = outline();
+    info.model = model->reference;
+    info.modelReason = reasonFor(*model, m_persona);
+    info.offline = model->offline;
+    return AgentProfile{info, systemPrompt(info), m_policy};
+}
+
+Result<> AgentBuilder::check(const Config& config) const
+{
+    if (const Result<> named = checkAgentName(m_name); !named)
+        return named.error();
+    for (const QString& tool : m_tools) {
+        if (const Result<> allowed = checkAgentTool(tool); !allowed)
+            return allowed.error();
+    }
+    for (const QString& model : m_policy.fallbackModels) {
+        if (const auto provider = providerOf(config, model); !provider)
+            return provider.error();
+    }
+    if (m_policy.requestsPerMinute && !(*m_policy.requestsPerMinute > 0))
+        return Error{ErrorCode::Configuration, "A rate limit must be more than 0 requests a minute."};
+    return Done{};
+}
+
+} // namespace belay
