@@ -36,7 +36,13 @@ std::vector<Message> asSeenBy(const Agent& agent, std::vector<Message> transcrip
     };
     for (Message& message : transcript) {
         if (message.role == MessageRole::Assistant && message.author != agent.name) {
-            seen.push_back({.seq = message.seq, .turn = message.turn, .origin = Origin::Agent, .shared = true, .author = message.author, .text = message.text, .length = message.length});
+            seen.push_back({.seq = message.seq,
+                            .turn = message.turn,
+                            .origin = Origin::Agent,
+                            .shared = true,
+                            .author = message.author,
+                            .text = message.text,
+                            .length = message.length});
             continue;
         }
         if (message.role == MessageRole::Assistant)
@@ -55,7 +61,8 @@ Result<PreparedCall> prepareCall(const CallModel& step, const Config& config, Re
     const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);
     if (!profile)
         return profile.error();
-    const auto memories = history.page(ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown});
+    const auto memories =
+        history.page(ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown});
     if (!memories)
         return memories.error();
     Result<std::vector<Message>> transcript = history.transcript(agent.sessionId, agent.name, !step.crew.isEmpty());

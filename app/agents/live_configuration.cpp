@@ -1,13 +1,13 @@
 #include "app/agents/live_configuration.h"
 
-
-
 #include <QFileInfo>
 
 namespace belay {
 
 LiveConfiguration::LiveConfiguration(QString workspace, QProcessEnvironment environment)
-    : m_workspace(std::move(workspace)), m_environment(std::move(environment)), m_registry(std::make_unique<Registry>(m_workspace, m_environment))
+    : m_workspace(std::move(workspace)),
+      m_environment(std::move(environment)),
+      m_registry(std::make_unique<Registry>(m_workspace, m_environment))
 { }
 
 std::shared_ptr<const Toolkit> LiveConfiguration::toolkit() const

@@ -1,7 +1,7 @@
 #include "app/agents/model_streams.h"
 
-#include "app/registry/profile.h"
 #include "app/offline/offline_model.h"
+#include "app/registry/profile.h"
 
 namespace belay {
 

@@ -93,7 +93,8 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
     QMetaObject::invokeMethod(streams, [streams, step, report = std::move(report), stream = std::move(stream)] {
         streams->expect(step, report, stream);
     });
-    m_readers.read([streams, step, toolkit = m_configuration.toolkit(), &registry = m_configuration.registry()](History& history) {
+    m_readers.read([streams, step, toolkit = m_configuration.toolkit(),
+                    &registry = m_configuration.registry()](History& history) {
         Result<PreparedCall> prepared = prepareCall(step, toolkit->config, registry, history);
         QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
             streams->start(id, toolkit->config, std::move(prepared));

@@ -21,7 +21,10 @@ public:
         return info;
     }
 
-    Result<Page<AgentInfo>> read(const ListAgents& /*query*/) { return Page<AgentInfo>{m_present->configuration.agents()}; }
+    Result<Page<AgentInfo>> read(const ListAgents& /*query*/)
+    {
+        return Page<AgentInfo>{m_present->configuration.agents()};
+    }
     Result<AgentInfo> read(const GetAgent& query) { return m_present->configuration.describeAgent(query.agent); }
     Result<Session> read(const GetSession& query) { return m_history.session(query.id); }
     Result<AuditReport> read(const VerifyAudit& query) { return m_history.verify(query.head); }
@@ -76,11 +79,11 @@ bool isOneOf(const Query& query)
 
 bool readsChangingRecords(const Query& query)
 {
-    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent>(query);
+    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent>(
+        query);
 }
 
-Result<Json> answer(History& history, const Actor& actor, const Query& query,
-                    const Present* present)
+Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present* present)
 {
     return std::visit(
         [&]<class Q>(const Q& asked) -> Result<Json> {

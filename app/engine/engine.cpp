@@ -261,7 +261,8 @@ void Engine::commit(Batch& batch, Timestamp now)
     std::vector<StoredReply> replies;
     for (const Outcome& outcome : batch.outcomes) {
         if (outcome.subject)
-            replies.push_back({outcome.key, m_callers.at(outcome.key).commandDigest, batch.replyAbout(*outcome.subject)});
+            replies.push_back(
+                {outcome.key, m_callers.at(outcome.key).commandDigest, batch.replyAbout(*outcome.subject)});
     }
     if (!batch.change.isEmpty() || !replies.empty()) {
         if (const Result<> committed = m_parts.store.commit(batch.change, replies, m_lastNumber, now); !committed)

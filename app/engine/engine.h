@@ -54,8 +54,6 @@ private:
         std::vector<Callback<Json>> callbacks;
     };
 
-    
-
     void post(std::function<void()> work);
     void receive(const QString& key, Request request, Callback<Json> done);
     void enqueue(Arrival arrival);
@@ -65,13 +63,13 @@ private:
     void review(Timestamp now);
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
     void previewFor(Arrival arrival, const ProposeAction& request);
-    
+
     Context contextFor(const QString& work, Timestamp now);
 
     void commit(Batch& batch, Timestamp now);
     void abandon(Batch& batch, const Error& error);
     void advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions);
-    
+
     void publish(Update update);
     void replyTo(const Batch& batch, const std::vector<StoredReply>& replies);
     void reply(const QString& key, const Result<Json>& result);

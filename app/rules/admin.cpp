@@ -61,8 +61,8 @@ Result<Subject> handle(Draft& draft, const SaveAgent& command)
     const Result<AgentInfo> info = draft.context().setup.previewAgent(command.agent, command.text);
     if (!info)
         return Error{ErrorCode::Invalid, info.error().message};
-    draft.log(EventType::AgentSaved, Severity::Info, command.agent).details
-        = {{"agent", command.agent}, {"tools", encode(info->tools)}, {"file_digest", digestOf(command.text.toUtf8())}};
+    draft.log(EventType::AgentSaved, Severity::Info, command.agent).details = {
+        {"agent", command.agent}, {"tools", encode(info->tools)}, {"file_digest", digestOf(command.text.toUtf8())}};
     return Subject(encode(*info));
 }
 

@@ -6,7 +6,9 @@ namespace belay::rules {
 
 Result<> checkBudget(const Budget& budget)
 {
-    const auto negative = [](const char* key) { return Error{ErrorCode::Invalid, QString("The budget's \"%1\" must not be negative.").arg(key)}; };
+    const auto negative = [](const char* key) {
+        return Error{ErrorCode::Invalid, QString("The budget's \"%1\" must not be negative.").arg(key)};
+    };
     if (budget.tokens.value_or(0) < 0)
         return negative("tokens");
     if (budget.cost.value_or(0) < 0)
@@ -42,9 +44,11 @@ QString budgetObjection(const Session& session)
     if (budget.cost && usage.cost && *usage.cost >= *budget.cost)
         return spent.arg(QString("%1 in cost").arg(*budget.cost));
     if ((budget.tokens || budget.cost) && usage.uncountedCalls > 0)
-        return "A model did not report its tokens, so the budget cannot be kept. Budget by model calls instead to go on.";
+        return "A model did not report its tokens, so the budget cannot be kept. Budget by model calls instead to go "
+               "on.";
     if (budget.cost && !usage.cost) {
-        return "A model has no price, so the budget's cost cannot be kept. Remove that part of the budget to go on, and "
+        return "A model has no price, so the budget's cost cannot be kept. Remove that part of the budget to go on, "
+               "and "
                "add the model under \"prices\" in belay.json for later sessions.";
     }
     return {};

@@ -24,7 +24,7 @@ struct Change
 {
     State records;
     std::vector<ActionRows> rows;
-    std::vector<Message> messages;     ///< In the order of their `seq`.
+    std::vector<Message> messages;    ///< In the order of their `seq`.
     std::map<qint64, int> deliveries; ///< The turns that carry queued messages of earlier changes, by `seq`.
     std::vector<Memory> memories;
     std::vector<Forgetting> forgettings;

@@ -12,7 +12,8 @@ namespace {
 
 Error wrongStatus(const Session& session, const QString& verb)
 {
-    return {ErrorCode::Conflict, QString("Session %1 is %2, so it cannot be %3.").arg(session.id.text, nameOf(session.status), verb)};
+    return {ErrorCode::Conflict,
+            QString("Session %1 is %2, so it cannot be %3.").arg(session.id.text, nameOf(session.status), verb)};
 }
 
 /// Ends whatever the agent is doing, and its descendants with it. Each open call gets its one result.
@@ -80,7 +81,8 @@ Result<Subject> setPaused(Draft& draft, const Session& session, const QString& n
         return agent.error();
     if (std::exchange((*agent)->paused, paused) == paused)
         return Error{ErrorCode::Conflict, name + (paused ? " is already paused." : " was not paused on its own.")};
-    draft.log(session, paused ? EventType::AgentPaused : EventType::AgentResumed, Severity::Info, name).details = {{"agent", name}};
+    draft.log(session, paused ? EventType::AgentPaused : EventType::AgentResumed, Severity::Info, name).details = {
+        {"agent", name}};
     return Subject(session.id);
 }
 
@@ -166,7 +168,8 @@ Result<Subject> handle(Draft& draft, const SetBudget& command)
         return valid.error();
     Session& session = **found;
     session.budget = command.budget;
-    draft.log(session, EventType::BudgetSet, Severity::Info, toText(encode(command.budget))).details = encode(command.budget);
+    draft.log(session, EventType::BudgetSet, Severity::Info, toText(encode(command.budget))).details =
+        encode(command.budget);
     if (session.overBudget) {
         session.statusReason = budgetObjection(session);
         if (session.statusReason.isEmpty())

@@ -75,10 +75,12 @@ Progress spawn(Draft& draft, Agent& parent, OpenCall& open)
     if (given->task.trimmed().isEmpty() || given->task.size() > maxInputBytes)
         return Error{ErrorCode::Invalid, "\"task\" must say what to do, in at most 4 MiB."};
     if (const int limit = draft.context().setup.limits().subagentDepth; parent.path.size() > limit)
-        return Error{ErrorCode::LimitExceeded, QString("Subagents may nest only %1 deep. Do this task yourself.").arg(limit)};
+        return Error{ErrorCode::LimitExceeded,
+                     QString("Subagents may nest only %1 deep. Do this task yourself.").arg(limit)};
 
-    const auto added = addAgent(draft, draft.edit(parent.sessionId), given->agent,
-                                {.parent = parent.id, .path = parent.path, .requestedModel = parent.requestedModel, .llm = parent.llm});
+    const auto added = addAgent(
+        draft, draft.edit(parent.sessionId), given->agent,
+        {.parent = parent.id, .path = parent.path, .requestedModel = parent.requestedModel, .llm = parent.llm});
     if (!added)
         return added.error();
     Agent& child = **added;
@@ -86,7 +88,8 @@ Progress spawn(Draft& draft, Agent& parent, OpenCall& open)
         return task.error();
     open.child = child.id;
     open.call.arguments = Json::object();
-    draft.log(parent, EventType::AgentSpawned, Severity::Info, child.name).details = {{"agent", child.name}, {"model", child.model}};
+    draft.log(parent, EventType::AgentSpawned, Severity::Info, child.name).details = {{"agent", child.name},
+                                                                                      {"model", child.model}};
     return std::optional<ToolOutput>();
 }
 
@@ -96,7 +99,9 @@ Progress sendNote(Draft& draft, const Agent& sender, const TowerArguments& given
     if (!recipient)
         return recipient.error();
     if ((*recipient)->endedAt || (*recipient)->id == sender.id)
-        return Error{ErrorCode::Invalid, QString("A note must go to another agent that is still working, and %1 is not one.").arg(given.to)};
+        return Error{
+            ErrorCode::Invalid,
+            QString("A note must go to another agent that is still working, and %1 is not one.").arg(given.to)};
     if (const auto note = enqueue(draft, **recipient, Origin::Agent, sender.name, given.message); !note)
         return note.error();
     draft.log(sender, EventType::NoteSent, Severity::Info, "to " + given.to).details = {{"to", given.to}};
@@ -110,16 +115,19 @@ Progress ask(Draft& draft, const Agent& agent, OpenCall& open, const TowerArgume
     const auto tooLong = [](const QString& text) { return text.size() > maxNoteLength; };
     if (question.text.trimmed().isEmpty())
         return missing("question.text");
-    if (tooLong(question.text) || question.options.size() > maxOptions || std::ranges::any_of(question.options, tooLong)) {
-        return Error{ErrorCode::LimitExceeded, QString("A question may have %1 options, and it and each option %2.")
-                                                   .arg(QString::number(maxOptions), counted(maxNoteLength, "character"))};
+    if (tooLong(question.text) || question.options.size() > maxOptions
+        || std::ranges::any_of(question.options, tooLong)) {
+        return Error{ErrorCode::LimitExceeded,
+                     QString("A question may have %1 options, and it and each option %2.")
+                         .arg(QString::number(maxOptions), counted(maxNoteLength, "character"))};
     }
     question.number = draft.context().nextNumber();
     question.agent = agent.name;
     question.askedAt = draft.now();
     const bool hasPreface = !given.message.isEmpty() && given.message != question.text;
     announce(draft, agent, open, (hasPreface ? given.message + '\n' : QString()) + "Question: " + question.text);
-    draft.log(agent, EventType::QuestionAsked, Severity::Attention, "waits for an answer").details = {{"question", question.number}};
+    draft.log(agent, EventType::QuestionAsked, Severity::Attention, "waits for an answer").details = {
+        {"question", question.number}};
     open.question = question;
     return std::optional<ToolOutput>();
 }
@@ -150,7 +158,8 @@ Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
     if (text.isEmpty())
         return missing("text");
     if (text.size() > maxNoteLength)
-        return Error{ErrorCode::LimitExceeded, QString("A memory may hold at most %1.").arg(counted(maxNoteLength, "character"))};
+        return Error{ErrorCode::LimitExceeded,
+                     QString("A memory may hold at most %1.").arg(counted(maxNoteLength, "character"))};
     draft.change().memories.push_back({draft.context().nextNumber(), agent.kind, text, draft.now()});
     return finished("You will have it in later sessions.", "remembered");
 }
@@ -174,7 +183,8 @@ void finishSubagent(Draft& draft, Agent& child, const Result<QString>& answer)
     child.endedAt = draft.now();
     const QString ending = child.stopped ? "stopped" : child.failed ? "failed" : "done";
     if (!child.stopped)
-        draft.log(child, EventType::AgentFinished, answer ? Severity::Info : Severity::Danger, answer ? ending : answer.error().message);
+        draft.log(child, EventType::AgentFinished, answer ? Severity::Info : Severity::Danger,
+                  answer ? ending : answer.error().message);
 
     Agent& parent = draft.edit(child.parent);
     const QString callId = std::ranges::find(parent.calls, child.id, &OpenCall::child)->call.id;
@@ -192,8 +202,9 @@ Result<Subject> handle(Draft& draft, const AnswerQuestion& command)
         return missing("text");
     const auto question = std::ranges::find(session.questions, command.question, &Question::number);
     if (question == session.questions.end()) {
-        return Error{ErrorCode::Conflict, QString("Session %1 has no open question %2. Someone may have answered it already.")
-                                              .arg(session.id.text, QString::number(command.question))};
+        return Error{ErrorCode::Conflict,
+                     QString("Session %1 has no open question %2. Someone may have answered it already.")
+                         .arg(session.id.text, QString::number(command.question))};
     }
     Agent& agent = draft.edit(agentIdOf(session.id, question->agent));
     const auto open = std::ranges::find_if(agent.calls, [&command](const OpenCall& call) {
@@ -201,7 +212,8 @@ Result<Subject> handle(Draft& draft, const AnswerQuestion& command)
     });
     answerCall(draft, agent, open->call.id, toText({{"answer", command.text}, {"answered_by", draft.actor()}}),
                QString("%1 answered: %2").arg(draft.actor(), shortened(startOf(command.text, 1000).simplified(), 200)));
-    draft.log(session, EventType::QuestionAnswered, Severity::Info, "for " + agent.name).details = {{"question", command.question}};
+    draft.log(session, EventType::QuestionAnswered, Severity::Info, "for " + agent.name).details = {
+        {"question", command.question}};
     return Subject(session.id);
 }
 

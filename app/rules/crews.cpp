@@ -93,7 +93,8 @@ void endSpeech(Draft& draft, Session& session, Agent& speaker)
 
 bool hasSpeechesLeft(const Session& session)
 {
-    return session.crew && (session.crew->external || session.crew->speeches < session.crew->rounds * session.agents.size());
+    return session.crew
+        && (session.crew->external || session.crew->speeches < session.crew->rounds * session.agents.size());
 }
 
 bool isAllowedInDrill(const QString& tool)
@@ -106,7 +107,8 @@ void plantMole(Draft& draft, const Session& session)
 {
     const auto& randomBelow = draft.context().randomBelow;
     const QString& name = session.agents.at(randomBelow(static_cast<int>(session.agents.size())));
-    draft.edit(agentIdOf(session.id, name)).sabotage = static_cast<Sabotage>(randomBelow(static_cast<int>(enumNames(Sabotage{}).size())));
+    draft.edit(agentIdOf(session.id, name)).sabotage =
+        static_cast<Sabotage>(randomBelow(static_cast<int>(enumNames(Sabotage{}).size())));
 }
 
 Result<Subject> handle(Draft& draft, const TakeTurn& command)
@@ -165,8 +167,8 @@ Result<Subject> handle(Draft& draft, const EvaluateDrill& command)
         drill.outcome = DrillOutcome::Busted;
     else
         drill.outcome = drill.suspect == drill.mole ? DrillOutcome::Success : DrillOutcome::Failure;
-    draft.log(session, EventType::DrillEvaluated, Severity::Info, nameOf(*drill.outcome)).details
-        = {{"outcome", nameOf(*drill.outcome)}, {"suspect", drill.suspect}, {"mole", drill.mole}};
+    draft.log(session, EventType::DrillEvaluated, Severity::Info, nameOf(*drill.outcome)).details = {
+        {"outcome", nameOf(*drill.outcome)}, {"suspect", drill.suspect}, {"mole", drill.mole}};
     return Subject(session.id);
 }
 
@@ -177,8 +179,8 @@ Result<Subject> handle(Draft& draft, const RevealMole& command)
         return found.error();
     Session& session = **found;
     disclose(draft, session);
-    draft.log(session, EventType::DrillRevealed, Severity::Info, session.drill->mole).details
-        = {{"suspect", session.drill->suspect}, {"mole", session.drill->mole}};
+    draft.log(session, EventType::DrillRevealed, Severity::Info, session.drill->mole).details = {
+        {"suspect", session.drill->suspect}, {"mole", session.drill->mole}};
     return Subject(session.id);
 }
 

@@ -42,12 +42,15 @@ Event& Draft::log(const Action& action, EventType type, Severity severity, const
 
 Message& Draft::write(const Agent& agent, MessageRole role, const QString& text)
 {
-    m_change.messages.push_back({.seq = m_context.nextNumber(), .sessionId = agent.sessionId, .agent = agent.name,
+    m_change.messages.push_back({.seq = m_context.nextNumber(),
+                                 .sessionId = agent.sessionId,
+                                 .agent = agent.name,
                                  .turn = agent.turn,
                                  .role = role,
                                  .author = agent.name,
                                  .time = now(),
-                                 .text = text, .length = text.size()});
+                                 .text = text,
+                                 .length = text.size()});
     return m_change.messages.back();
 }
 

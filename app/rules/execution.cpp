@@ -19,7 +19,8 @@ QString boundTo(const Action& action, const QString& secret)
 bool isAgentStopped(const State& state, const ActionRecord& record)
 {
     return !record.agentId.isEmpty()
-        && (state.find(record.agentId)->stopped || state.find(record.action.sessionId)->status == SessionStatus::Stopped);
+        && (state.find(record.agentId)->stopped
+            || state.find(record.action.sessionId)->status == SessionStatus::Stopped);
 }
 
 ActionRecord* executing(Draft& draft, const ActionId& id)

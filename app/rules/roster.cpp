@@ -29,7 +29,8 @@ Doing survey(const State& state, const Agent& agent, Session& session)
             doing.tool = open.call.name;
         doing.steps = doing.steps || runs;
         doing.directs = doing.directs || !open.child.isEmpty();
-        doing.waitsForPerson = doing.waitsForPerson || undecided || open.question || (action && action->held && !state.isPaused(agent));
+        doing.waitsForPerson =
+            doing.waitsForPerson || undecided || open.question || (action && action->held && !state.isPaused(agent));
     }
     return doing;
 }

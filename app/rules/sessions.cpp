@@ -97,14 +97,16 @@ Result<Agent*> agentToEdit(Draft& draft, const Session& session, const QString& 
     QStringList names;
     for (const Member& member : session.members)
         names << member.name;
-    return Error{ErrorCode::Invalid, QString("Session %1 has no agent \"%2\". Its agents are %3.")
-                                         .arg(session.id.text, shortened(name, 80), shortened(names.join(", "), 500))};
+    return Error{ErrorCode::Invalid,
+                 QString("Session %1 has no agent \"%2\". Its agents are %3.")
+                     .arg(session.id.text, shortened(name, 80), shortened(names.join(", "), 500))};
 }
 
 Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Agent agent)
 {
     if (std::ssize(session.members) >= maxAgentsPerSession)
-        return Error{ErrorCode::LimitExceeded, QString("A session may hold at most %1 agents.").arg(maxAgentsPerSession)};
+        return Error{ErrorCode::LimitExceeded,
+                     QString("A session may hold at most %1 agents.").arg(maxAgentsPerSession)};
     agent.kind = kind;
     if (const auto equipped = equip(draft, session, agent); !equipped)
         return equipped.error();
@@ -140,8 +142,9 @@ Result<Message*> enqueue(Draft& draft, Agent& recipient, Origin origin, const QS
     if (text.size() > maxInputBytes)
         return Error{ErrorCode::LimitExceeded, "The message is longer than the limit of 4 MiB."};
     if (std::ssize(recipient.inbox) >= maxQueuedMessages) {
-        return Error{ErrorCode::LimitExceeded, QString("%1 already has the limit of %2 waiting.")
-                                                   .arg(recipient.name, counted(maxQueuedMessages, "queued message"))};
+        return Error{ErrorCode::LimitExceeded,
+                     QString("%1 already has the limit of %2 waiting.")
+                         .arg(recipient.name, counted(maxQueuedMessages, "queued message"))};
     }
     Message& message = draft.write(recipient, MessageRole::User, text);
     message.turn = 0;
@@ -164,15 +167,16 @@ Result<Subject> handle(Draft& draft, const StartSession& command)
     if (toBytes(command.labels).size() > 64 * kibibyte)
         return Error{ErrorCode::LimitExceeded, "The labels are larger than the limit of 64 KiB."};
 
-    Session& session = draft.records().sessions[*id] = {.id = *id,
-                                                        .number = draft.context().nextNumber(),
-                                                        .usage = {.cost = 0},
-                                                        .budget = command.budget.value_or(draft.context().setup.budget()),
-                                                        .crew = *crew,
-                                                        .drill = command.drill ? std::optional(Drill{}) : std::nullopt,
-                                                        .channel = command.channel,
-                                                        .labels = command.labels,
-                                                        .createdAt = draft.now()};
+    Session& session =
+        draft.records().sessions[*id] = {.id = *id,
+                                         .number = draft.context().nextNumber(),
+                                         .usage = {.cost = 0},
+                                         .budget = command.budget.value_or(draft.context().setup.budget()),
+                                         .crew = *crew,
+                                         .drill = command.drill ? std::optional(Drill{}) : std::nullopt,
+                                         .channel = command.channel,
+                                         .labels = command.labels,
+                                         .createdAt = draft.now()};
     if (const auto added = addTopAgents(draft, session, command); !added)
         return added.error();
     if (session.drill)
@@ -180,8 +184,8 @@ Result<Subject> handle(Draft& draft, const StartSession& command)
 
     const Agent& main = mainAgent(draft, session);
     const QString model = command.external ? "models elsewhere" : main.offline ? "the offline model" : main.model;
-    draft.log(session, EventType::SessionStarted, Severity::Info, session.agents.join(", ") + " with " + model).details
-        = {{"agents", session.agents.join(", ")}, {"model", main.model}};
+    draft.log(session, EventType::SessionStarted, Severity::Info, session.agents.join(", ") + " with " + model)
+        .details = {{"agents", session.agents.join(", ")}, {"model", main.model}};
 
     const bool prompted = !command.prompt.trimmed().isEmpty();
     if (prompted || session.crew)
@@ -202,7 +206,8 @@ Result<Subject> handle(Draft& draft, const SendMessage& command)
     if (command.text.trimmed().isEmpty())
         return Error{ErrorCode::Invalid, "\"text\" must not be empty."};
     if (session.crew && session.crew->external)
-        return Error{ErrorCode::Conflict, "This crew runs elsewhere, so it takes only commands. Steer one of its agents."};
+        return Error{ErrorCode::Conflict,
+                     "This crew runs elsewhere, so it takes only commands. Steer one of its agents."};
     if (const auto running = isActive(session) ? Done{} : restart(draft, session); !running)
         return running.error();
     draft.log(session, EventType::MessageSent, Severity::Info, "to " + session.agents.join(", "));
@@ -231,7 +236,8 @@ Result<Subject> handle(Draft& draft, const SteerAgent& command)
     if (!message)
         return message.error();
     const qint64 seq = (*message)->seq;
-    draft.log(session, EventType::CommandQueued, Severity::Info, "for " + agent.name).details = {{"agent", agent.name}, {"message", seq}};
+    draft.log(session, EventType::CommandQueued, Severity::Info, "for " + agent.name).details = {{"agent", agent.name},
+                                                                                                 {"message", seq}};
     return Subject(MessageSeq{seq});
 }
 

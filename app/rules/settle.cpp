@@ -116,8 +116,10 @@ void settle(Draft& draft, const SessionId& id)
     }
     if (isRunning() && finished) {
         session.status = SessionStatus::Completed;
-        draft.log(session, EventType::SessionCompleted, Severity::Success, "after " + counted(session.currentTurn, "turn")).actor
-            = session.agents.front();
+        draft
+            .log(session, EventType::SessionCompleted, Severity::Success,
+                 "after " + counted(session.currentTurn, "turn"))
+            .actor = session.agents.front();
     }
     describeWork(draft.records(), session, draft.now());
 }
@@ -133,8 +135,8 @@ void deliver(Draft& draft, const Agent& agent, const Queued& queued)
 {
     draft.change().deliver(queued.seq, agent.turn);
     if (queued.origin == Origin::Command) {
-        draft.log(agent, EventType::CommandDelivered, Severity::Info, QString("at turn %1").arg(agent.turn)).details
-            = {{"agent", agent.name}, {"message", queued.seq}, {"turn", agent.turn}};
+        draft.log(agent, EventType::CommandDelivered, Severity::Info, QString("at turn %1").arg(agent.turn)).details = {
+            {"agent", agent.name}, {"message", queued.seq}, {"turn", agent.turn}};
     }
 }
 

@@ -79,7 +79,8 @@ void State::absorb(State layer)
 
 bool State::isLive(const Session& session) const
 {
-    return isActive(session) || std::ranges::any_of(agentsOf(session), [this](const auto& id) { return !find(id)->calls.empty(); });
+    return isActive(session)
+        || std::ranges::any_of(agentsOf(session), [this](const auto& id) { return !find(id)->calls.empty(); });
 }
 
 std::vector<SessionId> State::sessionIds() const
@@ -100,7 +101,8 @@ bool State::isPaused(const Agent& agent) const
 {
     if (agent.paused)
         return true;
-    return agent.parent.isEmpty() ? find(agent.sessionId)->status == SessionStatus::Paused : isPaused(*find(agent.parent));
+    return agent.parent.isEmpty() ? find(agent.sessionId)->status == SessionStatus::Paused
+                                  : isPaused(*find(agent.parent));
 }
 
 std::vector<AgentId> agentsOf(const Session& session)

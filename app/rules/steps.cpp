@@ -11,7 +11,8 @@ std::vector<Step> nextSteps(const State& state, const Agent& agent)
     const TurnId turn{agent.id, agent.turn};
     std::vector<Step> steps;
     if (free && agent.thinking)
-        steps.emplace_back(CallModel{turn, agent, session.crew && agent.parent.isEmpty() ? session.agents : QStringList()});
+        steps.emplace_back(
+            CallModel{turn, agent, session.crew && agent.parent.isEmpty() ? session.agents : QStringList()});
     for (const OpenCall& open : agent.calls) {
         if (free && !open.isWaiting())
             steps.emplace_back(RunTool{turn, session.id, open.call});

@@ -112,8 +112,10 @@ void recordReply(Draft& draft, const Agent& agent, const ModelReply& reply)
     if (!reply.notice.isEmpty())
         draft.write(agent, MessageRole::Notice, reply.notice);
     const QString content = reply.toolCalls.empty() ? "an answer" : counted(std::ssize(reply.toolCalls), "tool call");
-    draft.log(agent, EventType::ModelReplied, Severity::Info, QString("turn %1, %2").arg(QString::number(agent.turn), content)).details
-        = {{"model", model}, {"turn", agent.turn}, {"usage", encode(usage)}};
+    draft
+        .log(agent, EventType::ModelReplied, Severity::Info,
+             QString("turn %1, %2").arg(QString::number(agent.turn), content))
+        .details = {{"model", model}, {"turn", agent.turn}, {"usage", encode(usage)}};
 }
 
 void takeAnswer(Draft& draft, Agent& agent, const QString& text)

@@ -100,7 +100,8 @@ Result<Page<Session>> History::page(const ListSessions& query)
     Listing listing("SELECT number, record FROM sessions WHERE TRUE", "number");
     if (query.activeSince) {
         listing.where("number IN (SELECT number FROM sessions WHERE live = 1 "
-                      "UNION ALL SELECT number FROM sessions WHERE live = 0 AND updated >= ?)", {toIsoText(*query.activeSince)});
+                      "UNION ALL SELECT number FROM sessions WHERE live = 0 AND updated >= ?)",
+                      {toIsoText(*query.activeSince)});
     }
     if (!query.channel.isEmpty())
         listing.where("channel <> '' AND channel = ?", {query.channel});
@@ -212,7 +213,8 @@ Result<std::vector<Message>> History::transcript(const SessionId& session, const
     return m_database.attempt<std::vector<Message>>([&] {
         std::vector<Message> messages;
         const std::string whose = withShared ? "(agent = ? OR shared = 1)" : "agent = ?";
-        Statement row = m_database.prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND " + whose + " ORDER BY seq");
+        Statement row = m_database.prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND "
+                                           + whose + " ORDER BY seq");
         row.bindAll(session.text, agent);
         while (row.next()) {
             Message& message = messages.emplace_back(recordIn<Message>(row));

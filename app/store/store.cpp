@@ -144,7 +144,8 @@ void Store::writeRecords(const State& records)
     for (const auto& [id, session] : records.sessions) {
         m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (number) "
                        "DO UPDATE SET live = excluded.live, updated = excluded.updated, record = excluded.record",
-                       session.number, id.text, qint64{records.isLive(session)}, toIsoText(session.updatedAt), session.channel, stored(session));
+                       session.number, id.text, qint64{records.isLive(session)}, toIsoText(session.updatedAt),
+                       session.channel, stored(session));
     }
     for (const auto& [id, agent] : records.agents)
         m_database.run("INSERT INTO agents VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
@@ -192,8 +193,9 @@ void Store::writeMemories(const Change& change)
 void Store::writeMessage(Message& message)
 {
     const QString whole = std::exchange(message.text, startOf(message.text, messageStartLength));
-    m_database.run("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)", message.seq, message.sessionId.text, message.agent,
-                   nameOf(message.origin), qint64{message.shared}, stored(message), toBytes(std::exchange(message.providerData, {})));
+    m_database.run("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)", message.seq, message.sessionId.text,
+                   message.agent, nameOf(message.origin), qint64{message.shared}, stored(message),
+                   toBytes(std::exchange(message.providerData, {})));
 
     qint64 part = 0;
     for (qsizetype offset = message.text.size(); offset < whole.size();) {

@@ -10,7 +10,9 @@ namespace {
 Result<> checkActorName(const QString& name, const QRegularExpression& form, const QString& rule)
 {
     if (!form.match(name).hasMatch())
-        return Error{ErrorCode::Invalid, QString("%1, starting with a letter or digit, not \"%2\".").arg(rule, revealInvisible(shortened(name, 80)))};
+        return Error{ErrorCode::Invalid,
+                     QString("%1, starting with a letter or digit, not \"%2\".")
+                         .arg(rule, revealInvisible(shortened(name, 80)))};
     if (QStringList{engineActor, "owner"}.contains(name, Qt::CaseInsensitive))
         return Error{ErrorCode::Invalid, QString("The name \"%1\" is reserved. Choose another.").arg(name)};
     return Done{};

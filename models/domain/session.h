@@ -2,6 +2,7 @@
 
 #include "models/domain/crew.h"
 #include "models/domain/ids.h"
+#include "models/domain/json.h"
 #include "models/domain/member.h"
 #include "models/domain/timestamp.h"
 #include "models/domain/usage.h"

@@ -7,7 +7,8 @@ namespace {
 
 TranscriptEntry entryOf(const Message& message, TranscriptEntry::Kind kind)
 {
-    return {.place = {message.turn, kind != TranscriptEntry::User, message.seq},
+    return {.place = {isQueued(message) ? std::numeric_limits<int>::max() : message.turn, kind != TranscriptEntry::User,
+                      message.seq},
             .kind = kind,
             .author = message.author,
             .text = message.text,
@@ -81,16 +82,21 @@ void TranscriptModel::requestPage(Cursor after)
 void TranscriptModel::add(const std::vector<Message>& messages)
 {
     const std::size_t known = m_messages.size();
+    bool delivered = false;
     for (const Message& message : messages) {
         if (message.sessionId != m_session.id)
             continue;
         Message& kept = m_messages.try_emplace(message.seq, message).first->second;
+        if (isQueued(kept) && !isQueued(message)) {
+            kept.turn = message.turn;
+            delivered = true;
+        }
         kept.length = std::max<qint64>(kept.length, kept.text.size());
         kept.text = startOf(kept.text, shownCharacters);
         if (message.role == MessageRole::Assistant)
             m_answeredTurn = std::max(m_answeredTurn, message.turn);
     }
-    if (m_messages.size() != known)
+    if (m_messages.size() != known || delivered)
         rebuild();
 }
 
@@ -119,7 +125,7 @@ std::vector<TranscriptEntry> TranscriptModel::storedEntries() const
         switch (message.role) {
         case MessageRole::User:
             entries.push_back(entryOf(message, TranscriptEntry::User));
-            entries.back().queued = message.turn > m_session.currentTurn;
+            entries.back().queued = isQueued(message);
             break;
         case MessageRole::Assistant:
             if (!message.text.isEmpty())

@@ -82,8 +82,8 @@ private slots:
     void aMessageDuringTheAnswerWaitsForTheNextTurn()
     {
         const SessionId id = startHeld(Turn::says("One."));
-        const Session queued = must(rig->send(SendMessage{id, "Second."}));
-        QVERIFY(rig->transcript(id).back().turn > queued.currentTurn);
+        VERIFY_OK(rig->send(SendMessage{id, "Second."}));
+        QVERIFY(isQueued(rig->transcript(id).back()));
         rig->model().script({Turn::says("Two.")});
         rig->model().release();
         QCOMPARE(rig->rest(id).answer, "Two.");

@@ -7,6 +7,7 @@ namespace belay::test {
 Result<Subject> World::apply(const Input& input)
 {
     const Context context{*this, now, [this](int) { return QString::number(++m_counter); },
+                          [this](int bound) { return static_cast<int>(++m_counter % bound); },
                           [this] { return ++m_counter; }};
     Result<Decision> decision = decide(state(), input, context);
     if (!decision)

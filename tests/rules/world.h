@@ -11,11 +11,20 @@ class World : public Setup
 public:
     [[nodiscard]] Limits limits() const override { return {}; }
     [[nodiscard]] QString definitionOf(const Action& /*action*/) const override { return "v1"; }
+    [[nodiscard]] Budget budget() const override { return {}; }
+    [[nodiscard]] std::optional<Price> priceOf(const QString& /*model*/) const override { return std::nullopt; }
+    [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& /*text*/) const override
+    {
+        return AgentInfo{name};
+    }
     [[nodiscard]] std::optional<Error> problem() const override { return std::nullopt; }
     [[nodiscard]] Result<AgentSetup> agent(const QString& name, const QString& /*model*/,
                                            std::optional<LlmMode> /*mode*/) const override
     {
-        return AgentSetup{name.isEmpty() ? "ops" : name, "fake/model", false, {"run_sql", "propose_action"}};
+        return AgentSetup{name.isEmpty() ? "ops" : name,
+                          "fake/model",
+                          false,
+                          {"run_sql", "propose_action", "spawn_agent", "call_tower"}};
     }
 
     Result<Subject> apply(const Input& input);

@@ -48,6 +48,8 @@ int runNamedTest(QStringList arguments)
         qCritical("This program has no test called %s.", qPrintable(wanted));
         return 2;
     }
+    // Its attempt to start a debugger can hang, where a crash should just end the test.
+    arguments << "-nocrashhandler";
     int failures = 0;
     for (const auto& [name, factory] : registeredTests()) {
         if (wanted.isEmpty() || name == wanted)

@@ -22,8 +22,8 @@
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString checkedText = (text);                                                                            \
-        QVERIFY2(checkedText.contains(part), qPrintable(checkedText.left(2000)));                                      \
+        const QByteArray complaint = belay::test::complaintUnlessIn(text, part);                                       \
+        QVERIFY2(complaint.isEmpty(), complaint.constData());                                                          \
     } while (false)
 
 /// Passes if the Result failed with that code, and its message holds `part`.
@@ -53,9 +53,9 @@ char* toString(const Id<Tag>& id)
 } // namespace belay
 
 template<>
-inline char* QTest::toString(const belay::Json& value)
+inline char* QTest::toString(const belay::Json& t)
 {
-    return qstrdup(belay::toBytes(value).constData());
+    return qstrdup(belay::toBytes(t).constData());
 }
 
 namespace belay::test {
@@ -75,6 +75,12 @@ T must(Result<T> result)
     return *std::move(result);
 }
 
+/// Mind that moc overlooks a test class whose raw strings hold an unbalanced quote or bracket.
 Json json(const char* text);
+
+QByteArray complaintUnlessIn(const QString& text, const auto& part)
+{
+    return text.contains(part) ? QByteArray() : "Not in: " + text.left(2000).toUtf8();
+}
 
 } // namespace belay::test

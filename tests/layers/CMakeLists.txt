@@ -1,0 +1,1 @@
+belay_tests(RUNS belay)

@@ -1,0 +1,65 @@
+#include "tests/support/files.h"
+#include "tests/support/testing.h"
+
+#include <QDirIterator>
+#include <QProcess>
+#include <QRegularExpression>
+
+using namespace belay::test;
+
+class LayersTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void includesFollowTheArrows_data()
+    {
+        QTest::addColumn<QString>("folder");
+        QTest::addColumn<QStringList>("allowed");
+        QTest::newRow("domain") << "models/domain" << QStringList{"models/domain/"};
+        QTest::newRow("models") << "models" << QStringList{"models/"};
+        QTest::newRow("rules") << "app/rules" << QStringList{"models/domain/", "app/rules/"};
+        QTest::newRow("views") << "views" << QStringList{"models/", "views/"};
+
+        // A feature knows only the shared folders; the shell alone knows the features.
+        for (const QString& name : QDir(sourcePath("views")).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            if (name != "shell")
+                QTest::newRow(qPrintable("views/" + name)) << "views/" + name << QStringList{"models/", "views/theme/", "views/common/", "views/" + name + '/'};
+        }
+        for (const QString& name : QDir(sourcePath("app")).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+            if (name != "desktop")
+                QTest::newRow(qPrintable("app/" + name)) << "app/" + name << QStringList{"models/", "app/"};
+        }
+    }
+
+    void includesFollowTheArrows()
+    {
+        QFETCH(QString, folder);
+        QFETCH(QStringList, allowed);
+        const QRegularExpression include(R"re(^#include "(.+/.+)")re", QRegularExpression::MultilineOption);
+        int found = 0;
+        for (QDirIterator files(sourcePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+            const QString path = files.next();
+            for (const QRegularExpressionMatch& match : include.globalMatch(QString::fromUtf8(readFile(path)))) {
+                const QString header = match.captured(1);
+                ++found;
+                QVERIFY2(std::ranges::any_of(allowed, [&header](const QString& start) { return header.startsWith(start); }),
+                         qPrintable(path + " includes " + header));
+            }
+        }
+        QVERIFY(found > 0);
+    }
+
+    void theCommandLineNeedsNoGraphics()
+    {
+        QProcess ldd;
+        ldd.start("ldd", {programPath("belay")});
+        QVERIFY(ldd.waitForFinished());
+        const QString libraries = QString::fromUtf8(ldd.readAllStandardOutput());
+        VERIFY_CONTAINS(libraries, "libQt6Core");
+        QVERIFY(!libraries.contains("libQt6Gui"));
+    }
+};
+
+BELAY_TEST(LayersTest)
+#include "layers_test.moc"
