@@ -11,18 +11,17 @@ Desktop::Desktop(QString workspace)
 
 void Desktop::openLocal()
 {
-    // It lives until the window has let go of it.
-    const std::unique_ptr<Access> previous = std::move(m_attached);
-    if (!m_owned) {
+    // Each lives until the window has let go of it.
+    const std::unique_ptr<Access> server = std::move(m_server);
+    std::unique_ptr<Access> closed;
+    if (!m_local || m_local->connection().state() == ConnectionState::Closed) {
         Result<std::unique_ptr<Access>> access = accessLocal();
         if (!access)
             return m_window.showFailure(access.error());
-        std::unique_ptr<Access>& place = (*access)->ownsEngine() ? m_owned : m_attached;
-        place = *std::move(access);
-        if (m_owned)
-            m_window.setOwnedEngine(m_owned->connection());
+        closed = std::exchange(m_local, *std::move(access));
+        m_window.setLocal(m_local->connection(), [this] { return m_local->ownsEngine(); });
     }
-    m_window.showConnection((m_owned ? m_owned : m_attached)->connection());
+    m_window.showConnection(m_local->connection());
 }
 
 Result<> Desktop::attach(const QString& link)
@@ -31,7 +30,7 @@ Result<> Desktop::attach(const QString& link)
     if (!access)
         return access.error();
     m_window.showConnection((*access)->connection());
-    m_attached = *std::move(access);
+    m_server = *std::move(access);
     return Done{};
 }
 

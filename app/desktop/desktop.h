@@ -19,11 +19,11 @@ public:
     [[nodiscard]] MainWindow& window() { return m_window; }
 
 private:
-    Result<std::unique_ptr<Access>> accessLocal() const;
+    [[nodiscard]] Result<std::unique_ptr<Access>> accessLocal() const;
 
     QString m_workspace;
-    std::unique_ptr<Access> m_owned;
-    std::unique_ptr<Access> m_attached;
+    std::unique_ptr<Access> m_local;
+    std::unique_ptr<Access> m_server;
     MainWindow m_window; ///< Last, so that it goes before the connections.
 };
 

@@ -22,8 +22,9 @@ ChangesModel::ChangesModel(Connection& connection, QObject* parent)
 
 void ChangesModel::show(const ListChanges& query)
 {
-    if (query.id == m_query.id && query.set == m_query.set)
+    if (query.id == m_query.id && query.set == m_wanted)
         return;
+    m_wanted = query.set;
     m_query = query;
     clear();
     refresh();
@@ -66,7 +67,14 @@ void ChangesModel::requestPage(Cursor after)
     constexpr int rowsPerPage = 250;
     m_query.after = after;
     m_query.limit = rowsPerPage;
-    read(m_query, [this](Page<RowChange> page) { append(std::move(page.items)); });
+    read(m_query, [this](Page<RowChange> page) {
+        // An action that a person resolved as executed has no record of what was written.
+        if (page.items.empty() && m_changes.empty() && m_query.set == ChangeSet::Written) {
+            m_query.set = ChangeSet::Previewed;
+            return requestPage({});
+        }
+        append(std::move(page.items));
+    });
 }
 
 void ChangesModel::append(RowChanges changes)

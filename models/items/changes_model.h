@@ -59,6 +59,7 @@ private:
     [[nodiscard]] QString name(const Line& line) const;
     [[nodiscard]] QString value(const QModelIndex& index) const;
 
+    ChangeSet m_wanted = ChangeSet::Previewed;
     ListChanges m_query;
     std::deque<RowChange> m_changes; ///< A deque, because the lines point into it.
     std::vector<Line> m_lines;

@@ -89,7 +89,7 @@ private slots:
         VERIFY_CONTAINS(preview,
                         "log · new row|trigger or cascade|Insert\nid||set when run\nitem||7\nat||set when run");
 
-        VERIFY_OK(replyTo(stage->connection(), ApproveAction{action.id}));
+        VERIFY_OK(sendTo(stage->connection(), ApproveAction{action.id}));
         QVERIFY(waitUntil([&] { return stage->reread(action.id).status == ActionStatus::Executed; }));
         VERIFY_CONTAINS(linesOf(*stage, stage->reread(action.id)).join('\n'),
                         "id||1\nitem||7\nat||" + stringIn(stage->database().value("SELECT at FROM log")));

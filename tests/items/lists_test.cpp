@@ -87,11 +87,11 @@ private slots:
         QCOMPARE(inbox.rowOf(first.id), 0);
         QCOMPARE(history.rowOf(first.id), 2);
 
-        VERIFY_OK(replyTo(stage->connection(), RejectAction{first.id}));
+        VERIFY_OK(sendTo(stage->connection(), RejectAction{first.id}));
         QCOMPARE(inbox.rowOf(first.id), -1);
 
         relay.cut();
-        VERIFY_OK(replyTo(stage->connection(), RejectAction{second.id}));
+        VERIFY_OK(sendTo(stage->connection(), RejectAction{second.id}));
         const Action fourth = stage->restock(4);
         relay.restore();
         QVERIFY(settles(inbox) && settles(history));

@@ -23,11 +23,11 @@ struct Conversation
 
     void start(const QString& prompt)
     {
-        const Session started = must(replyTo(stage->connection(), StartSession{.prompt = prompt}));
+        const Session started = must(sendTo(stage->connection(), StartSession{.prompt = prompt}));
         session.watch(started.id, started);
     }
 
-    void say(const QString& text) const { must(replyTo(stage->connection(), SendMessage{session.id(), text})); }
+    void say(const QString& text) const { must(sendTo(stage->connection(), SendMessage{session.id(), text})); }
 
     [[nodiscard]] QString rows() const
     {
@@ -75,9 +75,9 @@ private slots:
         VERIFY_ROWS(talk, "user a; assistant First.");
         talk.say("b");
         VERIFY_ROWS(talk, "user a; assistant First.; user b; draft Second.");
-        VERIFY_OK(replyTo(talk.relay, PauseSession{talk.session.id()}));
+        VERIFY_OK(sendTo(talk.relay, PauseSession{talk.session.id()}));
         VERIFY_CONTAINS(talk.rows(), "draft Second.");
-        VERIFY_OK(replyTo(talk.relay, StopSession{talk.session.id()}));
+        VERIFY_OK(sendTo(talk.relay, StopSession{talk.session.id()}));
         QVERIFY2(!talk.rows().contains("draft"), qPrintable(talk.rows()));
     }
 
@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(talk.model.at(3).actionId, proposal);
 
         talk.relay.cut();
-        VERIFY_OK(replyTo(talk.stage->connection(), ApproveAction{proposal}));
+        VERIFY_OK(sendTo(talk.stage->connection(), ApproveAction{proposal}));
         QVERIFY(waitUntil([&] { return talk.stage->model().requestCount() == 2; }));
         talk.relay.restore();
         VERIFY_ROWS(talk, "user a; call run_sql (answered); call propose_action (answered); proposal; assistant Done.");

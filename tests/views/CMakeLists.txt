@@ -1,1 +1,1 @@
-belay_tests(WIDGETS LINKS test_windows access RUNS belay-desktop)
+belay_tests(WIDGETS LINKS test_windows access RUNS belay belay-desktop)

@@ -41,7 +41,7 @@ private slots:
     {
         const auto stage = Stage::shop();
         const Action action = stage->restock(1);
-        VERIFY_OK(replyTo(stage->connection(), RejectAction{action.id}));
+        VERIFY_OK(sendTo(stage->connection(), RejectAction{action.id}));
         stage->addSessions(150);
         WindowDriver window(stage->connection());
         window.fill("activityFilter", "no such thing");

@@ -219,6 +219,20 @@ private slots:
         QCOMPARE(stockOf(*stage, 1), Json(15));
     }
 
+    void aCardThatExpiresSaysSo()
+    {
+        const auto stage = Stage::shop();
+        WindowDriver window(stage->connection());
+        Json config = must(parseJson(readFile(configPath(stage->folder()))));
+        config["name"] = "Hasty";
+        config["limits"]["proposal_hours"] = 0.00001;
+        writeFile(configPath(stage->folder()), toBytes(config));
+        QVERIFY(waitUntil([&] { return stage->host().config()->name == "Hasty"; }));
+        stage->restock(1);
+        VERIFY_SHOWS(window, "cardOutcome", "It expired");
+        QVERIFY(!window.shown("approve") && !window.shown("waitingCount"));
+    }
+
     void stoppingTheSessionWithdrawsTheOpenCard()
     {
         const auto stage = Stage::shop();

@@ -193,11 +193,11 @@ private slots:
         VERIFY_SHOWS(window, "sessionStatus", "Working");
         QCOMPARE(window.text("composer"), "");
 
-        const SessionId id = must(replyTo(stage->connection(), ListSessions{})).items.at(0).id;
+        const SessionId id = must(queryOf(stage->connection(), ListSessions{})).items.at(0).id;
         window.press("newSession");
         for (int queued = 1; queued < maxQueuedMessages; ++queued)
             stage->connection().send(SendMessage{id, "more"}, this, [](const Result<Session>& /*reply*/) {});
-        VERIFY_OK(replyTo(stage->connection(), SendMessage{id, "the last that fits"}));
+        VERIFY_OK(sendTo(stage->connection(), SendMessage{id, "the last that fits"}));
         window.fill("composer", "for a new session");
         window.clickRow("sessionList", 0);
         window.say("one too many");

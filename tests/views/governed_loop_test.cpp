@@ -11,7 +11,7 @@ class GovernedLoopTest : public QObject
 
     static ActionId onlyAction(Stage& stage)
     {
-        const Page<Action> actions = must(replyTo(stage.connection(), ListActions{}));
+        const Page<Action> actions = must(queryOf(stage.connection(), ListActions{}));
         return actions.items.size() == 1 ? actions.items.front().id : ActionId{};
     }
 

@@ -33,7 +33,7 @@ private slots:
             QVERIFY2(window.shown(button) && !window.canPress(button), button);
         window.photograph("reconnecting");
 
-        VERIFY_OK(replyTo(stage->connection(), RejectAction{action.id, "Not today"}));
+        VERIFY_OK(sendTo(stage->connection(), RejectAction{action.id, "Not today"}));
         relay.restore();
         VERIFY_SHOWS(window, "cardOutcome", "Not today");
         QVERIFY(!window.shown("connectionBanner"));
@@ -73,11 +73,12 @@ private slots:
         const auto stage = Stage::shop();
         stage->model().script({Turn::says("Thinking").held()});
         WindowDriver owner(stage->connection());
-        owner.window().setOwnedEngine(stage->connection());
+        owner.window().setLocal(stage->connection(), [] { return true; });
         QVERIFY(owner.window().close());
         owner.window().show();
 
         WindowDriver guest(stage->connection());
+        guest.window().setLocal(stage->connection(), [] { return false; });
         guest.say("Go");
         VERIFY_SHOWS(guest, "workingCount", "1 working");
         QVERIFY(guest.window().close());

@@ -72,6 +72,7 @@ CardBody::CardBody(Connection& connection)
 QLayout* CardBody::arrange()
 {
     m_quote = new Quote;
+    m_quote->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_quote->setLayout(column({m_reasonCaption, m_reason}, 2, {space::m, 0, 0, 0}));
     QBoxLayout* layout =
         column({column({row({Grow{m_title}, m_status}), m_description, m_parameters, m_origin}, space::xs),

@@ -26,11 +26,14 @@ public:
             painter->fillRect(option.rect, washOf(Tone::Muted));
 
         const QRect inner = option.rect.adjusted(space::s, 0, -space::s, 0);
+        const QRect whole(space::s, inner.y(), m_table.viewport()->width() - space::l, inner.height());
+        const QRect bothValues = whole.adjusted(m_table.columnWidth(ChangesModel::NameColumn), 0, 0, 0);
         if (line.isHeading())
-            paintHeading(*painter, index,
-                         QRect(space::s, inner.y(), m_table.viewport()->width() - space::l, inner.height()));
+            paintHeading(*painter, index, whole);
         else if (index.column() == ChangesModel::NameColumn)
             paintName(*painter, index, inner);
+        else if (line.change->op == RowOperation::Insert)
+            paintValue(*painter, index.siblingAtColumn(ChangesModel::AfterColumn), bothValues);
         else
             paintValue(*painter, index, inner);
         painter->restore();

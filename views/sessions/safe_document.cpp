@@ -235,7 +235,7 @@ void SafeDocument::restyleTables()
         format.setBorderCollapse(true);
         format.setCellSpacing(0);
         format.setCellPadding(space::xs);
-        format.setTopMargin(space::xs);
+        format.setTopMargin(isCode(table->firstCursorPosition().block().previous()) ? space::l : space::xs);
         format.setBottomMargin(space::xs);
         table->setFormat(format);
         for (int column = 0; column < table->columns(); ++column) {

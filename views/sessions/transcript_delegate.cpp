@@ -1,5 +1,6 @@
 #include "views/sessions/transcript_delegate.h"
 
+#include "models/domain/enum_names.h"
 #include "models/items/wording.h"
 #include "views/common/status.h"
 #include "views/common/text.h"
@@ -156,7 +157,9 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
 {
     Status status{"working", tr("running"), Tone::Accent};
     if (entry.result) {
-        status = statusOf(entry.result->isError ? Severity::Danger : Severity::Success);
+        // A proposal's result is its outcome, and a rejection is neither an error nor a success.
+        const bool notRun = !entry.actionId.isEmpty() && entry.result->summary != nameOf(ActionStatus::Executed);
+        status = statusOf(entry.result->isError ? Severity::Danger : notRun ? Severity::Info : Severity::Success);
         status.word = Wording::line(entry.result->summary.isEmpty() ? entry.result->text : entry.result->summary);
         if (entry.actionId.isEmpty() && !entry.result->isError)
             status.word += " · " + Wording::duration(entry.result->duration);

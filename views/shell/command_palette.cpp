@@ -76,6 +76,7 @@ void CommandPalette::filter(const QString& text)
         item->setData(commandRole, static_cast<uint>(number));
         item->setData(keyRole, command->shortcut().toString(QKeySequence::NativeText));
     }
+    m_list->sortItems();
     if (m_list->count() == 0)
         (new QListWidgetItem(tr("No command matches"), m_list))->setFlags(Qt::NoItemFlags);
     else

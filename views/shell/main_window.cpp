@@ -63,8 +63,13 @@ MainWindow::MainWindow(Places places)
 
 void MainWindow::showConnection(Connection& connection)
 {
-    m_commands.openLocal->setVisible(!m_ownedEngine || &m_ownedEngine->connection() != &connection);
     auto* console = new Console(connection, m_commands);
+    const auto offerLocal = [this, &connection] {
+        const bool isLocal = m_local && &m_local->connection() == &connection;
+        m_commands.openLocal->setVisible(!isLocal || connection.state() == ConnectionState::Closed);
+    };
+    connect(&connection, &Connection::stateChanged, console, offerLocal);
+    offerLocal();
     // Qt would take "[*]" in a workspace's name for its own mark.
     const auto showTitle = [this, console] { setWindowTitle(console->title().replace("[*]", "[*][*]")); };
     connect(console, &Console::titleChanged, this, showTitle);
@@ -85,9 +90,10 @@ void MainWindow::showFailure(const Error& error)
     replaceContent(page);
 }
 
-void MainWindow::setOwnedEngine(Connection& connection)
+void MainWindow::setLocal(Connection& connection, std::function<bool()> ownsEngine)
 {
-    m_ownedEngine = std::make_unique<WorkspaceModel>(connection);
+    m_local = std::make_unique<WorkspaceModel>(connection);
+    m_ownsEngine = std::move(ownsEngine);
 }
 
 void MainWindow::replaceContent(QWidget* content)
@@ -113,9 +119,9 @@ void MainWindow::askForServer()
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (m_ownedEngine && m_ownedEngine->info().overview.workingSessions > 0 && !m_closeConfirmed) {
+    if (m_local && m_ownsEngine() && m_local->info().overview.workingSessions > 0 && !m_closeConfirmed) {
         event->ignore();
-        return confirmClose(m_ownedEngine->info().overview);
+        return confirmClose(m_local->info().overview);
     }
     QSettings().setValue(geometrySetting, saveGeometry());
 }

@@ -25,8 +25,9 @@ public:
     void showConnection(Connection& connection);
     void showFailure(const Error& error);
 
-    /// Names the engine that ends with this window, whether or not it is the one on screen.
-    void setOwnedEngine(Connection& connection);
+    /// Names the local workspace, whether or not it is on screen. `ownsEngine` says if its engine would end with this
+    /// window, which changes when another program hands the workspace over.
+    void setLocal(Connection& connection, std::function<bool()> ownsEngine);
 
 private:
     void replaceContent(QWidget* content);
@@ -39,7 +40,8 @@ private:
     Banner* m_notice = new Banner("windowNotice", Banner::FullWidth);
     QBoxLayout* m_layout;
     QWidget* m_content = nullptr;
-    std::unique_ptr<WorkspaceModel> m_ownedEngine;
+    std::unique_ptr<WorkspaceModel> m_local;
+    std::function<bool()> m_ownsEngine;
     bool m_closeConfirmed = false;
 };
 

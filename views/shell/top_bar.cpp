@@ -66,7 +66,7 @@ void TopBar::showWorkspace()
     m_working->setStatus(working > 0 ? Status{"working", tr("%1 working").arg(working), Tone::Accent}
                                      : Status{"idle", tr("None working"), Tone::Muted});
     m_working->setVisible(m_workspace.isLoaded());
-    m_ticker.setAnimated(m_working, working > 0);
+    m_ticker.setAnimated(m_working, working > 0 && !m_workspace.lostAt());
     m_problem->displayError(info.overview.problem);
     showConnection();
 }
@@ -76,7 +76,7 @@ void TopBar::showConnection()
     const Connection& connection = m_workspace.connection();
     const std::optional<Timestamp> lostAt = m_workspace.lostAt();
     const QString reason = connection.failure().value_or(Error{}).message;
-    m_ticker.setAnimated(m_connection, connection.state() == ConnectionState::Reconnecting && lostAt);
+    m_ticker.setAnimated(m_connection, lostAt && connection.state() != ConnectionState::Closed);
     if (connection.state() == ConnectionState::Connected)
         return m_connection->clear();
 

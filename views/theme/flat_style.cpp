@@ -2,6 +2,7 @@
 
 #include "views/theme/theme.h"
 
+#include <QFrame>
 #include <QPainter>
 #include <QStyleOption>
 
@@ -11,6 +12,12 @@ namespace {
 QColor borderOf(const QStyleOption& option)
 {
     return colorOf(option.state.testFlag(QStyle::State_HasFocus) ? Tone::Accent : Tone::Line);
+}
+
+void paintPopup(QPainter& painter, const QRect& rect)
+{
+    painter.fillRect(rect, colorOf(Tone::Outline));
+    painter.fillRect(rect.adjusted(1, 1, -1, -1), colorOf(Tone::Surface));
 }
 
 void paintIndicator(QPainter& painter, const QStyleOption& option, bool round)
@@ -41,7 +48,13 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option); frame && frame->lineWidth > 0)
             paintBox(*painter, option->rect, colorOf(Tone::Surface), borderOf(*option));
         return;
+    case PE_PanelMenu:
+        return paintPopup(*painter, option->rect);
+    case PE_FrameMenu:
+        return;
     case PE_Frame:
+        if (widget && widget->isWindow())
+            return paintPopup(*painter, option->rect);
         return paintBox(*painter, option->rect, colorOf(Tone::Surface), borderOf(*option));
     case PE_IndicatorCheckBox:
     case PE_IndicatorRadioButton:
@@ -135,6 +148,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     const QSize fusion = QProxyStyle::sizeFromContents(type, option, size, widget);
     if (type == CT_LineEdit || type == CT_ComboBox)
         return {fusion.width() + space::s, controlHeight};
+    if (type == CT_ItemViewItem)
+        return fusion.expandedTo({0, space::xl});
     const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
     if (type == CT_MenuItem && item && item->menuItemType != QStyleOptionMenuItem::Separator)
         return {fusion.width(), controlHeight};
@@ -146,6 +161,9 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     switch (metric) {
     case PM_ScrollBarExtent:
         return 10;
+    case PM_MenuHMargin:
+    case PM_MenuVMargin:
+        return space::xs;
     case PM_SplitterWidth:
         return 1;
     case PM_DefaultFrameWidth:
@@ -158,6 +176,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
 int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                          QStyleHintReturn* data) const
 {
+    if (hint == SH_ComboBox_PopupFrameStyle)
+        return QFrame::StyledPanel;
     if (hint == SH_ComboBox_Popup || hint == SH_EtchDisabledText || hint == SH_ItemView_ActivateItemOnSingleClick
         || hint == SH_ScrollBar_ContextMenu || hint == SH_DialogButtonBox_ButtonsHaveIcons)
         return 0;

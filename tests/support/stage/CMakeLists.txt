@@ -1,2 +1,2 @@
-belay_library(test_stage LINKS test_models host)
+belay_library(test_stage LINKS test_rig)
 belay_unoptimised(test_stage)

@@ -62,18 +62,18 @@ void Stage::stop()
 
 Action Stage::restock(int item, int units)
 {
-    return must(replyTo(connection(), ProposeAction{"restock", {{"item", item}, {"units", units}}}));
+    return must(sendTo(connection(), ProposeAction{"restock", {{"item", item}, {"units", units}}}));
 }
 
 Action Stage::edit(const Json& sql, const QString& reason)
 {
-    return must(replyTo(connection(), ProposeAction{"edit_rows", {{"sql", sql}}, reason}));
+    return must(sendTo(connection(), ProposeAction{"edit_rows", {{"sql", sql}}, reason}));
 }
 
 QStringList Stage::auditOf(const ActionId& id)
 {
     QStringList types;
-    for (const Event& event : must(replyTo(connection(), ListEvents{.action = id})).items)
+    for (const Event& event : must(queryOf(connection(), ListEvents{.action = id})).items)
         types << nameOf(event.type);
     return types;
 }

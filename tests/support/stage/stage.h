@@ -1,26 +1,8 @@
 #pragma once
 
-#include "app/host/host.h"
-#include "tests/support/files.h"
-#include "tests/support/models/fake_model_server.h"
-#include "tests/support/testing.h"
+#include "tests/support/rig/rig.h"
 
 namespace belay::test {
-
-/// Sends a command or a query, and runs the event loop until its reply comes.
-template<class Request>
-Result<typename Request::Reply> replyTo(Connection& connection, Request request)
-{
-    std::optional<Result<typename Request::Reply>> reply;
-    const auto keep = [&reply](Result<typename Request::Reply> result) { reply = std::move(result); };
-    if constexpr (std::is_constructible_v<Command, Request>)
-        connection.send(std::move(request), &connection, keep);
-    else
-        connection.query(std::move(request), &connection, keep);
-    if (!waitUntil([&reply] { return reply.has_value(); }))
-        abortTest(QString("No reply to %1.").arg(Request::name));
-    return *std::move(reply);
-}
 
 /// A workspace with a real engine, for a window or an item model to show.
 class Stage
@@ -49,7 +31,7 @@ public:
 
     Action restock(int item, int units = 5);
     Action edit(const Json& sql, const QString& reason = {});
-    Action reread(const ActionId& id) { return must(replyTo(connection(), GetAction{id})); }
+    Action reread(const ActionId& id) { return must(queryOf(connection(), GetAction{id})); }
     /// The types of the action's events, in order.
     QStringList auditOf(const ActionId& id);
     /// Adds that many idle sessions, and with each one event.
