@@ -1,11 +1,13 @@
 #include "app/agents/model_streams.h"
 
+#include "app/agents/policy_call.h"
 #include "app/offline/offline_model.h"
 #include "app/registry/profile.h"
 
 namespace belay {
 
-ModelStreams::ModelStreams(QProcessEnvironment environment) : m_environment(std::move(environment)), m_deltaTimer(this)
+ModelStreams::ModelStreams(QProcessEnvironment environment, RateLimiter& limiter)
+    : m_environment(std::move(environment)), m_limiter(limiter), m_deltaTimer(this)
 {
     m_deltaTimer.setSingleShot(true);
     m_deltaTimer.setInterval(std::chrono::milliseconds(50));
@@ -34,12 +36,20 @@ void ModelStreams::start(const TurnId& id, const Config& config, Result<Prepared
     if (turn->step.agent.offline)
         return finish(*turn, offlineReply(request));
 
-    const Result<ProviderConfig> provider = providerOf(config, request.model);
-    if (!provider)
-        return finish(*turn, provider.error());
+    std::map<QString, ProviderConfig> providers;
+    for (const QString& model : QStringList{request.model} + prepared->policy.fallbackModels) {
+        const Result<ProviderConfig> provider = providerOf(config, model);
+        if (!provider)
+            return finish(*turn, provider.error());
+        providers[model] = *provider;
+    }
     if (!m_client)
         m_client = std::make_unique<ModelClient>(m_environment);
-    turn->call = m_client->start(*provider, std::move(request), this);
+    const auto starter = [this, providers](ModelRequest attempt, QObject* owner) {
+        const ProviderConfig& provider = providers.at(attempt.model);
+        return m_client->start(provider, std::move(attempt), owner);
+    };
+    turn->call = new PolicyCall(m_limiter, turn->step.agent.kind, prepared->policy, std::move(request), starter, this);
     follow(*turn);
 }
 

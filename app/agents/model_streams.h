@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/agents/conversation.h"
+#include "app/agents/rate_limiter.h"
 #include "app/engine/adapters.h"
 #include "app/providers/model_client.h"
 #include "app/registry/registry.h"
@@ -15,7 +16,7 @@ class ModelStreams : public QObject
     Q_OBJECT
 
 public:
-    explicit ModelStreams(QProcessEnvironment environment);
+    ModelStreams(QProcessEnvironment environment, RateLimiter& limiter);
     ~ModelStreams() override;
 
     /// Expects a call, whose request is still being read from the store. From here on it can be cancelled.
@@ -40,6 +41,7 @@ private:
     void sendDeltas();
 
     QProcessEnvironment m_environment;
+    RateLimiter& m_limiter;
     std::unique_ptr<ModelClient> m_client; ///< Made on first use, which is on the right thread.
     std::map<AgentId, Turn> m_turns;
     QTimer m_deltaTimer;

@@ -74,7 +74,7 @@ StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders&
     m_executions.setObjectName("executions");
     m_executions.setMaxThreadCount(4);
     for (auto& [thread, streams] : m_agentThreads) {
-        streams = new ModelStreams(environment);
+        streams = new ModelStreams(environment, m_rateLimiter);
         streams->moveToThread(&thread);
         QObject::connect(&thread, &QThread::finished, streams, &QObject::deleteLater);
         thread.setObjectName("agents");

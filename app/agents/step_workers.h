@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/agents/live_configuration.h"
+#include "app/agents/rate_limiter.h"
 #include "app/store/history_readers.h"
 
 #include <QThread>
@@ -39,6 +40,7 @@ private:
 
     const LiveConfiguration& m_configuration;
     HistoryReaders& m_readers;
+    RateLimiter m_rateLimiter;
     std::array<AgentThread, 2> m_agentThreads;
     QThreadPool m_queries;
     QThreadPool m_executions; ///< Apart, so that an approval never waits behind slow queries.

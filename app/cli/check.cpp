@@ -2,6 +2,7 @@
 
 #include "app/providers/model_client.h"
 #include "app/registry/profile.h"
+#include "app/registry/registry.h"
 #include "models/domain/text.h"
 
 #include <deque>
@@ -61,6 +62,7 @@ public:
             checkSource(source);
         checkActions();
         chooseModels();
+        checkAgents();
         reachNextModel();
     }
 
@@ -156,6 +158,28 @@ private:
                 pass("model", outcome, QString("the offline model, which follows rules (%1)").arg(choice->origin));
             else
                 m_models.push_back(outcome);
+        }
+    }
+
+    void checkAgents()
+    {
+        Registry registry(m_workspace, m_invocation.environment());
+        for (const AgentInfo& agent : registry.list(m_config)) {
+            if (agent.kind != AgentKind::File)
+                continue;
+            const auto profile = registry.get(m_config, agent.name);
+            if (!profile) {
+                fail("agent", agent.name, profile.error().message, ExitStatus::WrongUsage);
+                continue;
+            }
+            pass("agent", agent.name,
+                 QString("%1; %2 (%3)").arg(counted(agent.tools.size(), "tool"), agent.model, agent.modelReason));
+            if (agent.offline)
+                continue;
+            for (const QString& model : QStringList{agent.model} + (*profile)->policy.fallbackModels) {
+                if (std::ranges::find(m_models, model) == m_models.end())
+                    m_models.push_back(model);
+            }
         }
     }
 

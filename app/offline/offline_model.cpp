@@ -1,10 +1,12 @@
 #include "app/offline/offline_model.h"
 
+#include "app/offline/crew_speech.h"
 #include "app/offline/markdown.h"
 #include "app/offline/object_answers.h"
 #include "app/offline/proposals.h"
 #include "app/offline/questions.h"
 #include "app/offline/relief.h"
+#include "app/offline/teamwork.h"
 
 #include <QRegularExpression>
 
@@ -20,6 +22,7 @@ struct Workspace
 {
     DataTypes types;
     Json actions = Json::array();
+    QStringList errands; ///< What it can be asked besides.
 };
 
 Result<Workspace> lookAround(Turn& turn)
@@ -31,7 +34,7 @@ Result<Workspace> lookAround(Turn& turn)
     const Result<Json> actions = callIfOffered("list_actions");
     if (!ontology || !actions)
         return ontology ? actions.error() : ontology.error();
-    return Workspace{typesIn(*ontology), member(*actions, "actions")};
+    return Workspace{typesIn(*ontology), member(*actions, "actions"), teamworkPatterns(turn)};
 }
 
 QString helpFor(const Workspace& workspace)
@@ -50,8 +53,10 @@ QString helpFor(const Workspace& workspace)
     for (const Json& action : workspace.actions)
         requests << "propose " + usageOf(action);
 
-    QString text =
-        requests.isEmpty() ? "I can see no data or actions here.\n" : "I follow fixed patterns. Here I can do:\n\n";
+    QString text = requests.isEmpty() ? "I can see no data or actions here.\n" : "";
+    requests << workspace.errands;
+    if (!requests.isEmpty())
+        text += "I follow fixed patterns. Here I can do:\n\n";
     for (const QString& request : requests)
         text += "- " + escaped(request) + '\n';
     if (!names.isEmpty())
@@ -129,13 +134,41 @@ Answer answer(Turn& turn, const Workspace& workspace)
     return overview ? *overview : found;
 }
 
-QString replyText(Turn& turn)
+Answer carryOut(Turn& turn)
 {
+    if (std::optional<Answer> found = answerTeamwork(turn))
+        return *found;
     const Result<Workspace> workspace = lookAround(turn);
-    const Answer text = workspace ? answer(turn, *workspace) : workspace.error();
+    return workspace ? answer(turn, *workspace) : workspace.error();
+}
+
+/// A crew's commands are mostly part of its story, and those should cost no look at the data.
+bool soundsLikeWork(const QString& command)
+{
+    return Words(command.left(longestRequest))
+        .startsWith("how many|count|total|list|show|which|describe|select|send|propose|remember|report that|ask|have");
+}
+
+QString replyText(Turn& turn, const ModelRequest& request)
+{
+    const bool isCommand = turn.origin() == Origin::Command;
+    const bool inCrew = !request.casting.crew.isEmpty();
+    if (inCrew && !(isCommand && soundsLikeWork(turn.prompt())))
+        return crewSpeech(request);
+    if (turn.origin() == Origin::Agent)
+        return "I have read the note. Offline, I act only on what an operator asks.";
+
+    const Answer text = carryOut(turn);
+    const QString opening = isCommand ? acknowledgement(turn.prompt()) + "\n\n" : QString();
     if (text)
-        return *text;
-    return escaped(text.error().message) + (isNotUnderstood(text.error()) ? "\n\n" + helpFor(*workspace) : QString());
+        return opening + *text;
+    if (!isNotUnderstood(text.error()))
+        return opening + escaped(text.error().message);
+    if (inCrew)
+        return crewSpeech(request);
+    if (isCommand)
+        return opening + "I have dropped what I was doing. It matches no request that I know, so I await the next.";
+    return escaped(text.error().message) + "\n\n" + helpFor(*lookAround(turn));
 }
 
 } // namespace
@@ -144,7 +177,7 @@ QString replyText(Turn& turn)
 ModelReply offlineReply(const ModelRequest& request)
 {
     offline::Turn turn(request);
-    const QString text = offline::replyText(turn);
+    const QString text = offline::replyText(turn, request);
     return {
         .text = turn.newCalls().empty() ? text : QString(), .toolCalls = turn.newCalls(), .usage = {.modelCalls = 1}};
 }

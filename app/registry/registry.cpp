@@ -134,6 +134,16 @@ Registry::Registry(QString workspace, QProcessEnvironment environment) : m_priva
 
 Registry::~Registry() = default;
 
+Result<> Registry::add(const AgentBuilder& agent)
+{
+    if (const Result<> named = checkAgentName(agent.name()); !named)
+        return named.error();
+    const std::scoped_lock lock(m_private->mutex);
+    m_private->registered.insert_or_assign(agent.name(), agent);
+    m_private->cache.erase(agent.name());
+    return Done{};
+}
+
 Result<std::shared_ptr<const AgentProfile>> Registry::get(const Config& config, const QString& name,
                                                           const QString& requestedModel, std::optional<LlmMode> mode)
 {

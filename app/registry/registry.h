@@ -8,6 +8,8 @@
 
 namespace belay {
 
+class AgentBuilder;
+
 /// How an agent's model calls are made: `handler_path_or_dict` in its file.
 struct CallPolicy
 {
@@ -30,6 +32,9 @@ class Registry
 public:
     Registry(QString workspace, QProcessEnvironment environment);
     ~Registry();
+
+    /// Registers an agent for the life of the process. It hides a file of the same name, until one is saved.
+    Result<> add(const AgentBuilder& agent);
 
     /// An empty name means the default agent. With a `requestedModel` or a `mode`, it is built for that run alone.
     Result<std::shared_ptr<const AgentProfile>> get(const Config& config, const QString& name,

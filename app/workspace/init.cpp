@@ -87,6 +87,8 @@ Result<> createFiles(const QString& folder, const std::vector<NewFile>& files)
         outcome = cannotWrite(target.path(), "it is not a folder, or its parent is not writable");
     for (const NewFile& file : files) {
         const QString path = target.filePath(file.name);
+        if (const QString parent = QFileInfo(path).path(); outcome && QDir().mkdir(parent))
+            newFolders.prepend(parent);
         if (outcome)
             outcome = requireAbsent(path);
         if (outcome)
@@ -150,8 +152,12 @@ Result<> initDemoWorkspace(const QString& folder)
     const Result<QByteArray> database = databaseFrom(demoResource("demo.sql"));
     if (!database)
         return database.error();
+    std::vector<NewFile> files{{"ops.db", *database}};
+    for (const QString& agent : QDir(":/demo/agents").entryList(QDir::Files))
+        files.push_back({"agents/" + agent, demoResource("agents/" + agent)});
     // belay.json comes last, since it is what marks the folder as a workspace.
-    return createFiles(folder, {{"ops.db", *database}, {"belay.json", demoResource("belay.json")}});
+    files.push_back({"belay.json", demoResource("belay.json")});
+    return createFiles(folder, files);
 }
 
 Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits)

@@ -35,9 +35,10 @@ private slots:
         QStringList checked;
         for (const Json& finding : report["checks"])
             checked << stringIn(finding["kind"]) + ' ' + stringIn(finding["name"]);
-        QCOMPARE(checked,
-                 QStringList({"config Flood relief", "source ops", "hide UNITS.Location", "action transfer_supply",
-                              "model fake/model", "model fake/big"}));
+        QCOMPARE(
+            checked,
+            QStringList({"config Flood relief", "source ops", "hide UNITS.Location", "action transfer_supply",
+                         "agent hacker", "agent planner", "agent safecracker", "model fake/model", "model fake/big"}));
         QCOMPARE(server.requestCount(), 2);
         QCOMPARE(server.rejections(), QStringList());
     }
@@ -52,6 +53,22 @@ private slots:
 
         project.configure(json(R"({"sources": {"ops": {"hide": ["units.locaton"]}}})"));
         VERIFY_CONTAINS(project.run({"check"}).out, R"(Did you mean "units.location"?)");
+    }
+
+    void checkReportsEachAgentAndReachesItsModels()
+    {
+        const Project project = Project::withDemoData();
+        FakeModelServer server;
+        server.respondWith([](const SeenRequest&) { return Turn::says("OK"); });
+        project.useModel(server);
+        writeFile(project.path("agents/hacker.json"), R"({"tools": ["filesystem"]})");
+        writeFile(project.path("agents/planner.json"),
+                  R"({"fast_llm_model": "fake/own", "handler_path_or_dict": {"fallback_models": ["fake/spare"]}})");
+        const Exit checked = project.run({"check"});
+        VERIFY_EXIT(checked, 2);
+        for (const char* part : {"✗ agent hacker", "hacker.json:1:12", "fake/own (its own fast_llm_model)",
+                                 "model fake/own: answers", "model fake/spare: answers"})
+            VERIFY_CONTAINS(checked.out, part);
     }
 
     void aBrokenConfigurationLosesNoProposal()

@@ -1,1 +1,1 @@
-belay_tests(LINKS offline tools workspace)
+belay_tests(LINKS offline test_rig tools workspace)

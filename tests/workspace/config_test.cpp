@@ -99,6 +99,10 @@ private slots:
         QCOMPARE(config.limits.proposalRows, 5);
         QCOMPARE(config.limits.proposalLifetime, Milliseconds(1'800'000));
         QCOMPARE(config.limits.modelCalls, 3);
+        QCOMPARE(config.limits.subagentDepth, 0);
+        const Price price = config.prices.at("local/org/qwen3");
+        QVERIFY(price.input == 3 && price.output == 15 && price.cacheRead == 0.3 && !price.cacheWrite);
+        QVERIFY(config.budget.tokens == 2'000'000 && config.budget.cost == 0.5 && !config.budget.modelCalls);
         QCOMPARE(config.examplePrompts, QStringList{"What is low?"});
         QCOMPARE(config.webhooks.at(0).url, "https://chat.example/hunter2");
     }
@@ -137,6 +141,10 @@ private slots:
         row("", "1:1: The file is empty");
         row("[]", "1:1: Expected an object, with keys such as name");
         row("null", "1:1: Expected an object, but found null");
+        row(R"({"prices": {"qwen3": {}}})", "1:13: prices.qwen3: Expected PROVIDER/MODEL");
+        row(R"({"prices": {"olama/q": {}}})", "1:13: prices.olama/q: Its provider is neither");
+        row(R"({"prices": {"ollama/q": {"input": 1}}})", "1:25: prices.ollama/q.output: This key is missing");
+        row(R"({"budget": {"cost": -1}})", "1:21: budget.cost: Expected a number");
         row("name = 1", "1:1: Expected a JSON object");
         row("{} {}", "1:4: Expected the end of the file");
         row("{\n  \"name\": \"a\", // c\n}", "2:14: A trailing comma");

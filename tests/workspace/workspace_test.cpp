@@ -33,7 +33,7 @@ private slots:
     void theDemoIsAWorkingWorkspace()
     {
         VERIFY_OK(initDemoWorkspace(path("a/b")));
-        QCOMPARE(filesIn("a/b"), QStringList({"belay.json", "ops.db"}));
+        QCOMPARE(filesIn("a/b"), QStringList({"agents", "belay.json", "ops.db"}));
         const Config config = must(loadConfig(path("a/b"), {}));
         VERIFY_OK(must(Catalog::open(config.sources, config.actions, {})).validate(config.actions.at(0)));
         QCOMPARE(Database(path("a/b/ops.db")).value("PRAGMA integrity_check"), Json("ok"));
