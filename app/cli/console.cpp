@@ -39,6 +39,7 @@ QByteArray withInvisibleEscaped(const QByteArray& bytes)
 Console::Console(bool json, const QProcessEnvironment& environment)
     : m_json(json),
       m_live(!json && isTerminal(Stream::Output)),
+      m_canRedraw(!json && understandsEscapes(Stream::Output, environment)),
       m_colourOutput(takesColour(Stream::Output, environment)),
       m_colourErrors(takesColour(Stream::Errors, environment)),
       m_showsProgress(understandsEscapes(Stream::Errors, environment))
@@ -95,6 +96,21 @@ void Console::separate()
 {
     if (!m_afterBlank)
         print({});
+}
+
+void Console::redraw(Lines lines)
+{
+    // The last row is the cursor's, since writing there would scroll.
+    const int room = std::max(terminalHeight(Stream::Output).value_or(24) - 1, 1);
+    if (const auto excess = std::ssize(lines) - room; excess > 0) {
+        lines.resize(room);
+        lines.back() = Line(u'…' + counted(excess + 1, "more line"), Style::Muted);
+    }
+    const int columns = terminalWidth(Stream::Output).value_or(80) - 1;
+    QByteArray bytes = "\x1b[H";
+    for (const Line& line : lines)
+        bytes += line.clipped(columns).bytes(m_colourOutput) + "\x1b[K\n";
+    writeOutput(bytes + "\x1b[J");
 }
 
 void Console::trace(const Line& line)

@@ -35,6 +35,9 @@ public:
     void endLine();
     /// One empty line between blocks: none at the top, and never two.
     void separate();
+    [[nodiscard]] bool canRedraw() const { return m_canRedraw; }
+    /// Replaces the whole screen with as much of this as fits.
+    void redraw(Lines lines);
     /// What an agent is doing.
     void trace(const Line& line);
     void note(const QString& text, Style style = Style::Plain);
@@ -62,6 +65,7 @@ private:
 
     bool m_json;
     bool m_live;
+    bool m_canRedraw;
     bool m_colourOutput;
     bool m_colourErrors;
     bool m_showsProgress;

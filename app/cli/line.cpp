@@ -8,7 +8,7 @@ namespace {
 
 const char* escapeFor(Style style)
 {
-    return std::array{"", "\x1b[1m", "\x1b[2m", "\x1b[36m", "\x1b[32m", "\x1b[33m", "\x1b[31m"}.at(
+    return std::array{"", "\x1b[1m", "\x1b[2m", "\x1b[36m", "\x1b[32m", "\x1b[33m", "\x1b[31m", "\x1b[35m"}.at(
         static_cast<std::size_t>(style));
 }
 

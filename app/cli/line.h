@@ -6,7 +6,7 @@
 
 namespace belay {
 
-enum class Style { Plain, Strong, Muted, Accent, Success, Attention, Danger };
+enum class Style { Plain, Strong, Muted, Accent, Success, Attention, Danger, Special };
 
 /// Styled text within one line. It is the only form in which the console takes text, and it spells out every
 /// control character that goes in, so that no model or database can move the cursor or forge a line.

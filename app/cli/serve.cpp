@@ -147,6 +147,7 @@ private:
         const Result<quint16> port = m_server->listen(m_plan.port);
         if (!port)
             return Error{port.error().code, port.error().message + " Choose another with --host or --port."};
+        m_server->shareAt(advertisedBase(m_plan, *port));
         if (const Result<> listening = m_server->listenLocally(); !listening)
             return listening.error();
 

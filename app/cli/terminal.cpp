@@ -43,6 +43,14 @@ std::optional<int> terminalWidth(Stream stream)
     return size.ws_col;
 }
 
+std::optional<int> terminalHeight(Stream stream)
+{
+    winsize size{};
+    if (ioctl(descriptorOf(stream), TIOCGWINSZ, &size) != 0 || size.ws_row == 0)
+        return std::nullopt;
+    return size.ws_row;
+}
+
 int displayWidth(const QString& text)
 {
     int width = 0;

@@ -16,6 +16,7 @@ enum class Stream { Input, Output, Errors };
 bool isTerminal(Stream stream);
 /// In columns. Nothing if the stream is no terminal.
 std::optional<int> terminalWidth(Stream stream);
+std::optional<int> terminalHeight(Stream stream);
 /// How many columns a terminal gives the text: two for a wide character, none for a combining one.
 int displayWidth(const QString& text);
 

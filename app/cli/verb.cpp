@@ -6,7 +6,7 @@ Verbs allVerbs()
 {
     Verbs all;
     for (const Verbs& group : {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), actionsVerbs(), sessionsVerbs(),
-                               auditVerbs(), tokensVerbs(), serveVerbs()})
+                               towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

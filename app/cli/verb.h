@@ -41,6 +41,7 @@ Verbs demoVerbs();
 Verbs askVerbs();
 Verbs actionsVerbs();
 Verbs sessionsVerbs();
+Verbs towerVerbs();
 Verbs auditVerbs();
 Verbs tokensVerbs();
 Verbs serveVerbs();

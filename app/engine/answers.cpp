@@ -55,6 +55,12 @@ public:
         return page;
     }
 
+    template<TowerQuery Q>
+    Result<typename Q::Reply> read(const Q& /*query*/)
+    {
+        return Error{ErrorCode::Invalid, "The tower is read through a connection that the host has made."};
+    }
+
     template<class Q>
     Result<typename Q::Reply> read(const Q& query)
     {

@@ -1,1 +1,1 @@
-belay_library(host LINKS agents)
+belay_library(host LINKS agents towers)

@@ -2,6 +2,7 @@
 
 #include "app/agents/step_workers.h"
 #include "app/engine/embedded_connection.h"
+#include "app/towers/tower_connection.h"
 #include "app/workspace/workspace.h"
 
 #include <QFileSystemWatcher>
@@ -35,7 +36,9 @@ struct Host::Parts
           store(std::move(openStore)),
           readers(store->path()),
           workers(*configuration, readers, options.environment),
-          engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything})
+          engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything}),
+          clock(options.clock),
+          environment(options.environment)
     { }
 
     std::unique_ptr<LiveConfiguration> configuration;
@@ -44,6 +47,11 @@ struct Host::Parts
     StepWorkers workers;
     Engine engine;
     QThread engineThread;
+
+    std::function<Timestamp()> clock;
+    QProcessEnvironment environment;
+    std::mutex linkMutex;
+    QString readOnlyLink;
 };
 
 Host::Host(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) { }
@@ -95,7 +103,19 @@ Host::~Host()
 
 std::unique_ptr<Connection> Host::connect(const Actor& actor)
 {
-    return std::make_unique<EmbeddedConnection>(m_parts->engine, actor);
+    const auto link = [this] {
+        const std::scoped_lock lock(m_parts->linkMutex);
+        return m_parts->readOnlyLink;
+    };
+    return std::make_unique<TowerConnection>(
+        std::make_unique<EmbeddedConnection>(m_parts->engine, actor), actor,
+        TowerSetting{[this] { return config(); }, link, m_parts->clock, m_parts->environment});
+}
+
+void Host::offerReadOnlyLink(const QString& link)
+{
+    const std::scoped_lock lock(m_parts->linkMutex);
+    m_parts->readOnlyLink = link;
 }
 
 void Host::wake(const QStringList& work)

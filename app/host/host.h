@@ -20,7 +20,7 @@ struct HostOptions
     QString workspace;
     Scope scope = Scope::Everything;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    std::function<Timestamp()> clock = currentTime; ///< Called from the engine's thread.
+    std::function<Timestamp()> clock = currentTime; ///< Called from any thread.
 };
 
 /// A workspace's engine with its threads, store and adapters. It holds the workspace's lock. Destroying it lets
@@ -41,6 +41,9 @@ public:
 
     /// The last valid `belay.json`; the engine reads the file again when it changes. Any thread may call this.
     [[nodiscard]] std::shared_ptr<const Config> config() const;
+
+    /// What `GetReadOnlyLink` gives; empty for none. Any thread may call this.
+    void offerReadOnlyLink(const QString& link);
 
 private:
     struct Parts;

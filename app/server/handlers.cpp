@@ -23,6 +23,20 @@ void replyWithOutcome(RestCall& call, const Result<Action>& action)
     call.reply(409, {{"error", encode(Error{ErrorCode::Conflict, message.trimmed()})}, {"action", encode(*action)}});
 }
 
+void replyWithHomePage(RestCall& call, const std::optional<Tower>& tower)
+{
+    call.connection->query(GetWorkspace{}, &call, [&call, tower](const Result<WorkspaceInfo>& workspace) {
+        if (!workspace)
+            return call.fail(workspace.error());
+        const ListActions waiting{.statuses = {ActionStatus::Proposed}, .order = Order::OldestFirst, .limit = 20};
+        call.connection->query(waiting, &call, [&call, workspace, tower](const Result<Page<Action>>& page) {
+            if (!page)
+                return call.fail(page.error());
+            call.exchange.respond(http::htmlResponse(homePage(*workspace, *page, tower)));
+        });
+    });
+}
+
 } // namespace
 
 void replyWithAction(RestCall& call, int status, const Json& action)
@@ -41,15 +55,10 @@ void health(RestCall& call)
 
 void home(RestCall& call)
 {
-    call.connection->query(GetWorkspace{}, &call, [&call](const Result<WorkspaceInfo>& workspace) {
-        if (!workspace)
-            return call.fail(workspace.error());
-        const ListActions waiting{.statuses = {ActionStatus::Proposed}, .order = Order::OldestFirst, .limit = 20};
-        call.connection->query(waiting, &call, [&call, workspace](const Result<Page<Action>>& page) {
-            if (!page)
-                return call.fail(page.error());
-            call.exchange.respond(http::htmlResponse(homePage(*workspace, *page)));
-        });
+    if (!allows(call.caller.actor.role, GetTower::permission))
+        return replyWithHomePage(call, {});
+    call.connection->query(GetTower{}, &call, [&call](const Result<Tower>& tower) {
+        return tower ? replyWithHomePage(call, *tower) : call.fail(tower.error());
     });
 }
 

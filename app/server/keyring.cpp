@@ -26,6 +26,8 @@ void Keyring::whenCurrent(QObject* context, const std::function<void()>& work)
 Result<Caller> Keyring::identify(const QString& secret) const
 {
     const AccessToken* match = m_owner && matchesDigest(secret, m_owner->digest) ? &*m_owner : nullptr;
+    if (m_guest && matchesDigest(secret, m_guest->digest))
+        match = &*m_guest;
     for (const AccessToken& token : m_tokens) {
         if (matchesDigest(secret, token.digest))
             match = &token;
@@ -42,6 +44,14 @@ bool Keyring::wasRevoked(const Caller& caller) const
     return m_revoked.contains(caller.tokenDigest);
 }
 
+void Keyring::replaceGuest(const AccessToken& token)
+{
+    if (const std::optional<AccessToken> earlier = std::exchange(m_guest, token)) {
+        m_revoked.insert(earlier->digest);
+        emit revoked(earlier->digest);
+    }
+}
+
 void Keyring::follow(const Update& update)
 {
     bool changed = false;
@@ -49,6 +59,7 @@ void Keyring::follow(const Update& update)
         changed = changed || event.type == EventType::TokenAdded || event.type == EventType::TokenRevoked;
         if (event.type != EventType::TokenRevoked)
             continue;
+        emit namedTokenRevoked();
         const auto token = std::ranges::find(m_tokens, stringIn(member(event.details, "name")), &AccessToken::name);
         if (token == m_tokens.end())
             continue;

@@ -29,7 +29,11 @@ public:
     [[nodiscard]] Result<Caller> identify(const QString& secret) const;
     [[nodiscard]] bool wasRevoked(const Caller& caller) const;
 
+    /// Accepts a token that the engine does not store, and revokes the one before it.
+    void replaceGuest(const AccessToken& token);
+
 signals:
+    void namedTokenRevoked();
     void revoked(const QString& tokenDigest);
     void loaded();
 
@@ -39,6 +43,7 @@ private:
 
     std::unique_ptr<Connection> m_connection;
     std::optional<AccessToken> m_owner;
+    std::optional<AccessToken> m_guest;
     std::vector<AccessToken> m_tokens;
     std::set<QString> m_revoked;
     std::optional<Error> m_failure;

@@ -3,6 +3,7 @@
 #include "app/remote/wire.h"
 #include "app/server/open_api.h"
 #include "app/server/routes.h"
+#include "models/client/tower_text.h"
 #include "models/domain/text.h"
 
 #include <QRegularExpression>
@@ -12,9 +13,9 @@ namespace {
 
 constexpr auto pageStyle = R"(
 :root { color-scheme: light dark; --window: #F4F5F7; --surface: #FFFFFF; --line: #DCE0E7; --text: #1B1F27;
-  --muted: #566070; --accent: #1F5BC7; --attention: #875400; --success: #176B3A; --danger: #B42323 }
+  --muted: #566070; --accent: #1F5BC7; --attention: #875400; --success: #176B3A; --danger: #B42323; --unknown: #7436B8 }
 @media (prefers-color-scheme: dark) { :root { --window: #16191F; --surface: #1E222A; --line: #333A46; --text: #E4E7EC;
-  --muted: #A0A9B8; --accent: #7FAEFF; --attention: #EDB54F; --success: #62CB8C; --danger: #FF8E86 } }
+  --muted: #A0A9B8; --accent: #7FAEFF; --attention: #EDB54F; --success: #62CB8C; --danger: #FF8E86; --unknown: #C7A0F8 } }
 body { margin: 0 auto; max-width: 1120px; padding: 24px; display: flex; gap: 32px; align-items: flex-start;
   background: var(--window); color: var(--text); font: 15px/1.5 Inter, system-ui, sans-serif }
 nav { flex: none; width: 250px; position: sticky; top: 24px; max-height: calc(100vh - 48px); overflow-y: auto;
@@ -36,6 +37,10 @@ th, td { padding: 4px 12px 4px 0; vertical-align: baseline; overflow-wrap: anywh
 td { border-top: 1px solid var(--line) }
 td:first-child { width: 150px } td:nth-child(2):nth-last-child(2) { width: 34% }
 .muted { color: var(--muted); font-size: 13px; font-weight: normal } h3 .muted { float: right }
+.tower, .tower ul { margin: 0; padding: 0; list-style: none; overflow-wrap: anywhere } .tower ul { padding-left: 24px }
+.tower span { margin-right: 4px } .glyph { display: inline-block; width: 16px; text-align: center }
+.running { color: var(--accent) } .waiting { color: var(--attention) } .directing { color: var(--unknown) }
+.idle { color: var(--muted) } .done { color: var(--success) } .failed { color: var(--danger) }
 .GET { color: var(--accent) } .POST { color: var(--success) } .DELETE, .problem { color: var(--danger) }
 )";
 
@@ -54,13 +59,13 @@ role is 403.</li>
 </ul>
 )html";
 
-QString wholePage(const QString& title, const QString& body)
+QString wholePage(const QString& title, const QString& body, const QString& head = {})
 {
     return QString(R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">)"
                    R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
-                   R"(<meta name="referrer" content="no-referrer"><title>%1</title><style>%2</style></head>)"
+                   R"(<meta name="referrer" content="no-referrer"><title>%1</title><style>%2</style>%4</head>)"
                    "<body>%3</body></html>\n")
-        .arg(title, pageStyle, body);
+        .arg(title, pageStyle, body, head);
 }
 
 QString htmlText(const QString& text)
@@ -149,6 +154,28 @@ QString recordSection(const QString& name, const Json& schema)
     return QString(R"(<section id="%1"><h3>%1</h3>%2</section>)").arg(name, htmlTable({"Key", "Type"}, rows));
 }
 
+QString towerList(const std::vector<TowerRow>& rows, const QString& opening = R"(<ul class="tower">)")
+{
+    QString html;
+    for (const TowerRow& row : rows) {
+        html += QString(R"(<li><span class="glyph %1">%2</span> <span class="glyph muted" title="%3">%4</span> )"
+                        R"(<span>%5</span> <span class="%1">%6</span> <span class="muted">%7</span>%8</li>)")
+                    .arg(nameOf(row.state), glyphOf(row.state), roleInWords(row.role), markOf(row.role),
+                         htmlText(row.name), stateWord(row), htmlText(noteOf(row)), towerList(row.children, "<ul>"));
+    }
+    return html.isEmpty() ? html : opening + html + "</ul>";
+}
+
+QString towerSections(const Tower& tower)
+{
+    return QString(
+               R"(<h2>Tower <span class="%1">%2 %1</span></h2>)"
+               R"(<p class="muted">%3. This page only reads, and reloads every 5 seconds.</p><section>%4</section>%5)")
+        .arg(nameOf(tower.state), glyphOf(tower.state), towerPurpose,
+             tower.work.empty() ? emptyTowerText : towerList(tower.work),
+             tower.others.empty() ? "" : "<h2>Other towers</h2><section>" + towerList(tower.others) + "</section>");
+}
+
 } // namespace
 
 QString docsPage()
@@ -178,13 +205,15 @@ QString docsPage()
     return wholePage("Belay API", QString("<nav>%1</nav><main>%2</main>").arg(contents, body));
 }
 
-QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting)
+QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, const std::optional<Tower>& tower)
 {
     QString body = QString(R"(<h1>%1</h1><p class="muted">Belay %2. You are %3, with the role %4. %5 at work.</p>)")
                        .arg(htmlText(workspace.name), wire::productVersion(), htmlText(workspace.you.name),
                             nameOf(workspace.you.role), counted(workspace.overview.workingSessions, "session"));
     if (!workspace.overview.problem.isEmpty())
         body += R"(<section class="problem">)" + htmlText(workspace.overview.problem) + "</section>";
+    if (tower)
+        body += towerSections(*tower);
 
     QList<QStringList> rows;
     for (const Action& action : waiting.items)
@@ -197,7 +226,9 @@ QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting)
     body += "<h2>Work with it</h2><p>This page's address is your link. It holds your token, so keep it to yourself.</p>"
             "<pre>belay-desktop --attach LINK\nbelay actions list --attach LINK</pre>"
             R"(<p>Programs use the <a href="docs">REST API</a>.</p>)";
-    return wholePage(htmlText(workspace.name) + " - Belay", "<main>" + body + "</main>");
+    const QString state = tower ? QString("%1 %2 - ").arg(glyphOf(tower->state), nameOf(tower->state)) : QString();
+    return wholePage(state + htmlText(workspace.name) + " - Belay", "<main>" + body + "</main>",
+                     R"(<meta http-equiv="refresh" content="5">)");
 }
 
 } // namespace belay

@@ -9,7 +9,7 @@ namespace belay {
 /// The route table for a person.
 QString docsPage();
 
-/// What a link shows in a browser.
-QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting);
+/// What a link shows in a browser. It reloads itself. An agent's has no tower.
+QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, const std::optional<Tower>& tower);
 
 } // namespace belay

@@ -37,6 +37,12 @@ Result<> addText(Json& arguments, const Route& route, const QString& key, const 
     }
     if (!value.is_null())
         return badKey(key, "is given twice");
+    if (type["type"] == "boolean") {
+        if (text != "true" && text != "false")
+            return badKey(key, "must be true or false");
+        value = text == "true";
+        return Done{};
+    }
     if (type["type"] != "integer") {
         value = text;
         return Done{};

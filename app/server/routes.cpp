@@ -55,7 +55,7 @@ std::vector<Route> serverRoutes()
                              .path = "/",
                              .group = group,
                              .summary = "Open the link in a browser",
-                             .replies = {{200, "A web page that shows what waits for a decision."}},
+                             .replies = {{200, "A web page with the tower, and what waits for a decision."}},
                              .run = handlers::home}),
         about<GetWorkspace>({.method = "GET",
                              .path = "/workspace",
@@ -270,6 +270,20 @@ std::vector<Route> auditRoutes()
     };
 }
 
+std::vector<Route> towerRoutes()
+{
+    Json tower = schemaOf<Tower>();
+    tower["properties"]["work"] = schema::listOf(schemaOf<TowerRow>());
+    return {about<GetTower>({.method = "GET",
+                             .path = "/tower",
+                             .group = "Tower",
+                             .summary = "See who is working and who needs a person",
+                             .description = "It waits at most 3 seconds for other towers and Herdr.",
+                             .parameters = {{"local", "Only this workspace: `others` stays empty."}},
+                             .replies = {{200, "The whole tree.", tower}},
+                             .run = handlers::query<GetTower>})};
+}
+
 std::vector<Route> tokenRoutes()
 {
     constexpr auto group = "Tokens";
@@ -305,7 +319,8 @@ const std::vector<Route>& routes()
 {
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
-        for (const auto part : {sessionRoutes, proposalRoutes, decisionRoutes, auditRoutes, tokenRoutes, serverRoutes})
+        for (const auto part :
+             {sessionRoutes, proposalRoutes, decisionRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         return all;
     }();

@@ -12,6 +12,11 @@ Json listOf(Json items)
     return {{"type", "array"}, {"items", std::move(items)}};
 }
 
+Json of(const std::vector<TowerRow>& /*rows*/)
+{
+    return listOf({{"$ref", "#/components/schemas/TowerRow"}});
+}
+
 Json orNull(Json schema)
 {
     schema["type"] = Json::array({schema["type"], "null"});

@@ -32,6 +32,10 @@ constexpr const char* titleOf(const RowChange* /*record*/)
 {
     return "RowChange";
 }
+constexpr const char* titleOf(const TowerRow* /*record*/)
+{
+    return "TowerRow";
+}
 constexpr const char* titleOf(const Session* /*record*/)
 {
     return "Session";
@@ -46,6 +50,9 @@ void addProperty(Json& object, const char* name, Json schema);
 
 template<class T>
 Json of(const T& value);
+
+/// A row holds rows, so the route that gives them describes one, and each list refers to that.
+Json of(const std::vector<TowerRow>& rows);
 
 template<class Tag>
 Json of(const Id<Tag>& /*value*/)

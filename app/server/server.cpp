@@ -16,6 +16,7 @@ constexpr auto webhookTime = std::chrono::seconds(3);
 Server::Server(Host& host, ServerOptions options)
     : m_options(std::move(options)),
       m_keyring(host.connect({"server", Role::Admin}), m_options.ownerToken),
+      m_readOnlyLink(host, m_keyring),
       m_subscribers(host, m_keyring, m_options.limits),
       m_dispatcher(host, m_keyring, m_subscribers, m_options.localActor, m_options.outcomeWait),
       m_webhooks(host, m_options.engineStart, m_options.webhookTiming)
@@ -33,6 +34,8 @@ Result<> Server::listenLocally()
     const Result<quint16> port = open({}, digestOf(secret.toUtf8()));
     if (!port)
         return port.error();
+    if (m_options.holder != EngineHolder::OneCommand && !m_readOnlyLink.isOffered())
+        shareAt(QUrl(QString("http://127.0.0.1:%1/").arg(*port)));
     m_announced = true;
     return announce(m_options.workspace, {*port, secret, QCoreApplication::applicationPid(), m_options.holder});
 }
@@ -73,6 +76,7 @@ void Server::shutDown()
 
 void Server::withdraw()
 {
+    shareAt({});
     if (std::exchange(m_announced, false))
         withdrawAnnouncement(m_options.workspace);
 }

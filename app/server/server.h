@@ -3,6 +3,7 @@
 #include "app/http/listener.h"
 #include "app/server/announcement.h"
 #include "app/server/dispatcher.h"
+#include "app/server/read_only_link.h"
 #include "app/server/webhooks.h"
 
 namespace belay {
@@ -41,6 +42,8 @@ public:
     Result<> listenLocally();
     /// Opens a port for holders of tokens, and returns its number.
     Result<quint16> listen(const PortOptions& options);
+    /// Where the tower's read-only link leads, in place of the local port.
+    void shareAt(const QUrl& base) { m_readOnlyLink.offerAt(base); }
 
     /// Takes no new request, answers those under way, says goodbye to WebSockets and sends what webhooks are owed.
     /// `stopped` follows, within a quarter of a minute whatever clients do.
@@ -58,6 +61,7 @@ private:
 
     ServerOptions m_options;
     Keyring m_keyring;
+    ReadOnlyLink m_readOnlyLink;
     Subscribers m_subscribers;
     Dispatcher m_dispatcher;
     Webhooks m_webhooks;

@@ -1,1 +1,1 @@
-belay_library(workspace LINKS tools providers demo_resources SQLite::SQLite3)
+belay_library(workspace LINKS remote tools providers demo_resources SQLite::SQLite3)

@@ -2,6 +2,7 @@
 
 #include "app/offline/offline_model.h"
 #include "app/providers/model_client.h"
+#include "app/remote/engine_address.h"
 #include "app/workspace/config_actions.h"
 #include "app/workspace/config_file.h"
 #include "app/workspace/config_spending.h"
@@ -120,6 +121,24 @@ Limits readLimits(const Setting& setting)
     return limits;
 }
 
+std::vector<TowerConfig> readTowers(const Setting& settings, const QProcessEnvironment& environment)
+{
+    std::vector<TowerConfig> towers;
+    for (const Setting& setting : settings.members()) {
+        if (setting.key().trimmed().isEmpty())
+            setting.refuseKey("A tower needs a name.");
+        setting.allowKeys({"link", "head"});
+        const QString link = setting["link"].expandedText("a link such as https://HOST:8008/TOKEN/", environment);
+        if (const Result<EngineAddress> address = parseLink(link); !address)
+            setting["link"].refuse(address.error().message);
+        const bool head = setting["head"].flag(false);
+        if (head && std::ranges::any_of(towers, &TowerConfig::head))
+            setting["head"].refuse("Only one tower can be the head.");
+        towers.push_back({setting.key(), link, head});
+    }
+    return towers;
+}
+
 Config readConfig(const Setting& root, const QString& workspace, const QProcessEnvironment& environment)
 {
     if (!root)
@@ -127,7 +146,7 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
     root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
                     "webhooks", "mcpServers", "rules", "towers"});
     // Ignoring these would be unsafe: a rule may be there to deny something.
-    for (const char* key : {"mcpServers", "rules", "towers"}) {
+    for (const char* key : {"mcpServers", "rules"}) {
         if (root[key].hasContent())
             root[key].refuseKey("This version of Belay does not support it. Remove it, or put it in a comment.");
     }
@@ -150,6 +169,7 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
         webhook.allowKeys({"url"});
         config.webhooks.push_back({webhook.key(), readWebUrl(webhook["url"], environment)});
     }
+    config.towers = readTowers(root["towers"], environment);
     return config;
 }
 

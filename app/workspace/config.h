@@ -15,6 +15,16 @@ struct WebhookConfig
     QString url; ///< Often holds a secret, so only `name` is ever shown.
 };
 
+/// Another Belay, for the tower to show.
+struct TowerConfig
+{
+    QString name;
+    QString link; ///< Holds a token.
+    bool head = false;
+
+    friend bool operator==(const TowerConfig&, const TowerConfig&) = default;
+};
+
 /// A workspace's `belay.json`, validated.
 struct Config
 {
@@ -29,6 +39,7 @@ struct Config
     Budget budget;                   ///< For each session that sets none of its own.
     QStringList examplePrompts;
     std::vector<WebhookConfig> webhooks;
+    std::vector<TowerConfig> towers;
 };
 
 QString configPath(const QString& workspace);

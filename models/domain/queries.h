@@ -5,6 +5,7 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
+#include "models/domain/tower.h"
 #include "models/domain/update.h"
 
 #include <variant>
@@ -350,6 +351,7 @@ struct ListMemories
 };
 
 using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
-                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories>;
+                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
+                           GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink>;
 
 } // namespace belay

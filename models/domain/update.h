@@ -36,6 +36,7 @@ struct Update
     std::vector<Message> messages;
     std::vector<Event> events;
     Overview overview;
+    bool towerChanged = false; ///< No commit, but news of another tower or Herdr, for a client that watches them.
 
     static void fields(auto& self, auto field)
     {
@@ -44,6 +45,7 @@ struct Update
         field("messages", self.messages);
         field("events", self.events);
         field("overview", self.overview);
+        field("tower_changed", self.towerChanged);
     }
 };
 

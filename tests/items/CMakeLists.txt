@@ -1,1 +1,1 @@
-belay_tests(LINKS items test_stage)
+belay_tests(LINKS test_towers items test_stage)

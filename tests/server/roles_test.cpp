@@ -40,6 +40,7 @@ const std::map<QString, Expectation>& expectations()
         {"POST /actions/{id}/reject", {"oa", 200}},
         {"POST /actions/{id}/edit", {"oa", 201, R"({"params": {"amount": 2}})"}},
         {"POST /actions/{id}/resolve", {"oa", 409, R"({"outcome": "failed"})"}},
+        {"GET /tower", {"voa", 200}},
         {"GET /audit", {"voa", 200}},
         {"GET /audit/verify", {"voa", 200}},
         {"GET /ws", {"voa", 101}},

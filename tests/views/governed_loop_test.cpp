@@ -50,7 +50,7 @@ private slots:
         VERIFY_SHOWS(window, "cardSummary", "18 rows updated in Products");
         VERIFY_SHOWS(window, "cardReason", "They run out soon.");
         VERIFY_SHOWS(window, "sessionStatus", "Needs you");
-        QCOMPARE(window.window().windowTitle(), "(1) Shop — Belay");
+        QVERIFY(waitUntil([&] { return window.window().windowTitle() == "(1) ? waiting — Shop — Belay"; }));
         QStringList card = window.rows("changes");
         QCOMPARE(card.takeFirst(), "Products · UnitsOnOrder |  | Update");
         QCOMPARE(card.size(), 18);
@@ -74,7 +74,7 @@ private slots:
                  QStringList({"action_proposed", "action_approved", "action_executed"}));
         VERIFY_SHOWS(window, "sessionStatus", "Done");
         QCOMPARE(window.rows("transcript").last(), "The order is placed.");
-        QCOMPARE(window.window().windowTitle(), "Shop — Belay");
+        QVERIFY(waitUntil([&] { return window.window().windowTitle() == "Shop — Belay"; }));
         QCOMPARE(stage->model().rejections(), QStringList());
     }
 

@@ -212,7 +212,6 @@ private slots:
         row("{\"webhooks\": {\"w\": {\"url\": \"ftp://hunter2\"}}}", "webhooks.w.url: Expected a URL");
         row(R"({"rules": [{"tool": "*", "decision": "deny"}]})", "rules: This version of Belay does not support");
         row(R"({"mcpServers": {"a": {}}})", "mcpServers: This version of Belay does not support");
-        row(R"({"towers": {"a": {}}})", "towers: This version of Belay does not support");
         row(R"({"actions": {"a": {}}})", "An action needs a database");
         row(R"({"actions": {"edit_rows": {}}})", "This name is reserved");
         row(R"({"sources": {"s": {"url": "sqlite:a"}, "t": {"url": "sqlite:b"}}, "actions": {"a": {}}})",

@@ -1,1 +1,1 @@
-belay_library(shell WIDGETS LINKS session_views approval_views activity_views setup_views)
+belay_library(shell WIDGETS LINKS session_views approval_views activity_views setup_views tower_views)

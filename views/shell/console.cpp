@@ -8,6 +8,7 @@
 #include "views/common/layout.h"
 #include "views/sessions/session_list.h"
 #include "views/sessions/session_page.h"
+#include "views/tower/tower_panel.h"
 
 #include <QSettings>
 
@@ -38,6 +39,7 @@ Console::Console(Connection& connection, const WindowCommands& commands)
       m_newSession(addCommand(this, "newSession", tr("New session"), Qt::CTRL | Qt::Key_N)),
       m_toggleActivity(addCommand(this, "toggleActivity", tr("Show or hide the activity"), Qt::CTRL | Qt::Key_J)),
       m_topBar(new TopBar(m_workspace, m_ticker, commands, m_toggleActivity)),
+      m_tower(new TowerPanel(m_workspace, m_ticker)),
       m_sessions(new SessionList(connection, m_ticker)),
       m_session(new SessionPage(m_workspace, m_ticker)),
       m_approvals(new ApprovalsPage(connection, m_inbox)),
@@ -47,7 +49,7 @@ Console::Console(Connection& connection, const WindowCommands& commands)
     m_pages->setMinimumWidth(360);
     m_card->setMinimumWidth(380);
     // The card has the window's whole height, since every row of it that is in view is one more that gets read.
-    QSplitter* work = makeSplitter("sidebar", Qt::Horizontal, {makeSidebar(), m_pages}, {224, 400}, 1);
+    QSplitter* work = makeSplitter("sidebar", Qt::Horizontal, {makeSidebar(), m_pages}, {256, 400}, 1);
     QSplitter* left = makeSplitter("activity", Qt::Vertical, {work, m_activity}, {400, 140}, 0);
     m_panes = makeSplitter("card", Qt::Horizontal, {left, m_card}, {600, 448}, 0);
     setLayout(column({m_topBar, Grow{m_panes}}, 0));
@@ -66,8 +68,9 @@ Console::~Console()
 
 QString Console::title() const
 {
-    const QString name =
-        m_workspace.isLoaded() ? tr("%1 — Belay").arg(Wording::line(m_workspace.info().name)) : tr("Belay");
+    QString name = m_workspace.isLoaded() ? tr("%1 — Belay").arg(Wording::line(m_workspace.info().name)) : tr("Belay");
+    if (const QString urgency = m_tower->urgency(); !urgency.isEmpty())
+        name.prepend(urgency + " — ");
     return m_inbox.rowCount() > 0 ? QString("(%1) %2").arg(QString::number(m_inbox.rowCount()), name) : name;
 }
 
@@ -89,10 +92,11 @@ QWidget* Console::makeSidebar()
     m_approvalsButton = addPage(m_approvals, "goToApprovals", tr("Approvals"), "inbox");
     Button* sessions = addPage(m_session, "goToSessions", tr("Sessions"), "chat");
     const QMargins margins(space::s, space::s, space::s, space::s);
-    QWidget* sidebar =
-        boxed(column({column({m_approvalsButton, sessions}, 2, margins), divider(), space::s, Grow{m_sessions},
-                      column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
-                     0));
+    QWidget* history = boxed(column({m_sessions}, 0, {0, space::s, 0, 0}));
+    QSplitter* lists = makeSplitter("tower", Qt::Vertical, {m_tower, history}, {300, 160}, 0);
+    QWidget* sidebar = boxed(column({column({m_approvalsButton, sessions}, 2, margins), divider(), Grow{lists},
+                                     column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
+                                    0));
     sidebar->setMinimumWidth(180);
     return sidebar;
 }
@@ -110,6 +114,10 @@ void Console::connectFeatures()
             [this](const Action& action) { m_card->open(action.id, action); });
     connect(m_card, &ActionCard::opened, m_approvals, &ApprovalsPage::mark);
     connect(m_card, &ActionCard::sessionRequested, this, &Console::showSession);
+    connect(m_tower, &TowerPanel::sessionRequested, this, &Console::showSession);
+    connect(m_tower, &TowerPanel::actionRequested, this, openCard);
+    connect(m_tower, &TowerPanel::attachRequested, this, &Console::attachRequested);
+    connect(m_tower, &TowerPanel::urgencyChanged, this, &Console::titleChanged);
     connect(m_activity, &ActivityPane::actionRequested, this, openCard);
     connect(m_activity, &ActivityPane::sessionRequested, this, &Console::showSession);
 

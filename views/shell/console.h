@@ -14,6 +14,7 @@ class ActivityPane;
 class ApprovalsPage;
 class SessionList;
 class SessionPage;
+class TowerPanel;
 
 /// Everything that shows one connection's workspace. The features meet only here, through their signals.
 class Console : public QWidget
@@ -28,6 +29,7 @@ public:
 
 signals:
     void titleChanged();
+    void attachRequested(const QString& link);
 
 private:
     /// Adds a page to the middle of the window, and returns its button for the sidebar.
@@ -45,6 +47,7 @@ private:
     QAction* m_newSession;
     QAction* m_toggleActivity;
     TopBar* m_topBar;
+    TowerPanel* m_tower;
     SessionList* m_sessions;
     SessionPage* m_session;
     ApprovalsPage* m_approvals;

@@ -73,6 +73,12 @@ void MainWindow::showConnection(Connection& connection)
     // Qt would take "[*]" in a workspace's name for its own mark.
     const auto showTitle = [this, console] { setWindowTitle(console->title().replace("[*]", "[*][*]")); };
     connect(console, &Console::titleChanged, this, showTitle);
+    const auto attach = [this](const QString& link) {
+        if (const Result<> attached = m_places.attach(link); !attached)
+            m_notice->displayError(attached.error().message);
+    };
+    // Queued, because it deletes the console that asked for it.
+    connect(console, &Console::attachRequested, this, attach, Qt::QueuedConnection);
     showTitle();
     replaceContent(console);
 }

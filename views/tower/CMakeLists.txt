@@ -1,0 +1,1 @@
+belay_library(tower_views WIDGETS LINKS common_views)
