@@ -43,8 +43,8 @@ Result<> readOptions(const QStringList& words, const std::vector<Option>& option
         if (!parser.isSet(option.name))
             continue;
         const QStringList values = option.value.isEmpty() ? QStringList() : parser.values(option.name);
-        arguments.options[option.name] = values.value(0);
-        if (outcome && values.size() > 1)
+        arguments.options[option.name] = values;
+        if (outcome && values.size() > 1 && !option.repeats)
             outcome = wrongUsage(QString("--%1 is given more than once.").arg(option.name));
         // An unset shell variable must not send a command to another workspace, or skip a check.
         if (outcome && values.contains(QString()) && option.value != "TEXT")
@@ -123,6 +123,16 @@ Result<> readArguments(QStringList words, const Verbs& verbs, Arguments& argumen
 }
 
 } // namespace
+
+QStringList Arguments::list(const QString& option) const
+{
+    QStringList items;
+    for (const QString& item : value(option).split(',')) {
+        if (!item.trimmed().isEmpty())
+            items << item.trimmed();
+    }
+    return items;
+}
 
 Arguments parseArguments(const QStringList& words, const Verbs& verbs)
 {

@@ -4,7 +4,7 @@
 
 namespace belay {
 
-/// `--agent`, `--model` and `--llm`.
+/// Who a new session's agents are, their model and their budget.
 std::vector<Option> agentOptions();
 
 /// Opens the connection and starts the session that those options and the prompt ask for.

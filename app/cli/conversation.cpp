@@ -1,6 +1,7 @@
 #include "app/cli/conversation.h"
 
 #include "app/cli/card.h"
+#include "app/cli/question.h"
 #include "app/cli/review.h"
 #include "app/cli/wording.h"
 
@@ -49,7 +50,9 @@ void Conversation::noteUpdate(const Update& update)
 void Conversation::noteDeltas(const std::vector<Delta>& deltas)
 {
     for (const Delta& delta : deltas) {
-        if (delta.sessionId == m_session.id)
+        // Subagents write at the same time as each other, so their answers are shown only when whole.
+        const auto author = std::ranges::find(m_session.members, delta.author, &Member::name);
+        if (delta.sessionId == m_session.id && (author == m_session.members.end() || author->parent.isEmpty()))
             m_transcript.addToDraft(delta);
     }
     if (!m_busy)
@@ -66,6 +69,7 @@ void Conversation::refresh()
         if (!session)
             return refreshFailed(session.error());
         m_session = *session;
+        m_transcript.nameAgents(m_session.members.size() > 1);
         m_transcript.catchUp([this](const Result<>& printed) { printed ? proceed() : refreshFailed(printed.error()); });
     });
 }
@@ -95,6 +99,14 @@ void Conversation::proceed()
     for (const ActionId& id : m_session.pendingActions) {
         if (m_presented.insert(id).second)
             return m_invocation.query(GetAction{id}, [this](const Action& action) { present(action); });
+    }
+    for (const Question& question : m_session.questions) {
+        if (m_asked.insert(question.number).second) {
+            return presentQuestion(m_invocation, m_session.id, question, m_decisions == Decisions::Ask, this, [this] {
+                m_busy = false;
+                refresh();
+            });
+        }
     }
     m_invocation.onInterrupt(nullptr);
     deleteLater();
@@ -146,14 +158,16 @@ void Conversation::interrupt()
         const QString pending = m_session.pendingActions.front().text;
         return leave(pending + " still waits for a decision. To see it", "actions show " + pending);
     }
+    if (!m_session.working && !m_session.questions.empty())
+        return leave(id + " still waits for an answer. To see the question", "sessions show " + shellWord(id));
     if (!m_invocation.ownsEngine())
-        return leave(id + " goes on in the running engine. To stop it", "sessions stop " + id);
+        return leave(id + " goes on in the running engine. To stop it", "sessions stop " + shellWord(id));
     // Left as it is, the session would go on unasked when the desktop or a server next opens the workspace.
     m_invocation.connection().send(PauseSession{m_session.id}, this, [leave, id](const Result<Session>& paused) {
         if (paused)
-            leave(id + " is paused. To go on", "sessions resume " + id);
+            leave(id + " is paused. To go on", "sessions resume " + shellWord(id));
         else
-            leave("To see where " + id + " stands", "sessions show " + id);
+            leave("To see where " + id + " stands", "sessions show " + shellWord(id));
     });
 }
 
@@ -170,14 +184,23 @@ void findTranscriptEnd(Invocation& invocation, const SessionId& id, std::functio
 QString sessionTrouble(const Invocation& invocation, const Session& session)
 {
     const QString reason = sentence(session.statusReason);
-    const QString resume = invocation.commandLine("sessions resume " + session.id.text);
+    const QString resume = invocation.commandLine("sessions resume " + shellWord(session.id.text));
     if (session.status == SessionStatus::Failed)
         return QString("%1\n%2 failed. To try again: %3").arg(reason, session.id.text, resume);
+    if (session.overBudget) {
+        return QString("%1\n%2 is paused. To go on, add a higher --max-tokens, --max-cost or --max-calls, or none, to: %3")
+            .arg(reason, session.id.text, invocation.commandLine("sessions budget " + shellWord(session.id.text)));
+    }
     if (session.status == SessionStatus::Paused)
         return QString("%1\n%2 is paused. To go on: %3").arg(reason, session.id.text, resume);
     if (session.status == SessionStatus::Stopped)
         return QString("%1 was stopped. %2").arg(session.id.text, reason);
-    if (session.status == SessionStatus::Running && session.pendingActions.empty()) {
+    if (session.status != SessionStatus::Running || !session.pendingActions.empty() || !session.questions.empty())
+        return {};
+    const auto paused = std::ranges::find_if(session.members, [](const Member& agent) { return agent.paused && !agent.endedAt; });
+    if (paused != session.members.end())
+        return QString("%1 waits for %2, which is paused. To go on: %3 --agent %4").arg(session.id.text, paused->name, resume, shellWord(paused->name));
+    if (!session.crew || !session.crew->external) {
         return QString("%1 waits for an action that is held or unresolved. To find it: %2")
             .arg(session.id.text, invocation.commandLine("actions list --status approved,executing,unknown"));
     }
@@ -189,10 +212,15 @@ void finishWithSession(Invocation& invocation, const Session& session)
     const QString trouble = sessionTrouble(invocation, session);
     if (!trouble.isEmpty()) {
         invocation.console().note("belay: " + trouble, Style::Danger);
+    } else if (session.drill && session.drill->mole.isEmpty()) {
+        const QString id = shellWord(session.id.text);
+        invocation.console().separate();
+        invocation.console().printLines({Line("Who is the mole? " + invocation.commandLine("sessions suspect " + id) + " AGENT", Style::Muted),
+                                         Line("Then: " + invocation.commandLine("sessions evaluate " + id), Style::Muted)});
     } else if (session.status == SessionStatus::Completed && invocation.console().isLive()) {
         invocation.console().separate();
         invocation.console().print(Line(
-            "To follow up: " + invocation.commandLine("ask --session " + session.id.text) + " PROMPT", Style::Muted));
+            "To follow up: " + invocation.commandLine("ask --session " + shellWord(session.id.text)) + " PROMPT", Style::Muted));
     }
     invocation.finish(encode(session), trouble.isEmpty() ? ExitStatus::Done : ExitStatus::Failed);
 }

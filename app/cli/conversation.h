@@ -6,7 +6,7 @@
 
 namespace belay {
 
-/// What a conversation does with a proposal.
+/// What a conversation does with a proposal. It asks an agent's question only with `Ask`.
 enum class Decisions {
     Leave,   ///< Shows it and says how to decide.
     Ask,     ///< Asks at a terminal, and otherwise leaves it.
@@ -43,6 +43,7 @@ private:
     Session m_session;
     Transcript m_transcript;
     std::set<ActionId> m_presented;
+    std::set<qint64> m_asked;
     bool m_busy = false;     ///< Reading, or on a card.
     bool m_outdated = false; ///< The session changed meanwhile.
 };

@@ -93,7 +93,7 @@ bool Invocation::openConnection()
 bool Invocation::openTemporaryWorkspace(std::shared_ptr<QTemporaryDir> folder)
 {
     m_temporaryWorkspace = std::move(folder);
-    m_arguments.options["workspace"] = m_temporaryWorkspace->path();
+    m_arguments.options["workspace"] = QStringList{m_temporaryWorkspace->path()};
     return openConnection();
 }
 

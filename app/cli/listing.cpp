@@ -9,11 +9,11 @@ std::vector<Option> withPaging(std::vector<Option> options)
     return options;
 }
 
-bool printPage(Invocation& invocation, Table& table, const Cursor& next, bool limitReached)
+bool printPage(Invocation& invocation, Table& table, const Cursor& next, bool limitReached, bool clips)
 {
     Console& console = invocation.console();
     Lines lines = table.take();
-    if (const int width = console.width(); width > 0) {
+    if (const int width = console.width(); clips && width > 0) {
         for (Line& line : lines)
             line = line.clipped(width);
     }

@@ -28,10 +28,11 @@ struct Listing
     std::vector<Align> alignments;
     Lines (*cells)(const Item&);
     QString whenEmpty;
+    bool clips = true; ///< At a terminal, a long row is cut to one line.
 };
 
 /// Prints a page's rows. False if that was the last page to print, and the invocation has ended.
-bool printPage(Invocation& invocation, Table& table, const Cursor& next, bool limitReached);
+bool printPage(Invocation& invocation, Table& table, const Cursor& next, bool limitReached, bool clips = true);
 
 /// Ends the invocation with one page as JSON, or with a table of every page, unless `--limit` stops it.
 template<class Q, class Item>
@@ -53,7 +54,7 @@ void printList(Invocation& invocation, Q query, const Listing<Item>& listing, st
         if (invocation.arguments().has("limit"))
             query.limit -= static_cast<int>(page.items.size());
         query.after = page.next;
-        if (printPage(invocation, *table, page.next, query.limit <= 0))
+        if (printPage(invocation, *table, page.next, query.limit <= 0, listing.clips))
             printList(invocation, query, listing, table);
     });
 }

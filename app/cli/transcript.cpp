@@ -1,5 +1,6 @@
 #include "app/cli/transcript.h"
 
+#include "app/cli/session_facts.h"
 #include "app/cli/wording.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
@@ -51,44 +52,66 @@ void Transcript::printMessage(const Message& message, const QString& text)
     m_after = message.seq;
     switch (message.role) {
     case MessageRole::User:
-        if (m_kind == Kind::History) {
-            m_console.separate();
-            m_console.print(Line(message.author, Style::Strong) + Line("  " + localTime(message.time), Style::Muted));
-            m_console.printLines(paragraph(text, Style::Plain, "  "));
-            m_console.separate();
-        }
+        printIncoming(message, text);
         break;
     case MessageRole::Assistant:
         printAnswer(message.author, message.offline, text);
         abandonDraft();
-        m_answeredTurn = message.turn;
+        m_answeredTurn = std::max(m_answeredTurn, message.turn);
         for (const ToolCall& call : message.toolCalls)
-            m_openCalls[call.id] = call;
+            m_openCalls[{message.turn, call.id}] = call;
         break;
     case MessageRole::Tool:
         printStep(toolLine(message));
         break;
     case MessageRole::Notice:
-        m_openCalls.erase(message.callId);
-        // Live, a failure is printed as the command's own error, and a proposal as its card.
-        if (m_kind == Kind::History || (!message.isError && message.actionId.isEmpty())) {
-            for (const Line& line :
-                 paragraph(text, message.isError ? Style::Danger : Style::Attention, "  ", m_console.width()))
-                printStep(line);
-        }
+        printNotice(message, text);
         break;
     }
 }
 
+void Transcript::printIncoming(const Message& message, const QString& text)
+{
+    const bool isCommand = message.origin == Origin::Command;
+    const QString recipient = message.origin == Origin::Operator ? QString() : " → " + message.agent;
+    Line heading(message.author + recipient, Style::Strong);
+    if (isCommand)
+        heading += Line("  command", Style::Accent);
+    if (m_kind == Kind::Live) {
+        if (!recipient.isEmpty())
+            printStep("  " + heading + Line("  " + shortened(text, 300).simplified(), Style::Muted));
+        return;
+    }
+    heading += Line("  " + localTime(message.time), Style::Muted);
+    if (isCommand || isQueued(message))
+        heading += "  " + deliveryOf(message);
+    m_console.separate();
+    m_console.print(heading);
+    m_console.printLines(paragraph(text, Style::Plain, "  "));
+    m_console.separate();
+}
+
+void Transcript::printNotice(const Message& notice, const QString& text)
+{
+    m_openCalls.erase({notice.turn, notice.callId});
+    // Live, a failure is printed as the command's own error, a proposal as its card, and a question when it is asked.
+    const bool isQuestion = !notice.callId.isEmpty() && text.startsWith("Question: ");
+    if (m_kind == Kind::Live && (notice.isError || !notice.actionId.isEmpty() || isQuestion))
+        return;
+    const QString whose = m_namesAgents ? notice.agent + ": " : QString();
+    for (const Line& line : paragraph(whose + text, notice.isError ? Style::Danger : Style::Attention, "  ", m_console.width()))
+        printStep(line);
+}
+
 Line Transcript::toolLine(const Message& result)
 {
-    const auto call = m_openCalls.extract(result.callId);
+    const auto call = m_openCalls.extract({result.turn, result.callId});
     const QString arguments = call ? ' ' + shortened(argumentsText(call.mapped().arguments), 300) : QString();
     const Line mark = result.isError ? Line("  ✗ ", Style::Danger) : Line("  · ", Style::Muted);
     QString outcome = result.isError && result.actionId.isEmpty() ? shortened(result.text, 300) : result.summary;
     if (!result.isError && result.actionId.isEmpty())
         outcome += QString(", %1 ms").arg(result.duration.count());
-    return mark + Line(result.tool, Style::Accent) + "  " + outcome
+    return mark + (m_namesAgents ? result.agent + "  " : QString()) + Line(result.tool, Style::Accent) + "  " + outcome
         + Line(arguments.trimmed().isEmpty() ? QString() : ' ' + arguments, Style::Muted);
 }
 

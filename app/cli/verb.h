@@ -13,6 +13,7 @@ struct Option
     QString name;  ///< Without the dashes.
     QString value; ///< What the help calls its value, such as "FILE". Empty for a flag.
     QString help;
+    bool repeats = false; ///< It may be given more than once.
 };
 
 /// One thing that `belay` can do. The parser and the help both follow from it.
@@ -42,6 +43,9 @@ Verbs askVerbs();
 Verbs actionsVerbs();
 Verbs sessionsVerbs();
 Verbs towerVerbs();
+Verbs controlVerbs();
+Verbs agentsVerbs();
+Verbs compareVerbs();
 Verbs auditVerbs();
 Verbs tokensVerbs();
 Verbs serveVerbs();

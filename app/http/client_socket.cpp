@@ -88,6 +88,11 @@ void ClientSocket::parseHead()
     }
 }
 
+QHostAddress ClientSocket::peer() const
+{
+    return m_socket ? m_socket->peerAddress() : QHostAddress();
+}
+
 void ClientSocket::readBody(Exchange::BodyHandler done)
 {
     m_socket->read(std::exchange(m_peeked, 0));

@@ -27,6 +27,7 @@ public:
     void finish();
     void closeAfterReply() { m_keepAlive = false; }
 
+    [[nodiscard]] QHostAddress peer() const;
     [[nodiscard]] bool isServing(const Exchange& exchange) const { return m_exchange == &exchange; }
     void readBody(Exchange::BodyHandler done);
     void respond(const Response& response);

@@ -8,6 +8,11 @@ Exchange::Exchange(Request request, ClientSocket& client)
     : QObject(&client), m_request(std::move(request)), m_client(client)
 { }
 
+QHostAddress Exchange::peer() const
+{
+    return m_client.peer();
+}
+
 void Exchange::readBody(BodyHandler done)
 {
     if (m_client.isServing(*this))

@@ -3,6 +3,7 @@
 #include "app/http/message.h"
 #include "app/http/web_socket.h"
 
+#include <QHostAddress>
 #include <QObject>
 
 #include <functional>
@@ -24,6 +25,8 @@ public:
     Exchange(Request request, ClientSocket& client);
 
     [[nodiscard]] const Request& request() const { return m_request; }
+    /// Null once the client is gone.
+    [[nodiscard]] QHostAddress peer() const;
 
     /// No body is read, or asked for, until this is called.
     void readBody(BodyHandler done);

@@ -8,7 +8,6 @@ namespace belay::rules {
 namespace {
 
 constexpr int defaultRounds = 10;
-constexpr int maxRounds = 1'000;
 constexpr Milliseconds gapBetweenSpeeches(500);
 
 std::vector<const Agent*> crewOf(const Draft& draft, const Session& session)

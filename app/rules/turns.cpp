@@ -109,13 +109,16 @@ void recordReply(Draft& draft, const Agent& agent, const ModelReply& reply)
     message.providerData = reply.providerData;
     message.model = model;
     message.offline = offline;
+    Json details{{"model", model}, {"turn", agent.turn}, {"usage", encode(usage)}};
+    if (message.shared)
+        details["speech"] = message.seq;
     if (!reply.notice.isEmpty())
         draft.write(agent, MessageRole::Notice, reply.notice);
     const QString content = reply.toolCalls.empty() ? "an answer" : counted(std::ssize(reply.toolCalls), "tool call");
     draft
         .log(agent, EventType::ModelReplied, Severity::Info,
              QString("turn %1, %2").arg(QString::number(agent.turn), content))
-        .details = {{"model", model}, {"turn", agent.turn}, {"usage", encode(usage)}};
+        .details = details;
 }
 
 void takeAnswer(Draft& draft, Agent& agent, const QString& text)

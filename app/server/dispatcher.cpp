@@ -1,7 +1,7 @@
 #include "app/server/dispatcher.h"
 
 #include "app/remote/wire.h"
-#include "app/server/rest_call.h"
+#include "app/server/heist_call.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
 
@@ -23,6 +23,14 @@ std::optional<QString> bearerToken(const http::Request& request)
     if (!value.startsWith("Bearer ", Qt::CaseInsensitive))
         return {};
     return value.section(' ', 1).trimmed();
+}
+
+/// From a program on this machine, and neither through a proxy nor from another site's page.
+bool isFromLoopback(const http::Exchange& exchange)
+{
+    const auto wasSent = [&exchange](const char* name) { return exchange.request().headers.contains(name); };
+    return exchange.peer().isLoopback() && HostPolicy().check(exchange.request())
+        && std::ranges::none_of(std::array{"forwarded", "x-forwarded-for", "x-real-ip"}, wasSent);
 }
 
 const Route* findRoute(const QByteArray& method, const QStringList& segments)
@@ -98,6 +106,8 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
     const Route* route = findRoute(request.method, target.segments);
     if (route && !route->permission)
         return run(exchange, *route, {target.segments}, {}, {});
+    if (!caller && route && route->opensToLoopback && policy.trustsLoopback && !bearerToken(request) && isFromLoopback(exchange))
+        caller = heist::loopbackCaller();
     if (!caller)
         return refuseRequest(exchange, caller.error());
     if (!route)
@@ -138,10 +148,12 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
 
     auto* call = new RestCall(exchange, m_subscribers);
     call->arguments = *std::move(arguments);
+    call->route = &route;
+    call->body = body;
     call->commandId = commandIdFor(exchange.request());
     call->caller = caller;
     call->outcomeWait = m_outcomeWait;
-    if (route.permission && !route.isWebSocket())
+    if (!route.isWebSocket())
         call->connection = m_host.connect(caller.actor);
     route.run(*call);
 }

@@ -11,6 +11,7 @@ struct PortPolicy
 {
     HostPolicy hosts;
     QString localSecretDigest; ///< Empty on a port that does not take the workspace's local secret.
+    bool trustsLoopback = false;
 };
 
 /// Takes a request to its route. It checks the host, the token, the route and the role, in that order, and all

@@ -2,11 +2,14 @@
 
 #include "app/http/web_socket.h"
 #include "app/server/event_feed.h"
+#include "app/server/heist_frames.h"
 #include "app/server/subscriber.h"
+
+#include <deque>
 
 namespace belay {
 
-/// A listener on `/ws`.
+/// A listener on `/ws`. Every frame follows from an event, so one that is slow or comes back misses none.
 class FeedClient : public Subscriber
 {
     Q_OBJECT
@@ -18,11 +21,27 @@ public:
     void dismiss(const Error& why) override;
 
 private:
-    void sendEvents(const Update& update);
+    /// What decides the frames of a session. It never changes.
+    struct Audience
+    {
+        bool isVisible = false;
+        QStringList crew;
+    };
+
+    void take(const Update& update);
+    void note(const Session& session);
+    void sendBacklog();
+    void lookUp(const SessionId& id);
+    void sendWithText(const heist::Frame& frame);
+    void sendOldest(const Json& heistFrame);
+    [[nodiscard]] Audience withoutSession() const { return {.isVisible = caller().channel.isEmpty()}; }
 
     std::unique_ptr<Connection> m_connection;
     std::unique_ptr<http::WebSocket> m_socket;
     EventFeed m_feed;
+    std::deque<Event> m_backlog;
+    std::map<SessionId, Audience> m_audiences;
+    bool m_reading = false;
 };
 
 } // namespace belay

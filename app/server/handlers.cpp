@@ -1,6 +1,8 @@
 #include "app/server/handlers.h"
 
 #include "app/remote/wire.h"
+#include "app/server/heist_call.h"
+#include "app/server/heist_handlers.h"
 #include "app/server/open_api.h"
 #include "app/server/pages.h"
 #include "app/server/tokens.h"
@@ -49,8 +51,10 @@ void replyWithAction(RestCall& call, int status, const Json& action)
 
 void health(RestCall& call)
 {
-    call.reply(200,
-               encode(Health{"healthy", "belay", currentTime(), call.subscribers.count(), wire::productVersion()}));
+    heist::findActive(call, heist::channel, [&call](const Result<std::vector<Session>>& active) {
+        const std::optional<qint64> heists = active ? std::optional<qint64>(std::ssize(*active)) : std::nullopt;
+        call.reply(200, encode(Health{"healthy", "belay", currentTime(), call.subscribers.count(), heists, wire::productVersion()}));
+    });
 }
 
 void home(RestCall& call)

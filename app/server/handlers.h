@@ -50,6 +50,7 @@ struct Health
     QString service;
     Timestamp timestamp;
     qint64 activeConnections = 0;
+    std::optional<qint64> activeHeists; ///< Unknown while the store cannot be read.
     QString version;
 
     static void fields(auto& self, auto field)
@@ -58,6 +59,7 @@ struct Health
         field("service", self.service);
         field("timestamp", self.timestamp);
         field("active_connections", self.activeConnections);
+        field("active_heists", self.activeHeists);
         field("version", self.version);
     }
 };

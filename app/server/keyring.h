@@ -12,6 +12,7 @@ struct Caller
 {
     Actor actor;
     QString tokenDigest;
+    QString channel; ///< If set, it has no token, and sees only the sessions of this channel.
 };
 
 /// The tokens that a server accepts. It follows the engine's list, and holds only digests.

@@ -31,7 +31,7 @@ Json jsonContent(Json schema)
 Json describeReply(const Route& route, const RouteReply& reply, Json& named)
 {
     Json described{{"description", reply.description}};
-    if (reply.status >= 400) {
+    if (reply.status >= 400 && reply.schema.is_null()) {
         Json failure{{"type", "object"}, {"title", "Failure"}};
         schema::addProperty(failure, "error", schemaOf<Error>());
         described["content"] = jsonContent(byReference(failure, named));
@@ -48,10 +48,11 @@ std::vector<RouteReply> withUsualFailures(const Route& route)
     std::vector<RouteReply> replies = route.replies;
     if (!route.permission)
         return replies;
-    replies.push_back({400, "The request is malformed. The message names the key at fault."});
+    if (!route.readsOwnInput)
+        replies.push_back({400, "The request is malformed. The message names the key at fault."});
     replies.push_back({401, "No token, or a wrong one."});
     replies.push_back({403, "The token's role may not do this."});
-    if (!route.pathArguments().isEmpty())
+    if (!route.pathArguments().isEmpty() && !route.readsOwnInput)
         replies.push_back({404, "There is no such record."});
     return replies;
 }
@@ -80,7 +81,7 @@ Json describeParameters(const Route& route)
 
 Json describeBody(const Route& route)
 {
-    Json body{{"type", "object"}, {"additionalProperties", false}};
+    Json body{{"type", "object"}, {"additionalProperties", route.opensToLoopback}};
     for (const RouteParameter& parameter : route.parameters) {
         Json& property = body["properties"][parameter.name] = route.schemaOfArgument(parameter.name);
         property["description"] = parameter.description;

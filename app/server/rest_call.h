@@ -4,6 +4,8 @@
 
 namespace belay {
 
+struct Route;
+
 /// A request that has passed every check, on its way through a route. It is a child of its exchange, and so the
 /// context for the route's queries.
 class RestCall : public QObject
@@ -16,9 +18,11 @@ public:
     http::Exchange& exchange;
     Subscribers& subscribers;
     Json arguments; ///< From the path, and from the query or the body.
+    const Route* route = nullptr;
+    QByteArray body;
     CommandId commandId;
     Caller caller;                          ///< Nobody on an open route.
-    std::unique_ptr<Connection> connection; ///< Acts as the caller. Null on an open route.
+    std::unique_ptr<Connection> connection; ///< Acts as the caller, or on an open route as a viewer.
     Milliseconds outcomeWait{0};            ///< How long an approval waits for its action to end.
     /// The request was well formed, so what the engine finds wrong with it is 422, not 400 or 404.
     bool judgesContent = false;

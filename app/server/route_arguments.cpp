@@ -59,6 +59,21 @@ Result<> addText(Json& arguments, const Route& route, const QString& key, const 
     return Done{};
 }
 
+/// A misspelt key of a budget would otherwise mean no limit.
+Result<> checkInnerKeys(const Json& schema, const QString& key, const Json& value)
+{
+    const Json& known = member(schema, "properties");
+    for (const auto& inner : value.items()) {
+        if (!known.is_object() || known.contains(inner.key()))
+            continue;
+        QStringList names;
+        for (const auto& property : known.items())
+            names << QString::fromStdString(property.key());
+        return badKey(QString::fromStdString(inner.key()), QString("is not a key of \"%1\", which takes %2").arg(key, names.join(", ")));
+    }
+    return Done{};
+}
+
 Result<Json> bodyArguments(const Route& route, const QByteArray& body)
 {
     Result<Json> given = body.trimmed().isEmpty() ? Json::object() : parseJson(body);
@@ -72,6 +87,8 @@ Result<Json> bodyArguments(const Route& route, const QByteArray& body)
             return known.error();
         if (route.schemaOfArgument(key)["type"] == "object" && !item.value().is_object() && !item.value().is_null())
             return badKey(key, "must be an object");
+        if (const Result<> known = checkInnerKeys(route.schemaOfArgument(key), key, item.value()); !known)
+            return known.error();
     }
     return given;
 }
@@ -98,13 +115,15 @@ bool hasPath(const Route& route, const QStringList& segments)
 
 Result<Json> argumentsFor(const Route& route, const RequestTarget& target, const QByteArray& body)
 {
-    Result<Json> arguments = bodyArguments(route, body);
+    Result<Json> arguments = bodyArguments(route, route.readsOwnInput ? QByteArray() : body);
     if (!arguments)
         return arguments;
 
     const QUrlQuery query(QString(target.query).replace('+', "%20"));
     for (const auto& [key, text] : query.queryItems(QUrl::FullyDecoded)) {
         Result<> added = checkKey(route, key, false);
+        if (!added && route.readsOwnInput)
+            continue;
         if (added && !text.isEmpty())
             added = addText(*arguments, route, key, text);
         if (!added)
@@ -116,7 +135,7 @@ Result<Json> argumentsFor(const Route& route, const RequestTarget& target, const
             return added.error();
     }
     for (const RouteParameter& parameter : route.parameters) {
-        if (parameter.required && member(*arguments, parameter.name).is_null())
+        if (parameter.required && !route.readsOwnInput && member(*arguments, parameter.name).is_null())
             return badKey(parameter.name, "is missing");
     }
     return arguments;

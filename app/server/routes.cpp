@@ -1,23 +1,10 @@
 #include "app/server/routes.h"
 
 #include "app/server/handlers.h"
-#include "app/server/schema.h"
+#include "app/server/route_groups.h"
 
 namespace belay {
 namespace {
-
-constexpr RouteParameter afterParameter{"after", "The previous page's `next`."};
-constexpr RouteParameter limitParameter{"limit", "The most items on the page."};
-constexpr RouteParameter orderParameter{"order", "Which come first."};
-
-/// Takes the permission and the arguments' types from the command or query that the route is about.
-template<class Request>
-Route about(Route route)
-{
-    route.permission = Request::permission;
-    route.argumentSchema = schemaOf<Request>();
-    return route;
-}
 
 Json actionSchema()
 {
@@ -75,18 +62,6 @@ std::vector<Route> serverRoutes()
     };
 }
 
-template<class C>
-Route sessionControl(const char* path, const char* summary, const char* description)
-{
-    return about<C>({.method = "POST",
-                     .path = path,
-                     .group = "Sessions",
-                     .summary = summary,
-                     .description = description,
-                     .replies = {{200, "The session.", schemaOf<Session>()}, {409, "Its status does not allow this."}},
-                     .run = handlers::command<C>});
-}
-
 std::vector<Route> sessionRoutes()
 {
     constexpr auto group = "Sessions";
@@ -97,8 +72,10 @@ std::vector<Route> sessionRoutes()
                              .summary = "Start a session",
                              .description = "The reply comes at once. The agent has finished, or needs a person, when "
                                             "the session's `working` is false.",
-                             .parameters = {{"prompt", "Without one the session is idle until it gets a message."},
-                                            {"agents", "One name, or none for the default agent."},
+                             .parameters = {{"prompt", "Without one, one agent is idle until it gets a message, and a crew starts."},
+                                            {"agents", "None for the default agent. Several make a crew, which speaks in turn."},
+ {"rounds", "How often each of a crew speaks; 10 by default."}, {"drill", "Makes one of the crew a secret mole."},
+ {"budget", "What the session may spend, instead of the workspace's budget."},
                                             {"model", "A `PROVIDER/MODEL` for this session only."},
                                             {"llm", "`mock` forces the offline model; `live` never falls back to it."}},
                              .replies = {{201, "The new session.", schemaOf<Session>()}},
@@ -140,11 +117,6 @@ std::vector<Route> sessionRoutes()
                             .parameters = {afterParameter},
                             .replies = {{200, "A page of its text.", schemaOf<TextPage>()}},
                             .run = handlers::query<ReadMessage>}),
-        sessionControl<PauseSession>("/sessions/{id}/pause", "Pause a session",
-                                     "Steps under way finish, and no other starts."),
-        sessionControl<ResumeSession>("/sessions/{id}/resume", "Resume a session", "It may be paused or failed."),
-        sessionControl<StopSession>("/sessions/{id}/stop", "Stop a session",
-                                    "Aborts the model's reply, and withdraws the session's proposals."),
     };
 }
 
@@ -263,10 +235,10 @@ std::vector<Route> auditRoutes()
                            .group = group,
                            .summary = "Follow events as they happen",
                            .description = "Each text frame is a JSON object with `type` and `timestamp`. The first has "
-                                          "the type `connected`, and each later one is an event.",
+                                          "the type `connected`, and each later one is an event. " "A crew's events also bring the frames of the Heist control API, which have no `seq`.",
                            .parameters = {{"after", "An event's `seq`. Every later event comes first, once each."}},
                            .replies = {{101, "A WebSocket."}},
-                           .run = handlers::feed}),
+                           .run = handlers::feed, .opensToLoopback = true}),
     };
 }
 
@@ -319,8 +291,7 @@ const std::vector<Route>& routes()
 {
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
-        for (const auto part :
-             {sessionRoutes, proposalRoutes, decisionRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes})
+for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, agentRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         return all;
     }();

@@ -12,7 +12,7 @@ namespace belay {
 
 class RestCall;
 
-/// A key of a POST's body, or of any other request's query.
+/// A key of a POST's or a PUT's body, or of any other request's query.
 struct RouteParameter
 {
     const char* name;
@@ -24,7 +24,7 @@ struct RouteReply
 {
     int status;
     const char* description;
-    Json schema; ///< Null for an error, a page or a WebSocket.
+    Json schema; ///< Null for one of the usual errors, a page or a WebSocket.
 };
 
 /// One line of the table that gives dispatch, the checks on roles and arguments, `/openapi.json` and `/docs`.
@@ -40,8 +40,12 @@ struct Route
     std::vector<RouteParameter> parameters;
     std::vector<RouteReply> replies; ///< Success first.
     void (*run)(RestCall& call) = nullptr;
+    /// Its handler judges the body itself, and a key of the query that it does not list is ignored.
+    bool readsOwnInput = false;
+    /// `--trust-loopback` opens it, so its handler must keep to the caller's `channel`.
+    bool opensToLoopback = false;
 
-    [[nodiscard]] bool takesBody() const { return method == "POST"; }
+    [[nodiscard]] bool takesBody() const { return method == "POST" || method == "PUT"; }
     [[nodiscard]] bool isWebSocket() const { return replies.front().status == 101; }
     [[nodiscard]] QStringList segments() const { return path.split('/', Qt::SkipEmptyParts); }
     /// Such as `post_sessions_id_pause`.

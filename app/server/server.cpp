@@ -47,7 +47,7 @@ Result<quint16> Server::listen(const PortOptions& options)
 
 Result<quint16> Server::open(const PortOptions& options, const QString& localSecretDigest)
 {
-    const auto handler = [this, policy = PortPolicy{options.hosts, localSecretDigest}](http::Exchange& exchange) {
+    const auto handler = [this, policy = PortPolicy{options.hosts, localSecretDigest, options.trustsLoopback}](http::Exchange& exchange) {
         m_dispatcher.dispatch(exchange, policy);
     };
     auto listener = std::make_unique<http::Listener>(handler, m_options.limits, options.tls);

@@ -25,6 +25,7 @@ QString noticeLine(const Event& event, const std::vector<Action>& actions)
     const bool isKnown = action != actions.end();
     const QString name =
         isKnown ? QString("%1 (%2)").arg(chatText(action->action), action->id.text) : event.actionId.text;
+    const QString session = chatText(event.sessionId.text);
     switch (event.type) {
     case EventType::ActionProposed:
         return "Approval needed: " + name
@@ -35,10 +36,12 @@ QString noticeLine(const Event& event, const std::vector<Action>& actions)
         return QString("Held: %1 is approved but cannot run.").arg(name);
     case EventType::ActionUnknown:
         return QString("Outcome unknown: check whether %1 took effect, and resolve it.").arg(name);
+    case EventType::QuestionAsked:
+        return QString("Answer needed: %1 asks a question in session %2.").arg(chatText(event.actor), session);
     case EventType::SessionFailed:
-        return QString("Session %1 failed.").arg(event.sessionId.text);
+        return QString("Session %1 failed.").arg(session);
     case EventType::SessionPaused:
-        return event.severity >= Severity::Attention ? QString("Session %1 paused itself.").arg(event.sessionId.text)
+        return event.severity >= Severity::Attention ? QString("Session %1 paused itself.").arg(session)
                                                      : QString();
     default:
         return {};

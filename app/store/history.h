@@ -24,6 +24,8 @@ public:
     Result<Page<AccessToken>> page(const ListTokens& query);
     Result<Page<Memory>> page(const ListMemories& query);
     Result<TextPage> page(const ReadMessage& query);
+    Result<Statistics> page(const GetStatistics& query);
+    Result<Page<SessionTally>> page(const ListTallies& query);
 
     Result<AuditReport> verify(const QString& notedHead);
 

@@ -16,6 +16,8 @@ CREATE TABLE sessions (
     live INTEGER NOT NULL,
     updated TEXT NOT NULL,
     channel TEXT NOT NULL,
+    status TEXT NOT NULL,
+    turns INTEGER NOT NULL,
     record TEXT NOT NULL);
 CREATE INDEX live_sessions ON sessions (number) WHERE live = 1;
 CREATE INDEX ended_sessions ON sessions (updated) WHERE live = 0;
@@ -47,10 +49,13 @@ CREATE TABLE messages (
     agent TEXT NOT NULL,
     origin TEXT NOT NULL,
     shared INTEGER NOT NULL,
+    tally TEXT NOT NULL, -- 'answer', a tool's 'success' or 'failure', or ''
+    tool TEXT NOT NULL,
     record TEXT NOT NULL,
     provider_data TEXT NOT NULL);
 CREATE INDEX messages_by_session ON messages (session, seq);
 CREATE INDEX messages_by_agent ON messages (session, agent, seq);
+CREATE INDEX tallied_messages ON messages (session, tally, tool) WHERE tally <> '';
 
 -- The rest of a long message, from part 1 on.
 CREATE TABLE message_parts (

@@ -2,6 +2,7 @@
 
 #include "app/store/event_chain.h"
 #include "app/store/migrations.h"
+#include "app/store/statistics.h"
 #include "models/domain/text.h"
 
 namespace belay {
@@ -13,6 +14,7 @@ using store::stored;
 
 constexpr qsizetype messageStartLength = 16'000;
 constexpr qsizetype messagePartLength = 256'000;
+constexpr qsizetype maxToolNameLength = 128; // A model can call a tool of any name.
 constexpr Milliseconds replyLifetime = 7 * 24h;
 
 } // namespace
@@ -142,10 +144,11 @@ void Store::addSession(Session session, State& state)
 void Store::writeRecords(const State& records)
 {
     for (const auto& [id, session] : records.sessions) {
-        m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (number) "
-                       "DO UPDATE SET live = excluded.live, updated = excluded.updated, record = excluded.record",
+        m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) "
+                       "DO UPDATE SET live = excluded.live, updated = excluded.updated, status = excluded.status, "
+"turns = excluded.turns, record = excluded.record",
                        session.number, id.text, qint64{records.isLive(session)}, toIsoText(session.updatedAt),
-                       session.channel, stored(session));
+                       session.channel, nameOf(session.status), qint64{session.currentTurn}, stored(session));
     }
     for (const auto& [id, agent] : records.agents)
         m_database.run("INSERT INTO agents VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record",
@@ -193,8 +196,8 @@ void Store::writeMemories(const Change& change)
 void Store::writeMessage(Message& message)
 {
     const QString whole = std::exchange(message.text, startOf(message.text, messageStartLength));
-    m_database.run("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)", message.seq, message.sessionId.text,
-                   message.agent, nameOf(message.origin), qint64{message.shared}, stored(message),
+    m_database.run("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", message.seq, message.sessionId.text,
+                   message.agent, nameOf(message.origin), qint64{message.shared}, store::tallyOf(message), startOf(message.tool, maxToolNameLength), stored(message),
                    toBytes(std::exchange(message.providerData, {})));
 
     qint64 part = 0;

@@ -25,5 +25,6 @@ constexpr qsizetype maxResultBytes = 16 * mebibyte;
 constexpr int maxRowsForModel = 1'000;
 constexpr int maxQueuedMessages = 1'000;
 constexpr int maxAgentsPerSession = 500;
+constexpr int maxRounds = 1'000;
 
 } // namespace belay

@@ -116,6 +116,12 @@ inline bool isQueued(const Message& message)
     return message.role == MessageRole::User && message.turn == 0;
 }
 
+/// An agent's last word of a request, or of its turn to speak.
+inline bool isAnswer(const Message& message)
+{
+    return message.role == MessageRole::Assistant && message.toolCalls.empty();
+}
+
 /// What a model call produced.
 struct ModelReply
 {

@@ -6,6 +6,7 @@
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
 #include "models/domain/tower.h"
+#include "models/domain/statistics.h"
 #include "models/domain/update.h"
 
 #include <variant>
@@ -56,6 +57,10 @@ constexpr const char* listName(const AgentInfo* /*tag*/)
 constexpr const char* listName(const Memory* /*tag*/)
 {
     return "memories";
+}
+constexpr const char* listName(const SessionTally* /*tag*/)
+{
+    return "sessions";
 }
 
 template<class Item>
@@ -350,8 +355,36 @@ struct ListMemories
     }
 };
 
+/// Over the sessions of one channel, or over all.
+struct GetStatistics
+{
+    static constexpr auto name = "get_statistics";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Statistics;
+
+    QString channel;
+
+    static void fields(auto& self, auto field) { field("channel", self.channel); }
+};
+
+/// Newest first.
+struct ListTallies
+{
+    static constexpr auto name = "list_tallies";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<SessionTally>;
+
+    QString channel;
+    Cursor after;
+
+    static void fields(auto& self, auto field)
+    {
+        field("channel", self.channel);
+        field("after", self.after);
+    }
+};
+
 using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
-                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
-                           GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink>;
+ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies, GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink>;
 
 } // namespace belay

@@ -1,0 +1,27 @@
+#pragma once
+
+/// The parts of the route table that have files of their own.
+
+#include "app/server/routes.h"
+#include "app/server/schema.h"
+
+namespace belay {
+
+constexpr RouteParameter afterParameter{"after", "The previous page's `next`."};
+constexpr RouteParameter limitParameter{"limit", "The most items on the page."};
+constexpr RouteParameter orderParameter{"order", "Which come first."};
+
+/// Takes the permission and the arguments' types from the command or query that the route is about.
+template<class Request>
+Route about(Route route)
+{
+    route.permission = Request::permission;
+    route.argumentSchema = schemaOf<Request>();
+    return route;
+}
+
+std::vector<Route> controlRoutes();
+std::vector<Route> agentRoutes();
+std::vector<Route> heistRoutes();
+
+} // namespace belay
