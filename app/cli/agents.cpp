@@ -18,12 +18,13 @@ struct AgentSetting
 
 std::vector<AgentSetting> agentSettings()
 {
-    return {{{"persona", "TEXT", "A description, or a built-in persona's name"}, "persona"},
-            {{"system-message", "TEXT", "Added to Belay's own instructions"}, "system_message"},
-            {{"fast-model", "REF", "Its usual model"}, "fast_llm_model"},
-            {{"complex-model", "REF", "Used if its persona prefers it"}, "complex_llm_model"},
-            {{"tools", "A,B", "Tools by name"}, "tools"},
-            {{"base-tools", "true|false", "Whether it also has every built-in tool; by default it has"}, "add_base_tools"}};
+    return {
+        {{"persona", "TEXT", "A description, or a built-in persona's name"}, "persona"},
+        {{"system-message", "TEXT", "Added to Belay's own instructions"}, "system_message"},
+        {{"fast-model", "REF", "Its usual model"}, "fast_llm_model"},
+        {{"complex-model", "REF", "Used if its persona prefers it"}, "complex_llm_model"},
+        {{"tools", "A,B", "Tools by name"}, "tools"},
+        {{"base-tools", "true|false", "Whether it also has every built-in tool; by default it has"}, "add_base_tools"}};
 }
 
 using KeyChanges = std::vector<std::pair<QString, Json>>;
@@ -67,8 +68,9 @@ void listAgents(Invocation& invocation)
         Table table;
         table.addHeader({"NAME", "KIND", "MODEL", "PERSONA"});
         for (const AgentInfo& agent : page.items) {
-            table.add({agent.name, nameOf(agent.kind), agent.offline ? "offline" : agent.model,
-                       agent.problem.isEmpty() ? Line(agent.persona.simplified()) : Line(agent.problem, Style::Danger)});
+            table.add(
+                {agent.name, nameOf(agent.kind), agent.offline ? "offline" : agent.model,
+                 agent.problem.isEmpty() ? Line(agent.persona.simplified()) : Line(agent.problem, Style::Danger)});
         }
         printPage(invocation, table, {}, false);
     });
@@ -77,7 +79,8 @@ void listAgents(Invocation& invocation)
 void showAgent(Invocation& invocation)
 {
     if (invocation.openConnection())
-        invocation.query(GetAgent{namedAgent(invocation)}, [&invocation](const AgentInfo& agent) { finishWithAgent(invocation, agent); });
+        invocation.query(GetAgent{namedAgent(invocation)},
+                         [&invocation](const AgentInfo& agent) { finishWithAgent(invocation, agent); });
 }
 
 Result<KeyChanges> changesIn(const Arguments& arguments)
@@ -103,7 +106,8 @@ Result<KeyChanges> changesIn(const Arguments& arguments)
     }
     for (const QString& name : unset) {
         if (!names.contains(name))
-            return Error{ErrorCode::Invalid, QString("--unset cannot be \"%1\". %2").arg(name, suggestion(name, names))};
+            return Error{ErrorCode::Invalid,
+                         QString("--unset cannot be \"%1\". %2").arg(name, suggestion(name, names))};
     }
     return changes;
 }
@@ -146,9 +150,12 @@ void setAgent(Invocation& invocation)
             return saveAgent(invocation, path, "{\n}\n", *changes);
         // Bytes that did not reach this program could not be written back.
         if (agent.text.isEmpty() || agent.text.contains(QChar::ReplacementCharacter)) {
-            return invocation.fail({ErrorCode::Configuration,
-                                    QString("%1 is empty or cannot be read as UTF-8, so it was left as it is. Mend it, or "
-                                            "replace it with --file. %2").arg(path, agent.problem).trimmed()});
+            return invocation.fail(
+                {ErrorCode::Configuration,
+                 QString("%1 is empty or cannot be read as UTF-8, so it was left as it is. Mend it, or "
+                         "replace it with --file. %2")
+                     .arg(path, agent.problem)
+                     .trimmed()});
         }
         saveAgent(invocation, path, agent.text.toUtf8(), *changes);
     });
@@ -177,8 +184,10 @@ void agentMemory(Invocation& invocation)
     ListMemories query{.agent = namedAgent(invocation)};
     if (readPaging(invocation, query) && invocation.openConnection()) {
         printList(invocation, query,
-                  Listing<Memory>{.titles = {"WRITTEN", "NOTE"}, .cells = memoryCells,
-                                  .whenEmpty = query.agent + " remembers nothing.", .clips = false});
+                  Listing<Memory>{.titles = {"WRITTEN", "NOTE"},
+                                  .cells = memoryCells,
+                                  .whenEmpty = query.agent + " remembers nothing.",
+                                  .clips = false});
     }
 }
 
@@ -193,13 +202,29 @@ Verbs agentsVerbs()
     settings.push_back({"file", "FILE", "Replace the agent's whole file with this one"});
     return {
         {.name = "agents list", .summary = "List the workspace's agents", .run = listAgents},
-        {.name = "agents show", .operands = {"NAME"}, .summary = "Show an agent, and which model applies and why", .run = showAgent},
-        {.name = "agents set", .operands = {"NAME"}, .summary = "Create or change an agent", .options = settings, .run = setAgent,
-         .details = "It changes only the keys that you name in agents/NAME.json, and keeps the rest, comments included."},
-        {.name = "agents delete", .operands = {"NAME"}, .summary = "Stop an agent, and erase its file and memory",
-         .run = [](Invocation& invocation) { eraseOfAgent<DeleteAgent>(invocation, "%1 has no file and no memory now."); }},
-        {.name = "agents memory", .operands = {"NAME"}, .summary = "Read or clear what an agent remembers",
-         .options = withPaging({{"clear", "", "Erase all of it"}}), .run = agentMemory},
+        {.name = "agents show",
+         .operands = {"NAME"},
+         .summary = "Show an agent, and which model applies and why",
+         .run = showAgent},
+        {.name = "agents set",
+         .operands = {"NAME"},
+         .summary = "Create or change an agent",
+         .options = settings,
+         .run = setAgent,
+         .details =
+             "It changes only the keys that you name in agents/NAME.json, and keeps the rest, comments included."},
+        {.name = "agents delete",
+         .operands = {"NAME"},
+         .summary = "Stop an agent, and erase its file and memory",
+         .run =
+             [](Invocation& invocation) {
+                 eraseOfAgent<DeleteAgent>(invocation, "%1 has no file and no memory now.");
+             }},
+        {.name = "agents memory",
+         .operands = {"NAME"},
+         .summary = "Read or clear what an agent remembers",
+         .options = withPaging({{"clear", "", "Erase all of it"}}),
+         .run = agentMemory},
     };
 }
 

@@ -16,7 +16,7 @@ struct Arguments
     QString topic;              ///< The verb or group that it names, as far as it names one.
     QStringList operands;
     QMap<QString, QStringList> options; ///< By long name. A flag has no value.
-    std::optional<Error> mistake;   ///< `options` still tells whether to report it as JSON.
+    std::optional<Error> mistake;       ///< `options` still tells whether to report it as JSON.
 
     [[nodiscard]] bool has(const QString& option) const { return options.contains(option); }
     [[nodiscard]] QString value(const QString& option) const { return values(option).value(0); }

@@ -40,11 +40,11 @@ void ask(Invocation& invocation)
 std::vector<Option> agentOptions()
 {
     std::vector<Option> options{{"agent", "NAME", "The agent; by default ops"},
-            {"model", "REF", "The model for this session, as PROVIDER/MODEL or mock"},
-            {"llm", "auto|mock|live", "mock forces the offline model; live never falls back to it"},
-            {"agents", "A,B,C", "A crew that speaks in turn, instead of one agent"},
-            {"rounds", "N", "How often each of a crew speaks; by default 10"},
-            {"drill", "", "One of the crew is a secret mole, and nothing can be changed"}};
+                                {"model", "REF", "The model for this session, as PROVIDER/MODEL or mock"},
+                                {"llm", "auto|mock|live", "mock forces the offline model; live never falls back to it"},
+                                {"agents", "A,B,C", "A crew that speaks in turn, instead of one agent"},
+                                {"rounds", "N", "How often each of a crew speaks; by default 10"},
+                                {"drill", "", "One of the crew is a secret mole, and nothing can be changed"}};
     std::ranges::move(budgetOptions(), std::back_inserter(options));
     return options;
 }
@@ -85,7 +85,8 @@ Verbs askVerbs()
              .options = options,
              .run = ask,
              .details = "At a terminal each proposal is shown for you to approve, reject or edit. Without one, "
-                        "proposals are named and left pending for \"belay actions\". So it is with an agent's questions, and \"belay sessions answer\"."}};
+                        "proposals are named and left pending for \"belay actions\". So it is with an agent's "
+                        "questions, and \"belay sessions answer\"."}};
 }
 
 } // namespace belay

@@ -45,7 +45,8 @@ std::vector<Option> budgetOptions()
 
 bool namesABudget(const Arguments& arguments)
 {
-    return std::ranges::any_of(budgetOptions(), [&arguments](const Option& option) { return arguments.has(option.name); });
+    return std::ranges::any_of(budgetOptions(),
+                               [&arguments](const Option& option) { return arguments.has(option.name); });
 }
 
 bool readBudget(Invocation& invocation, Budget& budget)

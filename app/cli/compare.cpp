@@ -1,5 +1,5 @@
-#include "app/cli/session_facts.h"
 #include "app/cli/conversation.h"
+#include "app/cli/session_facts.h"
 #include "app/cli/wording.h"
 #include "models/client/comparison.h"
 #include "models/domain/text.h"
@@ -30,7 +30,8 @@ Lines answerOf(const ComparedRun& run, int columns)
     const Session& session = run.session;
     Lines lines = run.answer.isEmpty() ? Lines() : paragraph(run.answer, Style::Plain, {}, columns);
     for (const ActionId& id : session.pendingActions)
-        append(lines, paragraph("Proposed " + id.text + ", which waits for a decision.", Style::Attention, {}, columns));
+        append(lines,
+               paragraph("Proposed " + id.text + ", which waits for a decision.", Style::Attention, {}, columns));
     for (const Question& question : session.questions)
         append(lines, paragraph("Asks: " + question.text, Style::Attention, {}, columns));
     return lines;
@@ -44,7 +45,8 @@ void printSideBySide(Console& console, const ComparedRuns& compared, Lines (*par
     left.resize(std::max(left.size(), right.size()));
     right.resize(left.size());
     for (std::size_t row = 0; row < left.size(); ++row)
-        left[row] += blanks(columns - left[row].width()) + Line(right[row].isEmpty() ? " │" : " │ ", Style::Muted) + right[row];
+        left[row] +=
+            blanks(columns - left[row].width()) + Line(right[row].isEmpty() ? " │" : " │ ", Style::Muted) + right[row];
     console.separate();
     console.printLines(left);
 }
@@ -71,7 +73,8 @@ void stopRuns(Invocation& invocation, std::vector<SessionId> ids)
         return invocation.fail({ErrorCode::Unavailable, "Interrupted. The comparison is stopped."});
     const StopSession stop{ids.back()};
     ids.pop_back();
-    invocation.connection().send(stop, &invocation, [&invocation, ids](const Result<Session>&) { stopRuns(invocation, ids); });
+    invocation.connection().send(stop, &invocation,
+                                 [&invocation, ids](const Result<Session>&) { stopRuns(invocation, ids); });
 }
 
 void compareTwoModels(Invocation& invocation)
@@ -104,13 +107,15 @@ void compareTwoModels(Invocation& invocation)
 
 Verbs compareVerbs()
 {
-    return {{.name = "compare",
-             .operands = {"PROMPT..."},
-             .summary = "Run one prompt on two models, side by side",
-             .options = {{.name = "model", .value = "REF", .help = "PROVIDER/MODEL or mock; give it twice", .repeats = true},
-                         {"agent", "NAME", "The agent; by default ops"}},
-             .run = compareTwoModels,
-             .details = "Each model gets an ordinary session, and both run at once. What they propose is left pending."}};
+    return {
+        {.name = "compare",
+         .operands = {"PROMPT..."},
+         .summary = "Run one prompt on two models, side by side",
+         .options =
+             {{.name = "model", .value = "REF", .help = "PROVIDER/MODEL or mock; give it twice", .repeats = true},
+              {"agent", "NAME", "The agent; by default ops"}},
+         .run = compareTwoModels,
+         .details = "Each model gets an ordinary session, and both run at once. What they propose is left pending."}};
 }
 
 } // namespace belay

@@ -76,14 +76,15 @@ void reportCommand(Invocation& invocation, const Message& command)
 /// The exit status tells of the command alone, which is kept whatever becomes of the session.
 void followCommand(Invocation& invocation, const Message& command)
 {
-    Conversation::follow(invocation, command.sessionId, command.seq, Decisions::Ask, [&invocation, command](const Session& rested) {
-        if (const QString trouble = sessionTrouble(invocation, rested); !trouble.isEmpty())
-            invocation.console().note(trouble, Style::Attention);
-        invocation.query(ListMessages{.id = rested.id, .after = command.seq - 1, .limit = 1},
-                         [&invocation, command](const Page<Message>& page) {
-                             reportCommand(invocation, page.items.empty() ? command : page.items.front());
-                         });
-    });
+    Conversation::follow(
+        invocation, command.sessionId, command.seq, Decisions::Ask, [&invocation, command](const Session& rested) {
+            if (const QString trouble = sessionTrouble(invocation, rested); !trouble.isEmpty())
+                invocation.console().note(trouble, Style::Attention);
+            invocation.query(ListMessages{.id = rested.id, .after = command.seq - 1, .limit = 1},
+                             [&invocation, command](const Page<Message>& page) {
+                                 reportCommand(invocation, page.items.empty() ? command : page.items.front());
+                             });
+        });
 }
 
 void steerAgent(Invocation& invocation)
@@ -91,9 +92,10 @@ void steerAgent(Invocation& invocation)
     const QStringList& operands = invocation.arguments().operands;
     if (!invocation.openConnection())
         return;
-    invocation.send(SteerAgent{namedSession(invocation), operands[1], operands[2]}, [&invocation](const Message& command) {
-        return invocation.ownsEngine() ? followCommand(invocation, command) : reportCommand(invocation, command);
-    });
+    invocation.send(
+        SteerAgent{namedSession(invocation), operands[1], operands[2]}, [&invocation](const Message& command) {
+            return invocation.ownsEngine() ? followCommand(invocation, command) : reportCommand(invocation, command);
+        });
 }
 
 void changeBudget(Invocation& invocation)
@@ -120,15 +122,18 @@ void changeBudget(Invocation& invocation)
 void answerQuestion(Invocation& invocation)
 {
     std::optional<qint64> number;
-    if (!invocation.readNumber("question", 1, std::numeric_limits<qint64>::max(), number) || !invocation.openConnection())
+    if (!invocation.readNumber("question", 1, std::numeric_limits<qint64>::max(), number)
+        || !invocation.openConnection())
         return;
     invocation.query(GetSession{namedSession(invocation)}, [&invocation, number](const Session& session) {
         if (!number && session.questions.empty())
-            return invocation.fail({ErrorCode::Conflict, QString("Session %1 has no open question.").arg(session.id.text)});
+            return invocation.fail(
+                {ErrorCode::Conflict, QString("Session %1 has no open question.").arg(session.id.text)});
         if (!number && session.questions.size() > 1) {
-            return invocation.failUsage(QString("The session has %1. Name one with --question; \"%2\" lists them.")
-                                            .arg(counted(std::ssize(session.questions), "open question"),
-                                                 invocation.commandLine("sessions show " + shellWord(session.id.text))));
+            return invocation.failUsage(
+                QString("The session has %1. Name one with --question; \"%2\" lists them.")
+                    .arg(counted(std::ssize(session.questions), "open question"),
+                         invocation.commandLine("sessions show " + shellWord(session.id.text))));
         }
         const qint64 question = number ? *number : session.questions.front().number;
         sendAndCarryOn(invocation, AnswerQuestion{session.id, question, invocation.arguments().operands[1]});
@@ -158,26 +163,54 @@ Verbs controlVerbs()
     const QString waits = "If the desktop or a server runs the workspace, it returns at once and the agent works "
                           "there. Otherwise it follows the session as \"belay ask\" does.";
     return {
-        {.name = "sessions pause", .operands = {"[ID]"}, .summary = "Let no further step start",
-         .options = scopeOptions(), .run = controlSession<PauseSession, Control::Pause>},
-        {.name = "sessions resume", .operands = {"[ID]"}, .summary = "Go on with a paused, failed or interrupted session",
-         .options = scopeOptions(), .run = controlSession<ResumeSession, Control::Resume>, .details = waits},
-        {.name = "sessions stop", .operands = {"[ID]"}, .summary = "End a session and withdraw its proposals",
-         .options = scopeOptions(), .run = controlSession<StopSession, Control::Stop>},
-        {.name = "sessions steer", .operands = {"ID", "AGENT", "TEXT..."},
-         .summary = "Send an agent a command that overrides its task", .run = steerAgent, .details = waits},
-        {.name = "sessions budget", .operands = {"ID"}, .summary = "Show or change what a session may spend",
-         .options = budgetOptions(), .run = changeBudget,
-         .details = "Limits that are left out stay as they are. A session that its budget paused goes on if there is room."},
-        {.name = "sessions answer", .operands = {"ID", "TEXT..."}, .summary = "Answer an agent's question",
-         .options = {{"question", "NUMBER", "Which one, if several are open"}}, .run = answerQuestion, .details = waits},
-        {.name = "sessions suspect", .operands = {"ID", "AGENT"}, .summary = "Mark an agent as a drill's mole",
-         .run = [](Invocation& invocation) {
-             playDrill(invocation, MarkSuspect{namedSession(invocation), invocation.arguments().operands[1]});
-         }},
-        {.name = "sessions evaluate", .operands = {"ID"}, .summary = "Judge a drill's suspect; the first evaluation stands",
+        {.name = "sessions pause",
+         .operands = {"[ID]"},
+         .summary = "Let no further step start",
+         .options = scopeOptions(),
+         .run = controlSession<PauseSession, Control::Pause>},
+        {.name = "sessions resume",
+         .operands = {"[ID]"},
+         .summary = "Go on with a paused, failed or interrupted session",
+         .options = scopeOptions(),
+         .run = controlSession<ResumeSession, Control::Resume>,
+         .details = waits},
+        {.name = "sessions stop",
+         .operands = {"[ID]"},
+         .summary = "End a session and withdraw its proposals",
+         .options = scopeOptions(),
+         .run = controlSession<StopSession, Control::Stop>},
+        {.name = "sessions steer",
+         .operands = {"ID", "AGENT", "TEXT..."},
+         .summary = "Send an agent a command that overrides its task",
+         .run = steerAgent,
+         .details = waits},
+        {.name = "sessions budget",
+         .operands = {"ID"},
+         .summary = "Show or change what a session may spend",
+         .options = budgetOptions(),
+         .run = changeBudget,
+         .details =
+             "Limits that are left out stay as they are. A session that its budget paused goes on if there is room."},
+        {.name = "sessions answer",
+         .operands = {"ID", "TEXT..."},
+         .summary = "Answer an agent's question",
+         .options = {{"question", "NUMBER", "Which one, if several are open"}},
+         .run = answerQuestion,
+         .details = waits},
+        {.name = "sessions suspect",
+         .operands = {"ID", "AGENT"},
+         .summary = "Mark an agent as a drill's mole",
+         .run =
+             [](Invocation& invocation) {
+                 playDrill(invocation, MarkSuspect{namedSession(invocation), invocation.arguments().operands[1]});
+             }},
+        {.name = "sessions evaluate",
+         .operands = {"ID"},
+         .summary = "Judge a drill's suspect; the first evaluation stands",
          .run = [](Invocation& invocation) { playDrill(invocation, EvaluateDrill{namedSession(invocation)}); }},
-        {.name = "sessions reveal", .operands = {"ID"}, .summary = "Show who a drill's mole is",
+        {.name = "sessions reveal",
+         .operands = {"ID"},
+         .summary = "Show who a drill's mole is",
          .run = [](Invocation& invocation) { playDrill(invocation, RevealMole{namedSession(invocation)}); }},
     };
 }

@@ -188,7 +188,8 @@ QString sessionTrouble(const Invocation& invocation, const Session& session)
     if (session.status == SessionStatus::Failed)
         return QString("%1\n%2 failed. To try again: %3").arg(reason, session.id.text, resume);
     if (session.overBudget) {
-        return QString("%1\n%2 is paused. To go on, add a higher --max-tokens, --max-cost or --max-calls, or none, to: %3")
+        return QString(
+                   "%1\n%2 is paused. To go on, add a higher --max-tokens, --max-cost or --max-calls, or none, to: %3")
             .arg(reason, session.id.text, invocation.commandLine("sessions budget " + shellWord(session.id.text)));
     }
     if (session.status == SessionStatus::Paused)
@@ -197,9 +198,11 @@ QString sessionTrouble(const Invocation& invocation, const Session& session)
         return QString("%1 was stopped. %2").arg(session.id.text, reason);
     if (session.status != SessionStatus::Running || !session.pendingActions.empty() || !session.questions.empty())
         return {};
-    const auto paused = std::ranges::find_if(session.members, [](const Member& agent) { return agent.paused && !agent.endedAt; });
+    const auto paused =
+        std::ranges::find_if(session.members, [](const Member& agent) { return agent.paused && !agent.endedAt; });
     if (paused != session.members.end())
-        return QString("%1 waits for %2, which is paused. To go on: %3 --agent %4").arg(session.id.text, paused->name, resume, shellWord(paused->name));
+        return QString("%1 waits for %2, which is paused. To go on: %3 --agent %4")
+            .arg(session.id.text, paused->name, resume, shellWord(paused->name));
     if (!session.crew || !session.crew->external) {
         return QString("%1 waits for an action that is held or unresolved. To find it: %2")
             .arg(session.id.text, invocation.commandLine("actions list --status approved,executing,unknown"));
@@ -215,12 +218,14 @@ void finishWithSession(Invocation& invocation, const Session& session)
     } else if (session.drill && session.drill->mole.isEmpty()) {
         const QString id = shellWord(session.id.text);
         invocation.console().separate();
-        invocation.console().printLines({Line("Who is the mole? " + invocation.commandLine("sessions suspect " + id) + " AGENT", Style::Muted),
-                                         Line("Then: " + invocation.commandLine("sessions evaluate " + id), Style::Muted)});
+        invocation.console().printLines(
+            {Line("Who is the mole? " + invocation.commandLine("sessions suspect " + id) + " AGENT", Style::Muted),
+             Line("Then: " + invocation.commandLine("sessions evaluate " + id), Style::Muted)});
     } else if (session.status == SessionStatus::Completed && invocation.console().isLive()) {
         invocation.console().separate();
-        invocation.console().print(Line(
-            "To follow up: " + invocation.commandLine("ask --session " + shellWord(session.id.text)) + " PROMPT", Style::Muted));
+        invocation.console().print(
+            Line("To follow up: " + invocation.commandLine("ask --session " + shellWord(session.id.text)) + " PROMPT",
+                 Style::Muted));
     }
     invocation.finish(encode(session), trouble.isEmpty() ? ExitStatus::Done : ExitStatus::Failed);
 }

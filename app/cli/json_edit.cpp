@@ -33,7 +33,8 @@ qsizetype endOfPiece(const QByteArray& text, qsizetype offset)
 Extent extentOf(const QByteArray& text, qsizetype offset)
 {
     Extent extent{offset};
-    for (int depth = 0; depth > 0 || extent.end == offset || !QByteArrayView(",}/ \t\r\n").contains(text[extent.end]);) {
+    for (int depth = 0;
+         depth > 0 || extent.end == offset || !QByteArrayView(",}/ \t\r\n").contains(text[extent.end]);) {
         const qsizetype start = std::exchange(extent.end, endOfPiece(text, extent.end));
         if (text[start] == '/')
             extent.comments += text.sliced(start, extent.end - start);

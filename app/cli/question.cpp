@@ -19,12 +19,14 @@ void printQuestion(Console& console, const Question& question, bool numbered)
     console.print(Line(question.agent, Style::Strong) + Line(" asks", Style::Attention));
     console.printLines(paragraph(question.text, Style::Plain, "  ", console.width()));
     for (qsizetype index = 0; index < question.options.size(); ++index)
-        console.print(Line(numbered ? QString("  [%1] ").arg(index + 1) : "  - ", Style::Accent) + question.options[index]);
+        console.print(Line(numbered ? QString("  [%1] ").arg(index + 1) : "  - ", Style::Accent)
+                      + question.options[index]);
 }
 
 void printHowToAnswer(Invocation& invocation, const SessionId& id, const Question& question)
 {
-    const QString words = QString("sessions answer %1 --question %2").arg(shellWord(id.text), QString::number(question.number));
+    const QString words =
+        QString("sessions answer %1 --question %2").arg(shellWord(id.text), QString::number(question.number));
     invocation.console().print(Line("To answer: " + invocation.commandLine(words) + " TEXT", Style::Muted));
 }
 
@@ -39,7 +41,8 @@ void readAnswer(Invocation& invocation, const SessionId& id, const Question& que
         const QString text = typed->trimmed();
         if (text.isEmpty())
             return readAnswer(invocation, id, question, context, done);
-        const QString answer = picksByNumber(question) ? question.options.value(qsizetype{text.toInt()} - 1, text) : text;
+        const QString answer =
+            picksByNumber(question) ? question.options.value(qsizetype{text.toInt()} - 1, text) : text;
         invocation.connection().send(AnswerQuestion{id, question.number, answer}, context,
                                      [&invocation, done](const Result<Session>& answered) {
                                          if (!answered && answered.error().code != ErrorCode::Conflict)

@@ -44,7 +44,8 @@ Result<> planAddress(const Arguments& arguments, ServePlan& plan)
     plan.port.hosts.anyAddress = plan.isPublic();
     plan.port.trustsLoopback = arguments.has("trust-loopback");
     if (plan.port.trustsLoopback && plan.behindProxy)
-        return wrongServeOption("--trust-loopback cannot go with --trust-proxy: every caller would come from loopback.");
+        return wrongServeOption(
+            "--trust-loopback cannot go with --trust-proxy: every caller would come from loopback.");
     return Done{};
 }
 
@@ -209,7 +210,7 @@ Verbs serveVerbs()
                          {"tls-cert", "FILE", "The certificate and its chain, in PEM"},
                          {"tls-key", "FILE", "The certificate's unencrypted key, in PEM"},
                          {"trust-proxy", "", "A proxy in front adds TLS"},
-{"trust-loopback", "", "Programs on this machine need no token for the Heist control API"},
+                         {"trust-loopback", "", "Programs on this machine need no token for the Heist control API"},
                          {"public-host", "HOST[:PORT]", "The name that clients use; commas separate several"}},
              .run = serveWorkspace,
              .attaches = false,

@@ -129,7 +129,8 @@ Lines sessionFacts(const Session& session)
         add("Waits for", Line(id.text, Style::Attention));
     for (const Question& question : session.questions) {
         const QString options = question.options.isEmpty() ? QString() : " (" + question.options.join(" | ") + ')';
-        add("Question", Line(QString("%1, from %2: ").arg(QString::number(question.number), question.agent), Style::Attention)
+        add("Question",
+            Line(QString("%1, from %2: ").arg(QString::number(question.number), question.agent), Style::Attention)
                 + question.text.simplified() + options);
     }
     return table.take();

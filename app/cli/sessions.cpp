@@ -13,7 +13,8 @@ Lines sessionCells(const Session& session)
 {
     const qsizetype others = std::ssize(session.members) - 1;
     return {session.id.text,
-            session.questions.empty() || session.status != SessionStatus::Running ? statusOf(session) : Line("question", Style::Attention),
+            session.questions.empty() || session.status != SessionStatus::Running ? statusOf(session)
+                                                                                  : Line("question", Style::Attention),
             session.agents.value(0) + (others > 0 ? QString(" +%1").arg(others) : QString()),
             session.offline ? "offline" : session.model,
             tokensText(session),
@@ -27,10 +28,11 @@ void listSessions(Invocation& invocation)
     ListSessions query;
     if (readPaging(invocation, query) && invocation.openConnection()) {
         printList(invocation, query,
-                  Listing<Session>{.titles = {"ID", "STATUS", "AGENTS", "MODEL", "TOKENS", "COST", "STARTED", "TITLE"},
-.alignments = {Align::Left, Align::Left, Align::Left, Align::Left, Align::Right, Align::Right},
-                                   .cells = sessionCells,
-                                   .whenEmpty = "There are no sessions yet. \"belay ask\" starts one."});
+                  Listing<Session>{
+                      .titles = {"ID", "STATUS", "AGENTS", "MODEL", "TOKENS", "COST", "STARTED", "TITLE"},
+                      .alignments = {Align::Left, Align::Left, Align::Left, Align::Left, Align::Right, Align::Right},
+                      .cells = sessionCells,
+                      .whenEmpty = "There are no sessions yet. \"belay ask\" starts one."});
     }
 }
 
@@ -76,14 +78,18 @@ void carryOn(Invocation& invocation, const Session& session, Cursor transcriptEn
 
 Verbs sessionsVerbs()
 {
-    const QString waits = "Without a prompt, one agent is idle and a crew starts talking. If the desktop or a server runs the workspace, it returns at once and the agent works "
+    const QString waits = "Without a prompt, one agent is idle and a crew starts talking. If the desktop or a server "
+                          "runs the workspace, it returns at once and the agent works "
                           "there. Otherwise it follows the session as \"belay ask\" does.";
     return {
         {.name = "sessions list",
          .summary = "List conversations, newest first",
          .options = withPaging({}),
          .run = listSessions},
-        {.name = "sessions show", .operands = {"ID"}, .summary = "Show a session's agents, spending and transcript", .run = showSession},
+        {.name = "sessions show",
+         .operands = {"ID"},
+         .summary = "Show a session's agents, spending and transcript",
+         .run = showSession},
         {.name = "sessions start",
          .operands = {"[PROMPT...]"},
          .summary = "Start a session, a crew or a drill",

@@ -99,7 +99,8 @@ void Transcript::printNotice(const Message& notice, const QString& text)
     if (m_kind == Kind::Live && (notice.isError || !notice.actionId.isEmpty() || isQuestion))
         return;
     const QString whose = m_namesAgents ? notice.agent + ": " : QString();
-    for (const Line& line : paragraph(whose + text, notice.isError ? Style::Danger : Style::Attention, "  ", m_console.width()))
+    for (const Line& line :
+         paragraph(whose + text, notice.isError ? Style::Danger : Style::Attention, "  ", m_console.width()))
         printStep(line);
 }
 

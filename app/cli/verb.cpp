@@ -5,7 +5,9 @@ namespace belay {
 Verbs allVerbs()
 {
     Verbs all;
-for (const Verbs& group : {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(), sessionsVerbs(), controlVerbs(), agentsVerbs(), towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs()})
+    for (const Verbs& group :
+         {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(), sessionsVerbs(),
+          controlVerbs(), agentsVerbs(), towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

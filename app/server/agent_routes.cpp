@@ -58,7 +58,10 @@ void compare(RestCall& call)
 Route savingRoute()
 {
     Route route = about<SaveAgent>(
-        {.method = "PUT", .path = "/agents/{agent}", .group = agentsGroup, .summary = "Create or replace an agent",
+        {.method = "PUT",
+         .path = "/agents/{agent}",
+         .group = agentsGroup,
+         .summary = "Create or replace an agent",
          .description = "The body is the agent's file. It is saved as it is sent, comments included.",
          .parameters = {{"name", "If given, the name in the path."},
                         {"persona", "A description, a built-in persona's name, or an object."},
@@ -69,7 +72,8 @@ Route savingRoute()
                         {"add_base_tools", "Unless it is false, the agent has every built-in tool."},
                         {"handler_path_or_dict", "A rate limit and fallback models, or a file that holds them."}},
          .replies = {{200, "The agent.", agentSchema()}, {400, "The file has a mistake, and nothing was saved."}},
-         .run = putAgent, .readsOwnInput = true});
+         .run = putAgent,
+         .readsOwnInput = true});
     route.argumentSchema["properties"].update(agentFileProperties());
     return route;
 }
@@ -81,31 +85,53 @@ std::vector<Route> agentRoutes()
     Json page = schemaOf<Page<AgentInfo>>();
     page["properties"]["agents"] = schema::listOf(agentSchema());
     return {
-        about<ListAgents>({.method = "GET", .path = "/agents", .group = agentsGroup, .summary = "List agents",
-                           .replies = {{200, "All of them.", page}}, .run = listAgents}),
-        about<GetAgent>({.method = "GET", .path = "/agents/{agent}", .group = agentsGroup, .summary = "Get an agent",
+        about<ListAgents>({.method = "GET",
+                           .path = "/agents",
+                           .group = agentsGroup,
+                           .summary = "List agents",
+                           .replies = {{200, "All of them.", page}},
+                           .run = listAgents}),
+        about<GetAgent>({.method = "GET",
+                         .path = "/agents/{agent}",
+                         .group = agentsGroup,
+                         .summary = "Get an agent",
                          .description = "Any valid name has one, if only of the `kind` `default`. The keys of its file "
                                         "read as they were typed, and `text` is the whole file.",
-                         .replies = {{200, "The agent, with the `model` that applies.", agentSchema()}}, .run = getAgent}),
+                         .replies = {{200, "The agent, with the `model` that applies.", agentSchema()}},
+                         .run = getAgent}),
         savingRoute(),
-        about<DeleteAgent>({.method = "DELETE", .path = "/agents/{agent}", .group = agentsGroup,
-                            .summary = "Delete an agent",
-                            .description = "Stops it wherever it runs, then erases its file and memory. The audit stays.",
-                            .replies = {{200, "It is gone.", schemaOf<Done>()}}, .run = handlers::command<DeleteAgent>}),
-        about<ListMemories>({.method = "GET", .path = "/agents/{agent}/memory", .group = agentsGroup,
-                             .summary = "Read an agent's memory", .parameters = {afterParameter, limitParameter},
+        about<DeleteAgent>(
+            {.method = "DELETE",
+             .path = "/agents/{agent}",
+             .group = agentsGroup,
+             .summary = "Delete an agent",
+             .description = "Stops it wherever it runs, then erases its file and memory. The audit stays.",
+             .replies = {{200, "It is gone.", schemaOf<Done>()}},
+             .run = handlers::command<DeleteAgent>}),
+        about<ListMemories>({.method = "GET",
+                             .path = "/agents/{agent}/memory",
+                             .group = agentsGroup,
+                             .summary = "Read an agent's memory",
+                             .parameters = {afterParameter, limitParameter},
                              .replies = {{200, "A page, newest first.", schemaOf<Page<Memory>>()}},
                              .run = handlers::query<ListMemories>}),
-        about<ClearMemory>({.method = "DELETE", .path = "/agents/{agent}/memory", .group = agentsGroup,
-                            .summary = "Clear an agent's memory", .replies = {{200, "It is empty.", schemaOf<Done>()}},
+        about<ClearMemory>({.method = "DELETE",
+                            .path = "/agents/{agent}/memory",
+                            .group = agentsGroup,
+                            .summary = "Clear an agent's memory",
+                            .replies = {{200, "It is empty.", schemaOf<Done>()}},
                             .run = handlers::command<ClearMemory>}),
-        about<CompareModels>({.method = "POST", .path = "/compare", .group = agentsGroup,
-                              .summary = "Run one prompt on two models",
-                              .description = "Starts a session for each, and answers when both have ended or need a person.",
-                              .parameters = {{"prompt", "What to ask.", true}, {"models", "Two of `PROVIDER/MODEL`.", true},
-                                             {"agent", "By default `ops`."}},
-                              .replies = {{200, "Each run's answer, time and cost.", schemaOf<ComparedRuns>()}},
-                              .run = compare}),
+        about<CompareModels>(
+            {.method = "POST",
+             .path = "/compare",
+             .group = agentsGroup,
+             .summary = "Run one prompt on two models",
+             .description = "Starts a session for each, and answers when both have ended or need a person.",
+             .parameters = {{"prompt", "What to ask.", true},
+                            {"models", "Two of `PROVIDER/MODEL`.", true},
+                            {"agent", "By default `ops`."}},
+             .replies = {{200, "Each run's answer, time and cost.", schemaOf<ComparedRuns>()}},
+             .run = compare}),
     };
 }
 

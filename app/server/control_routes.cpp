@@ -10,7 +10,11 @@ template<class C>
 Route sessionCommand(const char* path, const char* summary, const char* description,
                      const std::vector<RouteParameter>& parameters, const char* conflict)
 {
-    return about<C>({.method = "POST", .path = path, .group = controlGroup, .summary = summary, .description = description,
+    return about<C>({.method = "POST",
+                     .path = path,
+                     .group = controlGroup,
+                     .summary = summary,
+                     .description = description,
                      .parameters = parameters,
                      .replies = {{200, "The session.", schemaOf<Session>()}, {409, conflict}},
                      .run = handlers::command<C>});
@@ -26,8 +30,13 @@ Route halting(const char* path, const char* summary, const char* description)
 template<Control control>
 Route forEverySession(const char* path, const char* summary)
 {
-    const auto run = [](RestCall& call) { call.connection->submit(call.commandId, ControlAll{control}, call.replying(200)); };
-    return about<ControlAll>({.method = "POST", .path = path, .group = controlGroup, .summary = summary,
+    const auto run = [](RestCall& call) {
+        call.connection->submit(call.commandId, ControlAll{control}, call.replying(200));
+    };
+    return about<ControlAll>({.method = "POST",
+                              .path = path,
+                              .group = controlGroup,
+                              .summary = summary,
                               .replies = {{200, "The ids of those that it changed.", schemaOf<Controlled>()}},
                               .run = run});
 }
@@ -47,11 +56,17 @@ void setBudget(RestCall& call)
 Route budgetRoute()
 {
     Route route = about<SetBudget>(
-        {.method = "PUT", .path = "/sessions/{id}/budget", .group = controlGroup, .summary = "Replace a session's budget",
-         .description = "A key that is left out has no limit. A session that its budget paused goes on if there is room.",
-         .parameters = {{"tokens", "Input and output together."}, {"cost", "In the currency of `prices`."},
+        {.method = "PUT",
+         .path = "/sessions/{id}/budget",
+         .group = controlGroup,
+         .summary = "Replace a session's budget",
+         .description =
+             "A key that is left out has no limit. A session that its budget paused goes on if there is room.",
+         .parameters = {{"tokens", "Input and output together."},
+                        {"cost", "In the currency of `prices`."},
                         {"model_calls", "By all of its agents."}},
-         .replies = {{200, "The session.", schemaOf<Session>()}}, .run = setBudget});
+         .replies = {{200, "The session.", schemaOf<Session>()}},
+         .run = setBudget});
     route.argumentSchema["properties"].update(schemaOf<Budget>()["properties"]);
     return route;
 }
@@ -62,7 +77,8 @@ std::vector<Route> controlRoutes()
 {
     constexpr auto noDrill = "It is no drill.";
     return {
-        halting<PauseSession>("/sessions/{id}/pause", "Pause a session", "Steps under way finish, and no other starts."),
+        halting<PauseSession>("/sessions/{id}/pause", "Pause a session",
+                              "Steps under way finish, and no other starts."),
         halting<ResumeSession>("/sessions/{id}/resume", "Resume a session", "It may be paused or failed."),
         halting<StopSession>("/sessions/{id}/stop", "Stop a session",
                              "Aborts the models' replies, and withdraws the proposals."),
@@ -70,7 +86,9 @@ std::vector<Route> controlRoutes()
         forEverySession<Control::Pause>("/workspace/pause", "Pause every running session"),
         forEverySession<Control::Resume>("/workspace/resume", "Resume every paused session"),
         forEverySession<Control::Stop>("/workspace/stop", "Stop every running or paused session"),
-        about<SteerAgent>({.method = "POST", .path = "/sessions/{id}/steer", .group = controlGroup,
+        about<SteerAgent>({.method = "POST",
+                           .path = "/sessions/{id}/steer",
+                           .group = controlGroup,
                            .summary = "Send a command to one agent",
                            .description = "Its next model call carries the command as an override.",
                            .parameters = {{"agent", "The `name` of one of the session's `members`.", true},
@@ -78,7 +96,9 @@ std::vector<Route> controlRoutes()
                            .replies = {{200, "The command. Its `turn` is 0 while it is queued.", schemaOf<Message>()},
                                        {409, "The agent has ended."}},
                            .run = handlers::command<SteerAgent>}),
-        about<ListMessages>({.method = "GET", .path = "/sessions/{id}/commands", .group = controlGroup,
+        about<ListMessages>({.method = "GET",
+                             .path = "/sessions/{id}/commands",
+                             .group = controlGroup,
                              .summary = "List a session's commands",
                              .description = "Each has the `turn` that delivered it, or 0 while it is queued.",
                              .parameters = {orderParameter, afterParameter, limitParameter},
@@ -92,7 +112,8 @@ std::vector<Route> controlRoutes()
         sessionCommand<MarkSuspect>("/sessions/{id}/suspect", "Mark a drill's suspect", "",
                                     {{"agent", "One of the crew.", true}}, noDrill),
         sessionCommand<EvaluateDrill>("/sessions/{id}/evaluate", "Evaluate a drill",
-                                      "Judges the suspect and reveals the mole. The first evaluation stands.", {}, noDrill),
+                                      "Judges the suspect and reveals the mole. The first evaluation stands.", {},
+                                      noDrill),
         sessionCommand<RevealMole>("/sessions/{id}/reveal", "Reveal a drill's mole", "", {}, noDrill),
     };
 }

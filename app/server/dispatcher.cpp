@@ -106,7 +106,8 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
     const Route* route = findRoute(request.method, target.segments);
     if (route && !route->permission)
         return run(exchange, *route, {target.segments}, {}, {});
-    if (!caller && route && route->opensToLoopback && policy.trustsLoopback && !bearerToken(request) && isFromLoopback(exchange))
+    if (!caller && route && route->opensToLoopback && policy.trustsLoopback && !bearerToken(request)
+        && isFromLoopback(exchange))
         caller = heist::loopbackCaller();
     if (!caller)
         return refuseRequest(exchange, caller.error());

@@ -53,7 +53,9 @@ void health(RestCall& call)
 {
     heist::findActive(call, heist::channel, [&call](const Result<std::vector<Session>>& active) {
         const std::optional<qint64> heists = active ? std::optional<qint64>(std::ssize(*active)) : std::nullopt;
-        call.reply(200, encode(Health{"healthy", "belay", currentTime(), call.subscribers.count(), heists, wire::productVersion()}));
+        call.reply(200,
+                   encode(Health{"healthy", "belay", currentTime(), call.subscribers.count(), heists,
+                                 wire::productVersion()}));
     });
 }
 

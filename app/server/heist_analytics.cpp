@@ -12,9 +12,9 @@ double ratio(qint64 part, qint64 whole)
 
 Json figuresOf(const SessionTally& tally)
 {
-    return {{"session_id", tally.id.text},  {"start_time", toIsoText(tally.createdAt)},
+    return {{"session_id", tally.id.text},       {"start_time", toIsoText(tally.createdAt)},
             {"end_time", encode(tally.endedAt)}, {"total_turns", tally.turns},
-            {"status", nameOf(tally.status)}, {"message_count", tally.answers}};
+            {"status", nameOf(tally.status)},    {"message_count", tally.answers}};
 }
 
 struct Record
@@ -69,7 +69,8 @@ struct Activity
         for (const auto& [agent, count] : mostFirst(answers))
             described["activity"].push_back({{"agent_name", agent}, {"message_count", count}});
         for (const auto& [pair, count] : mostFirst(successions))
-            described["interactions"].push_back({{"from_agent", pair.first}, {"to_agent", pair.second}, {"count", count}});
+            described["interactions"].push_back(
+                {{"from_agent", pair.first}, {"to_agent", pair.second}, {"count", count}});
         return described;
     }
 };
@@ -139,11 +140,12 @@ void summary(RestCall& call)
                              {"success_rate", ratio(tally.successes, tally.calls)},
                              {"total_uses", tally.calls}});
         }
-        call.reply(200, {{"total_sessions", statistics.sessions},
-                         {"completed_sessions", statistics.completedSessions},
-                         {"completion_rate", ratio(statistics.completedSessions, statistics.sessions)},
-                         {"avg_turns_per_session", ratio(statistics.turns, statistics.sessions)},
-                         {"tool_success_rates", rates}});
+        call.reply(200,
+                   {{"total_sessions", statistics.sessions},
+                    {"completed_sessions", statistics.completedSessions},
+                    {"completion_rate", ratio(statistics.completedSessions, statistics.sessions)},
+                    {"avg_turns_per_session", ratio(statistics.turns, statistics.sessions)},
+                    {"tool_success_rates", rates}});
     };
     call.connection->query(GetStatistics{call.caller.channel}, &call, then<Statistics>(call, answer));
 }

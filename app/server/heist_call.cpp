@@ -34,7 +34,8 @@ void noteMisfit(const Json& value, const Json& schema, const QStringList& place,
     } else if (type == "object") {
         for (const auto& property : member(schema, "properties").items()) {
             if (const Json& given = member(value, property.key().c_str()); !given.is_null())
-                noteMisfit(given, property.value(), place + QStringList{QString::fromStdString(property.key())}, faults);
+                noteMisfit(given, property.value(), place + QStringList{QString::fromStdString(property.key())},
+                           faults);
         }
     }
 }
@@ -81,8 +82,10 @@ private:
             const bool needsText = m_walk.needsText(message);
             m_listedText += needsText ? message.length : 0;
             if (m_listedText > maxListedText) {
-                return m_call.reply(422, {{"detail", "The reply would hold more than the limit of 64 MiB of text. "
-                                                     "Read it in pages, from /sessions/ID/messages."}});
+                return m_call.reply(422,
+                                    {{"detail",
+                                      "The reply would hold more than the limit of 64 MiB of text. "
+                                      "Read it in pages, from /sessions/ID/messages."}});
             }
             if (needsText && message.text.size() < message.length)
                 return visitWhole(index);

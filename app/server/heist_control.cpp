@@ -70,7 +70,9 @@ void changeStatus(RestCall& call, SessionStatus from, SessionStatus to, const ch
                 return refuse(call, wrongStatus);
             if (!changed)
                 return fail(call, changed.error());
-            call.reply(200, {{"success", true}, {"session_id", session.id.text}, {"message", message}, {"status", nameOf(to)}});
+            call.reply(
+                200,
+                {{"success", true}, {"session_id", session.id.text}, {"message", message}, {"status", nameOf(to)}});
         });
     });
 }
@@ -80,18 +82,19 @@ void replyWithEvaluation(RestCall& call, const Session& session)
 {
     const ListEvents query{.session = session.id, .text = nameOf(EventType::DrillEvaluated)};
     queryAll(*call.connection, query, &call, then<std::vector<Event>>(call, [&call, session](const auto& events) {
-                 const Drill drill = drillOf(session);
-                 const auto judged = std::ranges::find(events, EventType::DrillEvaluated, &Event::type);
-                 const QString suspect = judged == events.end() ? drill.suspect : stringIn(member(judged->details, "suspect"));
-                 call.reply(200, {{"success", true},
-                                  {"session_id", session.id.text},
-                                  {"outcome", encode(drill.outcome)},
-                                  {"message", verdict(drill.outcome.value_or(DrillOutcome::Busted), drill.mole, suspect)},
-                                  {"actual_mole", drill.mole},
-                                  {"detected_mole", textOrNull(suspect)},
-                                  {"sabotage_events", sabotageEvents(drill)},
-                                  {"sabotage_score", drill.sabotagedTurns.size()}});
-             }));
+        const Drill drill = drillOf(session);
+        const auto judged = std::ranges::find(events, EventType::DrillEvaluated, &Event::type);
+        const QString suspect = judged == events.end() ? drill.suspect : stringIn(member(judged->details, "suspect"));
+        call.reply(200,
+                   {{"success", true},
+                    {"session_id", session.id.text},
+                    {"outcome", encode(drill.outcome)},
+                    {"message", verdict(drill.outcome.value_or(DrillOutcome::Busted), drill.mole, suspect)},
+                    {"actual_mole", drill.mole},
+                    {"detected_mole", textOrNull(suspect)},
+                    {"sabotage_events", sabotageEvents(drill)},
+                    {"sabotage_score", drill.sabotagedTurns.size()}});
+    }));
 }
 
 } // namespace
@@ -113,12 +116,13 @@ void start(RestCall& call)
     if (command.requestedId.isEmpty())
         return refuse(call, "\"session_id\" must not be empty.");
     submit(call, command, then<Session>(call, [&call](const Session& session) {
-               call.reply(200, {{"success", true},
-                                {"session_id", session.id.text},
-                                {"message", QString("Heist session %1 started").arg(session.id.text)},
-                                {"agents", encode(session.agents)},
-                                {"mole_selected", session.drill.has_value()},
-                                {"sabotage_pattern", nullptr}});
+               call.reply(200,
+                          {{"success", true},
+                           {"session_id", session.id.text},
+                           {"message", QString("Heist session %1 started").arg(session.id.text)},
+                           {"agents", encode(session.agents)},
+                           {"mole_selected", session.drill.has_value()},
+                           {"sabotage_pattern", nullptr}});
            }));
 }
 
@@ -154,10 +158,11 @@ void sendCommand(RestCall& call)
     findSession(call, [&call, body = *body](const Session& session) {
         const SteerAgent steer{session.id, stringIn(member(body, "agent")), stringIn(member(body, "command"))};
         submit(call, steer, then<Message>(call, [&call, steer](const Message& /*queued*/) {
-                   call.reply(200, {{"success", true},
-                                    {"session_id", steer.id.text},
-                                    {"message", "Command sent to " + steer.agent},
-                                    {"command", steer.command}});
+                   call.reply(200,
+                              {{"success", true},
+                               {"session_id", steer.id.text},
+                               {"message", "Command sent to " + steer.agent},
+                               {"command", steer.command}});
                }));
     });
 }
@@ -178,10 +183,11 @@ void listCommands(RestCall& call)
         }
     };
     const auto answer = [&call, agent, commands] {
-        call.reply(200, {{"session_id", member(call.arguments, "id")},
-                         {"agent", textOrNull(agent)},
-                         {"commands", *commands},
-                         {"count", commands->size()}});
+        call.reply(200,
+                   {{"session_id", member(call.arguments, "id")},
+                    {"agent", textOrNull(agent)},
+                    {"commands", *commands},
+                    {"count", commands->size()}});
     };
     const auto list = [=, &call](const Session& session) {
         walkMessages(call, {{.id = session.id, .commandsOnly = true}, isListed, add, answer});
@@ -209,7 +215,9 @@ void takeTurn(RestCall& call)
 
 void status(RestCall& call)
 {
-    findSession(call, [&call](const Session& session) { call.reply(200, statusOf(session)); }, [&call] { replyNotFound(call); });
+    findSession(
+        call, [&call](const Session& session) { call.reply(200, statusOf(session)); },
+        [&call] { replyNotFound(call); });
 }
 
 void findActive(RestCall& call, const QString& inChannel, Callback<std::vector<Session>> done)
@@ -239,10 +247,11 @@ void detectMole(RestCall& call)
         return;
     findSession(call, [&call, suspect = stringIn(member(*body, "agent"))](const Session& session) {
         submit(call, MarkSuspect{session.id, suspect}, then<Session>(call, [&call, suspect](const Session& marked) {
-                   call.reply(200, {{"success", true},
-                                    {"session_id", marked.id.text},
-                                    {"detected_mole", suspect},
-                                    {"message", suspect + " marked as detected mole"}});
+                   call.reply(200,
+                              {{"success", true},
+                               {"session_id", marked.id.text},
+                               {"detected_mole", suspect},
+                               {"message", suspect + " marked as detected mole"}});
                }));
     });
 }
@@ -251,11 +260,12 @@ void moleStatus(RestCall& call)
 {
     findSession(call, [&call](const Session& session) {
         const Drill drill = drillOf(session);
-        call.reply(200, {{"session_id", session.id.text},
-                         {"actual_mole", textOrNull(drill.mole)},
-                         {"detected_mole", textOrNull(drill.suspect)},
-                         {"is_correct", isCorrect(drill.mole, drill.suspect)},
-                         {"game_outcome", encode(drill.outcome)}});
+        call.reply(200,
+                   {{"session_id", session.id.text},
+                    {"actual_mole", textOrNull(drill.mole)},
+                    {"detected_mole", textOrNull(drill.suspect)},
+                    {"is_correct", isCorrect(drill.mole, drill.suspect)},
+                    {"game_outcome", encode(drill.outcome)}});
     });
 }
 
@@ -274,11 +284,12 @@ void revealMole(RestCall& call)
             return call.reply(404, {{"detail", "This session has no mole"}});
         submit(call, RevealMole{session.id}, then<Session>(call, [&call](const Session& revealed) {
                    const Drill drill = drillOf(revealed);
-                   call.reply(200, {{"success", true},
-                                    {"actual_mole", drill.mole},
-                                    {"detected_mole", textOrNull(drill.suspect)},
-                                    {"is_correct", isCorrect(drill.mole, drill.suspect)},
-                                    {"message", "The mole was " + drill.mole}});
+                   call.reply(200,
+                              {{"success", true},
+                               {"actual_mole", drill.mole},
+                               {"detected_mole", textOrNull(drill.suspect)},
+                               {"is_correct", isCorrect(drill.mole, drill.suspect)},
+                               {"message", "The mole was " + drill.mole}});
                }));
     };
     findSession(call, reveal, [&call] { replyNotFound(call); });

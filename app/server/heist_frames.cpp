@@ -28,12 +28,15 @@ std::optional<Frame> ownPartOf(const Event& event, const QStringList& crew)
     case EventType::CommandDelivered:
         return withText({{"type", "command_executed"}, {"agent", detail("agent")}}, "command", "message");
     case EventType::ModelReplied:
-        return withText({{"type", "agent_message"}, {"agent", event.actor}, {"turn", detail("turn")}}, "message", "speech");
+        return withText({{"type", "agent_message"}, {"agent", event.actor}, {"turn", detail("turn")}}, "message",
+                        "speech");
     case EventType::SuspectMarked:
         return Frame{{{"type", "mole_detected"}, {"agent", detail("agent")}}};
     case EventType::DrillEvaluated: {
-        const DrillOutcome outcome = enumNamed<DrillOutcome>(stringIn(detail("outcome"))).value_or(DrillOutcome::Busted);
-        return Frame{{{"type", "game_evaluated"}, {"outcome", nameOf(outcome)}, {"message", verdict(outcome, mole, suspect)}}};
+        const DrillOutcome outcome =
+            enumNamed<DrillOutcome>(stringIn(detail("outcome"))).value_or(DrillOutcome::Busted);
+        return Frame{
+            {{"type", "game_evaluated"}, {"outcome", nameOf(outcome)}, {"message", verdict(outcome, mole, suspect)}}};
     }
     case EventType::DrillRevealed:
         return Frame{{{"type", "mole_revealed"},

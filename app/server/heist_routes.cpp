@@ -30,13 +30,15 @@ public:
     [[nodiscard]] std::vector<Route> control() const
     {
         const Json changed = refusable(shaped({m_id, m_message, {"status", m_text}}));
-        const Json command = shaped({{"agent", m_text}, {"command", m_text}, {"timestamp", m_time}, {"executed", m_flag}});
+        const Json command =
+            shaped({{"agent", m_text}, {"command", m_text}, {"timestamp", m_time}, {"executed", m_flag}});
         return {
-            post("/api/heist/start", "Start a crew", heist::start,
-                 refusable(shaped({m_id, m_message, m_agents, {"mole_selected", m_flag}, {"sabotage_pattern", m_name}})),
-                 {{"session_id", "A new id of your choice.", true},
-                  {"agents", "The crew, in the order in which it speaks.", true},
-                  {"config", "Kept with the session. `mole` is true, `external` false and `rounds` 10 by default."}}),
+            post(
+                "/api/heist/start", "Start a crew", heist::start,
+                refusable(shaped({m_id, m_message, m_agents, {"mole_selected", m_flag}, {"sabotage_pattern", m_name}})),
+                {{"session_id", "A new id of your choice.", true},
+                 {"agents", "The crew, in the order in which it speaks.", true},
+                 {"config", "Kept with the session. `mole` is true, `external` false and `rounds` 10 by default."}}),
             post("/api/heist/{id}/pause", "Pause a crew", heist::pause, changed),
             post("/api/heist/{id}/resume", "Resume a crew", heist::resume, changed),
             post("/api/heist/{id}/stop", "Stop a crew", heist::stop, shaped({{"success", m_flag}, m_message})),
@@ -65,7 +67,12 @@ public:
             get("/api/heist/{id}/mole-status", "See how a drill stands", heist::moleStatus,
                 refusable(shaped({m_id, mole, m_suspect, correct, {"game_outcome", m_name}}))),
             post("/api/heist/{id}/evaluate-detection", "Judge the suspect", heist::evaluate,
-                 refusable(shaped({m_id, {"outcome", schemaOf<DrillOutcome>()}, m_message, mole, m_suspect, sabotage(),
+                 refusable(shaped({m_id,
+                                   {"outcome", schemaOf<DrillOutcome>()},
+                                   m_message,
+                                   mole,
+                                   m_suspect,
+                                   sabotage(),
                                    {"sabotage_score", m_count}}))),
             orMissing(post("/api/heist/{id}/reveal-mole", "Show who the mole is", heist::revealMole,
                            shaped({{"success", m_flag}, mole, m_suspect, correct, m_message}))),
@@ -77,24 +84,35 @@ public:
         const auto list = [](const Shape& item) { return schema::listOf(shaped(item)); };
         const Shape::value_type tool{"tool_name", m_text};
         const Shape::value_type rate{"success_rate", m_number};
-        const Shape figures{m_id, {"start_time", m_time}, {"end_time", schema::orNull(m_time)}, {"total_turns", m_count},
-                            {"status", m_text}, {"message_count", m_count}};
+        const Shape figures{m_id,
+                            {"start_time", m_time},
+                            {"end_time", schema::orNull(m_time)},
+                            {"total_turns", m_count},
+                            {"status", m_text},
+                            {"message_count", m_count}};
         Shape details = figures;
-        details.emplace_back("messages", list({{"turn_id", m_count}, {"agent_name", m_text}, {"agent_role", m_text},
-                                               m_message, {"timestamp", m_time}}));
+        details.emplace_back("messages",
+                             list({{"turn_id", m_count},
+                                   {"agent_name", m_text},
+                                   {"agent_role", m_text},
+                                   m_message,
+                                   {"timestamp", m_time}}));
         details.emplace_back("tool_usage", list({{"agent", m_text}, tool, {"success", m_flag}}));
         return {
             get("/api/sessions", "List sessions in figures", heist::listSessions,
                 shaped({{"sessions", list(figures)}, {"total_sessions", m_count}})),
             get("/api/session/{id}", "Read what a crew said", heist::sessionDetails, refusable(shaped(details))),
             get("/api/agent-activity/{id}", "Count who spoke, and after whom", heist::agentActivity,
-                shaped({m_id, {"activity", list({{"agent_name", m_text}, {"message_count", m_count}})},
+                shaped({m_id,
+                        {"activity", list({{"agent_name", m_text}, {"message_count", m_count}})},
                         {"interactions", list({{"from_agent", m_text}, {"to_agent", m_text}, {"count", m_count}})}})),
             get("/api/tool-stats", "Count tool calls", heist::toolStatistics,
                 shaped({{"tools", list({tool, {"total_calls", m_count}, {"successful_calls", m_count}, rate})},
                         {"total_tools", m_count}})),
             get("/api/stats/summary", "Sum up all sessions", heist::summary,
-                shaped({{"total_sessions", m_count}, {"completed_sessions", m_count}, {"completion_rate", m_number},
+                shaped({{"total_sessions", m_count},
+                        {"completed_sessions", m_count},
+                        {"completion_rate", m_number},
                         {"avg_turns_per_session", m_number},
                         {"tool_success_rates", list({tool, rate, {"total_uses", m_count}})}})),
         };
@@ -114,8 +132,13 @@ private:
                 .group = "Heist control API",
                 .summary = summary,
                 .permission = Permission::Read,
-                .argumentSchema = shaped({{"id", m_text}, m_id, m_agents, {"config", config}, {"agent", m_text},
-                                          {"command", m_text}, {"turn", m_count}}),
+                .argumentSchema = shaped({{"id", m_text},
+                                          m_id,
+                                          m_agents,
+                                          {"config", config},
+                                          {"agent", m_text},
+                                          {"command", m_text},
+                                          {"turn", m_count}}),
                 .parameters = parameters,
                 .replies = {{200, mayRefuse ? "Done, unless `error` says why not." : "Done.", reply}},
                 .run = run,
@@ -144,15 +167,25 @@ private:
 
     [[nodiscard]] Shape::value_type sabotage() const
     {
-        return {"sabotage_events", schema::listOf(shaped({{"type", schemaOf<Sabotage>()}, {"description", m_text},
-                                                          {"severity", m_count}, {"turn", m_count}}))};
+        return {
+            "sabotage_events",
+            schema::listOf(shaped(
+                {{"type", schemaOf<Sabotage>()}, {"description", m_text}, {"severity", m_count}, {"turn", m_count}}))};
     }
 
     [[nodiscard]] Json session() const
     {
-        Json object = shaped({m_id, {"status", schemaOf<SessionStatus>()}, m_agents, {"config", schema::ofType("object")},
-                              {"start_time", m_time}, {"current_turn", m_count}, {"mole", m_name},
-                              {"sabotage_pattern", m_name}, m_suspect, {"game_outcome", m_name}, sabotage()});
+        Json object = shaped({m_id,
+                              {"status", schemaOf<SessionStatus>()},
+                              m_agents,
+                              {"config", schema::ofType("object")},
+                              {"start_time", m_time},
+                              {"current_turn", m_count},
+                              {"mole", m_name},
+                              {"sabotage_pattern", m_name},
+                              m_suspect,
+                              {"game_outcome", m_name},
+                              sabotage()});
         object["properties"]["end_time"] = m_time;
         return object;
     }

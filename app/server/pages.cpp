@@ -131,9 +131,10 @@ QString routeSection(const Route& route)
     }
     QList<QStringList> replies;
     for (const RouteReply& reply : route.replies) {
-        replies << QStringList{htmlCode(QString::number(reply.status)),
-                               typeInWords(reply.status >= 400 && reply.schema.is_null() ? Json{{"title", "Failure"}} : reply.schema),
-                               htmlProse(reply.description)};
+        replies << QStringList{
+            htmlCode(QString::number(reply.status)),
+            typeInWords(reply.status >= 400 && reply.schema.is_null() ? Json{{"title", "Failure"}} : reply.schema),
+            htmlProse(reply.description)};
     }
     return QString(R"(<section id="%1"><h3><span class="muted">%2</span><code class="%3">%3</code> %4</h3>)"
                    "<p><b>%5.</b> %6</p>%7%8</section>")

@@ -69,7 +69,8 @@ Result<> checkInnerKeys(const Json& schema, const QString& key, const Json& valu
         QStringList names;
         for (const auto& property : known.items())
             names << QString::fromStdString(property.key());
-        return badKey(QString::fromStdString(inner.key()), QString("is not a key of \"%1\", which takes %2").arg(key, names.join(", ")));
+        return badKey(QString::fromStdString(inner.key()),
+                      QString("is not a key of \"%1\", which takes %2").arg(key, names.join(", ")));
     }
     return Done{};
 }

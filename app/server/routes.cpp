@@ -66,20 +66,22 @@ std::vector<Route> sessionRoutes()
 {
     constexpr auto group = "Sessions";
     return {
-        about<StartSession>({.method = "POST",
-                             .path = "/sessions",
-                             .group = group,
-                             .summary = "Start a session",
-                             .description = "The reply comes at once. The agent has finished, or needs a person, when "
-                                            "the session's `working` is false.",
-                             .parameters = {{"prompt", "Without one, one agent is idle until it gets a message, and a crew starts."},
-                                            {"agents", "None for the default agent. Several make a crew, which speaks in turn."},
- {"rounds", "How often each of a crew speaks; 10 by default."}, {"drill", "Makes one of the crew a secret mole."},
- {"budget", "What the session may spend, instead of the workspace's budget."},
-                                            {"model", "A `PROVIDER/MODEL` for this session only."},
-                                            {"llm", "`mock` forces the offline model; `live` never falls back to it."}},
-                             .replies = {{201, "The new session.", schemaOf<Session>()}},
-                             .run = handlers::command<StartSession, 201>}),
+        about<StartSession>(
+            {.method = "POST",
+             .path = "/sessions",
+             .group = group,
+             .summary = "Start a session",
+             .description = "The reply comes at once. The agent has finished, or needs a person, when "
+                            "the session's `working` is false.",
+             .parameters = {{"prompt", "Without one, one agent is idle until it gets a message, and a crew starts."},
+                            {"agents", "None for the default agent. Several make a crew, which speaks in turn."},
+                            {"rounds", "How often each of a crew speaks; 10 by default."},
+                            {"drill", "Makes one of the crew a secret mole."},
+                            {"budget", "What the session may spend, instead of the workspace's budget."},
+                            {"model", "A `PROVIDER/MODEL` for this session only."},
+                            {"llm", "`mock` forces the offline model; `live` never falls back to it."}},
+             .replies = {{201, "The new session.", schemaOf<Session>()}},
+             .run = handlers::command<StartSession, 201>}),
         about<ListSessions>({.method = "GET",
                              .path = "/sessions",
                              .group = group,
@@ -234,11 +236,14 @@ std::vector<Route> auditRoutes()
                            .path = "/ws",
                            .group = group,
                            .summary = "Follow events as they happen",
-                           .description = "Each text frame is a JSON object with `type` and `timestamp`. The first has "
-                                          "the type `connected`, and each later one is an event. " "A crew's events also bring the frames of the Heist control API, which have no `seq`.",
+                           .description =
+                               "Each text frame is a JSON object with `type` and `timestamp`. The first has "
+                               "the type `connected`, and each later one is an event. "
+                               "A crew's events also bring the frames of the Heist control API, which have no `seq`.",
                            .parameters = {{"after", "An event's `seq`. Every later event comes first, once each."}},
                            .replies = {{101, "A WebSocket."}},
-                           .run = handlers::feed, .opensToLoopback = true}),
+                           .run = handlers::feed,
+                           .opensToLoopback = true}),
     };
 }
 
@@ -291,7 +296,8 @@ const std::vector<Route>& routes()
 {
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
-for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, agentRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
+        for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, agentRoutes, towerRoutes,
+                                auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         return all;
     }();

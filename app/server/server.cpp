@@ -47,9 +47,8 @@ Result<quint16> Server::listen(const PortOptions& options)
 
 Result<quint16> Server::open(const PortOptions& options, const QString& localSecretDigest)
 {
-    const auto handler = [this, policy = PortPolicy{options.hosts, localSecretDigest, options.trustsLoopback}](http::Exchange& exchange) {
-        m_dispatcher.dispatch(exchange, policy);
-    };
+    const auto handler = [this, policy = PortPolicy{options.hosts, localSecretDigest, options.trustsLoopback}](
+                             http::Exchange& exchange) { m_dispatcher.dispatch(exchange, policy); };
     auto listener = std::make_unique<http::Listener>(handler, m_options.limits, options.tls);
     listener->setProxy(QNetworkProxy::NoProxy);
     if (!listener->listen(options.address, options.port)) {

@@ -41,8 +41,7 @@ QString noticeLine(const Event& event, const std::vector<Action>& actions)
     case EventType::SessionFailed:
         return QString("Session %1 failed.").arg(session);
     case EventType::SessionPaused:
-        return event.severity >= Severity::Attention ? QString("Session %1 paused itself.").arg(session)
-                                                     : QString();
+        return event.severity >= Severity::Attention ? QString("Session %1 paused itself.").arg(session) : QString();
     default:
         return {};
     }

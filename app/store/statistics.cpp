@@ -41,9 +41,9 @@ std::vector<ToolTally> toolTallies(store::Database& database, const QString& cha
 Result<Statistics> History::page(const GetStatistics& query)
 {
     return m_database.attempt<Statistics>([&] {
-        store::Statement row = m_database.prepare(
-            "SELECT count(*), count(*) FILTER (WHERE status = 'completed'), coalesce(sum(turns), 0) FROM sessions WHERE "
-            + inChannel(query.channel));
+        store::Statement row = m_database.prepare("SELECT count(*), count(*) FILTER (WHERE status = 'completed'), "
+                                                  "coalesce(sum(turns), 0) FROM sessions WHERE "
+                                                  + inChannel(query.channel));
         row.bind(query.channel);
         row.next();
         return Statistics{row.integer(0), row.integer(1), row.integer(2), toolTallies(m_database, query.channel)};

@@ -146,7 +146,7 @@ void Store::writeRecords(const State& records)
     for (const auto& [id, session] : records.sessions) {
         m_database.run("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) "
                        "DO UPDATE SET live = excluded.live, updated = excluded.updated, status = excluded.status, "
-"turns = excluded.turns, record = excluded.record",
+                       "turns = excluded.turns, record = excluded.record",
                        session.number, id.text, qint64{records.isLive(session)}, toIsoText(session.updatedAt),
                        session.channel, nameOf(session.status), qint64{session.currentTurn}, stored(session));
     }
@@ -197,7 +197,8 @@ void Store::writeMessage(Message& message)
 {
     const QString whole = std::exchange(message.text, startOf(message.text, messageStartLength));
     m_database.run("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", message.seq, message.sessionId.text,
-                   message.agent, nameOf(message.origin), qint64{message.shared}, store::tallyOf(message), startOf(message.tool, maxToolNameLength), stored(message),
+                   message.agent, nameOf(message.origin), qint64{message.shared}, store::tallyOf(message),
+                   startOf(message.tool, maxToolNameLength), stored(message),
                    toBytes(std::exchange(message.providerData, {})));
 
     qint64 part = 0;

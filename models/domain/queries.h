@@ -5,8 +5,8 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
-#include "models/domain/tower.h"
 #include "models/domain/statistics.h"
+#include "models/domain/tower.h"
 #include "models/domain/update.h"
 
 #include <variant>
@@ -385,6 +385,7 @@ struct ListTallies
 };
 
 using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
-ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies, GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink>;
+                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
+                           GetStatistics, ListTallies, GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink>;
 
 } // namespace belay

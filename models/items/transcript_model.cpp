@@ -5,26 +5,15 @@
 namespace belay {
 namespace {
 
-TranscriptEntry entryOf(const Message& message, TranscriptEntry::Kind kind)
-{
-    return {.place = {isQueued(message) ? std::numeric_limits<int>::max() : message.turn, kind != TranscriptEntry::User,
-                      message.seq},
-            .kind = kind,
-            .author = message.author,
-            .text = message.text,
-            .length = message.length,
-            .message = &message,
-            .actionId = message.actionId,
-            .offline = message.offline};
-}
-
-void markReplies(std::vector<TranscriptEntry>& entries)
+/// Among several agents, a notice or a proposal too must say whose it is.
+void markReplies(std::vector<TranscriptEntry>& entries, bool severalAgents)
 {
     const TranscriptEntry* speaker = nullptr;
     for (TranscriptEntry& entry : entries) {
+        const bool isAside = entry.kind == TranscriptEntry::Notice || entry.kind == TranscriptEntry::Proposal;
         if (entry.kind == TranscriptEntry::User) {
             speaker = nullptr;
-        } else if (entry.kind != TranscriptEntry::Notice && entry.kind != TranscriptEntry::Proposal) {
+        } else if (!isAside || (severalAgents && (!speaker || speaker->author != entry.author))) {
             entry.opensReply = !speaker || speaker->author != entry.author || speaker->offline != entry.offline;
             speaker = &entry;
         }
@@ -32,6 +21,25 @@ void markReplies(std::vector<TranscriptEntry>& entries)
 }
 
 } // namespace
+
+QString TranscriptEntry::byline() const
+{
+    if (!recipient.isEmpty())
+        return TranscriptModel::tr("%1 to %2").arg(author, recipient);
+    return parent.isEmpty() ? author : TranscriptModel::tr("%1, subagent of %2").arg(author, parent);
+}
+
+QString TranscriptEntry::tag() const
+{
+    if (kind != User)
+        return offline ? TranscriptModel::tr("Offline model") : QString();
+    const bool isCommand = message->origin == Origin::Command;
+    if (delivery == Queued)
+        return isCommand ? TranscriptModel::tr("Command queued") : TranscriptModel::tr("Queued for the next turn");
+    if (delivery == Undelivered)
+        return isCommand ? TranscriptModel::tr("Command not delivered") : TranscriptModel::tr("Not delivered");
+    return isCommand ? TranscriptModel::tr("Command delivered at turn %1").arg(place.turn) : QString();
+}
 
 TranscriptModel::TranscriptModel(Connection& connection, QObject* parent)
     : PagedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
@@ -49,21 +57,32 @@ void TranscriptModel::setSession(const Session& session)
 {
     const bool isAnother = session.id != m_session.id;
     m_session = session;
-    // A pause lets the model finish what it is writing.
-    if (!session.working && session.status != SessionStatus::Paused)
-        m_draft = {};
+    m_memberPlaces.clear();
+    for (std::size_t place = 0; place < session.members.size(); ++place)
+        m_memberPlaces[session.members[place].name] = place;
+    m_drafts.keepLiving(session);
     if (isAnother) {
         beginResetModel();
         m_rows.clear();
         m_messages.clear();
-        m_draft = {};
-        m_answeredTurn = 0;
+        m_drafts = {};
+        m_only.clear();
         forgetPages();
         endResetModel();
         refresh();
     } else {
         rebuild();
     }
+}
+
+void TranscriptModel::showOnly(const QString& member)
+{
+    beginResetModel();
+    m_only = member;
+    m_rows.clear();
+    endResetModel();
+    rebuild();
+    emit loadingChanged();
 }
 
 void TranscriptModel::refresh()
@@ -81,65 +100,118 @@ void TranscriptModel::requestPage(Cursor after)
 
 void TranscriptModel::add(const std::vector<Message>& messages)
 {
-    const std::size_t known = m_messages.size();
-    bool delivered = false;
+    bool changed = false;
     for (const Message& message : messages) {
         if (message.sessionId != m_session.id)
             continue;
         Message& kept = m_messages.try_emplace(message.seq, message).first->second;
-        if (isQueued(kept) && !isQueued(message)) {
-            kept.turn = message.turn;
-            delivered = true;
-        }
+        // A page that was read before a delivery can arrive after it.
+        kept.turn = std::max(kept.turn, message.turn);
         kept.length = std::max<qint64>(kept.length, kept.text.size());
         kept.text = startOf(kept.text, shownCharacters);
-        if (message.role == MessageRole::Assistant)
-            m_answeredTurn = std::max(m_answeredTurn, message.turn);
+        m_drafts.note(kept);
+        changed = true;
     }
-    if (m_messages.size() != known || delivered)
+    if (changed)
         rebuild();
 }
 
 void TranscriptModel::stream(const Delta& delta)
 {
-    if (delta.sessionId != m_session.id || delta.turn <= m_answeredTurn)
+    const Drafts::Draft* draft = delta.sessionId == m_session.id ? m_drafts.stream(delta) : nullptr;
+    if (!draft || m_redraw.isActive())
         return;
-    if (delta.turn != m_draft.turn || delta.offset != m_draft.end)
-        m_draft = {.turn = delta.turn, .author = delta.author, .start = delta.offset};
-    if (m_draft.text.size() < shownCharacters)
-        m_draft.text += delta.text;
-    m_draft.end = delta.offset + delta.text.size();
-
-    // The longer the draft, the more it costs to lay out, so the less often that is done.
+    // The longer the draft and the more there are, the more it costs to lay out, so the less often that is done.
     constexpr qsizetype charactersPerMillisecond = 25;
-    if (!m_redraw.isActive())
-        m_redraw.start(Milliseconds(std::min(m_draft.text.size(), shownCharacters) / charactersPerMillisecond));
+    const qsizetype characters = std::min(draft->text.size(), shownCharacters);
+    m_redraw.start(Milliseconds(characters / charactersPerMillisecond + std::ssize(m_session.members)));
+}
+
+const Member* TranscriptModel::memberNamed(const QString& name) const
+{
+    const auto place = m_memberPlaces.find(name);
+    return place == m_memberPlaces.end() ? nullptr : &m_session.members.at(*place);
+}
+
+int TranscriptModel::depthOf(const QString& name) const
+{
+    int depth = 0;
+    // A parent is listed before its children.
+    for (const Member* member = memberNamed(name); member; ++depth) {
+        const Member* parent = memberNamed(member->parent);
+        if (!parent || parent >= member)
+            break;
+        member = parent;
+    }
+    return depth;
+}
+
+bool TranscriptModel::lists(const Message& message) const
+{
+    if (m_only.isEmpty() || message.agent == m_only)
+        return true;
+    if (message.role != MessageRole::User)
+        return false;
+    return message.shared ? m_session.agents.contains(m_only)
+                          : message.origin == Origin::Agent && message.author == m_only;
+}
+
+TranscriptEntry TranscriptModel::entryOf(const Message& message, TranscriptEntry::Kind kind) const
+{
+    const Member* member = memberNamed(message.agent);
+    return {.place = {message.turn, kind != TranscriptEntry::User, message.seq},
+            .kind = kind,
+            .author = message.author,
+            .text = message.text,
+            .length = message.length,
+            .message = &message,
+            .actionId = message.actionId,
+            .offline = message.offline,
+            .depth = depthOf(message.agent),
+            .parent = member && kind != TranscriptEntry::User ? member->parent : QString()};
+}
+
+TranscriptEntry TranscriptModel::userEntry(const Message& message, int latestTurn) const
+{
+    TranscriptEntry entry = entryOf(message, TranscriptEntry::User);
+    if (message.shared)
+        entry.recipient = tr("the crew");
+    else if (message.origin != Origin::Operator || m_session.members.size() > 1)
+        entry.recipient = message.agent;
+    if (!isQueued(message))
+        return entry;
+    const Member* recipient = message.shared ? nullptr : memberNamed(message.agent);
+    const bool missed = m_session.endedAt || (recipient && recipient->endedAt);
+    entry.delivery = missed ? TranscriptEntry::Undelivered : TranscriptEntry::Queued;
+    // One that waits stays in sight at the end, and one that was missed goes back to when it was sent.
+    entry.place = {missed ? latestTurn : std::numeric_limits<int>::max(), true, message.seq};
+    return entry;
 }
 
 std::vector<TranscriptEntry> TranscriptModel::storedEntries() const
 {
     std::vector<TranscriptEntry> entries;
     std::map<std::pair<int, QString>, std::size_t> calls;
+    int latestTurn = 0;
     for (const auto& [seq, message] : m_messages) {
+        latestTurn = std::max(latestTurn, message.turn);
+        if (!lists(message))
+            continue;
         const auto call = calls.find({message.turn, message.callId});
         switch (message.role) {
         case MessageRole::User:
-            entries.push_back(entryOf(message, TranscriptEntry::User));
-            entries.back().queued = isQueued(message);
+            entries.push_back(userEntry(message, latestTurn));
             break;
         case MessageRole::Assistant:
             if (!message.text.isEmpty())
                 entries.push_back(entryOf(message, TranscriptEntry::Assistant));
             for (const ToolCall& toolCall : message.toolCalls) {
                 calls[{message.turn, toolCall.id}] = entries.size();
-                entries.push_back(
-                    {.place = {message.turn, true, seq, static_cast<int>(&toolCall - message.toolCalls.data())},
-                     .kind = TranscriptEntry::Call,
-                     .author = message.author,
-                     .text = toolCall.name,
-                     .message = &message,
-                     .call = &toolCall,
-                     .offline = message.offline});
+                TranscriptEntry& entry = entries.emplace_back(entryOf(message, TranscriptEntry::Call));
+                entry.place.call = static_cast<int>(&toolCall - message.toolCalls.data());
+                entry.text = toolCall.name;
+                entry.length = 0;
+                entry.call = &toolCall;
             }
             break;
         case MessageRole::Tool:
@@ -158,31 +230,39 @@ std::vector<TranscriptEntry> TranscriptModel::storedEntries() const
     return entries;
 }
 
-std::optional<TranscriptEntry> TranscriptModel::draftEntry(const std::vector<TranscriptEntry>& stored) const
+void TranscriptModel::addDrafts(std::vector<TranscriptEntry>& entries) const
 {
-    const bool isWriting =
-        m_session.working || (m_session.status == SessionStatus::Paused && m_draft.turn == m_session.currentTurn);
-    if (!isWriting || m_session.currentTurn <= m_answeredTurn || stored.empty())
-        return {};
-    TranscriptEntry entry{.place = {m_session.currentTurn, true, std::numeric_limits<qint64>::max()},
-                          .kind = TranscriptEntry::Draft,
-                          .author = m_session.agents.value(0),
-                          .offline = m_session.offline};
-    if (m_draft.turn == m_session.currentTurn) {
-        entry.author = m_draft.author;
-        entry.text = (m_draft.start > 0 ? "…" : "") + startOf(m_draft.text, shownCharacters);
-        entry.length = m_draft.end - m_draft.start;
+    for (const Member& member : m_session.members) {
+        const std::optional<Drafts::Draft> draft = m_drafts.of(m_session, member);
+        if (!draft || (!m_only.isEmpty() && m_only != member.name))
+            continue;
+        const int place = static_cast<int>(&member - m_session.members.data());
+        TranscriptEntry entry{.place = {draft->turn, true, std::numeric_limits<qint64>::max(), place},
+                              .kind = TranscriptEntry::Draft,
+                              .author = member.name,
+                              .offline =
+                                  member.parent.isEmpty() && member.model == m_session.model && m_session.offline,
+                              .depth = depthOf(member.name),
+                              .parent = member.parent};
+        // Hundreds may write at once, and nobody can read them all.
+        entry.isGlimpse = !member.parent.isEmpty() && m_only.isEmpty();
+        if (entry.isGlimpse) {
+            entry.text = (draft->end > draft->latest.size() ? "…" : "") + draft->latest;
+        } else {
+            entry.text = (draft->start > 0 ? "…" : "") + startOf(draft->text, shownCharacters);
+            entry.length = draft->end - draft->start;
+        }
+        entries.push_back(entry);
     }
-    return entry;
 }
 
 void TranscriptModel::rebuild()
 {
     std::vector<TranscriptEntry> entries = storedEntries();
-    if (const std::optional<TranscriptEntry> draft = draftEntry(entries))
-        entries.push_back(*draft);
+    if (isLoaded() || !m_messages.empty())
+        addDrafts(entries);
     std::ranges::sort(entries, {}, &TranscriptEntry::place);
-    markReplies(entries);
+    markReplies(entries, m_session.members.size() > 1);
     become(entries);
 }
 
@@ -229,9 +309,11 @@ QVariant TranscriptModel::data(const QModelIndex& index, int role) const
     const TranscriptEntry& entry = at(index.row());
     if (role == Qt::DisplayRole)
         return entry.text;
-    if (role == Qt::AccessibleDescriptionRole)
-        return entry.offline ? tr("%1, offline model").arg(entry.author) : entry.author;
-    return {};
+    if (role != Qt::AccessibleDescriptionRole)
+        return {};
+    QStringList parts{entry.byline(), entry.tag()};
+    parts.removeAll(QString());
+    return parts.join(", ");
 }
 
 } // namespace belay

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "models/items/drafts.h"
 #include "models/items/paged_model.h"
 
+#include <QHash>
 #include <QTimer>
 
 #include <map>
@@ -12,13 +14,14 @@ namespace belay {
 struct TranscriptEntry
 {
     enum Kind { User, Assistant, Draft, Call, Proposal, Notice };
+    enum Delivery { Delivered, Queued, Undelivered };
     /// A user's message comes before the turn that first sees it, whenever it was typed.
     struct Place
     {
         int turn = 0;
         bool afterUser = false;
         qint64 seq = 0;
-        int call = -1;
+        int call = -1; ///< Or, for a draft, which member writes it.
 
         friend auto operator<=>(const Place&, const Place&) = default;
     };
@@ -26,21 +29,29 @@ struct TranscriptEntry
     Place place;
     Kind kind = User;
     QString author;
-    QString text;                     ///< As much as a row shows.
-    qint64 length = 0;                ///< Of the whole text.
+    QString recipient; ///< Of a user's message, where that is not plain. Like the author, it is the engine's word.
+    QString text;      ///< As much as a row shows.
+    qint64 length = 0; ///< Of the whole text.
     const Message* message = nullptr; ///< Null for a draft.
     const ToolCall* call = nullptr;
     const Message* result = nullptr; ///< Null while the call runs.
     ActionId actionId;               ///< The card that belongs to it.
     bool opensReply = false;         ///< The first of an agent's rows in a run of them, which names the agent.
     bool offline = false;
-    bool queued = false;
+    Delivery delivery = Delivered;
+    int depth = 0;          ///< How many subagents down it happened.
+    QString parent;         ///< Who started the subagent that wrote it.
+    bool isGlimpse = false; ///< A subagent's draft, of which `text` is only the last few words.
 
     [[nodiscard]] bool isCut() const { return text.size() < length; }
+    /// Who it is from and to.
+    [[nodiscard]] QString byline() const;
+    /// What the engine says about it, such as "Command queued". Often empty.
+    [[nodiscard]] QString tag() const;
     friend bool operator==(const TranscriptEntry&, const TranscriptEntry&) = default;
 };
 
-/// One session's messages, tool calls and the text that its model is writing, oldest first. It starts with the
+/// One session's messages, tool calls and the text that its models are writing, oldest first. It starts with the
 /// latest page; `loadMore` adds earlier ones at the top.
 class TranscriptModel : public PagedModel
 {
@@ -48,13 +59,15 @@ class TranscriptModel : public PagedModel
 
 public:
     /// Laying out Markdown takes a few milliseconds per thousand characters.
-    static constexpr qsizetype shownCharacters = 12'000;
+    static constexpr qsizetype shownCharacters = Drafts::keptCharacters;
 
     explicit TranscriptModel(Connection& connection, QObject* parent = nullptr);
 
     /// Call it again whenever the session changes. One with an empty id means none.
     void setSession(const Session& session);
     [[nodiscard]] const Session& session() const { return m_session; }
+    /// Lists only what that member wrote or was sent. An empty name, or another session, lists all again.
+    void showOnly(const QString& member);
 
     [[nodiscard]] const TranscriptEntry& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
 
@@ -64,27 +77,24 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    struct Draft
-    {
-        int turn = 0;
-        QString author;
-        qint64 start = 0; ///< Past 0 when the stream was joined late.
-        qint64 end = 0;
-        QString text;
-    };
-
     void requestPage(Cursor after) override;
     void add(const std::vector<Message>& messages);
     void stream(const Delta& delta);
+    [[nodiscard]] const Member* memberNamed(const QString& name) const;
+    [[nodiscard]] int depthOf(const QString& name) const;
+    [[nodiscard]] bool lists(const Message& message) const;
+    [[nodiscard]] TranscriptEntry entryOf(const Message& message, TranscriptEntry::Kind kind) const;
+    [[nodiscard]] TranscriptEntry userEntry(const Message& message, int latestTurn) const;
     [[nodiscard]] std::vector<TranscriptEntry> storedEntries() const;
-    [[nodiscard]] std::optional<TranscriptEntry> draftEntry(const std::vector<TranscriptEntry>& stored) const;
+    void addDrafts(std::vector<TranscriptEntry>& entries) const;
     void rebuild();
     void become(const std::vector<TranscriptEntry>& entries);
 
     Session m_session;
     std::map<qint64, Message> m_messages;
-    int m_answeredTurn = 0;
-    Draft m_draft;
+    QHash<QString, std::size_t> m_memberPlaces;
+    QString m_only;
+    Drafts m_drafts;
     QTimer m_redraw;
     std::vector<TranscriptEntry> m_rows;
 };

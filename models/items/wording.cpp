@@ -19,6 +19,14 @@ QString localTime(Timestamp time, const char* todayFormat, const QString& otherF
 
 } // namespace
 
+bool needsOperator(const Session& session)
+{
+    if (session.status != SessionStatus::Running)
+        return false;
+    const bool runsElsewhere = session.crew && session.crew->external;
+    return !session.pendingActions.empty() || !session.questions.empty() || (!session.working && !runsElsewhere);
+}
+
 QString Wording::title(const Session& session)
 {
     return session.title.isEmpty() ? tr("Untitled session") : line(session.title);
@@ -35,9 +43,11 @@ QString Wording::status(const Session& session)
     case SessionStatus::Idle:
         return tr("Idle");
     case SessionStatus::Running:
-        return session.pendingActions.empty() && session.working ? tr("Working") : tr("Needs you");
+        if (needsOperator(session))
+            return tr("Needs you");
+        return session.working ? tr("Working") : tr("Runs elsewhere");
     case SessionStatus::Paused:
-        return tr("Paused");
+        return session.overBudget ? tr("Over budget") : tr("Paused");
     case SessionStatus::Completed:
         return tr("Done");
     case SessionStatus::Failed:

@@ -6,6 +6,9 @@
 
 namespace belay {
 
+/// A running session has a card or a question open, or cannot go on by itself.
+bool needsOperator(const Session& session);
+
 /// How records are named to an operator. Every result is plain text.
 class Wording
 {

@@ -103,7 +103,8 @@ private slots:
         rig.start();
         QCOMPARE(rig.get(GetAction{id}).status, ActionStatus::Unknown);
         VERIFY_ERROR(rig.send(ApproveAction{id}), ErrorCode::Conflict, "unknown");
-        QCOMPARE(must(rig.send(ResolveAction{id, ActionStatus::Executed, "I counted."})).status, ActionStatus::Executed);
+        QCOMPARE(must(rig.send(ResolveAction{id, ActionStatus::Executed, "I counted."})).status,
+                 ActionStatus::Executed);
         QCOMPARE(rig.trail(id), QStringList({"proposed", "approved", "unknown", "resolved"}));
         QCOMPARE(rig.quantityOf("bolts"), 8);
     }

@@ -20,9 +20,10 @@ private slots:
     void speechesAndToolCallsAreCounted()
     {
         HeistRig rig;
-        rig.model().script({Turn::calls("run_sql", {{"sql", "SELECT 1"}}).andCalls("describe_ontology"), Turn::says("One."),
-                            Turn::calls("run_sql", {{"sql", "SELECT nonsense"}}), Turn::says("Two."), Turn::says("Three."),
-                            Turn::says("Four."), Turn::calls("describe_ontology"), Turn::says("Private.")});
+        rig.model().script({Turn::calls("run_sql", {{"sql", "SELECT 1"}}).andCalls("describe_ontology"),
+                            Turn::says("One."), Turn::calls("run_sql", {{"sql", "SELECT nonsense"}}),
+                            Turn::says("Two."), Turn::says("Three."), Turn::says("Four."),
+                            Turn::calls("describe_ontology"), Turn::says("Private.")});
         rig.startCrew("done", {{"rounds", 2}});
         rig.rest({"done"});
         rig.startQuietDrill("open");
@@ -30,8 +31,10 @@ private slots:
 
         const Json listed = rig.ok("GET /api/sessions");
         QCOMPARE(listed["total_sessions"], Json(2));
-        QCOMPARE(withoutTime(listed["sessions"][0], "start_time"),
-                 json(R"({"session_id": "open", "end_time": null, "total_turns": 0, "status": "running", "message_count": 0})"));
+        QCOMPARE(
+            withoutTime(listed["sessions"][0], "start_time"),
+            json(
+                R"({"session_id": "open", "end_time": null, "total_turns": 0, "status": "running", "message_count": 0})"));
         QCOMPARE(withoutTime(withoutTime(listed["sessions"][1], "start_time"), "end_time"),
                  json(R"({"session_id": "done", "total_turns": 6, "status": "completed", "message_count": 4})"));
 
@@ -67,7 +70,8 @@ private slots:
     {
         HeistRig rig;
         for (int number = 0; number <= maxPageSize; ++number) {
-            const StartSession start{.agents = {"a"}, .external = true, .requestedId = {QString::number(number)}, .channel = "heist"};
+            const StartSession start{
+                .agents = {"a"}, .external = true, .requestedId = {QString::number(number)}, .channel = "heist"};
             rig.connection().send(start, &rig.connection(), [](const Result<Session>& session) { must(session); });
         }
         rig.get(GetWorkspace{});

@@ -12,33 +12,44 @@ private slots:
     {
         HeistRig rig;
         const QString longSpeech = QString("Vent. ").repeated(60'000);
-        rig.model().script({Turn::says("Midnight.").held(), Turn::says(longSpeech), Turn::says("Agreed."), Turn::says("Go.")});
+        rig.model().script(
+            {Turn::says("Midnight.").held(), Turn::says(longSpeech), Turn::says("Agreed."), Turn::says("Go.")});
         SocketClient socket(rig.port(), "/ws");
         QCOMPARE(socket.next()["type"], Json("connected"));
 
-        QCOMPARE(rig.startCrew("h1", {{"rounds", 2}}), json(R"({"success": true, "session_id": "h1", "mole_selected": true,
+        QCOMPARE(rig.startCrew("h1", {{"rounds", 2}}),
+                 json(R"({"success": true, "session_id": "h1", "mole_selected": true,
             "message": "Heist session h1 started", "agents": ["planner", "hacker"], "sabotage_pattern": null})"));
-        QCOMPARE(nextHeistFrame(socket), json(R"({"type": "heist_started", "session_id": "h1", "agents": ["planner", "hacker"]})"));
+        QCOMPARE(nextHeistFrame(socket),
+                 json(R"({"type": "heist_started", "session_id": "h1", "agents": ["planner", "hacker"]})"));
         QVERIFY(waitUntil([&] { return rig.model().requestCount() == 1; }));
 
         QCOMPARE(rig.ok("POST /api/heist/h1/pause"),
                  json(R"({"success": true, "session_id": "h1", "message": "Heist paused", "status": "paused"})"));
         QCOMPARE(rig.ok("POST /api/heist/h1/pause"), refusal("Session is not running"));
-        QCOMPARE(rig.ok("POST /api/heist/h1/command", {{"agent", "hacker"}, {"command", "Use the vent"}}),
-                 json(R"({"success": true, "session_id": "h1", "message": "Command sent to hacker", "command": "Use the vent"})"));
-        QCOMPARE(rig.ok("POST /api/heist/h1/command", {{"agent", "hacker"}, {"command", "Then run"}})["success"], Json(true));
+        QCOMPARE(
+            rig.ok("POST /api/heist/h1/command", {{"agent", "hacker"}, {"command", "Use the vent"}}),
+            json(
+                R"({"success": true, "session_id": "h1", "message": "Command sent to hacker", "command": "Use the vent"})"));
+        QCOMPARE(rig.ok("POST /api/heist/h1/command", {{"agent", "hacker"}, {"command", "Then run"}})["success"],
+                 Json(true));
         QCOMPARE(nextHeistFrame(socket), json(R"({"type": "heist_paused", "session_id": "h1"})"));
-        QCOMPARE(nextHeistFrame(socket), json(R"({"type": "command_sent", "session_id": "h1", "agent": "hacker", "command": "Use the vent"})"));
+        QCOMPARE(nextHeistFrame(socket),
+                 json(R"({"type": "command_sent", "session_id": "h1", "agent": "hacker", "command": "Use the vent"})"));
         QCOMPARE(nextHeistFrame(socket)["command"], Json("Then run"));
         rig.model().release();
-        QCOMPARE(nextHeistFrame(socket),
-                 json(R"({"type": "agent_message", "session_id": "h1", "agent": "planner", "message": "Midnight.", "turn": 1})"));
+        QCOMPARE(
+            nextHeistFrame(socket),
+            json(
+                R"({"type": "agent_message", "session_id": "h1", "agent": "planner", "message": "Midnight.", "turn": 1})"));
         QCOMPARE(rig.model().requestCount(), 1);
 
         QCOMPARE(rig.ok("POST /api/heist/h1/resume"),
                  json(R"({"success": true, "session_id": "h1", "message": "Heist resumed", "status": "running"})"));
         QCOMPARE(nextHeistFrame(socket), json(R"({"type": "heist_resumed", "session_id": "h1"})"));
-        QCOMPARE(nextHeistFrame(socket), json(R"({"type": "command_executed", "session_id": "h1", "agent": "hacker", "command": "Use the vent"})"));
+        QCOMPARE(
+            nextHeistFrame(socket),
+            json(R"({"type": "command_executed", "session_id": "h1", "agent": "hacker", "command": "Use the vent"})"));
         QVERIFY(nextHeistFrame(socket)["message"] == Json(longSpeech));
         QCOMPARE(rig.rest({"h1"}).status, SessionStatus::Completed);
 
@@ -72,16 +83,19 @@ private slots:
             "sabotage_pattern": null, "detected_mole": null, "game_outcome": null, "sabotage_events": []})"));
         QCOMPARE(rig.ok("POST /api/heist/second/resume"), refusal("Session is not paused"));
         QCOMPARE(rig.ok("POST /api/heist/second/pause")["success"], Json(true));
-        QCOMPARE(rig.ok("GET /api/heist/active"),
-                 Json({{"active_sessions", Json::array({status, rig.ok("GET /api/heist/second/status")})}, {"count", 2}}));
+        QCOMPARE(
+            rig.ok("GET /api/heist/active"),
+            Json({{"active_sessions", Json::array({status, rig.ok("GET /api/heist/second/status")})}, {"count", 2}}));
 
         SocketClient socket(rig.port(), "/ws");
         socket.next();
         Json health = withoutTime(rig.ok("GET /health"));
         health.erase("version");
-        QCOMPARE(health, json(R"({"status": "healthy", "service": "belay", "active_connections": 1, "active_heists": 2})"));
+        QCOMPARE(health,
+                 json(R"({"status": "healthy", "service": "belay", "active_connections": 1, "active_heists": 2})"));
         for (const QString id : {"second", "second", "nobody"})
-            QCOMPARE(rig.ok("POST /api/heist/" + id + "/stop"), Json({{"success", true}, {"message", "Heist " + id + " stopped"}}));
+            QCOMPARE(rig.ok("POST /api/heist/" + id + "/stop"),
+                     Json({{"success", true}, {"message", "Heist " + id + " stopped"}}));
         QCOMPARE(nextHeistFrame(socket), json(R"({"type": "heist_stopped", "session_id": "second"})"));
         QCOMPARE(withoutTime(rig.ok("GET /api/heist/second/status"), "end_time")["status"], Json("stopped"));
         QCOMPARE(rig.ok("GET /api/heist/active")["count"], Json(1));
@@ -109,7 +123,8 @@ private slots:
         rig.startQuietDrill("h");
         const QString longCommand = QString("Wait. ").repeated(5'000);
         for (const QString& command : {longCommand, QString("Go")})
-            QCOMPARE(rig.ok("POST /api/heist/h/command", {{"agent", "hacker"}, {"command", command}})["success"], Json(true));
+            QCOMPARE(rig.ok("POST /api/heist/h/command", {{"agent", "hacker"}, {"command", command}})["success"],
+                     Json(true));
         const auto turn = [&rig](const char* agent, int number) {
             return rig.ok("POST /api/heist/h/turn", {{"agent", agent}, {"turn", number}});
         };
@@ -119,10 +134,14 @@ private slots:
         const Json all = rig.ok("GET /api/heist/h/commands");
         QCOMPARE(all["count"], Json(2));
         QCOMPARE(all["agent"], Json());
-        QVERIFY(withoutTime(all["commands"][0]) == Json({{"agent", "hacker"}, {"command", longCommand}, {"executed", true}}));
+        QVERIFY(withoutTime(all["commands"][0])
+                == Json({{"agent", "hacker"}, {"command", longCommand}, {"executed", true}}));
         QCOMPARE(withoutTime(all["commands"][1]), json(R"({"agent": "hacker", "command": "Go", "executed": false})"));
         QCOMPARE(rig.ok("GET /api/heist/h/commands?agent=hacker"),
-                 Json({{"session_id", "h"}, {"agent", "hacker"}, {"commands", Json::array({all["commands"][1]})}, {"count", 1}}));
+                 Json({{"session_id", "h"},
+                       {"agent", "hacker"},
+                       {"commands", Json::array({all["commands"][1]})},
+                       {"count", 1}}));
         QCOMPARE(rig.ok("GET /api/heist/h/commands?agent=planner")["count"], Json(0));
 
         QCOMPARE(rig.ok("POST /api/heist/h/pause")["success"], Json(true));
@@ -138,7 +157,9 @@ private slots:
     void theMoleIsSecretUntilTheFirstEvaluationWhichStands()
     {
         HeistRig rig;
-        rig.model().respondWith([](const SeenRequest& request) { return Turn::says(request.system.contains("the mole") ? "Noon." : "Midnight."); });
+        rig.model().respondWith([](const SeenRequest& request) {
+            return Turn::says(request.system.contains("the mole") ? "Noon." : "Midnight.");
+        });
         rig.startCrew("h", {{"rounds", 1}});
         rig.rest({"h"});
         const Json messages = rig.ok("GET /api/session/h")["messages"];
@@ -149,9 +170,16 @@ private slots:
         socket.next();
 
         QCOMPARE(rig.ok("POST /api/heist/h/detect-mole", {{"agent", innocent}}),
-                 Json({{"success", true}, {"session_id", "h"}, {"detected_mole", innocent}, {"message", stringIn(innocent) + " marked as detected mole"}}));
+                 Json({{"success", true},
+                       {"session_id", "h"},
+                       {"detected_mole", innocent},
+                       {"message", stringIn(innocent) + " marked as detected mole"}}));
         QCOMPARE(rig.ok("GET /api/heist/h/mole-status"),
-                 Json({{"session_id", "h"}, {"actual_mole", nullptr}, {"detected_mole", innocent}, {"is_correct", nullptr}, {"game_outcome", nullptr}}));
+                 Json({{"session_id", "h"},
+                       {"actual_mole", nullptr},
+                       {"detected_mole", innocent},
+                       {"is_correct", nullptr},
+                       {"game_outcome", nullptr}}));
         QCOMPARE(rig.ok("GET /api/heist/h/status")["sabotage_events"], Json::array());
 
         Json judged = rig.ok("POST /api/heist/h/evaluate-detection");
@@ -163,12 +191,24 @@ private slots:
         QCOMPARE(judged["sabotage_events"][0]["type"], rig.ok("GET /api/heist/h/status")["sabotage_pattern"]);
         QCOMPARE(rig.ok("GET /api/heist/h/mole-status")["is_correct"], Json(false));
         QCOMPARE(nextHeistFrame(socket), Json({{"type", "mole_detected"}, {"session_id", "h"}, {"agent", innocent}}));
-        QCOMPARE(nextHeistFrame(socket), Json({{"type", "game_evaluated"}, {"session_id", "h"}, {"outcome", "failure"}, {"message", judged["message"]}}));
+        QCOMPARE(nextHeistFrame(socket),
+                 Json({{"type", "game_evaluated"},
+                       {"session_id", "h"},
+                       {"outcome", "failure"},
+                       {"message", judged["message"]}}));
 
         QCOMPARE(rig.ok("POST /api/heist/h/reveal-mole"),
-                 Json({{"success", true}, {"actual_mole", mole}, {"detected_mole", innocent}, {"is_correct", false}, {"message", "The mole was " + stringIn(mole)}}));
+                 Json({{"success", true},
+                       {"actual_mole", mole},
+                       {"detected_mole", innocent},
+                       {"is_correct", false},
+                       {"message", "The mole was " + stringIn(mole)}}));
         QCOMPARE(nextHeistFrame(socket),
-                 Json({{"type", "mole_revealed"}, {"session_id", "h"}, {"actual_mole", mole}, {"detected_mole", innocent}, {"is_correct", false}}));
+                 Json({{"type", "mole_revealed"},
+                       {"session_id", "h"},
+                       {"actual_mole", mole},
+                       {"detected_mole", innocent},
+                       {"is_correct", false}}));
         QCOMPARE(rig.plain("POST /api/heist/h/detect-mole", {{"agent", mole}}).status, 200);
         QCOMPARE(rig.ok("POST /api/heist/h/evaluate-detection"), judged);
     }
@@ -177,7 +217,11 @@ private slots:
     {
         const HeistRig rig;
         for (const char* id : {"right", "none"})
-            QCOMPARE(rig.ok("POST /api/heist/start", {{"session_id", id}, {"agents", Json::array({"solo"})}, {"config", {{"external", true}}}})["success"], Json(true));
+            QCOMPARE(rig.ok("POST /api/heist/start",
+                            {{"session_id", id},
+                             {"agents", Json::array({"solo"})},
+                             {"config", {{"external", true}}}})["success"],
+                     Json(true));
         QCOMPARE(rig.ok("POST /api/heist/right/detect-mole", {{"agent", "solo"}})["success"], Json(true));
         QCOMPARE(rig.ok("POST /api/heist/right/evaluate-detection")["outcome"], Json("success"));
         QCOMPARE(rig.ok("GET /api/heist/right/mole-status")["is_correct"], Json(true));
@@ -221,14 +265,16 @@ private slots:
             {"start", R"({"session_id": "x", "agents": null})", R"(["body", "agents"])", "list_type"},
             {"start", R"({"session_id": "x", "agents": [1, 2]})", R"(["body", "agents"])", "string_type"},
             {"start", R"({"session_id": "x", "agents": [], "config": []})", R"(["body", "config"])", "dict_type"},
-            {"start", R"({"session_id": "x", "agents": [], "config": {"mole": "no"}})", R"(["body", "config", "mole"])", "bool_type"},
+            {"start", R"({"session_id": "x", "agents": [], "config": {"mole": "no"}})", R"(["body", "config", "mole"])",
+             "bool_type"},
             {"start", "{", R"(["body"])", "json_invalid"},
             {"start", "[]", R"(["body"])", "dict_type"},
             {"x/command", R"({"agent": "a"})", R"(["body", "command"])", "missing"},
             {"x/detect-mole", "", R"(["body", "agent"])", "missing"},
             {"x/turn", R"({"agent": "a", "turn": 99999999999})", R"(["body", "turn"])", "int_type"}};
         for (const auto& [path, body, place, type] : cases) {
-            const HttpReply reply = RawClient(rig.port()).ask(httpRequest(QByteArray("POST /api/heist/") + path, {}, body));
+            const HttpReply reply =
+                RawClient(rig.port()).ask(httpRequest(QByteArray("POST /api/heist/") + path, {}, body));
             QCOMPARE(reply.status, 422);
             const Json detail = reply.json().at("detail");
             QCOMPARE(detail.size(), 1U);

@@ -19,7 +19,8 @@ private slots:
         for (const Route& route : routes()) {
             if (!route.permission || route.path.startsWith("/api/") || route.path == "/ws")
                 continue;
-            const QString path = QString(route.path).replace("{id}", route.path.startsWith("/actions") ? action.text : "h");
+            const QString path =
+                QString(route.path).replace("{id}", route.path.startsWith("/actions") ? action.text : "h");
             QCOMPARE(route.path + QString::number(rig.plain(route.method + ' ' + path).status), route.path + "401");
         }
         QCOMPARE(rig.get(GetAction{action}).status, ActionStatus::Proposed);
@@ -29,7 +30,9 @@ private slots:
     {
         ServedRig rig;
         rig.serve({}, {.hosts = {{"belay.example"}}, .trustsLoopback = true});
-        const auto status = [&rig](const QByteArrayList& headers) { return rig.call("GET /api/heist/active", {}, {}, headers).status; };
+        const auto status = [&rig](const QByteArrayList& headers) {
+            return rig.call("GET /api/heist/active", {}, {}, headers).status;
+        };
         QCOMPARE(status({}), 200);
         QCOMPARE(status({"Host: localhost:8008", "Origin: http://localhost:8008"}), 200);
         QCOMPARE(status({"Host: belay.example"}), 401);
@@ -42,7 +45,9 @@ private slots:
         QCOMPARE(rig.call("GET /wrong/api/heist/active", {}, {}).status, 401);
         QCOMPARE(rig.call("GET /ws", {}, {}, upgradeHeaders() << "Origin: http://other.example").status, 403);
         QCOMPARE(rig.call("POST /api/heist/x/stop", {}, rig.addToken("vic", Role::Viewer)).status, 403);
-        QCOMPARE(RawClient(readAnnouncement(rig.folder()).value().port).ask(httpRequest("GET /api/heist/active")).status, 401);
+        QCOMPARE(
+            RawClient(readAnnouncement(rig.folder()).value().port).ask(httpRequest("GET /api/heist/active")).status,
+            401);
     }
 
     void anotherSessionIsAsAbsentAsAnUnknownOne_data()
@@ -100,7 +105,8 @@ private slots:
             QVERIFY(program.waitFor("\n"));
             const QUrl link(program.output().trimmed());
             QCOMPARE(RawClient(link.port()).ask(httpRequest("GET /api/heist/active")).status, trusts ? 200 : 401);
-            QCOMPARE(RawClient(link.port()).ask(httpRequest("GET " + link.path().toUtf8() + "api/heist/active")).status, 200);
+            QCOMPARE(RawClient(link.port()).ask(httpRequest("GET " + link.path().toUtf8() + "api/heist/active")).status,
+                     200);
         }
         const Exit exit = runBelay(serve + QStringList{"--trust-loopback", "--trust-proxy"});
         VERIFY_EXIT(exit, 2);

@@ -12,7 +12,8 @@ Json HeistRig::ok(const QString& line, const Json& body) const
 
 Json HeistRig::startCrew(const QString& id, const Json& config) const
 {
-    return ok("POST /api/heist/start", {{"session_id", id}, {"agents", json(R"(["planner", "hacker"])")}, {"config", config}});
+    return ok("POST /api/heist/start",
+              {{"session_id", id}, {"agents", json(R"(["planner", "hacker"])")}, {"config", config}});
 }
 
 Json refusal(const QString& reason)

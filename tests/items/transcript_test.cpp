@@ -37,7 +37,8 @@ struct Conversation
             const TranscriptEntry& entry = model.at(row);
             const bool carriesText = entry.kind != TranscriptEntry::Proposal && entry.kind != TranscriptEntry::Notice;
             rows << kinds.at(entry.kind) + (carriesText ? ' ' + entry.text : QString())
-                    + (entry.queued ? " (queued)" : "") + (entry.result ? " (answered)" : "");
+                    + (entry.delivery == TranscriptEntry::Queued ? " (queued)" : "")
+                    + (entry.result ? " (answered)" : "");
         }
         return rows.join("; ");
     }

@@ -24,7 +24,8 @@ private slots:
         // A feature knows only the shared folders; the shell alone knows the features.
         for (const QString& name : QDir(sourcePath("views")).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
             if (name != "shell")
-                QTest::newRow(qPrintable("views/" + name)) << "views/" + name << QStringList{"models/", "views/theme/", "views/common/", "views/" + name + '/'};
+                QTest::newRow(qPrintable("views/" + name)) << "views/"
+                        + name << QStringList{"models/", "views/theme/", "views/common/", "views/" + name + '/'};
         }
         for (const QString& name : QDir(sourcePath("app")).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
             if (name != "desktop")
@@ -38,13 +39,15 @@ private slots:
         QFETCH(QStringList, allowed);
         const QRegularExpression include(R"re(^#include "(.+/.+)")re", QRegularExpression::MultilineOption);
         int found = 0;
-        for (QDirIterator files(sourcePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        for (QDirIterator files(sourcePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
             const QString path = files.next();
             for (const QRegularExpressionMatch& match : include.globalMatch(QString::fromUtf8(readFile(path)))) {
                 const QString header = match.captured(1);
                 ++found;
-                QVERIFY2(std::ranges::any_of(allowed, [&header](const QString& start) { return header.startsWith(start); }),
-                         qPrintable(path + " includes " + header));
+                QVERIFY2(
+                    std::ranges::any_of(allowed, [&header](const QString& start) { return header.startsWith(start); }),
+                    qPrintable(path + " includes " + header));
             }
         }
         QVERIFY(found > 0);

@@ -175,7 +175,7 @@ private slots:
                                Turn::says("Seven.").withoutUsage()});
         WindowDriver window(stage->connection());
         window.say("Which is the seventh?");
-        VERIFY_SHOWS(window, "sessionFacts", "turn 2  ·  at least 120 tokens  ·  fake/model");
+        VERIFY_SHOWS(window, "sessionFacts", "turn 2  ·  at least 120 tokens  ·  cost unknown  ·  fake/model");
         QVERIFY(endsWith(window, "Seven."));
         window.photograph("trace");
         window.clickRow("transcript", 1);

@@ -3,6 +3,7 @@
 #include "models/domain/limits.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
+#include "views/common/requests.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
@@ -10,22 +11,6 @@
 #include <QScrollArea>
 
 namespace belay {
-namespace {
-
-template<class C>
-void sendFrom(Dialog* dialog, Connection& connection, C command, const std::function<void(const Action&)>& done = {})
-{
-    dialog->setBusy();
-    connection.send(std::move(command), dialog, [dialog, done](const Result<Action>& reply) {
-        if (!reply)
-            return dialog->refuse(reply.error().message);
-        dialog->accept();
-        if (done)
-            done(*reply);
-    });
-}
-
-} // namespace
 
 RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget* parent)
     : Dialog("rejectDialog", tr("Reject “%1”").arg(Wording::title(action)), parent)

@@ -57,6 +57,14 @@ QWidget* divider()
     return line;
 }
 
+QWidget* verticalDivider()
+{
+    QWidget* line = divider();
+    line->setFixedWidth(1);
+    line->setMaximumHeight(QWIDGETSIZE_MAX);
+    return line;
+}
+
 void fillWithSurface(QWidget* widget)
 {
     widget->setBackgroundRole(QPalette::Base);

@@ -31,6 +31,7 @@ QWidget* boxed(QLayout* layout);
 /// The row of controls at the top of a pane. All are of one height, so that their dividers meet.
 QWidget* paneHeader(std::initializer_list<LayoutPart> parts);
 QWidget* divider();
+QWidget* verticalDivider();
 /// Gives the widget the surface colour, where it would have had the window's.
 void fillWithSurface(QWidget* widget);
 

@@ -16,9 +16,9 @@ Status statusOf(const Session& session)
     const QString word = Wording::status(session);
     switch (session.status) {
     case SessionStatus::Running:
-        if (session.working && session.pendingActions.empty())
-            return {"working", word, Tone::Accent};
-        return {"attention", word, Tone::Attention};
+        if (needsOperator(session))
+            return {"attention", word, Tone::Attention};
+        return {session.working ? "working" : "server", word, Tone::Accent};
     case SessionStatus::Paused:
         return {"paused", word, Tone::Attention};
     case SessionStatus::Completed:

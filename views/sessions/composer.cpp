@@ -17,11 +17,13 @@ Composer::Composer() : m_send(addCommand(this, "send", tr("Send")))
     m_edit->setTabChangesFocus(true);
     m_edit->installEventFilter(this);
     m_hint->setContentsMargins(space::xs, 0, 0, 0);
+    m_recipient->hide();
     setFocusProxy(m_edit);
-    setLayout(column({m_edit, row({Grow{m_hint}, new Button(m_send, Button::Filled, "send")})}, 0,
+    setLayout(column({m_edit, row({m_recipient, Grow{m_hint}, new Button(m_send, Button::Filled, "send")})}, 0,
                      {space::s, space::s, space::s, space::s}));
 
     connect(m_send, &QAction::triggered, this, [this] { emit submitted(text()); });
+    connect(m_recipient, &Choice::chosen, m_edit, qOverload<>(&QWidget::setFocus));
     connect(m_edit, &QPlainTextEdit::textChanged, this, &Composer::followText);
     connect(m_edit->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
             &Composer::followText);

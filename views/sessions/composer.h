@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/common/choice.h"
 #include "views/common/text.h"
 
 namespace belay {
@@ -18,6 +19,8 @@ public:
     void setHint(const QString& hint) { m_hint->setText(hint); }
     /// Typing goes on either way.
     void setCanSend(bool canSend);
+    /// The "To:" choice, which is hidden until its owner shows it.
+    [[nodiscard]] Choice& recipient() const { return *m_recipient; }
 
 signals:
     void submitted(const QString& text);
@@ -28,6 +31,7 @@ private:
     void paintEvent(QPaintEvent* event) override;
 
     QPlainTextEdit* m_edit = new QPlainTextEdit;
+    Choice* m_recipient = new Choice("recipient", tr("To"));
     Label* m_hint = new Label({}, Type::Small, Tone::Muted, "composerHint");
     QAction* m_send;
     bool m_canSend = false;

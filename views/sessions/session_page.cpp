@@ -1,10 +1,17 @@
 #include "views/sessions/session_page.h"
 
 #include "models/items/wording.h"
+#include "models/items/work_wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/common/requests.h"
 #include "views/sessions/composer.h"
+#include "views/sessions/drill_bar.h"
+#include "views/sessions/member_bar.h"
+#include "views/sessions/question_panel.h"
+#include "views/sessions/start_dialog.h"
 #include "views/sessions/transcript_view.h"
+#include "views/sessions/welcome.h"
 
 namespace belay {
 
@@ -12,11 +19,8 @@ template<class C>
 QAction* SessionPage::addControl(const QString& name, const QString& text, const QKeySequence& key)
 {
     QAction* action = addCommand(this, name, text, key);
-    connect(action, &QAction::triggered, this, [this] {
-        m_workspace.connection().send(C{sessionId()}, this, [this](const Result<Session>& reply) {
-            m_refusal->displayError(reply ? QString() : reply.error().message);
-        });
-    });
+    connect(action, &QAction::triggered, this,
+            [this] { sendBeside(m_refusal, m_workspace.connection(), C{sessionId()}); });
     return action;
 }
 
@@ -25,52 +29,92 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
       m_ticker(ticker),
       m_session(workspace.connection(), &Update::sessions, [this] { showSession(); }),
       m_transcript(new TranscriptModel(workspace.connection(), this)),
+      m_agents(new AgentsModel(workspace.connection(), this)),
       m_pause(addControl<PauseSession>("pauseSession", tr("Pause"), Qt::CTRL | Qt::Key_P)),
       m_resume(addControl<ResumeSession>("resumeSession", tr("Resume"), Qt::CTRL | Qt::Key_R)),
       m_stop(addControl<StopSession>("stopSession", tr("Stop"), Qt::CTRL | Qt::Key_Period)),
+      m_budget(addCommand(this, "setBudget", tr("Budget…"), Qt::CTRL | Qt::Key_B)),
+      m_configure(addCommand(this, "configureSession", tr("Crew, model or budget…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N)),
+      m_welcome(new Welcome(workspace, *m_agents, m_configure)),
+      m_members(new MemberBar(workspace)),
+      m_drill(new DrillBar(workspace)),
+      m_question(new QuestionPanel(workspace)),
       m_view(new TranscriptView(workspace.connection(), *m_transcript)),
       m_composer(new Composer)
 {
     fillWithSurface(this);
     setFocusProxy(m_composer);
-    m_welcome->extras()->setContentsMargins(0, space::s, 0, 0);
     m_pause->setToolTip(tr("Pause this session after the step under way"));
     m_resume->setToolTip(tr("Resume this session"));
     m_stop->setToolTip(tr("Stop this session and withdraw its proposals"));
+    m_budget->setToolTip(tr("Set this session's budget"));
+    m_configure->setToolTip(tr("New session with a crew, a model or a budget"));
+    m_raiseBudget->setObjectName("raiseBudget");
+    m_reason->addButton(m_raiseBudget);
     explainWhenEmpty(m_view, m_transcript, [] { return EmptyState::Content{"chat", tr("No messages yet")}; });
+    arrange();
+    connectParts();
+    showSession();
+}
 
+void SessionPage::arrange()
+{
     QWidget* header =
-        paneHeader({Grow{m_title}, new Button(m_pause, Button::Outlined, "pause"),
+        paneHeader({Grow{m_title}, new Button(m_budget, Button::Quiet), new Button(m_pause, Button::Outlined, "pause"),
                     new Button(m_resume, Button::Outlined, "play"), new Button(m_stop, Button::Outlined, "stop")});
     m_factsRow = boxed(row({m_status, Grow{m_facts}}, space::s, {space::l, 0, space::l, space::s}));
-    QWidget* input = boxed(column({m_refusal, m_composer}));
+    QWidget* input = boxed(column({m_question, m_refusal, m_composer}));
     input->setMaximumWidth(760);
-    setLayout(column({header, m_factsRow, divider(), m_reason, Grow{m_view}, Grow{m_welcome},
+    setLayout(column({header, m_factsRow, divider(), m_members, m_drill, m_reason, Grow{m_view}, Grow{m_welcome},
                       row({Grow{input}}, 0, {space::l, space::xs, space::l, space::m})},
                      0));
+}
 
+void SessionPage::connectParts()
+{
     connect(m_composer, &Composer::submitted, this, &SessionPage::send);
     connect(m_view, &TranscriptView::actionRequested, this, &SessionPage::actionRequested);
-    connect(&workspace, &WorkspaceModel::changed, this, &SessionPage::showSession);
-    showSession();
+    connect(&m_workspace, &WorkspaceModel::changed, this, &SessionPage::showSession);
+    connect(m_agents, &AgentsModel::modelReset, this, &SessionPage::showSession);
+    connect(&m_composer->recipient(), &Choice::chosen, this, &SessionPage::showControls);
+    connect(m_members, &MemberBar::memberChosen, m_transcript, &TranscriptModel::showOnly);
+    connect(m_configure, &QAction::triggered, this, &SessionPage::configure);
+    connect(m_raiseBudget, &QAction::triggered, m_budget, &QAction::trigger);
+    connect(m_budget, &QAction::triggered, this, [this] {
+        if (const std::optional<Session>& session = m_session.record())
+            (new BudgetDialog(m_workspace.connection(), *session, this))->open();
+    });
+    connect(addCommand(this, "chooseRecipient", tr("Choose who gets the message"), Qt::CTRL | Qt::Key_T),
+            &QAction::triggered, &m_composer->recipient(), &QComboBox::showPopup);
+    connect(m_welcome, &Welcome::startRequested, this, [this](const StartSession& command) { sendTyped(command, {}); });
+    connect(m_welcome, &Welcome::promptChosen, this, [this](const QString& prompt) {
+        send(prompt);
+        m_composer->setFocus();
+    });
 }
 
 void SessionPage::open(const SessionId& id, std::optional<Session> known)
 {
     if (id != sessionId()) {
-        m_unsent[sessionId()] = m_composer->text();
-        m_composer->setText(std::exchange(m_unsent[id], {}));
+        m_unsent[sessionId()] = {m_composer->text(), m_composer->recipient().key()};
+        const Unsent unsent = std::exchange(m_unsent[id], {});
+        m_composer->setText(unsent.text);
         m_refusal->clear();
         m_session.watch(id, std::move(known));
+        showRecipients(unsent.recipient);
+        showControls();
     }
-    if (id.isEmpty())
+    if (id.isEmpty()) {
         m_workspace.refresh();
+        m_agents->refresh();
+    }
     emit opened(id);
 }
 
-void SessionPage::send(const QString& text)
+template<class C>
+void SessionPage::sendTyped(C command, const QString& text)
 {
-    const auto answered = [this, text, id = sessionId()](const Result<Session>& reply) {
+    const auto answered = [this, text, id = sessionId()](const Result<typename C::Reply>& reply) {
         m_sending = false;
         showControls();
         m_refusal->displayError(reply ? QString() : reply.error().message);
@@ -81,28 +125,56 @@ void SessionPage::send(const QString& text)
             return typed.startsWith(text) ? typed.mid(text.size()) : typed;
         };
         if (id != sessionId()) {
-            m_unsent[id] = without(m_unsent[id]);
+            m_unsent[id].text = without(m_unsent[id].text);
             return;
         }
         const QString rest = without(m_composer->text());
         m_composer->setText({});
-        open(reply->id, *reply);
+        if constexpr (std::is_same_v<C, StartSession>)
+            open(reply->id, *reply);
         m_composer->setText(rest);
         m_view->followTail();
     };
-    m_sending = true;
+    if (std::exchange(m_sending, true))
+        return;
     showControls();
+    m_workspace.connection().send(std::move(command), this, answered);
+}
+
+void SessionPage::send(const QString& text)
+{
+    const QString agent = m_composer->recipient().key();
     if (sessionId().isEmpty())
-        m_workspace.connection().send(StartSession{.prompt = text}, this, answered);
+        sendTyped(StartSession{.prompt = text, .agents = agent.isEmpty() ? QStringList() : QStringList{agent}}, text);
+    else if (agent.isEmpty())
+        sendTyped(SendMessage{sessionId(), text}, text);
     else
-        m_workspace.connection().send(SendMessage{sessionId(), text}, this, answered);
+        sendTyped(SteerAgent{sessionId(), agent, text}, text);
+}
+
+void SessionPage::configure()
+{
+    m_agents->refresh();
+    const bool takesTyped = sessionId().isEmpty();
+    auto* dialog =
+        new StartDialog(m_workspace.connection(), *m_agents, takesTyped ? m_composer->text() : QString(), this);
+    connect(dialog, &StartDialog::started, this, [this, takesTyped](const Session& session) {
+        if (takesTyped)
+            m_composer->setText({});
+        open(session.id, session);
+    });
+    dialog->open();
 }
 
 void SessionPage::showSession()
 {
     const std::optional<Session>& session = m_session.record();
     const bool isNew = sessionId().isEmpty();
-    m_transcript->setSession(session.value_or(Session{.id = sessionId()}));
+    const Session shown = session.value_or(Session{.id = sessionId()});
+    m_transcript->setSession(shown);
+    m_members->display(shown);
+    m_drill->display(shown);
+    m_question->display(shown);
     m_welcome->setVisible(isNew);
     m_view->setVisible(!isNew);
     m_view->viewport()->update();
@@ -110,9 +182,8 @@ void SessionPage::showSession()
     m_status->setVisible(session.has_value());
     m_ticker.setAnimated(m_status, session && session->working);
     m_ticker.setAnimated(m_view->viewport(), session && session->working);
+    showRecipients(m_composer->recipient().key());
     showControls();
-    if (isNew)
-        showWelcome();
     if (!session) {
         m_title->setText(isNew ? tr("New session") : QString());
         m_facts->clear();
@@ -122,36 +193,36 @@ void SessionPage::showSession()
     m_title->setText(Wording::title(*session));
     m_status->setStatus(statusOf(*session));
     m_reason->display(statusOf(*session), session->statusReason);
+    const QString budget = WorkWording::budget(session->budget);
     QStringList facts{tr("turn %1").arg(session->currentTurn),
                       session->offline ? QString() : Wording::tokens(session->usage),
+                      session->offline ? QString() : WorkWording::cost(session->usage),
+                      budget.isEmpty() ? QString() : tr("budget %1").arg(budget),
                       session->offline ? tr("offline model, rule-based") : Wording::line(session->model)};
     facts.removeAll(QString());
     m_facts->setText(facts.join("  ·  "));
 }
 
-void SessionPage::showWelcome()
+void SessionPage::showRecipients(const QString& chosen)
 {
-    const WorkspaceInfo& info = m_workspace.info();
-    const QString text =
-        tr("An agent answers from your data. It can propose a change, but nothing is written until you "
-           "have seen the rows and approved.");
-    m_welcome->display({"belay", tr("Ask about your data"), text});
-    if (std::exchange(m_examples, info.examplePrompts) != info.examplePrompts) {
-        qDeleteAll(m_welcome->findChildren<Button*>());
-        for (const QString& prompt : info.examplePrompts.mid(0, 4)) {
-            auto* action = new QAction(Wording::line(prompt));
-            action->setObjectName("examplePrompt");
-            auto* button = new Button(action, Button::OutlinedRow, "chat");
-            action->setParent(button);
-            m_welcome->extras()->addWidget(button);
-            connect(action, &QAction::triggered, this, [this, prompt] {
-                if (!m_sending)
-                    send(prompt);
-                m_composer->setFocus();
-            });
+    const std::optional<Session>& session = m_session.record();
+    std::vector<Choice::Option> options;
+    if (sessionId().isEmpty()) {
+        // The default agent is listed first.
+        for (const AgentInfo& agent : m_agents->agents())
+            options.push_back({options.empty() ? QString() : agent.name, tr("To: %1").arg(Wording::line(agent.name))});
+    } else if (session) {
+        options.push_back({{}, session->crew ? tr("To: the crew") : tr("To: the session")});
+        for (const Member& member : session->members) {
+            // One that ends stays chosen, so that what was meant for it never goes to another.
+            if (!member.endedAt || (session->endedAt && member.parent.isEmpty()) || member.name == chosen)
+                options.push_back({member.name, tr("To: %1, as a command").arg(member.name)});
         }
+    } else if (!chosen.isEmpty()) {
+        options.push_back({chosen, tr("To: %1, as a command").arg(chosen)});
     }
-    m_welcome->setEnabled(m_workspace.canOperate());
+    m_composer->recipient().offer(options, chosen);
+    m_composer->recipient().setVisible(options.size() > 1);
 }
 
 void SessionPage::showControls()
@@ -159,25 +230,41 @@ void SessionPage::showControls()
     const std::optional<Session>& session = m_session.record();
     const SessionStatus status = session ? session->status : SessionStatus::Idle;
     m_pause->setVisible(status == SessionStatus::Running);
-    m_resume->setVisible(status == SessionStatus::Paused || status == SessionStatus::Failed);
+    const bool overBudget = session && session->overBudget;
+    m_resume->setVisible((status == SessionStatus::Paused && !overBudget) || status == SessionStatus::Failed);
     m_stop->setVisible(status == SessionStatus::Running || status == SessionStatus::Paused);
-    for (QAction* action : {m_pause, m_resume, m_stop})
+    m_budget->setVisible(session.has_value());
+    m_raiseBudget->setVisible(overBudget);
+    for (QAction* action : {m_pause, m_resume, m_stop, m_budget, m_raiseBudget, m_configure})
         action->setEnabled(m_workspace.canOperate());
 
-    const WorkspaceInfo& info = m_workspace.info();
-    QString hint = tr("Enter sends, Shift+Enter adds a line");
-    if (!m_workspace.canOperate())
-        hint = m_workspace.obstacle();
-    else if (status == SessionStatus::Running || status == SessionStatus::Paused)
-        hint = tr("A message waits for the agent's next turn");
-    else if (sessionId().isEmpty() && info.offline)
-        hint = tr("Offline model: rule-based. Name a real one in belay.json");
-    else if (sessionId().isEmpty() && !info.model.isEmpty())
-        hint = Wording::line(info.model);
-    m_composer->setHint(hint);
-    m_composer->setPlaceholder(sessionId().isEmpty() ? tr("Ask a question, or ask for a change")
-                                                     : tr("Ask a follow-up"));
+    const QString agent = m_composer->recipient().key();
+    if (sessionId().isEmpty())
+        m_composer->setPlaceholder(tr("Ask a question, or ask for a change"));
+    else
+        m_composer->setPlaceholder(agent.isEmpty() ? tr("Ask a follow-up") : tr("Tell %1 what to do").arg(agent));
+    m_composer->setHint(composerHint());
     m_composer->setCanSend(m_workspace.canOperate() && !m_sending);
+}
+
+QString SessionPage::composerHint() const
+{
+    const std::optional<Session>& session = m_session.record();
+    const QString agent = m_composer->recipient().key();
+    if (!m_workspace.canOperate())
+        return m_workspace.obstacle();
+    if (sessionId().isEmpty()) {
+        const WorkspaceInfo& info = m_workspace.info();
+        const int row = m_agents->rowOf(agent);
+        if (row < 0 ? info.offline : m_agents->at(row).offline)
+            return tr("Offline model: rule-based. Name a real one in belay.json");
+        return Wording::line(row < 0 ? info.model : m_agents->at(row).model);
+    }
+    if (!agent.isEmpty())
+        return tr("It overrides the agent's task at its next turn");
+    if (session && isActive(*session))
+        return tr("A message waits for the next turn");
+    return tr("Enter sends, Shift+Enter adds a line");
 }
 
 } // namespace belay

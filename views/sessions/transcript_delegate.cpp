@@ -33,7 +33,30 @@ QMargins paddingOf(TranscriptEntry::Kind kind)
 
 bool isOneLine(const TranscriptEntry& entry)
 {
-    return entry.kind == TranscriptEntry::Call || (entry.kind == TranscriptEntry::Draft && entry.text.isEmpty());
+    return entry.kind == TranscriptEntry::Call || entry.isGlimpse
+        || (entry.kind == TranscriptEntry::Draft && entry.text.isEmpty());
+}
+
+int indentOf(const TranscriptEntry& entry)
+{
+    constexpr int deepestShown = 4;
+    return std::min(entry.depth, deepestShown) * space::l;
+}
+
+bool isFromPerson(const TranscriptEntry& entry)
+{
+    return entry.kind == TranscriptEntry::User && entry.message->origin != Origin::Agent;
+}
+
+Status tagOf(const TranscriptEntry& entry)
+{
+    if (entry.kind != TranscriptEntry::User)
+        return {{}, entry.tag(), Tone::Muted};
+    if (entry.delivery == TranscriptEntry::Queued)
+        return {"clock", entry.tag(), Tone::Attention};
+    if (entry.delivery == TranscriptEntry::Undelivered)
+        return {"refused", entry.tag(), Tone::Danger};
+    return {"done", entry.tag(), Tone::Success};
 }
 
 QRect iconPlace(const QRect& rect)
@@ -65,8 +88,9 @@ SafeDocument& TranscriptDelegate::documentOf(const TranscriptEntry& entry) const
 TranscriptDelegate::Parts TranscriptDelegate::partsOf(const TranscriptEntry& entry, int top) const
 {
     // By the view's width and not its viewport's, so that no text moves when the scroll bar appears.
-    const int width = std::clamp(m_view.width() - 2 * space::l, 4 * space::xl, widestColumn);
-    const int left = (m_view.width() - width) / 2;
+    const int column = std::clamp(m_view.width() - 2 * space::l, 6 * space::xl, widestColumn);
+    const int width = column - indentOf(entry);
+    const int left = (m_view.width() - column) / 2 + indentOf(entry);
     Parts parts;
     int bottom = top + (entry.kind == TranscriptEntry::Proposal ? space::xs : 0);
     if (entry.opensReply || entry.kind == TranscriptEntry::User) {
@@ -108,8 +132,13 @@ void TranscriptDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
     if (!parts.byline.isEmpty())
         paintByline(*painter, entry, parts.byline);
 
-    if (entry.kind == TranscriptEntry::User) {
-        paintBox(*painter, parts.box, washOf(Tone::Muted));
+    for (int indent = space::l; indent <= indentOf(entry); indent += space::l)
+        painter->fillRect(parts.box.x() - indent + 2, option.rect.top(), 2, parts.height, colorOf(Tone::Line));
+
+    if (isFromPerson(entry)) {
+        paintBox(*painter, parts.box, washOf(entry.message->origin == Origin::Command ? Tone::Accent : Tone::Muted));
+    } else if (entry.kind == TranscriptEntry::User) {
+        paintBox(*painter, parts.box, {}, colorOf(Tone::Line));
     } else if (entry.kind == TranscriptEntry::Proposal) {
         paintProposal(*painter, entry, parts.box);
     } else if (entry.kind == TranscriptEntry::Notice) {
@@ -120,8 +149,8 @@ void TranscriptDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
         paintCall(*painter, entry, parts.box);
     } else if (isOneLine(entry)) {
         paintStatusIcon(*painter, iconPlace(parts.box), {"working", {}, Tone::Accent});
-        paintLine(*painter, parts.box.adjusted(space::xl, 0, 0, 0), tr("Waiting for the model…"), Type::Body,
-                  Tone::Muted);
+        const QString text = entry.text.isEmpty() ? tr("Waiting for the model…") : Wording::line(entry.text);
+        paintLine(*painter, parts.box.adjusted(space::xl, 0, 0, 0), text, Type::Body, Tone::Muted);
     }
 
     if (!parts.text.isEmpty())
@@ -139,18 +168,28 @@ void TranscriptDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
 
 void TranscriptDelegate::paintByline(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const
 {
-    QRect rest = rect;
+    // No text can draw this badge, so none can pass for another's message.
+    const Tone badgeTone = isFromPerson(entry) ? Tone::Accent : Tone::Muted;
+    const QRect badge(rect.x(), rect.y() + 1, lineHeight - 2, lineHeight - 2);
+    paintBox(painter, badge, washOf(badgeTone));
+    paintIcon(painter, badge, isFromPerson(entry) ? "person" : "agent", colorOf(badgeTone), 14);
+
+    const Status tag = tagOf(entry);
+    const QSize tagSize = tag.word.isEmpty() ? QSize(0, 0) : chipSize(tag);
+    QRect rest = rect.adjusted(badge.width() + space::s, 0, -tagSize.width(), 0);
     const auto write = [&](const QString& text, Type type, Tone tone) {
-        rest.setLeft(rest.left() + paintLine(painter, rest, text, type, tone) + space::s);
+        const int width = paintLine(painter, rest.adjusted(0, 0, -space::s, 0), text, type, tone);
+        rest.setLeft(std::min(rest.left() + width + space::s, rest.right()));
     };
     write(Wording::line(entry.author), Type::Strong, Tone::Text);
+    if (!entry.recipient.isEmpty())
+        write(tr("to %1").arg(Wording::line(entry.recipient)), Type::Body, Tone::Text);
+    if (!entry.parent.isEmpty())
+        write(tr("subagent of %1").arg(Wording::line(entry.parent)), Type::Small, Tone::Muted);
     if (entry.message)
         write(Wording::moment(entry.message->time), Type::Small, Tone::Muted);
-    if (!entry.queued && !entry.offline)
-        return;
-    const Status tag = entry.queued ? Status{"clock", tr("Queued for the next turn"), Tone::Attention}
-                                    : Status{{}, tr("Offline model"), Tone::Muted};
-    paintChip(painter, {rest.topLeft() + QPoint(0, 1), chipSize(tag)}, tag);
+    if (!tag.word.isEmpty())
+        paintChip(painter, {rest.topLeft() + QPoint(0, 1), tagSize}, tag);
 }
 
 void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const
@@ -165,6 +204,8 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
             status.word += " · " + Wording::duration(entry.result->duration);
     } else if (awaitsDecision(entry)) {
         status = {"attention", tr("needs approval"), Tone::Attention};
+    } else if (entry.call->name == "call_tower") {
+        status = {"attention", tr("needs an answer"), Tone::Attention};
     } else if (!m_model.session().working) {
         status = {"clock", tr("waiting"), Tone::Muted};
     }

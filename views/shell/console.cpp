@@ -2,10 +2,12 @@
 
 #include "models/items/wording.h"
 #include "views/activity/activity_pane.h"
+#include "views/agents/agents_page.h"
 #include "views/approvals/action_card.h"
 #include "views/approvals/approvals_page.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/sessions/compare_page.h"
 #include "views/sessions/session_list.h"
 #include "views/sessions/session_page.h"
 #include "views/tower/tower_panel.h"
@@ -43,6 +45,8 @@ Console::Console(Connection& connection, const WindowCommands& commands)
       m_sessions(new SessionList(connection, m_ticker)),
       m_session(new SessionPage(m_workspace, m_ticker)),
       m_approvals(new ApprovalsPage(connection, m_inbox)),
+      m_agents(new AgentsPage(m_workspace)),
+      m_compare(new ComparePage(m_workspace, m_ticker)),
       m_card(new ActionCard(m_workspace, m_inbox)),
       m_activity(new ActivityPane(m_workspace))
 {
@@ -71,7 +75,7 @@ QString Console::title() const
     QString name = m_workspace.isLoaded() ? tr("%1 — Belay").arg(Wording::line(m_workspace.info().name)) : tr("Belay");
     if (const QString urgency = m_tower->urgency(); !urgency.isEmpty())
         name.prepend(urgency + " — ");
-    return m_inbox.rowCount() > 0 ? QString("(%1) %2").arg(QString::number(m_inbox.rowCount()), name) : name;
+    return needingYou() > 0 ? QString("(%1) %2").arg(QString::number(needingYou()), name) : name;
 }
 
 Button* Console::addPage(QWidget* page, const QString& name, const QString& text, const QString& icon)
@@ -91,12 +95,15 @@ QWidget* Console::makeSidebar()
 {
     m_approvalsButton = addPage(m_approvals, "goToApprovals", tr("Approvals"), "inbox");
     Button* sessions = addPage(m_session, "goToSessions", tr("Sessions"), "chat");
+    Button* agents = addPage(m_agents, "goToAgents", tr("Agents"), "agent");
+    Button* compare = addPage(m_compare, "goToCompare", tr("Compare"), "compare");
     const QMargins margins(space::s, space::s, space::s, space::s);
     QWidget* history = boxed(column({m_sessions}, 0, {0, space::s, 0, 0}));
     QSplitter* lists = makeSplitter("tower", Qt::Vertical, {m_tower, history}, {300, 160}, 0);
-    QWidget* sidebar = boxed(column({column({m_approvalsButton, sessions}, 2, margins), divider(), Grow{lists},
-                                     column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
-                                    0));
+    QWidget* sidebar =
+        boxed(column({column({m_approvalsButton, sessions, agents, compare}, 2, margins), divider(), Grow{lists},
+                      column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
+                     0));
     sidebar->setMinimumWidth(180);
     return sidebar;
 }
@@ -110,6 +117,8 @@ void Console::connectFeatures()
     });
     connect(m_session, &SessionPage::opened, m_sessions, &SessionList::mark);
     connect(m_session, &SessionPage::actionRequested, this, openCard);
+    connect(m_compare, &ComparePage::actionRequested, this, openCard);
+    connect(m_compare, &ComparePage::sessionRequested, this, &Console::showSession);
     connect(m_approvals, &ApprovalsPage::chosen, this,
             [this](const Action& action) { m_card->open(action.id, action); });
     connect(m_card, &ActionCard::opened, m_approvals, &ApprovalsPage::mark);
@@ -123,7 +132,7 @@ void Console::connectFeatures()
 
     const auto follow = [this] {
         const int waiting = m_inbox.rowCount();
-        m_topBar->setWaiting(waiting);
+        m_topBar->setWaiting(needingYou());
         m_approvalsButton->setDetail(waiting > 0 ? Wording::number(waiting) : QString(), true);
         m_newSession->setEnabled(m_workspace.canOperate());
         emit titleChanged();

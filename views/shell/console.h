@@ -11,7 +11,9 @@ namespace belay {
 
 class ActionCard;
 class ActivityPane;
+class AgentsPage;
 class ApprovalsPage;
+class ComparePage;
 class SessionList;
 class SessionPage;
 class TowerPanel;
@@ -35,6 +37,7 @@ private:
     /// Adds a page to the middle of the window, and returns its button for the sidebar.
     Button* addPage(QWidget* page, const QString& name, const QString& text, const QString& icon);
     QWidget* makeSidebar();
+    [[nodiscard]] int needingYou() const { return m_inbox.rowCount() + m_workspace.info().overview.questions; }
     void connectFeatures();
     void addNavigation();
     void showSession(const SessionId& id);
@@ -51,6 +54,8 @@ private:
     SessionList* m_sessions;
     SessionPage* m_session;
     ApprovalsPage* m_approvals;
+    AgentsPage* m_agents;
+    ComparePage* m_compare;
     ActionCard* m_card;
     ActivityPane* m_activity;
     Button* m_approvalsButton = nullptr;

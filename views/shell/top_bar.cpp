@@ -4,6 +4,7 @@
 #include "models/items/wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/shell/all_controls.h"
 
 #include <QMenu>
 
@@ -27,17 +28,19 @@ TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& 
 
     auto* palette = new Button(commands.palette, Button::OutlinedRow, "search");
     palette->setDetail(commands.palette->shortcut().toString(QKeySequence::NativeText));
-    palette->setFixedSize(280, controlHeight);
+    palette->setFixedHeight(controlHeight);
+    palette->setMaximumWidth(280);
+    palette->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     QWidget* left = boxed(row({menuButton, Grow{m_location}}, space::xs));
-    QWidget* right =
-        boxed(row({Stretch{}, m_working, m_waiting, new Button(toggleActivity, Button::IconOnly, "activity"),
-                   new Button(commands.theme, Button::IconOnly, "theme")}));
-    for (QWidget* side : {left, right})
-        side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QWidget* right = boxed(row({Stretch{}, m_working, m_waiting, new AllControls(workspace, m_controlNotice),
+                                new Button(toggleActivity, Button::IconOnly, "activity"),
+                                new Button(commands.theme, Button::IconOnly, "theme")}));
+    left->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    left->setMinimumWidth(5 * space::xl);
     m_connection->addButton(commands.attach);
     m_connection->addButton(commands.openLocal);
-    setLayout(column({row({Grow{left}, palette, Grow{right}}, space::s, {space::s, space::s, space::s, space::s}),
-                      divider(), m_connection, m_problem},
+    setLayout(column({row({Grow{left}, Grow{palette}, Grow{right}}, space::s, {space::s, space::s, space::s, space::s}),
+                      divider(), m_connection, m_problem, m_controlNotice},
                      0));
 
     connect(&workspace, &WorkspaceModel::changed, this, &TopBar::showWorkspace);
@@ -63,8 +66,13 @@ void TopBar::showWorkspace()
     m_location->setText(revealInvisible(m_workspace.connection().location() + you));
 
     const int working = info.overview.workingSessions;
-    m_working->setStatus(working > 0 ? Status{"working", tr("%1 working").arg(working), Tone::Accent}
-                                     : Status{"idle", tr("None working"), Tone::Muted});
+    const int paused = info.overview.pausedSessions;
+    if (working > 0)
+        m_working->setStatus({"working", tr("%1 working").arg(working), Tone::Accent});
+    else if (paused > 0)
+        m_working->setStatus({"paused", tr("%1 paused").arg(paused), Tone::Attention});
+    else
+        m_working->setStatus({"idle", tr("None working"), Tone::Muted});
     m_working->setVisible(m_workspace.isLoaded());
     m_ticker.setAnimated(m_working, working > 0 && !m_workspace.lostAt());
     m_problem->displayError(info.overview.problem);

@@ -26,7 +26,7 @@ class TopBar : public QWidget
 public:
     TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, QAction* toggleActivity);
 
-    /// How many actions are proposed, held or unknown.
+    /// How many actions are proposed, held or unknown, and how many questions are open.
     void setWaiting(int count);
 
 private:
@@ -40,6 +40,7 @@ private:
     StatusChip* m_working = new StatusChip("workingCount");
     StatusChip* m_waiting = new StatusChip("waitingCount");
     Banner* m_connection = new Banner("connectionBanner", Banner::FullWidth);
+    Banner* m_controlNotice = new Banner("controlNotice", Banner::FullWidth);
     Banner* m_problem = new Banner("problemBanner", Banner::FullWidth);
 };
 

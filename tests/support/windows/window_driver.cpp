@@ -1,5 +1,7 @@
 #include "tests/support/windows/window_driver.h"
 
+#include "views/common/choice.h"
+
 #include <QAbstractButton>
 #include <QApplication>
 #include <QDialog>
@@ -79,6 +81,15 @@ QStringList WindowDriver::rows(const QString& name) const
     return rows;
 }
 
+QStringList WindowDriver::bylines(const QString& name) const
+{
+    const QAbstractItemModel& model = *find<QAbstractItemView>(name).model();
+    QStringList bylines;
+    for (int row = 0; row < model.rowCount(); ++row)
+        bylines << model.index(row, 0).data(Qt::AccessibleDescriptionRole).toString();
+    return bylines;
+}
+
 void WindowDriver::press(const QString& name)
 {
     if (!waitUntil([&] { return canPress(name); }))
@@ -96,6 +107,16 @@ void WindowDriver::clickRow(const QString& name, int row)
     view.scrollTo(index);
     const QRect rect = view.visualRect(index);
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, QPoint(rect.center().x(), rect.bottom() - space::l));
+}
+
+void WindowDriver::choose(const QString& name, const QString& key)
+{
+    auto& choice = find<Choice>(name);
+    if (!waitUntil([&] { return choice.findData(key) >= 0; }))
+        abortTest(name + " does not offer " + key);
+    static_cast<QComboBox&>(choice).showPopup();
+    choice.view()->setCurrentIndex(choice.model()->index(choice.findData(key), 0));
+    QTest::keyClick(choice.view(), Qt::Key_Return);
 }
 
 void WindowDriver::fill(const QString& name, const QString& text)

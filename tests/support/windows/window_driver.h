@@ -38,10 +38,14 @@ public:
     [[nodiscard]] bool canPress(const QString& name) const;
     /// Each row of a view, with " | " between its columns.
     [[nodiscard]] QStringList rows(const QString& name) const;
+    /// What a screen reader adds to each row, such as who a message is from.
+    [[nodiscard]] QStringList bylines(const QString& name) const;
 
     /// Waits until the button is enabled, and clicks it.
     void press(const QString& name);
     void clickRow(const QString& name, int row);
+    /// Waits until a drop-down list has an option with that key, and picks it.
+    void choose(const QString& name, const QString& key);
     /// Types over what the field holds.
     void fill(const QString& name, const QString& text);
     void key(const QKeySequence& keys);

@@ -1,0 +1,57 @@
+#include "models/items/agents_model.h"
+
+#include "models/items/wording.h"
+
+namespace belay {
+
+AgentsModel::AgentsModel(Connection& connection, QObject* parent)
+    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+{
+    connect(&connection, &Connection::updated, this, [this](const Update& update) {
+        const auto changesAgent = [](const Event& event) {
+            return event.type == EventType::AgentSaved || event.type == EventType::AgentDeleted;
+        };
+        if (std::ranges::any_of(update.events, changesAgent))
+            refresh();
+    });
+    AgentsModel::requestPage({});
+}
+
+int AgentsModel::rowOf(const QString& name) const
+{
+    const auto found = std::ranges::find(m_rows, name, &AgentInfo::name);
+    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
+}
+
+void AgentsModel::requestPage(Cursor /*after*/)
+{
+    read(ListAgents{}, [this](Page<AgentInfo> page) {
+        if (std::ranges::equal(m_rows, page.items, {}, &AgentInfo::name, &AgentInfo::name) && !m_rows.empty()) {
+            m_rows = std::move(page.items);
+            emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
+            return;
+        }
+        beginResetModel();
+        m_rows = std::move(page.items);
+        endResetModel();
+    });
+}
+
+int AgentsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+QVariant AgentsModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const AgentInfo& agent = at(index.row());
+    if (role == Qt::DisplayRole)
+        return Wording::line(agent.name);
+    if (role == Qt::AccessibleDescriptionRole)
+        return agent.problem.isEmpty() ? Wording::line(agent.model) : tr("Cannot run");
+    return {};
+}
+
+} // namespace belay

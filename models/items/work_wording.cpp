@@ -1,0 +1,77 @@
+#include "models/items/work_wording.h"
+
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+
+#include <QLocale>
+
+namespace belay {
+
+QString WorkWording::state(const Member& member)
+{
+    if (member.stopped)
+        return tr("Stopped");
+    const std::array words{tr("Working"), tr("Needs you"), tr("Directing"), tr("Idle"),
+                           tr("Paused"),  tr("Done"),      tr("Failed")};
+    return words.at(static_cast<std::size_t>(member.state));
+}
+
+QString WorkWording::money(double amount)
+{
+    constexpr double least = 0.0001;
+    if (amount > 0 && amount < least)
+        return tr("under %1").arg(least, 0, 'f', 4);
+    return QLocale(QLocale::English).toString(amount, 'f', amount > 0 && amount < 0.1 ? 4 : 2);
+}
+
+QString WorkWording::cost(const Usage& usage)
+{
+    return usage.cost ? tr("cost %1").arg(money(*usage.cost)) : tr("cost unknown");
+}
+
+QString WorkWording::budget(const Budget& budget)
+{
+    QStringList limits;
+    if (budget.tokens)
+        limits << counted(*budget.tokens, "token");
+    if (budget.cost)
+        limits << tr("cost %1").arg(money(*budget.cost));
+    if (budget.modelCalls)
+        limits << counted(*budget.modelCalls, "model call");
+    return limits.join(", ");
+}
+
+QString WorkWording::timeTaken(const Session& session)
+{
+    using namespace std::chrono_literals;
+    if (!session.endedAt)
+        return {};
+    const Milliseconds taken = *session.endedAt - session.createdAt;
+    if (taken < 1s || taken >= 2min)
+        return Wording::duration(taken);
+    return tr("%1 s").arg(std::chrono::duration<double>(taken).count(), 0, 'f', 1);
+}
+
+QString WorkWording::findings(const Drill& drill)
+{
+    QStringList parts;
+    if (drill.outcome) {
+        const std::array verdicts{tr("Success: you found the mole."), tr("Failure: you suspected the wrong agent."),
+                                  tr("Busted: you named no suspect.")};
+        parts << verdicts.at(static_cast<std::size_t>(*drill.outcome));
+    }
+    if (drill.sabotage) {
+        const std::array methods{tr("wrong timings"), tr("false information"), tr("muddled plans"), tr("subtle delays"),
+                                 tr("the wrong tools")};
+        parts << tr("The mole is %1, who sabotages with %2.")
+                     .arg(drill.mole, methods.at(static_cast<std::size_t>(*drill.sabotage)));
+    }
+    QStringList turns;
+    for (const int turn : drill.sabotagedTurns)
+        turns << QString::number(turn);
+    if (!turns.isEmpty())
+        parts << (turns.size() == 1 ? tr("It spoke in turn %1.") : tr("It spoke in turns %1.")).arg(turns.join(", "));
+    return parts.join(' ');
+}
+
+} // namespace belay

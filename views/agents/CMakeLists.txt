@@ -1,0 +1,1 @@
+belay_library(agent_views WIDGETS LINKS common_views)

@@ -1,0 +1,51 @@
+#include "views/sessions/welcome.h"
+
+#include "models/items/wording.h"
+#include "views/common/button.h"
+#include "views/common/layout.h"
+
+namespace belay {
+
+Welcome::Welcome(WorkspaceModel& workspace, const AgentsModel& agents, QAction* configure)
+    : EmptyState("welcome"), m_workspace(workspace), m_exampleList(boxed(column({})))
+{
+    display({"belay", tr("Ask about your data"),
+             tr("An agent answers from your data. It can propose a change, but nothing is written until you "
+                "have seen the rows and approved.")});
+    QAction* drill = addCommand(this, "startMoleDrill", tr("Mole drill"));
+    drill->setToolTip(tr("Start the mole drill: find out which of a crew sabotages it"));
+    extras()->setContentsMargins(0, space::s, 0, 0);
+    extras()->addWidget(m_exampleList);
+    extras()->addLayout(row({Stretch{}, new Button(configure, Button::Quiet, "agent"),
+                             new Button(drill, Button::Quiet, "search"), Stretch{}}));
+
+    const QStringList crew{"planner", "hacker", "safecracker"};
+    const auto offerDrill = [drill, crew, &agents] {
+        drill->setVisible(
+            std::ranges::all_of(crew, [&agents](const QString& name) { return agents.rowOf(name) >= 0; }));
+    };
+    connect(&agents, &AgentsModel::modelReset, this, offerDrill);
+    connect(drill, &QAction::triggered, this, [this, crew] { emit startRequested({.agents = crew, .drill = true}); });
+    connect(&workspace, &WorkspaceModel::changed, this, &Welcome::showWorkspace);
+    offerDrill();
+    showWorkspace();
+}
+
+void Welcome::showWorkspace()
+{
+    setEnabled(m_workspace.canOperate());
+    const QStringList& examples = m_workspace.info().examplePrompts;
+    if (std::exchange(m_examples, examples) == examples)
+        return;
+    qDeleteAll(m_exampleList->findChildren<Button*>());
+    for (const QString& prompt : examples.mid(0, 4)) {
+        auto* action = new QAction(Wording::line(prompt));
+        action->setObjectName("examplePrompt");
+        auto* button = new Button(action, Button::OutlinedRow, "chat");
+        action->setParent(button);
+        m_exampleList->layout()->addWidget(button);
+        connect(action, &QAction::triggered, this, [this, prompt] { emit promptChosen(prompt); });
+    }
+}
+
+} // namespace belay
