@@ -77,6 +77,8 @@ Json of(const T& value)
         return ofType("boolean");
     } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, Milliseconds>) {
         return ofType("integer");
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return ofType("number");
     } else if constexpr (std::is_same_v<T, Timestamp>) {
         return {{"type", "string"}, {"format", "date-time"}};
     } else if constexpr (NamedEnum<T>) {

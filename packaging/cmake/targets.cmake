@@ -95,6 +95,8 @@ function(belay_tests)
         belay_program(${program} LINKS test_main_core ${arg_LINKS})
     endif()
     belay_unoptimised(${program})
+    # This warns of local types in what GCC takes for a header, which in a unity build is every file.
+    target_compile_options(${program} PRIVATE -Wno-subobject-linkage)
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     if(arg_RUNS)
         add_dependencies(${program} ${arg_RUNS})
