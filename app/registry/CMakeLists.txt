@@ -1,1 +1,1 @@
-belay_library(registry LINKS workspace offline)
+belay_library(registry LINKS workspace offline workstation)

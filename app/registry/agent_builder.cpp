@@ -3,6 +3,7 @@
 #include "app/registry/profile.h"
 #include "app/tools/tools.h"
 #include "app/workspace/suggestion.h"
+#include "app/workstation/tool_specs.h"
 #include "models/domain/names.h"
 #include "models/domain/text.h"
 
@@ -34,15 +35,18 @@ QString reasonFor(const ModelChoice& choice, const Persona& persona)
 
 Result<> checkAgentTool(const QString& name)
 {
-    if (baseToolNames().contains(name))
+    const QStringList known = baseToolNames() + fileToolNames() + QStringList{filesystemTools};
+    if (known.contains(name))
         return Done{};
+    if (name == runShellTool)
+        return Error{ErrorCode::Configuration, "An agent gets the shell only through \"with_dangerous_shell\": true."};
     if (QStringList{"approve_action", "reject_action", "execute_action"}.contains(name)) {
         return Error{ErrorCode::Configuration,
                      QString("No agent can have the tool \"%1\": only a person decides an action.").arg(name)};
     }
-    return Error{ErrorCode::Configuration,
-                 QString("Belay has no tool \"%1\". %2")
-                     .arg(revealInvisible(shortened(name, 80)), suggestion(name, baseToolNames()))};
+    return Error{
+        ErrorCode::Configuration,
+        QString("Belay has no tool \"%1\". %2").arg(revealInvisible(shortened(name, 80)), suggestion(name, known))};
 }
 
 AgentBuilder::AgentBuilder(QString name) : m_name(std::move(name)) { }
@@ -94,6 +98,18 @@ AgentBuilder& AgentBuilder::policy(CallPolicy policy)
     return *this;
 }
 
+AgentBuilder& AgentBuilder::dangerousShell(bool wanted)
+{
+    m_dangerousShell = wanted;
+    return *this;
+}
+
+AgentBuilder& AgentBuilder::workstation(WorkstationSettings settings)
+{
+    m_workstation = std::move(settings);
+    return *this;
+}
+
 AgentInfo AgentBuilder::outline() const
 {
     AgentInfo info{.name = m_name, .persona = m_persona.text, .systemMessage = m_systemMessage};
@@ -101,6 +117,12 @@ AgentInfo AgentBuilder::outline() const
         if (m_baseTools || m_tools.contains(tool))
             info.tools << tool;
     }
+    for (const QString& tool : fileToolNames()) {
+        if (m_tools.contains(filesystemTools) || m_tools.contains(tool))
+            info.tools << tool;
+    }
+    if (m_dangerousShell)
+        info.tools << runShellTool;
     return info;
 }
 
@@ -118,7 +140,7 @@ Result<AgentProfile> AgentBuilder::build(const Config& config, const QProcessEnv
     info.model = model->reference;
     info.modelReason = reasonFor(*model, m_persona);
     info.offline = model->offline;
-    return AgentProfile{info, systemPrompt(info), m_policy};
+    return AgentProfile{info, systemPrompt(info), m_policy, m_workstation};
 }
 
 Result<> AgentBuilder::check(const Config& config) const

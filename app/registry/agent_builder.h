@@ -26,6 +26,8 @@ public:
     AgentBuilder& persona(Persona persona);
     AgentBuilder& systemMessage(QString text);
     AgentBuilder& policy(CallPolicy policy);
+    AgentBuilder& dangerousShell(bool wanted);
+    AgentBuilder& workstation(WorkstationSettings settings);
 
     [[nodiscard]] const QString& name() const { return m_name; }
 
@@ -46,6 +48,8 @@ private:
     Persona m_persona;
     QString m_systemMessage;
     CallPolicy m_policy;
+    bool m_dangerousShell = false;
+    WorkstationSettings m_workstation;
 };
 
 } // namespace belay

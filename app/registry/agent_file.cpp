@@ -65,12 +65,52 @@ void readHandlerFile(const Setting& setting, const Config& config, const QDir& f
     file.builder.policy(*policy);
 }
 
+LanguageServer readLanguageServer(const Setting& setting)
+{
+    if (!setting)
+        return {"clangd", {"--background-index=false"}, {"c", "cc", "cpp", "cxx", "h", "hpp"}};
+    setting.allowKeys({"command", "args", "extensions"});
+    LanguageServer server{setting["command"].requiredText("a program's name or path")};
+    for (const Setting& item : setting["args"].items())
+        server.arguments << item.requiredText("an argument");
+    for (const Setting& item : setting["extensions"].items())
+        server.extensions << item.requiredText("an extension, such as \"py\"").section('.', -1).toLower();
+    if (server.extensions.isEmpty())
+        setting["extensions"].expected(R"(a list of the files' extensions, such as ["py"])");
+    return server;
+}
+
+WorkstationSettings readWorkstation(const Setting& root)
+{
+    WorkstationSettings settings;
+    if (const Setting folder = root["folder"])
+        settings.folder = folder.requiredText("a folder's path");
+    if (const Setting lines = root["vfs_max_window_lines"])
+        settings.windowLines = lines.wholeNumber(1, 10'000);
+    if (const Setting seconds = root["shell_seconds"])
+        settings.shellTime = std::chrono::seconds(seconds.wholeNumber(1, 3'600));
+
+    const Setting image = root["docker_image"];
+    const QString imageName = image ? image.requiredText("an image's name") : "debian:stable-slim";
+    if (imageName.startsWith('-'))
+        image.expected("an image's name");
+    // Whoever names an image expects a container, and must not get this machine's shell instead.
+    if (image && !root["enable_docker"])
+        image.refuse("An image is used only with \"enable_docker\": true. Add that, or remove this key.");
+    if (root["enable_docker"].flag(false))
+        settings.containerImage = imageName;
+    if (LanguageServer server = readLanguageServer(root["language_server"]); root["enable_lsp"].flag(false))
+        settings.languageServer = std::move(server);
+    return settings;
+}
+
 AgentFile readAgent(const Setting& root, const Config& config, const QString& name, const QDir& folder)
 {
     if (!root)
         root.expected("an object");
     root.allowKeys({"name", "persona", "system_message", "fast_llm_model", "complex_llm_model", "tools",
-                    "add_base_tools", "handler_path_or_dict"});
+                    "add_base_tools", "handler_path_or_dict", "folder", "vfs_max_window_lines", "with_dangerous_shell",
+                    "shell_seconds", "enable_docker", "docker_image", "enable_lsp", "language_server"});
     if (root["name"].text(name).trimmed() != name)
         root["name"].refuse(QString("Expected \"%1\", as the file is named. Change one of the two.").arg(name));
 
@@ -80,7 +120,9 @@ AgentFile readAgent(const Setting& root, const Config& config, const QString& na
         .persona(readPersona(root["persona"]))
         .systemMessage(root["system_message"].text({}).trimmed())
         .tools(readToolNames(root["tools"]))
-        .baseTools(root["add_base_tools"].flag(true));
+        .baseTools(root["add_base_tools"].flag(true))
+        .dangerousShell(root["with_dangerous_shell"].flag(false))
+        .workstation(readWorkstation(root));
     if (const Setting handler = root["handler_path_or_dict"]; handler.json().is_string())
         readHandlerFile(handler, config, folder, file);
     else

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/workspace/config.h"
+#include "app/workstation/settings.h"
 #include "models/domain/agent_info.h"
 #include "models/domain/commands.h"
 
@@ -23,6 +24,7 @@ struct AgentProfile
     AgentInfo info;
     QString systemPrompt; ///< Belay's own, with the agent's system message and persona.
     CallPolicy policy;
+    WorkstationSettings workstation;
 };
 
 /// Finds a workspace's agents by name and builds them on first use. Any thread may use it, and no call reaches a

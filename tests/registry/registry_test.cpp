@@ -194,7 +194,7 @@ private slots:
         row(R"({"personna": ""})", R"(1:2: personna: Unknown key. Did you mean "persona"?)");
         row(R"({"persona": 3})", "1:13: persona: Expected a string, or an object");
         row(R"({"tools": "run_sql"})", "1:11: tools: Expected a list");
-        row(R"({"tools": ["filesystem"]})", R"(1:12: tools[0]: Belay has no tool "filesystem")");
+        row(R"({"tools": ["telepathy"]})", R"(1:12: tools[0]: Belay has no tool "telepathy")");
         row(R"({"tools": ["approve_action"]})", "1:12: tools[0]: No agent can have");
         row(R"({"tools": ["reject_action"]})", "1:12: tools[0]: No agent can have");
         row(R"({"tools": ["execute_action"]})", "1:12: tools[0]: No agent can have");

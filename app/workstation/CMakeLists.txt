@@ -1,0 +1,1 @@
+belay_library(workstation LINKS client process tools)
