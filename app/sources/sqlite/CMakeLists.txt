@@ -1,1 +1,1 @@
-belay_library(sources_sqlite LINKS domain SQLite::SQLite3)
+belay_library(sources_sqlite LINKS sources_relational SQLite::SQLite3)

@@ -1,28 +1,11 @@
 #include "app/sources/sqlite/capture.h"
 
-#include "models/domain/text.h"
-
 #include <cmath>
 
 namespace belay::sqlite {
 namespace {
 
 constexpr auto contentSuffix = "_content";
-
-[[noreturn]] void refuseCapture(const QString& table, const QString& reason)
-{
-    fail(ErrorCode::Refused, QString("The change to \"%1\" cannot be captured in full: %2.").arg(table, reason));
-}
-
-void spend(qsizetype& total, qsizetype bytes)
-{
-    total += bytes;
-    if (total > maxChangeBytes) {
-        fail(ErrorCode::LimitExceeded,
-             QString("The changed rows hold more than the limit of %1 MiB for one proposal. Split the change.")
-                 .arg(maxChangeBytes / mebibyte));
-    }
-}
 
 QString rowQuery(const Table& table)
 {
@@ -44,11 +27,6 @@ QString rowQuery(const Table& table)
 }
 
 } // namespace
-
-bool identical(const Json& left, const Json& right)
-{
-    return left.is_number_float() == right.is_number_float() && left == right;
-}
 
 Capture::Capture(Database& database, const Schema& schema, int maxRows)
     : m_database(database), m_schema(schema), m_maxRows(maxRows)
@@ -105,12 +83,8 @@ void Capture::record(int operation, const QString& name, qint64 oldRowid, qint64
     if (operation == SQLITE_UPDATE && !table->withoutRowid && !table->keyIsRowid && oldRowid != newRowid)
         refuseCapture(table->name, "it changes a rowid that is not a column");
 
-    if (event.row == m_rows && ++m_rows > m_maxRows) {
-        fail(ErrorCode::LimitExceeded,
-             QString("The change touches more than the limit of %1 for one proposal. Split it, or raise the limit in "
-                     "belay.json.")
-                 .arg(counted(static_cast<qint64>(m_maxRows), "row")));
-    }
+    if (event.row == m_rows && ++m_rows > m_maxRows)
+        refuseRowCount(static_cast<qint64>(m_maxRows));
     if (operation != SQLITE_DELETE)
         m_latest[{table, destination}] = m_events.size();
     m_events.push_back(std::move(event));
@@ -160,7 +134,7 @@ Json Capture::readRow(const Table& table, const Json& address)
             refuseCapture(table.name, "a changed row cannot be read back");
     } catch (const Failure& failure) {
         // SQLite's message could quote a hidden value.
-        if (failure.primaryStatus() == SQLITE_ERROR)
+        if (primaryStatus(failure) == SQLITE_ERROR)
             refuseCapture(table.name, "one of its generated columns cannot be computed");
         throw;
     }

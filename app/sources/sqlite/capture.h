@@ -5,9 +5,6 @@
 
 namespace belay::sqlite {
 
-/// The most that the rows of one proposal may hold, before and after together.
-constexpr qsizetype maxChangeBytes = 64 * mebibyte;
-
 /// One write to one row. A row is a list of cells: the table's columns, then the rowid if no column holds it.
 struct RowEvent
 {
@@ -20,9 +17,6 @@ struct RowEvent
     Json before;
     Json after;
 };
-
-/// Whether two cells are stored alike, which 1 and 1.0 are not.
-bool identical(const Json& left, const Json& right);
 
 /// Records every row that is written while it lives. The preupdate hook tells it which; the values come from a
 /// SELECT, since the hook's own lack computed columns, the defaults of added columns and at times their type.

@@ -13,11 +13,6 @@ constexpr qint64 maxHeapBytes = 1024 * mebibyte;
 
 } // namespace
 
-void fail(ErrorCode code, const QString& message)
-{
-    throw Failure{{code, message}};
-}
-
 QString quoted(QString name)
 {
     return '`' + name.replace('`', "``") + '`';
@@ -125,9 +120,7 @@ Error Database::errorFor(int status) const
     };
     switch (status & 0xff) {
     case SQLITE_INTERRUPT:
-        return {ErrorCode::Timeout,
-                QString("The statement ran past the time limit of %1 s. Narrow it, or raise the limit in belay.json.")
-                    .arg(std::chrono::duration<double>(m_timeLimit).count())};
+        return pastTimeLimit(m_timeLimit);
     case SQLITE_TOOBIG:
         return {ErrorCode::LimitExceeded,
                 QString("A value is past the limit of %1 MiB. Leave it out, or ask for its length().")

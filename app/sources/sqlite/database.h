@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/domain/json.h"
-#include "models/domain/limits.h"
+#include "app/sources/relational/difference.h"
+#include "app/sources/relational/steps.h"
 
 #include <QDeadlineTimer>
 
@@ -13,16 +13,13 @@
 
 namespace belay::sqlite {
 
-/// Ends the call in hand, whose transaction then rolls back. It never leaves this folder: the Source catches it.
-struct Failure
+using namespace relational;
+
+/// A failure's status is SQLite's extended result code.
+inline int primaryStatus(const Failure& failure)
 {
-    Error error;
-    int status = SQLITE_OK; ///< SQLite's extended result code, if the failure is SQLite's.
-
-    [[nodiscard]] int primaryStatus() const { return status & 0xff; }
-};
-
-[[noreturn]] void fail(ErrorCode code, const QString& message);
+    return failure.status & 0xff;
+}
 
 /// Quotes a name in the one way that SQLite never takes for a string.
 QString quoted(QString name);

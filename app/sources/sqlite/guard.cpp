@@ -9,11 +9,6 @@
 namespace belay::sqlite {
 namespace {
 
-constexpr auto onlyReads = "A query is read-only: it must be one SELECT. To change data, propose an action.";
-constexpr auto onlyWrites = "An effect must be one INSERT, UPDATE or DELETE.";
-constexpr auto outsideOntology =
-    "The statement reaches a table that is outside the ontology. Use only the types that the ontology lists.";
-
 /// These act outside the transaction, or read tables by a name that is only known when they run.
 bool isBarredFunction(const QString& name)
 {
@@ -37,7 +32,7 @@ bool Guarded::step()
         return statement.step();
     } catch (Failure& failure) {
         // Functions quote their arguments when they fail. From 3.47 on, RAISE can do so too.
-        const bool mayQuote = failure.primaryStatus() == SQLITE_ERROR
+        const bool mayQuote = primaryStatus(failure) == SQLITE_ERROR
             || (failure.status == SQLITE_CONSTRAINT_TRIGGER && sqlite3_libversion_number() >= 3'047'000);
         if (nearHidden && mayQuote)
             failure.error.message = "The statement failed. SQLite's reason is withheld: it may quote a hidden value.";
@@ -107,7 +102,7 @@ Statement Guard::compile(const QString& sql, Purpose purpose)
         fail(ErrorCode::Invalid, "The SQL is empty.");
     const std::vector<Token> more = tokenize(rest);
     if (!std::all_of(more.begin(), more.end(), [](const Token& token) { return token.is(";"); }))
-        fail(ErrorCode::Refused, "The SQL holds several statements. Give one statement at a time.");
+        fail(ErrorCode::Refused, severalStatements);
 
     const bool isQuery = purpose == Purpose::Query;
     const bool onlyReadsRows = sqlite3_stmt_readonly(statement.handle()) != 0;

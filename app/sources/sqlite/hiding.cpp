@@ -3,8 +3,6 @@
 #include "app/sources/sqlite/program.h"
 #include "app/sources/sqlite/tokens.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
 
 namespace belay::sqlite {
@@ -19,20 +17,12 @@ ColumnSet columnsNamed(const Schema& schema, const QString& entry)
         const int column = table ? table->indexOf(entry.mid(dot + 1)) : -1;
         if (column < 0)
             continue;
-        if (table->kind == Table::Kind::View) {
-            fail(ErrorCode::Configuration,
-                 QString("The \"hide\" entry \"%1\" in belay.json names a view, whose table would still show the "
-                         "values. Name the table's column, which hides it in every view.")
-                     .arg(entry));
-        }
+        if (table->kind == Table::Kind::View)
+            refuseHideEntryOfView(entry);
         named.emplace(table, column);
     }
-    if (named.empty()) {
-        fail(ErrorCode::Configuration,
-             QString("The \"hide\" entry \"%1\" in belay.json names no column of this database. Write it as "
-                     "Table.Column. The source stays closed until then, so that a typo exposes nothing.")
-                 .arg(entry));
-    }
+    if (named.empty())
+        refuseUnknownHideEntry(entry);
     return named;
 }
 
@@ -91,7 +81,7 @@ bool hideInView(const Inspector& inspector, Table& view)
             column.hidden = whole.usesHidden() && reachOf(quoted(column.name)).usesHidden();
         return !whole.leavesOntology;
     } catch (const Failure& failure) {
-        if (failure.primaryStatus() != SQLITE_ERROR)
+        if (primaryStatus(failure) != SQLITE_ERROR)
             throw;
         return false;
     }
@@ -153,15 +143,10 @@ QString withoutHiddenNames(QString message, const Schema& schema)
     for (const auto& entry : schema.tables) {
         for (const Column& column : entry.second.columns) {
             if (column.hidden && entry.second.kind == Table::Kind::Ordinary)
-                names << QRegularExpression::escape(column.name);
+                names << column.name;
         }
     }
-    if (names.isEmpty())
-        return message;
-    // An index or a constraint is often named after its column, as in users_email_key.
-    const QRegularExpression anyName(QString(R"((?<![\p{L}\p{N}])(?:%1)(?![\p{L}\p{N}]))").arg(names.join('|')),
-                                     QRegularExpression::CaseInsensitiveOption);
-    return message.replace(anyName, "(hidden)");
+    return withoutNames(std::move(message), names);
 }
 
 } // namespace belay::sqlite

@@ -12,40 +12,12 @@ Author authorOf(const Plan& plan)
     return plan.declared ? Author::Configuration : Author::Agent;
 }
 
-QString labelOf(const Check& check)
-{
-    return QString("Check \"%1\": ").arg(check.name);
-}
-
-QString effectLabel(const Plan& plan, qsizetype effect)
-{
-    if (plan.declared)
-        return QString("Effect %1: ").arg(effect + 1);
-    return plan.effects.size() > 1 ? QString("Statement %1: ").arg(effect + 1) : QString();
-}
-
-/// Runs `work`, and puts `label` before the message of a failure that is the statement's fault.
-void blaming(const QString& label, const std::function<void()>& work)
-{
-    try {
-        work();
-    } catch (Failure& failure) {
-        if (failure.error.code != ErrorCode::Unavailable)
-            failure.error.message.prepend(label);
-        throw;
-    }
-}
-
 CheckResult runCheck(Guard& guard, const Check& check, const Json& values)
 {
-    bool passed = false;
-    blaming(labelOf(check), [&] {
+    return requireCheck(check, [&] {
         Guarded query = guard.query(check.sql, values);
-        passed = query.step() && sqlite3_column_double(query.statement.handle(), 0) != 0;
+        return query.step() && sqlite3_column_double(query.statement.handle(), 0) != 0;
     });
-    if (!passed)
-        fail(ErrorCode::CheckFailed, QString("The check \"%1\" does not hold.").arg(check.name));
-    return {check.name, true};
 }
 
 /// SQLite itself would only look at the commit, which a preview never reaches.

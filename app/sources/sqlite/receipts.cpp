@@ -53,15 +53,7 @@ std::optional<RowChanges> findReceipt(Database& database, const ActionId& id)
     Statement query = database.prepare("SELECT changes FROM main.belay_receipts WHERE action_id = ?");
     if (!query.with(Json::array({id.text})).step())
         return std::nullopt;
-
-    const Result<Json> stored = parseJson(query.text(0).toUtf8());
-    Result<RowChanges> written = stored ? decode<RowChanges>(*stored) : stored.error();
-    if (!written) {
-        fail(ErrorCode::Unavailable,
-             QString("The action %1 has run, but its receipt is damaged. Restore belay_receipts from a backup.")
-                 .arg(id.text));
-    }
-    return *std::move(written);
+    return rowsInReceipt(id, query.text(0));
 }
 
 } // namespace belay::sqlite

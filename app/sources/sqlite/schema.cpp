@@ -119,7 +119,7 @@ void readTable(Database& database, const SchemaEntries& entries, Table table, Sc
         readColumns(database, table);
     } catch (const Failure& failure) {
         // A view over a dropped table, or a virtual table whose module is not here, must not spoil the rest.
-        if (table.kind == Table::Kind::Ordinary || failure.primaryStatus() != SQLITE_ERROR)
+        if (table.kind == Table::Kind::Ordinary || primaryStatus(failure) != SQLITE_ERROR)
             throw;
         return;
     }

@@ -8,8 +8,6 @@
 
 namespace belay::sqlite {
 
-constexpr auto receiptsTable = "belay_receipts";
-
 struct Column
 {
     QString name;

@@ -1,6 +1,5 @@
 #include "app/sources/sqlite/sqlite_source.h"
 
-#include "app/sources/sqlite/difference.h"
 #include "app/sources/sqlite/guard.h"
 #include "app/sources/sqlite/hiding.h"
 #include "app/sources/sqlite/plans.h"
@@ -28,20 +27,6 @@ Rows readRows(Guarded query, int maxRows)
     return rows;
 }
 
-/// What a failure before the commit means for an approved action.
-Execution outcomeOf(const Failure& failure)
-{
-    const Error& error = failure.error;
-    if (error.code == ErrorCode::Unavailable || error.code == ErrorCode::Timeout
-        || error.code == ErrorCode::Configuration)
-        return execution::Unavailable{error.message};
-    // The preview got past all of these, so the data has moved on.
-    if (error.code == ErrorCode::CheckFailed || error.code == ErrorCode::LimitExceeded
-        || failure.primaryStatus() == SQLITE_CONSTRAINT)
-        return execution::Stale{error.message};
-    return execution::Failed{error.message};
-}
-
 Execution commitAction(Database& database, RowChanges written)
 {
     try {
@@ -51,7 +36,7 @@ Execution commitAction(Database& database, RowChanges written)
         if (failure.error.code != ErrorCode::Unavailable)
             throw;
         // Without the lock, the commit never began.
-        return execution::Unavailable{failure.error.message, failure.primaryStatus() != SQLITE_BUSY};
+        return execution::Unavailable{failure.error.message, primaryStatus(failure) != SQLITE_BUSY};
     }
 }
 
@@ -90,8 +75,7 @@ public:
         return attempt<Preview>(Intent::Write, [&](Call& call) {
             Preview preview = runPlan(*call.database, schemaFor(call), plan, m_limits.proposalRows);
             if (preview.changes.empty())
-                fail(ErrorCode::Invalid,
-                     "This would change nothing: no rows match, or they have these values already.");
+                fail(ErrorCode::Invalid, changesNothing);
             return preview;
         });
     }
@@ -106,13 +90,13 @@ public:
                 return execution::Written{findReceipt(database, id).value()};
 
             Preview now = runPlan(database, schemaFor(call), plan, m_limits.proposalRows);
-            if (const std::optional<QString> reason = differenceBetween(approved, now.changes))
-                return execution::Stale{*reason, now.changes.empty() ? std::nullopt : std::optional(std::move(now))};
+            if (std::optional<execution::Stale> stale = staleness(approved, now))
+                return *std::move(stale);
             if (m_config.receipts)
                 fillReceipt(database, id, now.changes);
             return commitAction(database, std::move(now.changes));
         } catch (const Failure& failure) {
-            return outcomeOf(call.discreet(failure));
+            return outcomeOf(call.discreet(failure).error, primaryStatus(failure) == SQLITE_CONSTRAINT);
         }
     }
 

@@ -58,9 +58,9 @@ void Statement::bindNames(const Json& values)
     for (int index = 1; index <= sqlite3_bind_parameter_count(handle()); ++index) {
         const char* name = sqlite3_bind_parameter_name(handle(), index);
         if (!name || name[0] != ':')
-            fail(ErrorCode::Invalid, "Write each parameter as :name, or put its value in the statement.");
+            fail(ErrorCode::Invalid, onlyNamedParameters);
         if (!values.contains(name + 1))
-            fail(ErrorCode::Invalid, QString("The statement uses %1, but there is no such parameter.").arg(name));
+            refuseUnknownParameter(name + 1);
         bind(index, values.at(name + 1));
     }
 }

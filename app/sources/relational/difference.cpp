@@ -1,12 +1,11 @@
-#include "app/sources/sqlite/difference.h"
+#include "app/sources/relational/difference.h"
 
-#include "app/sources/sqlite/capture.h"
 #include "models/domain/cell.h"
 #include "models/domain/text.h"
 
 #include <algorithm>
 
-namespace belay::sqlite {
+namespace belay::relational {
 namespace {
 
 constexpr qsizetype quotedLength = 60;
@@ -71,6 +70,11 @@ QString cellDifference(const RowChange& approved, const RowChange& actual, const
 
 } // namespace
 
+bool identical(const Json& left, const Json& right)
+{
+    return left.is_number_float() == right.is_number_float() && left == right;
+}
+
 std::optional<QString> differenceBetween(const RowChanges& approved, const RowChanges& actual)
 {
     const std::vector<const RowChange*> lost = unmatched(approved, actual);
@@ -98,4 +102,4 @@ std::optional<QString> differenceBetween(const RowChanges& approved, const RowCh
     return QString("%1 differs from the preview: %2.").arg(row, cellDifference(first, **counterpart, hidden));
 }
 
-} // namespace belay::sqlite
+} // namespace belay::relational

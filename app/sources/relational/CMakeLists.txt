@@ -1,0 +1,1 @@
+belay_library(sources_relational LINKS domain)
