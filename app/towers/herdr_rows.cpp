@@ -110,7 +110,7 @@ std::vector<TowerRow> herdrRows(const Json& snapshot)
 {
     RowsByParent tabs = tabsByWorkspace(snapshot);
     std::vector<const Json*> workspaces = itemsOf(snapshot, "workspaces", "workspace_id");
-    std::ranges::stable_partition(workspaces, [](const Json* workspace) { return !isLinkedWorktree(*workspace); });
+    std::ranges::stable_sort(workspaces, {}, [](const Json* workspace) { return isLinkedWorktree(*workspace); });
 
     std::vector<TowerRow> rows;
     std::map<QString, std::size_t> checkouts;

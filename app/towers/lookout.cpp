@@ -12,7 +12,7 @@ Lookout::Lookout(const QProcessEnvironment& environment, QObject* parent)
 
 void Lookout::setTowers(std::vector<TowerConfig> towers)
 {
-    std::ranges::stable_partition(towers, &TowerConfig::head);
+    std::ranges::stable_sort(towers, std::greater(), &TowerConfig::head);
     std::vector<std::unique_ptr<OtherTower>> earlier = std::exchange(m_towers, {});
     for (TowerConfig& config : towers) {
         const auto known =
