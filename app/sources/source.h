@@ -47,6 +47,9 @@ struct Plan
     Json values = Json::object(); ///< The cells for the `:name` parameters of both.
     /// SQL from `belay.json` may use hidden columns. SQL from anywhere else may not.
     bool declared = true;
+    /// If there are any, the plan is to put back these rows, as an earlier execution wrote them, and it has no checks
+    /// or effects. It fails with `Conflict`, naming the row, if later work would be lost.
+    RowChanges undoes;
 };
 
 /// A user's database. Every call blocks, for no longer than the query time limit allows, so it belongs on a

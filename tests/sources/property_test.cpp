@@ -104,7 +104,7 @@ class PropertyTest : public QObject
     }
 
 private slots:
-    void thePreviewEqualsTheRealDifference()
+    void thePreviewEqualsTheRealDifferenceAndUndoReversesIt()
     {
         const int seeds = std::max(150, qEnvironmentVariableIntValue("BELAY_TEST_SEEDS"));
         int compared = 0;
@@ -134,8 +134,16 @@ private slots:
             QVERIFY2(applied(before, changes) == after, story);
             if (!preview)
                 continue;
-            QVERIFY2(outline(shop.source->execute({"a"}, Fixture::edit(effects), changes)) == "written", story);
+            const Execution outcome = shop.source->execute({"a"}, Fixture::edit(effects), changes);
+            QVERIFY2(outline(outcome) == "written", story);
             QVERIFY2(census(shop.other) == after, story);
+
+            const Plan undo{.undoes = std::get<execution::Written>(outcome).changes};
+            const Result<Preview> inverse = shop.source->preview(undo);
+            QVERIFY2(inverse.ok(), inverse ? "" : qPrintable(inverse.error().message + story));
+            QVERIFY2(applied(after, inverse->changes) == before, story);
+            QVERIFY2(outline(shop.source->execute({"b"}, undo, inverse->changes)) == "written", story);
+            QVERIFY2(census(shop.other) == before, story);
             ++compared;
         }
         QVERIFY2(compared > seeds / 3, qPrintable(QString::number(compared)));

@@ -51,7 +51,8 @@ Execution outcomeOf(const Error& error, bool brokeConstraint)
         || error.code == ErrorCode::Configuration)
         return execution::Unavailable{error.message};
     // The preview got past all of these, so the data has moved on.
-    if (error.code == ErrorCode::CheckFailed || error.code == ErrorCode::LimitExceeded || brokeConstraint)
+    if (error.code == ErrorCode::CheckFailed || error.code == ErrorCode::Conflict
+        || error.code == ErrorCode::LimitExceeded || brokeConstraint)
         return execution::Stale{error.message};
     return execution::Failed{error.message};
 }

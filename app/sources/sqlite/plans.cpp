@@ -3,6 +3,7 @@
 #include "app/sources/sqlite/guard.h"
 #include "app/sources/sqlite/net_changes.h"
 #include "app/sources/sqlite/set_when_run.h"
+#include "app/sources/sqlite/undo.h"
 
 namespace belay::sqlite {
 namespace {
@@ -46,6 +47,8 @@ void validatePlan(Database& database, const Schema& schema, const Plan& plan)
 
 Preview runPlan(Database& database, const Schema& schema, const Plan& plan, int maxRows)
 {
+    if (!plan.undoes.empty())
+        return runUndo(database, schema, plan.undoes, maxRows);
     Guard guard(database, schema, authorOf(plan));
     Preview preview;
     for (const Check& check : plan.checks)

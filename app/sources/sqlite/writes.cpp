@@ -137,18 +137,22 @@ std::vector<Write> writesOf(const QString& sql, const Schema& schema)
     return writes;
 }
 
-std::vector<Write> writesOf(const Trigger& trigger, const Schema& schema)
+std::size_t beginOfSteps(Tokens tokens)
 {
-    const auto storage = std::make_shared<const std::vector<Token>>(tokenize(trigger.sql));
-    const Tokens tokens = *storage;
     // A column may be called "begin" too.
     std::size_t begin = findWord(tokens, {"begin"});
     while (begin < tokens.size()
            && !isAt(tokens, begin + 1, {"insert", "replace", "update", "delete", "select", "with", "values"}))
         begin = findWord(tokens, {"begin"}, begin + 1);
+    return begin;
+}
 
+std::vector<Write> writesOf(const Trigger& trigger, const Schema& schema)
+{
+    const auto storage = std::make_shared<const std::vector<Token>>(tokenize(trigger.sql));
+    const Tokens tokens = *storage;
     std::vector<Write> writes;
-    for (const Tokens step : split(between(tokens, begin + 1, tokens.size()), {";"}))
+    for (const Tokens step : split(between(tokens, beginOfSteps(tokens) + 1, tokens.size()), {";"}))
         addWrites({.firedBy = schema.find(trigger.table), .statement = step, .storage = storage}, schema, writes);
     return writes;
 }

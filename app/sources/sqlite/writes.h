@@ -22,6 +22,9 @@ struct Write
 std::vector<Write> writesOf(const QString& sql, const Schema& schema);
 std::vector<Write> writesOf(const Trigger& trigger, const Schema& schema);
 
+/// Where the BEGIN of a trigger is.
+std::size_t beginOfSteps(Tokens tokens);
+
 /// The columns that `write` fills with anything but constants, parameters and the column's own old value.
 ColumnSet columnsFedFromData(const Write& write);
 

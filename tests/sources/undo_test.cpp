@@ -1,0 +1,184 @@
+#include "tests/sources/fixture.h"
+
+using namespace belay;
+using namespace belay::test;
+
+class UndoTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr auto orders =
+        "CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT UNIQUE ON CONFLICT REPLACE, phone);"
+        "CREATE TABLE orders (id INTEGER PRIMARY KEY, customer REFERENCES customers ON DELETE CASCADE, units);"
+        "CREATE TABLE log (what);"
+        "INSERT INTO customers VALUES (1, 'Ada', '555-1'), (2, 'Bo', '555-2');"
+        "INSERT INTO orders VALUES (10, 1, 5), (11, 1, 6), (12, 2, 7);"
+        "CREATE TRIGGER logged AFTER DELETE ON orders BEGIN INSERT INTO log VALUES (OLD.id); END;"
+        "CREATE TRIGGER kept BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'kept'); END;";
+
+    int m_actions = 0;
+
+    /// Previews and executes the plan, and returns the plan that undoes it.
+    Plan run(const Fixture& shop, const Plan& plan)
+    {
+        const Execution outcome =
+            shop.source->execute({QString::number(++m_actions)}, plan, must(shop.source->preview(plan)).changes);
+        if (!std::holds_alternative<execution::Written>(outcome))
+            abortTest(outline(outcome));
+        return {.undoes = std::get<execution::Written>(outcome).changes};
+    }
+
+    static Json dump(Fixture& shop)
+    {
+        return Json::array({shop.other.rows("SELECT * FROM customers"), shop.other.rows("SELECT * FROM orders"),
+                            shop.other.rows("SELECT * FROM log")});
+    }
+
+private slots:
+    void whatCascadesAndTriggersDidIsUndoneToo()
+    {
+        Fixture shop(orders);
+        const Json before = dump(shop);
+        const Plan undo = run(shop, Fixture::edit({"DELETE FROM customers WHERE id = 1"}));
+        const Json after = dump(shop);
+        QCOMPARE(outline(must(shop.source->preview(undo)).changes),
+                 "insert customers: id 1, name Ada, phone 555-1; delete log 1: what 10; delete log 2: what 11; "
+                 "insert orders: id 10, customer 1, units 5; insert orders: id 11, customer 1, units 6");
+        QCOMPARE(dump(shop), after);
+
+        const Plan redo = run(shop, undo);
+        QCOMPARE(dump(shop), before);
+        run(shop, redo);
+        QCOMPARE(dump(shop), after);
+    }
+
+    void laterWorkElsewhereIsKept()
+    {
+        Fixture shop(orders);
+        const Plan undo = run(shop, Fixture::edit({"UPDATE orders SET units = 50 WHERE id = 10"}));
+        shop.other.run("UPDATE orders SET customer = 2 WHERE id = 10; UPDATE orders SET units = 60 WHERE id = 11");
+        run(shop, undo);
+        QCOMPARE(shop.other.rows("SELECT * FROM orders WHERE id < 12"), json("[[10, 2, 5], [11, 1, 60]]"));
+    }
+
+    void laterWorkIsNeverLost_data()
+    {
+        QTest::addColumn<QString>("action");
+        QTest::addColumn<QString>("later");
+        QTest::addColumn<QString>("reason");
+        const char* insert = "INSERT INTO customers (id, name) VALUES (3, 'Cy')";
+        const char* update = "UPDATE orders SET units = 50 WHERE id = 10";
+        const char* remove = "DELETE FROM customers WHERE id = 2";
+        QTest::newRow("changed") << update << "UPDATE orders SET units = 51"
+                                 << "row 10 of orders has changed since, and units is now 51, not 50";
+        QTest::newRow("deleted") << update << "DELETE FROM orders"
+                                 << "row 10 of orders has been deleted";
+        QTest::newRow("filled in") << insert << "UPDATE customers SET phone = '555-3'"
+                                   << "row 3 of customers has changed since, in a hidden column.";
+        QTest::newRow("needed") << insert << "INSERT INTO orders VALUES (13, '3', 1)"
+                                << "row 3 of customers is now needed by row 13 of orders";
+        QTest::newRow("key taken") << remove << "INSERT INTO customers VALUES (2, 'Di', NULL)"
+                                   << "row 2 of customers had a key or a unique value";
+        QTest::newRow("name taken") << remove << "UPDATE customers SET name = 'Bo'"
+                                    << "row 2 of customers had a key";
+        QTest::newRow("parent gone") << "DELETE FROM orders WHERE id = 12" << remove
+                                     << "row 12 of orders referred to a row of customers that is gone";
+        QTest::newRow("column dropped") << update << "ALTER TABLE orders DROP COLUMN units"
+                                        << "dropped or renamed";
+        QTest::newRow("table renamed") << update << "ALTER TABLE orders RENAME TO sales; CREATE VIEW orders AS SELECT 1"
+                                       << "table that no longer exists";
+        QTest::newRow("column added") << insert
+                                      << "ALTER TABLE customers ADD vip DEFAULT 0; UPDATE customers SET vip = 1"
+                                      << "row 3 of customers has a value in a column that has been added";
+    }
+
+    void laterWorkIsNeverLost()
+    {
+        QFETCH(QString, action);
+        QFETCH(QString, later);
+        QFETCH(QString, reason);
+        Fixture shop(orders, {"customers.phone"});
+        const Plan undo = run(shop, Fixture::edit({action}));
+        const RowChanges approved = must(shop.source->preview(undo)).changes;
+        shop.other.run(later);
+        const Json before = dump(shop);
+
+        VERIFY_ERROR(shop.source->preview(undo), ErrorCode::Conflict, reason);
+        VERIFY_CONTAINS(outline(shop.source->execute({"undo"}, undo, approved)), "stale: This cannot be undone");
+        QCOMPARE(dump(shop), before);
+    }
+
+    void anUndoRunsOnce()
+    {
+        Fixture shop(orders);
+        const Plan undo = run(shop, Fixture::edit({"INSERT INTO customers (name) VALUES ('Cy')"}));
+        shop.other.run("ALTER TABLE customers ADD vip REAL DEFAULT 0");
+        const RowChanges approved = must(shop.source->preview(undo)).changes;
+        QCOMPARE(outline(shop.source->execute({"undo"}, undo, approved)), "written");
+        shop.other.run("INSERT INTO customers (name) VALUES ('Cy')");
+        QCOMPARE(outline(shop.source->execute({"undo"}, undo, approved)), "written");
+        QCOMPARE(shop.other.value("SELECT count(*) FROM customers"), Json(3));
+    }
+
+    void swappedUniqueValuesSwapBack()
+    {
+        Fixture shop(orders);
+        const Json before = dump(shop);
+        const QString rename = "UPDATE customers SET name = %1 WHERE id = %2";
+        run(shop,
+            run(shop, Fixture::edit({rename.arg("NULL", "1"), rename.arg("'Ada'", "2"), rename.arg("'Bo'", "1")})));
+        QCOMPARE(dump(shop), before);
+    }
+
+    void aRowWithoutAKeyComesBackThoughItsRowidIsTaken()
+    {
+        Fixture shop("CREATE TABLE notes (text); INSERT INTO notes VALUES ('old')");
+        const Plan undo = run(shop, Fixture::edit({"DELETE FROM notes"}));
+        shop.other.run("INSERT INTO notes VALUES ('new')");
+        run(shop, undo);
+        QCOMPARE(shop.other.rows("SELECT text FROM notes ORDER BY 1"), json(R"([["new"], ["old"]])"));
+    }
+
+    void aCopyOfAHiddenValueStaysHidden()
+    {
+        Fixture shop(
+            QString(orders)
+                + "CREATE TRIGGER copied AFTER DELETE ON customers BEGIN INSERT INTO log VALUES (OLD.phone); END",
+            {"customers.phone"});
+        const Plan undo = run(shop, Fixture::edit({"DELETE FROM customers WHERE id = 2"}));
+        const RowChanges changes = must(shop.source->preview(undo)).changes;
+        VERIFY_CONTAINS(toText(encode(changes)), "555-2");
+        for (const RowChange& change : changes)
+            QVERIFY(!toText(encode(withoutHiddenColumns(change))).contains("555"));
+    }
+
+    void fullTextIndexesStayTrue()
+    {
+        Fixture shop("CREATE TABLE notes (id INTEGER PRIMARY KEY, text); CREATE TABLE log (what);"
+                     "CREATE VIRTUAL TABLE mirror USING fts5 (text, content = notes, content_rowid = id);"
+                     "CREATE VIRTUAL TABLE copy USING fts5 (text);"
+                     "CREATE TRIGGER added AFTER INSERT ON notes BEGIN INSERT INTO log VALUES (1);"
+                     "  INSERT INTO mirror (rowid, text) VALUES (NEW.id, NEW.text);"
+                     "  INSERT INTO copy (rowid, text) VALUES (NEW.id, NEW.text); END;"
+                     "CREATE TRIGGER removed AFTER DELETE ON notes BEGIN DELETE FROM copy WHERE rowid = OLD.id;"
+                     "  INSERT INTO mirror (mirror, rowid, text) VALUES ('delete', OLD.id, OLD.text); END;"
+                     "INSERT INTO notes VALUES (1, 'water')");
+        run(shop, run(shop, Fixture::edit({"DELETE FROM notes", "INSERT INTO notes VALUES (2, 'fuel')"})));
+        for (const QString index : {"mirror", "copy"})
+            QCOMPARE(shop.other.rows(QString("SELECT rowid FROM %1('water OR fuel')").arg(index)), json("[[1]]"));
+        QCOMPARE(shop.other.value("SELECT count(*) FROM log"), Json(1));
+    }
+
+    void tenThousandRowsComeBack()
+    {
+        Fixture shop("CREATE TABLE stock (id INTEGER PRIMARY KEY, units);"
+                     "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10000) "
+                     "INSERT INTO stock SELECT i, 2 FROM n",
+                     {}, {.queryTime = std::chrono::minutes(1)});
+        run(shop, run(shop, Fixture::edit({"DELETE FROM stock"})));
+        QCOMPARE(shop.other.value("SELECT sum(units) FROM stock"), Json(20'000));
+    }
+};
+
+BELAY_TEST(UndoTest)
+#include "undo_test.moc"
