@@ -26,10 +26,10 @@ private slots:
     {
         const Project project = Project::withDemoData();
         Turn manyCalls;
-        for (int call = 0; call < 400; ++call)
+        for (int call = 0; call < 240; ++call)
             manyCalls = manyCalls.andCalls("run_sql", {{"sql", QString("SELECT %1").arg(call)}});
         FakeModelServer server;
-        server.script({manyCalls, manyCalls, manyCalls, Turn::says("Done.")});
+        server.script({manyCalls, manyCalls, manyCalls, manyCalls, manyCalls, Turn::says("Done.")});
         project.useModel(server);
         project.configure(json(R"({"providers": {"fake": {"context_tokens": 1000000}}})"));
         project.reply({"ask", "Count."});

@@ -28,8 +28,9 @@ class SteeringTest : public QObject
 
     void everyoneSaysTheirNumber()
     {
-        rig->model().respondWith(
-            [count = 0](const SeenRequest&) mutable { return Turn::says(QString("Speech %1.").arg(++count)); });
+        rig->model().respondWith([count = std::make_shared<int>(0)](const SeenRequest&) {
+            return Turn::says(QString("Speech %1.").arg(++*count));
+        });
     }
 
     QStringList speakersOf(const SessionId& id)

@@ -61,18 +61,18 @@ private slots:
         rig.model().script({Turn::says("First.").held(), Turn::says("Second.")});
         const Session started = must(rig.send(StartSession{.prompt = "Go"}));
         QVERIFY(waitUntil([&] { return rig.model().openStreams() == 1; }));
-        VERIFY_OK(rig.send(SteerAgent{started.id, "assistant", "Turn left"}));
+        VERIFY_OK(rig.send(SteerAgent{started.id, "ops", "Turn left"}));
         Team team(rig);
         team.relay.holdReplies(ListMessages::name);
         team.watch(started);
         QVERIFY(waitUntil([&] { return team.relay.isHoldingAReply(); }));
         rig.model().release();
-        VERIFY_HAS_ROW(team, "assistant: Second.");
+        VERIFY_HAS_ROW(team, "ops: Second.");
         team.relay.releaseReplies();
         QVERIFY(waitUntil([&] { return team.model.isLoaded(); }));
         QCOMPARE(team.rows(),
-                 QStringList({"ada: Go", "assistant: First.",
-                              "ada to assistant, Command delivered at turn 2: Turn left", "assistant: Second."}));
+                 QStringList(
+                     {"ada: Go", "ops: First.", "ada to ops, Command delivered at turn 2: Turn left", "ops: Second."}));
     }
 
     void aCommandIsUndeliveredOnceItsSessionHasEnded()
@@ -82,10 +82,10 @@ private slots:
         rig.model().script({Turn::says("First.").held()});
         Team team(rig);
         team.watch(must(rig.send(StartSession{.prompt = "Go"})));
-        VERIFY_OK(rig.send(SteerAgent{team.session.id(), "assistant", "Turn left"}));
-        VERIFY_HAS_ROW(team, "ada to assistant, Command queued: Turn left");
+        VERIFY_OK(rig.send(SteerAgent{team.session.id(), "ops", "Turn left"}));
+        VERIFY_HAS_ROW(team, "ada to ops, Command queued: Turn left");
         VERIFY_OK(rig.send(StopSession{team.session.id()}));
-        QCOMPARE(team.rows(), QStringList({"ada: Go", "ada to assistant, Command not delivered: Turn left"}));
+        QCOMPARE(team.rows(), QStringList({"ada: Go", "ada to ops, Command not delivered: Turn left"}));
     }
 
     void subagentsWriteAtOnceAndCanBeReadAlone()
@@ -105,21 +105,20 @@ private slots:
         Team team(rig);
         team.watch(must(rig.send(StartSession{})));
         VERIFY_OK(rig.send(SendMessage{team.session.id(), "Count"}));
-        VERIFY_HAS_ROW(team, ">reader, subagent of assistant writes: Ten apples");
-        VERIFY_HAS_ROW(team, ">reader-2, subagent of assistant writes: Two pears");
-        VERIFY_HAS_ROW(team, ">assistant to reader: From ada: apples");
+        VERIFY_HAS_ROW(team, ">reader, subagent of ops writes: Ten apples");
+        VERIFY_HAS_ROW(team, ">reader-2, subagent of ops writes: Two pears");
+        VERIFY_HAS_ROW(team, ">ops to reader: From ada: apples");
 
         team.model.showOnly("reader-2");
-        QCOMPARE(team.rows(),
-                 QStringList({">assistant to reader-2: pears", ">reader-2, subagent of assistant writes: Two pears"}));
+        QCOMPARE(team.rows(), QStringList({">ops to reader-2: pears", ">reader-2, subagent of ops writes: Two pears"}));
         VERIFY_OK(rig.send(StopSession{team.session.id(), "reader-2"}));
-        QCOMPARE(team.rows(), QStringList{">assistant to reader-2: pears"});
+        QCOMPARE(team.rows(), QStringList{">ops to reader-2: pears"});
 
         team.model.showOnly({});
-        VERIFY_HAS_ROW(team, ">reader, subagent of assistant writes: Ten apples");
+        VERIFY_HAS_ROW(team, ">reader, subagent of ops writes: Ten apples");
         rig.model().release();
-        VERIFY_HAS_ROW(team, "assistant: Twelve.");
-        QCOMPARE(team.rows().filter("Ten apples"), QStringList{">reader, subagent of assistant: Ten apples"});
+        VERIFY_HAS_ROW(team, "ops: Twelve.");
+        QCOMPARE(team.rows().filter("Ten apples"), QStringList{">reader, subagent of ops: Ten apples"});
     }
 
     void agentsAndMemoriesFollowOtherClients()

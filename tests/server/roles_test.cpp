@@ -8,9 +8,9 @@ namespace {
 
 struct Expectation
 {
-    const char* roles; ///< The initials of viewer, aGent, operator and admin; or "open".
-    int status;        ///< For those roles.
-    const char* body = "null";
+    const char* roles;         ///< The initials of viewer, aGent, operator and admin; or "open".
+    int status;                ///< For those roles.
+    const char* body = "null"; ///< SERIAL is a new number, and QUESTION that of the open question.
 };
 
 /// Stated here a second time on purpose: a route that is missing from this list fails the test.
@@ -32,6 +32,42 @@ const std::map<QString, Expectation>& expectations()
         {"POST /sessions/{id}/pause", {"oa", 200}},
         {"POST /sessions/{id}/resume", {"oa", 200}},
         {"POST /sessions/{id}/stop", {"oa", 200}},
+        {"POST /workspace/pause", {"oa", 200}},
+        {"POST /workspace/resume", {"oa", 200}},
+        {"POST /workspace/stop", {"oa", 200}},
+        {"POST /sessions/{id}/steer", {"oa", 200, R"({"agent": "ops", "command": "Wait."})"}},
+        {"GET /sessions/{id}/commands", {"voa", 200}},
+        {"PUT /sessions/{id}/budget", {"oa", 200, R"({"model_calls": 9})"}},
+        {"POST /sessions/{id}/answer", {"oa", 200, R"({"question": QUESTION, "text": "North."})"}},
+        {"POST /sessions/{id}/suspect", {"oa", 200, R"({"agent": "ann"})"}},
+        {"POST /sessions/{id}/evaluate", {"oa", 200}},
+        {"POST /sessions/{id}/reveal", {"oa", 200}},
+        {"GET /agents", {"voa", 200}},
+        {"GET /agents/{agent}", {"voa", 200}},
+        {"PUT /agents/{agent}", {"a", 200, R"({"persona": "guide"})"}},
+        {"DELETE /agents/{agent}", {"a", 200}},
+        {"GET /agents/{agent}/memory", {"voa", 200}},
+        {"DELETE /agents/{agent}/memory", {"oa", 200}},
+        {"POST /compare", {"oa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
+        {"POST /api/heist/start",
+         {"oa", 200, R"({"session_id": "SERIAL", "agents": ["ann"], "config": {"external": true}})"}},
+        {"POST /api/heist/{id}/pause", {"oa", 200}},
+        {"POST /api/heist/{id}/resume", {"oa", 200}},
+        {"POST /api/heist/{id}/stop", {"oa", 200}},
+        {"POST /api/heist/{id}/command", {"oa", 200, R"({"agent": "ann", "command": "Wait."})"}},
+        {"GET /api/heist/{id}/commands", {"voa", 200}},
+        {"POST /api/heist/{id}/turn", {"oa", 200, R"({"agent": "ann", "turn": 1})"}},
+        {"GET /api/heist/{id}/status", {"voa", 200}},
+        {"GET /api/heist/active", {"voa", 200}},
+        {"POST /api/heist/{id}/detect-mole", {"oa", 200, R"({"agent": "ann"})"}},
+        {"GET /api/heist/{id}/mole-status", {"voa", 200}},
+        {"POST /api/heist/{id}/evaluate-detection", {"oa", 200}},
+        {"POST /api/heist/{id}/reveal-mole", {"oa", 200}},
+        {"GET /api/sessions", {"voa", 200}},
+        {"GET /api/session/{id}", {"voa", 200}},
+        {"GET /api/agent-activity/{id}", {"voa", 200}},
+        {"GET /api/tool-stats", {"voa", 200}},
+        {"GET /api/stats/summary", {"voa", 200}},
         {"POST /actions", {"goa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
         {"GET /actions", {"vgoa", 200}},
         {"GET /actions/{id}", {"vgoa", 200}},
@@ -56,7 +92,8 @@ QString misfit(const Json& value, const Json& schema, const Json& document)
 {
     if (schema.contains("$ref"))
         return misfit(value, document.at(Json::json_pointer(schema["$ref"].get<std::string>().substr(1))), document);
-    const Json type = value.is_number_integer() ? "integer" : value.type_name();
+    const bool isInteger = value.is_number_integer() && std::ranges::count(schema["type"], Json("integer")) > 0;
+    const Json type = isInteger ? "integer" : value.type_name();
     if (std::ranges::count(schema["type"], type) == 0
         || (schema.contains("enum") && std::ranges::count(schema["enum"], value) == 0))
         return toText(value) + " is no " + toText(schema);
@@ -84,13 +121,34 @@ class RolesTest : public QObject
     std::map<char, QString> m_tokens;
     Json m_openApi;
     int m_made = 0;
+    int m_proposed = 0;
+    qint64 m_question = 0;
+
+    Session sessionFor(const QString& path)
+    {
+        if (path.contains(QRegularExpression("^/api/|/(suspect|evaluate|reveal)$")))
+            return must(m_rig.send(StartSession{.agents = {"ann", "bob"}, .drill = true, .external = true}));
+        if (!path.endsWith("/answer"))
+            return m_rig.ask();
+        m_rig.model().script({Turn::calls("call_tower", {{"message", "Which depot?"}, {"why", "blocked"}})});
+        Session session = m_rig.ask();
+        m_question = session.questions.at(0).number;
+        return session;
+    }
+
+    Json bodyFor(const Expectation& expected)
+    {
+        QByteArray body = expected.body;
+        return json(
+            body.replace("SERIAL", QByteArray::number(++m_made)).replace("QUESTION", QByteArray::number(m_question)));
+    }
 
     /// The route's path, naming a new record on which it can succeed. Actions are the agent's own.
     QString pathFor(const Route& route)
     {
         QString path = route.path;
         if (path.startsWith("/actions/")) {
-            const Json action = m_rig.call("POST /actions", taking("nuts", ++m_made % 2 + 3), m_tokens['g']).json();
+            const Json action = m_rig.call("POST /actions", taking("nuts", ++m_proposed % 2 + 3), m_tokens['g']).json();
             return path.replace("{id}", stringIn(action["id"]));
         }
         if (path.startsWith("/tokens/")) {
@@ -98,13 +156,16 @@ class RolesTest : public QObject
             m_rig.addToken(name, Role::Viewer);
             return path.replace("{name}", name);
         }
+        if (path.startsWith("/agents/"))
+            return path.replace("{agent}", must(m_rig.send(SaveAgent{"clerk", "{}"})).name);
         if (!path.contains('{'))
             return path;
-        const Session session = m_rig.ask();
+        const Session session = sessionFor(path);
         if (path.endsWith("/resume"))
             must(m_rig.send(PauseSession{session.id}));
-        return path.replace("{id}", session.id.text)
-            .replace("{seq}", QString::number(m_rig.transcript(session.id).front().seq));
+        if (path.contains("{seq}"))
+            return path.replace("{seq}", QString::number(m_rig.transcript(session.id).front().seq));
+        return path.replace("{id}", session.id.text);
     }
 
 private slots:
@@ -143,7 +204,7 @@ private slots:
             const bool isAllowed = isOpenToAll || (isValid && QByteArray(expected.roles).contains(initial));
             const QString line = route.method + ' ' + pathFor(route);
             const Json lastEvent = encode(m_rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1}));
-            HttpReply reply = m_rig.call(line, json(expected.body), token,
+            HttpReply reply = m_rig.call(line, bodyFor(expected), token,
                                          expected.status == 101 ? upgradeHeaders() : QByteArrayList());
 
             const int status = isAllowed ? expected.status : isValid ? 403 : 401;
@@ -151,6 +212,9 @@ private slots:
                 reply.status == status,
                 qPrintable(QString("%1 got %2: %3").arg(QString(initial), QString::number(reply.status), reply.body)));
             QVERIFY(token.isEmpty() || !reply.body.contains(token.toUtf8()));
+            // The Heist API refuses with the status 200.
+            if (isAllowed && route.path.startsWith("/api/"))
+                QCOMPARE(member(reply.json(), "error"), Json());
             if (!isAllowed)
                 QCOMPARE(encode(m_rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1})), lastEvent);
 

@@ -64,7 +64,7 @@ private slots:
         VERIFY_SHOWS(window, "dialogText", "agents/clerk.json and its memory are erased");
         QVERIFY(QFile::exists(rig.folder() + "/agents/clerk.json"));
         window.press("confirm");
-        VERIFY_SHOWS(window, "agentName", "assistant");
+        VERIFY_SHOWS(window, "agentName", "ops");
         QVERIFY(!QFile::exists(rig.folder() + "/agents/clerk.json"));
     }
 
@@ -76,7 +76,7 @@ private slots:
         window.press("goToAgents");
         window.press("editAgent");
         window.fill("agentText", R"({"persona": "Mine"})");
-        VERIFY_OK(rig.send(SaveAgent{"assistant", R"({"persona": "Theirs"})"}));
+        VERIFY_OK(rig.send(SaveAgent{"ops", R"({"persona": "Theirs"})"}));
         VERIFY_SHOWS(window, "agentWarning", "has changed since you opened it");
         QCOMPARE(window.text("agentText"), R"({"persona": "Mine"})");
     }

@@ -75,6 +75,14 @@ class AttachedTest : public QObject
 
     static Json stock(Stage& stage) { return stage.database().value("SELECT stock FROM items WHERE id = 1"); }
 
+    /// No event is handled between the clicks, so neither window can have heard of the other's.
+    static void approveAtOnce(const AttachedWindow& first, const AttachedWindow& second)
+    {
+        for (QAbstractButton* approve :
+             {&first.window.find<QAbstractButton>("approve"), &second.window.find<QAbstractButton>("approve")})
+            approve->click();
+    }
+
 private slots:
     void twoWindowsRaceForOneCardWhileTheServerIsKilled_data()
     {
@@ -105,10 +113,7 @@ private slots:
         stage->database().run("BEGIN IMMEDIATE");
         if (killedBeforeReading)
             server.freeze();
-        // No event is handled between the clicks, so neither window can have heard of the other's.
-        for (QAbstractButton* approve :
-             {&ann.window.find<QAbstractButton>("approve"), &bob.window.find<QAbstractButton>("approve")})
-            approve->click();
+        approveAtOnce(ann, bob);
         if (!killedBeforeReading)
             QVERIFY(waitUntil([&] { return ann.timesLogged("Action approved") == 1; }));
         server.kill();
@@ -121,6 +126,15 @@ private slots:
         QCOMPARE(stock(*stage), Json(10));
 
         server.start();
+        if (killedBeforeReading) {
+            // An approval that never arrived is not delivered late, so they race again.
+            for (AttachedWindow* operatorAt : {&ann, &bob}) {
+                VERIFY_SHOWS(operatorAt->window, "cardRefusal", "lost before the approval arrived");
+                QVERIFY(waitUntil([&] { return operatorAt->window.canPress("approve"); }));
+            }
+            QCOMPARE(stock(*stage), Json(10));
+            approveAtOnce(ann, bob);
+        }
         for (AttachedWindow* operatorAt : {&ann, &bob}) {
             VERIFY_SHOWS(operatorAt->window, "cardStatus", "Executed");
             VERIFY_SHOWS(operatorAt->window, "sessionStatus", "Done");

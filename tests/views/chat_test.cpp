@@ -241,7 +241,8 @@ private slots:
         window.photograph("failed");
         window.press("resumeSession");
         VERIFY_SHOWS(window, "sessionStatus", "Done");
-        QVERIFY(!ticker.isRunning());
+        // The tower reads half a second after the change.
+        QVERIFY(waitUntil([&] { return !ticker.isRunning(); }));
     }
 };
 

@@ -33,12 +33,12 @@ private slots:
         WindowDriver window(rig.connection());
         window.say("Plan the order");
         QVERIFY(waitUntil([&] { return rig.model().openStreams() == 1; }));
-        window.choose("recipient", "assistant");
+        window.choose("recipient", "ops");
         window.say("Keep 8 bolts in stock");
-        VERIFY_SAID(window, "ada to assistant, Command queued");
+        VERIFY_SAID(window, "ada to ops, Command queued");
         window.photograph("steer-queued");
         rig.model().release();
-        VERIFY_SAID(window, "ada to assistant, Command delivered at turn 2");
+        VERIFY_SAID(window, "ada to ops, Command delivered at turn 2");
         VERIFY_SHOWS(window, "sessionStatus", "Done");
         VERIFY_CONTAINS(rig.model().lastRequest().userTexts.back(), "Keep 8 bolts in stock");
         QCOMPARE(window.text("composer"), "");
@@ -54,7 +54,7 @@ private slots:
                             Turn::says("Bought."), Turn::says("We have them.")});
         WindowDriver window(rig.connection());
         window.say("We need bolts");
-        VERIFY_SHOWS(window, "cardOrigin", "proposed by assistant/buyer/clerk");
+        VERIFY_SHOWS(window, "cardOrigin", "proposed by ops/buyer/clerk");
         VERIFY_SHOWS(window, "memberFacts", "1 waiting for you  ·  2 directing");
         VERIFY_SAID(window, "clerk, subagent of buyer");
         window.photograph("subagents");

@@ -147,10 +147,15 @@ private slots:
                 QVERIFY2(!widget->objectName().isEmpty() && !widget->accessibleName().isEmpty(),
                          widget->metaObject()->className());
         }
-        QSet<QKeySequence> keys;
+        // Two widgets may each have a key that works only while they have the focus, since they never both do.
+        const auto isOwnKey = [](const QAction* action) { return action->shortcutContext() == Qt::WidgetShortcut; };
+        QMultiHash<QKeySequence, const QAction*> keys;
         for (const QAction* action : window.window().findChildren<QAction*>()) {
-            QVERIFY2(action->shortcut().isEmpty() || !keys.contains(action->shortcut()), qPrintable(action->text()));
-            keys << action->shortcut();
+            for (const QAction* other : keys.values(action->shortcut()))
+                QVERIFY2(isOwnKey(action) && isOwnKey(other) && action->parent() != other->parent(),
+                         qPrintable(action->text() + " and " + other->text()));
+            if (!action->shortcut().isEmpty())
+                keys.insert(action->shortcut(), action);
         }
     }
 
