@@ -97,6 +97,8 @@ QString misfit(const Json& value, const Json& schema, const Json& document)
     if (std::ranges::count(schema["type"], type) == 0
         || (schema.contains("enum") && std::ranges::count(schema["enum"], value) == 0))
         return toText(value) + " is no " + toText(schema);
+    if (!value.is_structured())
+        return {};
     QString found;
     for (const Json& key : member(schema, "required"))
         found += value.contains(key.get<std::string>()) ? QString() : toText(key) + " is missing. ";

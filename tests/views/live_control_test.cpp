@@ -1,8 +1,6 @@
 #include "tests/support/rig/rig.h"
 #include "tests/support/windows/window_driver.h"
 
-#include <QElapsedTimer> //MEASURE
-
 using namespace belay;
 using namespace belay::test;
 
@@ -190,19 +188,6 @@ private slots:
             return turn;
         });
         WindowDriver window(rig.connection());
-        QElapsedTimer gap;
-        QTimer beat;
-        qint64 longest = 0;
-        QTest::qWait(500);
-        gap.start(); // MEASURE
-        connect(&beat, &QTimer::timeout, this, [&] {
-            const qint64 g = gap.restart();
-            longest = std::max(longest, g);
-            if (g > 60)
-                qWarning() << "stall" << g << rig.model().openStreams();
-        });
-        beat.start(5);                                                                // MEASURE
-        const auto report = qScopeGuard([&] { qWarning() << "longest" << longest; }); // MEASURE
         window.say(sessions == 1 ? "Fan out" : "Read");
         VERIFY_SHOWS(window, "sessionStatus", "Working");
         for (int started = 1; started < sessions; ++started)
