@@ -11,35 +11,31 @@ namespace {
 
 constexpr qsizetype longestQuote = 100;
 
-qsizetype editDistance(const QString& left, const QString& right)
+/// Insertions, deletions, substitutions and swaps of neighbours.
+qsizetype typingMistakes(const QString& from, const QString& to)
 {
-    std::vector<qsizetype> row(right.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const QChar letter : left) {
-        qsizetype diagonal = row[0]++;
-        for (qsizetype i = 0; i < right.size(); ++i) {
-            const qsizetype replaced = diagonal + (letter == right[i] ? 0 : 1);
-            diagonal = std::exchange(row[i + 1], std::min({replaced, row[i] + 1, row[i + 1] + 1}));
+    std::vector<qsizetype> older(to.size() + 1);
+    std::vector<qsizetype> previous(to.size() + 1);
+    std::vector<qsizetype> current(to.size() + 1);
+    std::iota(current.begin(), current.end(), 0);
+    for (qsizetype i = 1; i <= from.size(); ++i) {
+        older = std::exchange(previous, current);
+        current[0] = i;
+        for (qsizetype j = 1; j <= to.size(); ++j) {
+            const qsizetype substitution = previous[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1);
+            current[j] = std::min({previous[j] + 1, current[j - 1] + 1, substitution});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+                current[j] = std::min(current[j], older[j - 2] + 1);
         }
     }
-    return row.back();
+    return current.back();
 }
 
-QStringList nearNames(const QString& name, const QStringList& known)
+/// Makes "baseUrl", "base-url" and "BASE_URL" the same.
+QString spelling(const QString& name)
 {
-    constexpr qsizetype mostSuggestions = 3;
-    const QString wanted = name.left(longestQuote).toCaseFolded();
-    std::multimap<qsizetype, QString> byDistance;
-    for (const QString& candidate : known) {
-        const QString folded = candidate.toCaseFolded();
-        const qsizetype distance = editDistance(wanted, folded);
-        if (distance <= (wanted.size() + 1) / 3 || (wanted.size() > 2 && folded.contains(wanted)))
-            byDistance.emplace(distance, candidate);
-    }
-    QStringList nearest;
-    for (const auto& [distance, candidate] : byDistance)
-        nearest << candidate;
-    return nearest.mid(0, mostSuggestions);
+    constexpr qsizetype comparedLength = 64;
+    return name.left(comparedLength).toCaseFolded().remove('_').remove('-').remove(' ');
 }
 
 QString quotedList(QStringList names, const char* separator)
@@ -50,6 +46,26 @@ QString quotedList(QStringList names, const char* separator)
 }
 
 } // namespace
+
+QStringList nearNames(const QString& typed, const QStringList& known)
+{
+    const QString wanted = spelling(typed);
+    const qsizetype mostMistakes = wanted.size() / 4 + 1;
+    // The fewest mistakes, and among equals the longest name, which explains more of what was typed.
+    std::multimap<std::pair<qsizetype, qsizetype>, QString> byDistance;
+    for (const QString& name : known) {
+        const QString candidate = spelling(name);
+        const qsizetype shorter = std::min(wanted.size(), candidate.size());
+        const bool sharesStart = shorter >= 3 && (candidate.startsWith(wanted) || wanted.startsWith(candidate));
+        const qsizetype mistakes = sharesStart && candidate != wanted ? 1 : typingMistakes(wanted, candidate);
+        if (mistakes <= mostMistakes || (shorter >= 3 && candidate.contains(wanted)))
+            byDistance.emplace(std::pair(mistakes, -shorter), name);
+    }
+    QStringList nearest;
+    for (const auto& [distance, name] : byDistance)
+        nearest << name;
+    return nearest;
+}
 
 QString inQuotes(const QString& name)
 {
@@ -82,9 +98,10 @@ std::optional<QString> firstUnknownKey(const Json& object, const QStringList& kn
 
 Error unknownName(const QString& kind, const QString& name, const QStringList& known, ErrorCode code)
 {
+    constexpr qsizetype mostSuggested = 3;
     constexpr qsizetype mostListed = 40;
     QString message = QString("There is no %1 %2.").arg(kind, inQuotes(name));
-    if (const QStringList nearest = nearNames(name, known); !nearest.isEmpty())
+    if (const QStringList nearest = nearNames(name, known).mid(0, mostSuggested); !nearest.isEmpty())
         message += QString(" Did you mean %1?").arg(quotedList(nearest, " or "));
     if (known.size() > mostListed)
         message += QString(" Choose from: %1 and %2 more.")

@@ -7,7 +7,6 @@
 #include "app/workspace/config_file.h"
 #include "app/workspace/config_spending.h"
 #include "app/workspace/source_url.h"
-#include "app/workspace/suggestion.h"
 
 #include <QDir>
 #include <QFile>
