@@ -1,5 +1,9 @@
 #include "app/cli/listing.h"
 #include "app/cli/wording.h"
+#include "app/store/history.h"
+#include "app/store/store.h"
+#include "app/workspace/config.h"
+#include "app/workspace/workspace.h"
 #include "models/client/audit_export.h"
 #include "models/domain/text.h"
 
@@ -113,28 +117,56 @@ void exportEvents(Invocation& invocation)
     });
 }
 
+void reportVerdict(Invocation& invocation, const AuditReport& report, const QString& noted)
+{
+    Console& console = invocation.console();
+    const QString events = counted(report.events, "event");
+    if (report.ok)
+        console.print(Line("The audit is intact: " + events + '.', Style::Success));
+    else
+        console.note("belay: The audit is broken. " + report.problem, Style::Danger);
+    if (report.ok && !noted.isEmpty())
+        console.print("The head that you noted is in the chain.");
+    if (!report.head.isEmpty())
+        console.print(report.ok ? "Head: " + report.head : QString("After %1 intact: %2").arg(events, report.head));
+    invocation.finish(encode(report), report.ok ? ExitStatus::Done : ExitStatus::Failed);
+}
+
+/// Fails with a conflict if an engine holds the store.
+Result<AuditReport> verifyStore(const QString& workspace, const QString& noted)
+{
+    const Result<QString> folder = stateFolder(workspace);
+    if (!folder)
+        return folder.error();
+    const Result<std::unique_ptr<Store>> store = Store::open(*folder);
+    if (!store)
+        return store.error();
+    return History((*store)->path()).verify(noted);
+}
+
 void verifyAudit(Invocation& invocation)
 {
     static const QRegularExpression hash(R"(\A([0-9a-f]{64})?\z)");
     const QString noted = invocation.arguments().value("head").trimmed().toLower();
     if (!hash.match(noted).hasMatch())
         return invocation.failUsage("--head must be all 64 hexadecimal digits of a head that was printed earlier.");
+    const auto report = [&invocation, noted](const AuditReport& verdict) { reportVerdict(invocation, verdict, noted); };
+
+    // An auditor may lack the variables that belay.json needs, and no engine starts without it.
+    if (!invocation.arguments().has("attach")) {
+        const std::optional<QString> workspace = invocation.workspace();
+        if (!workspace)
+            return;
+        if (!loadConfig(*workspace, invocation.environment())) {
+            const Result<AuditReport> verdict = verifyStore(*workspace, noted);
+            if (verdict || verdict.error().code != ErrorCode::Conflict)
+                return verdict ? report(*verdict) : invocation.fail(verdict.error());
+        }
+    }
     if (!invocation.openConnection())
         return;
     invocation.console().setProgress("Verifying the audit");
-    invocation.query(VerifyAudit{noted}, [&invocation, noted](const AuditReport& report) {
-        Console& console = invocation.console();
-        const QString events = counted(report.events, "event");
-        if (report.ok)
-            console.print(Line("The audit is intact: " + events + '.', Style::Success));
-        else
-            console.note("belay: The audit is broken. " + report.problem, Style::Danger);
-        if (report.ok && !noted.isEmpty())
-            console.print("The head that you noted is in the chain.");
-        if (!report.head.isEmpty())
-            console.print(report.ok ? "Head: " + report.head : QString("After %1 intact: %2").arg(events, report.head));
-        invocation.finish(encode(report), report.ok ? ExitStatus::Done : ExitStatus::Failed);
-    });
+    invocation.query(VerifyAudit{noted}, report);
 }
 
 } // namespace

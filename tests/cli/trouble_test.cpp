@@ -82,6 +82,8 @@ private slots:
             VERIFY_EXIT(exit, 2);
             VERIFY_CONTAINS(exit.err, "belay.json:2:14: A trailing comma");
         }
+        QCOMPARE(project.reply({"audit", "verify"})["events"], Json(1));
+        VERIFY_EXIT(project.run({"audit", "verify", "--head", QString(64, '0')}), 1);
         writeFile(project.path("belay.json"), good);
         VERIFY_EXIT(project.run({"actions", "approve", id}), 0);
     }
