@@ -200,6 +200,8 @@ std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::
         if (isInTower(session, now))
             rows.push_back(sessionRow(session, now));
     }
+    // Finished work must not push what runs, or needs a person, out of sight.
+    std::stable_partition(rows.begin(), rows.end(), [](const TowerRow& row) { return row.state != WorkState::Done; });
     return rows;
 }
 

@@ -82,6 +82,15 @@ private slots:
         QCOMPARE(outline(workRows({finished}, {}, noon + 600s)), "");
     }
 
+    void finishedSessionsSinkBelowTheRest()
+    {
+        using enum SessionStatus;
+        std::vector<Session> sessions;
+        for (const SessionStatus status : {Completed, Paused, Stopped, Failed})
+            sessions.emplace_back(sessionWith(status)).title = nameOf(status);
+        QCOMPARE(outline(workRows(sessions, {}, noon)), "paused:paused failed:failed completed:done stopped:done");
+    }
+
     void whateverNeedsAPersonShowsOnce()
     {
         Session session = sessionWith(SessionStatus::Running);
