@@ -70,7 +70,17 @@ void reportCommand(Invocation& invocation, const Message& command)
 {
     invocation.console().separate();
     invocation.console().print(Line(QString("The command for %1 is ").arg(command.agent)) + deliveryOf(command) + ".");
-    invocation.finish(encode(command));
+    invocation.query(GetSession{command.sessionId}, [&invocation, command](const Session& session) {
+        const bool hasEnded =
+            session.status == SessionStatus::Stopped || (session.status == SessionStatus::Completed && session.crew);
+        if (isQueued(command) && hasEnded) {
+            invocation.console().note("The session has ended, so it waits for a follow-up: "
+                                          + invocation.commandLine("ask --session " + shellWord(session.id.text))
+                                          + " PROMPT",
+                                      Style::Attention);
+        }
+        invocation.finish(encode(command));
+    });
 }
 
 /// The exit status tells of the command alone, which is kept whatever becomes of the session.

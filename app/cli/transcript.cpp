@@ -110,7 +110,8 @@ Line Transcript::toolLine(const Message& result)
     const QString arguments = call ? ' ' + shortened(argumentsText(call.mapped().arguments), 300) : QString();
     const Line mark = result.isError ? Line("  ✗ ", Style::Danger) : Line("  · ", Style::Muted);
     QString outcome = result.isError && result.actionId.isEmpty() ? shortened(result.text, 300) : result.summary;
-    if (!result.isError && result.actionId.isEmpty())
+    // A wait for a subagent or a person is not timed.
+    if (!result.isError && result.actionId.isEmpty() && result.duration.count() > 0)
         outcome += QString(", %1 ms").arg(result.duration.count());
     return mark + (m_namesAgents ? result.agent + "  " : QString()) + Line(result.tool, Style::Accent) + "  " + outcome
         + Line(arguments.trimmed().isEmpty() ? QString() : ' ' + arguments, Style::Muted);

@@ -156,7 +156,7 @@ private slots:
         QCOMPARE(stage->reread(action.id).status, ActionStatus::Rejected);
         QVERIFY(!window.shown("approve"));
         window.press("moveOn");
-        VERIFY_SHOWS(window, "noCard", "Nothing is waiting");
+        VERIFY_SHOWS(window, "noCard", "No proposal is waiting");
     }
 
     void anEditShowsItsErrorsInPlaceAndThenANewPreview()

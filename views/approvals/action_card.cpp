@@ -206,7 +206,7 @@ void ActionCard::showAction()
         m_empty->display({.text = tr("Loading…")});
     } else {
         m_empty->display(
-            {"shield", tr("Nothing is waiting for you"),
+            {"shield", tr("No proposal is waiting"),
              tr("When an agent proposes a change, the rows that it would touch appear here, before and after.")});
     }
     showControls();

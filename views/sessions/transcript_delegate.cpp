@@ -200,7 +200,8 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
         const bool notRun = !entry.actionId.isEmpty() && entry.result->summary != nameOf(ActionStatus::Executed);
         status = statusOf(entry.result->isError ? Severity::Danger : notRun ? Severity::Info : Severity::Success);
         status.word = Wording::line(entry.result->summary.isEmpty() ? entry.result->text : entry.result->summary);
-        if (entry.actionId.isEmpty() && !entry.result->isError)
+        // A wait for a subagent or a person is not timed.
+        if (entry.actionId.isEmpty() && !entry.result->isError && entry.result->duration.count() > 0)
             status.word += " · " + Wording::duration(entry.result->duration);
     } else if (awaitsDecision(entry)) {
         status = {"attention", tr("needs approval"), Tone::Attention};
