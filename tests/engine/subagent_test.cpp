@@ -88,8 +88,16 @@ private slots:
         QCOMPARE(rig->quantityOf("bolts"), 10);
     }
 
+    void ofThreeChildrenOneIsSteeredAndOneStopped_data()
+    {
+        QTest::addColumn<bool>("restarts");
+        QTest::newRow("straight on") << false;
+        QTest::newRow("with a restart") << true;
+    }
+
     void ofThreeChildrenOneIsSteeredAndOneStopped()
     {
+        QFETCH(const bool, restarts);
         rig->model().respondWith([](const SeenRequest& request) {
             if (isTask(request, "Root."))
                 return request.results.empty() ? threeChildren() : Turn::says("Gathered.");
@@ -99,6 +107,10 @@ private slots:
         VERIFY_OK(rig->send(SteerAgent{id, "reader", "Count twice."}));
         VERIFY_OK(rig->send(StopSession{id, "reader-2"}));
         QVERIFY(waitUntil([this] { return rig->model().openStreams() == 2; }));
+        if (restarts) {
+            rig->start();
+            QVERIFY(waitUntil([this] { return rig->model().requestCount() >= 6; }));
+        }
         rig->model().release();
         QCOMPARE(rig->rest(id).answer, "Gathered.");
 

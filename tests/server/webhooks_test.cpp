@@ -96,6 +96,12 @@ private slots:
         QVERIFY(m_rig->approve(action.id).held);
         QVERIFY(m_chat->hears(4));
         VERIFY_CONTAINS(m_chat->texts.last(), QString("Held: take (%1)").arg(action.id.text));
+
+        m_rig->model().script({Turn::calls("call_tower", {{"message", "How many bolts?"}, {"why", "blocked"}})});
+        const Session asking = m_rig->ask();
+        QVERIFY(m_chat->hears(5));
+        QCOMPARE(m_chat->texts.last().section('\n', 1),
+                 QString("Answer needed: ops asks a question in session %1.").arg(asking.id.text));
     }
 
     void aBurstIsOneMessageWithoutWhatIsAlreadyDecided()
