@@ -61,7 +61,7 @@ private slots:
         FakeModelServer server;
         server.respondWith([](const SeenRequest&) { return Turn::says("OK"); });
         project.useModel(server);
-        writeFile(project.path("agents/hacker.json"), R"({"tools": ["filesystem"]})");
+        writeFile(project.path("agents/hacker.json"), R"({"tools": ["lockpick"]})");
         writeFile(project.path("agents/planner.json"),
                   R"({"fast_llm_model": "fake/own", "handler_path_or_dict": {"fallback_models": ["fake/spare"]}})");
         const Exit checked = project.run({"check"});
