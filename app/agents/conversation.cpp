@@ -1,7 +1,6 @@
 #include "app/agents/conversation.h"
 
 #include "app/agents/briefing.h"
-#include "app/tools/tools.h"
 
 namespace belay {
 namespace {
@@ -55,7 +54,8 @@ std::vector<Message> asSeenBy(const Agent& agent, std::vector<Message> transcrip
 
 } // namespace
 
-Result<PreparedCall> prepareCall(const CallModel& step, const Config& config, Registry& registry, History& history)
+Result<PreparedCall> prepareCall(const CallModel& step, std::vector<ToolSpec> tools, const Config& config,
+                                 Registry& registry, History& history)
 {
     const Agent& agent = step.agent;
     const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);
@@ -71,11 +71,10 @@ Result<PreparedCall> prepareCall(const CallModel& step, const Config& config, Re
 
     ModelRequest request{.model = agent.model,
                          .system = (*profile)->systemPrompt + briefing(step, memories->items),
-                         .tools = builtInTools(),
+                         .tools = std::move(tools),
                          .messages = asSeenBy(agent, *std::move(transcript)),
                          .conversation = agent.id.text,
                          .casting = {agent.name, step.crew, agent.sabotage}};
-    std::erase_if(request.tools, [&agent](const ToolSpec& tool) { return !agent.tools.contains(tool.name); });
     if (!agent.offline)
         labelSenders(request.messages);
     return PreparedCall{std::move(request), (*profile)->policy};

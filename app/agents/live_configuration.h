@@ -33,6 +33,7 @@ public:
     Result<> apply(const SaveAgent& command) override;
     Result<> apply(const DeleteAgent& command) override;
     [[nodiscard]] Budget budget() const override;
+    [[nodiscard]] const std::vector<Rule>& rules() const override { return toolkit()->config.rules; }
     [[nodiscard]] std::optional<Price> priceOf(const QString& model) const override;
     [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& text) const override;
     [[nodiscard]] WorkspaceInfo describe() const override;

@@ -2,77 +2,14 @@
 
 #include "app/agents/conversation.h"
 #include "app/agents/model_streams.h"
-#include "app/rules/outcomes.h"
-#include "app/tools/tools.h"
-#include "models/client/replies.h"
-
-#include <QElapsedTimer>
+#include "app/agents/worker_queries.h"
 
 namespace belay {
-namespace {
-
-/// An agent may ask only about its own session's actions.
-Result<ToolOutput> getAction(History& history, const RunTool& step)
-{
-    const Result<ActionId> id = readGetActionArguments(step.call.arguments);
-    if (!id)
-        return id.error();
-    const Result<ActionRecord> record = history.action(*id);
-    if (!record)
-        return record.error();
-    if (record->action.sessionId != step.session)
-        return noSuch(*id);
-    ListChanges query = changesOf(record->action);
-    query.limit = rules::rowsInReport;
-    const auto changes = history.page(query);
-    if (!changes)
-        return changes.error();
-    return ToolOutput{rules::reportForModel(*record, changes->items), nameOf(record->action.status)};
-}
-
-Input runOnSource(const Catalog& catalog, const RunTool& step)
-{
-    QElapsedTimer clock;
-    clock.start();
-    const auto answered = [&](Result<ToolOutput> output) {
-        return ToolAnswered{step.id, step.call.id, std::move(output), Milliseconds(clock.elapsed())};
-    };
-    if (step.call.name != proposeActionTool)
-        return answered(runReadTool(catalog, step.call.name, step.call.arguments));
-
-    const Result<ProposeAction> request = readProposeArguments(step.call.arguments);
-    if (!request)
-        return answered(request.error());
-    Result<Proposal> proposal = catalog.propose(request->action, request->params);
-    if (!proposal)
-        return answered(proposal.error());
-    return CallPreviewed{step.id, step.call.id, *std::move(proposal), request->reason};
-}
-
-Execution executeApproved(History& history, const Catalog& catalog, const Action& action)
-{
-    RowChanges approved;
-    ListChanges query{.id = action.id};
-    do {
-        Result<Page<RowChange>> page = history.page(query);
-        if (!page)
-            return execution::Unavailable{page.error().message};
-        std::ranges::move(page->items, std::back_inserter(approved));
-        query.after = page->next;
-    } while (query.after);
-    return catalog.execute(action, approved);
-}
-
-} // namespace
 
 StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
                          const QProcessEnvironment& environment)
-    : m_configuration(configuration), m_readers(readers)
+    : m_configuration(configuration), m_readers(readers), m_tools(configuration, readers)
 {
-    m_queries.setObjectName("queries");
-    m_queries.setMaxThreadCount(8);
-    m_executions.setObjectName("executions");
-    m_executions.setMaxThreadCount(4);
     for (auto& [thread, streams] : m_agentThreads) {
         streams = new ModelStreams(environment, m_rateLimiter);
         streams->moveToThread(&thread);
@@ -93,12 +30,16 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
     QMetaObject::invokeMethod(streams, [streams, step, report = std::move(report), stream = std::move(stream)] {
         streams->expect(step, report, stream);
     });
-    m_readers.read([streams, step, toolkit = m_configuration.toolkit(),
-                    &registry = m_configuration.registry()](History& history) {
-        Result<PreparedCall> prepared = prepareCall(step, toolkit->config, registry, history);
+    const auto prepare = [streams, step, toolkit = m_configuration.toolkit(),
+                          &registry = m_configuration.registry()](History& history, std::vector<ToolSpec> tools) {
+        Result<PreparedCall> prepared = prepareCall(step, std::move(tools), toolkit->config, registry, history);
         QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
             streams->start(id, toolkit->config, std::move(prepared));
         });
+    };
+    m_tools.offer(step.agent.kind, step.agent.tools, [this, prepare](std::vector<ToolSpec> tools) {
+        m_readers.read(
+            [prepare, tools = std::move(tools)](History& history) mutable { prepare(history, std::move(tools)); });
     });
 }
 
@@ -110,44 +51,55 @@ void StepWorkers::cancel(const TurnId& id)
 
 void StepWorkers::start(const RunTool& step, Report report)
 {
-    if (step.call.name == getActionTool) {
-        return m_readers.read([step, report = std::move(report)](History& history) {
-            report(ToolAnswered{step.id, step.call.id, getAction(history, step)});
-        });
-    }
-    m_queries.start([step, report = std::move(report), toolkit = m_configuration.toolkit()] {
-        report(runOnSource(toolkit->catalog, step));
-    });
+    m_tools.run(step, std::move(report));
 }
 
 void StepWorkers::start(const Execute& step, Report report)
 {
-    m_executions.start([this, step, report = std::move(report), toolkit = m_configuration.toolkit()] {
-        m_readers.readHere([&](History& history) {
-            report(ExecutionEnded{step.action.id, executeApproved(history, toolkit->catalog, step.action)});
-        });
+    const Action& action = step.action;
+    const auto progressed = [this, id = action.id, session = action.sessionId,
+                             owner = ownerOf(action)](CallProgress progress) {
+        progress.sessionId = session;
+        progress.actionId = id;
+        progress.owner = owner;
+        m_announce({.progress = {std::move(progress)}});
+    };
+    m_tools.execute(action, progressed, [id = action.id, report = std::move(report)](Execution execution) {
+        report(ExecutionEnded{id, std::move(execution)});
     });
 }
 
-void StepWorkers::preview(const ProposeAction& request, Callback<Proposal> done)
+void StepWorkers::preview(const Intent& intent, Callback<Proposal> done)
 {
-    m_queries.start([request, done = std::move(done), toolkit = m_configuration.toolkit()] {
-        done(toolkit->catalog.propose(request.action, request.params));
-    });
+    m_tools.preview(intent, std::move(done));
+}
+
+void StepWorkers::cancel(const ActionId& id)
+{
+    m_tools.cancel(id);
+}
+
+void StepWorkers::answer(const Actor& actor, const Query& query, Callback<Json> done)
+{
+    answerWithTools(m_tools, actor, query, done);
+}
+
+void StepWorkers::reconfigure()
+{
+    m_tools.reconfigure();
+    m_announce({.toolsChanged = true});
 }
 
 void StepWorkers::finish()
 {
-    // Readers hand requests to the agent threads, so they end first.
+    // Tools hand work to the readers, and those to the agent threads, so they end in that order.
+    m_tools.finish();
     m_readers.finish();
     for (AgentThread& agents : m_agentThreads) {
         agents.thread.quit();
         agents.thread.wait();
         agents.streams = nullptr;
     }
-    m_queries.clear();
-    m_queries.waitForDone();
-    m_executions.waitForDone();
 }
 
 ModelStreams* StepWorkers::streamsOf(const AgentId& agent)

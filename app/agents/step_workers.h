@@ -2,7 +2,7 @@
 
 #include "app/agents/live_configuration.h"
 #include "app/agents/rate_limiter.h"
-#include "app/store/history_readers.h"
+#include "app/agents/tool_runner.h"
 
 #include <QThread>
 
@@ -10,8 +10,8 @@ namespace belay {
 
 class ModelStreams;
 
-/// Gives each step to the right threads: model streams to the agent threads, which never block, and work on
-/// users' databases to pools that do.
+/// Gives each step to the right threads: model streams to the agent threads, which never block, and tools to the
+/// `ToolRunner`.
 class StepWorkers : public Workers
 {
 public:
@@ -23,7 +23,11 @@ public:
     void cancel(const TurnId& id) override;
     void start(const RunTool& step, Report report) override;
     void start(const Execute& step, Report report) override;
-    void preview(const ProposeAction& request, Callback<Proposal> done) override;
+    void preview(const Intent& intent, Callback<Proposal> done) override;
+    void cancel(const ActionId& id) override;
+    void answer(const Actor& actor, const Query& query, Callback<Json> done) override;
+    void reconfigure() override;
+    void announceTo(Announce announce) override { m_announce = std::move(announce); }
 
     /// Aborts the streams, drops the reads that have not begun, and waits for the rest and for every execution.
     /// No step may be started after it.
@@ -42,8 +46,8 @@ private:
     HistoryReaders& m_readers;
     RateLimiter m_rateLimiter;
     std::array<AgentThread, 2> m_agentThreads;
-    QThreadPool m_queries;
-    QThreadPool m_executions; ///< Apart, so that an approval never waits behind slow queries.
+    Announce m_announce;
+    ToolRunner m_tools;
 };
 
 } // namespace belay

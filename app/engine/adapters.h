@@ -2,7 +2,7 @@
 
 /// What the engine needs from the world. app/agents implements it.
 
-#include "app/rules/context.h"
+#include "app/rules/decide.h"
 #include "app/rules/steps.h"
 #include "models/client/connection.h"
 
@@ -29,6 +29,7 @@ class Workers
 public:
     using Report = std::function<void(Input)>;
     using Stream = std::function<void(Delta)>;
+    using Announce = std::function<void(Update)>;
 
     virtual ~Workers() = default;
 
@@ -39,7 +40,18 @@ public:
     /// Each reports one result.
     virtual void start(const RunTool& step, Report report) = 0;
     virtual void start(const Execute& step, Report report) = 0;
-    virtual void preview(const ProposeAction& request, Callback<Proposal> done) = 0;
+    virtual void preview(const Intent& intent, Callback<Proposal> done) = 0;
+    /// Breaks off a call or a command, which still reports how it ended.
+    virtual void cancel(const ActionId& id) = 0;
+
+    /// Answers a `WorkerQuery` that the actor's role allows.
+    virtual void answer(const Actor& actor, const Query& query, Callback<Json> done) = 0;
+
+    /// The configuration has changed.
+    virtual void reconfigure() = 0;
+
+    /// Where to send news that is no commit, such as a call's progress. Called once, before any step.
+    virtual void announceTo(Announce announce) = 0;
 };
 
 } // namespace belay

@@ -1,5 +1,6 @@
 #include "app/engine/answers.h"
 
+#include "app/engine/call_state.h"
 #include "app/rules/decide.h"
 
 namespace belay {
@@ -55,6 +56,18 @@ public:
         return page;
     }
 
+    Result<CallState> read(const GetCall& query) { return readCall(m_history, m_actor, query); }
+
+    Result<Page<Rule>> read(const ListRules& /*query*/)
+    {
+        Page<Rule> page{m_present->configuration.rules()};
+        for (const Rule* rule : m_present->live.allRules()) {
+            if (!rule->expiresAt || m_present->now < *rule->expiresAt)
+                page.items.push_back(*rule);
+        }
+        return page;
+    }
+
     template<TowerQuery Q>
     Result<typename Q::Reply> read(const Q& /*query*/)
     {
@@ -83,32 +96,57 @@ bool isOneOf(const Query& query)
 
 } // namespace
 
+Result<> checkMayRead(const Actor& actor, const Query& query)
+{
+    return std::visit(
+        [&actor]<class Q>(const Q& /*asked*/) {
+            return allows(actor.role, Q::permission) ? Result<>(Done{}) : forbidden(actor, Q::name);
+        },
+        query);
+}
+
+bool isForWorkers(const Query& query)
+{
+    return std::visit([]<class Q>(const Q& /*asked*/) { return WorkerQuery<Q>; }, query);
+}
+
 bool readsChangingRecords(const Query& query)
 {
-    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent>(
-        query);
+    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent,
+                   ListRules>(query);
 }
 
 Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present* present)
 {
     return std::visit(
         [&]<class Q>(const Q& asked) -> Result<Json> {
-            if (!allows(actor.role, Q::permission))
-                return forbidden(actor, Q::name);
-            const Result<typename Q::Reply> reply = Answerer(history, actor, present).read(asked);
-            if (!reply)
-                return reply.error();
-            return encode(*reply);
+            if constexpr (WorkerQuery<Q>) {
+                return Error{ErrorCode::Invalid, "Only the engine's workers can answer that."};
+            } else {
+                const Result<typename Q::Reply> reply = Answerer(history, actor, present).read(asked);
+                if (!reply)
+                    return reply.error();
+                return encode(*reply);
+            }
         },
         query);
 }
 
 std::optional<Update> ownPartOf(const Update& update, const Actor& agent)
 {
-    Update own;
+    Update own{.toolsChanged = update.toolsChanged};
     std::ranges::copy_if(update.actions, std::back_inserter(own.actions),
                          [&agent](const Action& action) { return isOwnedBy(action, agent); });
-    return own.actions.empty() ? std::nullopt : std::optional(std::move(own));
+    std::ranges::copy_if(update.progress, std::back_inserter(own.progress),
+                         [&agent](const CallProgress& progress) { return progress.owner == agent.name; });
+    for (const Session& session : update.sessions) {
+        if (!session.guest || session.guest->owner != agent.name)
+            continue;
+        std::ranges::copy_if(update.messages, std::back_inserter(own.messages),
+                             [&session](const Message& message) { return message.sessionId == session.id; });
+    }
+    const bool isEmpty = own.actions.empty() && own.progress.empty() && own.messages.empty() && !own.toolsChanged;
+    return isEmpty ? std::nullopt : std::optional(std::move(own));
 }
 
 } // namespace belay

@@ -7,6 +7,9 @@
 
 namespace belay {
 
+Result<> checkMayRead(const Actor& actor, const Query& query);
+bool isForWorkers(const Query& query);
+
 /// Whether the query reads records that change. Those are answered between commits, on the engine's thread, so that
 /// a reply is never older than an update sent before it. The others read what is only ever added to.
 bool readsChangingRecords(const Query& query);
@@ -15,7 +18,9 @@ bool readsChangingRecords(const Query& query);
 struct Present
 {
     Configuration& configuration;
+    const State& live;
     Overview overview;
+    Timestamp now;
 };
 
 Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present* present = nullptr);

@@ -1,21 +1,29 @@
 #include "app/engine/batch.h"
 
 #include "app/engine/scheduler.h"
+#include "app/rules/guests.h"
 
 namespace belay {
 namespace {
 
 using Named = std::variant<std::monostate, SessionId, ActionId>;
 
-Named namedBy(const StartSession& command)
+Named namedBy(const AddRule& command, const Actor& /*actor*/)
+{
+    return command.rule.sessionId;
+}
+
+Named namedBy(const StartSession& command, const Actor& /*actor*/)
 {
     return command.requestedId;
 }
 
-Named namedBy(const auto& command)
+Named namedBy(const auto& command, [[maybe_unused]] const Actor& actor)
 {
     if constexpr (requires { command.id; })
         return command.id;
+    else if constexpr (requires { command.guest; })
+        return rules::sessionOfGuest(actor.name, command.guest);
     else
         return {};
 }
@@ -28,9 +36,10 @@ Batch::Batch(const State& live)
     change.records.below = &m_loaded;
 }
 
-Result<QString> Batch::loadWorkNamedBy(const Command& command, Store& store)
+Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
 {
-    const Named named = std::visit([](const auto& given) { return namedBy(given); }, command);
+    const Named named =
+        std::visit([&request](const auto& given) { return namedBy(given, request.actor); }, request.command);
     if (const auto* session = std::get_if<SessionId>(&named)) {
         const Result<> loaded = store.load(*session, m_loaded);
         return loaded ? Result(session->text) : loaded.error();

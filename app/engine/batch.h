@@ -26,7 +26,7 @@ public:
     Q_DISABLE_COPY_MOVE(Batch)
 
     /// Brings in the finished record that the command names, if any. Returns its work, for Scheduler::isDormant.
-    Result<QString> loadWorkNamedBy(const Command& command, Store& store);
+    Result<QString> loadWorkNamedBy(const Request& request, Store& store);
 
     /// Ask once the whole batch is decided, so that no reply is older than the update that goes before it.
     Json replyAbout(const Subject& subject);

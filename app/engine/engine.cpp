@@ -66,6 +66,12 @@ Engine::Engine(Parts parts)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Engine::runBatch);
+    m_parts.workers.announceTo([this](Update news) {
+        post([this, news = std::move(news)]() mutable {
+            news.overview = m_published;
+            emit updated(std::make_shared<const Update>(std::move(news)));
+        });
+    });
 }
 
 Result<> Engine::recover()
@@ -98,13 +104,7 @@ void Engine::submit(const Actor& actor, const CommandId& id, Command command, Ca
 void Engine::fetch(const Actor& actor, Query query, Callback<Json> done)
 {
     post([this, actor, query = std::move(query), done = std::move(done)] {
-        m_afterBatch.emplace_back([this, actor, query, done] {
-            const Present present{m_parts.configuration, overview()};
-            if (readsChangingRecords(query))
-                done(answer(m_history, actor, query, &present));
-            else
-                m_parts.readers.read([actor, query, done](History& history) { done(answer(history, actor, query)); });
-        });
+        m_afterBatch.emplace_back([this, actor, query, done] { read(actor, query, done); });
         runSoon();
     });
 }
@@ -152,6 +152,19 @@ void Engine::receive(const QString& key, Request request, Callback<Json> done)
         return done(stored->commandDigest == digest ? Result<Json>(stored->reply) : reusedId());
     m_callers[key] = {digest, {std::move(done)}};
     enqueue({std::move(request), key});
+}
+
+void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& done)
+{
+    if (const Result<> allowed = checkMayRead(actor, query); !allowed)
+        return done(allowed.error());
+    if (isForWorkers(query))
+        return m_parts.workers.answer(actor, query, done);
+    if (readsChangingRecords(query)) {
+        const Present present{m_parts.configuration, m_live, overview(), m_parts.clock()};
+        return done(answer(m_history, actor, query, &present));
+    }
+    m_parts.readers.read([actor, query, done](History& history) { done(answer(history, actor, query)); });
 }
 
 void Engine::enqueue(Arrival arrival)
@@ -204,6 +217,7 @@ void Engine::review(Timestamp now)
     if (m_parts.configuration.refresh()) {
         for (const auto& [id, record] : m_live.actions)
             reviews.push_back({ActionReviewed{id}});
+        m_parts.workers.reconfigure();
     }
     m_arrivals.insert(m_arrivals.begin(), reviews.begin(), reviews.end());
 }
@@ -213,7 +227,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
     const Request& request = std::get<Request>(arrival.input);
     const auto refuse = [&](const Error& error) { batch.outcomes.push_back({arrival.key, request.command, error}); };
 
-    const Result<QString> work = batch.loadWorkNamedBy(request.command, m_parts.store);
+    const Result<QString> work = batch.loadWorkNamedBy(request, m_parts.store);
     if (!work)
         return refuse(work.error());
     const Context context = contextFor(*work, now);
@@ -234,9 +248,9 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
     batch.outcomes.push_back({arrival.key, request.command, std::move(decision->subject)});
 }
 
-void Engine::previewFor(Arrival arrival, const ProposeAction& request)
+void Engine::previewFor(Arrival arrival, const Intent& intent)
 {
-    m_parts.workers.preview(request, [this, arrival = std::move(arrival)](Result<Proposal> proposal) {
+    m_parts.workers.preview(intent, [this, arrival = std::move(arrival)](Result<Proposal> proposal) {
         post([this, arrival = arrival, proposal = std::move(proposal)]() mutable {
             if (!proposal)
                 return reply(arrival.key, proposal.error());

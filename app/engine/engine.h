@@ -56,13 +56,14 @@ private:
 
     void post(std::function<void()> work);
     void receive(const QString& key, Request request, Callback<Json> done);
+    void read(const Actor& actor, const Query& query, const Callback<Json>& done);
     void enqueue(Arrival arrival);
     void runSoon();
     void runBatch();
 
     void review(Timestamp now);
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
-    void previewFor(Arrival arrival, const ProposeAction& request);
+    void previewFor(Arrival arrival, const Intent& intent);
 
     Context contextFor(const QString& work, Timestamp now);
 

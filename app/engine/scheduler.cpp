@@ -108,6 +108,8 @@ void Scheduler::start(const Execute& step)
 {
     if (Workers::Report report = claim("execute " + step.action.id.text))
         m_workers.start(step, std::move(report));
+    if (step.cancelled)
+        m_workers.cancel(step.action.id);
 }
 
 Workers::Report Scheduler::claim(const QString& stepKey)

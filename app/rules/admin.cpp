@@ -73,7 +73,7 @@ Result<Subject> handle(Draft& draft, const DeleteAgent& command)
     for (const SessionId& id : draft.records().sessionIds()) {
         for (const AgentId& member : agentsOf(*draft.find(id))) {
             const Agent& agent = *draft.find(member);
-            if (agent.kind == command.agent && !agent.endedAt && isActive(*draft.find(id)))
+            if (agent.kind == command.agent && !agent.endedAt && !agent.isGuest() && isActive(*draft.find(id)))
                 stopAgent(draft, member);
         }
     }

@@ -5,8 +5,8 @@ namespace belay {
 bool Change::isEmpty() const
 {
     return records.sessions.empty() && records.agents.empty() && records.actions.empty() && records.tokens.empty()
-        && rows.empty() && messages.empty() && deliveries.empty() && memories.empty() && forgettings.empty()
-        && events.empty();
+        && records.rules.empty() && rows.empty() && messages.empty() && deliveries.empty() && memories.empty()
+        && forgettings.empty() && events.empty();
 }
 
 void Change::absorb(Change later)

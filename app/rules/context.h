@@ -22,6 +22,8 @@ public:
 
     [[nodiscard]] virtual Limits limits() const = 0;
     [[nodiscard]] virtual Budget budget() const = 0;
+    /// It stays valid while one input is decided.
+    [[nodiscard]] virtual const std::vector<Rule>& rules() const = 0;
     [[nodiscard]] virtual std::optional<Price> priceOf(const QString& model) const = 0;
     /// What the agent would be with this text as its file.
     [[nodiscard]] virtual Result<AgentInfo> previewAgent(const QString& name, const QString& text) const = 0;

@@ -1,10 +1,10 @@
 #include "app/rules/control.h"
 
 #include "app/rules/budget.h"
+#include "app/rules/calls.h"
 #include "app/rules/coordination.h"
 #include "app/rules/outcomes.h"
 #include "app/rules/sessions.h"
-#include "app/rules/turns.h"
 #include "models/domain/codec.h"
 
 namespace belay::rules {
@@ -29,9 +29,8 @@ void interrupt(Draft& draft, Agent& agent)
         }
         if (open.actionId.isEmpty())
             answerCall(draft, agent, open.call.id, "Cancelled: the operator stopped you.", "cancelled").isError = true;
-        else if (draft.find(open.actionId)->action.status != ActionStatus::Executing)
-            withdraw(draft, draft.edit(open.actionId), agentStoppedNote);
-        // An execution under way cannot be taken back, so its call waits for the true outcome.
+        else
+            callOff(draft, draft.edit(open.actionId), agentStoppedNote);
     }
     agent.owesReply = false;
 }
@@ -41,8 +40,11 @@ void stopWhole(Draft& draft, Session& session)
     session.status = SessionStatus::Stopped;
     session.statusReason = QString("Stopped by %1.").arg(draft.actor());
     draft.log(session, EventType::SessionStopped, Severity::Info, session.statusReason);
-    for (const QString& name : session.agents)
-        interrupt(draft, draft.edit(agentIdOf(session.id, name)));
+    for (const AgentId& id : agentsOf(session)) {
+        // A guest's subagents hang on no call of their parent's.
+        if (const Agent& agent = *draft.find(id); agent.parent.isEmpty() || (agent.isGuest() && !agent.calls.empty()))
+            interrupt(draft, draft.edit(id));
+    }
 }
 
 void pauseWhole(Draft& draft, Session& session)
@@ -58,6 +60,9 @@ void resumeWhole(Draft& draft, Session& session)
     for (const AgentId& id : agentsOf(session)) {
         if (draft.find(id)->modelCalls >= limit)
             draft.edit(id).modelCalls = 0;
+        // No message from an operator can reach a guest to lift these.
+        if (session.guest)
+            draft.edit(id).setbacks.clear();
     }
     session.status = SessionStatus::Running;
     session.statusReason.clear();
@@ -112,7 +117,8 @@ Result<Subject> handle(Draft& draft, const ResumeSession& command)
         return setPaused(draft, session, command.agent, false);
     if (session.status == SessionStatus::Running && draft.context().dormant)
         return Subject(session.id);
-    if (session.status != SessionStatus::Paused && session.status != SessionStatus::Failed)
+    const bool letsGuestBack = session.guest && session.status == SessionStatus::Stopped;
+    if (session.status != SessionStatus::Paused && session.status != SessionStatus::Failed && !letsGuestBack)
         return wrongStatus(session, "resumed");
     if (session.overBudget)
         return Error{ErrorCode::Conflict, session.statusReason};
@@ -202,7 +208,7 @@ void stopAgent(Draft& draft, const AgentId& id)
     interrupt(draft, agent);
     agent.stopped = true;
     agent.endedAt = draft.now();
-    if (!agent.parent.isEmpty())
+    if (!agent.parent.isEmpty() && !agent.isGuest())
         finishSubagent(draft, agent, Error{ErrorCode::Refused, "The operator stopped it before it had an answer."});
 }
 

@@ -1,7 +1,7 @@
 #include "app/rules/coordination.h"
 
+#include "app/rules/calls.h"
 #include "app/rules/sessions.h"
-#include "app/rules/turns.h"
 #include "models/domain/codec.h"
 #include "models/domain/text.h"
 
@@ -143,6 +143,8 @@ Progress callTower(Draft& draft, Agent& agent, OpenCall& open)
         && (draft.find(agentIdOf(agent.sessionId, given->to)) || !QStringList{"operator", "tower"}.contains(given->to));
     if (toAgent && given->question)
         return Error{ErrorCode::Invalid, "Only the operator answers a question. Leave out \"to\" or \"question\"."};
+    if (toAgent && agent.isGuest())
+        return Error{ErrorCode::Invalid, "There is no other agent in your session. Leave out \"to\"."};
     if (toAgent)
         return sendNote(draft, agent, *given);
     if (given->question || given->why == Why::Blocked)

@@ -1,13 +1,17 @@
 #include "app/rules/decide.h"
 
 #include "app/rules/admin.h"
+#include "app/rules/calls.h"
 #include "app/rules/control.h"
 #include "app/rules/coordination.h"
 #include "app/rules/crews.h"
 #include "app/rules/execution.h"
+#include "app/rules/guest_calls.h"
+#include "app/rules/guests.h"
 #include "app/rules/proposals.h"
 #include "app/rules/sessions.h"
 #include "app/rules/settle.h"
+#include "app/rules/standing.h"
 #include "app/rules/turns.h"
 #include "models/domain/text.h"
 
@@ -69,7 +73,7 @@ std::set<SessionId> touchedSessions(const State& layer)
 Result<Decision> decide(const State& state, const Input& input, const Context& context)
 {
     const auto* request = std::get_if<Request>(&input);
-    Draft draft(state, context, request ? request->actor.name : engineActor);
+    Draft draft(state, context, request ? request->actor : Actor{engineActor});
     Result<Subject> subject = std::visit([&draft](const auto& given) { return dispatch(draft, given); }, input);
     if (!subject)
         return subject.error();
@@ -78,25 +82,28 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
     return Decision{draft.take(), *std::move(subject)};
 }
 
-Result<std::optional<ProposeAction>> previewNeededBy(const State& state, const Request& request, const Context& context)
+Result<std::optional<Intent>> previewNeededBy(const State& state, const Request& request, const Context& context)
 {
     if (const auto allowed = checkRole(request); !allowed)
         return allowed.error();
     const auto* propose = std::get_if<ProposeAction>(&request.command);
     const auto* edit = std::get_if<EditAction>(&request.command);
     if (request.proposal || (!propose && !edit))
-        return std::optional<ProposeAction>();
+        return std::optional<Intent>();
     if (const auto problem = context.setup.problem())
         return *problem;
     if (propose)
-        return std::optional(*propose);
+        return std::optional(Intent{propose->action, propose->params});
 
     const auto old = rules::undecided(state, edit->id, context.now);
     if (!old)
         return old.error();
     if (!edit->params.is_object())
         return Error{ErrorCode::Invalid, "\"params\" must be an object."};
-    ProposeAction edited{.action = (*old)->action, .params = (*old)->params};
+    const Action& action = **old;
+    if (action.kind == ActionKind::Delegated || isRuledRead(action))
+        return Error{ErrorCode::Conflict, "This call cannot be edited. Reject it, and say what to do instead."};
+    Intent edited{action.action, action.params, action.kind, action.agent};
     edited.params.update(edit->params);
     return std::optional(edited);
 }

@@ -20,14 +20,22 @@ struct Decision
     Subject subject;
 };
 
+/// Something to preview.
+struct Intent
+{
+    QString action;
+    Json params;
+    ActionKind kind = ActionKind::Rows;
+    QString agent; ///< See Action::agent.
+};
+
 /// The whole of Belay's behaviour, as a pure function. `state` must hold all live records, and the one that a
 /// command names. A result that comes too late to matter gives an empty change.
 Result<Decision> decide(const State& state, const Input& input, const Context& context);
 
 /// What must be previewed before the request can be decided, if anything. It refuses what `decide` would refuse
 /// anyway, so that no such request reaches a database.
-Result<std::optional<ProposeAction>> previewNeededBy(const State& state, const Request& request,
-                                                     const Context& context);
+Result<std::optional<Intent>> previewNeededBy(const State& state, const Request& request, const Context& context);
 
 Error forbidden(const Actor& actor, const char* requestName);
 Error noSuch(const SessionId& id);

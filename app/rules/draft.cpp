@@ -4,7 +4,7 @@
 
 namespace belay::rules {
 
-Draft::Draft(const State& state, const Context& context, QString actor) : m_context(context), m_actor(std::move(actor))
+Draft::Draft(const State& state, const Context& context, Actor actor) : m_context(context), m_actor(std::move(actor))
 {
     m_change.records.below = &state;
 }
@@ -12,7 +12,7 @@ Draft::Draft(const State& state, const Context& context, QString actor) : m_cont
 Event& Draft::log(EventType type, Severity severity, const QString& summary)
 {
     m_change.events.push_back(
-        {.time = now(), .type = type, .severity = severity, .actor = m_actor, .summary = shortened(summary, 500)});
+        {.time = now(), .type = type, .severity = severity, .actor = actor(), .summary = shortened(summary, 500)});
     return m_change.events.back();
 }
 

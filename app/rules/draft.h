@@ -10,12 +10,13 @@ namespace belay::rules {
 class Draft
 {
 public:
-    Draft(const State& state, const Context& context, QString actor);
+    Draft(const State& state, const Context& context, Actor actor);
 
     [[nodiscard]] const Context& context() const { return m_context; }
     [[nodiscard]] Timestamp now() const { return m_context.now; }
     /// Who sent the command, or else `engineActor`.
-    [[nodiscard]] const QString& actor() const { return m_actor; }
+    [[nodiscard]] const QString& actor() const { return m_actor.name; }
+    [[nodiscard]] Role role() const { return m_actor.role; }
 
     Change& change() { return m_change; }
     State& records() { return m_change.records; }
@@ -41,7 +42,7 @@ public:
 
 private:
     const Context& m_context;
-    QString m_actor;
+    Actor m_actor;
     Change m_change;
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/rules/outcomes.h"
 #include "app/rules/proposals.h"
+#include "app/rules/verdicts.h"
 #include "models/domain/digest.h"
 
 namespace belay::rules {
@@ -11,16 +12,17 @@ using namespace std::chrono_literals;
 
 constexpr Milliseconds tokenLifetime = 5min;
 
-QString boundTo(const Action& action, const QString& secret)
+QString boundTo(const Action& action, const QString& secretDigest)
 {
-    return secret + ' ' + action.id.text + ' ' + action.digest;
+    return secretDigest + ' ' + action.id.text + ' ' + action.digest;
 }
 
-bool isAgentStopped(const State& state, const ActionRecord& record)
+bool isUnwanted(const State& state, const ActionRecord& record)
 {
-    return !record.agentId.isEmpty()
-        && (state.find(record.agentId)->stopped
-            || state.find(record.action.sessionId)->status == SessionStatus::Stopped);
+    return record.cancelled
+        || (!record.agentId.isEmpty()
+            && (state.find(record.agentId)->stopped
+                || state.find(record.action.sessionId)->status == SessionStatus::Stopped));
 }
 
 ActionRecord* executing(Draft& draft, const ActionId& id)
@@ -29,14 +31,32 @@ ActionRecord* executing(Draft& draft, const ActionId& id)
     return record && record->action.status == ActionStatus::Executing ? &draft.edit(id) : nullptr;
 }
 
-void markUnknown(Draft& draft, ActionRecord& record, const QString& cause)
+Result<> checkToken(const Draft& draft, const ActionRecord* record, const QString& secret)
 {
-    close(record, ActionStatus::Unknown,
-          cause
-              + " The source keeps no receipts, so Belay cannot tell whether the change was made, and will not "
-                "send it again. Look at the data, then resolve this action.");
-    draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
-    tellAgent(draft, record);
+    if (!record || !record->token
+        || !matchesDigest(boundTo(record->action, digestOf(secret.toUtf8())), record->token->digest))
+        return Error{ErrorCode::Unauthorized, "The token is wrong, or has been used."};
+    if (draft.now() >= record->token->expiresAt)
+        return Error{ErrorCode::Unauthorized, "The token has expired."};
+    return Done{};
+}
+
+/// The last moment at which a rule can stop it.
+void beginExecution(Draft& draft, ActionRecord& record)
+{
+    if (const Rule* rule = denialOf(draft, record))
+        return withdraw(draft, record, deniedBy(*rule).message);
+    if (record.action.kind != ActionKind::Delegated) {
+        record.action.status = ActionStatus::Executing;
+        return;
+    }
+    record.action.handedOver = true;
+    record.action.expiresAt = draft.now() + draft.context().setup.limits().proposalLifetime;
+}
+
+void conclude(Draft& draft, ActionRecord& record, const execution::Answered& answered)
+{
+    concludeCall(draft, record, answered);
 }
 
 void conclude(Draft& draft, ActionRecord& record, const execution::Written& written)
@@ -55,11 +75,12 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
     draft.log(record.action, EventType::ActionStale, Severity::Attention,
               "the data changed after the preview; nothing was written");
     const Action& old = record.action;
-    if (!stale.fresh || isAgentStopped(draft.records(), record))
+    if (!stale.fresh || isUnwanted(draft.records(), record))
         return tellAgent(draft, record);
-    replace(draft, record,
-            {old.action, old.description, old.source, old.params, old.definition, old.guarantee, *stale.fresh},
-            "The data changed, so it is proposed afresh");
+    replace(
+        draft, record,
+        {old.action, old.description, old.source, old.params, old.definition, old.guarantee, *stale.fresh, old.kind},
+        "The data changed, so it is proposed afresh");
 }
 
 void conclude(Draft& draft, ActionRecord& record, const execution::Failed& failed)
@@ -74,11 +95,13 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
 {
     Action& action = record.action;
     record.mayHaveWritten = record.mayHaveWritten || unavailable.mayHaveWritten;
+    if (record.mayHaveWritten && record.harmless)
+        return conclude(draft, record, execution::Failed{unavailable.reason});
     if (record.mayHaveWritten && action.guarantee == Guarantee::AtMostOnce)
         return markUnknown(draft, record, unavailable.reason);
     if (!record.mayHaveWritten) {
-        if (isAgentStopped(draft.records(), record))
-            return withdraw(draft, record, agentStoppedNote);
+        if (isUnwanted(draft.records(), record))
+            return withdraw(draft, record, record.cancelled ? "It was called off before it began." : agentStoppedNote);
         if (draft.now() >= action.expiresAt)
             return expire(draft, record, "Its source stayed unavailable. " + unavailable.reason);
         action.status = ActionStatus::Approved;
@@ -95,8 +118,13 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
 
 bool isDue(const State& state, const ActionRecord& record)
 {
-    return record.action.status == ActionStatus::Approved && !record.retryAt
-        && (record.agentId.isEmpty() || !state.isPaused(*state.find(record.agentId)));
+    return record.action.status == ActionStatus::Approved && !record.retryAt && !record.action.awaitsToken
+        && !record.action.handedOver && (record.agentId.isEmpty() || !state.isPaused(*state.find(record.agentId)));
+}
+
+void bindToken(Draft& draft, ActionRecord& record, const QString& secretDigest)
+{
+    record.token = {digestOf(boundTo(record.action, secretDigest).toUtf8()), draft.now() + tokenLifetime};
 }
 
 Result<> handle(Draft& draft, const TokenMinted& input)
@@ -105,23 +133,36 @@ Result<> handle(Draft& draft, const TokenMinted& input)
     if (!found || !isDue(draft.records(), *found))
         return Error{ErrorCode::Conflict, QString("Action %1 is not due to run.").arg(input.id.text)};
     // A token that a crash left unspent is void from here on.
-    draft.edit(input.id).token = {digestOf(boundTo(found->action, input.secret).toUtf8()), draft.now() + tokenLifetime};
+    bindToken(draft, draft.edit(input.id), digestOf(input.secret.toUtf8()));
     return Done{};
 }
 
 Result<> handle(Draft& draft, const TokenPresented& input)
 {
     const ActionRecord* found = draft.find(input.id);
-    if (!found || !found->token || !matchesDigest(boundTo(found->action, input.secret), found->token->digest))
-        return Error{ErrorCode::Unauthorized, "The token is wrong, or has been used."};
-    if (draft.now() >= found->token->expiresAt)
-        return Error{ErrorCode::Unauthorized, "The token has expired."};
+    if (const auto valid = checkToken(draft, found, input.secret); !valid)
+        return valid.error();
     if (!isDue(draft.records(), *found))
         return Error{ErrorCode::Conflict, QString("Action %1 is not due to run.").arg(input.id.text)};
     ActionRecord& record = draft.edit(input.id);
     record.token.reset();
-    record.action.status = ActionStatus::Executing;
+    beginExecution(draft, record);
     return Done{};
+}
+
+Result<Subject> handle(Draft& draft, const ExecuteAction& command)
+{
+    if (const auto valid = checkToken(draft, draft.find(command.id), command.token); !valid)
+        return valid.error();
+    ActionRecord& record = draft.edit(command.id);
+    record.token.reset();
+    record.action.awaitsToken = false;
+    // During a pause it is now an approval like any other, and runs on resume.
+    if (isDue(draft.records(), record)) {
+        record.action.note.clear();
+        beginExecution(draft, record);
+    }
+    return Subject(command.id);
 }
 
 Result<> handle(Draft& draft, const ExecutionEnded& input)
@@ -136,7 +177,7 @@ Result<> handle(Draft& draft, const ExecutionInterrupted& input)
     if (ActionRecord* record = executing(draft, input.id)) {
         record->mayHaveWritten = true;
         if (record->action.guarantee == Guarantee::AtMostOnce)
-            markUnknown(draft, *record, "Belay stopped while the action was running.");
+            conclude(draft, *record, execution::Unavailable{"Belay stopped while the action was running."});
     }
     return Done{};
 }

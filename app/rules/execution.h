@@ -6,12 +6,16 @@
 
 namespace belay::rules {
 
+/// Replaces any token that the action has.
+void bindToken(Draft& draft, ActionRecord& record, const QString& secretDigest);
+
+Result<Subject> handle(Draft& draft, const ExecuteAction& command);
 Result<> handle(Draft& draft, const TokenMinted& input);
 Result<> handle(Draft& draft, const TokenPresented& input);
 Result<> handle(Draft& draft, const ExecutionEnded& input);
 Result<> handle(Draft& draft, const ExecutionInterrupted& input);
 
-/// Approved, and held back by neither a pause nor a wait for its source.
+/// Approved, and held back by neither a pause nor a wait for its source or for a client.
 bool isDue(const State& state, const ActionRecord& record);
 
 } // namespace belay::rules

@@ -1,6 +1,6 @@
 #include "app/rules/outcomes.h"
 
-#include "app/rules/turns.h"
+#include "app/rules/calls.h"
 #include "models/domain/codec.h"
 
 namespace belay::rules {
@@ -9,7 +9,7 @@ void close(ActionRecord& record, ActionStatus status, const QString& note)
 {
     record.action.status = status;
     record.action.note = note;
-    record.action.held = false;
+    record.action.held = record.action.awaitsToken = record.action.handedOver = false;
     record.token.reset();
     record.retryAt.reset();
 }
@@ -20,7 +20,10 @@ void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& writt
         return;
     Agent& agent = draft.edit(record.agentId);
     const QString callId = callAwaiting(agent, record.action.id).call.id;
-    answerCall(draft, agent, callId, reportForModel(record, written), nameOf(record.action.status));
+    const Action& action = record.action;
+    // To `propose_action` any decision is an answer. Another tool that did not run has failed.
+    answerCall(draft, agent, callId, toText(reportForModel(record, written)), nameOf(action.status)).isError =
+        action.kind != ActionKind::Rows && action.status != ActionStatus::Executed;
 }
 
 void withdraw(Draft& draft, ActionRecord& record, const QString& note)
@@ -37,13 +40,65 @@ void expire(Draft& draft, ActionRecord& record, const QString& note)
     tellAgent(draft, record);
 }
 
+void markUnknown(Draft& draft, ActionRecord& record, const QString& cause)
+{
+    const bool isRows = record.action.kind == ActionKind::Rows;
+    close(record, ActionStatus::Unknown,
+          cause
+              + (isRows ? " The source keeps no receipts, so Belay cannot tell whether the change was made, and will "
+                          "not send it again. Look at the data, then resolve this action."
+                        : " Belay cannot tell whether it took effect, and will not send it again. Find out, then "
+                          "resolve this action."));
+    draft.records().doubts[{record.effect, record.action.id}] = true;
+    draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
+    tellAgent(draft, record);
+}
+
+void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered& answered)
+{
+    const bool failed = answered.isError;
+    const QString summary = answered.summary.isEmpty() ? QString(failed ? "an error" : "done") : answered.summary;
+    close(record, failed ? ActionStatus::Failed : ActionStatus::Executed,
+          failed ? QString("It ran and failed: %1.").arg(summary) : QString());
+    draft
+        .log(record.action, failed ? EventType::ActionFailed : EventType::ActionExecuted,
+             failed ? Severity::Attention : Severity::Success, summary)
+        .details["approved_by"] = record.action.decidedBy;
+    if (record.agentId.isEmpty())
+        return;
+
+    Agent& agent = draft.edit(record.agentId);
+    const QString edit =
+        record.edited ? "The operator changed the arguments to " + toText(record.action.params) + ".\n\n" : QString();
+    Message& message =
+        answerCall(draft, agent, callAwaiting(agent, record.action.id).call.id, edit + answered.text, summary);
+    message.isError = failed;
+    message.duration = draft.now() - record.action.decidedAt.value_or(draft.now());
+    record.resultSeq = message.seq;
+    if (!agent.isGuest() || !answered.result.is_object())
+        return;
+    message.providerData = answered.result;
+    if (record.edited && member(answered.result, "content").is_array())
+        message.providerData["content"].push_back({{"type", "text"}, {"text", edit.trimmed()}});
+}
+
+void callOff(Draft& draft, ActionRecord& record, const QString& note)
+{
+    if (record.action.handedOver)
+        markUnknown(draft, record, note);
+    else if (record.action.status != ActionStatus::Executing)
+        withdraw(draft, record, note);
+    else
+        record.cancelled = record.action.kind == ActionKind::Call || record.action.kind == ActionKind::Shell;
+}
+
 void noteRows(Event& event, const RowChanges& changes)
 {
     event.details["rows"] = changes.size();
     event.details["rows_digest"] = contentDigest(changes);
 }
 
-QString reportForModel(const ActionRecord& record, const RowChanges& changes)
+Json reportForModel(const ActionRecord& record, const RowChanges& changes)
 {
     constexpr qsizetype maxBytes = 32 * kibibyte;
     Json rows = Json::array();
@@ -69,7 +124,7 @@ QString reportForModel(const ActionRecord& record, const RowChanges& changes)
                    {"changes", std::move(rows)}, {"change_count", action.changeCount}};
     if (!action.replacedBy.isEmpty())
         report["replaced_by"] = action.replacedBy.text;
-    return toText(report);
+    return report;
 }
 
 } // namespace belay::rules

@@ -17,11 +17,18 @@ void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& writt
 void withdraw(Draft& draft, ActionRecord& record, const QString& note);
 void expire(Draft& draft, ActionRecord& record, const QString& note);
 
+void markUnknown(Draft& draft, ActionRecord& record, const QString& cause);
+void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered& answered);
+
+/// Ends an open action as far as that is still possible: it is withdrawn if it has not begun, and otherwise a call is
+/// broken off, while a transaction runs to its true outcome.
+void callOff(Draft& draft, ActionRecord& record, const QString& note);
+
 /// Ties the rows, which are stored beside the audit, to its chain.
 void noteRows(Event& event, const RowChanges& changes);
 
 /// An action as a model is told of it: with its first rows, and without hidden columns.
-QString reportForModel(const ActionRecord& record, const RowChanges& changes);
+Json reportForModel(const ActionRecord& record, const RowChanges& changes);
 
 constexpr int rowsInReport = 20;
 

@@ -1,7 +1,10 @@
 #include "app/rules/proposals.h"
 
+#include "app/rules/calls.h"
+#include "app/rules/execution.h"
 #include "app/rules/outcomes.h"
-#include "app/rules/turns.h"
+#include "app/rules/standing.h"
+#include "app/rules/verdicts.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
 
@@ -32,7 +35,33 @@ bool isStalled(const ActionRecord& record, const Context& context)
 {
     const ActionStatus status = record.action.status;
     const bool approved = status == ActionStatus::Approved || status == ActionStatus::Executing;
-    return approved && (record.action.held ? record.failedAttempts > 0 : context.dormant);
+    return approved && !record.action.awaitsToken && !record.action.handedOver
+        && (record.action.held ? record.failedAttempts > 0 : context.dormant);
+}
+
+QString summaryOf(const Proposal& proposal)
+{
+    const RowChanges& changes = proposal.preview.changes;
+    if (!proposal.summary.isEmpty())
+        return proposal.summary;
+    if (proposal.kind == ActionKind::Rows)
+        return summarize(changes);
+    return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
+}
+
+/// Why an action that has not begun must not, now that the configuration is what it is; empty if it may.
+QString objectionTo(Draft& draft, const ActionRecord& record)
+{
+    if (const Rule* rule = denialOf(draft, record))
+        return deniedBy(*rule).message;
+    const Action& action = record.action;
+    const QString definition = action.definition.isEmpty() ? QString() : draft.context().setup.definitionOf(action);
+    if (definition == action.definition)
+        return {};
+    if (action.kind != ActionKind::Rows)
+        return QString("Its tool was %1 after it was proposed.").arg(definition.isEmpty() ? "removed" : "redefined");
+    return definition.isEmpty() ? "The action was removed from belay.json after it was proposed."
+                                : "The action or its source was redefined in belay.json after it was proposed.";
 }
 
 } // namespace
@@ -61,10 +90,12 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     const auto id = draft.newId<ActionId>("act_");
     ActionRecord& record = draft.records().actions[id] = std::move(origin);
     record.effect = effectOf(proposal);
+    record.harmless = proposal.harmless;
 
     Action& action = record.action;
     action.id = id;
     action.number = draft.context().nextNumber();
+    action.kind = proposal.kind;
     action.action = proposal.action;
     action.description = proposal.description;
     action.source = proposal.source;
@@ -73,7 +104,10 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.guarantee = proposal.guarantee;
     action.checks = proposal.preview.checks;
     action.changeCount = std::ssize(changes);
-    action.summary = summarize(changes);
+    action.summary = summaryOf(proposal);
+    action.remarks = proposal.remarks;
+    if (const ActionId doubt = draft.records().doubtAbout(record.effect); !doubt.isEmpty())
+        action.remarks.prepend(QString("Possible duplicate: %1 is the same, and may have run.").arg(doubt.text));
     action.createdAt = draft.now();
     action.expiresAt = draft.now() + draft.context().setup.limits().proposalLifetime;
     // A proposer sees the digest and knows all else that went into it, so it could test guesses at a hidden value.
@@ -96,9 +130,12 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
     const Action origin{.reason = old.action.reason,
                         .sessionId = old.action.sessionId,
                         .proposedBy = old.action.proposedBy,
+                        .agent = old.action.agent,
+                        .guestOwner = old.action.guestOwner,
                         .replaces = old.action.id};
-    ActionRecord& fresh =
-        addProposal(draft, proposal, {.action = origin, .agentId = old.agentId, .edited = old.edited}, draft.actor());
+    ActionRecord& fresh = addProposal(
+        draft, proposal, {.action = origin, .agentId = old.agentId, .edited = old.edited, .party = old.party},
+        draft.actor());
     old.action.replacedBy = fresh.action.id;
     if (!old.agentId.isEmpty()) {
         Agent& agent = draft.edit(old.agentId);
@@ -110,7 +147,19 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
 Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposal& proposal)
 {
     const Action origin{.reason = command.reason, .proposedBy = draft.actor()};
-    return Subject(addProposal(draft, proposal, {.action = origin}, draft.actor()).action.id);
+    const auto party = draft.role() == Role::Agent ? std::optional(Party{{draft.actor()}}) : std::nullopt;
+    ActionRecord& record = addProposal(draft, proposal, {.action = origin, .party = party}, draft.actor());
+    // A refusal would leave no trace, and a rule's decision belongs in the audit.
+    if (const Rule* rule = denialOf(draft, record)) {
+        record.action.decidedBy = ruleActor(rule->name);
+        record.action.decidedAt = draft.now();
+        close(record, ActionStatus::Rejected, deniedBy(*rule).message);
+        draft.log(record.action, EventType::ActionRejected, Severity::Attention, "denied").actor =
+            record.action.decidedBy;
+    } else {
+        approveByRule(draft, record, proposal.preview.changes);
+    }
+    return Subject(record.action.id);
 }
 
 Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& proposal)
@@ -131,7 +180,8 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
 {
     if (const auto problem = draft.context().setup.problem())
         return *problem;
-    if (const ActionRecord* found = draft.find(command.id); found && isStalled(*found, draft.context())) {
+    if (const ActionRecord* found = draft.find(command.id);
+        found && command.tokenDigest.isEmpty() && isStalled(*found, draft.context())) {
         ActionRecord& record = draft.edit(command.id);
         record.retryAt.reset();
         record.action.held = false;
@@ -139,7 +189,18 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
     }
     if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
         return open.error();
-    Action& action = draft.edit(command.id).action;
+    ActionRecord& record = draft.edit(command.id);
+    if (const Rule* rule = denialOf(draft, record))
+        return Error{ErrorCode::Conflict,
+                     QString("The rule \"%1\" denies this action. Reject it, or remove that rule.").arg(rule->name)};
+    if (const auto allowed = command.allow ? allowFromCard(draft, record, *command.allow) : Done{}; !allowed)
+        return allowed.error();
+    Action& action = record.action;
+    if (!command.tokenDigest.isEmpty()) {
+        bindToken(draft, record, command.tokenDigest);
+        action.awaitsToken = true;
+        action.note = "It runs when its token is shown to execute_action.";
+    }
     action.status = ActionStatus::Approved;
     recordDecision(draft, action);
     draft.log(action, EventType::ActionApproved, Severity::Success, action.summary);
@@ -149,7 +210,8 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
 Result<Subject> handle(Draft& draft, const RejectAction& command)
 {
     const ActionRecord* found = draft.find(command.id);
-    const bool callsOff = found && found->action.status == ActionStatus::Approved && found->action.held;
+    const bool callsOff =
+        found && found->action.status == ActionStatus::Approved && (found->action.held || found->action.awaitsToken);
     if (const auto open = undecided(draft.records(), command.id, draft.now()); !open && !callsOff)
         return open.error();
 
@@ -179,6 +241,7 @@ Result<Subject> handle(Draft& draft, const ResolveAction& command)
         return Error{ErrorCode::Invalid, "\"outcome\" must be executed or failed."};
 
     ActionRecord& record = draft.edit(command.id);
+    draft.records().doubts[{record.effect, command.id}] = false;
     const QString finding = command.note.trimmed().isEmpty() ? QString(".") : ": " + command.note.trimmed();
     close(record, command.outcome,
           QString("Resolved as %1 by %2%3").arg(nameOf(command.outcome), draft.actor(), finding));
@@ -193,11 +256,13 @@ Result<> handle(Draft& draft, const ActionReviewed& input)
     if (!found || !isOpen(found->action.status))
         return Done{};
     const Action& action = found->action;
-    const QString definition = draft.context().setup.definitionOf(action);
-    if (action.status != ActionStatus::Executing && definition != action.definition) {
-        withdraw(draft, draft.edit(input.id),
-                 definition.isEmpty() ? "The action was removed from belay.json after it was proposed."
-                                      : "The action or its source was redefined in belay.json after it was proposed.");
+    const bool begun = action.status == ActionStatus::Executing || action.handedOver;
+    if (const QString objection = begun ? QString() : objectionTo(draft, *found); !objection.isEmpty()) {
+        withdraw(draft, draft.edit(input.id), objection);
+    } else if (action.handedOver && draft.now() >= action.expiresAt) {
+        markUnknown(draft, draft.edit(input.id), "Its agent never reported the outcome.");
+    } else if (action.awaitsToken && draft.now() >= found->token->expiresAt) {
+        expire(draft, draft.edit(input.id), "It was approved, but its token was not used in time.");
     } else if (action.status == ActionStatus::Proposed && draft.now() >= action.expiresAt) {
         expire(draft, draft.edit(input.id), "Nobody decided in time.");
     } else if (found->retryAt && draft.now() >= *found->retryAt && !draft.context().dormant) {

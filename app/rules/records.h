@@ -8,13 +8,15 @@
 
 namespace belay {
 
-/// A tool call that has no result yet. It is a step to run, unless it waits for one of the other three members.
+/// A tool call that has no result yet. It is a step to run, unless it waits for an action, a child or an answer.
 struct OpenCall
 {
     ToolCall call;
     ActionId actionId;
     AgentId child;
     std::optional<Question> question;
+    bool mustAsk = false; ///< A rule asks about it, so even a read becomes a card.
+    QString guestKey;     ///< A coding agent's own id for it, or the digest by which an MCP client's retry finds it.
 
     [[nodiscard]] bool isWaiting() const { return !actionId.isEmpty() || !child.isEmpty() || question; }
 
@@ -24,6 +26,8 @@ struct OpenCall
         field("action_id", self.actionId);
         field("child", self.child);
         field("question", self.question);
+        field("must_ask", self.mustAsk);
+        field("guest_key", self.guestKey);
     }
 };
 
@@ -55,6 +59,23 @@ struct Setback
     }
 };
 
+/// An MCP client's right to a call's one result, which it takes up by repeating the call.
+struct Claim
+{
+    QString digest;
+    QString callId;
+    ActionId actionId;
+    std::optional<Timestamp> until; ///< None while the call is open.
+
+    static void fields(auto& self, auto field)
+    {
+        field("digest", self.digest);
+        field("call_id", self.callId);
+        field("action_id", self.actionId);
+        field("until", self.until);
+    }
+};
+
 /// All there is to an agent's progress: a restart continues from this record.
 struct Agent
 {
@@ -64,8 +85,8 @@ struct Agent
     QString name;
     QString kind; ///< Its name in the registry.
     AgentId parent;
-    QStringList path; ///< The names from its topmost ancestor down to its own.
-    QStringList tools;
+    QStringList path;  ///< The names from its topmost ancestor down to its own.
+    QStringList tools; ///< Names, and patterns for foreign tools.
 
     QString requestedModel; ///< With `llm`, what the session was started with. They choose `model` for each request.
     std::optional<LlmMode> llm;
@@ -91,6 +112,11 @@ struct Agent
     std::optional<Sabotage> sabotage;
     std::vector<int> sabotagedTurns;
 
+    // A guest takes no turns here:
+    std::optional<Presence> presence;
+    std::vector<Claim> claims;
+
+    [[nodiscard]] bool isGuest() const { return presence.has_value(); }
     [[nodiscard]] bool isBusy() const { return thinking || !calls.empty() || (owesReply && !endedAt); }
 
     static void fields(auto& self, auto field)
@@ -120,6 +146,8 @@ struct Agent
         field("setbacks", self.setbacks);
         field("sabotage", self.sabotage);
         field("sabotaged_turns", self.sabotagedTurns);
+        field("presence", self.presence);
+        field("claims", self.claims);
     }
 };
 
@@ -141,6 +169,21 @@ struct ExecutionToken
     }
 };
 
+/// Who makes a call, as rules see it.
+struct Party
+{
+    QStringList names;
+    QStringList ancestors; ///< What is denied to them, or asked about, is so for their subagents too.
+    SessionId sessionId;
+
+    static void fields(auto& self, auto field)
+    {
+        field("names", self.names);
+        field("ancestors", self.ancestors);
+        field("session_id", self.sessionId);
+    }
+};
+
 struct ActionRecord
 {
     Action action;
@@ -151,6 +194,10 @@ struct ActionRecord
     int failedAttempts = 0; ///< How often its source was unavailable.
     std::optional<Timestamp> retryAt;
     bool mayHaveWritten = false; ///< An attempt broke off, so only the receipt can tell.
+    std::optional<Party> party;  ///< None for an operator's own proposal, to which no rule applies.
+    bool harmless = false;
+    bool cancelled = false; ///< Its execution is to be broken off.
+    qint64 resultSeq = 0;   ///< The message that holds what its tool answered.
 
     static void fields(auto& self, auto field)
     {
@@ -162,13 +209,23 @@ struct ActionRecord
         field("failed_attempts", self.failedAttempts);
         field("retry_at", self.retryAt);
         field("may_have_written", self.mayHaveWritten);
+        field("party", self.party);
+        field("harmless", self.harmless);
+        field("cancelled", self.cancelled);
+        field("result_seq", self.resultSeq);
     }
 };
+
+/// A read that is a card only because a rule asks about it.
+inline bool isRuledRead(const Action& action)
+{
+    return action.kind == ActionKind::Call && action.source.isEmpty();
+}
 
 /// Whether a client with the agent role may see it.
 inline bool isOwnedBy(const Action& action, const Actor& actor)
 {
-    return action.sessionId.isEmpty() && action.proposedBy == actor.name;
+    return ownerOf(action) == actor.name;
 }
 
 } // namespace belay

@@ -20,7 +20,8 @@ Doing survey(const State& state, const Agent& agent, Session& session)
     for (const OpenCall& open : agent.calls) {
         const Action* action = open.actionId.isEmpty() ? nullptr : &state.find(open.actionId)->action;
         const bool undecided = action && action->status == ActionStatus::Proposed;
-        const bool runs = action ? !undecided && !action->held : !open.isWaiting();
+        const bool runs =
+            action ? !undecided && !action->held && !action->awaitsToken && !action->handedOver : !open.isWaiting();
         if (undecided)
             session.pendingActions.push_back(action->id);
         if (open.question)
@@ -35,6 +36,13 @@ Doing survey(const State& state, const Agent& agent, Session& session)
     return doing;
 }
 
+bool hasSubagentsAtWork(const State& state, const Session& session)
+{
+    return std::ranges::any_of(agentsOf(session), [&state](const AgentId& id) {
+        return !state.find(id)->parent.isEmpty() && !state.find(id)->endedAt;
+    });
+}
+
 WorkState stateOf(const State& state, const Session& session, const Agent& agent, const Doing& doing)
 {
     if (agent.failed || (session.status == SessionStatus::Failed && agent.owesReply && !agent.endedAt))
@@ -43,9 +51,13 @@ WorkState stateOf(const State& state, const Session& session, const Agent& agent
         return WorkState::Done;
     if (state.isPaused(agent))
         return WorkState::Paused;
-    if (doing.waitsForPerson)
+    if (doing.waitsForPerson || agent.presence == Presence::Waiting)
         return WorkState::Waiting;
     if (doing.steps)
+        return WorkState::Running;
+    if (agent.isGuest() && agent.parent.isEmpty() && hasSubagentsAtWork(state, session))
+        return WorkState::Directing;
+    if (agent.presence == Presence::Working)
         return WorkState::Running;
     return doing.directs ? WorkState::Directing : WorkState::Idle;
 }

@@ -9,6 +9,20 @@
 namespace belay::rules {
 namespace {
 
+QStringList grantedByBoth(const QStringList& own, const QStringList& parents)
+{
+    QStringList both;
+    std::ranges::copy_if(own, std::back_inserter(both), [&](const QString& tool) { return grants(parents, tool); });
+    std::ranges::copy_if(parents, std::back_inserter(both), [&](const QString& tool) { return grants(own, tool); });
+    both.removeDuplicates();
+    return both;
+}
+
+Error takesNoMessages()
+{
+    return {ErrorCode::Conflict, "This agent runs elsewhere, so it takes no messages. You can pause or stop it."};
+}
+
 Result<> equip(Draft& draft, const Session& session, Agent& agent)
 {
     if (session.crew && session.crew->external)
@@ -21,9 +35,9 @@ Result<> equip(Draft& draft, const Session& session, Agent& agent)
     agent.offline = setup->offline;
     agent.tools = setup->tools;
     const Agent* parent = agent.parent.isEmpty() ? nullptr : draft.find(agent.parent);
-    agent.tools.removeIf([&](const QString& tool) {
-        return (parent && !parent->tools.contains(tool)) || (session.drill && !isAllowedInDrill(tool));
-    });
+    if (parent)
+        agent.tools = grantedByBoth(agent.tools, parent->tools);
+    agent.tools.removeIf([&](const QString& tool) { return session.drill && !isAllowedInDrill(tool); });
     return Done{};
 }
 
@@ -203,6 +217,8 @@ Result<Subject> handle(Draft& draft, const SendMessage& command)
     if (!found)
         return found.error();
     Session& session = **found;
+    if (session.guest)
+        return takesNoMessages();
     if (command.text.trimmed().isEmpty())
         return Error{ErrorCode::Invalid, "\"text\" must not be empty."};
     if (session.crew && session.crew->external)
@@ -220,6 +236,8 @@ Result<Subject> handle(Draft& draft, const SteerAgent& command)
     if (!found)
         return found.error();
     Session& session = **found;
+    if (session.guest)
+        return takesNoMessages();
     const auto recipient = agentToEdit(draft, session, command.agent);
     if (!recipient)
         return recipient.error();

@@ -3,6 +3,7 @@
 #include "app/rules/budget.h"
 #include "app/rules/control.h"
 #include "app/rules/crews.h"
+#include "app/rules/guests.h"
 #include "app/rules/roster.h"
 #include "models/domain/text.h"
 
@@ -78,7 +79,7 @@ void holdWhilePaused(Draft& draft, const Agent& agent, const ActionId& id)
 {
     const ActionRecord& record = *draft.find(id);
     const bool paused = draft.records().isPaused(agent);
-    if (record.action.status != ActionStatus::Approved || record.action.held == paused)
+    if (record.action.status != ActionStatus::Approved || record.action.held == paused || record.action.handedOver)
         return;
     // One that is held for its source stays so until an attempt succeeds.
     if (!paused && record.failedAttempts > 0)
@@ -97,7 +98,7 @@ void settle(Draft& draft, const SessionId& id)
     if (session.crew && isRunning())
         passTheFloor(draft, session);
 
-    bool finished = !hasSpeechesLeft(session);
+    bool finished = session.guest ? settleGuest(draft, session) : !hasSpeechesLeft(session);
     const std::vector<AgentId> agents = agentsOf(session);
     for (const AgentId& agentId : agents) {
         const Agent& agent = *draft.find(agentId);
@@ -118,7 +119,7 @@ void settle(Draft& draft, const SessionId& id)
         session.status = SessionStatus::Completed;
         draft
             .log(session, EventType::SessionCompleted, Severity::Success,
-                 "after " + counted(session.currentTurn, "turn"))
+                 session.guest ? "it has left" : "after " + counted(session.currentTurn, "turn"))
             .actor = session.agents.front();
     }
     describeWork(draft.records(), session, draft.now());

@@ -54,6 +54,33 @@ const AccessToken* State::findToken(const QString& name) const
     return token && *token ? &**token : nullptr;
 }
 
+std::vector<const Rule*> State::allRules() const
+{
+    std::map<QString, const std::optional<Rule>*> topmost;
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (const auto& [name, rule] : layer->rules)
+            topmost.emplace(name, &rule);
+    }
+    std::vector<const Rule*> standing;
+    for (const auto& [name, rule] : topmost) {
+        if (*rule)
+            standing.push_back(&**rule);
+    }
+    return standing;
+}
+
+ActionId State::doubtAbout(const QString& effect) const
+{
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (auto doubt = layer->doubts.lower_bound({effect, {}});
+             doubt != layer->doubts.end() && doubt->first.first == effect; ++doubt) {
+            if (*findIn(this, &State::doubts, doubt->first))
+                return doubt->first.second;
+        }
+    }
+    return {};
+}
+
 Session& State::edit(const SessionId& id)
 {
     return editIn(*this, &State::sessions, id);
@@ -75,6 +102,8 @@ void State::absorb(State layer)
     overwrite(agents, layer.agents);
     overwrite(actions, layer.actions);
     overwrite(tokens, layer.tokens);
+    overwrite(rules, layer.rules);
+    overwrite(doubts, layer.doubts);
 }
 
 bool State::isLive(const Session& session) const

@@ -15,11 +15,19 @@ struct State
     std::map<AgentId, Agent> agents;
     std::map<ActionId, ActionRecord> actions;
     std::map<QString, std::optional<AccessToken>> tokens; ///< Empty once revoked.
+    std::map<QString, std::optional<Rule>> rules;         ///< Likewise.
+    /// The `effect` of each action whose outcome is unknown; false once that is resolved.
+    std::map<std::pair<QString, ActionId>, bool> doubts;
 
     [[nodiscard]] const Session* find(const SessionId& id) const;
     [[nodiscard]] const Agent* find(const AgentId& id) const;
     [[nodiscard]] const ActionRecord* find(const ActionId& id) const;
     [[nodiscard]] const AccessToken* findToken(const QString& name) const;
+
+    /// Of every layer, by name.
+    [[nodiscard]] std::vector<const Rule*> allRules() const;
+    /// An action with this effect whose outcome is unknown, if there is one.
+    [[nodiscard]] ActionId doubtAbout(const QString& effect) const;
 
     /// The record in this layer, first copied from below if need be. It must exist.
     Session& edit(const SessionId& id);

@@ -15,7 +15,8 @@ std::vector<Step> nextSteps(const State& state, const Agent& agent)
             CallModel{turn, agent, session.crew && agent.parent.isEmpty() ? session.agents : QStringList()});
     for (const OpenCall& open : agent.calls) {
         if (free && !open.isWaiting())
-            steps.emplace_back(RunTool{turn, session.id, open.call});
+            steps.emplace_back(RunTool{turn, session.id, open.call, agent.kind,
+                                       session.guest ? session.guest->owner : QString(), open.mustAsk});
         if (auto step = open.actionId.isEmpty() ? std::nullopt : nextStep(state, *state.find(open.actionId)))
             steps.push_back(*std::move(step));
     }
@@ -28,17 +29,22 @@ std::optional<Step> nextStep(const State& state, const ActionRecord& record)
         return Authorize{record.action.id};
     // Its token is spent, so not even a pause holds it: only the source can now say whether it ran.
     if (record.action.status == ActionStatus::Executing && !record.retryAt)
-        return Execute{record.action};
+        return Execute{record.action, record.cancelled};
     return std::nullopt;
 }
 
 std::optional<Timestamp> deadlineOf(const ActionRecord& record)
 {
-    return record.action.status == ActionStatus::Proposed ? record.action.expiresAt : record.retryAt;
+    if (record.action.awaitsToken)
+        return record.token->expiresAt;
+    const bool awaitsOthers = record.action.status == ActionStatus::Proposed || record.action.handedOver;
+    return awaitsOthers ? record.action.expiresAt : record.retryAt;
 }
 
 std::optional<Timestamp> deadlineOf(const Session& session)
 {
+    if (session.guest)
+        return session.guest->leavesAt;
     return session.crew && session.status == SessionStatus::Running ? session.crew->nextSpeechAt : std::nullopt;
 }
 

@@ -17,6 +17,9 @@ struct RunTool
     TurnId id;
     SessionId session;
     ToolCall call;
+    QString agent;      ///< Its name in the registry.
+    QString guestOwner; ///< Set for a guest's call.
+    bool mustAsk = false;
 };
 
 /// Mint the action's token and spend it.
@@ -28,6 +31,7 @@ struct Authorize
 struct Execute
 {
     Action action;
+    bool cancelled = false;
 };
 
 /// Work that is due. A step stays due until its result is committed, so that a restart repeats it.

@@ -95,6 +95,53 @@ Result<ActionRecord> History::action(const ActionId& id)
     return recordNamed<ActionRecord>(m_database, "SELECT record FROM actions WHERE id = ?", id);
 }
 
+Result<Agent> History::agent(const AgentId& id)
+{
+    return m_database.attempt<Agent>([&] {
+        Statement row = m_database.prepare("SELECT record FROM agents WHERE id = ?");
+        row.bind(id.text);
+        if (!row.next())
+            throw store::damaged("the agent " + id.text + " is missing");
+        return row.record<Agent>(0);
+    });
+}
+
+Result<QString> History::wholeText(qint64 seq)
+{
+    QString text;
+    ReadMessage query{seq};
+    do {
+        const Result<TextPage> part = page(query);
+        if (!part)
+            return part.error();
+        text += part->text;
+        query.after = part->next;
+    } while (query.after);
+    return text;
+}
+
+Result<Message> History::resultOf(const SessionId& session, const QString& call)
+{
+    Result<Message> result = m_database.attempt<Message>([&]() -> Result<Message> {
+        Statement row = m_database.prepare(
+            "SELECT seq, record, provider_data FROM messages INDEXED BY messages_by_session "
+            "WHERE session = ? AND seq > ? AND tally <> '' AND record ->> 'call_id' = ? ORDER BY seq LIMIT 1");
+        row.bindAll(session.text, qint64{call.toLongLong()}, call);
+        if (!row.next())
+            return Error{ErrorCode::NotFound, "There is no such call."};
+        auto message = recordIn<Message>(row);
+        message.providerData = row.json(2);
+        return message;
+    });
+    if (!result || result->text.size() == result->length)
+        return result;
+    const Result<QString> text = wholeText(result->seq);
+    if (!text)
+        return text.error();
+    result->text = *text;
+    return result;
+}
+
 Result<Page<Session>> History::page(const ListSessions& query)
 {
     Listing listing("SELECT number, record FROM sessions WHERE TRUE", "number");

@@ -14,6 +14,10 @@ public:
 
     Result<Session> session(const SessionId& id);
     Result<ActionRecord> action(const ActionId& id);
+    Result<Agent> agent(const AgentId& id);
+    Result<QString> wholeText(qint64 seq);
+    /// The result of a guest's call, whole and with its provider data.
+    Result<Message> resultOf(const SessionId& session, const QString& call);
 
     Result<Page<Session>> page(const ListSessions& query);
     /// With a `client`, only what that client proposed.

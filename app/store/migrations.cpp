@@ -31,7 +31,7 @@ CREATE TABLE actions (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
     status TEXT NOT NULL,
-    client TEXT NOT NULL, -- who proposed it from outside a session, or ''
+    client TEXT NOT NULL, -- the client that proposed it, itself or as a guest, or ''
     record TEXT NOT NULL);
 CREATE INDEX actions_by_status ON actions (status, number);
 CREATE INDEX actions_by_client ON actions (client, number);
@@ -85,6 +85,10 @@ CREATE TABLE memories (
 CREATE INDEX memories_by_agent ON memories (agent, number);
 
 CREATE TABLE tokens (
+    name TEXT PRIMARY KEY,
+    record TEXT NOT NULL);
+
+CREATE TABLE rules (
     name TEXT PRIMARY KEY,
     record TEXT NOT NULL);
 

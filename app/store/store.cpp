@@ -55,6 +55,10 @@ Result<State> Store::loadLive()
             state.actions[{row.text(0)}] = row.record<ActionRecord>(1);
         for (Statement row = m_database.prepare("SELECT name, record FROM tokens"); row.next();)
             state.tokens[row.text(0)] = row.record<AccessToken>(1);
+        for (Statement row = m_database.prepare("SELECT name, record FROM rules"); row.next();)
+            state.rules[row.text(0)] = row.record<Rule>(1);
+        for (Statement row = m_database.prepare("SELECT id, record FROM actions WHERE status = 'unknown'"); row.next();)
+            state.doubts[{row.record<ActionRecord>(1).effect, {row.text(0)}}] = true;
         return state;
     });
 }
@@ -157,13 +161,17 @@ void Store::writeRecords(const State& records)
         const Action& action = record.action;
         m_database.run("INSERT INTO actions VALUES (?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET status = "
                        "excluded.status, record = excluded.record",
-                       action.number, id.text, nameOf(action.status),
-                       action.sessionId.isEmpty() ? action.proposedBy : QString(), stored(record));
+                       action.number, id.text, nameOf(action.status), ownerOf(action), stored(record));
     }
     for (const auto& [name, token] : records.tokens) {
         m_database.run("DELETE FROM tokens WHERE name = ?", name);
         if (token)
             m_database.run("INSERT INTO tokens VALUES (?, ?)", name, stored(*token));
+    }
+    for (const auto& [name, rule] : records.rules) {
+        m_database.run("DELETE FROM rules WHERE name = ?", name);
+        if (rule)
+            m_database.run("INSERT INTO rules VALUES (?, ?)", name, stored(*rule));
     }
 }
 

@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] const QString& path() const { return m_database.path(); }
 
-    /// What an engine needs to start: live sessions, open actions and tokens.
+    /// What an engine needs to start: live sessions, open and unknown actions, tokens and rules.
     Result<State> loadLive();
     /// See Context::nextNumber.
     Result<qint64> lastNumber();

@@ -5,6 +5,7 @@
 #include "app/remote/engine_address.h"
 #include "app/workspace/config_actions.h"
 #include "app/workspace/config_file.h"
+#include "app/workspace/config_rules.h"
 #include "app/workspace/config_spending.h"
 #include "app/workspace/source_url.h"
 
@@ -144,11 +145,8 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
         root.expected("an object");
     root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
                     "webhooks", "mcpServers", "rules", "towers"});
-    // Ignoring these would be unsafe: a rule may be there to deny something.
-    for (const char* key : {"mcpServers", "rules"}) {
-        if (root[key].hasContent())
-            root[key].refuseKey("This version of Belay does not support it. Remove it, or put it in a comment.");
-    }
+    if (root["mcpServers"].hasContent())
+        root["mcpServers"].refuseKey("This version of Belay does not support it. Remove it, or put it in a comment.");
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
@@ -169,6 +167,7 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
         config.webhooks.push_back({webhook.key(), readWebUrl(webhook["url"], environment)});
     }
     config.towers = readTowers(root["towers"], environment);
+    config.rules = readRules(root["rules"]);
     return config;
 }
 

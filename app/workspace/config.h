@@ -2,6 +2,7 @@
 
 #include "app/providers/model.h"
 #include "app/tools/catalog.h"
+#include "models/domain/rule.h"
 
 #include <QProcessEnvironment>
 
@@ -40,6 +41,7 @@ struct Config
     QStringList examplePrompts;
     std::vector<WebhookConfig> webhooks;
     std::vector<TowerConfig> towers;
+    std::vector<Rule> rules;
 };
 
 QString configPath(const QString& workspace);

@@ -110,7 +110,9 @@ void readWholeMessage(Connection& connection, const Message& message, QObject* c
 
 void awaitOutcome(Connection& connection, const ActionId& id, QObject* context, Callback<Action> done)
 {
-    const auto settled = +[](const Action& action) { return !isOpen(action.status) || action.held; };
+    const auto settled = +[](const Action& action) {
+        return !isOpen(action.status) || action.held || action.handedOver || action.awaitsToken;
+    };
     awaitRecord(connection, GetAction{id}, &Update::actions, settled, context, std::move(done));
 }
 

@@ -38,7 +38,7 @@ void actionsAsJson(Connection& connection, const ListActions& query, QObject* co
 /// A message's text in full.
 void readWholeMessage(Connection& connection, const Message& message, QObject* context, const Callback<QString>& done);
 
-/// Waits until an approved action has ended or is held.
+/// Waits until an approved action has ended, is held, or is up to a client.
 void awaitOutcome(Connection& connection, const ActionId& id, QObject* context, Callback<Action> done);
 
 /// Waits until a session has ended or needs a person.

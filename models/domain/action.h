@@ -41,6 +41,19 @@ constexpr auto enumNames(Guarantee /*tag*/)
     return std::array{"exactly_once", "at_most_once"};
 }
 
+enum class ActionKind {
+    Rows,      ///< A change to a source, previewed row by row.
+    Call,      ///< A foreign tool's call, or with no source a read that a rule asks about. It has only its `params`.
+    Shell,     ///< A command.
+    File,      ///< A write. Its change has the table "file", the key "path" and the column "text".
+    Delegated, ///< A coding agent's call, which that agent runs itself. It may have changes like those of `File`.
+};
+
+constexpr auto enumNames(ActionKind /*tag*/)
+{
+    return std::array{"rows", "call", "shell", "file", "delegated"};
+}
+
 struct CheckResult
 {
     QString name;
@@ -61,18 +74,22 @@ struct Action
     ActionStatus status = ActionStatus::Proposed;
 
     // Fixed when it is proposed:
-    QString action;
+    ActionKind kind = ActionKind::Rows;
+    QString action; ///< For any kind but `Rows`, the tool's name.
     QString description;
     QString source;
     Json params = Json::object();
     QString reason; ///< The proposer's own words, which the engine has not checked.
     SessionId sessionId;
     QString proposedBy;
+    QString agent; ///< The registry's name for that agent, or a guest's kind. Empty outside a session.
+    QString guestOwner;
     QString digest;     ///< Over the action, its parameters and its changes.
     QString definition; ///< A digest of the action's definition, to notice when that changes.
     std::vector<CheckResult> checks;
     qint64 changeCount = 0;
     QString summary;
+    QStringList remarks; ///< What else to know before deciding, such as a language server's diagnostics.
     Guarantee guarantee = Guarantee::ExactlyOnce;
     ActionId replaces;
     Timestamp createdAt;
@@ -83,6 +100,8 @@ struct Action
     QString note; ///< Why it was rejected, is held, went stale, failed, expired or was withdrawn.
     /// Approved, but it cannot run now, because of a pause or because its source is unavailable.
     bool held = false;
+    bool awaitsToken = false; ///< Approved, and runs when `ExecuteAction` shows its token.
+    bool handedOver = false;  ///< Approved, and its coding agent may now run it.
     ActionId replacedBy;
 
     static void fields(auto& self, auto field)
@@ -90,6 +109,7 @@ struct Action
         field("id", self.id);
         field("number", self.number);
         field("status", self.status);
+        field("kind", self.kind);
         field("action", self.action);
         field("description", self.description);
         field("source", self.source);
@@ -97,11 +117,14 @@ struct Action
         field("reason", self.reason);
         field("session_id", self.sessionId);
         field("proposed_by", self.proposedBy);
+        field("agent", self.agent);
+        field("guest_owner", self.guestOwner);
         field("digest", self.digest);
         field("definition", self.definition);
         field("checks", self.checks);
         field("change_count", self.changeCount);
         field("summary", self.summary);
+        field("remarks", self.remarks);
         field("guarantee", self.guarantee);
         field("replaces", self.replaces);
         field("created_at", self.createdAt);
@@ -110,8 +133,16 @@ struct Action
         field("decided_at", self.decidedAt);
         field("note", self.note);
         field("held", self.held);
+        field("awaits_token", self.awaitsToken);
+        field("handed_over", self.handedOver);
         field("replaced_by", self.replacedBy);
     }
 };
+
+/// The client that may see it with the agent role; empty if one of Belay's own agents proposed it.
+inline QString ownerOf(const Action& action)
+{
+    return action.sessionId.isEmpty() ? action.proposedBy : action.guestOwner;
+}
 
 } // namespace belay

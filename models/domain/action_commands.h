@@ -23,6 +23,14 @@ struct ProposeAction
     }
 };
 
+/// How long a card's tool stays allowed: for its session, or for its agent until the rule is revoked.
+enum class Allowance { Session, Always };
+
+constexpr auto enumNames(Allowance /*tag*/)
+{
+    return std::array{"session", "always"};
+}
+
 /// Replies once the approval is stored; the outcome follows in an update. For an action that is held because
 /// its source was unavailable, it means "try again now".
 struct ApproveAction
@@ -32,8 +40,33 @@ struct ApproveAction
     using Reply = Action;
 
     ActionId id;
+    std::optional<Allowance> allow; ///< Also makes a rule. `Always` needs an admin.
+    /// The digest of a secret that the caller made. With it, nothing runs until `ExecuteAction` shows that secret.
+    QString tokenDigest;
 
-    static void fields(auto& self, auto field) { field("id", self.id); }
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("allow", self.allow);
+        field("token_digest", self.tokenDigest);
+    }
+};
+
+/// Spends the token of an approval that was given with a `tokenDigest`. The outcome follows in an update.
+struct ExecuteAction
+{
+    static constexpr auto name = "execute_action";
+    static constexpr auto permission = Permission::Propose;
+    using Reply = Action;
+
+    ActionId id;
+    QString token;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("token", self.token);
+    }
 };
 
 /// Also calls off an approved action that is held.

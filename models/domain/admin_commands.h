@@ -2,6 +2,7 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
+#include "models/domain/rule.h"
 
 namespace belay {
 
@@ -73,6 +74,29 @@ struct ClearMemory
     QString agent;
 
     static void fields(auto& self, auto field) { field("agent", self.agent); }
+};
+
+/// A rule for one session needs an operator, and any other an admin. Without a name, it is given one.
+struct AddRule
+{
+    static constexpr auto name = "add_rule";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Rule;
+
+    Rule rule;
+
+    static void fields(auto& self, auto field) { Rule::fields(self.rule, field); }
+};
+
+struct RevokeRule
+{
+    static constexpr auto name = "revoke_rule";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Rule;
+
+    QString rule;
+
+    static void fields(auto& self, auto field) { field("name", self.rule); }
 };
 
 } // namespace belay

@@ -5,6 +5,7 @@
 
 #include "models/domain/action_commands.h"
 #include "models/domain/admin_commands.h"
+#include "models/domain/guest_commands.h"
 #include "models/domain/session_commands.h"
 
 #include <variant>
@@ -14,6 +15,7 @@ namespace belay {
 using Command =
     std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
                  AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
-                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory>;
+                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
+                 ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest>;
 
 } // namespace belay

@@ -50,6 +50,9 @@ enum class EventType {
     AgentSaved,
     AgentDeleted,
     MemoryCleared,
+    RuleAdded,
+    RuleRevoked,
+    CallDenied,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
@@ -63,7 +66,8 @@ constexpr auto enumNames(EventType /*tag*/)
         "command_queued",    "command_delivered", "agent_spawned",    "agent_finished",  "agent_paused",
         "agent_resumed",     "agent_stopped",     "milestone_posted", "note_sent",       "question_asked",
         "question_answered", "budget_set",        "suspect_marked",   "drill_evaluated", "drill_revealed",
-        "agent_saved",       "agent_deleted",     "memory_cleared"};
+        "agent_saved",       "agent_deleted",     "memory_cleared",   "rule_added",      "rule_revoked",
+        "call_denied"};
 }
 
 /// In rising order of urgency.

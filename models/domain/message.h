@@ -15,6 +15,15 @@ struct ToolSpec
     QString name;
     QString description;
     Json inputSchema;
+    Json extras; ///< For MCP clients only: an object with any of `title`, `annotations` and `outputSchema`.
+
+    static void fields(auto& self, auto field)
+    {
+        field("name", self.name);
+        field("description", self.description);
+        field("input_schema", self.inputSchema);
+        field("extras", self.extras);
+    }
 };
 
 /// A model's request to use a tool.
@@ -76,7 +85,9 @@ struct Message
     std::vector<ToolCall> toolCalls;
     QString model;
     bool offline = false;
-    Json providerData; ///< Reasoning and signatures that the provider needs back. Never sent to clients.
+    /// Reasoning and signatures that the provider needs back, or for a guest a foreign tool's own result. It is in no
+    /// update and no page of messages.
+    Json providerData;
 
     // A tool's result, or a notice about a call:
     QString callId; ///< With `turn`, names the call.

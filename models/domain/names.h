@@ -10,6 +10,12 @@ namespace belay {
 /// The actor of what the engine does by itself.
 constexpr auto engineActor = "belay";
 
+/// The actor of what a rule decides. No token or agent can have a colon in its name.
+inline QString ruleActor(const QString& rule)
+{
+    return "rule:" + rule;
+}
+
 Result<> checkTokenName(const QString& name);
 Result<> checkAgentName(const QString& name);
 

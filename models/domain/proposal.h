@@ -23,6 +23,11 @@ struct Proposal
     QString definition;           ///< See Action::definition.
     Guarantee guarantee = Guarantee::ExactlyOnce;
     Preview preview;
+    ActionKind kind = ActionKind::Rows;
+    QString summary; ///< A line for the inbox; without one, its changes are summed up. The audit keeps it for good.
+    QStringList remarks;
+    /// It only reads, by a trusted server's word: it needs no person unless a rule asks, and is never `unknown`.
+    bool harmless = false;
 };
 
 namespace execution {
@@ -31,6 +36,15 @@ namespace execution {
 struct Written
 {
     RowChanges changes;
+};
+
+/// A tool or a command has run.
+struct Answered
+{
+    QString text;    ///< For a model and the transcript.
+    QString summary; ///< A few words without data, such as "exit status 2". The audit keeps them.
+    bool isError = false;
+    Json result; ///< A foreign tool's own result, to pass on to an MCP client; otherwise null.
 };
 
 /// Nothing was written, because the change differs from its preview or a check no longer holds.
@@ -50,12 +64,13 @@ struct Failed
 struct Unavailable
 {
     QString reason;
-    bool mayHaveWritten = false; ///< It broke off during the commit.
+    bool mayHaveWritten = false; ///< It broke off during the commit, or after the call was sent.
 };
 
 } // namespace execution
 
 /// Its reasons reach models, so they never name or quote a hidden column.
-using Execution = std::variant<execution::Written, execution::Stale, execution::Failed, execution::Unavailable>;
+using Execution =
+    std::variant<execution::Written, execution::Answered, execution::Stale, execution::Failed, execution::Unavailable>;
 
 } // namespace belay

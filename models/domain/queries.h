@@ -1,22 +1,17 @@
 #pragma once
 
-/// Everything that a client can read. A list comes in pages: pass a page's `next` as the following query's
-/// `after`. A page may hold fewer than `limit` items to stay small; only an empty `next` marks the last one.
+/// Everything that a client can read.
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
 #include "models/domain/statistics.h"
+#include "models/domain/tool_queries.h"
 #include "models/domain/tower.h"
 #include "models/domain/update.h"
 
 #include <variant>
 
 namespace belay {
-
-using Cursor = std::optional<qint64>;
-
-constexpr int defaultPageSize = 100;
-constexpr int maxPageSize = 1'000;
 
 enum class Order { OldestFirst, NewestFirst };
 
@@ -62,19 +57,6 @@ constexpr const char* listName(const SessionTally* /*tag*/)
 {
     return "sessions";
 }
-
-template<class Item>
-struct Page
-{
-    std::vector<Item> items;
-    Cursor next;
-
-    static void fields(auto& self, auto field)
-    {
-        field(listName(self.items.data()), self.items);
-        field("next", self.next);
-    }
-};
 
 struct WorkspaceInfo
 {
@@ -384,8 +366,13 @@ struct ListTallies
     }
 };
 
-using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
-                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
-                           GetStatistics, ListTallies, GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink>;
+using Query =
+    std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
+                 ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
+                 GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, ListTools, ListToolServers, ListRules, GetCall>;
+
+/// These wait on a source or a tool server, so the engine hands them to its workers.
+template<class Q>
+concept WorkerQuery = Q::forWorkers;
 
 } // namespace belay

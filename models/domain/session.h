@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/crew.h"
+#include "models/domain/guest.h"
 #include "models/domain/ids.h"
 #include "models/domain/json.h"
 #include "models/domain/member.h"
@@ -44,6 +45,7 @@ struct Session
     std::vector<Question> questions;
     std::optional<Crew> crew;
     std::optional<Drill> drill;
+    std::optional<Guest> guest;
     QString channel; ///< Names the interface that started it, if that must find its own sessions again.
     Json labels;     ///< Whatever its starter wants to keep with it.
     Timestamp createdAt;
@@ -71,6 +73,7 @@ struct Session
         field("questions", self.questions);
         field("crew", self.crew);
         field("drill", self.drill);
+        field("guest", self.guest);
         field("channel", self.channel);
         field("labels", self.labels);
         field("ended_at", self.endedAt);

@@ -37,6 +37,8 @@ struct Update
     std::vector<Event> events;
     Overview overview;
     bool towerChanged = false; ///< No commit, but news of another tower or Herdr, for a client that watches them.
+    bool toolsChanged = false; ///< No commit, but the configuration or a tool server's state or tools have changed.
+    std::vector<CallProgress> progress;
 
     static void fields(auto& self, auto field)
     {
@@ -46,6 +48,8 @@ struct Update
         field("events", self.events);
         field("overview", self.overview);
         field("tower_changed", self.towerChanged);
+        field("tools_changed", self.toolsChanged);
+        field("progress", self.progress);
     }
 };
 

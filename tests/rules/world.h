@@ -11,6 +11,7 @@ class World : public Setup
 public:
     [[nodiscard]] Limits limits() const override { return {}; }
     [[nodiscard]] QString definitionOf(const Action& /*action*/) const override { return "v1"; }
+    [[nodiscard]] const std::vector<Rule>& rules() const override { return configuredRules; }
     [[nodiscard]] Budget budget() const override { return {}; }
     [[nodiscard]] std::optional<Price> priceOf(const QString& /*model*/) const override { return std::nullopt; }
     [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& /*text*/) const override
@@ -37,6 +38,7 @@ public:
     [[nodiscard]] const State& state() const { return log.records; }
     [[nodiscard]] const Action& action(const ActionId& id) const { return state().find(id)->action; }
 
+    std::vector<Rule> configuredRules;
     Change log;
     Timestamp now{std::chrono::hours(480'000)};
 

@@ -210,7 +210,11 @@ private slots:
         row(R"({"limits": {"proposal_rows": 1.5}})", "Expected a whole number from 1 to 10,000,000, but found 1.5");
         row(R"({"limits": {"proposal_hours": 0}})", "limits.proposal_hours: Expected a number from");
         row("{\"webhooks\": {\"w\": {\"url\": \"ftp://hunter2\"}}}", "webhooks.w.url: Expected a URL");
-        row(R"({"rules": [{"tool": "*", "decision": "deny"}]})", "rules: This version of Belay does not support");
+        row(R"({"rules": [{"tool": "*"}]})", "rules[0].decision");
+        row(R"({"rules": [{"tool": "*", "decision": "permit"}]})", "rules[0].decision");
+        row(R"({"rules": [{"tool": "*", "decision": "deny", "args": {}}]})", "rules[0].args");
+        row(R"({"rules": [{"tool": "spawn_agent", "decision": "ask"}]})", "makes no card");
+        row(R"({"rules": [{"tool": "*", "decision": "allow", "effect": {"max_rows": 5}}]})", "effect.columns");
         row(R"({"mcpServers": {"a": {}}})", "mcpServers: This version of Belay does not support");
         row(R"({"actions": {"a": {}}})", "An action needs a database");
         row(R"({"actions": {"edit_rows": {}}})", "This name is reserved");

@@ -1,0 +1,249 @@
+#include "app/agents/tool_runner.h"
+
+#include "app/engine/call_state.h"
+#include "app/tools/tools.h"
+
+#include <QElapsedTimer>
+
+#include <span>
+
+namespace belay {
+namespace {
+
+using Prepared = OutsideTools::Prepared;
+
+template<class T>
+Result<Prepared> asPrepared(Result<T> result)
+{
+    if (!result)
+        return result.error();
+    return Prepared(*std::move(result));
+}
+
+/// An agent may ask only about its own session's actions, and a guest also about those of its token.
+Result<ToolOutput> getAction(History& history, const RunTool& step)
+{
+    const Result<ActionId> id = readGetActionArguments(step.call.arguments);
+    if (!id)
+        return id.error();
+    const Result<ActionRecord> record = history.action(*id);
+    if (!record)
+        return record.error();
+    const Action& action = record->action;
+    if (action.sessionId != step.session && (step.guestOwner.isEmpty() || ownerOf(action) != step.guestOwner))
+        return noSuch(*id);
+    const Result<Json> report = reportOn(history, *record);
+    if (!report)
+        return report.error();
+    return ToolOutput{toText(*report), nameOf(action.status)};
+}
+
+Result<Prepared> runOnSource(const Catalog& catalog, const ToolCall& call)
+{
+    if (call.name != proposeActionTool)
+        return asPrepared(runReadTool(catalog, call.name, call.arguments));
+    const Result<ProposeAction> request = readProposeArguments(call.arguments);
+    if (!request)
+        return request.error();
+    return asPrepared(catalog.propose(request->action, request->params));
+}
+
+Proposal cardForRead(const ToolCall& call)
+{
+    return {.action = call.name,
+            .description = "It only reads. A rule asks about it.",
+            .params = call.arguments,
+            .guarantee = Guarantee::AtMostOnce,
+            .kind = ActionKind::Call,
+            .summary = "one read",
+            .harmless = true};
+}
+
+Result<RowChanges> approvedChanges(History& history, const Action& action)
+{
+    RowChanges approved;
+    ListChanges query{.id = action.id};
+    do {
+        Result<Page<RowChange>> page = history.page(query);
+        if (!page)
+            return page.error();
+        std::ranges::move(page->items, std::back_inserter(approved));
+        query.after = page->next;
+    } while (query.after);
+    return approved;
+}
+
+/// Asks each family in turn, and joins their lists.
+template<class Item, class Ask>
+void gather(std::span<const std::unique_ptr<OutsideTools>> families, std::vector<Item> items, const Ask& ask,
+            const std::function<void(std::vector<Item>)>& done)
+{
+    if (families.empty())
+        return done(std::move(items));
+    ask(*families.front(), [families, items = std::move(items), ask, done](std::vector<Item> more) mutable {
+        std::ranges::move(more, std::back_inserter(items));
+        gather(families.subspan(1), std::move(items), ask, done);
+    });
+}
+
+} // namespace
+
+ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& readers)
+    : m_configuration(configuration), m_readers(readers)
+{
+    m_queries.setObjectName("queries");
+    m_queries.setMaxThreadCount(8);
+    m_executions.setObjectName("executions");
+    m_executions.setMaxThreadCount(4);
+}
+
+void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
+{
+    m_outside.push_back(std::move(tools));
+}
+
+void ToolRunner::offer(const QString& agent, const QStringList& granted,
+                       const std::function<void(std::vector<ToolSpec>)>& done)
+{
+    std::vector<ToolSpec> builtIn = builtInTools();
+    std::erase_if(builtIn, [&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
+    gather<ToolSpec>(
+        m_outside, std::move(builtIn),
+        [agent, granted](OutsideTools& family, std::function<void(std::vector<ToolSpec>)> next) {
+            family.offer(agent, granted, std::move(next));
+        },
+        done);
+}
+
+void ToolRunner::describeServers(const std::function<void(std::vector<ToolServerInfo>)>& done)
+{
+    gather<ToolServerInfo>(
+        m_outside, {},
+        [](OutsideTools& family, const std::function<void(std::vector<ToolServerInfo>)>& next) {
+            family.describeServers(next);
+        },
+        done);
+}
+
+void ToolRunner::run(const RunTool& step, Workers::Report report)
+{
+    // Even a read's error can quote data, so one that needs approval is not tried first.
+    if (step.mustAsk && step.call.name != proposeActionTool && !familyOf(step.call.name))
+        return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
+
+    QElapsedTimer clock;
+    clock.start();
+    prepare(step, [step, clock, report = std::move(report)](Result<Prepared> prepared) {
+        const Milliseconds duration(clock.elapsed());
+        if (!prepared)
+            return report(ToolAnswered{step.id, step.call.id, prepared.error(), duration});
+        if (auto* proposal = std::get_if<Proposal>(&*prepared)) {
+            const bool givesReason = step.call.name == proposeActionTool;
+            return report(CallPreviewed{step.id, step.call.id, std::move(*proposal),
+                                        givesReason ? stringIn(member(step.call.arguments, "reason")) : QString()});
+        }
+        if (step.mustAsk)
+            return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
+        report(ToolAnswered{step.id, step.call.id, std::get<ToolOutput>(*std::move(prepared)), duration});
+    });
+}
+
+void ToolRunner::preview(const Intent& intent, Callback<Proposal> done)
+{
+    if (intent.kind == ActionKind::Rows) {
+        return query([intent, done = std::move(done)](const Toolkit& toolkit) {
+            done(toolkit.catalog.propose(intent.action, intent.params));
+        });
+    }
+    prepare({.call = {.name = intent.action, .arguments = intent.params}, .agent = intent.agent},
+            [done = std::move(done)](Result<Prepared> prepared) {
+                if (!prepared)
+                    return done(prepared.error());
+                if (auto* proposal = std::get_if<Proposal>(&*prepared))
+                    return done(std::move(*proposal));
+                done(Error{ErrorCode::Invalid, "With these arguments the call would change nothing."});
+            });
+}
+
+void ToolRunner::execute(const Action& action, OutsideTools::Progress progress, std::function<void(Execution)> done)
+{
+    if (isRuledRead(action))
+        return readOnceApproved(action, std::move(done));
+    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(action.action);
+    // At once, so that a `cancel` that follows finds it.
+    if (outside && action.changeCount == 0)
+        return outside->execute(action, {}, std::move(progress), std::move(done));
+    m_executions.start([this, outside, action, progress = std::move(progress), done = std::move(done),
+                        toolkit = m_configuration.toolkit()] {
+        m_readers.readHere([&](History& history) {
+            const Result<RowChanges> approved = approvedChanges(history, action);
+            if (!approved)
+                done(execution::Unavailable{approved.error().message});
+            else if (outside)
+                outside->execute(action, *approved, progress, done);
+            else
+                done(toolkit->catalog.execute(action, *approved));
+        });
+    });
+}
+
+void ToolRunner::cancel(const ActionId& id)
+{
+    for (const auto& family : m_outside)
+        family->cancel(id);
+}
+
+void ToolRunner::query(std::function<void(const Toolkit&)> work)
+{
+    m_queries.start([work = std::move(work), toolkit = m_configuration.toolkit()] { work(*toolkit); });
+}
+
+void ToolRunner::reconfigure()
+{
+    for (const auto& family : m_outside)
+        family->reconfigure();
+}
+
+void ToolRunner::finish()
+{
+    m_queries.clear();
+    m_queries.waitForDone();
+    m_executions.waitForDone();
+    for (const auto& family : m_outside)
+        family->finish();
+}
+
+OutsideTools* ToolRunner::familyOf(const QString& tool) const
+{
+    const auto found = std::ranges::find_if(m_outside, [&tool](const auto& family) { return family->owns(tool); });
+    return found == m_outside.end() ? nullptr : found->get();
+}
+
+void ToolRunner::prepare(const RunTool& step, Callback<Prepared> done)
+{
+    if (OutsideTools* outside = familyOf(step.call.name))
+        return outside->prepare(step.agent, step.call.name, step.call.arguments, std::move(done));
+    if (step.call.name == getActionTool)
+        return m_readers.read(
+            [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });
+    query([call = step.call, done = std::move(done)](const Toolkit& toolkit) {
+        done(runOnSource(toolkit.catalog, call));
+    });
+}
+
+void ToolRunner::readOnceApproved(const Action& action, std::function<void(Execution)> done)
+{
+    const RunTool step{.session = action.sessionId,
+                       .call = {.name = action.action, .arguments = action.params},
+                       .agent = action.agent,
+                       .guestOwner = action.guestOwner};
+    prepare(step, [done = std::move(done)](const Result<Prepared>& prepared) {
+        if (!prepared)
+            return done(execution::Answered{.text = prepared.error().message, .isError = true});
+        if (const auto* output = std::get_if<ToolOutput>(&*prepared))
+            return done(execution::Answered{output->text, output->summary});
+        done(execution::Failed{"It was approved as a read, and would now do more."});
+    });
+}
+
+} // namespace belay

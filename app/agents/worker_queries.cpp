@@ -1,0 +1,53 @@
+#include "app/agents/worker_queries.h"
+
+#include "app/rules/guests.h"
+
+namespace belay {
+namespace {
+
+void workOn(ToolRunner& tools, const Actor& /*actor*/, const ListTools& query, const Callback<Page<ToolSpec>>& done)
+{
+    tools.offer(nameOf(GuestKind::Mcp), rules::toolsForMcpClients(), [query, done](std::vector<ToolSpec> all) {
+        qint64 index = query.after.value_or(0);
+        if (index < 0 || index > std::ssize(all))
+            return done(Error{ErrorCode::Invalid, "That cursor is past the end of the list."});
+        Page<ToolSpec> page;
+        for (qsizetype bytes = 0; index < std::ssize(all) && bytes < mebibyte; ++index) {
+            page.items.push_back(std::move(all[static_cast<std::size_t>(index)]));
+            bytes += toBytes(encode(page.items.back())).size();
+        }
+        if (index < std::ssize(all))
+            page.next = index;
+        done(std::move(page));
+    });
+}
+
+void workOn(ToolRunner& tools, const Actor& actor, const ListToolServers& /*query*/,
+            const Callback<Page<ToolServerInfo>>& done)
+{
+    tools.describeServers(
+        [seesLogs = allows(actor.role, Permission::Operate), done](std::vector<ToolServerInfo> servers) {
+            for (ToolServerInfo& server : servers) {
+                if (!seesLogs)
+                    server.log.clear();
+            }
+            done(Page<ToolServerInfo>{std::move(servers)});
+        });
+}
+
+} // namespace
+
+void answerWithTools(ToolRunner& tools, const Actor& actor, const Query& query, const Callback<Json>& done)
+{
+    std::visit(
+        [&]<class Q>(const Q& asked) {
+            if constexpr (WorkerQuery<Q>) {
+                workOn(tools, actor, asked, [done](const Result<typename Q::Reply>& reply) {
+                    done(reply ? Result<Json>(encode(*reply)) : reply.error());
+                });
+            }
+        },
+        query);
+}
+
+} // namespace belay

@@ -1,0 +1,189 @@
+#include "app/rules/guest_calls.h"
+
+#include "app/rules/calls.h"
+#include "app/rules/guests.h"
+#include "app/rules/outcomes.h"
+#include "models/domain/codec.h"
+#include "models/domain/digest.h"
+#include "models/domain/text.h"
+
+#include <QRegularExpression>
+
+namespace belay::rules {
+namespace {
+
+constexpr std::chrono::hours claimLifetime{24};
+constexpr std::chrono::minutes claimLifetimeOnceRead{1};
+constexpr std::size_t maxClaims = 1'000;
+static_assert(maxClaims > maxOpenCalls, "A full list of claims must hold one of a call that has ended.");
+
+Subject ticketFor(const Agent& agent, const QString& callId)
+{
+    return encode(CallTicket{agent.sessionId, callId});
+}
+
+Result<> checkCall(const CallTool& command)
+{
+    static const QRegularExpression name(R"(\A[\w.:-]{1,200}\z)");
+    if (!name.match(command.tool).hasMatch()
+        || (command.guest.kind == GuestKind::Mcp && !grants(toolsForMcpClients(), command.tool)))
+        return Error{ErrorCode::NotFound,
+                     QString("There is no tool \"%1\".").arg(revealInvisible(shortened(command.tool, 128)))};
+    if (!command.arguments.is_object())
+        return Error{ErrorCode::Invalid, "\"arguments\" must be an object."};
+    return Done{};
+}
+
+/// A client that has read a result through `get_action` needs its claim only for a retry that is on its way.
+void ageClaims(Draft& draft, Agent& agent, const CallTool& command)
+{
+    std::erase_if(agent.claims, [&draft](const Claim& claim) { return claim.until && draft.now() >= *claim.until; });
+    if (command.tool != "get_action")
+        return;
+    for (Claim& claim : agent.claims) {
+        if (claim.until && claim.actionId.text == stringIn(member(command.arguments, "id")))
+            claim.until = std::min<Timestamp>(*claim.until, draft.now() + claimLifetimeOnceRead);
+    }
+}
+
+Proposal delegatedProposal(const CallTool& command)
+{
+    return {.action = command.tool,
+            .source = nameOf(command.guest.kind),
+            .params = command.arguments,
+            .guarantee = Guarantee::AtMostOnce,
+            .preview = {.changes = command.changes},
+            .kind = ActionKind::Delegated,
+            .summary = shortened(startOf(command.summary, 1000).simplified(), 200)};
+}
+
+void openDelegatedCall(Draft& draft, Agent& agent, const ToolCall& call, const CallTool& command)
+{
+    agent.presence = Presence::Working;
+    agent.calls.push_back({.call = call, .guestKey = startOf(command.callKey, 200)});
+    Action* action = proposeForCall(draft, agent, call.id, delegatedProposal(command), {});
+    if (action && action->status == ActionStatus::Proposed && command.patience)
+        action->expiresAt =
+            draft.now() + std::clamp<Milliseconds>(*command.patience, {}, action->expiresAt - draft.now());
+}
+
+/// The session's first open call that fits, with its agent.
+std::pair<Agent*, OpenCall*> guestCallWhere(Draft& draft, const Session& session,
+                                            const std::function<bool(const OpenCall&)>& fits)
+{
+    for (const AgentId& id : agentsOf(session)) {
+        if (std::ranges::any_of(draft.find(id)->calls, fits)) {
+            Agent& agent = draft.edit(id);
+            return {&agent, &*std::ranges::find_if(agent.calls, fits)};
+        }
+    }
+    return {};
+}
+
+void cancelCall(Draft& draft, Agent& agent, const OpenCall& open, const QString& note)
+{
+    const QString why = note.trimmed().isEmpty() ? "Its client cancelled the call." : shortened(note, 200);
+    if (open.actionId.isEmpty())
+        answerCall(draft, agent, open.call.id, why, "cancelled").isError = true;
+    else
+        callOff(draft, draft.edit(open.actionId), why);
+}
+
+} // namespace
+
+Result<Subject> handle(Draft& draft, const CallTool& command)
+{
+    if (const auto valid = checkCall(command); !valid)
+        return valid.error();
+    // The rules of its last valid version may be just what the user was changing.
+    if (const auto problem = draft.context().setup.problem())
+        return *problem;
+    const Result<Agent*> received = receiveGuest(draft, command.guest);
+    if (!received)
+        return received.error();
+    Agent& agent = **received;
+    if (agent.stopped || draft.find(agent.sessionId)->status == SessionStatus::Stopped) {
+        return Error{ErrorCode::Refused,
+                     QString("An operator has stopped this agent. Ask them to resume the session %1.")
+                         .arg(agent.sessionId.text)};
+    }
+
+    const QString digest = digestOf(toBytes(Json::array({command.tool, command.arguments})));
+    ageClaims(draft, agent, command);
+    if (const auto claim = std::ranges::find(agent.claims, digest, &Claim::digest); claim != agent.claims.end())
+        return ticketFor(agent, claim->callId);
+    if (std::ssize(agent.calls) >= maxOpenCalls)
+        return Error{ErrorCode::LimitExceeded, QString("At most %1 calls may be open at once.").arg(maxOpenCalls)};
+
+    // Its id is its message's number, from which the store finds its result.
+    Message& message = draft.write(agent, MessageRole::Assistant, {});
+    const ToolCall call{QString::number(message.seq), command.tool, command.arguments};
+    message.toolCalls = {call};
+    if (command.guest.kind == GuestKind::Mcp) {
+        agent.tools = toolsForMcpClients();
+        openCall(draft, agent, {.call = call, .guestKey = digest});
+    } else {
+        openDelegatedCall(draft, agent, call, command);
+    }
+    return ticketFor(agent, call.id);
+}
+
+Result<Subject> handle(Draft& draft, const ReleaseCall& command)
+{
+    const Session* session = draft.find(command.id);
+    if (!session || !session->guest || session->guest->owner != draft.actor())
+        return noSuch(command.id);
+    const auto [agent, open] =
+        guestCallWhere(draft, *session, [&command](const OpenCall& each) { return each.call.id == command.call; });
+    if (command.how == Release::Pending) {
+        if (!open)
+            return Error{ErrorCode::Conflict, "The call has ended."};
+        claimResult(*agent, *open);
+        return Subject(Json::object());
+    }
+    if (open && command.how == Release::Cancelled)
+        cancelCall(draft, *agent, *open, command.note);
+    std::erase_if(draft.edit(agentsOf(*session).front()).claims,
+                  [&command](const Claim& claim) { return claim.callId == command.call; });
+    return Subject(Json::object());
+}
+
+Result<Subject> handle(Draft& draft, const ReportCall& command)
+{
+    const Session* session = draft.find(sessionOfGuest(draft.actor(), command.guest));
+    if (!session || !session->guest || command.guest.kind == GuestKind::Mcp)
+        return Subject(Json::object());
+    const QString key = startOf(command.callKey, 200);
+    const OpenCall* open =
+        guestCallWhere(draft, *session, [&key](const OpenCall& each) { return each.guestKey == key; }).second;
+    if (!open)
+        return Subject(Json::object());
+
+    draft.edit(session->id).guest->lastSeen = draft.now();
+    ActionRecord& record = draft.edit(open->actionId);
+    if (record.action.handedOver)
+        concludeCall(draft, record, {command.output, "as its agent reports", !command.ok});
+    else
+        withdraw(draft, record, "Its agent ran it without waiting for a decision. Check how its hook is set up.");
+    return Subject(Json::object());
+}
+
+void claimResult(Agent& agent, const OpenCall& open)
+{
+    if (const auto known = std::ranges::find(agent.claims, open.call.id, &Claim::callId); known != agent.claims.end()) {
+        known->actionId = open.actionId;
+        return;
+    }
+    if (agent.claims.size() >= maxClaims)
+        agent.claims.erase(
+            std::ranges::find_if(agent.claims, [](const Claim& claim) { return claim.until.has_value(); }));
+    agent.claims.push_back({open.guestKey, open.call.id, open.actionId});
+}
+
+void startClaimClock(Agent& agent, const QString& callId, Timestamp now)
+{
+    if (const auto claim = std::ranges::find(agent.claims, callId, &Claim::callId); claim != agent.claims.end())
+        claim->until = now + claimLifetime;
+}
+
+} // namespace belay::rules

@@ -1,0 +1,26 @@
+#pragma once
+
+/// Making and revoking standing rules, and letting them decide cards.
+
+#include "app/rules/draft.h"
+
+namespace belay::rules {
+
+Result<Subject> handle(Draft& draft, const AddRule& command);
+Result<Subject> handle(Draft& draft, const RevokeRule& command);
+
+/// Makes the rule that a card offers.
+Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allowance);
+
+/// Ends what was allowed for this session only.
+void dropAllowancesOf(Draft& draft, const SessionId& session);
+
+/// The rule that denies the proposal, if any does.
+const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal);
+
+/// Approves a new proposal if a rule allows it, and says whether it did.
+bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes);
+
+void logDenial(Draft& draft, const Rule& rule, const Party& party, const QString& tool);
+
+} // namespace belay::rules

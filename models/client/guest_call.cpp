@@ -1,0 +1,138 @@
+#include "models/client/guest_call.h"
+
+namespace belay {
+
+Json textResult(const QString& text, bool isError)
+{
+    const Json part = {{"type", "text"}, {"text", text}};
+    return {{"content", Json::array({part})}, {"isError", isError}};
+}
+
+GuestCall::GuestCall(Connection& connection, CallTool command, QObject* parent)
+    : QObject(parent), m_connection(connection)
+{
+    connect(&connection, &Connection::updated, this, &GuestCall::follow);
+    connect(&connection, &Connection::stateChanged, this, [this](ConnectionState state) {
+        if (state == ConnectionState::Closed)
+            finish(m_connection.failure().value_or(Error{ErrorCode::Disconnected, "The connection was closed."}));
+        else if (state == ConnectionState::Connected && m_ticket)
+            read();
+    });
+    connection.send(std::move(command), this, [this](const Result<CallTicket>& ticket) {
+        if (!ticket)
+            return finish(ticket.error());
+        m_ticket = *ticket;
+        m_wish == Wish::Result ? read() : release();
+    });
+}
+
+void GuestCall::park()
+{
+    if (m_wish != Wish::Result)
+        return;
+    m_wish = Wish::Park;
+    release();
+}
+
+void GuestCall::cancel(const QString& note)
+{
+    if (m_wish == Wish::Cancel)
+        return;
+    m_wish = Wish::Cancel;
+    m_note = note;
+    release();
+}
+
+void GuestCall::follow(const Update& update)
+{
+    if (!m_ticket)
+        return;
+    const auto isOurs = [this](const ActionId& id) { return m_action && m_action->id == id; };
+    bool changed = std::ranges::any_of(update.actions, isOurs, &Action::id);
+    for (const Message& message : update.messages) {
+        if (message.sessionId != m_ticket->id || message.callId != m_ticket->call)
+            continue;
+        changed = true;
+        // Progress may come before the reading does.
+        if (const auto card = std::ranges::find(update.actions, message.actionId, &Action::id);
+            card != update.actions.end())
+            m_action = *card;
+    }
+    for (const CallProgress& progress : update.progress) {
+        if (m_wish == Wish::Result && isOurs(progress.actionId))
+            emit progressed(progress);
+    }
+    // The card of a call that was joined is not known until the first reading ends.
+    if (changed || (!m_action && m_reading && !update.actions.empty()))
+        read();
+}
+
+void GuestCall::read(Cursor after)
+{
+    if (m_wish != Wish::Result)
+        return;
+    if (!after && std::exchange(m_reading, true)) {
+        m_outdated = true;
+        return;
+    }
+    if (!after)
+        m_resultText.clear();
+    m_connection.query(GetCall{m_ticket->id, m_ticket->call, after}, this, [this](const Result<CallState>& state) {
+        if (state && state->action)
+            m_action = state->action;
+        m_reading = state && state->next && m_wish == Wish::Result;
+        if (m_wish != Wish::Result)
+            return;
+        if (state)
+            take(*state);
+        else if (state.error().code != ErrorCode::Disconnected)
+            finish(state.error());
+    });
+}
+
+void GuestCall::take(const CallState& state)
+{
+    m_resultText += state.result;
+    if (state.next)
+        return read(state.next);
+    const Result<Json> result = parseJson(m_resultText.toUtf8());
+    if (state.done) {
+        // Before the client has the result, so that its next call cannot overtake this.
+        if (state.kept)
+            m_connection.send(ReleaseCall{m_ticket->id, m_ticket->call, Release::Collected}, this,
+                              [](const Result<Done>&) {});
+        return finish(result);
+    }
+    if (std::exchange(m_outdated, false))
+        read();
+    if (state.action && result)
+        emit waiting(*state.action, *result);
+}
+
+void GuestCall::release()
+{
+    if (!m_ticket)
+        return;
+    const Release how = m_wish == Wish::Park ? Release::Pending : Release::Cancelled;
+    m_connection.send(ReleaseCall{m_ticket->id, m_ticket->call, how, m_note}, this,
+                      [this, how](const Result<Done>& done) {
+                          if (how == Release::Cancelled)
+                              return emit cancelled();
+                          if (m_wish != Wish::Park)
+                              return;
+                          const bool hasEnded = !done && done.error().code == ErrorCode::Conflict;
+                          m_wish = hasEnded ? Wish::Result : Wish::Nothing;
+                          hasEnded ? read() : emit parked();
+                      });
+}
+
+void GuestCall::finish(const Result<Json>& result)
+{
+    const Wish wish = std::exchange(m_wish, Wish::Nothing);
+    if (wish == Wish::Cancel)
+        emit cancelled();
+    else if (wish != Wish::Nothing)
+        emit finished(result);
+}
+
+} // namespace belay
