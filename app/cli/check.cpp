@@ -16,6 +16,7 @@ struct Finding
     QString name;
     bool ok = false;
     QString message;
+    bool warning = false; ///< It is worth mending, but does not fail the check.
 
     static void fields(auto& self, auto field)
     {
@@ -23,6 +24,7 @@ struct Finding
         field("name", self.name);
         field("ok", self.ok);
         field("message", self.message);
+        field("warning", self.warning);
     }
 };
 
@@ -70,10 +72,12 @@ private:
     void add(const Finding& finding)
     {
         m_findings.push_back(finding);
-        const Line mark = finding.ok ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger);
+        const Line mark = finding.warning ? Line("! ", Style::Attention)
+            : finding.ok                  ? Line("✓ ", Style::Success)
+                                          : Line("✗ ", Style::Danger);
         const Line title = mark + finding.kind + " " + Line(finding.name, Style::Strong);
         Console& console = m_invocation.console();
-        if (finding.ok)
+        if (finding.ok && !finding.warning)
             return console.print(title + Line(finding.message.isEmpty() ? "" : ": " + finding.message, Style::Muted));
         console.print(title);
         console.printLines(paragraph(finding.message, Style::Plain, "    ", console.width()));
@@ -94,9 +98,21 @@ private:
         const Result<Ontology> whole = describeSource(unhidden, m_config.limits);
         if (!whole)
             return fail("source", source.name, whole.error().message, ExitStatus::Failed);
-        pass("source", source.name, contentsText(*whole) + (source.edits ? "; agents may propose edits" : ""));
-        if (source.hide.isEmpty() || checkHiddenColumns(source, *whole))
-            m_usableSources << source.name;
+        pass("source", source.name, contentsText(*whole) + (allowsEdits(source) ? "; agents may propose edits" : ""));
+        if (!source.hide.isEmpty() && !checkHiddenColumns(source, *whole))
+            return;
+        m_usableSources << source.name;
+        checkRights(source);
+    }
+
+    void checkRights(const SourceConfig& source)
+    {
+        const bool hasActions = std::ranges::count(m_config.actions, source.name, &ActionDefinition::source) > 0;
+        const Result<QStringList> advice = (*openSource(source, m_config.limits))->advice(hasActions);
+        if (!advice)
+            return fail("role", source.name, advice.error().message, ExitStatus::Failed);
+        for (const QString& remark : *advice)
+            add({"role", source.name, true, remark, true});
     }
 
     bool checkHiddenColumns(const SourceConfig& source, const Ontology& whole)
@@ -211,7 +227,11 @@ private:
     {
         const auto problems =
             std::count_if(m_findings.begin(), m_findings.end(), [](const Finding& f) { return !f.ok; });
-        if (problems == 0)
+        const auto warnings = std::ranges::count_if(m_findings, &Finding::warning);
+        if (problems == 0 && warnings > 0)
+            m_invocation.console().print(
+                Line("No problems, but " + counted(warnings, "warning") + '.', Style::Attention));
+        else if (problems == 0)
             m_invocation.console().print(Line("All is well.", Style::Success));
         else
             m_invocation.console().note("belay: Found " + counted(problems, "problem") + '.', Style::Danger);

@@ -1,4 +1,5 @@
 #include "app/cli/invocation.h"
+#include "app/sources/postgres/url.h"
 #include "app/workspace/workspace.h"
 
 #include <QDir>
@@ -20,6 +21,9 @@ void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo)
         lines.emplace_back("Your database stays where it is, and nothing is written to it until you approve a change.");
         lines.emplace_back("The comments in belay.json show how to choose a model, declare actions and hide columns.");
     }
+    if (const QString data = invocation.arguments().value("data");
+        postgres::isUrl(data) && postgres::withoutPassword(data) != data)
+        lines.emplace_back("The password was not saved. Put it in ~/.pgpass, or set PGPASSWORD.", Style::Attention);
     append(lines, {{}, "Next:"});
     append(lines, paragraph(steps.join('\n'), Style::Accent, "  "));
     invocation.console().printLines(lines);
@@ -55,7 +59,7 @@ Verbs initVerbs()
     return {{.name = "init",
              .operands = {"[DIR]"},
              .summary = "Make a workspace for your database, or with demo data",
-             .options = {{"data", "FILE", "Your SQLite file, which is neither copied nor changed"},
+             .options = {{"data", "FILE", "Your SQLite file or postgresql:// URL; nothing is copied or changed"},
                          {"edits", {}, "Let agents propose their own INSERT, UPDATE and DELETE"},
                          {"demo", {}, "Use the demo data instead"}},
              .run = init,

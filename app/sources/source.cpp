@@ -1,19 +1,27 @@
 #include "app/sources/source.h"
 
+#include "app/sources/postgres/postgres_source.h"
+#include "app/sources/postgres/url.h"
 #include "app/sources/sqlite/sqlite_source.h"
 
 namespace belay {
 
+bool allowsEdits(const SourceConfig& config)
+{
+    return config.edits && (config.hide.isEmpty() || !postgres::isUrl(config.url));
+}
+
 Result<std::shared_ptr<Source>> openSource(const SourceConfig& config, const Limits& limits)
 {
+    if (postgres::isUrl(config.url))
+        return postgres::makeSource(config, limits);
     const QString scheme = "sqlite:";
     if (config.url.startsWith(scheme) && config.url.size() > scheme.size())
         return sqlite::makeSource(config.url.mid(scheme.size()), config, limits);
 
     // A URL may hold a password, so no message repeats it.
     return Error{ErrorCode::Configuration,
-                 QString("The source \"%1\" does not name a SQLite file, and this version of Belay governs SQLite "
-                         "only. Give its url as sqlite:PATH.")
+                 QString("The source \"%1\" needs a url such as sqlite:PATH or postgresql://USER@HOST/DATABASE.")
                      .arg(config.name)};
 }
 

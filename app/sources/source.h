@@ -16,7 +16,12 @@ struct SourceConfig
     bool edits = false;
     bool receipts = true;
     QStringList hide; ///< Each "Table.Column".
+    QString readUrl;  ///< PostgreSQL only: the role for the queries that agents write.
 };
+
+/// Whether agents get `edit_rows`. On PostgreSQL only the server's grants can keep their SQL from a hidden column,
+/// and a preview needs a role that reads every column.
+bool allowsEdits(const SourceConfig& config);
 
 /// One statement that reads. `values` maps its `:name` parameters to cells (see cell.h).
 struct Read
@@ -24,6 +29,7 @@ struct Read
     QString sql;
     Json values = Json::object();
     int maxRows = maxRowsForModel;
+    bool composed = false; ///< Belay wrote it, from nothing but names in the ontology.
 };
 
 struct Rows
@@ -77,6 +83,9 @@ public:
 
     /// What this action wrote, if its receipt shows that it ran. Writes nothing.
     virtual Result<std::optional<RowChanges>> receipt(const ActionId& id) = 0;
+
+    /// For an operator, never a model: the rights that Belay has and does not need, and those that it lacks.
+    virtual Result<QStringList> advice(bool /*hasActions*/) { return QStringList(); }
 };
 
 /// Only checks the URL's form: a database that is missing now is reported by each call, and may appear later.

@@ -1,5 +1,6 @@
 #include "app/tools/catalog.h"
 
+#include "app/sources/postgres/url.h"
 #include "app/tools/names.h"
 #include "models/domain/digest.h"
 
@@ -53,7 +54,9 @@ Json behaviourOf(const SourceConfig& source)
 {
     QStringList hidden = source.hide;
     hidden.sort();
-    return Json::array({source.name, source.url, source.receipts, hidden});
+    // A digest would let a weak password be guessed, and a new password should not void the pending proposals.
+    const QString url = postgres::isUrl(source.url) ? postgres::withoutPassword(source.url) : source.url;
+    return Json::array({source.name, url, source.receipts, hidden});
 }
 
 Json behaviourOf(const ActionDefinition& action)
@@ -65,6 +68,21 @@ Json behaviourOf(const ActionDefinition& action)
     for (const Check& check : action.checks)
         checks.push_back(Json::array({check.name, check.sql}));
     return Json::array({params, checks, action.effects});
+}
+
+/// A database may choose an operator or a function by the type of a value.
+Json sampleCell(ParameterType type)
+{
+    switch (type) {
+    case ParameterType::Integer:
+        return 1;
+    case ParameterType::Number:
+        return 1.0;
+    case ParameterType::Boolean:
+        return true;
+    default:
+        return "";
+    }
 }
 
 /// An earlier attempt may have committed just before a crash, and the audit must then say so.
@@ -123,7 +141,7 @@ QStringList Catalog::editableSources() const
 {
     QStringList names;
     for (const Entry& entry : m_sources) {
-        if (entry.config.edits)
+        if (allowsEdits(entry.config))
             names << entry.config.name;
     }
     return names;
@@ -178,7 +196,8 @@ QString Catalog::definitionOf(const QString& action, const QString& source) cons
         return {};
     const SourceConfig& config = (*entry)->config;
     const ActionDefinition* definition = declared(action);
-    const bool exists = definition ? definition->source == config.name : action == editRowsAction && config.edits;
+    const bool exists =
+        definition ? definition->source == config.name : action == editRowsAction && allowsEdits(config);
     if (!exists)
         return {};
     return digestOf(
@@ -192,7 +211,7 @@ Result<> Catalog::validate(const ActionDefinition& action) const
         return entry.error();
     Plan plan{action.checks, action.effects};
     for (const Parameter& parameter : action.params)
-        plan.values[parameter.name.toStdString()] = nullptr;
+        plan.values[parameter.name.toStdString()] = sampleCell(parameter.type);
     return (*entry)->source->validate(plan);
 }
 
@@ -227,7 +246,8 @@ Error Catalog::unknownAction(const QString& action) const
         names << editRowsAction;
     Error error = unknownName("action", action, names, ErrorCode::NotFound);
     if (action == editRowsAction)
-        error.message += R"( It exists only for a source with "edits": true in belay.json.)";
+        error.message +=
+            R"( It exists only for a source with "edits": true in belay.json, and on PostgreSQL no "hide".)";
     else if (names.isEmpty())
         error.message += R"( This workspace is read-only until belay.json declares some under "actions".)";
     return error;

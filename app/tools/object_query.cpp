@@ -83,6 +83,9 @@ QString orderSql(const ObjectQuery& query, const ObjectQuery::Order& order)
 {
     const qsizetype aggregate = namesOf(query.aggregates).indexOf(order.name);
     const QString subject = aggregate >= 0 ? aggregateSql(query.aggregates[aggregate]) : column(order.name);
+    // Databases differ on where NULL goes. Saying so where none can occur would only keep an index from being used.
+    if (order.mayBeNull)
+        return subject + (order.descending ? " DESC NULLS LAST" : " NULLS FIRST");
     return order.descending ? subject + " DESC" : subject;
 }
 
@@ -103,7 +106,7 @@ ObjectQuery allObjects(const ObjectType& type)
 
 Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
 {
-    Read read{.maxRows = maxRows};
+    Read read{.maxRows = maxRows, .composed = true};
     QStringList fields;
     QStringList aggregates;
     QStringList conditions;

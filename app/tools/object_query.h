@@ -41,6 +41,7 @@ struct ObjectQuery
     {
         QString name; ///< Of an aggregate, or else of a field.
         bool descending = false;
+        bool mayBeNull = false;
     };
 
     QString type;

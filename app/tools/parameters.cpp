@@ -132,10 +132,8 @@ Json cellsFor(const std::vector<Parameter>& parameters, const Json& checked)
     Json cells = checked;
     for (const Parameter& parameter : parameters) {
         Json& cell = cells[parameter.name.toStdString()];
-        if (cell.is_boolean())
-            cell = cell.get<bool>() ? 1 : 0;
         // Otherwise `:percent / 100` would be a whole-number division for 5 and not for 5.5.
-        else if (parameter.type == ParameterType::Number && cell.is_number())
+        if (parameter.type == ParameterType::Number && cell.is_number())
             cell = cell.get<double>();
     }
     return cells;

@@ -123,6 +123,8 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
     } else {
         condition.value = cellFrom(value, "value");
         refuseBareYear(field, condition.value);
+        // PostgreSQL would read the value as one of the field's own type, which 2.5 is not.
+        condition.asNumbers = condition.value.is_number_float() && field.type.contains("int");
     }
     if (field.type.isEmpty())
         matchNumbersInEitherForm(condition);
@@ -254,6 +256,8 @@ void readOrder(ObjectQuery& query, const ObjectType& type, const Json& orderBy)
     }
     // The default order stays behind them, so that ties always come out the same way.
     query.orderBy.insert(query.orderBy.begin(), orders.begin(), orders.end());
+    for (ObjectQuery::Order& order : query.orderBy)
+        order.mayBeNull = namesOf(query.aggregates).contains(order.name) || fieldNamed(type, order.name).nullable;
 }
 
 std::optional<qint64> limitIn(const Json& value)

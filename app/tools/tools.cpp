@@ -1,5 +1,6 @@
 #include "app/tools/tools.h"
 
+#include "app/sources/postgres/url.h"
 #include "app/tools/arguments.h"
 #include "app/tools/get_object.h"
 #include "app/tools/names.h"
@@ -60,6 +61,8 @@ ToolOutput describeOntology(const Catalog& catalog, const Json& given)
         else
             source = encode(type.isEmpty() ? need(std::move(ontology)) : aroundType(need(std::move(ontology)), type));
         source["name"] = entry.config.name;
+        if (postgres::isUrl(entry.config.url))
+            source["dialect"] = "PostgreSQL, where a name with a capital letter needs double quotes";
         typeCount += std::ssize(source["types"]);
         description["sources"].push_back(std::move(source));
     }

@@ -3,6 +3,7 @@
 #include "app/offline/offline_model.h"
 #include "app/providers/model_client.h"
 #include "app/remote/engine_address.h"
+#include "app/sources/postgres/url.h"
 #include "app/workspace/config_actions.h"
 #include "app/workspace/config_file.h"
 #include "app/workspace/config_rules.h"
@@ -36,20 +37,39 @@ QString readWebUrl(const Setting& setting, const QProcessEnvironment& environmen
     return text;
 }
 
+QString readPostgresUrl(const Setting& setting, const QProcessEnvironment& environment)
+{
+    QString url = setting.expandedText("a URL that starts with postgresql://", environment);
+    if (const Result<> usable = postgres::checkUrl(url); !usable)
+        setting.refuse(usable.error().message);
+    return url;
+}
+
+QString readSourceUrl(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
+{
+    const QString url = setting.expandedText(R"(a URL such as "sqlite:shop.db")", environment);
+    if (postgres::isUrl(url))
+        return readPostgresUrl(setting, environment);
+    const Result<QString> path = databasePath(url, workspace, environment);
+    if (!path)
+        setting.refuse(path.error().message);
+    return "sqlite:" + *path;
+}
+
 SourceConfig readSource(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
 {
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
-    setting.allowKeys({"url", "edits", "hide", "receipts"});
-    const QString url = setting["url"].expandedText(R"(a URL such as "sqlite:shop.db")", environment);
-    const Result<QString> path = databasePath(url, workspace, environment);
-    if (!path)
-        setting["url"].refuse(path.error().message);
-
+    setting.allowKeys({"url", "read_url", "edits", "hide", "receipts"});
     SourceConfig source{.name = setting.key(),
-                        .url = "sqlite:" + *path,
+                        .url = readSourceUrl(setting["url"], workspace, environment),
                         .edits = setting["edits"].flag(false),
                         .receipts = setting["receipts"].flag(true)};
+    if (const Setting readUrl = setting["read_url"]) {
+        if (!postgres::isUrl(source.url))
+            readUrl.refuseKey("Only a PostgreSQL source takes it.");
+        source.readUrl = readPostgresUrl(readUrl, environment);
+    }
     for (const Setting& entry : setting["hide"].items()) {
         const QString column = entry.requiredText(R"("Table.Column")");
         if (!column.contains('.') || column.startsWith('.') || column.endsWith('.'))

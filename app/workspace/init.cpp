@@ -1,3 +1,4 @@
+#include "app/sources/postgres/url.h"
 #include "app/workspace/config.h"
 #include "app/workspace/source_url.h"
 #include "app/workspace/workspace.h"
@@ -127,10 +128,10 @@ Result<QByteArray> databaseFrom(const QByteArray& script)
     return QByteArray(reinterpret_cast<const char*>(bytes.get()), size);
 }
 
-QString sourceNameFor(const QString& path)
+QString sourceNameFor(QString database)
 {
     static const QRegularExpression awkward(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption);
-    const QString name = QFileInfo(path).completeBaseName().replace(awkward, "_");
+    const QString name = database.replace(awkward, "_");
     return name.isEmpty() ? "data" : name;
 }
 
@@ -142,7 +143,22 @@ QString urlFor(const QString& path, const QString& folder)
         written = path;
     else if (written.startsWith('~') || written.startsWith(':'))
         written.prepend("./");
-    return "sqlite:" + written.replace("${", "$${");
+    return "sqlite:" + written;
+}
+
+/// Makes a workspace once the source has answered. `writtenUrl` is how `belay.json` is to name it.
+Result<> initWithSource(const QString& folder, const SourceConfig& config, QString writtenUrl)
+{
+    const Result<std::shared_ptr<Source>> source = openSource(config, {});
+    if (!source)
+        return source.error();
+    if (const Result<Ontology> ontology = (*source)->describe(); !ontology)
+        return ontology.error();
+
+    const QString text =
+        QString(dataConfigTemplate)
+            .arg(toText(config.name), toText(writtenUrl.replace("${", "$${")), config.edits ? "true" : "false");
+    return createFiles(folder, {{"belay.json", text.toUtf8()}});
 }
 
 } // namespace
@@ -162,22 +178,17 @@ Result<> initDemoWorkspace(const QString& folder)
 
 Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits)
 {
+    if (postgres::isUrl(fileOrUrl)) {
+        return initWithSource(folder, {sourceNameFor(postgres::databaseIn(fileOrUrl)), fileOrUrl, edits},
+                              postgres::withoutPassword(fileOrUrl));
+    }
     const bool isUrl = fileOrUrl.startsWith("sqlite:") || fileOrUrl.contains("://");
     const Result<QString> path =
         databasePath(isUrl ? fileOrUrl : "sqlite:" + fileOrUrl, ".", QProcessEnvironment::systemEnvironment());
     if (!path)
         return path.error();
-
-    const SourceConfig config{.name = sourceNameFor(*path), .url = "sqlite:" + *path};
-    const Result<std::shared_ptr<Source>> source = openSource(config, {});
-    if (!source)
-        return source.error();
-    if (const Result<Ontology> ontology = (*source)->describe(); !ontology)
-        return ontology.error();
-
-    const QString text =
-        QString(dataConfigTemplate).arg(toText(config.name), toText(urlFor(*path, folder)), edits ? "true" : "false");
-    return createFiles(folder, {{"belay.json", text.toUtf8()}});
+    return initWithSource(folder, {sourceNameFor(QFileInfo(*path).completeBaseName()), "sqlite:" + *path, edits},
+                          urlFor(*path, folder));
 }
 
 } // namespace belay

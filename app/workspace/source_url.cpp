@@ -8,7 +8,7 @@ Result<QString> databasePath(const QString& url, const QString& folder, const QP
 {
     if (!url.startsWith("sqlite:", Qt::CaseInsensitive)) {
         return Error{ErrorCode::Configuration,
-                     url.contains("://") ? R"(This version supports only SQLite sources. Expected "sqlite:PATH".)"
+                     url.contains("://") ? R"(Expected "sqlite:PATH" or "postgresql://USER@HOST/DATABASE".)"
                                          : R"(Expected "sqlite:" before the path, as in "sqlite:shop.db".)"};
     }
     QString path = url.section(':', 1);

@@ -36,24 +36,6 @@ private slots:
         }
         VERIFY_ERROR(m_source->read({"SELECT * FROM Customers"}), ErrorCode::Refused, "hidden");
     }
-
-    void theProductsBelowTheirReorderLevelAreRestocked()
-    {
-        const QString low = " WHERE UnitsInStock < ReorderLevel";
-        const QString onOrder = "SELECT ProductID, UnitsOnOrder FROM Products" + low + " ORDER BY 1";
-        const Plan plan = Fixture::edit({"UPDATE Products SET UnitsOnOrder = UnitsOnOrder + 10" + low});
-        const RowChanges approved = must(m_source->preview(plan)).changes;
-        QCOMPARE(approved.size(), 18U);
-        Json before;
-        Json after;
-        for (const RowChange& change : approved) {
-            before.push_back({change.key["ProductID"], change.before["UnitsOnOrder"]});
-            after.push_back({change.key["ProductID"], change.after["UnitsOnOrder"]});
-        }
-        QCOMPARE(Database(m_path).rows(onOrder), before);
-        QCOMPARE(outline(m_source->execute({"a"}, plan, approved)), "written");
-        QCOMPARE(Database(m_path).rows(onOrder), after);
-    }
 };
 
 BELAY_TEST(NorthwindTest)

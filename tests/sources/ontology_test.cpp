@@ -135,9 +135,10 @@ private slots:
 
     void otherKindsOfSourceAreRefusedWithoutTheirPassword()
     {
-        for (const char* url : {"postgresql://me:hunter2@db/shop", "https://me:hunter2@api/", "sqlite:", "shop.db"}) {
+        for (const char* url : {"mysql://me:hunter2@db/shop", "postgresql://me:hunter2@x@db/shop",
+                                "https://me:hunter2@api/", "sqlite:", "shop.db"}) {
             const auto source = openSource({.name = "shop", .url = url}, {});
-            VERIFY_ERROR(source, ErrorCode::Configuration, "governs SQLite only");
+            VERIFY_ERROR(source, ErrorCode::Configuration, "postgresql://USER@HOST");
             QVERIFY(!source.error().message.contains("hunter2"));
         }
     }

@@ -86,11 +86,11 @@ private slots:
         VERIFY_ERROR(checkParameters(m_parameters, json(given.constData())), ErrorCode::Invalid, message);
     }
 
-    void booleansAreBoundAsIntegersAndNumbersAsReals()
+    void numbersAreBoundAsReals()
     {
         const Json checked = must(checkParameters(m_parameters, json(R"({"id": 1, "share": 5, "urgent": true})")));
         QCOMPARE(toText(cellsFor(m_parameters, checked)),
-                 R"({"code":null,"id":1,"share":5.0,"size":null,"units":10,"urgent":1})");
+                 R"({"code":null,"id":1,"share":5.0,"size":null,"units":10,"urgent":true})");
     }
 };
 

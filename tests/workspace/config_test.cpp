@@ -191,7 +191,9 @@ private slots:
             QTest::addRow("%s", qPrintable(expected)) << text << expected;
         };
         row(R"({"sources": {"s": {"url": "shop.db"}}})", R"(sources.s.url: Expected "sqlite:" before)");
-        row("{\"sources\": {\"s\": {\"url\": \"postgresql://u:hunter2@h/d\"}}}", "supports only SQLite");
+        row("{\"sources\": {\"s\": {\"url\": \"mysql://u:hunter2@h/d\"}}}", "postgresql://USER@HOST");
+        row("{\"sources\": {\"s\": {\"url\": \"postgresql://u:hunter2/x@h/d\"}}}", "/ as %2F");
+        row("{\"sources\": {\"s\": {\"url\": \"sqlite:a\", \"read_url\": \"hunter2\"}}}", "Only a PostgreSQL");
         row(R"({"sources": {"s": {"url": "sqlite::memory:"}}})", "Expected the path of a database file");
         row(R"({"sources": {"s": {"url": "sqlite:${NOPE}"}}})", "The environment variable NOPE is not set");
         row(R"({"sources": {"s": {"url": "sqlite:${a b}"}}})", "Expected a variable as in ${NAME}");

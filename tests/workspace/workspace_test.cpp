@@ -103,7 +103,7 @@ private slots:
             QVERIFY(!made);
             VERIFY_CONTAINS(made.error().message, name);
         }
-        VERIFY_ERROR(initDataWorkspace(path("ws"), "postgresql://h/d", false), ErrorCode::Configuration, "only SQLite");
+        VERIFY_ERROR(initDataWorkspace(path("ws"), "mysql://h/d", false), ErrorCode::Configuration, "postgresql://");
         QCOMPARE(filesIn(""), QStringList{"notes.csv"});
     }
 

@@ -72,7 +72,7 @@ struct Recipe
         } else if (value.size() == 1 && value[0].kind == Token::Kind::Parameter) {
             const Json& cell = member(parameters, value[0].text.mid(1).toUtf8().constData());
             isNull = isNull || cell.is_null();
-            constants.insert(cellText(cell));
+            constants.insert(cell.is_boolean() ? QString::number(cell == true ? 1 : 0) : cellText(cell));
         } else if (value.size() == 1 && (value[0].is("null") || !value[0].isName())) {
             isNull = isNull || value[0].is("null");
             constants.insert(value[0].text);

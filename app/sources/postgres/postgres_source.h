@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/sources/source.h"
+
+namespace belay::postgres {
+
+/// docs/postgresql.md describes what it guarantees.
+Result<std::shared_ptr<Source>> makeSource(const SourceConfig& config, const Limits& limits);
+
+} // namespace belay::postgres

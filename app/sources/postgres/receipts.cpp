@@ -1,0 +1,88 @@
+#include "app/sources/postgres/receipts.h"
+
+#include "app/sources/relational/steps.h"
+#include "models/domain/codec.h"
+
+namespace belay::postgres {
+namespace {
+
+constexpr auto createReceipts = "CREATE TABLE belay_receipts "
+                                "(action_id text PRIMARY KEY, executed_at timestamptz NOT NULL, changes text NOT NULL)";
+
+bool hasReceipts(Connection& connection)
+{
+    return !connection.value("SELECT to_regclass('belay_receipts')").is_null();
+}
+
+/// Until the transaction ends. An uncommitted receipt is invisible, so this is what a reader can wait for.
+void lockAction(Connection& connection, const ActionId& id)
+{
+    connection.rows("SELECT pg_advisory_xact_lock(hashtextextended('belay ' || $1, 0))", Json::array({id.text}));
+}
+
+} // namespace
+
+void prepareReceipts(Connection& connection)
+{
+    connection.begin("ISOLATION LEVEL READ COMMITTED");
+    if (const QString obstacle = receiptsObstacle(connection); !obstacle.isEmpty())
+        fail(ErrorCode::Configuration, obstacle);
+    try {
+        if (!hasReceipts(connection))
+            connection.run(createReceipts);
+    } catch (const Failure& failure) {
+        // Another action has just made it.
+        if (failure.status != stateOf("42P07") && failure.status != stateOf("42710")
+            && failure.status != stateOf("23505"))
+            throw;
+    }
+    connection.run("COMMIT");
+}
+
+bool claimReceipt(Connection& connection, const ActionId& id)
+{
+    lockAction(connection, id);
+    return !connection
+                .rows("INSERT INTO belay_receipts (action_id, executed_at, changes) VALUES ($1, now(), '[]') "
+                      "ON CONFLICT (action_id) DO NOTHING RETURNING 1",
+                      Json::array({id.text}))
+                .empty();
+}
+
+void fillReceipt(Connection& connection, const ActionId& id, const RowChanges& written)
+{
+    connection.rows("UPDATE belay_receipts SET changes = $1 WHERE action_id = $2",
+                    Json::array({toBytes(encode(written)).toStdString(), id.text}));
+}
+
+std::optional<RowChanges> findReceipt(Connection& connection, const ActionId& id)
+{
+    if (!hasReceipts(connection))
+        return std::nullopt;
+    lockAction(connection, id);
+    const QStringList found =
+        connection.texts("SELECT changes FROM belay_receipts WHERE action_id = $1", Json::array({id.text}));
+    return found.isEmpty() ? std::nullopt : std::optional(rowsInReceipt(id, found.front()));
+}
+
+QString receiptsObstacle(Connection& connection)
+{
+    const Json state = connection.rows(R"(
+        SELECT c.oid IS NOT NULL, has_schema_privilege(current_schema(), 'CREATE'),
+               has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(c.oid, 'INSERT')
+                   AND has_table_privilege(c.oid, 'UPDATE'),
+               c.relhasrules OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal),
+               quote_ident(current_user)
+        FROM (SELECT) one LEFT JOIN pg_class c ON c.oid = to_regclass('belay_receipts'))")[0];
+    const QString grant = QString("GRANT SELECT, INSERT, UPDATE ON belay_receipts TO %1;").arg(stringIn(state[4]));
+    if (state[0] == false && state[1] != true)
+        return QString("The role cannot make the table for receipts. As the owner, run: %1; %2")
+            .arg(createReceipts, grant);
+    if (state[2] == false)
+        return "The role cannot write receipts. As the owner, run: " + grant;
+    if (state[3] == true)
+        return "belay_receipts has a trigger or a rule, which could write what no preview shows. Drop it.";
+    return {};
+}
+
+} // namespace belay::postgres

@@ -1,0 +1,19 @@
+#pragma once
+
+/// A URL may hold a password, so no error here quotes any part of one.
+
+#include "models/domain/result.h"
+
+namespace belay::postgres {
+
+bool isUrl(const QString& text);
+
+/// Fails unless libpq reads the URL as it was meant.
+Result<> checkUrl(const QString& url);
+
+QString withoutPassword(const QString& url);
+
+/// Empty if the URL leaves it to libpq's defaults.
+QString databaseIn(const QString& url);
+
+} // namespace belay::postgres

@@ -1,0 +1,63 @@
+#pragma once
+
+/// PostgreSQL never overwrites a row: a change hides one version and adds another. So what a transaction did to a
+/// table is the versions that only it sees, and those that only a witness sees, which shares its first snapshot.
+
+#include "app/sources/postgres/schema.h"
+
+namespace belay::postgres {
+
+/// A version's ctid, which names it within one heap for as long as the snapshot lasts.
+using Place = std::string;
+using Places = std::set<Place>;
+
+/// A table or a partition that was written.
+struct Heap
+{
+    Oid oid = 0;
+    const Table* table = nullptr;
+    QString ownSql;          ///< Its own name; empty for a partition that the role can read only through its table.
+    bool isFiltered = false; ///< By row-level security.
+    // The server's counts. They are upper bounds: a row may be written twice, or in a block that rolled back.
+    qint64 mostAdded = 0;
+    qint64 mostRemoved = 0;
+};
+
+/// Each row maps column names to cells.
+struct Versions
+{
+    std::map<Place, Json> added;
+    std::map<Place, Json> removed;
+};
+
+/// Where the writer now has the row that was at each place, for the rows that it has updated. PostgreSQL tells this
+/// only to a role that may read the heap itself.
+std::map<Place, Place> followRows(Connection& writer, Oid heap, const Places& places);
+
+class VersionFinder
+{
+public:
+    /// Before the writer's first change.
+    VersionFinder(Connection& writer, Connection& witness, qint64 maxRows);
+
+    /// After its last. `hints` are places to look at first, which spare a scan if they account for the counts.
+    Versions find(const Heap& heap, const Places& hints);
+
+private:
+    Places findAdded(const Heap& heap, const Places& hints);
+    Places findRemoved(const Heap& heap, const Places& hints, const std::map<Place, Json>& added);
+    Places withSameKeys(const Heap& heap, const std::map<Place, Json>& rows);
+    Places onlyIn(Connection& seer, Connection& other, const Heap& heap, const QString& condition,
+                  const Json& cells = Json::array()) const;
+    std::map<Place, Json> rowsAt(Connection& seer, const Heap& heap, const Places& places);
+    QString isOurs(const char* column);
+
+    Connection& m_writer;
+    Connection& m_witness;
+    qint64 m_maxRows;
+    qsizetype m_bytes = 0;
+    QString m_firstId;
+    QString m_idAfterLast;
+};
+
+} // namespace belay::postgres

@@ -1,0 +1,82 @@
+#include "tests/postgres/shop.h"
+#include "tests/support/program.h"
+
+#include <QDirIterator>
+#include <QUrl>
+
+using namespace belay;
+using namespace belay::test;
+
+class CommandLineTest : public QObject
+{
+    Q_OBJECT
+
+    PostgresServer m_server;
+
+    static QString warningsFor(const Json& source, const Json& actions = Json::object())
+    {
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("belay.json"), toBytes({{"sources", {{"shop", source}}}, {"actions", actions}}));
+        const Json report = runBelay({"check", "-w", folder.path(), "--json"}).json();
+        QStringList remarks;
+        for (const Json& finding : report.at("checks")) {
+            if (finding["warning"] == true || finding["ok"] == false)
+                remarks << stringIn(finding["message"]);
+        }
+        return remarks.join('\n');
+    }
+
+private slots:
+    void aPasswordIsNeitherSavedNorShown()
+    {
+        const Shop shop(m_server,
+                        "CREATE TABLE stock (id int PRIMARY KEY, units int); INSERT INTO stock VALUES (1, 5)");
+        const QString encoded = QUrl::toPercentEncoding(PostgresServer::password);
+        for (const QString& url :
+             {m_server.url("guarded:" + encoded), m_server.url("guarded") + "&password=" + encoded}) {
+            const QTemporaryDir folder;
+            const Exit made = runBelay({"init", folder.path(), "--data", url, "--edits"});
+            VERIFY_EXIT(made, 0);
+            VERIFY_CONTAINS(made.out, "PGPASSWORD");
+            VERIFY_CONTAINS(readFile(folder.filePath("belay.json")), '"' + m_server.url("guarded") + '"');
+            VERIFY_CONTAINS(runBelay({"check", "-w", folder.path()}).out, "no password supplied");
+            const Exit asked = runBelay({"ask", "-w", folder.path(), "List the stock"},
+                                        {.environment = {{"PGPASSWORD", PostgresServer::password}}});
+            VERIFY_CONTAINS(asked.out, "units");
+            for (QDirIterator files(folder.path(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+                 files.hasNext();)
+                QVERIFY(!readFile(files.next()).contains("s3cret"));
+        }
+        for (const char* user : {"guarded:s3cret", "guarded:x@s3cret", "guarded:s3cret/x", "guarded:s3cret%zz"}) {
+            const QTemporaryDir folder;
+            const Exit refused = runBelay({"init", folder.path(), "--data", m_server.url(user)});
+            QVERIFY2(refused.status > 0 && !(refused.out + refused.err).contains("s3cret"), refused.describe());
+        }
+    }
+
+    void checkWarnsOfTooManyRightsAndNamesThoseMissing()
+    {
+        Shop shop(m_server, "CREATE TABLE stock (id serial PRIMARY KEY, units int, cost int)");
+        const Json editable = {{"url", m_server.url("belay")}, {"edits", true}};
+        QCOMPARE(warningsFor(editable), "");
+        VERIFY_CONTAINS(warningsFor({{"url", m_server.url("postgres")}}), "is a superuser");
+        VERIFY_CONTAINS(warningsFor({{"url", m_server.url("owner")}}), "owns stock");
+        VERIFY_CONTAINS(warningsFor({{"url", m_server.url("belay")}}), "can write to stock");
+        VERIFY_CONTAINS(warningsFor({{"url", m_server.url("reader")}}), "GRANT SELECT ON stock TO reader;");
+        VERIFY_CONTAINS(
+            warningsFor(
+                {{"url", m_server.url("belay")}, {"hide", {"stock.cost"}}, {"read_url", m_server.url("belay")}}),
+            "can read the hidden stock.cost");
+
+        shop.other.run("REVOKE ALL ON stock_id_seq FROM belay; REVOKE CREATE ON SCHEMA public FROM belay;"
+                       "GRANT TRUNCATE ON stock TO belay; REVOKE DELETE ON stock FROM belay");
+        const QString remarks =
+            warningsFor(editable, {{"clear", {{"description", "Clear"}, {"effects", {"DELETE FROM stock"}}}}});
+        for (const char* part :
+             {"GRANT USAGE ON SEQUENCE stock_id_seq", "CREATE TABLE belay_receipts", "TRUNCATE", "GRANT DELETE"})
+            VERIFY_CONTAINS(remarks, part);
+    }
+};
+
+BELAY_TEST(CommandLineTest)
+#include "command_line_test.moc"
