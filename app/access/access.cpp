@@ -7,17 +7,36 @@
 namespace belay {
 namespace {
 
+std::unique_ptr<Connection> connectLocally(const QString& workspace, const QString& token)
+{
+    return std::make_unique<RemoteConnection>(RemoteOptions{.locate = [workspace, token]() -> Result<EngineAddress> {
+        const std::optional<Announcement> announcement = readAnnouncement(workspace);
+        if (!announcement)
+            return Error{ErrorCode::Unavailable, "The workspace's engine does not take connections."};
+        const QString authority = QString("127.0.0.1:%1").arg(announcement->port);
+        return EngineAddress{QUrl("http://" + authority + '/'), token, authority};
+    }});
+}
+
 class OwnEngine : public Access
 {
 public:
-    OwnEngine(std::unique_ptr<ServedEngine> engine, const Actor& actor)
-        : m_engine(std::move(engine)), m_connection(m_engine->host().connect(actor))
+    OwnEngine(std::unique_ptr<ServedEngine> engine, const HostOptions& options)
+        : m_workspace(options.workspace),
+          m_engine(std::move(engine)),
+          m_connection(m_engine->host().connect(localActor(options.environment)))
     { }
+
+    [[nodiscard]] std::unique_ptr<Connection> connectWith(const QString& token) const override
+    {
+        return connectLocally(m_workspace, token);
+    }
 
     Connection& connection() override { return *m_connection; }
     [[nodiscard]] bool ownsEngine() const override { return true; }
 
 private:
+    QString m_workspace;
     std::unique_ptr<ServedEngine> m_engine;
     std::unique_ptr<Connection> m_connection;
 };
@@ -33,6 +52,10 @@ public:
 
     Connection& connection() override { return m_connection; }
     [[nodiscard]] bool ownsEngine() const override { return m_engine != nullptr; }
+    [[nodiscard]] std::unique_ptr<Connection> connectWith(const QString& token) const override
+    {
+        return connectLocally(m_options.workspace, token);
+    }
 
 private:
     Result<EngineAddress> locate()
@@ -68,12 +91,22 @@ private:
 class LinkedEngine : public Access
 {
 public:
-    explicit LinkedEngine(RemoteOptions options) : m_connection(std::move(options)) { }
+    explicit LinkedEngine(RemoteOptions options) : m_options(std::move(options)), m_connection(m_options) { }
 
     Connection& connection() override { return m_connection; }
     [[nodiscard]] bool ownsEngine() const override { return false; }
 
+    [[nodiscard]] std::unique_ptr<Connection> connectWith(const QString& token) const override
+    {
+        RemoteOptions options = m_options;
+        Result<EngineAddress> address = options.locate();
+        address->token = token;
+        options.locate = [address] { return address; };
+        return std::make_unique<RemoteConnection>(std::move(options));
+    }
+
 private:
+    RemoteOptions m_options;
     RemoteConnection m_connection;
 };
 
@@ -83,8 +116,7 @@ Result<std::unique_ptr<Access>> Access::toWorkspace(const HostOptions& options)
 {
     Result<std::unique_ptr<ServedEngine>> engine = ServedEngine::start(options);
     if (engine)
-        return std::unique_ptr<Access>(
-            std::make_unique<OwnEngine>(*std::move(engine), localActor(options.environment)));
+        return std::unique_ptr<Access>(std::make_unique<OwnEngine>(*std::move(engine), options));
     if (engine.error().code != ErrorCode::Conflict && !readAnnouncement(options.workspace))
         return engine.error();
     return std::unique_ptr<Access>(std::make_unique<SharedEngine>(options));

@@ -21,6 +21,8 @@ public:
     virtual ~Access() = default;
 
     virtual Connection& connection() = 0;
+    /// Another connection to the same engine, as the holder of `token`. A wrong one shows in its first reply.
+    [[nodiscard]] virtual std::unique_ptr<Connection> connectWith(const QString& token) const = 0;
 
     /// Whether the engine runs in this process, so that agents stop working when it ends. A take-over changes this.
     [[nodiscard]] virtual bool ownsEngine() const = 0;

@@ -164,7 +164,10 @@ void beforeDecision(Invocation& invocation, const std::function<void(Cursor)>& d
 
 void approveAction(Invocation& invocation)
 {
-    beforeDecision(invocation, [&invocation](Cursor end) {
+    std::optional<Allowance> allow;
+    if (!invocation.readChoice("allow", allow))
+        return;
+    beforeDecision(invocation, [&invocation, allow](Cursor end) {
         const ActionId id = namedAction(invocation);
         invocation.onInterrupt([&invocation, id] {
             invocation.fail({ErrorCode::Unavailable,
@@ -172,8 +175,9 @@ void approveAction(Invocation& invocation)
                                  + invocation.commandLine("actions show " + id.text)});
         });
         approveAndWait(invocation, id, &invocation, invocation.then<Action>([&invocation, end](const Action& action) {
-            reportDecision(invocation, action, end, action.status == ActionStatus::Executed);
-        }));
+            reportDecision(invocation, action, end, action.status == ActionStatus::Executed || action.handedOver);
+        }),
+                       allow);
     });
 }
 
@@ -221,6 +225,7 @@ Verbs actionsVerbs()
         {.name = "actions approve",
          .operands = {"ID"},
          .summary = "Run a proposal, if it still does what it showed",
+         .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"}},
          .run = approveAction,
          .details = "The exit status is 0 only if it was executed. For an action that is held, it means: try again."},
         {.name = "actions reject",

@@ -73,8 +73,9 @@ std::optional<QString> Invocation::workspace()
     return *folder;
 }
 
-bool Invocation::openConnection()
+bool Invocation::openConnection(Scope scope)
 {
+    m_stays = scope == Scope::Everything;
     if (m_arguments.has("attach")) {
         // The link holds a token, so it is never printed.
         m_target = "--attach LINK";
@@ -86,8 +87,7 @@ bool Invocation::openConnection()
     const std::optional<QString> folder = workspace();
     if (m_arguments.has("workspace"))
         m_target = "-w " + shellWord(m_arguments.value("workspace"));
-    return folder
-        && adopt(Access::toWorkspace({.workspace = *folder, .scope = Scope::Requested, .environment = m_environment}));
+    return folder && adopt(Access::toWorkspace({.workspace = *folder, .scope = scope, .environment = m_environment}));
 }
 
 bool Invocation::openTemporaryWorkspace(std::shared_ptr<QTemporaryDir> folder)
@@ -118,7 +118,7 @@ void Invocation::noteConnectionState(ConnectionState state)
         m_reconnectDeadline.stop();
     } else if (state == ConnectionState::Reconnecting && m_wasConnected) {
         m_console.setProgress("Reconnecting to " + connection().location());
-        if (!m_reconnectDeadline.isActive())
+        if (!m_stays && !m_reconnectDeadline.isActive())
             m_reconnectDeadline.start();
     } else {
         fail(connection().failure().value_or(Error{ErrorCode::Disconnected, "The engine has gone. Try again."}));

@@ -33,7 +33,8 @@ public:
     // These end the invocation when they fail, so the caller only has to return.
     std::optional<QString> workspace();
     /// To the server of `--attach`, or else to the workspace's engine.
-    [[nodiscard]] bool openConnection();
+    /// With `Scope::Everything` it is there to stay, and so never gives up reconnecting.
+    [[nodiscard]] bool openConnection(Scope scope = Scope::Requested);
     /// As if `-w` named the folder, which is then kept at least until the engine has stopped.
     [[nodiscard]] bool openTemporaryWorkspace(std::shared_ptr<QTemporaryDir> folder);
     /// Each leaves `value` alone if the option was not given.
@@ -42,6 +43,7 @@ public:
     [[nodiscard]] bool readChoice(const QString& option, std::optional<E>& value);
 
     Connection& connection() { return m_access->connection(); }
+    [[nodiscard]] const Access& access() const { return *m_access; }
     /// Whether agents stop working when this process ends.
     [[nodiscard]] bool ownsEngine() const { return m_access->ownsEngine(); }
 
@@ -90,6 +92,7 @@ private:
     std::shared_ptr<QTemporaryDir> m_temporaryWorkspace;
     std::unique_ptr<Access> m_access;
     QString m_target; ///< The options that name the workspace or server in use, if it needs any.
+    bool m_stays = false;
     bool m_wasConnected = false;
     bool m_watchesProblems = false;
     QTimer m_reconnectDeadline;

@@ -17,10 +17,11 @@ Json typedValue(const QString& typed, const Json& current)
 
 } // namespace
 
-void approveAndWait(Invocation& invocation, const ActionId& id, QObject* context, const Callback<Action>& done)
+void approveAndWait(Invocation& invocation, const ActionId& id, QObject* context, const Callback<Action>& done,
+                    std::optional<Allowance> allow)
 {
     invocation.console().setProgress("Running " + id.text);
-    invocation.connection().send(ApproveAction{id}, context,
+    invocation.connection().send(ApproveAction{id, allow}, context,
                                  [&invocation, id, context, done](const Result<Action>& approved) {
                                      if (!approved)
                                          return done(approved);

@@ -5,7 +5,8 @@
 namespace belay {
 
 /// Approves the action and waits until it has ended or is held.
-void approveAndWait(Invocation& invocation, const ActionId& id, QObject* context, const Callback<Action>& done);
+void approveAndWait(Invocation& invocation, const ActionId& id, QObject* context, const Callback<Action>& done,
+                    std::optional<Allowance> allow = {});
 
 /// Shows one proposal to the person at the terminal and carries out what they decide.
 class Review : public QObject

@@ -1,4 +1,4 @@
-#include "app/cli/invocation.h"
+#include "app/cli/mcp.h"
 #include "app/remote/engine_address.h"
 #include "app/server/server.h"
 #include "app/server/tokens.h"
@@ -17,6 +17,7 @@ struct ServePlan
     PortOptions port;
     bool behindProxy = false;
     std::vector<QUrl> publicHosts;
+    mcp::ServingOptions mcp;
 
     [[nodiscard]] bool isPublic() const { return behindProxy || !port.address.isLoopback(); }
 };
@@ -147,7 +148,8 @@ private:
                                             ServerOptions{.workspace = m_workspace,
                                                           .localActor = localActor(m_invocation.environment()),
                                                           .ownerToken = *token,
-                                                          .engineStart = startedAt});
+                                                          .engineStart = startedAt,
+                                                          .mcp = m_plan.mcp});
         const Result<quint16> port = m_server->listen(m_plan.port);
         if (!port)
             return Error{port.error().code, port.error().message + " Choose another with --host or --port."};
@@ -189,7 +191,10 @@ void serveWorkspace(Invocation& invocation)
     std::optional<qint64> port;
     if (!invocation.readNumber("port", 0, std::numeric_limits<quint16>::max(), port))
         return;
-    ServePlan plan;
+    const std::optional<mcp::ServingOptions> mcpOptions = readMcpOptions(invocation);
+    if (!mcpOptions)
+        return;
+    ServePlan plan{.mcp = *mcpOptions};
     plan.port.port = static_cast<quint16>(port.value_or(defaultPort));
     for (const auto step : {planAddress, planTls}) {
         if (const Result<> planned = step(invocation.arguments(), plan); !planned)
@@ -204,14 +209,15 @@ void serveWorkspace(Invocation& invocation)
 Verbs serveVerbs()
 {
     return {{.name = "serve",
-             .summary = "Run the workspace without a window, for REST and attached desktops",
-             .options = {{"host", "ADDRESS", "Listen here, not on 127.0.0.1; needs TLS or --trust-proxy"},
-                         {"port", "PORT", "8008 by default; 0 picks a free one"},
-                         {"tls-cert", "FILE", "The certificate and its chain, in PEM"},
-                         {"tls-key", "FILE", "The certificate's unencrypted key, in PEM"},
-                         {"trust-proxy", "", "A proxy in front adds TLS"},
-                         {"trust-loopback", "", "Programs on this machine need no token for the Heist control API"},
-                         {"public-host", "HOST[:PORT]", "The name that clients use; commas separate several"}},
+             .summary = "Run the workspace without a window, for REST, MCP and attached desktops",
+             .options = withMcpOptions(
+                 {{"host", "ADDRESS", "Listen here, not on 127.0.0.1; needs TLS or --trust-proxy"},
+                  {"port", "PORT", "8008 by default; 0 picks a free one"},
+                  {"tls-cert", "FILE", "The certificate and its chain, in PEM"},
+                  {"tls-key", "FILE", "The certificate's unencrypted key, in PEM"},
+                  {"trust-proxy", "", "A proxy in front adds TLS"},
+                  {"trust-loopback", "", "Programs on this machine need no token for the Heist control API"},
+                  {"public-host", "HOST[:PORT]", "The name that clients use; commas separate several"}}),
              .run = serveWorkspace,
              .attaches = false,
              .details = "It prints the owner's link and runs until Ctrl+C or SIGTERM. The link's token is "

@@ -104,6 +104,19 @@ QObject* awaitLine(QObject* parent, std::function<void(std::optional<QString>)> 
     return notifier;
 }
 
+void readInput(QObject* parent, std::function<void(const QByteArray&)> received)
+{
+    auto* notifier = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, parent);
+    QObject::connect(notifier, &QSocketNotifier::activated, notifier, [notifier, received = std::move(received)] {
+        std::array<char, 65'536> bytes;
+        const ssize_t size = read(STDIN_FILENO, bytes.data(), bytes.size());
+        if (size < 0 && (errno == EINTR || errno == EAGAIN))
+            return;
+        notifier->setEnabled(size > 0);
+        received(QByteArray(bytes.data(), std::max<ssize_t>(size, 0)));
+    });
+}
+
 void catchSignals(QObject* context, std::function<void()> interrupted)
 {
     signal(SIGPIPE, SIG_IGN);

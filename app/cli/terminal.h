@@ -34,6 +34,9 @@ void discardTypeAhead();
 /// returned object, a child of `parent`, cancels that.
 QObject* awaitLine(QObject* parent, std::function<void(std::optional<QString>)> received);
 
+/// Calls `received` with each piece of standard input as it comes, and last with an empty one.
+void readInput(QObject* parent, std::function<void(const QByteArray&)> received);
+
 /// Calls `interrupted` from the event loop after Ctrl+C or a request to end; a second one ends the process. From
 /// now on a closed pipe or a file size limit is a write error, not a signal.
 void catchSignals(QObject* context, std::function<void()> interrupted);

@@ -5,9 +5,9 @@ namespace belay {
 Verbs allVerbs()
 {
     Verbs all;
-    for (const Verbs& group :
-         {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(), sessionsVerbs(),
-          controlVerbs(), agentsVerbs(), towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs()})
+    for (const Verbs& group : {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(),
+                               rulesVerbs(), sessionsVerbs(), controlVerbs(), agentsVerbs(), towerVerbs(), auditVerbs(),
+                               tokensVerbs(), serveVerbs(), mcpVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -48,6 +48,8 @@ Verbs agentsVerbs();
 Verbs compareVerbs();
 Verbs auditVerbs();
 Verbs tokensVerbs();
+Verbs rulesVerbs();
 Verbs serveVerbs();
+Verbs mcpVerbs();
 
 } // namespace belay

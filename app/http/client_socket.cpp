@@ -153,6 +153,23 @@ void ClientSocket::respond(const Response& response)
         m_socket->write(response.body);
 }
 
+void ClientSocket::beginStream(const Response& head)
+{
+    m_keepAlive = m_keepAlive && m_exchange->request().keepAlive;
+    m_socket->write(headOf(head, m_keepAlive, true));
+}
+
+void ClientSocket::stream(const QByteArray& piece)
+{
+    if (unsentBytes(*m_socket) > m_limits.backlogBytes)
+        return close();
+    m_socket->write(QByteArray::number(piece.size(), 16) + "\r\n" + piece + "\r\n");
+    if (!piece.isEmpty())
+        return;
+    endExchange();
+    enter(Phase::Writing, m_limits.idleTime);
+}
+
 void ClientSocket::afterWriting()
 {
     if (m_phase != Phase::Writing)

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] bool isServing(const Exchange& exchange) const { return m_exchange == &exchange; }
     void readBody(Exchange::BodyHandler done);
     void respond(const Response& response);
+    void beginStream(const Response& head);
+    void stream(const QByteArray& piece);
     void upgrade(Exchange::SocketHandler done);
 
 signals:

@@ -25,6 +25,18 @@ void Exchange::respond(const Response& response)
         m_client.respond(response);
 }
 
+void Exchange::beginStream(const Response& head)
+{
+    if (m_client.isServing(*this))
+        m_client.beginStream(head);
+}
+
+void Exchange::stream(const QByteArray& piece)
+{
+    if (m_client.isServing(*this))
+        m_client.stream(piece);
+}
+
 void Exchange::upgrade(SocketHandler done)
 {
     if (m_client.isServing(*this))

@@ -34,6 +34,11 @@ public:
     void respond(const Response& response);
     void upgrade(SocketHandler done);
 
+    /// A reply whose body comes in pieces. A client that stops reading them is dropped.
+    void beginStream(const Response& head);
+    /// An empty piece ends the reply.
+    void stream(const QByteArray& piece);
+
 private:
     Request m_request;
     ClientSocket& m_client;

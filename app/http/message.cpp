@@ -29,12 +29,16 @@ Response htmlResponse(const QString& page)
               "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"}}};
 }
 
-QByteArray headOf(const Response& response, bool keepAlive)
+QByteArray headOf(const Response& response, bool keepAlive, bool chunked)
 {
     QByteArray head = "HTTP/1.1 " + QByteArray::number(response.status) + ' ' + reasonPhrase(response.status) + "\r\n";
     const auto add = [&head](const QByteArray& name, const QByteArray& value) { head += name + ": " + value + "\r\n"; };
-    add("Content-Type", response.contentType);
-    add("Content-Length", QByteArray::number(response.body.size()));
+    if (!response.contentType.isEmpty())
+        add("Content-Type", response.contentType);
+    if (chunked)
+        add("Transfer-Encoding", "chunked");
+    else
+        add("Content-Length", QByteArray::number(response.body.size()));
     add("Connection", keepAlive ? "keep-alive" : "close");
     // Any address may begin with a token, so none may be kept or passed on.
     add("Cache-Control", "no-store");

@@ -36,6 +36,6 @@ Response htmlResponse(const QString& page);
 QByteArray reasonPhrase(int status);
 
 /// The status line and the headers, with the empty line that ends them.
-QByteArray headOf(const Response& response, bool keepAlive);
+QByteArray headOf(const Response& response, bool keepAlive, bool chunked = false);
 
 } // namespace belay::http

@@ -1,1 +1,1 @@
-belay_library(server LINKS host remote)
+belay_library(server LINKS mcp_server host remote)

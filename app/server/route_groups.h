@@ -22,6 +22,8 @@ Route about(Route route)
 
 std::vector<Route> controlRoutes();
 std::vector<Route> agentRoutes();
+std::vector<Route> ruleRoutes();
+std::vector<Route> mcpRoutes();
 std::vector<Route> heistRoutes();
 
 } // namespace belay

@@ -178,6 +178,7 @@ std::vector<Route> decisionRoutes()
                               .group = group,
                               .summary = "Approve and execute",
                               .description = "It runs once, and only if it still does what its preview showed.",
+                              .parameters = {{"allow", "Also allow its tool for this session, or as an admin always."}},
                               .replies = {{200, "It was executed.", actionSchema()},
                                           {202, "It is held, or still runs after 10 seconds.", actionSchema()},
                                           {409, "It was already decided, or it ended otherwise, as `action` shows."}},
@@ -296,8 +297,8 @@ const std::vector<Route>& routes()
 {
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
-        for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, agentRoutes, towerRoutes,
-                                auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
+        for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, ruleRoutes, mcpRoutes,
+                                agentRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         return all;
     }();

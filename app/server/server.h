@@ -18,6 +18,7 @@ struct ServerOptions
     http::SocketLimits limits;
     WebhookTiming webhookTiming;
     Milliseconds outcomeWait = std::chrono::seconds(10); ///< Before an approval is answered with 202.
+    mcp::ServingOptions mcp;
 };
 
 struct PortOptions

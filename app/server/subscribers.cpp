@@ -13,8 +13,8 @@ Error shuttingDown()
 
 } // namespace
 
-Subscribers::Subscribers(Host& host, Keyring& keyring, const http::SocketLimits& limits)
-    : m_host(host), m_keyring(keyring), m_limits(limits)
+Subscribers::Subscribers(Host& host, Keyring& keyring, const http::SocketLimits& limits, mcp::ServingOptions mcpOptions)
+    : m_host(host), m_keyring(keyring), m_limits(limits), m_mcp(host, keyring, mcpOptions)
 {
     connect(&keyring, &Keyring::revoked, this, [this](const QString& tokenDigest) {
         for (Subscriber* subscriber : findChildren<Subscriber*>(Qt::FindDirectChildrenOnly)) {
@@ -48,6 +48,7 @@ void Subscribers::attach(http::Exchange& exchange, const Caller& caller)
 void Subscribers::dismissAll()
 {
     m_closing = true;
+    m_mcp.releaseAll();
     for (Subscriber* subscriber : findChildren<Subscriber*>(Qt::FindDirectChildrenOnly))
         subscriber->dismiss(shuttingDown());
 }

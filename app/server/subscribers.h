@@ -3,17 +3,20 @@
 #include "app/host/host.h"
 #include "app/http/exchange.h"
 #include "app/http/socket_limits.h"
+#include "app/server/mcp_endpoint.h"
 #include "app/server/subscriber.h"
 
 namespace belay {
 
-/// Owns a server's WebSocket clients, and dismisses those whose token is revoked.
+/// Owns a server's WebSocket and MCP clients, and dismisses those whose token is revoked.
 class Subscribers : public QObject
 {
     Q_OBJECT
 
 public:
-    Subscribers(Host& host, Keyring& keyring, const http::SocketLimits& limits);
+    Subscribers(Host& host, Keyring& keyring, const http::SocketLimits& limits, mcp::ServingOptions mcpOptions);
+
+    McpEndpoint& mcp() { return m_mcp; }
 
     /// Each takes over the exchange's connection.
     void feed(http::Exchange& exchange, const Caller& caller, Cursor after);
@@ -29,6 +32,7 @@ private:
     Host& m_host;
     Keyring& m_keyring;
     http::SocketLimits m_limits;
+    McpEndpoint m_mcp;
     bool m_closing = false;
 };
 

@@ -10,7 +10,7 @@ struct Expectation
 {
     const char* roles;         ///< The initials of viewer, aGent, operator and admin; or "open".
     int status;                ///< For those roles.
-    const char* body = "null"; ///< SERIAL is a new number, and QUESTION that of the open question.
+    const char* body = "null"; ///< SERIAL is a new number, QUESTION the open question's, and SESSION an id.
 };
 
 /// Stated here a second time on purpose: a route that is missing from this list fails the test.
@@ -69,6 +69,12 @@ const std::map<QString, Expectation>& expectations()
         {"GET /api/tool-stats", {"voa", 200}},
         {"GET /api/stats/summary", {"voa", 200}},
         {"POST /actions", {"goa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
+        {"GET /rules", {"voa", 200}},
+        {"POST /rules", {"oa", 201, R"({"tool": "other", "decision": "deny", "session_id": "SESSION"})"}},
+        {"DELETE /rules/{name}", {"oa", 200}},
+        {"POST /mcp", {"goa", 200, R"({"jsonrpc": "2.0", "id": 1, "method": "ping"})"}},
+        {"GET /mcp", {"goa", 405}},
+        {"DELETE /mcp", {"goa", 405}},
         {"GET /actions", {"vgoa", 200}},
         {"GET /actions/{id}", {"vgoa", 200}},
         {"GET /actions/{id}/changes", {"vgoa", 200}},
@@ -122,6 +128,7 @@ class RolesTest : public QObject
     ServedRig m_rig;
     std::map<char, QString> m_tokens;
     Json m_openApi;
+    SessionId m_idle;
     int m_made = 0;
     int m_proposed = 0;
     qint64 m_question = 0;
@@ -141,11 +148,13 @@ class RolesTest : public QObject
     Json bodyFor(const Expectation& expected)
     {
         QByteArray body = expected.body;
+        body.replace("SESSION", m_idle.text.toUtf8());
         return json(
             body.replace("SERIAL", QByteArray::number(++m_made)).replace("QUESTION", QByteArray::number(m_question)));
     }
 
     /// The route's path, naming a new record on which it can succeed. Actions are the agent's own.
+
     QString pathFor(const Route& route)
     {
         QString path = route.path;
@@ -158,6 +167,8 @@ class RolesTest : public QObject
             m_rig.addToken(name, Role::Viewer);
             return path.replace("{name}", name);
         }
+        if (path.startsWith("/rules/"))
+            return path.replace("{name}", must(m_rig.send(AddRule{{.tool = "other", .sessionId = m_idle}})).name);
         if (path.startsWith("/agents/"))
             return path.replace("{agent}", must(m_rig.send(SaveAgent{"clerk", "{}"})).name);
         if (!path.contains('{'))
@@ -183,6 +194,7 @@ private slots:
                     {'x', "belay_wrong"},
                     {'r', m_rig.addToken("revoked", Role::Admin)}};
         must(m_rig.send(RevokeToken{"revoked"}));
+        m_idle = must(m_rig.send(StartSession{})).id;
         m_openApi = m_rig.call("GET /openapi.json").json();
         QCOMPARE(routes().size(), expectations().size());
     }

@@ -1,0 +1,1 @@
+belay_library(mcp_server LINKS mcp_protocol client)

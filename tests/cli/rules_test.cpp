@@ -1,0 +1,49 @@
+#include "tests/support/program.h"
+#include "tests/support/testing.h"
+
+#include <QTemporaryDir>
+
+using namespace belay;
+using namespace belay::test;
+
+class RuleVerbsTest : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    Exit belayHere(const QStringList& words) { return runBelay(words + QStringList{"-w", m_folder.filePath("demo")}); }
+    Json send(const QString& amount)
+    {
+        return belayHere({"ask", "Send " + amount + " water from DEP-1 to UNIT-1", "--json"}).json();
+    }
+
+private slots:
+    void initTestCase() { VERIFY_EXIT(runBelay({"init", m_folder.filePath("demo"), "--demo"}), 0); }
+
+    void aCardMakesARuleThatCanBeListedAndRevoked()
+    {
+        const QString card = stringIn(send("5")["pending_actions"].at(0));
+        VERIFY_EXIT(belayHere({"actions", "approve", card, "--allow", "always"}), 0);
+        QCOMPARE(send("6")["status"], "completed");
+        VERIFY_CONTAINS(belayHere({"rules", "list"}).out, QRegularExpression("allow \\w+ for ops +always"));
+
+        const QString name = stringIn(belayHere({"rules", "list", "--json"}).json()["rules"].at(0)["name"]);
+        VERIFY_CONTAINS(belayHere({"audit", "list"}).out, "rule:" + name);
+        VERIFY_EXIT(belayHere({"rules", "revoke", name}), 0);
+        VERIFY_EXIT(belayHere({"rules", "revoke", name}), 1);
+        QCOMPARE(send("7")["pending_actions"].size(), 1U);
+    }
+
+    void aRuleByEffectNeedsBothOfItsBounds()
+    {
+        const QStringList words{"rules", "add", "allow", "edit_rows", "--max-rows", "5", "--minutes", "60"};
+        VERIFY_CONTAINS(belayHere(words).err, "effect.columns");
+        VERIFY_CONTAINS(belayHere(words + QStringList{"--columns", "Orders.ShippedDate"}).out,
+                        "at most 5 rows of Orders.ShippedDate, until");
+        VERIFY_EXIT(belayHere({"rules", "add", "permit", "edit_rows"}), 2);
+    }
+};
+
+BELAY_TEST(RuleVerbsTest)
+#include "rules_test.moc"
