@@ -23,6 +23,7 @@ struct TranscriptEntry
         qint64 seq = 0;
         int call = -1; ///< Or, for a draft, which member writes it.
 
+        // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 trips over the 0 in the generated comparison.
         friend auto operator<=>(const Place&, const Place&) = default;
     };
 

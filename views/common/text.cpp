@@ -22,7 +22,7 @@ int paintLine(QPainter& painter, const QRect& rect, const QString& text, Type ty
     const QFontMetrics metrics = painter.fontMetrics();
     const bool fits = metrics.horizontalAdvance(text) <= rect.width();
     const QString shown = fits ? text : metrics.elidedText(text, Qt::ElideRight, rect.width());
-    painter.drawText(rect, (alignment | Qt::AlignVCenter).toInt() | Qt::TextSingleLine, shown);
+    painter.drawText(rect, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine, shown);
     return metrics.horizontalAdvance(shown);
 }
 

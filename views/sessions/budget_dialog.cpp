@@ -6,6 +6,8 @@
 #include "views/common/layout.h"
 #include "views/common/requests.h"
 
+#include <QLocale>
+
 #include <cmath>
 
 namespace belay {

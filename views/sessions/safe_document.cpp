@@ -167,17 +167,18 @@ void SafeDocument::restyleSpans()
         }
     }
     // From the end, since replacing an image moves what follows it.
+    std::ranges::reverse(spans);
     QTextCursor cursor(this);
-    for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
-        cursor.setPosition(span->start);
-        cursor.setPosition(span->start + span->length, QTextCursor::KeepAnchor);
-        if (span->format.isImageFormat()) {
+    for (const Span& span : spans) {
+        cursor.setPosition(span.start);
+        cursor.setPosition(span.start + span.length, QTextCursor::KeepAnchor);
+        if (span.format.isImageFormat()) {
             QTextCharFormat muted;
             muted.setForeground(colorOf(Tone::Muted));
-            cursor.insertText(tr("[image not shown: %1]").arg(span->format.stringProperty(QTextFormat::ImageAltText)),
+            cursor.insertText(tr("[image not shown: %1]").arg(span.format.stringProperty(QTextFormat::ImageAltText)),
                               muted);
         } else {
-            cursor.setCharFormat(restyled(*span));
+            cursor.setCharFormat(restyled(span));
         }
     }
 }

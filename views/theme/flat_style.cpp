@@ -81,7 +81,7 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         painter->fillRect(option->rect, colorOf(Tone::Surface));
         painter->setFont(fontOf(Type::Small));
         painter->setPen(colorOf(Tone::Muted));
-        painter->drawText(option->rect.adjusted(space::s, 0, -space::s, 0), header->textAlignment.toInt(),
+        painter->drawText(option->rect.adjusted(space::s, 0, -space::s, 0), static_cast<int>(header->textAlignment),
                           header->text);
     } else if (element != CE_HeaderEmptyArea) {
         QProxyStyle::drawControl(element, option, painter, widget);
