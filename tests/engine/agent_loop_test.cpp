@@ -100,7 +100,8 @@ private slots:
 
     void stoppingWithdrawsTheCardAndEveryCallGetsOneResult()
     {
-        rig->model().script({counting().andCalls("propose_action", taking("bolts", 5)), Turn::says("Fine.")});
+        rig->model().script(
+            {counting().andCalls("list_actions").andCalls("propose_action", taking("bolts", 5)), Turn::says("Fine.")});
         const Session session = rig->ask();
         VERIFY_OK(rig->send(StopSession{session.id}));
         VERIFY_ERROR(rig->send(ApproveAction{session.pendingActions.at(0)}), ErrorCode::Conflict, "withdrawn");
@@ -108,7 +109,7 @@ private slots:
         rig->start();
         VERIFY_OK(rig->send(SendMessage{session.id, "Carry on."}));
         QCOMPARE(rig->rest(session.id).answer, "Fine.");
-        QCOMPARE(rig->model().lastRequest().results.size(), 2U);
+        QCOMPARE(rig->model().lastRequest().results.size(), 3U);
         QCOMPARE(rig->quantityOf("bolts"), 10);
     }
 
@@ -199,8 +200,15 @@ private slots:
         rig->model().respondWith([](const SeenRequest&) {
             return Turn::calls("run_sql", {{"sql", "SELECT * FROM nowhere"}});
         });
-        VERIFY_CONTAINS(rig->ask().statusReason, "looping");
+        const SessionId id = rig->ask().id;
+        rig->start();
+        VERIFY_CONTAINS(rig->rest(id).statusReason, "looping");
         QCOMPARE(rig->model().requestCount(), 3);
+
+        rig->model().script({Turn::says("Found it.")});
+        VERIFY_OK(rig->send(SteerAgent{id, "ops", "The table is called stock."}));
+        VERIFY_OK(rig->send(ResumeSession{id}));
+        QCOMPARE(rig->rest(id).answer, "Found it.");
     }
 
     void anEngineForOneCommandWakesOnlyWhatThatNames()

@@ -213,10 +213,12 @@ private slots:
         const Expectation& expected = expectations().at(QTest::currentDataTag());
         const bool isOpenToAll = expected.roles == QByteArray("open");
 
+        QString line;
         for (const auto& [initial, token] : m_tokens) {
             const bool isValid = QByteArray("vgoa").contains(initial);
             const bool isAllowed = isOpenToAll || (isValid && QByteArray(expected.roles).contains(initial));
-            const QString line = route.method + ' ' + pathFor(route);
+            if (line.isEmpty())
+                line = route.method + ' ' + pathFor(route);
             const Json lastEvent = encode(m_rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1}));
             HttpReply reply = m_rig.call(line, bodyFor(expected), token,
                                          expected.status == 101 ? upgradeHeaders() : QByteArrayList());
@@ -238,6 +240,9 @@ private slots:
             if (reply.headers["content-type"] == "application/json")
                 QCOMPARE(misfit(reply.json(), described.at("content").at("application/json").at("schema"), m_openApi),
                          "");
+            if (!isAllowed || route.method == "GET")
+                continue;
+            line.clear();
             for (const Session& session : m_rig.get(ListSessions{.limit = 1}).items)
                 m_rig.rest(session.id);
         }

@@ -165,6 +165,39 @@ private slots:
         VERIFY_SHOWS(window, "sessionStatus", "Stopped");
     }
 
+    void pauseWorksBesideALongAuditAHugeMessageAndLiveStreams()
+    {
+        Rig rig;
+        rig.start();
+        rig.model().script({Turn::says(QString("word ").repeated(1'000'000))});
+        const SessionId huge = rig.ask("Everything, please").id;
+        rig.stop();
+        Database(rig.storePath())
+            .run("WITH RECURSIVE n(i) AS (SELECT max(seq) + 1 FROM events UNION ALL SELECT i + 1 FROM n WHERE i < "
+                 "100000) "
+                 "INSERT INTO events (seq, time, type, severity, actor, session, action, summary, details, hash) "
+                 "SELECT i, time, type, severity, actor, session, action, summary, details, hash FROM n, events WHERE "
+                 "seq = 1");
+        rig.start();
+        rig.model().respondWith([](const SeenRequest& /*request*/) { return Turn::says("Still counting").held(); });
+
+        constexpr int streams = 20;
+        WindowDriver window(rig.connection());
+        window.clickRow("sessionList", 0);
+        VERIFY_OK(rig.send(SendMessage{huge, "Go on"}));
+        for (int started = 1; started < streams; ++started)
+            VERIFY_OK(rig.send(StartSession{.prompt = "Count"}));
+        QVERIFY(waitUntil([&] { return rig.model().openStreams() == streams; }));
+        QVERIFY(waitUntil([&] { return window.rows("transcript").contains("Still counting"); }));
+
+        window.press("pauseSession");
+        VERIFY_SHOWS(window, "sessionStatus", "Paused");
+        QCOMPARE(countOf(rig, SessionStatus::Running), streams - 1);
+        QVERIFY(waitUntil([&] { return window.rows("activity").value(0).contains("Session paused"); }));
+        QVERIFY(rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1}).items.at(0).seq > 100'000);
+        QVERIFY2(window.rows("activity").size() < 2'000, "The log must hold pages, not the whole audit.");
+    }
+
     void theWindowAnswersWhileHundredsOfAgentsStream_data()
     {
         QTest::addColumn<int>("sessions");
