@@ -222,7 +222,8 @@ private slots:
             const Plan undo{.undoes = std::get<execution::Written>(outcome).changes};
             const Result<Preview> inverse = shop.source->preview(undo);
             // PostgreSQL's triggers fire again, and those that write data may then stand in the way.
-            const bool mustRestore = !Backend::isPostgres() || !m_triggersWriteData;
+            const bool mustRestore =
+                !Backend::isPostgres() || (!m_triggersWriteData && withoutLog(before) != withoutLog(after));
             QVERIFY2(inverse || !mustRestore, inverse ? "" : qPrintable(inverse.error().message + story));
             if (!inverse)
                 continue;

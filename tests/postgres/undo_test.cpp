@@ -70,6 +70,15 @@ private slots:
         QCOMPARE(dump(), before);
     }
 
+    void whatOnlyTriggersWroteIsRefused()
+    {
+        const Shop shop(m_server,
+                        "CREATE TABLE t (v int); CREATE TABLE log (k int PRIMARY KEY); INSERT INTO t VALUES (1);"
+                            + trigger("AFTER UPDATE ON t", "INSERT INTO log VALUES (7)"));
+        VERIFY_ERROR(shop.source->preview({.undoes = shop.changes("UPDATE t SET v = v")}), ErrorCode::Conflict,
+                     "row 7 of log was written by a trigger");
+    }
+
     void anUpdatedAtTriggerSetsANewTime()
     {
         const Shop shop(m_server,

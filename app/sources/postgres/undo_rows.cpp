@@ -215,6 +215,9 @@ std::vector<UndoRow> rowsToRestore(Connection& writer, const Schema& schema, con
     std::vector<UndoRow> rows;
     for (const std::size_t index : directOrCascaded(schema, written))
         rows.push_back(undoRowOf(schema, written[index]));
+    if (rows.empty())
+        refuseUndo(written.front(),
+                   "was written by a trigger, as was every other, and triggers cannot be switched off");
     std::map<Oid, std::vector<UndoRow*>> present;
     for (UndoRow& row : rows) {
         if (row.written.op != RowOperation::Delete)
