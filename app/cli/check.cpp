@@ -1,5 +1,6 @@
 #include "app/cli/invocation.h"
 
+#include "app/mcp/client/client.h"
 #include "app/providers/model_client.h"
 #include "app/registry/profile.h"
 #include "app/registry/registry.h"
@@ -203,7 +204,7 @@ private:
     {
         m_call.reset();
         if (m_models.empty())
-            return conclude();
+            return reachToolServers();
         const QString model = m_models.front();
         m_models.pop_front();
         ProviderConfig provider = *providerOf(m_config, model);
@@ -221,6 +222,40 @@ private:
                 fail("model", model, reply.error().message, ExitStatus::Failed);
             QMetaObject::invokeMethod(this, &Checkup::reachNextModel, Qt::QueuedConnection);
         });
+    }
+
+    /// All at once, since each may take long to start.
+    void reachToolServers()
+    {
+        m_serversLeft = std::ssize(m_config.toolServers);
+        if (m_serversLeft == 0)
+            return conclude();
+        m_invocation.console().setProgress("Waiting for " + counted(m_serversLeft, "tool server"));
+        for (const mcp::client::ServerSpec& spec : m_config.toolServers) {
+            auto* server = new mcp::client::Client(spec, this);
+            server->whenSettled(this, [this, server] {
+                judge(*server);
+                server->close();
+            });
+            connect(server, &mcp::client::Client::closed, this, [this] {
+                if (--m_serversLeft == 0)
+                    conclude();
+            });
+        }
+    }
+
+    void judge(const mcp::client::Client& server)
+    {
+        const QString& name = server.spec().name;
+        if (!server.readyPeer())
+            return fail("tool server", name, server.problemWithLog(), ExitStatus::Failed);
+        QStringList tools;
+        for (const mcp::client::Tool& tool : server.tools())
+            tools << tool.name;
+        pass(
+            "tool server", name,
+            QString("MCP %1, %2%3")
+                .arg(server.revision(), counted(tools.size(), "tool"), tools.isEmpty() ? "" : ": " + tools.join(", ")));
     }
 
     void conclude()
@@ -247,6 +282,7 @@ private:
     QStringList m_usableSources;
     std::deque<QString> m_models;
     std::vector<Finding> m_findings;
+    qint64 m_serversLeft = 0;
     ExitStatus m_status = ExitStatus::Done;
 };
 
@@ -266,10 +302,11 @@ void check(Invocation& invocation)
 Verbs checkVerbs()
 {
     return {{.name = "check",
-             .summary = "Validate the workspace, and reach its sources and models",
+             .summary = "Validate the workspace, and reach its sources, models and tool servers",
              .run = check,
              .attaches = false,
-             .details = "It writes nothing. Each model that is set gets one request of a few tokens."}};
+             .details = "It writes nothing. Each model that is set gets one request of a few tokens, and each tool "
+                        "server is started and asked for its tools."}};
 }
 
 } // namespace belay

@@ -38,6 +38,14 @@ private:
     qint64 m_sent = 0;
 };
 
+void keepApart(QNetworkRequest& request)
+{
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+    // With a connection each, one request's failure cannot take the others with it.
+    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+}
+
 } // namespace
 
 NetworkPool::NetworkPool() = default;
@@ -47,15 +55,24 @@ QNetworkReply* NetworkPool::post(QNetworkRequest request, const QByteArray& body
 {
     request.setHeader(QNetworkRequest::ContentLengthHeader, body.size());
     request.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-    // With a connection each, one request's failure cannot take the others with it.
-    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    keepApart(request);
 
     auto* device = new OneWayBody(body);
     QNetworkReply* reply = managerWithRoom().post(request, device);
     device->setParent(reply);
     return reply;
+}
+
+QNetworkReply* NetworkPool::get(QNetworkRequest request)
+{
+    keepApart(request);
+    return managerWithRoom().get(request);
+}
+
+QNetworkReply* NetworkPool::deleteResource(QNetworkRequest request)
+{
+    keepApart(request);
+    return managerWithRoom().deleteResource(request);
 }
 
 QNetworkAccessManager& NetworkPool::managerWithRoom()

@@ -22,6 +22,9 @@ public:
     /// Sends the body at most once, and follows no redirect, which would hand the credentials to another host.
     /// The caller deletes the reply; those that remain go with the pool.
     QNetworkReply* post(QNetworkRequest request, const QByteArray& body);
+    /// The same for requests without a body, which Qt may repeat.
+    QNetworkReply* get(QNetworkRequest request);
+    QNetworkReply* deleteResource(QNetworkRequest request);
 
 private:
     QNetworkAccessManager& managerWithRoom();

@@ -38,6 +38,7 @@ void SseParser::endLine(std::vector<SseEvent>& events)
         line.remove(0, byteOrderMark.size());
 
     if (line.isEmpty()) {
+        m_lastEventId = m_eventId;
         SseEvent event = std::exchange(m_event, {});
         event.data.chop(1);
         if (!event.data.isEmpty())
@@ -54,6 +55,10 @@ void SseParser::endLine(std::vector<SseEvent>& events)
         m_event.data.append(value).append('\n');
     else if (field == "event")
         m_event.name = value.toByteArray();
+    else if (field == "id")
+        m_eventId = value.toByteArray();
+    else if (field == "retry" && value.toInt() > 0)
+        m_retry = Milliseconds(value.toInt());
 }
 
 } // namespace belay

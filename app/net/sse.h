@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/result.h"
+#include "models/domain/timestamp.h"
 
 #include <QByteArray>
 
@@ -26,12 +27,20 @@ public:
     /// always `LimitExceeded`, the stream must be dropped.
     Result<std::vector<SseEvent>> feed(QByteArrayView bytes);
 
+    /// Where to resume: the id of the last whole event that had one.
+    [[nodiscard]] const QByteArray& lastEventId() const { return m_lastEventId; }
+    /// How long the server wants a client to wait before it resumes.
+    [[nodiscard]] std::optional<Milliseconds> retry() const { return m_retry; }
+
 private:
     void endLine(std::vector<SseEvent>& events);
 
     qsizetype m_maxEventBytes;
     QByteArray m_line;
     SseEvent m_event;
+    QByteArray m_eventId;
+    QByteArray m_lastEventId;
+    std::optional<Milliseconds> m_retry;
     bool m_onFirstLine = true;
     bool m_afterCarriageReturn = false;
 };

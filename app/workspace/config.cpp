@@ -8,6 +8,7 @@
 #include "app/workspace/config_file.h"
 #include "app/workspace/config_rules.h"
 #include "app/workspace/config_spending.h"
+#include "app/workspace/config_tool_servers.h"
 #include "app/workspace/source_url.h"
 
 #include <QDir>
@@ -164,9 +165,7 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
     if (!root)
         root.expected("an object");
     root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
-                    "webhooks", "mcpServers", "rules", "towers"});
-    if (root["mcpServers"].hasContent())
-        root["mcpServers"].refuseKey("This version of Belay does not support it. Remove it, or put it in a comment.");
+                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers"});
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
@@ -188,6 +187,7 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
     }
     config.towers = readTowers(root["towers"], environment);
     config.rules = readRules(root["rules"]);
+    config.toolServers = readToolServers(root, workspace, environment);
     return config;
 }
 

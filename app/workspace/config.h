@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/mcp/client/server_spec.h"
 #include "app/providers/model.h"
 #include "app/tools/catalog.h"
 #include "models/domain/rule.h"
@@ -42,6 +43,7 @@ struct Config
     std::vector<WebhookConfig> webhooks;
     std::vector<TowerConfig> towers;
     std::vector<Rule> rules;
+    std::vector<mcp::client::ServerSpec> toolServers;
 };
 
 QString configPath(const QString& workspace);

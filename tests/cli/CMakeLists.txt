@@ -1,1 +1,1 @@
-belay_tests(LINKS test_models RUNS belay)
+belay_tests(LINKS test_mcp test_models RUNS belay fake_mcp_server)

@@ -1,9 +1,9 @@
+#include "tests/interop/node.h"
 #include "tests/support/files.h"
 #include "tests/support/models/conversation.h"
 #include "tests/support/testing.h"
 
 #include <QProcess>
-#include <QStandardPaths>
 
 using namespace belay;
 using namespace belay::test;
@@ -18,7 +18,8 @@ class ModelSdksTest : public QObject
         FakeModelServer server(currentApi(), seed);
         server.script({turn});
         QProcess node;
-        node.start("node", {sourcePath("tests/interop/read_stream.mjs"), nameOf(currentApi()), server.baseUrl()});
+        node.start(nodeProgram(18),
+                   {sourcePath("tests/interop/read_stream.mjs"), nameOf(currentApi()), server.baseUrl()});
         if (!node.waitForFinished(120'000) || node.exitCode() != 0)
             abortTest("node failed: " + QString::fromUtf8(node.readAllStandardError()));
         return must(parseJson(node.readAllStandardOutput()));
@@ -41,16 +42,7 @@ class ModelSdksTest : public QObject
     }
 
 private slots:
-    void initTestCase()
-    {
-        if (!QStandardPaths::findExecutable("node").isEmpty()
-            && QFile::exists(sourcePath("tests/interop/node_modules")))
-            return;
-        const char* missing = "The official SDKs are not installed. Install Node.js and npm, then run ./dev test.";
-        if (qgetenv("CI") == "true")
-            QFAIL(missing);
-        QSKIP(missing);
-    }
+    void initTestCase() { REQUIRE_NODE(18); }
 
     void theyAssembleTheSameReply_data() { addApiRows(); }
     void theyAssembleTheSameReply()

@@ -35,6 +35,14 @@ private slots:
         }
     }
 
+    void onlyAWholeEventCanBeResumedFrom()
+    {
+        SseParser parser(100);
+        VERIFY_OK(parser.feed("id: 1\nretry: 250\ndata:\n\nretry: soon\nid: 2\ndata: half"));
+        QCOMPARE(parser.lastEventId(), "1");
+        QCOMPARE(parser.retry().value().count(), 250);
+    }
+
     void anEndlessLineIsRefused()
     {
         SseParser parser(100);

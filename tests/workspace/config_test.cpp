@@ -217,7 +217,6 @@ private slots:
         row(R"({"rules": [{"tool": "*", "decision": "deny", "args": {}}]})", "rules[0].args");
         row(R"({"rules": [{"tool": "spawn_agent", "decision": "ask"}]})", "makes no card");
         row(R"({"rules": [{"tool": "*", "decision": "allow", "effect": {"max_rows": 5}}]})", "effect.columns");
-        row(R"({"mcpServers": {"a": {}}})", "mcpServers: This version of Belay does not support");
         row(R"({"actions": {"a": {}}})", "An action needs a database");
         row(R"({"actions": {"edit_rows": {}}})", "This name is reserved");
         row(R"({"sources": {"s": {"url": "sqlite:a"}, "t": {"url": "sqlite:b"}}, "actions": {"a": {}}})",

@@ -1,0 +1,1 @@
+belay_library(mcp_client LINKS mcp_protocol net process)

@@ -1,0 +1,1 @@
+belay_tests(LINKS test_mcp RUNS fake_mcp_server)

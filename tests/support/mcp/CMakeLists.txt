@@ -1,0 +1,2 @@
+belay_library(test_mcp LINKS mcp_client test_support)
+belay_unoptimised(test_mcp)
