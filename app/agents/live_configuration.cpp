@@ -1,5 +1,7 @@
 #include "app/agents/live_configuration.h"
 
+#include "app/agents/foreign_calls.h"
+
 #include <QFileInfo>
 
 namespace belay {
@@ -102,6 +104,8 @@ std::optional<Price> LiveConfiguration::priceOf(const QString& model) const
 
 QString LiveConfiguration::definitionOf(const Action& action) const
 {
+    if (action.kind == ActionKind::Call)
+        return foreign::currentDefinition(toolkit()->config.toolServers, action);
     return toolkit()->catalog.definitionOf(action.action, action.source);
 }
 

@@ -1,6 +1,7 @@
 #include "app/agents/step_workers.h"
 
 #include "app/agents/conversation.h"
+#include "app/agents/foreign_tools.h"
 #include "app/agents/model_streams.h"
 #include "app/agents/worker_queries.h"
 
@@ -10,6 +11,7 @@ StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders&
                          const QProcessEnvironment& environment)
     : m_configuration(configuration), m_readers(readers), m_tools(configuration, readers)
 {
+    m_tools.add(std::make_unique<ForeignTools>(configuration, [this] { m_announce({.toolsChanged = true}); }));
     for (auto& [thread, streams] : m_agentThreads) {
         streams = new ModelStreams(environment, m_rateLimiter);
         streams->moveToThread(&thread);

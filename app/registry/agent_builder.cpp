@@ -31,10 +31,24 @@ QString reasonFor(const ModelChoice& choice, const Persona& persona)
     return reason;
 }
 
+/// Whether the server has the tool is known only once it runs.
+Result<> checkServerOf(const QString& tool, const Config& config)
+{
+    const QString server = tool.section("__", 0, 0);
+    const auto isNamed = [&server](const mcp::client::ServerSpec& spec) { return matchesPattern(server, spec.name); };
+    if (server == "*" || std::ranges::any_of(config.toolServers, isNamed))
+        return Done{};
+    return Error{ErrorCode::Configuration,
+                 QString(R"(The tool "%1" needs a server "%2" under mcpServers in belay.json.)")
+                     .arg(revealInvisible(shortened(tool, 80)), revealInvisible(shortened(server, 80)))};
+}
+
 } // namespace
 
-Result<> checkAgentTool(const QString& name)
+Result<> checkAgentTool(const QString& name, const Config& config)
 {
+    if (name.contains("__"))
+        return checkServerOf(name, config);
     const QStringList known = baseToolNames() + fileToolNames() + QStringList{filesystemTools};
     if (known.contains(name))
         return Done{};
@@ -137,6 +151,12 @@ Result<AgentProfile> AgentBuilder::build(const Config& config, const QProcessEnv
         return model.error();
 
     AgentInfo info = outline();
+    if (m_baseTools) {
+        for (const mcp::client::ServerSpec& server : config.toolServers)
+            info.tools << server.name + "__*";
+    } else {
+        info.tools << m_tools.filter("__");
+    }
     info.model = model->reference;
     info.modelReason = reasonFor(*model, m_persona);
     info.offline = model->offline;
@@ -148,7 +168,7 @@ Result<> AgentBuilder::check(const Config& config) const
     if (const Result<> named = checkAgentName(m_name); !named)
         return named.error();
     for (const QString& tool : m_tools) {
-        if (const Result<> allowed = checkAgentTool(tool); !allowed)
+        if (const Result<> allowed = checkAgentTool(tool, config); !allowed)
             return allowed.error();
     }
     for (const QString& model : m_policy.fallbackModels) {

@@ -6,7 +6,7 @@
 namespace belay {
 
 /// Refuses a tool that does not exist or that no model may have.
-Result<> checkAgentTool(const QString& name);
+Result<> checkAgentTool(const QString& name, const Config& config);
 
 /// An agent's definition, as in `AgentBuilder("reader").persona("analyst").baseTools(false).tools({"run_sql"})`.
 /// Nothing is checked until it is built.

@@ -22,12 +22,12 @@ Persona readPersona(const Setting& setting)
     return persona;
 }
 
-QStringList readToolNames(const Setting& setting)
+QStringList readToolNames(const Setting& setting, const Config& config)
 {
     QStringList names;
     for (const Setting& item : setting.items()) {
         names << item.requiredText("a tool's name");
-        if (const Result<> allowed = checkAgentTool(names.back()); !allowed)
+        if (const Result<> allowed = checkAgentTool(names.back(), config); !allowed)
             item.refuse(allowed.error().message);
     }
     return names;
@@ -119,7 +119,7 @@ AgentFile readAgent(const Setting& root, const Config& config, const QString& na
         .complexModel(readModelReference(root["complex_llm_model"], config.providers))
         .persona(readPersona(root["persona"]))
         .systemMessage(root["system_message"].text({}).trimmed())
-        .tools(readToolNames(root["tools"]))
+        .tools(readToolNames(root["tools"], config))
         .baseTools(root["add_base_tools"].flag(true))
         .dangerousShell(root["with_dangerous_shell"].flag(false))
         .workstation(readWorkstation(root));

@@ -121,6 +121,15 @@ std::vector<Route> agentRoutes()
                             .summary = "Clear an agent's memory",
                             .replies = {{200, "It is empty.", schemaOf<Done>()}},
                             .run = handlers::command<ClearMemory>}),
+        about<ListToolServers>(
+            {.method = "GET",
+             .path = "/tool-servers",
+             .group = agentsGroup,
+             .summary = "List tool servers",
+             .description = "Starts those that nothing has needed yet, which then read `starting`. `stderr` is empty "
+                            "for a viewer.",
+             .replies = {{200, "Each one's state, tools and recent stderr.", schemaOf<Page<ToolServerInfo>>()}},
+             .run = handlers::query<ListToolServers>}),
         about<CompareModels>(
             {.method = "POST",
              .path = "/compare",

@@ -1,1 +1,1 @@
-belay_tests(LINKS test_rig)
+belay_tests(LINKS test_mcp test_rig RUNS fake_mcp_server)

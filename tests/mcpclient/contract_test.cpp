@@ -119,9 +119,11 @@ private slots:
 
     void aServerThatDiesAtWorkIsNotAskedAgain()
     {
-        const FakeToolServer server(switches());
+        FakeToolServer server(switches());
         Client client(server.spec());
         QCOMPARE(callTool(client, "die").kind, CallOutcome::Kind::Unknown);
+        // A dying process can still accept a connection.
+        server.stopListening();
         // A program is started again for the next call. Belay cannot do that for a remote server.
         QCOMPARE(callTool(client, "echo").kind,
                  switches().contains("--http") ? CallOutcome::Kind::NotSent : CallOutcome::Kind::Answered);

@@ -48,6 +48,7 @@ const std::map<QString, Expectation>& expectations()
         {"DELETE /agents/{agent}", {"a", 200}},
         {"GET /agents/{agent}/memory", {"voa", 200}},
         {"DELETE /agents/{agent}/memory", {"oa", 200}},
+        {"GET /tool-servers", {"voa", 200}},
         {"POST /compare", {"oa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
         {"POST /api/heist/start",
          {"oa", 200, R"({"session_id": "SERIAL", "agents": ["ann"], "config": {"external": true}})"}},

@@ -4,43 +4,9 @@
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
 #include "views/common/layout.h"
-#include "views/common/lists.h"
-
-#include <QPainter>
+#include "views/common/two_line_delegate.h"
 
 namespace belay {
-namespace {
-
-class AgentDelegate : public PlainDelegate
-{
-public:
-    explicit AgentDelegate(AgentsModel& model) : PlainDelegate(&model), m_model(model) { }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const bool broken = !m_model.at(index.row()).problem.isEmpty();
-        const Status status = broken ? statusOf(Severity::Danger) : Status{"agent", {}, Tone::Muted};
-        const QRect box = option.rect.adjusted(space::s, 1, -space::s, -1);
-        const QRect first(box.x() + space::s + space::xl, box.y() + 5, box.width() - space::l - space::xl, 18);
-        painter->save();
-        paintRowBackground(*painter, option, box);
-        paintStatusIcon(*painter, QRect(box.x() + space::s, first.y(), iconExtent, first.height()), status);
-        paintLine(*painter, first, index.data().toString(), Type::Body, Tone::Text);
-        paintLine(*painter, first.translated(0, first.height()), index.data(Qt::AccessibleDescriptionRole).toString(),
-                  Type::Small, status.tone);
-        painter->restore();
-    }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
-    {
-        return {1, 2 * space::xl};
-    }
-
-private:
-    const AgentsModel& m_model;
-};
-
-} // namespace
 
 AgentsPage::AgentsPage(WorkspaceModel& workspace)
     : m_workspace(workspace),
@@ -51,7 +17,9 @@ AgentsPage::AgentsPage(WorkspaceModel& workspace)
     fillWithSurface(this);
     setFocusProxy(m_list);
     setUpList(m_list, "agentList", tr("Agents"));
-    m_list->setItemDelegate(new AgentDelegate(*m_agents));
+    m_list->setItemDelegate(new TwoLineDelegate(m_list, [this](int row) {
+        return m_agents->at(row).problem.isEmpty() ? Status{"agent", {}, Tone::Muted} : statusOf(Severity::Danger);
+    }));
     m_list->setModel(m_agents);
     explainWhenEmpty(m_list, m_agents, [] { return EmptyState::Content{.text = tr("No agents")}; });
     QWidget* side = boxed(column({space::s, m_list}, 0));

@@ -7,6 +7,7 @@
 #include "views/approvals/approvals_page.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/connections/connections_page.h"
 #include "views/sessions/compare_page.h"
 #include "views/sessions/session_list.h"
 #include "views/sessions/session_page.h"
@@ -97,12 +98,14 @@ QWidget* Console::makeSidebar()
     Button* sessions = addPage(m_session, "goToSessions", tr("Sessions"), "chat");
     Button* agents = addPage(m_agents, "goToAgents", tr("Agents"), "agent");
     Button* compare = addPage(m_compare, "goToCompare", tr("Compare"), "compare");
+    Button* connections =
+        addPage(new ConnectionsPage(m_workspace, m_ticker), "goToConnections", tr("Connections"), "server");
     const QMargins margins(space::s, space::s, space::s, space::s);
     QWidget* history = boxed(column({m_sessions}, 0, {0, space::s, 0, 0}));
     QSplitter* lists = makeSplitter("tower", Qt::Vertical, {m_tower, history}, {300, 160}, 0);
     QWidget* sidebar =
-        boxed(column({column({m_approvalsButton, sessions, agents, compare}, 2, margins), divider(), Grow{lists},
-                      column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
+        boxed(column({column({m_approvalsButton, sessions, agents, compare, connections}, 2, margins), divider(),
+                      Grow{lists}, column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
                      0));
     sidebar->setMinimumWidth(180);
     return sidebar;

@@ -17,7 +17,7 @@ struct CallOutcome
 
     Kind kind = Kind::NotSent;
     Json result;   ///< If answered: the server's result, or one with `isError` that holds its JSON-RPC error.
-    Error problem; ///< Otherwise.
+    Error problem; ///< Otherwise. `Unavailable` with `NotSent` means that no byte of it left Belay.
 
     [[nodiscard]] bool isError() const { return kind != Kind::Answered || member(result, "isError") == Json(true); }
     [[nodiscard]] QString text() const { return kind == Kind::Answered ? resultText(result) : problem.message; }

@@ -69,6 +69,7 @@ QString Client::presentable(const QString& text) const
 
 void Client::start()
 {
+    ++m_starts;
     m_retry.stop();
     m_startDeadline.start(m_spec.startTimeout);
     setState(State::Starting, m_problem);

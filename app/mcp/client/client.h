@@ -41,6 +41,7 @@ public:
     [[nodiscard]] QString log() const { return m_log.text(); }
     /// Text that may quote the server: short, on one line, and without secrets.
     [[nodiscard]] QString presentable(const QString& text) const;
+    [[nodiscard]] int restarts() const { return std::max(0, m_starts - 1); }
     /// How long the current or last wait between attempts is.
     [[nodiscard]] Milliseconds backOff() const { return m_retry.intervalAsDuration(); }
 
@@ -85,6 +86,7 @@ private:
     QTimer m_startDeadline;
     QTimer m_retry;
     QElapsedTimer m_readyFor;
+    int m_starts = 0;
     int m_failures = 0; ///< In a row.
     std::vector<Waiter> m_waiters;
 };

@@ -102,6 +102,8 @@ Unanswered HttpExchange::explanation() const
     error.message = QString("The server answered with status %1. %2 %3")
                         .arg(QString::number(status()), error.message, m_complaint)
                         .simplified();
+    if (turnedAway)
+        error.code = ErrorCode::Refused;
     return {error, !turnedAway};
 }
 

@@ -69,7 +69,7 @@ private:
     static void finish(QTcpSocket* socket, int status)
     {
         socket->write("HTTP/1.1 " + QByteArray::number(status)
-                      + " Status\r\nLocation: /elsewhere\r\nContent-Length: 0\r\n\r\n");
+                      + " Status\r\nConnection: close\r\nLocation: /elsewhere\r\nContent-Length: 0\r\n\r\n");
         socket->disconnectFromHost();
     }
 

@@ -1,0 +1,92 @@
+#include "models/items/tool_servers_model.h"
+
+#include "models/domain/text.h"
+#include "models/items/wording.h"
+
+namespace belay {
+
+ToolServersModel::ToolServersModel(Connection& connection, QObject* parent)
+    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+{ }
+
+int ToolServersModel::rowOf(const QString& name) const
+{
+    const auto found = std::ranges::find(m_rows, name, &ToolServerInfo::name);
+    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
+}
+
+void ToolServersModel::requestPage(Cursor /*after*/)
+{
+    read(ListToolServers{}, [this](Page<ToolServerInfo> page) {
+        if (!std::ranges::equal(m_rows, page.items, {}, &ToolServerInfo::name, &ToolServerInfo::name)) {
+            beginResetModel();
+            m_rows = std::move(page.items);
+            endResetModel();
+        } else if (!m_rows.empty()) {
+            m_rows = std::move(page.items);
+            emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
+        }
+    });
+}
+
+int ToolServersModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+QVariant ToolServersModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const ToolServerInfo& server = at(index.row());
+    if (role == Qt::DisplayRole)
+        return Wording::line(server.name);
+    if (role != Qt::AccessibleDescriptionRole)
+        return {};
+    if (server.state != ToolServerState::Ready)
+        return wordFor(server.state);
+    return tr("%1, %2").arg(wordFor(server.state), counted(std::ssize(server.tools), "tool"));
+}
+
+QString ToolServersModel::wordFor(ToolServerState state)
+{
+    return std::array{tr("Stopped"), tr("Starting"), tr("Ready"), tr("Failed")}.at(static_cast<std::size_t>(state));
+}
+
+void ServerToolsModel::setServer(const ToolServerInfo& server)
+{
+    const QString reads = server.trusted ? tr("Yes") : tr("It claims");
+    QList<QStringList> rows;
+    for (const ToolOutline& tool : server.tools)
+        rows << QStringList{Wording::line(tool.name), tool.readOnly ? reads : QString(),
+                            Wording::line(tool.description)};
+    if (rows == m_rows)
+        return;
+    beginResetModel();
+    m_rows = std::move(rows);
+    endResetModel();
+}
+
+int ServerToolsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int ServerToolsModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : 3;
+}
+
+QVariant ServerToolsModel::data(const QModelIndex& index, int role) const
+{
+    return index.isValid() && role == Qt::DisplayRole ? m_rows.at(index.row()).at(index.column()) : QVariant();
+}
+
+QVariant ServerToolsModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Tool"), tr("Only reads"), tr("Description")}.value(section);
+}
+
+} // namespace belay

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/items/paged_model.h"
+
+namespace belay {
+
+/// The workspace's MCP servers. It reads nothing until the first `refresh`, because asking starts them.
+class ToolServersModel : public PagedModel
+{
+    Q_OBJECT
+
+public:
+    explicit ToolServersModel(Connection& connection, QObject* parent = nullptr);
+
+    [[nodiscard]] const ToolServerInfo& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
+    /// -1 if it is not listed.
+    [[nodiscard]] int rowOf(const QString& name) const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+    static QString wordFor(ToolServerState state);
+
+private:
+    void requestPage(Cursor after) override;
+
+    std::vector<ToolServerInfo> m_rows;
+};
+
+/// One server's tools: the name, whether it only reads, and the description.
+class ServerToolsModel : public QAbstractTableModel
+{
+    Q_OBJECT
+
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Leaves the rows alone if they are the same, so that a view keeps its place.
+    void setServer(const ToolServerInfo& server);
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    QList<QStringList> m_rows;
+};
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(connection_views WIDGETS LINKS common_views)
