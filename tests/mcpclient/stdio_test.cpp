@@ -43,7 +43,7 @@ private slots:
         Client absent(programSpec("no-such-server", {}));
         VERIFY_CONTAINS(settle(absent), "no program \"no-such-server\"");
 
-        Client broken(programSpec("sh", {"-c", "echo 'KEY is not set' >&2; exit 4"}));
+        Client broken(programSpec("sh", {"-c", "printf 'KEY is not set\\n    at main\\n' >&2; exit 4"}));
         settle(broken);
         QCOMPARE(broken.problemWithLog(), "The server exited with status 4.\nKEY is not set");
 

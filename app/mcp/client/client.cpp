@@ -53,7 +53,8 @@ QString Client::problemWithLog() const
 {
     constexpr qsizetype linesShown = 8;
     QStringList lines = log().split('\n', Qt::SkipEmptyParts);
-    lines.removeIf([](const QString& line) { return line.startsWith(ownRemark); });
+    // Node.js prints the frames of a stack after the cause.
+    lines.removeIf([](const QString& line) { return line.startsWith(ownRemark) || line.startsWith("    at "); });
     // A server that fails at once has been started twice.
     lines.removeDuplicates();
     QString text = m_problem;
