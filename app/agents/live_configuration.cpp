@@ -106,7 +106,7 @@ QString LiveConfiguration::definitionOf(const Action& action) const
 {
     if (action.kind == ActionKind::Call)
         return foreign::currentDefinition(toolkit()->config.toolServers, action);
-    return toolkit()->catalog.definitionOf(action.action, action.source);
+    return toolkit()->catalog.definitionOf(action);
 }
 
 Result<Toolkit> LiveConfiguration::load() const

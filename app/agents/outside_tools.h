@@ -30,6 +30,12 @@ public:
     /// too for as long as the tool stays the same.
     virtual void prepare(const QString& agent, const QString& tool, const Json& arguments, Callback<Prepared> done) = 0;
 
+    /// The card that takes back a `reversible` action of its own. Executing it is like executing any other.
+    virtual void prepareUndo(const Action& /*original*/, const RowChanges& /*written*/, const Callback<Proposal>& done)
+    {
+        done(Error{ErrorCode::Conflict, "This tool's calls cannot be undone."});
+    }
+
     /// Sends an approved call once. `Unavailable` holds the action for another try, unless it `mayHaveWritten`, which
     /// makes the outcome unknown.
     virtual void execute(const Action& action, const RowChanges& approved, Progress progress,

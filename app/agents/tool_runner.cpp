@@ -59,18 +59,17 @@ Proposal cardForRead(const ToolCall& call)
             .harmless = true};
 }
 
-Result<RowChanges> approvedChanges(History& history, const Action& action)
+Result<RowChanges> storedChanges(History& history, ListChanges query)
 {
-    RowChanges approved;
-    ListChanges query{.id = action.id};
+    RowChanges changes;
     do {
         Result<Page<RowChange>> page = history.page(query);
         if (!page)
             return page.error();
-        std::ranges::move(page->items, std::back_inserter(approved));
+        std::ranges::move(page->items, std::back_inserter(changes));
         query.after = page->next;
     } while (query.after);
-    return approved;
+    return changes;
 }
 
 /// Asks each family in turn, and joins their lists.
@@ -150,6 +149,8 @@ void ToolRunner::run(const RunTool& step, Workers::Report report)
 
 void ToolRunner::preview(const Intent& intent, Callback<Proposal> done)
 {
+    if (intent.undoes)
+        return previewUndo(*intent.undoes, std::move(done));
     if (intent.kind == ActionKind::Rows) {
         return query([intent, done = std::move(done)](const Toolkit& toolkit) {
             done(toolkit.catalog.propose(intent.action, intent.params));
@@ -169,20 +170,23 @@ void ToolRunner::execute(const Action& action, OutsideTools::Progress progress, 
 {
     if (isRuledRead(action))
         return readOnceApproved(action, std::move(done));
-    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(action.action);
+    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(action));
     // At once, so that a `cancel` that follows finds it.
     if (outside && action.changeCount == 0)
         return outside->execute(action, {}, std::move(progress), std::move(done));
     m_executions.start([this, outside, action, progress = std::move(progress), done = std::move(done),
                         toolkit = m_configuration.toolkit()] {
         m_readers.readHere([&](History& history) {
-            const Result<RowChanges> approved = approvedChanges(history, action);
-            if (!approved)
-                done(execution::Unavailable{approved.error().message});
+            const Result<RowChanges> approved = storedChanges(history, {.id = action.id});
+            Result<RowChanges> undone = action.undoes.isEmpty()
+                ? RowChanges()
+                : storedChanges(history, {.id = action.undoes, .set = ChangeSet::Written});
+            if (!approved || !undone)
+                done(execution::Unavailable{(approved ? undone : approved).error().message});
             else if (outside)
                 outside->execute(action, *approved, progress, done);
             else
-                done(toolkit->catalog.execute(action, *approved));
+                done(toolkit->catalog.execute(action, *approved, *std::move(undone)));
         });
     });
 }
@@ -228,6 +232,21 @@ void ToolRunner::prepare(const RunTool& step, Callback<Prepared> done)
             [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });
     query([call = step.call, done = std::move(done)](const Toolkit& toolkit) {
         done(runOnSource(toolkit.catalog, call));
+    });
+}
+
+void ToolRunner::previewUndo(const Action& original, Callback<Proposal> done)
+{
+    query([this, original, done = std::move(done)](const Toolkit& toolkit) {
+        Result<RowChanges> written = RowChanges();
+        m_readers.readHere([&](History& history) {
+            written = storedChanges(history, {.id = original.id, .set = ChangeSet::Written});
+        });
+        if (!written)
+            return done(written.error());
+        if (OutsideTools* outside = original.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(original)))
+            return outside->prepareUndo(original, *written, done);
+        done(toolkit.catalog.proposeUndo(original, *std::move(written)));
     });
 }
 

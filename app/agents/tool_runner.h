@@ -36,6 +36,7 @@ public:
 private:
     [[nodiscard]] OutsideTools* familyOf(const QString& tool) const;
     void prepare(const RunTool& step, Callback<OutsideTools::Prepared> done);
+    void previewUndo(const Action& original, Callback<Proposal> done);
     void readOnceApproved(const Action& action, std::function<void(Execution)> done);
 
     const LiveConfiguration& m_configuration;

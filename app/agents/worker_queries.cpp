@@ -1,6 +1,7 @@
 #include "app/agents/worker_queries.h"
 
 #include "app/rules/guests.h"
+#include "app/tools/serving.h"
 
 namespace belay {
 namespace {
@@ -33,6 +34,16 @@ void workOn(ToolRunner& tools, const Actor& actor, const ListToolServers& /*quer
             }
             done(Page<ToolServerInfo>{std::move(servers)});
         });
+}
+
+void workOn(ToolRunner& tools, const Actor& /*actor*/, const DescribeSource& query, const Callback<Json>& done)
+{
+    tools.query([query, done](const Toolkit& toolkit) { done(serve(toolkit.catalog, query)); });
+}
+
+void workOn(ToolRunner& tools, const Actor& /*actor*/, const QuerySource& query, const Callback<Json>& done)
+{
+    tools.query([query, done](const Toolkit& toolkit) { done(serve(toolkit.catalog, query)); });
 }
 
 } // namespace

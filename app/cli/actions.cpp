@@ -2,6 +2,7 @@
 #include "app/cli/conversation.h"
 #include "app/cli/listing.h"
 #include "app/cli/review.h"
+#include "app/cli/several_cards.h"
 #include "app/cli/wording.h"
 #include "models/client/replies.h"
 
@@ -45,14 +46,14 @@ std::optional<Json> readParams(Invocation& invocation)
     return std::nullopt;
 }
 
-Lines actionCells(const Action& action)
+Lines actionCells(const Action& action, bool sharesRows)
 {
     return {action.id.text,
             statusOf(action),
             action.action,
             action.proposedBy,
             Line(localTime(action.createdAt), Style::Muted),
-            action.summary};
+            Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
 }
 
 void listActions(Invocation& invocation)
@@ -72,11 +73,17 @@ void listActions(Invocation& invocation)
         return actionsAsJson(invocation.connection(), query, &invocation,
                              invocation.then<Json>([&invocation](const Json& page) { invocation.finish(page); }));
     }
-    printList(invocation, query,
-              Listing<Action>{.titles = {"ID", "STATUS", "ACTION", "BY", "PROPOSED", "CHANGES"},
-                              .cells = actionCells,
-                              .whenEmpty = query.statuses.empty() ? "Nothing has been proposed yet."
-                                                                  : "No action has that status."});
+    findOverlaps(invocation, {}, [&invocation, query](const std::vector<Overlap>& overlaps) {
+        std::set<ActionId> sharing;
+        for (const Overlap& overlap : overlaps)
+            sharing.insert(overlap.id);
+        printList(
+            invocation, query,
+            Listing<Action>{
+                .titles = {"ID", "STATUS", "ACTION", "BY", "PROPOSED", "CHANGES"},
+                .cells = [sharing](const Action& action) { return actionCells(action, sharing.contains(action.id)); },
+                .whenEmpty = query.statuses.empty() ? "Nothing has been proposed yet." : "No action has that status."});
+    });
 }
 
 void showAction(Invocation& invocation)
@@ -110,6 +117,11 @@ void editAction(Invocation& invocation)
         return invocation.failUsage("--params is missing.");
     if (const std::optional<Json> params = readParams(invocation))
         putForward(invocation, EditAction{namedAction(invocation), *params});
+}
+
+void undoAction(Invocation& invocation)
+{
+    putForward(invocation, UndoAction{namedAction(invocation), invocation.arguments().value("reason")});
 }
 
 void finishHeld(Invocation& invocation, const Action& action)
@@ -167,6 +179,10 @@ void approveAction(Invocation& invocation)
     std::optional<Allowance> allow;
     if (!invocation.readChoice("allow", allow))
         return;
+    if (namedActions(invocation).size() > 1) {
+        return allow ? invocation.failUsage("--allow takes one action at a time.")
+                     : decideSeveral(invocation, {.approves = true});
+    }
     beforeDecision(invocation, [&invocation, allow](Cursor end) {
         const ActionId id = namedAction(invocation);
         invocation.onInterrupt([&invocation, id] {
@@ -192,6 +208,8 @@ void settleAction(Invocation& invocation, const C& command)
 
 void rejectAction(Invocation& invocation)
 {
+    if (namedActions(invocation).size() > 1)
+        return decideSeveral(invocation, {.reason = invocation.arguments().value("reason")});
     settleAction(invocation, RejectAction{namedAction(invocation), invocation.arguments().value("reason")});
 }
 
@@ -223,14 +241,15 @@ Verbs actionsVerbs()
                      {"reason", "TEXT", "Why, for whoever decides"}},
          .run = proposeAction},
         {.name = "actions approve",
-         .operands = {"ID"},
-         .summary = "Run a proposal, if it still does what it showed",
+         .operands = {"ID..."},
+         .summary = "Run proposals, each if it still does what it showed",
          .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"}},
          .run = approveAction,
-         .details = "The exit status is 0 only if it was executed. For an action that is held, it means: try again."},
+         .details = "Several run one after another, each with its own outcome. The exit status is 0 only if all were "
+                    "executed. For an action that is held, it means: try again."},
         {.name = "actions reject",
-         .operands = {"ID"},
-         .summary = "Refuse a proposal",
+         .operands = {"ID..."},
+         .summary = "Refuse proposals",
          .options = {{"reason", "TEXT", "Why; the agent is told"}},
          .run = rejectAction},
         {.name = "actions edit",
@@ -238,6 +257,12 @@ Verbs actionsVerbs()
          .summary = "Replace a proposal with one that has other parameters",
          .options = {{"params", "JSON", "The parameters to change; the others keep their values"}},
          .run = editAction},
+        {.name = "actions undo",
+         .operands = {"ID"},
+         .summary = "Propose to put back what an executed action wrote",
+         .options = {{"reason", "TEXT", "Why, for whoever decides"}},
+         .run = undoAction,
+         .details = "It is refused, naming the row, if later work would be lost."},
         {.name = "actions resolve",
          .operands = {"ID"},
          .summary = "Record what became of an action whose outcome is unknown",

@@ -40,7 +40,8 @@ std::vector<Option> budgetOptions()
 {
     return {{"max-tokens", "N|none", "Pause the session at this many tokens"},
             {"max-cost", "AMOUNT|none", "Pause it at this cost, by the workspace's prices"},
-            {"max-calls", "N|none", "Pause it after this many model calls"}};
+            {"max-calls", "N|none", "Pause it after this many model calls"},
+            {"max-rows", "N|none", "Let its approved actions change at most this many rows"}};
 }
 
 bool namesABudget(const Arguments& arguments)
@@ -52,7 +53,8 @@ bool namesABudget(const Arguments& arguments)
 bool readBudget(Invocation& invocation, Budget& budget)
 {
     return readCountLimit(invocation, "max-tokens", budget.tokens) && readCostLimit(invocation, budget.cost)
-        && readCountLimit(invocation, "max-calls", budget.modelCalls);
+        && readCountLimit(invocation, "max-calls", budget.modelCalls)
+        && readCountLimit(invocation, "max-rows", budget.rows);
 }
 
 } // namespace belay

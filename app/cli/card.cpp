@@ -3,6 +3,7 @@
 #include "app/cli/table.h"
 #include "app/cli/wording.h"
 #include "models/client/replies.h"
+#include "models/domain/text.h"
 
 namespace belay {
 namespace {
@@ -25,6 +26,8 @@ Lines cardFacts(const Action& action, int width)
         add("Decided by", action.decidedBy + ", " + localTime(*action.decidedAt));
     add("Replaces", action.replaces.text);
     add("Replaced by", action.replacedBy.text);
+    add("Undoes", action.undoes.text);
+    add("Undone by", action.undoneBy.text);
     add("Note", action.note);
     QStringList parameters;
     for (const auto& [name, value] : action.params.items())
@@ -49,7 +52,36 @@ Lines cardAssurances(const Action& action, int width)
     return lines;
 }
 
+Lines cardTally(const RowChanges& changes, int width)
+{
+    Lines lines;
+    if (std::ssize(changes) > rowsAtAGlance) {
+        for (const TableTally& table : tallyByTable(changes))
+            append(lines, paragraph(tallyText(table), Style::Strong, {}, width));
+    }
+    return lines;
+}
+
+void printOverlap(Console& console, const Overlap& overlap)
+{
+    QStringList others;
+    for (const ActionId& other : overlap.with)
+        others << other.text;
+    console.printLines(paragraph(QString("It shares %1 with %2. Whichever runs first may make the rest stale.")
+                                     .arg(counted(overlap.rows, "row"), others.join(", ")),
+                                 Style::Attention, {}, console.width()));
+}
+
 } // namespace
+
+void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void(std::vector<Overlap>)> next)
+{
+    queryAll(invocation.connection(), ListOverlaps{.action = id}, &invocation,
+             [done = invocation.then(std::move(next))](const Result<std::vector<Overlap>>& overlaps) {
+                 const bool isAgent = !overlaps && overlaps.error().code == ErrorCode::Forbidden;
+                 done(isAgent ? std::vector<Overlap>() : overlaps);
+             });
+}
 
 Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, int width)
 {
@@ -69,7 +101,7 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
     Lines lines{Line("┌ ", Style::Muted) + Line(action.action, Style::Strong) + "  " + action.id.text + "  "
                 + statusOf(action)};
     append(lines, heading, edge);
-    for (const Lines& section : {diff.lines, cardAssurances(action, inner), reason}) {
+    for (const Lines& section : {cardTally(changes, inner), diff.lines, cardAssurances(action, inner), reason}) {
         if (!section.empty())
             lines.emplace_back("│", Style::Muted);
         for (const Line& line : section)
@@ -90,7 +122,12 @@ void printCard(Invocation& invocation, const Action& action, Detail detail, std:
             const Diff card = renderCard(action, changes, detail, console.width());
             console.separate();
             console.printLines(card.lines);
-            done(card.isPartial);
+            findOverlaps(invocation, action.id,
+                         [&console, done, isPartial = card.isPartial](const std::vector<Overlap>& overlaps) {
+                             for (const Overlap& overlap : overlaps)
+                                 printOverlap(console, overlap);
+                             done(isPartial);
+                         });
         }));
 }
 

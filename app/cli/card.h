@@ -8,6 +8,9 @@ namespace belay {
 /// What the operator decides on: the action, its rows, its checks, the guarantee and the proposer's reason.
 Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, int width);
 
+/// For one action, or all with an empty id. The agent role, which sees no other actions, gets none.
+void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void(std::vector<Overlap>)> next);
+
 /// Reads the action's rows and prints its card. `done` learns whether any of it was left out.
 void printCard(Invocation& invocation, const Action& action, Detail detail, std::function<void(bool isPartial)> done);
 

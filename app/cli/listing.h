@@ -26,7 +26,7 @@ struct Listing
 {
     QStringList titles;
     std::vector<Align> alignments;
-    Lines (*cells)(const Item&);
+    std::function<Lines(const Item&)> cells;
     QString whenEmpty;
     bool clips = true; ///< At a terminal, a long row is cut to one line.
 };

@@ -84,6 +84,8 @@ QString budgetText(const Budget& budget)
         parts << "a cost of " + QString::number(*budget.cost, 'f', QLocale::FloatingPointShortest);
     if (budget.modelCalls)
         parts << counted(*budget.modelCalls, "model call");
+    if (budget.rows)
+        parts << counted(*budget.rows, "changed row");
     return parts.isEmpty() ? "none" : parts.join(", ");
 }
 
@@ -124,6 +126,8 @@ Lines sessionFacts(const Session& session)
         add("Model", session.offline ? offlineLabel : session.model);
     add("Usage", usageText(session));
     add("Cost", costText(session.usage));
+    if (session.changedRows > 0)
+        add("Changed", counted(session.changedRows, "row"));
     add("Budget", budgetText(session.budget));
     for (const ActionId& id : session.pendingActions)
         add("Waits for", Line(id.text, Style::Attention));

@@ -47,10 +47,18 @@ Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
     if (const auto* action = std::get_if<ActionId>(&named)) {
         if (const Result<> loaded = store.load(*action, m_loaded); !loaded)
             return loaded.error();
+        if (const Result<> loaded = loadUndoneBy(*action, store); !loaded)
+            return loaded.error();
         if (const ActionRecord* record = change.records.find(*action))
             return workOf(record->action);
     }
     return QString();
+}
+
+Result<> Batch::loadUndoneBy(const ActionId& id, Store& store)
+{
+    const ActionRecord* record = change.records.find(id);
+    return record && !record->action.undoes.isEmpty() ? store.load(record->action.undoes, m_loaded) : Done{};
 }
 
 Json Batch::replyAbout(const Subject& subject)

@@ -28,6 +28,9 @@ public:
     /// Brings in the finished record that the command names, if any. Returns its work, for Scheduler::isDormant.
     Result<QString> loadWorkNamedBy(const Request& request, Store& store);
 
+    /// Brings in the action that this one undoes, if any, which is finished and so not in memory.
+    Result<> loadUndoneBy(const ActionId& id, Store& store);
+
     /// Ask once the whole batch is decided, so that no reply is older than the update that goes before it.
     Json replyAbout(const Subject& subject);
 

@@ -187,9 +187,16 @@ void Engine::runBatch()
     review(now);
 
     Batch batch(m_live);
+    std::vector<Arrival> unread;
     for (Arrival& arrival : std::exchange(m_arrivals, {})) {
         if (std::holds_alternative<Request>(arrival.input)) {
             decideRequest(batch, arrival, now);
+            continue;
+        }
+        // While the store cannot be read, the result waits as it does after a failed commit.
+        if (const auto* ended = std::get_if<ExecutionEnded>(&arrival.input);
+            ended && !batch.loadUndoneBy(ended->id, m_parts.store)) {
+            unread.push_back(std::move(arrival));
             continue;
         }
         const auto* reviewed = std::get_if<ActionReviewed>(&arrival.input);
@@ -200,6 +207,7 @@ void Engine::runBatch()
         batch.results.push_back(std::move(arrival));
     }
     commit(batch, now);
+    std::ranges::move(unread, std::back_inserter(m_arrivals));
 
     for (const auto& work : std::exchange(m_afterBatch, {}))
         work();

@@ -3,6 +3,27 @@
 #include "models/domain/text.h"
 
 namespace belay::rules {
+namespace {
+
+bool countsAsRows(const Action& action)
+{
+    return action.kind == ActionKind::Rows && !action.sessionId.isEmpty();
+}
+
+qint64 rowsUnderWay(const State& state, const Session& session)
+{
+    qint64 rows = 0;
+    for (const AgentId& agent : agentsOf(session)) {
+        for (const OpenCall& open : state.find(agent)->calls) {
+            const ActionRecord* record = state.find(open.actionId);
+            if (record && countsAsRows(record->action) && record->action.status != ActionStatus::Proposed)
+                rows += record->action.changeCount;
+        }
+    }
+    return rows;
+}
+
+} // namespace
 
 Result<> checkBudget(const Budget& budget)
 {
@@ -15,6 +36,8 @@ Result<> checkBudget(const Budget& budget)
         return negative("cost");
     if (budget.modelCalls.value_or(0) < 0)
         return negative("model_calls");
+    if (budget.rows.value_or(0) < 0)
+        return negative("rows");
     return Done{};
 }
 
@@ -52,6 +75,28 @@ QString budgetObjection(const Session& session)
                "add the model under \"prices\" in belay.json for later sessions.";
     }
     return {};
+}
+
+Result<> checkRowBudget(const State& state, const Action& action)
+{
+    const Session* session = countsAsRows(action) ? state.find(action.sessionId) : nullptr;
+    if (!session || !session->budget.rows)
+        return Done{};
+    const qint64 total = session->changedRows + rowsUnderWay(state, *session) + action.changeCount;
+    if (total <= *session->budget.rows)
+        return Done{};
+    return Error{
+        ErrorCode::LimitExceeded,
+        QString("Action %1 would take the session %2 to %3, past its budget of %4. Raise the budget, or reject "
+                "the action.")
+            .arg(action.id.text, session->id.text, counted(total, "row"),
+                 counted(*session->budget.rows, "changed row"))};
+}
+
+void spendRows(Draft& draft, const Action& action, qint64 rows)
+{
+    if (countsAsRows(action) && draft.find(action.sessionId))
+        draft.edit(action.sessionId).changedRows += rows;
 }
 
 } // namespace belay::rules

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "models/domain/result.h"
-#include "models/domain/session.h"
+#include "app/rules/draft.h"
 
 namespace belay::rules {
 
@@ -13,5 +12,12 @@ Usage priced(Usage usage, const std::optional<Price>& price);
 /// Why the session's budget allows no further model call; empty if it does. A budget that cannot be measured,
 /// for want of a price or a count, allows none.
 QString budgetObjection(const Session& session);
+
+/// Fails if approving the action could take its session past its budget of changed rows. Those that are approved
+/// and have not yet run count too.
+Result<> checkRowBudget(const State& state, const Action& action);
+
+/// Counts rows that the action has changed, or may have, towards its session.
+void spendRows(Draft& draft, const Action& action, qint64 rows);
 
 } // namespace belay::rules

@@ -13,6 +13,7 @@
 #include "app/rules/settle.h"
 #include "app/rules/standing.h"
 #include "app/rules/turns.h"
+#include "app/rules/undo.h"
 #include "models/domain/text.h"
 
 #include <set>
@@ -39,7 +40,8 @@ Result<Subject> dispatch(Draft& draft, const Request& request)
         return allowed.error();
     return std::visit(
         [&]<class C>(const C& command) -> Result<Subject> {
-            if constexpr (std::is_same_v<C, ProposeAction> || std::is_same_v<C, EditAction>)
+            if constexpr (std::is_same_v<
+                              C, ProposeAction> || std::is_same_v<C, EditAction> || std::is_same_v<C, UndoAction>)
                 return rules::handle(draft, command, request.proposal.value());
             else
                 return rules::handle(draft, command);
@@ -88,12 +90,19 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const Request&
         return allowed.error();
     const auto* propose = std::get_if<ProposeAction>(&request.command);
     const auto* edit = std::get_if<EditAction>(&request.command);
-    if (request.proposal || (!propose && !edit))
+    const auto* undo = std::get_if<UndoAction>(&request.command);
+    if (request.proposal || (!propose && !edit && !undo))
         return std::optional<Intent>();
     if (const auto problem = context.setup.problem())
         return *problem;
     if (propose)
         return std::optional(Intent{propose->action, propose->params});
+    if (undo) {
+        const auto original = rules::undoable(state, undo->id);
+        if (!original)
+            return original.error();
+        return std::optional(Intent{.undoes = **original});
+    }
 
     const auto old = rules::undecided(state, edit->id, context.now);
     if (!old)
@@ -103,6 +112,8 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const Request&
     const Action& action = **old;
     if (action.kind == ActionKind::Delegated || isRuledRead(action))
         return Error{ErrorCode::Conflict, "This call cannot be edited. Reject it, and say what to do instead."};
+    if (!action.undoes.isEmpty())
+        return Error{ErrorCode::Invalid, "An undo has nothing to edit. Approve or reject it."};
     Intent edited{action.action, action.params, action.kind, action.agent};
     edited.params.update(edit->params);
     return std::optional(edited);

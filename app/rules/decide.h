@@ -26,7 +26,8 @@ struct Intent
     QString action;
     Json params;
     ActionKind kind = ActionKind::Rows;
-    QString agent; ///< See Action::agent.
+    QString agent;                ///< See Action::agent.
+    std::optional<Action> undoes; ///< Instead of all those.
 };
 
 /// The whole of Belay's behaviour, as a pure function. `state` must hold all live records, and the one that a

@@ -1,7 +1,9 @@
 #include "app/rules/execution.h"
 
+#include "app/rules/budget.h"
 #include "app/rules/outcomes.h"
 #include "app/rules/proposals.h"
+#include "app/rules/undo.h"
 #include "app/rules/verdicts.h"
 #include "models/domain/digest.h"
 
@@ -66,6 +68,9 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Written& writ
     Event& event = draft.log(record.action, EventType::ActionExecuted, Severity::Success, summarize(written.changes));
     event.details["approved_by"] = record.action.decidedBy;
     noteRows(event, written.changes);
+    record.tally = tallyByTable(written.changes);
+    spendRows(draft, record.action, std::ssize(written.changes));
+    noteUndone(draft, record.action);
     tellAgent(draft, record, written.changes);
 }
 
@@ -77,10 +82,10 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
     const Action& old = record.action;
     if (!stale.fresh || isUnwanted(draft.records(), record))
         return tellAgent(draft, record);
-    replace(
-        draft, record,
-        {old.action, old.description, old.source, old.params, old.definition, old.guarantee, *stale.fresh, old.kind},
-        "The data changed, so it is proposed afresh");
+    Proposal fresh{old.action,     old.description, old.source,   old.params,
+                   old.definition, old.guarantee,   *stale.fresh, old.kind};
+    fresh.reversible = old.reversible;
+    replace(draft, record, fresh, "The data changed, so it is proposed afresh");
 }
 
 void conclude(Draft& draft, ActionRecord& record, const execution::Failed& failed)

@@ -1,5 +1,6 @@
 #include "app/rules/outcomes.h"
 
+#include "app/rules/budget.h"
 #include "app/rules/calls.h"
 #include "models/domain/codec.h"
 
@@ -50,6 +51,7 @@ void markUnknown(Draft& draft, ActionRecord& record, const QString& cause)
                         : " Belay cannot tell whether it took effect, and will not send it again. Find out, then "
                           "resolve this action."));
     draft.records().doubts[{record.effect, record.action.id}] = true;
+    spendRows(draft, record.action, record.action.changeCount);
     draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
     tellAgent(draft, record);
 }

@@ -1,9 +1,11 @@
 #include "app/rules/proposals.h"
 
+#include "app/rules/budget.h"
 #include "app/rules/calls.h"
 #include "app/rules/execution.h"
 #include "app/rules/outcomes.h"
 #include "app/rules/standing.h"
+#include "app/rules/undo.h"
 #include "app/rules/verdicts.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
@@ -91,6 +93,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     ActionRecord& record = draft.records().actions[id] = std::move(origin);
     record.effect = effectOf(proposal);
     record.harmless = proposal.harmless;
+    record.tally = tallyByTable(changes);
 
     Action& action = record.action;
     action.id = id;
@@ -102,6 +105,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.params = proposal.params;
     action.definition = proposal.definition;
     action.guarantee = proposal.guarantee;
+    action.reversible = proposal.reversible;
     action.checks = proposal.preview.checks;
     action.changeCount = std::ssize(changes);
     action.summary = summaryOf(proposal);
@@ -122,6 +126,8 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
         event.details["params"] = action.params;
     if (!action.replaces.isEmpty())
         event.details["replaces"] = action.replaces.text;
+    if (!action.undoes.isEmpty())
+        event.details["undoes"] = action.undoes.text;
     return record;
 }
 
@@ -132,7 +138,8 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
                         .proposedBy = old.action.proposedBy,
                         .agent = old.action.agent,
                         .guestOwner = old.action.guestOwner,
-                        .replaces = old.action.id};
+                        .replaces = old.action.id,
+                        .undoes = old.action.undoes};
     ActionRecord& fresh = addProposal(
         draft, proposal, {.action = origin, .agentId = old.agentId, .edited = old.edited, .party = old.party},
         draft.actor());
@@ -193,6 +200,8 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
     if (const Rule* rule = denialOf(draft, record))
         return Error{ErrorCode::Conflict,
                      QString("The rule \"%1\" denies this action. Reject it, or remove that rule.").arg(rule->name)};
+    if (const Result<> affordable = checkRowBudget(draft.records(), record.action); !affordable)
+        return affordable.error();
     if (const auto allowed = command.allow ? allowFromCard(draft, record, *command.allow) : Done{}; !allowed)
         return allowed.error();
     Action& action = record.action;
@@ -247,6 +256,10 @@ Result<Subject> handle(Draft& draft, const ResolveAction& command)
           QString("Resolved as %1 by %2%3").arg(nameOf(command.outcome), draft.actor(), finding));
     draft.log(record.action, EventType::ActionResolved, Severity::Info, record.action.note).details["outcome"] =
         nameOf(command.outcome);
+    // Only its preview is known, not what it wrote.
+    record.action.reversible = false;
+    if (command.outcome == ActionStatus::Executed)
+        noteUndone(draft, record.action);
     return Subject(command.id);
 }
 

@@ -5,6 +5,7 @@
 
 #include "models/domain/commands.h"
 #include "models/domain/message.h"
+#include "models/domain/review.h"
 
 namespace belay {
 
@@ -198,6 +199,7 @@ struct ActionRecord
     bool harmless = false;
     bool cancelled = false; ///< Its execution is to be broken off.
     qint64 resultSeq = 0;   ///< The message that holds what its tool answered.
+    std::vector<TableTally> tally;
 
     static void fields(auto& self, auto field)
     {
@@ -213,6 +215,7 @@ struct ActionRecord
         field("harmless", self.harmless);
         field("cancelled", self.cancelled);
         field("result_seq", self.resultSeq);
+        field("tally", self.tally);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "app/rules/standing.h"
 
+#include "app/rules/budget.h"
 #include "app/rules/verdicts.h"
 #include "models/domain/codec.h"
 #include "models/domain/text.h"
@@ -150,7 +151,7 @@ bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes
         return false;
     Action& action = record.action;
     const Rule* rule = ruleFor(draft, *record.party, action, &changes);
-    if (rule ? rule->decision != Verdict::Allow : !record.harmless)
+    if ((rule ? rule->decision != Verdict::Allow : !record.harmless) || !checkRowBudget(draft.records(), action))
         return false;
     action.status = ActionStatus::Approved;
     action.decidedBy = ruleActor(rule ? rule->name : trustedReadRule);

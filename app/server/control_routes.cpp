@@ -64,7 +64,8 @@ Route budgetRoute()
              "A key that is left out has no limit. A session that its budget paused goes on if there is room.",
          .parameters = {{"tokens", "Input and output together."},
                         {"cost", "In the currency of `prices`."},
-                        {"model_calls", "By all of its agents."}},
+                        {"model_calls", "By all of its agents."},
+                        {"rows", "The most rows that its actions may change."}},
          .replies = {{200, "The session.", schemaOf<Session>()}},
          .run = setBudget});
     route.argumentSchema["properties"].update(schemaOf<Budget>()["properties"]);

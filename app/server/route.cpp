@@ -25,7 +25,7 @@ QStringList Route::pathArguments() const
 Json Route::schemaOfArgument(const QString& name) const
 {
     Json type = schema::withoutNull(argumentSchema.at("properties").at(name.toStdString()));
-    if (name == "limit")
+    if (name == "limit" && !takesBody())
         type.update({{"minimum", 1}, {"maximum", maxPageSize}});
     if (name == "after")
         type["minimum"] = 0;

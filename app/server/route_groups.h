@@ -24,6 +24,8 @@ std::vector<Route> controlRoutes();
 std::vector<Route> agentRoutes();
 std::vector<Route> ruleRoutes();
 std::vector<Route> mcpRoutes();
+std::vector<Route> ontologyRoutes();
+std::vector<Route> reviewRoutes();
 std::vector<Route> heistRoutes();
 
 } // namespace belay

@@ -199,6 +199,16 @@ std::vector<Route> decisionRoutes()
              .parameters = {{"params", "Parameters left out keep their values.", true}},
              .replies = {{201, "The new proposal.", actionSchema()}, decided, {422, "Its parameters or checks fail."}},
              .run = handlers::actionCommand<EditAction, 201>}),
+        about<UndoAction>(
+            {.method = "POST",
+             .path = "/actions/{id}/undo",
+             .group = group,
+             .summary = "Propose to undo an executed action",
+             .description = "Previews the inverse of what it wrote. Nothing is written until that is approved.",
+             .parameters = {{"reason", "Shown to whoever decides."}},
+             .replies = {{201, "The new proposal.", actionSchema()},
+                         {409, "It cannot be undone, as when later work would be lost. The message names the row."}},
+             .run = handlers::actionCommand<UndoAction, 201>}),
         about<ResolveAction>({.method = "POST",
                               .path = "/actions/{id}/resolve",
                               .group = group,
@@ -297,8 +307,9 @@ const std::vector<Route>& routes()
 {
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
-        for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, ruleRoutes, mcpRoutes,
-                                agentRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
+        for (const auto part :
+             {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, reviewRoutes, ontologyRoutes, ruleRoutes,
+              mcpRoutes, agentRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         return all;
     }();

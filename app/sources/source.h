@@ -8,6 +8,9 @@
 
 namespace belay {
 
+/// Whether the URL is that of a service, which has actions of its own and takes no SQL: see docs/http-source.md.
+bool isService(const QString& url);
+
 /// One entry under `sources` in `belay.json`.
 struct SourceConfig
 {
@@ -17,6 +20,7 @@ struct SourceConfig
     bool receipts = true;
     QStringList hide; ///< Each "Table.Column".
     QString readUrl;  ///< PostgreSQL only: the role for the queries that agents write.
+    QString token;    ///< For a service.
 };
 
 /// Whether agents get `edit_rows`. On PostgreSQL only the server's grants can keep their SQL from a hidden column,
@@ -30,6 +34,7 @@ struct Read
     Json values = Json::object();
     int maxRows = maxRowsForModel;
     bool composed = false; ///< Belay wrote it, from nothing but names in the ontology.
+    Json objects;          ///< The same question as a service takes it, if it is a query of objects.
 };
 
 struct Rows
@@ -56,6 +61,7 @@ struct Plan
     /// If there are any, the plan is to put back these rows, as an earlier execution wrote them, and it has no checks
     /// or effects. It fails with `Conflict`, naming the row, if later work would be lost.
     RowChanges undoes;
+    QString offered; ///< Instead of SQL, the name of a service's own action, whose parameters are `values`.
 };
 
 /// A user's database. Every call blocks, for no longer than the query time limit allows, so it belongs on a
@@ -67,6 +73,9 @@ public:
     virtual ~Source() = default;
 
     virtual Result<Ontology> describe() = 0;
+
+    /// The list of a service's own actions, as it gave them.
+    virtual Result<Json> offeredActions() { return Json(); }
 
     /// The database's own guard refuses anything but one statement that only reads what a model may see.
     virtual Result<Rows> read(const Read& read) = 0;

@@ -2,6 +2,7 @@
 
 #include "app/rules/decide.h"
 #include "app/store/event_chain.h"
+#include "app/store/open_rows.h"
 #include "models/domain/limits.h"
 
 #include <limits>
@@ -182,6 +183,19 @@ Result<Page<RowChange>> History::page(const ListChanges& query)
     Listing listing("SELECT position, record FROM changes WHERE TRUE", "position");
     listing.where("action = ? AND change_set = ?", {query.id.text, nameOf(query.set)});
     return listing.read(m_database, Order::OldestFirst, query.after, query.limit, recordIn<RowChange>);
+}
+
+Result<Page<TableTally>> History::page(const TallyChanges& query)
+{
+    Result<ActionRecord> record = action(query.id);
+    if (!record)
+        return record.error();
+    return Page<TableTally>{std::move(record->tally)};
+}
+
+Result<Page<Overlap>> History::page(const ListOverlaps& query)
+{
+    return m_database.attempt<Page<Overlap>>([&] { return store::overlapsIn(m_database, query); });
 }
 
 Result<Page<Message>> History::page(const ListMessages& query)

@@ -23,6 +23,8 @@ public:
     /// With a `client`, only what that client proposed.
     Result<Page<Action>> page(const ListActions& query, const QString& client = {});
     Result<Page<RowChange>> page(const ListChanges& query);
+    Result<Page<TableTally>> page(const TallyChanges& query);
+    Result<Page<Overlap>> page(const ListOverlaps& query);
     Result<Page<Message>> page(const ListMessages& query);
     Result<Page<Event>> page(const ListEvents& query);
     Result<Page<AccessToken>> page(const ListTokens& query);

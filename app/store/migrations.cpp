@@ -43,6 +43,12 @@ CREATE TABLE changes (
     record TEXT NOT NULL,
     PRIMARY KEY (action, change_set, position));
 
+-- A digest of the source, table and key of each row that an open action would change.
+CREATE TABLE open_rows (
+    action INTEGER NOT NULL,
+    row TEXT NOT NULL,
+    PRIMARY KEY (action, row)) WITHOUT ROWID;
+
 CREATE TABLE messages (
     seq INTEGER PRIMARY KEY,
     session TEXT NOT NULL,

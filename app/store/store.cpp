@@ -2,6 +2,7 @@
 
 #include "app/store/event_chain.h"
 #include "app/store/migrations.h"
+#include "app/store/open_rows.h"
 #include "app/store/statistics.h"
 #include "models/domain/text.h"
 
@@ -116,6 +117,7 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
                 m_database.run("INSERT INTO changes VALUES (?, ?, ?, ?)", rows.action.text, nameOf(rows.set),
                                ++position, stored(row));
         }
+        store::trackOpenRows(m_database, change);
         writeMessages(change);
         writeMemories(change);
         m_database.run("UPDATE counter SET last = ?", lastNumber);

@@ -59,6 +59,11 @@ Json behaviourOf(const SourceConfig& source)
     return Json::array({source.name, url, source.receipts, hidden});
 }
 
+QString undoDefinition(const SourceConfig& source)
+{
+    return digestOf(toBytes(behaviourOf(source)));
+}
+
 Json behaviourOf(const ActionDefinition& action)
 {
     Json params = Json::object();
@@ -115,6 +120,8 @@ Result<Catalog> Catalog::open(const std::vector<SourceConfig>& sources, std::vec
         const auto entry = catalog.source(action.source);
         if (!entry)
             return Error{ErrorCode::Configuration, subject + ": " + entry.error().message};
+        if (isService((*entry)->config.url))
+            return Error{ErrorCode::Configuration, subject + " is SQL, which a service does not take. Remove it."};
         action.source = (*entry)->config.name;
     }
     catalog.m_actions = std::move(actions);
@@ -149,6 +156,8 @@ QStringList Catalog::editableSources() const
 
 Result<Proposal> Catalog::propose(const QString& action, const Json& params) const
 {
+    if (const Entry* service = serviceFor(action))
+        return proposeOffered(*service, action, params);
     const Result<QString> sourceName = sourceFor(action, params);
     if (!sourceName)
         return sourceName.error();
@@ -166,23 +175,56 @@ Result<Proposal> Catalog::propose(const QString& action, const Json& params) con
                     .params = prepared->params,
                     .definition = definitionOf(action, *sourceName),
                     .guarantee = entry->config.receipts ? Guarantee::ExactlyOnce : Guarantee::AtMostOnce,
-                    .preview = *std::move(preview)};
+                    .preview = *std::move(preview),
+                    .reversible = true};
 }
 
-Execution Catalog::execute(const Action& action, const RowChanges& approved) const
+Result<Proposal> Catalog::proposeUndo(const Action& original, RowChanges written) const
+{
+    const Result<const Entry*> entry = source(original.source);
+    if (!entry)
+        return Error{ErrorCode::Conflict, "This cannot be undone. " + entry.error().message};
+    Source& target = *(*entry)->source;
+    // Deleted rows would go into any database that has room for them.
+    if (original.guarantee == Guarantee::ExactlyOnce) {
+        const auto receipt = target.receipt(original.id);
+        if (!receipt)
+            return receipt.error();
+        if (!*receipt) {
+            return Error{ErrorCode::Conflict,
+                         QString("This cannot be undone: the source %1 has no receipt for it, so it may be another "
+                                 "database, or restored from before the action.")
+                             .arg(inQuotes(original.source))};
+        }
+    }
+    Result<Preview> preview = target.preview({.undoes = std::move(written)});
+    if (!preview)
+        return preview.error();
+    Proposal undo = undoOf(original);
+    undo.definition = undoDefinition((*entry)->config);
+    undo.guarantee = (*entry)->config.receipts ? Guarantee::ExactlyOnce : Guarantee::AtMostOnce;
+    undo.preview = *std::move(preview);
+    return undo;
+}
+
+Execution Catalog::execute(const Action& action, const RowChanges& approved, RowChanges undone) const
 {
     const auto entry = source(action.source);
     if (!entry)
         return execution::Failed{QString("Its source %1 is no longer in belay.json.").arg(inQuotes(action.source))};
     Source& target = *(*entry)->source;
 
-    const QString definition = definitionOf(action.action, action.source);
+    const QString definition = definitionOf(action);
     if (definition.isEmpty())
         return outcomeFromReceipt(target, action.id, "The action was removed from belay.json after it was proposed.");
     if (definition != action.definition) {
         return outcomeFromReceipt(target, action.id,
                                   "The action or its source was redefined after it was proposed. Propose it again.");
     }
+    if (!action.undoes.isEmpty())
+        return target.execute(action.id, {.undoes = std::move(undone)}, approved);
+    if (const Entry* service = serviceFor(action.action))
+        return target.execute(action.id, planFor(*service, action.action, action.params), approved);
     const Result<Prepared> prepared = prepare(declared(action.action), action.params);
     if (!prepared)
         return outcomeFromReceipt(target, action.id, prepared.error().message);
@@ -198,10 +240,18 @@ QString Catalog::definitionOf(const QString& action, const QString& source) cons
     const ActionDefinition* definition = declared(action);
     const bool exists =
         definition ? definition->source == config.name : action == editRowsAction && allowsEdits(config);
-    if (!exists)
+    if (!exists && serviceFor(action) != *entry)
         return {};
     return digestOf(
         toBytes(Json::array({action, behaviourOf(config), definition ? behaviourOf(*definition) : Json()})));
+}
+
+QString Catalog::definitionOf(const Action& action) const
+{
+    if (action.undoes.isEmpty())
+        return definitionOf(action.action, action.source);
+    const auto entry = source(action.source);
+    return entry ? undoDefinition((*entry)->config) : QString();
 }
 
 Result<> Catalog::validate(const ActionDefinition& action) const
@@ -248,6 +298,8 @@ Error Catalog::unknownAction(const QString& action) const
     if (action == editRowsAction)
         error.message +=
             R"( It exists only for a source with "edits": true in belay.json, and on PostgreSQL no "hide".)";
+    else if (std::ranges::any_of(m_sources, [](const Entry& entry) { return isService(entry.config.url); }))
+        error.message += " The actions of a service are named SOURCE.NAME, as list_actions shows.";
     else if (names.isEmpty())
         error.message += R"( This workspace is read-only until belay.json declares some under "actions".)";
     return error;

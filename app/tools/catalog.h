@@ -41,15 +41,23 @@ public:
     /// The names of the sources that allow `edit_rows`.
     [[nodiscard]] QStringList editableSources() const;
 
+    /// What a service offers now, which only it can say. Beside other sources the names are "SOURCE.NAME".
+    [[nodiscard]] Result<std::vector<ActionDefinition>> offeredActions(const Entry& service) const;
+
     /// Validates the parameters, fills in defaults and previews the action. `edit_rows` takes its source from the
     /// parameter `source` when several allow edits.
     [[nodiscard]] Result<Proposal> propose(const QString& action, const Json& params) const;
 
-    /// Runs an approved action. If its definition has changed meanwhile, only its receipt is looked up.
-    [[nodiscard]] Execution execute(const Action& action, const RowChanges& approved) const;
+    /// Previews the inverse of what the action has `written`. It needs only the source, not the action's definition.
+    [[nodiscard]] Result<Proposal> proposeUndo(const Action& original, RowChanges written) const;
+
+    /// Runs an approved action, or for an undo puts back `undone`. If its definition has changed meanwhile, only its
+    /// receipt is looked up.
+    [[nodiscard]] Execution execute(const Action& action, const RowChanges& approved, RowChanges undone = {}) const;
 
     /// What `Proposal::definition` would be now; empty if there is no such action. Reaches no source.
     [[nodiscard]] QString definitionOf(const QString& action, const QString& source) const;
+    [[nodiscard]] QString definitionOf(const Action& action) const;
 
     /// Compiles a declared action against its source.
     [[nodiscard]] Result<> validate(const ActionDefinition& action) const;
@@ -57,6 +65,12 @@ public:
 private:
     [[nodiscard]] const ActionDefinition* declared(const QString& action) const;
     [[nodiscard]] Result<QString> sourceFor(const QString& action, const Json& params) const;
+    [[nodiscard]] QString prefixOf(const Entry& service) const;
+    /// The service that the name belongs to, if any.
+    [[nodiscard]] const Entry* serviceFor(const QString& action) const;
+    [[nodiscard]] Result<Proposal> proposeOffered(const Entry& service, const QString& action,
+                                                  const Json& params) const;
+    [[nodiscard]] Plan planFor(const Entry& service, const QString& action, const Json& params) const;
     [[nodiscard]] Error unknownAction(const QString& action) const;
 
     std::vector<Entry> m_sources;

@@ -1,6 +1,7 @@
 #include "app/tools/object_query.h"
 
 #include "app/tools/names.h"
+#include "app/tools/query_json.h"
 #include "models/domain/enum_names.h"
 
 namespace belay {
@@ -126,6 +127,7 @@ Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
         + clause(" WHERE ", conditions, " AND ") + clause(" GROUP BY ", query.grouped ? fields : QStringList())
         + clause(" ORDER BY ", orders) + " LIMIT " + QString::number(limit);
 
+    read.objects = queryAsJson(query, limit);
     Result<Rows> rows = source.read(read);
     if (rows)
         rows->columns = query.fields + namesOf(query.aggregates);

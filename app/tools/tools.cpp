@@ -150,7 +150,20 @@ ToolOutput listActions(const Catalog& catalog, const Json& given)
     if (const QStringList editable = catalog.editableSources();
         source.isEmpty() ? !editable.isEmpty() : editable.contains(source))
         actions.push_back(describeEditRows(editable));
-    return {toText({{"actions", actions}}), counted(std::ssize(actions), "action")};
+
+    // One service that is down must not hide the other actions.
+    Json listing = Json::object();
+    for (const Catalog::Entry& entry : catalog.sources()) {
+        if (!source.isEmpty() && entry.config.name != source)
+            continue;
+        const auto offered = catalog.offeredActions(entry);
+        if (!offered)
+            listing["errors"].push_back(offered.error().message);
+        for (const ActionDefinition& action : offered ? *offered : std::vector<ActionDefinition>())
+            actions.push_back(describeAction(action));
+    }
+    listing["actions"] = actions;
+    return {toText(listing), counted(std::ssize(actions), "action")};
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "app/workspace/config_actions.h"
 #include "app/workspace/config_file.h"
 #include "app/workspace/config_rules.h"
+#include "app/workspace/config_service.h"
 #include "app/workspace/config_spending.h"
 #include "app/workspace/config_tool_servers.h"
 #include "app/workspace/source_url.h"
@@ -49,6 +50,8 @@ QString readPostgresUrl(const Setting& setting, const QProcessEnvironment& envir
 QString readSourceUrl(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
 {
     const QString url = setting.expandedText(R"(a URL such as "sqlite:shop.db")", environment);
+    if (isService(url))
+        return url;
     if (postgres::isUrl(url))
         return readPostgresUrl(setting, environment);
     const Result<QString> path = databasePath(url, workspace, environment);
@@ -61,7 +64,7 @@ SourceConfig readSource(const Setting& setting, const QString& workspace, const 
 {
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
-    setting.allowKeys({"url", "read_url", "edits", "hide", "receipts"});
+    setting.allowKeys({"url", "read_url", "token", "edits", "hide", "receipts"});
     SourceConfig source{.name = setting.key(),
                         .url = readSourceUrl(setting["url"], workspace, environment),
                         .edits = setting["edits"].flag(false),
@@ -71,6 +74,10 @@ SourceConfig readSource(const Setting& setting, const QString& workspace, const 
             readUrl.refuseKey("Only a PostgreSQL source takes it.");
         source.readUrl = readPostgresUrl(readUrl, environment);
     }
+    if (isService(source.url))
+        readService(setting, source, environment);
+    else if (const Setting token = setting["token"])
+        token.refuseKey("Only a service takes it.");
     for (const Setting& entry : setting["hide"].items()) {
         const QString column = entry.requiredText(R"("Table.Column")");
         if (!column.contains('.') || column.startsWith('.') || column.endsWith('.'))
@@ -160,7 +167,9 @@ std::vector<TowerConfig> readTowers(const Setting& settings, const QProcessEnvir
     return towers;
 }
 
-Config readConfig(const Setting& root, const QString& workspace, const QProcessEnvironment& environment)
+/// A `service` takes the place of the sources, and so of the actions that are declared on them.
+Config readConfig(const Setting& root, const QString& workspace, const std::optional<SourceConfig>& service,
+                  const QProcessEnvironment& environment)
 {
     if (!root)
         root.expected("an object");
@@ -169,13 +178,17 @@ Config readConfig(const Setting& root, const QString& workspace, const QProcessE
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
-    for (const Setting& source : root["sources"].members())
-        config.sources.push_back(readSource(source, workspace, environment));
+    if (service) {
+        config.sources = {*service};
+    } else {
+        for (const Setting& source : root["sources"].members())
+            config.sources.push_back(readSource(source, workspace, environment));
+        config.actions = readActions(root["actions"], config.sources);
+    }
     config.providers = readProviders(root["providers"], environment);
     root["models"].allowKeys({"fast", "complex"});
     config.fastModel = readModelReference(root["models"]["fast"], config.providers);
     config.complexModel = readModelReference(root["models"]["complex"], config.providers);
-    config.actions = readActions(root["actions"], config.sources);
     config.limits = readLimits(root["limits"]);
     config.prices = readPrices(root["prices"], config.providers);
     config.budget = readBudget(root["budget"]);
@@ -212,17 +225,15 @@ Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& e
 {
     if (const Result<> present = requireConfig(workspace); !present)
         return present.error();
-    if (environment.value("ONTOLOGY_BACKEND").trimmed().toLower() == "http") {
-        return Error{ErrorCode::Configuration,
-                     "This version of Belay does not support ONTOLOGY_BACKEND=http. Unset the variable to use the "
-                     "sources in belay.json."};
-    }
+    const auto service = serviceFromEnvironment(environment);
+    if (!service)
+        return service.error();
     const QString path = configPath(workspace);
     const Result<QByteArray> text = readConfigFile(path);
     if (!text)
         return text.error();
-    return readSettings<Config>(path, *text,
-                                [&](const Setting& root) { return readConfig(root, workspace, environment); });
+    return readSettings<Config>(
+        path, *text, [&](const Setting& root) { return readConfig(root, workspace, *service, environment); });
 }
 
 } // namespace belay

@@ -44,7 +44,7 @@ std::map<QString, Price> readPrices(const Setting& settings, const std::vector<P
 
 Budget readBudget(const Setting& setting)
 {
-    setting.allowKeys({"tokens", "cost", "model_calls"});
+    setting.allowKeys({"tokens", "cost", "model_calls", "rows"});
     Budget budget;
     if (const Setting tokens = setting["tokens"])
         budget.tokens = tokens.wholeNumber(1, 2'000'000'000);
@@ -52,6 +52,8 @@ Budget readBudget(const Setting& setting)
         budget.cost = cost.number(0.000001, mostMoney);
     if (const Setting calls = setting["model_calls"])
         budget.modelCalls = calls.wholeNumber(1, 1'000'000'000);
+    if (const Setting rows = setting["rows"])
+        budget.rows = rows.wholeNumber(0, 1'000'000'000);
     return budget;
 }
 

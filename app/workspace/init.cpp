@@ -1,5 +1,6 @@
 #include "app/sources/postgres/url.h"
 #include "app/workspace/config.h"
+#include "app/workspace/config_service.h"
 #include "app/workspace/source_url.h"
 #include "app/workspace/workspace.h"
 
@@ -181,6 +182,13 @@ Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool
     if (postgres::isUrl(fileOrUrl)) {
         return initWithSource(folder, {sourceNameFor(postgres::databaseIn(fileOrUrl)), fileOrUrl, edits},
                               postgres::withoutPassword(fileOrUrl));
+    }
+    if (isService(fileOrUrl)) {
+        if (const Result<> usable = checkServiceUrl(fileOrUrl); !usable)
+            return usable.error();
+        if (edits)
+            return Error{ErrorCode::Configuration, "A service takes no SQL. Leave out --edits."};
+        return initWithSource(folder, {"service", fileOrUrl}, fileOrUrl);
     }
     const bool isUrl = fileOrUrl.startsWith("sqlite:") || fileOrUrl.contains("://");
     const Result<QString> path =

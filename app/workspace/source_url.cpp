@@ -8,8 +8,9 @@ Result<QString> databasePath(const QString& url, const QString& folder, const QP
 {
     if (!url.startsWith("sqlite:", Qt::CaseInsensitive)) {
         return Error{ErrorCode::Configuration,
-                     url.contains("://") ? R"(Expected "sqlite:PATH" or "postgresql://USER@HOST/DATABASE".)"
-                                         : R"(Expected "sqlite:" before the path, as in "sqlite:shop.db".)"};
+                     url.contains("://")
+                         ? R"(Expected "sqlite:PATH", "postgresql://USER@HOST/DATABASE" or "https://HOST/PATH".)"
+                         : R"(Expected "sqlite:" before the path, as in "sqlite:shop.db".)"};
     }
     QString path = url.section(':', 1);
     if (path.startsWith("//"))

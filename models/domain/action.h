@@ -92,6 +92,8 @@ struct Action
     QStringList remarks; ///< What else to know before deciding, such as a language server's diagnostics.
     Guarantee guarantee = Guarantee::ExactlyOnce;
     ActionId replaces;
+    ActionId undoes;
+    bool reversible = false; ///< Once it is executed, Belay can write its changes back.
     Timestamp createdAt;
     Timestamp expiresAt;
 
@@ -103,6 +105,7 @@ struct Action
     bool awaitsToken = false; ///< Approved, and runs when `ExecuteAction` shows its token.
     bool handedOver = false;  ///< Approved, and its coding agent may now run it.
     ActionId replacedBy;
+    ActionId undoneBy; ///< Set once that undo has been executed.
 
     static void fields(auto& self, auto field)
     {
@@ -136,8 +139,22 @@ struct Action
         field("awaits_token", self.awaitsToken);
         field("handed_over", self.handedOver);
         field("replaced_by", self.replacedBy);
+        field("undoes", self.undoes);
+        field("reversible", self.reversible);
+        field("undone_by", self.undoneBy);
     }
 };
+
+inline bool canBeUndone(const Action& action)
+{
+    return action.status == ActionStatus::Executed && action.reversible && action.undoneBy.isEmpty();
+}
+
+/// The action or tool that it is, or that it takes back however many undos ago.
+inline QString performerOf(const Action& action)
+{
+    return action.undoes.isEmpty() ? action.action : stringIn(member(action.params, "action"));
+}
 
 /// The client that may see it with the agent role; empty if one of Belay's own agents proposed it.
 inline QString ownerOf(const Action& action)

@@ -103,6 +103,23 @@ struct EditAction
     }
 };
 
+/// Proposes the inverse of what an executed action wrote. The reply is that proposal.
+struct UndoAction
+{
+    static constexpr auto name = "undo_action";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Action;
+
+    ActionId id;
+    QString reason;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("reason", self.reason);
+    }
+};
+
 /// Records what a person found out about an `unknown` action.
 struct ResolveAction
 {

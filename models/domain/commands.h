@@ -16,6 +16,6 @@ using Command =
     std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
                  AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
                  RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
-                 ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest>;
+                 ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction>;
 
 } // namespace belay

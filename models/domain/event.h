@@ -53,6 +53,7 @@ enum class EventType {
     RuleAdded,
     RuleRevoked,
     CallDenied,
+    ActionUndone,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
@@ -67,7 +68,7 @@ constexpr auto enumNames(EventType /*tag*/)
         "agent_resumed",     "agent_stopped",     "milestone_posted", "note_sent",       "question_asked",
         "question_answered", "budget_set",        "suspect_marked",   "drill_evaluated", "drill_revealed",
         "agent_saved",       "agent_deleted",     "memory_cleared",   "rule_added",      "rule_revoked",
-        "call_denied"};
+        "call_denied",       "action_undone"};
 }
 
 /// In rising order of urgency.

@@ -28,7 +28,20 @@ struct Proposal
     QStringList remarks;
     /// It only reads, by a trusted server's word: it needs no person unless a rule asks, and is never `unknown`.
     bool harmless = false;
+    bool reversible = false; ///< See Action::reversible.
 };
+
+/// The card of an undo, still without its definition, guarantee and preview.
+inline Proposal undoOf(const Action& original)
+{
+    return {.action = "undo",
+            .description =
+                original.undoes.isEmpty() ? "Puts back what an earlier action changed." : "Takes back an earlier undo.",
+            .source = original.source,
+            .params = {{"action", performerOf(original)}, {"id", original.id.text}},
+            .kind = original.kind,
+            .reversible = true};
+}
 
 namespace execution {
 

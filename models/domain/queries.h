@@ -4,6 +4,8 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
+#include "models/domain/review.h"
+#include "models/domain/source_queries.h"
 #include "models/domain/statistics.h"
 #include "models/domain/tool_queries.h"
 #include "models/domain/tower.h"
@@ -369,7 +371,8 @@ struct ListTallies
 using Query =
     std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
                  ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
-                 GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, ListTools, ListToolServers, ListRules, GetCall>;
+                 GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, ListTools, ListToolServers, ListRules, GetCall,
+                 TallyChanges, ListOverlaps, DescribeSource, QuerySource>;
 
 /// These wait on a source or a tool server, so the engine hands them to its workers.
 template<class Q>

@@ -38,6 +38,7 @@ struct Session
     int currentTurn = 0;         ///< The number of the latest model call, by any of its agents.
     QString answer;              ///< The start of the last final answer; the transcript holds all of it.
     Usage usage;                 ///< Of its whole tree.
+    qint64 changedRows = 0;      ///< By its actions that were executed, or may have been.
     Budget budget;
     bool overBudget = false;              ///< It is paused for that reason, and raising the budget resumes it.
     bool working = false;                 ///< It will change without anyone's help: a step is due or under way.
@@ -68,6 +69,7 @@ struct Session
         field("working", self.working);
         field("pending_actions", self.pendingActions);
         field("members", self.members);
+        field("changed_rows", self.changedRows);
         field("budget", self.budget);
         field("over_budget", self.overBudget);
         field("questions", self.questions);

@@ -56,12 +56,14 @@ struct Budget
     std::optional<qint64> tokens; ///< Input and output together.
     std::optional<double> cost;
     std::optional<int> modelCalls;
+    std::optional<qint64> rows; ///< Changed by its actions. This one is checked at each approval, and never overrun.
 
     static void fields(auto& self, auto field)
     {
         field("tokens", self.tokens);
         field("cost", self.cost);
         field("model_calls", self.modelCalls);
+        field("rows", self.rows);
     }
 };
 

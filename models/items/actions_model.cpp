@@ -1,5 +1,6 @@
 #include "models/items/actions_model.h"
 
+#include "models/client/replies.h"
 #include "models/items/wording.h"
 
 namespace belay {
@@ -28,6 +29,46 @@ ActionsModel::ActionsModel(Connection& connection, Scope scope, QObject* parent)
       m_scope(scope)
 {
     requestPage({});
+    if (scope == Scope::Inbox)
+        watchOverlaps();
+}
+
+const Overlap* ActionsModel::overlapOf(const ActionId& id) const
+{
+    const auto found = m_overlaps.find(id);
+    return found == m_overlaps.end() ? nullptr : &found->second;
+}
+
+void ActionsModel::watchOverlaps()
+{
+    connect(this, &ActionsModel::loadingChanged, this, [this] {
+        if (!isLoading())
+            readOverlaps();
+    });
+    connect(&connection(), &Connection::updated, this, [this](const Update& update) {
+        if (!update.actions.empty())
+            readOverlaps();
+    });
+}
+
+/// One read at a time, however fast the cards come.
+void ActionsModel::readOverlaps()
+{
+    m_overlapsOutdated = m_readingOverlaps;
+    if (std::exchange(m_readingOverlaps, true))
+        return;
+    queryAll(connection(), ListOverlaps{}, this, [this](const Result<std::vector<Overlap>>& overlaps) {
+        m_readingOverlaps = false;
+        if (overlaps && (!overlaps->empty() || !m_overlaps.empty())) {
+            m_overlaps.clear();
+            for (const Overlap& overlap : *overlaps)
+                m_overlaps[overlap.id] = overlap;
+            if (rowCount() > 0)
+                emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
+        }
+        if (m_overlapsOutdated)
+            readOverlaps();
+    });
 }
 
 QVariant ActionsModel::data(const QModelIndex& index, int role) const
@@ -38,7 +79,8 @@ QVariant ActionsModel::data(const QModelIndex& index, int role) const
     if (role == Qt::DisplayRole)
         return Wording::title(action);
     if (role == Qt::AccessibleDescriptionRole)
-        return QString(Wording::status(action) + ", " + action.summary);
+        return QString(Wording::status(action) + ", " + action.summary
+                       + (overlapOf(action.id) ? ", " + tr("shares rows") : QString()));
     return {};
 }
 

@@ -19,10 +19,18 @@ public:
 
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
+    /// Null unless this is the inbox, and another open action touches some of the same rows.
+    [[nodiscard]] const Overlap* overlapOf(const ActionId& id) const;
+
 private:
+    void watchOverlaps();
+    void readOverlaps();
     [[nodiscard]] bool lists(const Action& action) const override;
 
     Scope m_scope;
+    std::map<ActionId, Overlap> m_overlaps;
+    bool m_readingOverlaps = false;
+    bool m_overlapsOutdated = false;
 };
 
 } // namespace belay

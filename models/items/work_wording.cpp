@@ -38,6 +38,8 @@ QString WorkWording::budget(const Budget& budget)
         limits << tr("cost %1").arg(money(*budget.cost));
     if (budget.modelCalls)
         limits << counted(*budget.modelCalls, "model call");
+    if (budget.rows)
+        limits << counted(*budget.rows, "changed row");
     return limits.join(", ");
 }
 

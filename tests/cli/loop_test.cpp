@@ -43,7 +43,7 @@ class LoopTest : public QObject
     Q_OBJECT
 
 private slots:
-    void northwindIsRestockedExactlyAsPreviewed()
+    void northwindIsRestockedExactlyAsPreviewedAndThenUndone()
     {
         const Project project;
         if (!createNorthwind(project.path("shop.db")))
@@ -63,7 +63,8 @@ private slots:
         QVERIFY(readFile(project.path("shop.db")) == untouched);
 
         Database database(project.path("shop.db"));
-        std::map<Json, Json> expected = productsById(database);
+        const std::map<Json, Json> original = productsById(database);
+        std::map<Json, Json> expected = original;
         const Json changes = project.reply({"actions", "show", id})["changes"];
         QCOMPARE(changes.size(), 18U);
         for (const Json& change : changes) {
@@ -78,6 +79,13 @@ private slots:
         VERIFY_CONTAINS(approved.out, "The order for 18 products is executed.");
         QVERIFY(productsById(database) == expected);
         QCOMPARE(project.auditOf(id), proposedApprovedExecuted);
+
+        const Exit undo = project.run({"actions", "undo", id});
+        VERIFY_CONTAINS(undo.out, QRegularExpression("2 Chang +UnitsOnOrder +50 +→ +40"));
+        QVERIFY(productsById(database) == expected);
+        VERIFY_EXIT(project.run({"actions", "approve", project.newestAction()}), 0);
+        QVERIFY(productsById(database) == original);
+        QCOMPARE(project.auditOf(id).last(), "action_undone");
         VERIFY_EXIT(project.run({"audit", "verify"}), 0);
         QCOMPARE(server.rejections(), QStringList());
     }

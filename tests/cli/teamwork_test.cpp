@@ -149,7 +149,7 @@ private slots:
         VERIFY_EXIT(desk.run({"sessions", "budget", id, "--max-cost", "$2"}), 2);
 
         QCOMPARE(desk.reply({"sessions", "budget", id, "--max-calls", "none"})["budget"],
-                 json(R"({"tokens": 5000, "cost": null, "model_calls": null})"));
+                 json(R"({"tokens": 5000, "cost": null, "model_calls": null, "rows": null})"));
         QCOMPARE(desk.rested(id)["answer"], Json("Listed."));
     }
 

@@ -44,7 +44,7 @@ private slots:
         row("actions", "needs one of: list, show");
         row("actions aprove x", R"(Did you mean "approve"?)");
         row("actions approve", "ID is missing");
-        row("actions approve a b", R"(Unexpected argument "b")");
+        row("actions show a b", R"(Unexpected argument "b")");
         row("actions list --stauts proposed", R"(Did you mean "--status"?)");
         row("actions list --status pending", "Expected one of: proposed");
         row("actions list --limit 1001", "from 1 to 1000");

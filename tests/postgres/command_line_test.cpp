@@ -54,6 +54,30 @@ private slots:
         }
     }
 
+    void northwindIsRestockedAndThenUndone()
+    {
+        if (postgresNorthwind().isEmpty())
+            QSKIP(northwindMissing);
+        Shop shop(m_server, postgresNorthwind());
+        const QTemporaryDir folder;
+        const auto reply = [&folder](const QStringList& words) {
+            return runBelay(words + QStringList{"-w", folder.path(), "--json"}).json();
+        };
+        const auto products = [&shop] { return shop.other.rows("SELECT * FROM products ORDER BY 1"); };
+        VERIFY_EXIT(runBelay({"init", folder.path(), "--data", m_server.url("belay"), "--edits"}), 0);
+        const Json before = products();
+
+        const Json params = {
+            {"sql", "UPDATE products SET units_on_order = units_on_order + 10 WHERE units_in_stock < reorder_level"}};
+        const QString id = stringIn(reply({"actions", "propose", "edit_rows", "--params", toText(params)})["id"]);
+        QCOMPARE(reply({"actions", "approve", id})["changes"].size(), 18U);
+        const QString undo = stringIn(reply({"actions", "undo", id})["id"]);
+        QVERIFY(products() != before);
+        QCOMPARE(reply({"actions", "approve", undo})["changes"].size(), 18U);
+        QCOMPARE(products(), before);
+        QCOMPARE(reply({"actions", "show", id})["undone_by"], Json(undo));
+    }
+
     void checkWarnsOfTooManyRightsAndNamesThoseMissing()
     {
         Shop shop(m_server, "CREATE TABLE stock (id serial PRIMARY KEY, units int, cost int)");
@@ -80,3 +104,4 @@ private slots:
 
 BELAY_TEST(CommandLineTest)
 #include "command_line_test.moc"
+#include "tests/support/files.h"

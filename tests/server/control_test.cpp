@@ -88,7 +88,7 @@ private slots:
         VERIFY_CONTAINS(refusalOf(replace, {{"tokens", -1}}), QRegularExpression("^400 .*tokens"));
         VERIFY_CONTAINS(refusalOf(replace, {{"token", 900}}), QRegularExpression("^400 .*token"));
         QCOMPARE(ok(replace, {{"tokens", 900}})["budget"],
-                 json(R"({"tokens": 900, "cost": null, "model_calls": null})"));
+                 json(R"({"tokens": 900, "cost": null, "model_calls": null, "rows": null})"));
         QCOMPARE(m_rig->rest({id}).answer, "Listed.");
     }
 

@@ -82,6 +82,13 @@ const std::map<QString, Expectation>& expectations()
         {"POST /actions/{id}/approve", {"oa", 200}},
         {"POST /actions/{id}/reject", {"oa", 200}},
         {"POST /actions/{id}/edit", {"oa", 201, R"({"params": {"amount": 2}})"}},
+        {"POST /actions/{id}/undo", {"oa", 409}},
+        {"GET /actions/{id}/tally", {"voa", 200}},
+        {"GET /overlaps", {"voa", 200}},
+        {"POST /ontology/describe", {"vgoa", 200}},
+        {"POST /ontology/query", {"vgoa", 200, R"({"type": "stock"})"}},
+        {"POST /sources/{source}/ontology/describe", {"vgoa", 200}},
+        {"POST /sources/{source}/ontology/query", {"vgoa", 200, R"({"type": "stock"})"}},
         {"POST /actions/{id}/resolve", {"oa", 409, R"({"outcome": "failed"})"}},
         {"GET /tower", {"voa", 200}},
         {"GET /audit", {"voa", 200}},
@@ -168,6 +175,8 @@ class RolesTest : public QObject
             m_rig.addToken(name, Role::Viewer);
             return path.replace("{name}", name);
         }
+        if (path.startsWith("/sources/"))
+            return path.replace("{source}", "shop");
         if (path.startsWith("/rules/"))
             return path.replace("{name}", must(m_rig.send(AddRule{{.tool = "other", .sessionId = m_idle}})).name);
         if (path.startsWith("/agents/"))

@@ -254,9 +254,27 @@ private slots:
         VERIFY_ERROR(load(nested(1'000'000)), ErrorCode::Configuration, "limit of 64");
     }
 
-    void theHttpBackendIsRefused()
+    void theHttpBackendReplacesTheSources()
     {
-        VERIFY_ERROR(load("{}", {{"ONTOLOGY_BACKEND", "http"}}), ErrorCode::Configuration, "does not support");
+        const Config config =
+            must(load(R"({"sources": {"shop": {"url": "sqlite:shop.db"}}, "actions": {"a": {"effects": ["b"]}}})",
+                      {{"ONTOLOGY_BACKEND", "http"}, {"ONTOLOGY_API_URL", "http://127.0.0.1:9/api"}}));
+        QCOMPARE(config.sources.size(), 1U);
+        QCOMPARE(config.sources[0].url, "http://127.0.0.1:9/api");
+        QVERIFY(config.actions.empty());
+        VERIFY_ERROR(load("{}", {{"ONTOLOGY_BACKEND", "http"}}), ErrorCode::Configuration, "ONTOLOGY_API_URL must");
+    }
+
+    void aServiceTakesNoSqlAndNoPassword()
+    {
+        const auto withSource = [this](const char* url, Json source) {
+            source["url"] = url;
+            return load(toBytes({{"sources", {{"a", source}}}}));
+        };
+        VERIFY_ERROR(withSource("http://a:b@127.0.0.1", Json()), ErrorCode::Configuration, "no user name");
+        VERIFY_ERROR(withSource("http://127.0.0.1", {{"edits", true}}), ErrorCode::Configuration, "no SQL");
+        VERIFY_ERROR(withSource("http://127.0.0.1", {{"token", "a\nb"}}), ErrorCode::Configuration, "ASCII");
+        VERIFY_ERROR(withSource("sqlite:a.db", {{"token", "a"}}), ErrorCode::Configuration, "Only a service");
     }
 
     void aDamagedFileAlwaysGetsAPlace()

@@ -25,7 +25,9 @@ QString outcomeOf(const Action& action)
                             : ActionCard::tr("Approved by %1. Running…"))
             .arg(by);
     case ActionStatus::Executed:
-        return ActionCard::tr("Executed. Approved by %1 at %2.").arg(by, at);
+        return (action.undoneBy.isEmpty() ? ActionCard::tr("Executed. Approved by %1 at %2.")
+                                          : ActionCard::tr("Executed, and since undone. Approved by %1 at %2."))
+            .arg(by, at);
     case ActionStatus::Failed:
         return ActionCard::tr("It failed, and nothing was written.");
     case ActionStatus::Stale:
@@ -53,6 +55,8 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
       m_reject(addCommand(this, "reject", tr("Reject…"), deciding | Qt::Key_R)),
       m_edit(addCommand(this, "edit", tr("Edit…"), deciding | Qt::Key_E)),
       m_resolve(addCommand(this, "resolve", tr("Resolve…"))),
+      m_undo(addCommand(this, "undoAction", tr("Undo…"), deciding | Qt::Key_U)),
+      m_counterpart(addCommand(this, "openCounterpart", {})),
       m_replacement(addCommand(this, "openReplacement", tr("Open its replacement"))),
       m_moveOn(addCommand(this, "moveOn", {}, Qt::CTRL | Qt::Key_W)),
       m_previous(addCommand(this, "previousCard", tr("Previous card"), Qt::CTRL | Qt::Key_BracketLeft)),
@@ -70,6 +74,7 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
 
     connect(m_body, &CardBody::rowsChanged, this, &ActionCard::showControls);
     connect(&workspace, &WorkspaceModel::changed, this, &ActionCard::showControls);
+    connect(&inbox, &ActionsModel::dataChanged, this, &ActionCard::showOverlap);
     connect(&inbox, &ActionsModel::rowsRemoved, this, &ActionCard::showControls);
     connect(&inbox, &ActionsModel::rowsInserted, this, [this] {
         if (actionId().isEmpty())
@@ -86,17 +91,18 @@ void ActionCard::arrange()
     setFocusProxy(m_body);
     QWidget* header = paneHeader(
         {m_position, Grow{m_expiry},
-         row({new Button(m_session, Button::IconOnly, "chat"), new Button(m_details, Button::IconOnly, "info"),
-              new Button(m_previous, Button::IconOnly, "left"), new Button(m_next, Button::IconOnly, "right")},
+         row({new Button(m_counterpart, Button::IconOnly, "link"), new Button(m_session, Button::IconOnly, "chat"),
+              new Button(m_details, Button::IconOnly, "info"), new Button(m_previous, Button::IconOnly, "left"),
+              new Button(m_next, Button::IconOnly, "right")},
              0)});
     QLayout* buttons = row({new Button(m_reject, Button::Outlined), new Button(m_edit, Button::Outlined),
-                            new Button(m_moveOn, Button::Outlined), Stretch{},
+                            new Button(m_moveOn, Button::Outlined), new Button(m_undo, Button::Outlined), Stretch{},
                             new Button(m_replacement, Button::Filled), new Button(m_resolve, Button::Filled),
                             new Button(m_retry, Button::Filled), new Button(m_approve, Button::Filled, "check")});
-    m_footer = boxed(column(
-        {divider(),
-         column({m_outcome, m_refusal, m_obstacle, buttons}, space::s, {space::l, space::m, space::l, space::m})},
-        0));
+    m_footer = boxed(column({divider(),
+                             column({m_overlap, m_outcome, m_refusal, m_obstacle, buttons}, space::s,
+                                    {space::l, space::m, space::l, space::m})},
+                            0));
     setLayout(column({header, divider(), Grow{m_body}, Grow{m_empty}, m_footer}, 0));
 }
 
@@ -106,6 +112,11 @@ void ActionCard::connectCommands()
     on(m_approve, &ActionCard::approve);
     on(m_retry, &ActionCard::approve);
     on(m_edit, &ActionCard::edit);
+    on(m_undo, &ActionCard::undo);
+    on(m_counterpart, [this] {
+        const Action& action = *m_action.record();
+        open(ActionId(action.undoneBy.isEmpty() ? action.undoes : action.undoneBy));
+    });
     on(m_details, &ActionCard::showDetails);
     on(m_reject, [this] { (new RejectDialog(m_workspace.connection(), *m_action.record(), this))->open(); });
     on(m_resolve, [this] { (new ResolveDialog(m_workspace.connection(), *m_action.record(), this))->open(); });
@@ -180,6 +191,36 @@ void ActionCard::edit()
     dialog->open();
 }
 
+void ActionCard::undo()
+{
+    m_undoing = actionId();
+    m_refusal->clear();
+    showControls();
+    m_workspace.connection().send(UndoAction{actionId()}, this, [this, id = actionId()](const Result<Action>& reply) {
+        m_undoing = {};
+        if (!reply)
+            m_refusal->displayError(revealInvisible(reply.error().message));
+        else if (id == actionId())
+            open(reply->id, *reply);
+        showControls();
+    });
+}
+
+void ActionCard::showOverlap()
+{
+    const Overlap* overlap = m_inbox.overlapOf(actionId());
+    if (!overlap || !m_action.record() || !isOpen(m_action.record()->status))
+        return m_overlap->clear();
+    QStringList others;
+    for (const ActionId& other : overlap->with) {
+        const int row = m_inbox.rowOf(other);
+        others << (row < 0 ? other.text : tr("proposal %1 (%2)").arg(row + 1).arg(Wording::title(m_inbox.at(row))));
+    }
+    m_overlap->display(statusOf(Severity::Attention),
+                       tr("It shares %1 with %2. Whichever runs first may make the rest stale.")
+                           .arg(counted(overlap->rows, "row"), others.join(", ")));
+}
+
 void ActionCard::showDetails()
 {
     auto* dialog = new Dialog("detailsDialog", Wording::title(*m_action.record()), this);
@@ -227,8 +268,12 @@ void ActionCard::showControls()
     offer(m_approve, proposed, allowed && m_body->hasAllRows());
     offer(m_retry, held, allowed);
     offer(m_reject, proposed || held, allowed);
-    offer(m_edit, proposed && !action->params.empty(), allowed);
+    offer(m_edit, proposed && !action->params.empty() && action->undoes.isEmpty(), allowed);
     offer(m_resolve, is(ActionStatus::Unknown), allowed);
+    offer(m_undo, action && canBeUndone(*action), allowed && m_undoing.isEmpty());
+    offer(m_counterpart, action && !(action->undoes.isEmpty() && action->undoneBy.isEmpty()));
+    m_counterpart->setText(action && action->undoneBy.isEmpty() ? tr("Open the action that this undoes")
+                                                                : tr("Open its undo"));
     offer(m_replacement, action && !action->replacedBy.isEmpty());
     offer(m_moveOn, action && !waits);
     offer(m_session, action && !action->sessionId.isEmpty());
@@ -241,6 +286,7 @@ void ActionCard::showControls()
     const int row = m_inbox.rowOf(actionId());
     m_position->setText(row < 0 ? tr("Proposal") : tr("Proposal %1 of %2").arg(row + 1).arg(m_inbox.rowCount()));
     m_expiry->setText(proposed ? tr("expires %1").arg(Wording::moment(action->expiresAt)) : QString());
+    showOverlap();
     m_obstacle->display(waits ? m_workspace.obstacle() : QString());
 }
 

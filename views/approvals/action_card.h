@@ -33,6 +33,8 @@ private:
     void connectCommands();
     void approve();
     void edit();
+    void undo();
+    void showOverlap();
     void showDetails();
     /// The inbox's row `step` away from the open card, wrapping round; -1 if it holds no other.
     [[nodiscard]] int neighbour(int step) const;
@@ -44,12 +46,15 @@ private:
     ActionsModel& m_inbox;
     Watched<GetAction> m_action;
     ActionId m_approving;
+    ActionId m_undoing;
 
     QAction* m_approve;
     QAction* m_retry;
     QAction* m_reject;
     QAction* m_edit;
     QAction* m_resolve;
+    QAction* m_undo;
+    QAction* m_counterpart;
     QAction* m_replacement;
     QAction* m_moveOn;
     QAction* m_previous;
@@ -63,6 +68,7 @@ private:
     Label* m_position = new Label({}, Type::Strong, Tone::Text, "cardPosition");
     Label* m_expiry = new Label({}, Type::Small, Tone::Muted, "cardExpiry");
     Paragraph* m_obstacle = new Paragraph("cardObstacle", Type::Small, Tone::Muted);
+    Banner* m_overlap = new Banner("cardOverlap");
     Banner* m_outcome = new Banner("cardOutcome");
     Banner* m_refusal = new Banner("cardRefusal");
 };

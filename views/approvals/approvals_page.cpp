@@ -1,65 +1,32 @@
 #include "views/approvals/approvals_page.h"
 
-#include "models/items/wording.h"
+#include "views/approvals/action_delegate.h"
+#include "views/approvals/selection_bar.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
 #include "views/common/layout.h"
 #include "views/common/lists.h"
-#include "views/common/status.h"
 
 #include <QActionGroup>
-#include <QPainter>
 #include <QStackedWidget>
 
 namespace belay {
-namespace {
 
-class ActionDelegate : public QStyledItemDelegate
-{
-public:
-    ActionDelegate(const ActionsModel& model, QObject* parent) : QStyledItemDelegate(parent), m_model(model) { }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const Action& action = m_model.at(index.row());
-        const Status status = statusOf(action);
-        const QRect box = option.rect.adjusted(space::s, 1, -space::s, -1);
-        QRect first(box.x() + space::s, box.y() + 6, box.width() - space::l, chipSize(status).height());
-        QRect second = first.translated(0, first.height());
-        painter->save();
-        paintRowBackground(*painter, option, box);
-
-        const QRect chip = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignRight, chipSize(status), first);
-        paintChip(*painter, chip, status);
-        first.setRight(chip.left() - space::m);
-        first.setLeft(first.left() + paintLine(*painter, first, Wording::title(action), Type::Strong, Tone::Text)
-                      + space::s);
-        paintLine(*painter, first, Wording::members(action.params), Type::Small, Tone::Muted);
-
-        const QString origin = Wording::line(action.proposedBy + " · " + Wording::moment(action.createdAt));
-        second.setRight(second.right() - paintLine(*painter, second, origin, Type::Small, Tone::Muted, Qt::AlignRight)
-                        - space::m);
-        paintLine(*painter, second, Wording::line(action.summary), Type::Small, Tone::Muted);
-        painter->restore();
-    }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
-    {
-        return {1, 56};
-    }
-
-private:
-    const ActionsModel& m_model;
-};
-
-} // namespace
-
-ApprovalsPage::ApprovalsPage(Connection& connection, ActionsModel& inbox)
+ApprovalsPage::ApprovalsPage(WorkspaceModel& workspace, ActionsModel& inbox)
 {
     fillWithSurface(this);
-    auto* history = new ActionsModel(connection, ActionsModel::Scope::History, this);
+    auto* history = new ActionsModel(workspace.connection(), ActionsModel::Scope::History, this);
     QListView* inboxList = makeList(inbox, "inbox", tr("Actions that need you"));
     QListView* historyList = makeList(*history, "history", tr("All actions"));
+    auto* selection = new SelectionBar(workspace, inbox, *inboxList);
+    const auto inboxRow = [&inbox, selection](int row) {
+        const Action& action = inbox.at(row);
+        return ActionDelegate::Row{&action, inbox.overlapOf(action.id) ? tr("Shares rows") : QString(),
+                                   selection->tickOf(action)};
+    };
+    inboxList->setItemDelegate(new ActionDelegate(inboxRow, inboxList));
+    historyList->setItemDelegate(
+        new ActionDelegate([history](int row) { return ActionDelegate::Row{&history->at(row)}; }, historyList));
     explainWhenEmpty(inboxList, &inbox, [] {
         return EmptyState::Content{"inbox", tr("The inbox is empty"),
                                    tr("Proposals from every session wait here, with any action that is held or whose "
@@ -71,19 +38,22 @@ ApprovalsPage::ApprovalsPage(Connection& connection, ActionsModel& inbox)
 
     auto* lists = new QStackedWidget;
     auto* tabs = new QActionGroup(this);
-    const auto addTab = [&](QListView* list, const QString& name, const QString& text, const QKeySequence& key) {
+    const auto addTab = [&](QListView* list, QWidget* page, const QString& name, const QString& text,
+                            const QKeySequence& key) {
         QAction* tab = tabs->addAction(addCommand(this, name, text, key));
         tab->setCheckable(true);
-        tab->setChecked(lists->addWidget(list) == 0);
-        connect(tab, &QAction::triggered, this, [this, lists, list] {
-            lists->setCurrentWidget(list);
+        tab->setChecked(lists->addWidget(page) == 0);
+        connect(tab, &QAction::triggered, this, [this, lists, list, page] {
+            lists->setCurrentWidget(page);
             setFocusProxy(list);
         });
         return new Button(tab, Button::Quiet);
     };
-    QLayout* buttons = row({addTab(inboxList, "showInbox", tr("Inbox"), Qt::CTRL | Qt::SHIFT | Qt::Key_I),
-                            addTab(historyList, "showHistory", tr("History"), Qt::CTRL | Qt::SHIFT | Qt::Key_H)},
-                           space::xs);
+    QWidget* inboxPage = boxed(column({Grow{inboxList}, selection}, 0));
+    QLayout* buttons =
+        row({addTab(inboxList, inboxPage, "showInbox", tr("Inbox"), Qt::CTRL | Qt::SHIFT | Qt::Key_I),
+             addTab(historyList, historyList, "showHistory", tr("History"), Qt::CTRL | Qt::SHIFT | Qt::Key_H)},
+            space::xs);
     setFocusProxy(inboxList);
     setLayout(column(
         {paneHeader({Grow{new Label(tr("Approvals"), Type::Strong)}, buttons}), divider(), space::s, Grow{lists}}, 0));
@@ -93,7 +63,6 @@ QListView* ApprovalsPage::makeList(ActionsModel& model, const QString& name, con
 {
     auto* list = new QListView;
     setUpList(list, name, accessibleName);
-    list->setItemDelegate(new ActionDelegate(model, list));
     list->setModel(&model);
     onRowChosen(list, [this, &model](int row) { emit chosen(model.at(row)); });
     const auto keepMark = [this, list, &model] { markRow(list, model.rowOf(m_marked)); };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/items/actions_model.h"
+#include "models/items/workspace_model.h"
 
 #include <QListView>
 
@@ -12,7 +13,7 @@ class ApprovalsPage : public QWidget
     Q_OBJECT
 
 public:
-    ApprovalsPage(Connection& connection, ActionsModel& inbox);
+    ApprovalsPage(WorkspaceModel& workspace, ActionsModel& inbox);
 
     /// Marks the action whose card is open.
     void mark(const ActionId& id);

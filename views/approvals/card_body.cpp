@@ -76,8 +76,8 @@ QLayout* CardBody::arrange()
     m_quote->setLayout(column({m_reasonCaption, m_reason}, 2, {space::m, 0, 0, 0}));
     QBoxLayout* layout =
         column({column({row({Grow{m_title}, m_status}), m_description, m_parameters, m_origin}, space::xs),
-                row({Grow{m_summary}, m_progress, new Button(m_openRow, Button::IconOnly, "expand")}), m_loadFailure,
-                Grow{m_table}, m_checks, m_guarantee, m_quote},
+                row({Grow{m_summary}, m_progress, new Button(m_openRow, Button::IconOnly, "expand")}), m_tally,
+                m_loadFailure, Grow{m_table}, m_checks, m_guarantee, m_quote},
                space::m, {space::l, space::l, space::l, space::m});
     layout->addStretch(0);
     return layout;
@@ -85,8 +85,10 @@ QLayout* CardBody::arrange()
 
 void CardBody::display(const Action& action)
 {
-    if (std::exchange(m_id, action.id) != action.id)
+    if (std::exchange(m_id, action.id) != action.id) {
         verticalScrollBar()->setValue(0);
+        readTally(action);
+    }
     m_changeCount = action.changeCount;
     m_title->setText(Wording::title(action));
     m_status->setStatus(statusOf(action));
@@ -122,6 +124,22 @@ void CardBody::display(const Action& action)
     m_reasonCaption->setText(tr("Reason given by %1, not checked").arg(Wording::line(action.proposedBy)));
     m_reason->display(cardText(action.reason));
     m_quote->setVisible(!action.reason.isEmpty());
+}
+
+/// The engine has it ready, so it is there long before the last row.
+void CardBody::readTally(const Action& action)
+{
+    m_tally->display({});
+    if (action.changeCount <= rowsAtAGlance)
+        return;
+    m_connection.query(TallyChanges{action.id}, this, [this, id = action.id](const Result<Page<TableTally>>& tables) {
+        if (!tables || id != m_id)
+            return;
+        QStringList lines;
+        for (const TableTally& table : tables->items)
+            lines << revealInvisible(tallyText(table));
+        m_tally->display(lines.join('\n'));
+    });
 }
 
 bool CardBody::hasAllRows() const

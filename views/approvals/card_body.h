@@ -26,6 +26,7 @@ signals:
 
 private:
     QLayout* arrange();
+    void readTally(const Action& action);
     void showProgress();
     void openRow(const QModelIndex& index);
 
@@ -41,6 +42,7 @@ private:
     Paragraph* m_parameters = new Paragraph("cardParameters", Type::Code, Tone::Text, 4);
     Paragraph* m_origin = new Paragraph("cardOrigin", Type::Small, Tone::Muted, 3);
     Paragraph* m_summary = new Paragraph("cardSummary", Type::SmallStrong, Tone::Text, 4);
+    Paragraph* m_tally = new Paragraph("cardTally", Type::Small, Tone::Text, 6);
     Label* m_progress = new Label({}, Type::Small, Tone::Muted, "cardProgress");
     Banner* m_loadFailure = new Banner("cardLoadFailure");
     Banner* m_checks = new Banner("cardChecks", Banner::Bare);

@@ -21,6 +21,8 @@ public:
 
     /// Adds the filled button, which Enter also presses. The dialog stays open until `accept`.
     QAction* addConfirmation(const QString& text);
+    /// Adds a button that Enter presses only while it has the focus.
+    void addButton(QWidget* button) { m_buttons->addWidget(button); }
     /// Holds the confirmation back while a command is under way.
     void setBusy();
     /// Shows why the command was refused. What was typed stays.

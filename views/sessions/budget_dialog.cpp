@@ -28,7 +28,8 @@ BudgetFields::BudgetFields(const Budget& budget, const QString& placeholder)
 {
     setLayout(row({limitField(m_tokens, "budgetTokens", tr("Most tokens"), placeholder),
                    limitField(m_cost, "budgetCost", tr("Most cost"), placeholder),
-                   limitField(m_calls, "budgetCalls", tr("Most model calls"), placeholder)},
+                   limitField(m_calls, "budgetCalls", tr("Most model calls"), placeholder),
+                   limitField(m_rows, "budgetRows", tr("Most changed rows"), placeholder)},
                   space::m, {0, space::xs, 0, 0}));
     setFocusProxy(m_tokens);
     if (budget.tokens)
@@ -37,6 +38,8 @@ BudgetFields::BudgetFields(const Budget& budget, const QString& placeholder)
         m_cost->setText(QString::number(*budget.cost, 'f', QLocale::FloatingPointShortest));
     if (budget.modelCalls)
         m_calls->setText(Wording::number(*budget.modelCalls));
+    if (budget.rows)
+        m_rows->setText(Wording::number(*budget.rows));
 }
 
 Result<Budget> BudgetFields::budget() const
@@ -57,6 +60,10 @@ Result<Budget> BudgetFields::budget() const
         budget.modelCalls = english.toInt(text, &ok);
     if (!ok || budget.modelCalls.value_or(0) < 0)
         return Error{ErrorCode::Invalid, tr("Model calls must be a whole number, such as 50.")};
+    if (const QString text = m_rows->text().trimmed(); !text.isEmpty())
+        budget.rows = english.toLongLong(text, &ok);
+    if (!ok || budget.rows.value_or(0) < 0)
+        return Error{ErrorCode::Invalid, tr("Changed rows must be a whole number, such as 500.")};
     return budget;
 }
 
@@ -64,9 +71,10 @@ BudgetDialog::BudgetDialog(Connection& connection, const Session& session, QWidg
     : Dialog("budgetDialog", tr("Budget"), parent)
 {
     addText(tr("It covers the session and all of its subagents, and pauses them when it is reached. Cost is in the "
-               "currency of the prices in belay.json.\n\nUsed so far: %1, %2, %3.")
+               "currency of the prices in belay.json. A proposal past the changed rows cannot be approved.\n\nUsed so "
+               "far: %1, %2, %3, %4.")
                 .arg(Wording::tokens(session.usage), WorkWording::cost(session.usage),
-                     counted(session.currentTurn, "model call")));
+                     counted(session.currentTurn, "model call"), counted(session.changedRows, "changed row")));
     auto* fields = new BudgetFields(session.budget, tr("No limit"));
     body()->addWidget(fields);
     fields->setFocus();

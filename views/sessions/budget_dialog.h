@@ -7,7 +7,7 @@
 
 namespace belay {
 
-/// A budget's three limits. An empty field means no limit.
+/// A budget's limits. An empty field means no limit.
 class BudgetFields : public QWidget
 {
     Q_OBJECT
@@ -21,6 +21,7 @@ private:
     QLineEdit* m_tokens = new QLineEdit;
     QLineEdit* m_cost = new QLineEdit;
     QLineEdit* m_calls = new QLineEdit;
+    QLineEdit* m_rows = new QLineEdit;
 };
 
 class BudgetDialog : public Dialog

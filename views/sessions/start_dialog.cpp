@@ -89,7 +89,7 @@ Result<StartSession> StartDialog::command() const
     const Result<Budget> budget = m_budget->budget();
     if (!budget)
         return budget.error();
-    if (budget->tokens || budget->cost || budget->modelCalls)
+    if (budget->tokens || budget->cost || budget->modelCalls || budget->rows)
         start.budget = *budget;
     return start;
 }

@@ -45,7 +45,7 @@ Console::Console(Connection& connection, const WindowCommands& commands)
       m_tower(new TowerPanel(m_workspace, m_ticker)),
       m_sessions(new SessionList(connection, m_ticker)),
       m_session(new SessionPage(m_workspace, m_ticker)),
-      m_approvals(new ApprovalsPage(connection, m_inbox)),
+      m_approvals(new ApprovalsPage(m_workspace, m_inbox)),
       m_agents(new AgentsPage(m_workspace)),
       m_compare(new ComparePage(m_workspace, m_ticker)),
       m_card(new ActionCard(m_workspace, m_inbox)),

@@ -1,0 +1,1 @@
+belay_library(sources_service LINKS net sources_relational)

@@ -1,0 +1,135 @@
+#include "app/sources/service/service_replies.h"
+
+#include "models/domain/codec.h"
+
+#include <algorithm>
+
+namespace belay::service {
+namespace {
+
+Error wrongReply(const QString& problem)
+{
+    return {ErrorCode::Invalid, problem};
+}
+
+bool isHidden(const QStringList& hide, const QString& type, const QString& field)
+{
+    return hide.contains(type + '.' + field, Qt::CaseInsensitive);
+}
+
+bool hidesAny(const QStringList& hide, const QString& type, const QStringList& fields)
+{
+    return std::ranges::any_of(fields, [&](const QString& field) { return isHidden(hide, type, field); });
+}
+
+bool hasFields(const Ontology& ontology, const QString& typeName, const QStringList& fields)
+{
+    const auto type = std::ranges::find(ontology.types, typeName, &ObjectType::name);
+    return type != ontology.types.end() && std::ranges::all_of(fields, [&type](const QString& field) {
+               return std::ranges::count(type->columns, field, &Field::name) == 1;
+           });
+}
+
+QStringList columnsIn(const Json& row)
+{
+    QStringList names;
+    for (const auto& cell : row.items())
+        names << QString::fromStdString(cell.key());
+    return names;
+}
+
+Result<> complete(RowChange& change, const QStringList& hide)
+{
+    const auto fits = [](const Json& row, bool exists) { return exists ? row.is_object() : row.is_null(); };
+    if (change.table.isEmpty() || !change.key.is_object())
+        return wrongReply(R"(a change without a "table", or whose "key" is no object)");
+    if (!fits(change.before, change.op != RowOperation::Insert)
+        || !fits(change.after, change.op != RowOperation::Delete))
+        return wrongReply(R"(a change whose "before" and "after" do not fit its "op")");
+    const QStringList columns = columnsIn(change.after.is_null() ? change.before : change.after);
+    if (change.op == RowOperation::Update && columns != columnsIn(change.before))
+        return wrongReply(R"(an update whose "before" and "after" have different fields)");
+
+    change.columns.removeIf([&columns](const QString& column) { return !columns.contains(column); });
+    change.columns << columns;
+    change.columns.removeDuplicates();
+    for (const QString& column : columns + columnsIn(change.key)) {
+        if (isHidden(hide, change.table, column))
+            change.hidden << column;
+    }
+    change.hidden.removeDuplicates();
+    return Done{};
+}
+
+} // namespace
+
+Result<Ontology> ontologyIn(const Json& description)
+{
+    if (member(description, "version") != contractVersion)
+        return wrongReply(QString(R"(a "version" other than %1)").arg(contractVersion));
+    Result<Ontology> ontology = decode<Ontology>(description);
+    if (!ontology)
+        return wrongReply("a wrong value: " + ontology.error().message);
+    for (const ObjectType& type : ontology->types) {
+        if (type.name.isEmpty() || type.columns.empty() || !hasFields(*ontology, type.name, type.key))
+            return wrongReply(
+                QString(R"(the type "%1", which needs a name, fields and a key among them)").arg(type.name));
+    }
+    for (const Link& link : ontology->links) {
+        if (link.fromFields.isEmpty() || link.fromFields.size() != link.toFields.size()
+            || !hasFields(*ontology, link.from, link.fromFields) || !hasFields(*ontology, link.to, link.toFields))
+            return wrongReply(
+                QString(R"(a link from "%1" to "%2" that does not fit their fields)").arg(link.from, link.to));
+    }
+    return ontology;
+}
+
+Result<Ontology> withoutHidden(Ontology ontology, const QStringList& hide)
+{
+    for (const QString& entry : hide) {
+        const bool matches = std::ranges::any_of(ontology.types, [&entry](const ObjectType& type) {
+            return std::ranges::any_of(type.columns,
+                                       [&](const Field& field) { return isHidden({entry}, type.name, field.name); });
+        });
+        if (!matches) {
+            return Error{ErrorCode::Configuration,
+                         QString(R"(The "hide" entry "%1" in belay.json names no field of this service. The source )"
+                                 "stays closed until it does, so that a typo exposes nothing.")
+                             .arg(entry)};
+        }
+    }
+    for (ObjectType& type : ontology.types) {
+        std::erase_if(type.columns, [&](const Field& field) { return isHidden(hide, type.name, field.name); });
+        if (hidesAny(hide, type.name, type.key))
+            type.key.clear();
+    }
+    std::erase_if(ontology.types, [](const ObjectType& type) { return type.columns.empty(); });
+    std::erase_if(ontology.links, [&hide](const Link& link) {
+        return hidesAny(hide, link.from, link.fromFields) || hidesAny(hide, link.to, link.toFields);
+    });
+    return ontology;
+}
+
+Result<RowChanges> changesIn(const Json& reply, const QStringList& hide)
+{
+    Result<RowChanges> changes = decode<RowChanges>(member(reply, "changes"));
+    if (!changes)
+        return wrongReply(R"(wrong "changes": )" + changes.error().message);
+    for (RowChange& change : *changes) {
+        if (const Result<> whole = complete(change, hide); !whole)
+            return whole.error();
+    }
+    return changes;
+}
+
+Json changesForService(const RowChanges& changes)
+{
+    Json list = encode(changes);
+    for (Json& change : list) {
+        change.erase("columns");
+        change.erase("hidden");
+    }
+    return list;
+}
+
+} // namespace belay::service

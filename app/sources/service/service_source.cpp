@@ -1,0 +1,191 @@
+#include "app/sources/service/service_source.h"
+
+#include "app/sources/relational/steps.h"
+#include "app/sources/service/service_call.h"
+#include "app/sources/service/service_replies.h"
+#include "models/domain/codec.h"
+#include "models/domain/text.h"
+
+#include <set>
+
+namespace belay::service {
+namespace {
+
+class ServiceSource final : public Source
+{
+public:
+    ServiceSource(SourceConfig config, const Limits& limits) : m_config(std::move(config)), m_limits(limits) { }
+
+    Result<Ontology> describe() override
+    {
+        const Result<Json> reply = ask({"describe"}).body;
+        if (!reply)
+            return reply.error();
+        Result<Ontology> whole = checked("describe", ontologyIn(*reply));
+        return whole ? withoutHidden(*std::move(whole), m_config.hide) : whole.error();
+    }
+
+    Result<Json> offeredActions() override
+    {
+        const Result<Json> reply = ask({"describe"}).body;
+        if (!reply)
+            return reply.error();
+        const Result<Ontology> whole = checked("describe", ontologyIn(*reply));
+        return whole ? Result<Json>(member(*reply, "actions")) : whole.error();
+    }
+
+    Result<Rows> read(const Read& read) override
+    {
+        if (read.objects.is_null()) {
+            return Error{
+                ErrorCode::Refused,
+                QString("The source \"%1\" is a service, and takes no SQL. Use query_objects.").arg(m_config.name)};
+        }
+        const QDeadlineTimer deadline(m_limits.queryTime);
+        const auto wanted = read.objects.at("limit").get<qint64>();
+        Request request{"query", read.objects};
+        Rows rows;
+        qsizetype bytes = 0;
+        std::set<Json> cursors;
+        while (true) {
+            const Result<Json> page = post(m_config, request, deadline, m_limits.queryTime).body;
+            if (!page)
+                return page.error();
+            if (const Result<> fits = checkPage(*page, read.objects); !fits)
+                return fits.error();
+            for (const Json& row : page->at("rows")) {
+                bytes += toBytes(row).size();
+                rows.cut = std::ssize(rows.rows) >= read.maxRows || bytes > maxResultBytes;
+                if (!rows.cut)
+                    rows.rows.push_back(row);
+                if (rows.cut || std::ssize(rows.rows) == wanted)
+                    return rows;
+            }
+            const Json& next = member(*page, "next");
+            rows.cut = member(*page, "cut") == true;
+            if (next.is_null() || rows.cut)
+                return rows;
+            if (!cursors.insert(next).second)
+                return breach(m_config, "query", R"(the same "next" twice)");
+            request.body["after"] = next;
+            request.body["limit"] = wanted - std::ssize(rows.rows);
+        }
+    }
+
+    Result<> validate(const Plan& plan) override
+    {
+        if (!plan.offered.isEmpty())
+            return Done{};
+        return Error{
+            ErrorCode::Refused,
+            QString("The source \"%1\" is a service, which only its own actions can change.").arg(m_config.name)};
+    }
+
+    Result<Preview> preview(const Plan& plan) override
+    {
+        if (const Result<> valid = validate(plan); !valid)
+            return valid.error();
+        // An entry under `hide` that matches nothing must not let the field that it meant through.
+        if (const Result<Ontology> ontology = m_config.hide.isEmpty() ? Ontology{} : describe(); !ontology)
+            return ontology.error();
+        const Result<Json> reply = ask({"preview", {{"action", plan.offered}, {"params", plan.values}}}).body;
+        if (!reply)
+            return reply.error();
+
+        const Json& listed = member(*reply, "checks");
+        const auto checks = decode<std::vector<CheckResult>>(listed.is_null() ? Json::array() : listed);
+        if (!checks)
+            return breach(m_config, "preview", R"(wrong "checks": )" + checks.error().message);
+        for (const CheckResult& check : *checks) {
+            if (!check.passed)
+                return Error{ErrorCode::CheckFailed, QString("The check \"%1\" does not hold.").arg(check.name)};
+        }
+        Result<RowChanges> changes = checked("preview", changesIn(*reply, m_config.hide));
+        if (!changes)
+            return changes.error();
+        if (changes->empty())
+            return Error{ErrorCode::Invalid, relational::changesNothing};
+        if (std::ssize(*changes) > m_limits.proposalRows) {
+            return Error{ErrorCode::LimitExceeded,
+                         QString("The action changes more than the limit of %1 for one proposal. Narrow it, or raise "
+                                 "the limit in belay.json.")
+                             .arg(counted(m_limits.proposalRows, "row"))};
+        }
+        return Preview{*checks, *std::move(changes)};
+    }
+
+    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    {
+        const Json body = {
+            {"action", plan.offered}, {"params", plan.values}, {"approved", changesForService(approved)}};
+        const Reply reply = ask({"execute", body, id.text});
+        if (reply.body) {
+            Result<RowChanges> written = checked("execute", changesIn(*reply.body, m_config.hide));
+            if (!written)
+                return execution::Unavailable{written.error().message, true};
+            return execution::Written{*std::move(written)};
+        }
+        const Error& error = reply.body.error();
+        if (reply.mayHaveActed)
+            return execution::Unavailable{error.message, true};
+        Execution outcome = relational::outcomeOf(error, false);
+        if (auto* stale = std::get_if<execution::Stale>(&outcome)) {
+            Result<Preview> fresh = preview(plan);
+            if (auto changed = fresh ? relational::staleness(approved, *fresh) : std::nullopt)
+                *stale = *std::move(changed);
+        }
+        return outcome;
+    }
+
+    Result<std::optional<RowChanges>> receipt(const ActionId& id) override
+    {
+        if (!m_config.receipts)
+            return std::optional<RowChanges>();
+        const Result<Json> reply = ask({"receipt", {{"key", id.text}}}).body;
+        if (!reply)
+            return reply.error();
+        if (reply->contains("changes") && reply->at("changes").is_null())
+            return std::optional<RowChanges>();
+        Result<RowChanges> written = checked("receipt", changesIn(*reply, m_config.hide));
+        if (!written)
+            return written.error();
+        return std::optional(*std::move(written));
+    }
+
+private:
+    [[nodiscard]] Reply ask(const Request& request) const
+    {
+        return post(m_config, request, QDeadlineTimer(m_limits.queryTime), m_limits.queryTime);
+    }
+
+    template<class T>
+    [[nodiscard]] Result<T> checked(const char* call, Result<T> content) const
+    {
+        if (!content)
+            return breach(m_config, call, content.error().message);
+        return content;
+    }
+
+    [[nodiscard]] Result<> checkPage(const Json& page, const Json& query) const
+    {
+        const std::size_t width = query.at("fields").size() + query.at("aggregates").size();
+        const Json& rows = member(page, "rows");
+        const auto fits = [width](const Json& row) { return row.is_array() && row.size() == width; };
+        if (rows.is_array() && std::all_of(rows.begin(), rows.end(), fits))
+            return Done{};
+        return breach(m_config, "query",
+                      QString(R"("rows" that are not lists of %1)").arg(counted(static_cast<qint64>(width), "value")));
+    }
+
+    const SourceConfig m_config;
+    const Limits m_limits;
+};
+
+} // namespace
+
+std::shared_ptr<Source> makeSource(const SourceConfig& config, const Limits& limits)
+{
+    return std::make_shared<ServiceSource>(config, limits);
+}
+
+} // namespace belay::service

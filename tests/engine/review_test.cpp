@@ -1,0 +1,89 @@
+#include "tests/support/rig/rig.h"
+
+using namespace belay;
+using namespace belay::test;
+
+class ReviewTest : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<Rig> rig;
+
+    ActionId edit(const Json& sql) { return must(rig->send(ProposeAction{"edit_rows", {{"sql", sql}}})).id; }
+
+private slots:
+    void init()
+    {
+        rig = std::make_unique<Rig>();
+        rig->start();
+    }
+
+    void cleanup() { rig.reset(); }
+
+    void cardsThatTouchTheSameRowsAreFlaggedWhileBothAreOpen()
+    {
+        rig->shop().run("CREATE TABLE moves (id INTEGER PRIMARY KEY, units)");
+        const ActionId bolts = rig->propose("bolts", 1).id;
+        const ActionId nuts = rig->propose("nuts", 1).id;
+        edit("INSERT INTO moves (units) VALUES (1)");
+        edit("INSERT INTO moves (units) VALUES (2)");
+        QVERIFY(rig->get(ListOverlaps{}).items.empty());
+
+        const ActionId all = edit("UPDATE stock SET note = 'counted'");
+        rig->start();
+        QCOMPARE(encode(rig->get(ListOverlaps{.action = nuts}).items), encode(std::vector<Overlap>{{nuts, 1, {all}}}));
+        const std::vector<Overlap> overlaps = rig->get(ListOverlaps{}).items;
+        QCOMPARE(overlaps.size(), 3U);
+        QCOMPARE(overlaps[2].rows, 2);
+        QVERIFY(std::ranges::is_permutation(overlaps[2].with, std::vector{bolts, nuts}));
+        VERIFY_ERROR(queryOf(*rig->host().connect({"bot", Role::Agent}), ListOverlaps{}), ErrorCode::Forbidden,
+                     "agent");
+
+        rig->approve(bolts);
+        QCOMPARE(rig->get(ListOverlaps{}).items.size(), 2U);
+        VERIFY_OK(rig->send(RejectAction{all}));
+        QVERIFY(rig->get(ListOverlaps{}).items.empty());
+    }
+
+    void theTallyCountsByTableAndColumn()
+    {
+        rig->shop().run("CREATE TABLE log (item); CREATE TRIGGER logged AFTER DELETE ON stock BEGIN "
+                        "INSERT INTO log VALUES (OLD.item); END");
+        const ActionId id = edit(
+            Json::array({"DELETE FROM stock WHERE item = 'screws'", "UPDATE stock SET quantity = 10, note = 'low'"}));
+        const std::vector<TableTally> tables = rig->get(TallyChanges{id}).items;
+        QCOMPARE(tables.size(), 2U);
+        QCOMPARE(tallyText(tables[0]), "stock: 2 updated (note 2, quantity 1), 1 deleted");
+        QCOMPARE(tallyText(tables[1]), "log: 1 inserted; 1 by a trigger or cascade");
+    }
+
+    void aSessionChangesNoMoreRowsThanItsBudget()
+    {
+        rig->configure({{"budget", {{"rows", 2}}}});
+        rig->model().script({Turn::calls("propose_action", taking("bolts", 1))
+                                 .andCalls("propose_action", taking("nuts", 1))
+                                 .andCalls("propose_action", taking("screws", 1)),
+                             Turn::says("Done.")});
+        const Session session = rig->ask();
+        const std::vector<ActionId> cards = session.pendingActions;
+        QCOMPARE(rig->approve(cards.at(0)).status, ActionStatus::Executed);
+
+        // One that is approved counts even before it has run.
+        VERIFY_OK(rig->send(PauseSession{session.id}));
+        QVERIFY(rig->approve(cards.at(1)).held);
+        VERIFY_ERROR(rig->send(ApproveAction{cards.at(2)}), ErrorCode::LimitExceeded, "budget of 2 changed rows");
+        VERIFY_OK(rig->send(RejectAction{cards.at(1)}));
+        VERIFY_OK(rig->send(ResumeSession{session.id}));
+        VERIFY_OK(rig->send(SetBudget{session.id, {.rows = 1}}));
+        VERIFY_ERROR(rig->send(ApproveAction{cards.at(2)}), ErrorCode::LimitExceeded, "budget of 1 changed row");
+
+        VERIFY_OK(rig->send(SetBudget{session.id, {.rows = 2}}));
+        QCOMPARE(rig->approve(cards.at(2)).status, ActionStatus::Executed);
+        QCOMPARE(rig->rest(session.id).changedRows, 2);
+        QCOMPARE(rig->shop().value("SELECT sum(quantity) FROM stock"), Json(118));
+        VERIFY_ERROR(rig->send(SetBudget{session.id, {.rows = -1}}), ErrorCode::Invalid, "rows");
+    }
+};
+
+BELAY_TEST(ReviewTest)
+#include "review_test.moc"
