@@ -1,6 +1,7 @@
 #include "app/agents/worker_queries.h"
 
 #include "app/rules/guests.h"
+#include "app/tools/browsing.h"
 #include "app/tools/serving.h"
 
 namespace belay {
@@ -44,6 +45,13 @@ void workOn(ToolRunner& tools, const Actor& /*actor*/, const DescribeSource& que
 void workOn(ToolRunner& tools, const Actor& /*actor*/, const QuerySource& query, const Callback<Json>& done)
 {
     tools.query([query, done](const Toolkit& toolkit) { done(serve(toolkit.catalog, query)); });
+}
+
+template<class Q>
+requires std::same_as<Q, OutlineCatalog> || std::same_as<Q, BrowseObjects>
+void workOn(ToolRunner& tools, const Actor& /*actor*/, const Q& query, const Callback<typename Q::Reply>& done)
+{
+    tools.query([query, done](const Toolkit& toolkit) { done(browse(toolkit.catalog, query)); });
 }
 
 } // namespace

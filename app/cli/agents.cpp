@@ -1,8 +1,8 @@
-#include "app/cli/json_edit.h"
 #include "app/cli/listing.h"
 #include "app/cli/wording.h"
 #include "app/server/agent_json.h"
 #include "app/workspace/config_file.h"
+#include "app/workspace/json_edit.h"
 
 #include <QStringDecoder>
 
@@ -115,7 +115,7 @@ Result<KeyChanges> changesIn(const Arguments& arguments)
 void saveAgent(Invocation& invocation, const QString& path, QByteArray text, const KeyChanges& changes)
 {
     for (const auto& [key, value] : changes) {
-        const Result<QByteArray> edited = withKeySet(text, key, value);
+        const Result<QByteArray> edited = withKeySet(text, {key}, value);
         if (!edited)
             return invocation.fail({ErrorCode::Configuration, path + ':' + edited.error().message});
         text = *edited;

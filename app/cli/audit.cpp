@@ -5,6 +5,7 @@
 #include "app/workspace/config.h"
 #include "app/workspace/workspace.h"
 #include "models/client/audit_export.h"
+#include "models/domain/cell.h"
 #include "models/domain/text.h"
 
 #include <QBuffer>
@@ -59,6 +60,32 @@ void listEvents(Invocation& invocation)
                              .alignments = {Align::Right},
                              .cells = eventCells,
                              .whenEmpty = isFiltered ? "No event matches." : "The audit is empty."});
+}
+
+Lines writeCells(const RowWrite& write)
+{
+    return {Line(localTime(write.time), Style::Muted),
+            nameOf(write.change.op),
+            write.change.table,
+            keyText(write.change.key),
+            write.proposedBy,
+            write.approvedBy,
+            write.actionId.text,
+            write.actionName};
+}
+
+void listWrites(Invocation& invocation)
+{
+    const Arguments& given = invocation.arguments();
+    ListWrites query{
+        .filter = {.actor = given.value("actor"), .table = given.value("table"), .row = given.value("row")}};
+    if (readPaging(invocation, query) && invocation.openConnection()) {
+        printList(invocation, query,
+                  Listing<RowWrite>{
+                      .titles = {"TIME", "CHANGE", "TABLE", "ROW", "PROPOSED BY", "APPROVED BY", "ID", "ACTION"},
+                      .cells = writeCells,
+                      .whenEmpty = "No changed row matches."});
+    }
 }
 
 void runExport(Invocation& invocation, QIODevice& output, AuditFormat format, std::function<void(qint64)> done)
@@ -180,6 +207,12 @@ Verbs auditVerbs()
          .summary = "List events, oldest first",
          .options = withPaging({action, session}),
          .run = listEvents},
+        {.name = "audit writes",
+         .summary = "List changed rows, with who proposed and approved each",
+         .options = withPaging({{"table", "NAME", "Only this table's rows"},
+                                {"row", "KEY", "Only the row with this key, as DEP-1 or depot=DEP-1"},
+                                {"actor", "NAME", "Only what this person or agent proposed or approved"}}),
+         .run = listWrites},
         {.name = "audit export",
          .summary = "Write the audit as JSON Lines or CSV",
          .options = {{"format", "jsonl|csv", "By default csv for a .csv file, else jsonl"},

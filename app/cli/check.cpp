@@ -207,14 +207,8 @@ private:
             return reachToolServers();
         const QString model = m_models.front();
         m_models.pop_front();
-        ProviderConfig provider = *providerOf(m_config, model);
-        provider.retries = 0;
         m_invocation.console().setProgress("Waiting for " + model);
-        const ModelRequest request{.model = model,
-                                   .system = "Answer in one word.",
-                                   .messages = {{.text = "Say OK."}},
-                                   .conversation = "check"};
-        m_call.reset(m_client.start(provider, request, nullptr));
+        m_call.reset(m_client.probe(*providerOf(m_config, model), model));
         connect(m_call.get(), &ModelCall::finished, this, [this, model](const Result<ModelReply>& reply) {
             if (reply)
                 pass("model", model, "answers");

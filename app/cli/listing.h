@@ -41,7 +41,10 @@ void printList(Invocation& invocation, Q query, const Listing<Item>& listing, st
     invocation.query(query, [&invocation, query, listing, table](const Page<Item>& page) mutable {
         if (invocation.wantsJson())
             return invocation.finish(encode(page));
-        if (!table && page.items.empty() && !page.next) {
+        query.after = page.next;
+        if (page.items.empty() && page.next)
+            return printList(invocation, query, listing, table);
+        if (!table && page.items.empty()) {
             invocation.console().print(listing.whenEmpty);
             return invocation.end(ExitStatus::Done);
         }
@@ -53,7 +56,6 @@ void printList(Invocation& invocation, Q query, const Listing<Item>& listing, st
             table->add(listing.cells(item));
         if (invocation.arguments().has("limit"))
             query.limit -= static_cast<int>(page.items.size());
-        query.after = page.next;
         if (printPage(invocation, *table, page.next, query.limit <= 0, listing.clips))
             printList(invocation, query, listing, table);
     });

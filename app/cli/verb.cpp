@@ -6,8 +6,8 @@ Verbs allVerbs()
 {
     Verbs all;
     for (const Verbs& group : {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(),
-                               rulesVerbs(), sessionsVerbs(), controlVerbs(), agentsVerbs(), towerVerbs(), auditVerbs(),
-                               tokensVerbs(), serveVerbs(), mcpVerbs()})
+                               rulesVerbs(), sessionsVerbs(), controlVerbs(), archiveVerbs(), agentsVerbs(),
+                               towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs(), mcpVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -42,6 +42,7 @@ Verbs demoVerbs();
 Verbs askVerbs();
 Verbs actionsVerbs();
 Verbs sessionsVerbs();
+Verbs archiveVerbs();
 Verbs towerVerbs();
 Verbs controlVerbs();
 Verbs agentsVerbs();

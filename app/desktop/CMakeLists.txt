@@ -1,2 +1,2 @@
-belay_program(belay-desktop WIDGETS LINKS shell access workspace)
-target_compile_definitions(belay-desktop PRIVATE BELAY_VERSION="${PROJECT_VERSION}")
+belay_library(desktop WIDGETS LINKS shell access workspace registry)
+belay_add_subfolders()

@@ -1,27 +1,56 @@
 #pragma once
 
 #include "app/access/access.h"
+#include "app/desktop/setups.h"
+#include "app/desktop/workspace_secrets.h"
 #include "views/shell/main_window.h"
+
+#include <QThreadPool>
 
 namespace belay {
 
 /// The window and the engines that it can show. An engine that runs in this process goes on working while the
 /// window shows a server.
-class Desktop
+class Desktop : public QObject
 {
+    Q_OBJECT
+
 public:
     /// `workspace` is the value of `-w`, which may be empty.
     explicit Desktop(QString workspace);
 
-    void openLocal();
+    /// Opens the workspace that is named, else the one last opened from the window, else the first run's choices.
+    void start();
     Result<> attach(const QString& link);
 
     [[nodiscard]] MainWindow& window() { return m_window; }
 
 private:
-    [[nodiscard]] Result<std::unique_ptr<Access>> accessLocal() const;
+    enum class Chosen { Earlier, InWindow };
 
-    QString m_workspace;
+    Places places();
+    void openLocal();
+    void openWorkspace(const QString& named);
+    void openDatabase(const DatabaseSetup& setup, QObject* context, const Callback<Done>& done);
+    void enter(const DatabaseWorkspace& workspace);
+    /// If it cannot be opened, a workspace that is open stays so.
+    void switchTo(const Result<QString>& folder, Chosen chosen = Chosen::Earlier);
+    void closeLocal();
+    void startEngine(const QString& folder);
+    void showLocal();
+
+    Result<> useModel(const ModelSetup& setup);
+    Result<> giveModel(const QString& folder, const ModelSetup& setup);
+    void keepSecret(const QString& folder, const QString& variable, const QString& secret);
+    [[nodiscard]] QProcessEnvironment environmentWith(const QString& folder, const ModelSetup& setup) const;
+
+    QString m_option;
+    QString m_folder; ///< Of the local workspace, once one has been opened.
+    bool m_firstRun = false;
+    int m_switches = 0;
+    std::optional<ModelSetup> m_firstModel; ///< Connected before any data was chosen, so it is meant for that.
+    WorkspaceSecrets m_secrets;
+    QThreadPool m_pool;
     std::unique_ptr<Access> m_local;
     std::unique_ptr<Access> m_server;
     MainWindow m_window; ///< Last, so that it goes before the connections.

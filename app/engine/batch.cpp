@@ -41,6 +41,8 @@ Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
     const Named named =
         std::visit([&request](const auto& given) { return namedBy(given, request.actor); }, request.command);
     if (const auto* session = std::get_if<SessionId>(&named)) {
+        if (std::ranges::find(change.erasures, *session) != change.erasures.end())
+            return noSuch(*session);
         const Result<> loaded = store.load(*session, m_loaded);
         return loaded ? Result(session->text) : loaded.error();
     }

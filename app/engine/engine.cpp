@@ -24,6 +24,13 @@ Error reusedId()
     return {ErrorCode::Conflict, "That command id, or Idempotency-Key, has already been used for a different request."};
 }
 
+Result<Json> repeatedReply(const StoredReply& stored, const QString& commandDigest)
+{
+    if (stored.reply.is_null())
+        return Error{ErrorCode::NotFound, "That command took effect earlier, and its session has since been deleted."};
+    return stored.commandDigest == commandDigest ? Result<Json>(stored.reply) : reusedId();
+}
+
 template<class Key, class Record>
 std::set<Key> keysOf(const std::map<Key, Record>& table)
 {
@@ -33,9 +40,11 @@ std::set<Key> keysOf(const std::map<Key, Record>& table)
     return keys;
 }
 
-/// The part of a command that lies outside the store, and so follows its commit.
-Result<> applyToFiles(Configuration& configuration, const Command& command)
+/// The part of a command that no transaction can hold, and so follows its commit.
+Result<> applyToFiles(Configuration& configuration, Store& store, const Command& command)
 {
+    if (std::holds_alternative<DeleteSession>(command))
+        return store.sweep();
     if (const auto* save = std::get_if<SaveAgent>(&command))
         return configuration.apply(*save);
     if (const auto* erase = std::get_if<DeleteAgent>(&command))
@@ -149,7 +158,7 @@ void Engine::receive(const QString& key, Request request, Callback<Json> done)
     if (!earlier)
         return done(earlier.error());
     if (const std::optional<StoredReply>& stored = *earlier)
-        return done(stored->commandDigest == digest ? Result<Json>(stored->reply) : reusedId());
+        return done(repeatedReply(*stored, digest));
     m_callers[key] = {digest, {std::move(done)}};
     enqueue({std::move(request), key});
 }
@@ -357,7 +366,7 @@ void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies
             continue;
         }
         const Json& committed = (stored++)->reply;
-        const Result<> applied = applyToFiles(m_parts.configuration, outcome.command);
+        const Result<> applied = applyToFiles(m_parts.configuration, m_parts.store, outcome.command);
         reply(outcome.key, applied ? Result(committed) : applied.error());
     }
 }

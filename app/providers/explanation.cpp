@@ -13,7 +13,9 @@ QString keyAdvice(const ProviderConfig& provider)
 {
     if (provider.apiKeyEnv.isEmpty())
         return "Put a key in an environment variable, and name that in the provider's api_key_env in belay.json.";
-    return QString("Put a valid key in the environment variable %1 and start Belay again.").arg(provider.apiKeyEnv);
+    return QString(
+               "Put a valid key in the environment variable %1 and start Belay again, or paste it into the desktop.")
+        .arg(provider.apiKeyEnv);
 }
 
 /// The cause continues "The provider NAME".

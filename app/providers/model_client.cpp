@@ -85,4 +85,13 @@ ModelCall* ModelClient::start(const ProviderConfig& provider, ModelRequest reque
     return new HttpModelCall(m_private->network, provider, *std::move(endpoint), std::move(request), parent);
 }
 
+ModelCall* ModelClient::probe(ProviderConfig provider, const QString& model)
+{
+    provider.retries = 0;
+    return start(
+        provider,
+        {.model = model, .system = "Answer in one word.", .messages = {{.text = "Say OK."}}, .conversation = "check"},
+        nullptr);
+}
+
 } // namespace belay

@@ -22,6 +22,8 @@ public:
 
     /// Fits the conversation into the model's context and streams the reply.
     ModelCall* start(const ProviderConfig& provider, ModelRequest request, QObject* parent);
+    /// One request of a few tokens, without retries, to see whether the model answers.
+    ModelCall* probe(ProviderConfig provider, const QString& model);
 
 private:
     struct Private;

@@ -1,6 +1,7 @@
 #include "app/rules/admin.h"
 
 #include "app/rules/control.h"
+#include "app/rules/standing.h"
 #include "models/domain/codec.h"
 #include "models/domain/digest.h"
 
@@ -88,6 +89,24 @@ Result<Subject> handle(Draft& draft, const ClearMemory& command)
         return named.error();
     forget(draft, command.agent);
     draft.log(EventType::MemoryCleared, Severity::Info, command.agent).details = {{"agent", command.agent}};
+    return Subject(Json::object());
+}
+
+Result<Subject> handle(Draft& draft, const DeleteSession& command)
+{
+    const Session* session = draft.find(command.id);
+    if (!session)
+        return noSuch(command.id);
+    if (isActive(*session)) {
+        return Error{ErrorCode::Conflict,
+                     QString("The session is %1. Stop it before you delete it.").arg(nameOf(session->status))};
+    }
+    if (draft.records().isLive(*session))
+        return Error{ErrorCode::Conflict,
+                     "One of the session's actions is still running. Delete it once that has ended."};
+    dropRulesOf(draft, command.id);
+    draft.change().erasures.push_back(command.id);
+    draft.log(*session, EventType::SessionDeleted, Severity::Info, "its text was erased");
     return Subject(Json::object());
 }
 

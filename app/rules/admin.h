@@ -10,5 +10,6 @@ Result<Subject> handle(Draft& draft, const RevokeToken& command);
 Result<Subject> handle(Draft& draft, const SaveAgent& command);
 Result<Subject> handle(Draft& draft, const DeleteAgent& command);
 Result<Subject> handle(Draft& draft, const ClearMemory& command);
+Result<Subject> handle(Draft& draft, const DeleteSession& command);
 
 } // namespace belay::rules

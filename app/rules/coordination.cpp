@@ -162,7 +162,7 @@ Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
     if (text.size() > maxNoteLength)
         return Error{ErrorCode::LimitExceeded,
                      QString("A memory may hold at most %1.").arg(counted(maxNoteLength, "character"))};
-    draft.change().memories.push_back({draft.context().nextNumber(), agent.kind, text, draft.now()});
+    draft.change().memories.push_back({draft.context().nextNumber(), agent.kind, text, draft.now(), agent.sessionId});
     return finished("You will have it in later sessions.", "remembered");
 }
 

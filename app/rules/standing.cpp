@@ -109,6 +109,11 @@ Result<Subject> handle(Draft& draft, const RevokeRule& command)
     return Subject(encode(rule));
 }
 
+void dropRulesOf(Draft& draft, const SessionId& session)
+{
+    dropRulesIf(draft, [&session](const Rule& rule) { return rule.sessionId == session; });
+}
+
 Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allowance)
 {
     const Action& action = record.action;

@@ -23,4 +23,7 @@ bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes
 
 void logDenial(Draft& draft, const Rule& rule, const Party& party, const QString& tool);
 
+/// For a session that is deleted, whose id another may take.
+void dropRulesOf(Draft& draft, const SessionId& session);
+
 } // namespace belay::rules

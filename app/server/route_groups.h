@@ -20,7 +20,11 @@ Route about(Route route)
     return route;
 }
 
+/// `parameters`, followed by those of an `AuditFilter`.
+std::vector<RouteParameter> withAuditFilter(std::vector<RouteParameter> parameters);
+
 std::vector<Route> controlRoutes();
+std::vector<Route> archiveRoutes();
 std::vector<Route> agentRoutes();
 std::vector<Route> ruleRoutes();
 std::vector<Route> mcpRoutes();

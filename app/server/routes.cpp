@@ -227,13 +227,13 @@ std::vector<Route> auditRoutes()
                            .path = "/audit",
                            .group = group,
                            .summary = "List events",
-                           .parameters = {{"action", "Only this action's."},
-                                          {"session", "Only this session's."},
-                                          {"text", "Part of the type, actor, summary or an id."},
-                                          {"severity", "This severity and those above it."},
-                                          orderParameter,
-                                          afterParameter,
-                                          limitParameter},
+                           .parameters = withAuditFilter({{"action", "Only this action's."},
+                                                          {"session", "Only this session's."},
+                                                          {"text", "Part of the type, actor, summary or an id."},
+                                                          {"severity", "This severity and those above it."},
+                                                          orderParameter,
+                                                          afterParameter,
+                                                          limitParameter}),
                            .replies = {{200, "A page, oldest first by default.", schemaOf<Page<Event>>()}},
                            .run = handlers::query<ListEvents>}),
         about<VerifyAudit>({.method = "GET",
@@ -309,7 +309,7 @@ const std::vector<Route>& routes()
         std::vector<Route> all;
         for (const auto part :
              {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, reviewRoutes, ontologyRoutes, ruleRoutes,
-              mcpRoutes, agentRoutes, towerRoutes, auditRoutes, tokenRoutes, serverRoutes, heistRoutes})
+              mcpRoutes, agentRoutes, towerRoutes, auditRoutes, archiveRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         return all;
     }();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/sources/ontology.h"
 #include "models/domain/limits.h"
+#include "models/domain/ontology.h"
 #include "models/domain/proposal.h"
 
 #include <memory>

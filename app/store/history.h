@@ -27,6 +27,8 @@ public:
     Result<Page<Overlap>> page(const ListOverlaps& query);
     Result<Page<Message>> page(const ListMessages& query);
     Result<Page<Event>> page(const ListEvents& query);
+    Result<Page<RowWrite>> page(const ListWrites& query);
+    Result<Page<SearchHit>> page(const SearchMessages& query);
     Result<Page<AccessToken>> page(const ListTokens& query);
     Result<Page<Memory>> page(const ListMemories& query);
     Result<TextPage> page(const ReadMessage& query);

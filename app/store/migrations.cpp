@@ -41,7 +41,10 @@ CREATE TABLE changes (
     change_set TEXT NOT NULL,
     position INTEGER NOT NULL,
     record TEXT NOT NULL,
+    table_name TEXT NOT NULL COLLATE NOCASE,
+    row_key TEXT NOT NULL,
     PRIMARY KEY (action, change_set, position));
+CREATE INDEX changes_by_table ON changes (table_name);
 
 -- A digest of the source, table and key of each row that an open action would change.
 CREATE TABLE open_rows (
@@ -98,7 +101,10 @@ CREATE TABLE rules (
     name TEXT PRIMARY KEY,
     record TEXT NOT NULL);
 
--- What each recent command was answered, for a client that sends it again.
+-- Deleted sessions whose text may still lie in the file's free space.
+CREATE TABLE unswept (session TEXT NOT NULL);
+
+-- What each recent command was answered, for a client that sends it again. It is null if it was erased.
 CREATE TABLE replies (
     command_key TEXT PRIMARY KEY,
     command_digest TEXT NOT NULL,

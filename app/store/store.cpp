@@ -4,6 +4,7 @@
 #include "app/store/migrations.h"
 #include "app/store/open_rows.h"
 #include "app/store/statistics.h"
+#include "models/domain/cell.h"
 #include "models/domain/text.h"
 
 namespace belay {
@@ -41,6 +42,8 @@ Result<std::unique_ptr<Store>> Store::open(const QString& folder)
     if (const Result<> ready = store->m_database.attempt([&store] { return store::migrate(store->m_database); });
         !ready)
         return ready.error();
+    if (const Result<> swept = store->sweep(); !swept)
+        qWarning("%s", qUtf8Printable(swept.error().message));
     return store;
 }
 
@@ -114,8 +117,8 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
         for (const ActionRows& rows : change.rows) {
             qint64 position = 0;
             for (const RowChange& row : rows.changes)
-                m_database.run("INSERT INTO changes VALUES (?, ?, ?, ?)", rows.action.text, nameOf(rows.set),
-                               ++position, stored(row));
+                m_database.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", rows.action.text, nameOf(rows.set),
+                               ++position, stored(row), row.table, keyText(row.key));
         }
         store::trackOpenRows(m_database, change);
         writeMessages(change);
@@ -129,6 +132,8 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
                            toBytes(reply.reply));
         if (!replies.empty())
             m_database.run("DELETE FROM replies WHERE time < ?", time - replyLifetime.count());
+        for (const SessionId& id : change.erasures)
+            erase(id);
         m_database.run("COMMIT");
         return Done{};
     });

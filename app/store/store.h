@@ -9,7 +9,7 @@ struct StoredReply
 {
     QString commandKey;
     QString commandDigest;
-    Json reply;
+    Json reply; ///< Null once its session has been deleted.
 };
 
 /// The writer of a workspace's store. Only the engine's thread uses it.
@@ -38,8 +38,12 @@ public:
     /// Writes everything durably, or nothing. On success the change's messages and events are as clients see them:
     /// events chained, long texts cut to their start, and the messages that it delivers added.
     Result<> commit(Change& change, const std::vector<StoredReply>& replies, qint64 lastNumber, Timestamp now);
+    /// Rewrites the store's files if a commit has erased a session, so that none of its text is left in them. It takes
+    /// time in proportion to the store's size.
+    Result<> sweep();
 
 private:
+    void erase(const SessionId& id);
     void addSession(Session session, State& state);
     void writeRecords(const State& records);
     void writeMessages(Change& change);

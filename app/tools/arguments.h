@@ -4,8 +4,8 @@
 /// otherwise have to ignore or guess. A refusal is thrown as an `Error`, which `caught` turns back into a Result
 /// before it leaves this folder.
 
-#include "app/sources/ontology.h"
 #include "models/domain/json.h"
+#include "models/domain/ontology.h"
 
 namespace belay::arguments {
 

@@ -71,6 +71,14 @@ QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
         .arg(left, nameOf(condition.op), right);
 }
 
+QString anywhereSql(const ObjectQuery& query, Json& values)
+{
+    QStringList tests;
+    for (const QString& field : query.fields)
+        tests << conditionSql({.field = field, .op = Comparison::Contains, .value = query.anywhere}, values);
+    return '(' + tests.join(" OR ") + ')';
+}
+
 QString aggregateSql(const ObjectQuery::Aggregate& aggregate)
 {
     if (aggregate.field.isEmpty())
@@ -118,6 +126,8 @@ Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
         aggregates << aggregateSql(aggregate);
     for (const auto& condition : query.where)
         conditions << conditionSql(condition, read.values);
+    if (!query.anywhere.isEmpty())
+        conditions << anywhereSql(query, read.values);
     for (const auto& order : query.orderBy)
         orders << orderSql(query, order);
 
@@ -126,6 +136,8 @@ Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
     read.sql = clause("SELECT ", fields + aggregates) + " FROM " + identifier(query.type) + " AS t"
         + clause(" WHERE ", conditions, " AND ") + clause(" GROUP BY ", query.grouped ? fields : QStringList())
         + clause(" ORDER BY ", orders) + " LIMIT " + QString::number(limit);
+    if (query.skip > 0)
+        read.sql += " OFFSET " + QString::number(query.skip);
 
     read.objects = queryAsJson(query, limit);
     Result<Rows> rows = source.read(read);

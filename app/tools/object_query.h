@@ -51,6 +51,8 @@ struct ObjectQuery
     std::vector<Condition> where;
     std::vector<Order> orderBy;
     std::optional<qint64> limit;
+    qint64 skip = 0;
+    QString anywhere; ///< Text that one of `fields` must contain.
 };
 
 /// Every field of every object, in the order of the key.

@@ -7,14 +7,18 @@
 #include <QLockFile>
 
 namespace belay {
-namespace {
 
-Result<QString> perUserWorkspace(const QProcessEnvironment& environment)
+QString userDataFolder(const QProcessEnvironment& environment)
 {
     QString data = environment.value("XDG_DATA_HOME");
     if (!QDir::isAbsolutePath(data))
         data = environment.value("HOME", QDir::homePath()) + "/.local/share";
-    const QDir parent(data + "/belay");
+    return QDir::cleanPath(data + "/belay");
+}
+
+Result<QString> perUserWorkspace(const QProcessEnvironment& environment)
+{
+    const QDir parent(userDataFolder(environment));
     const QString folder = QDir::cleanPath(parent.absoluteFilePath("workspace"));
     if (QFile::exists(configPath(folder)))
         return folder;
@@ -32,14 +36,17 @@ Result<QString> perUserWorkspace(const QProcessEnvironment& environment)
     return folder;
 }
 
-} // namespace
+bool namesWorkspace(const QString& option, const QProcessEnvironment& environment)
+{
+    return !option.isEmpty() || !environment.value("BELAY_WORKSPACE").isEmpty() || QFile::exists(configPath("."));
+}
 
 Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& environment)
 {
-    const QString named = option.isEmpty() ? environment.value("BELAY_WORKSPACE") : option;
-    if (named.isEmpty() && !QFile::exists(configPath(".")))
+    if (!namesWorkspace(option, environment))
         return perUserWorkspace(environment);
 
+    const QString named = option.isEmpty() ? environment.value("BELAY_WORKSPACE") : option;
     const QFileInfo place(named.isEmpty() ? "." : named);
     const bool isTheFile = place.isFile() && place.fileName() == "belay.json";
     const QString folder = QDir::cleanPath(isTheFile ? place.absolutePath() : place.absoluteFilePath());

@@ -10,6 +10,12 @@ namespace belay {
 /// if it holds `belay.json`, else a per-user one, which is first filled with the demo data.
 Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& environment);
 
+/// Whether one of the first three applies.
+bool namesWorkspace(const QString& option, const QProcessEnvironment& environment);
+Result<QString> perUserWorkspace(const QProcessEnvironment& environment);
+/// Where Belay keeps the workspaces that it makes itself.
+QString userDataFolder(const QProcessEnvironment& environment);
+
 /// The folder for Belay's own state, made with mode 0700 if it is missing.
 Result<QString> stateFolder(const QString& workspace);
 

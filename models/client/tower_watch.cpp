@@ -4,7 +4,8 @@ namespace belay {
 
 bool touchesTower(const Update& update)
 {
-    return update.towerChanged || !update.sessions.empty() || !update.actions.empty();
+    return update.towerChanged || !update.sessions.empty() || !update.actions.empty()
+        || !deletedSessions(update).empty();
 }
 
 TowerWatch::TowerWatch(Connection& connection, QObject* parent) : QObject(parent), m_connection(&connection)

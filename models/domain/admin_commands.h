@@ -2,6 +2,7 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
+#include "models/domain/ids.h"
 #include "models/domain/rule.h"
 
 namespace belay {
@@ -63,6 +64,18 @@ struct DeleteAgent
     QString agent;
 
     static void fields(auto& self, auto field) { field("agent", self.agent); }
+};
+
+/// Erases a session that is neither running nor paused, with all text that came from it. Its actions and events stay.
+struct DeleteSession
+{
+    static constexpr auto name = "delete_session";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Done;
+
+    SessionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
 };
 
 struct ClearMemory

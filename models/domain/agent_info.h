@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/ids.h"
 #include "models/domain/timestamp.h"
 
 #include <QStringList>
@@ -52,6 +53,7 @@ struct Memory
     QString agent;
     QString text;
     Timestamp time;
+    SessionId sessionId; ///< Where it was written. Deleting that session erases it.
 
     static void fields(auto& self, auto field)
     {
@@ -59,6 +61,7 @@ struct Memory
         field("agent", self.agent);
         field("text", self.text);
         field("time", self.time);
+        field("session_id", self.sessionId);
     }
 };
 

@@ -12,10 +12,10 @@
 
 namespace belay {
 
-using Command =
-    std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
-                 AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
-                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
-                 ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction>;
+using Command = std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession,
+                             ControlAll, SetBudget, AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole,
+                             ProposeAction, ApproveAction, RejectAction, EditAction, ResolveAction, AddToken,
+                             RevokeToken, SaveAgent, DeleteAgent, ClearMemory, DeleteSession, ExecuteAction, AddRule,
+                             RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction>;
 
 } // namespace belay

@@ -50,6 +50,7 @@ enum class EventType {
     AgentSaved,
     AgentDeleted,
     MemoryCleared,
+    SessionDeleted,
     RuleAdded,
     RuleRevoked,
     CallDenied,
@@ -67,8 +68,8 @@ constexpr auto enumNames(EventType /*tag*/)
         "command_queued",    "command_delivered", "agent_spawned",    "agent_finished",  "agent_paused",
         "agent_resumed",     "agent_stopped",     "milestone_posted", "note_sent",       "question_asked",
         "question_answered", "budget_set",        "suspect_marked",   "drill_evaluated", "drill_revealed",
-        "agent_saved",       "agent_deleted",     "memory_cleared",   "rule_added",      "rule_revoked",
-        "call_denied",       "action_undone"};
+        "agent_saved",       "agent_deleted",     "memory_cleared",   "session_deleted", "rule_added",
+        "rule_revoked",      "call_denied",       "action_undone"};
 }
 
 /// In rising order of urgency.

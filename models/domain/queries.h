@@ -4,6 +4,8 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
+#include "models/domain/browsing.h"
+#include "models/domain/findings.h"
 #include "models/domain/review.h"
 #include "models/domain/source_queries.h"
 #include "models/domain/statistics.h"
@@ -146,6 +148,25 @@ struct ListMessages
     }
 };
 
+/// Newest first. A page searches only so far, so it may be empty and still have a `next`.
+struct SearchMessages
+{
+    static constexpr auto name = "search_messages";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<SearchHit>;
+
+    QString text; ///< Words, or phrases in double quotes. A message must hold them all, in any case.
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("text", self.text);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
 struct TextPage
 {
     QString text;
@@ -247,6 +268,7 @@ struct ListEvents
     Order order = Order::OldestFirst;
     Cursor after; ///< An event's `seq`.
     int limit = defaultPageSize;
+    AuditFilter filter;
 
     static void fields(auto& self, auto field)
     {
@@ -254,7 +276,27 @@ struct ListEvents
         field("session", self.session);
         field("text", self.text);
         field("severity", self.minSeverity);
+        AuditFilter::fields(self.filter, field);
         field("order", self.order);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+/// Newest first. The filter's actor may have proposed or approved.
+struct ListWrites
+{
+    static constexpr auto name = "list_writes";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<RowWrite>;
+
+    AuditFilter filter;
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        AuditFilter::fields(self.filter, field);
         field("after", self.after);
         field("limit", self.limit);
     }
@@ -368,11 +410,11 @@ struct ListTallies
     }
 };
 
-using Query =
-    std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
-                 ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
-                 GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, ListTools, ListToolServers, ListRules, GetCall,
-                 TallyChanges, ListOverlaps, DescribeSource, QuerySource>;
+using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
+                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
+                           GetStatistics, ListTallies, ListWrites, SearchMessages, OutlineCatalog, BrowseObjects,
+                           GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, ListTools, ListToolServers, ListRules,
+                           GetCall, TallyChanges, ListOverlaps, DescribeSource, QuerySource>;
 
 /// These wait on a source or a tool server, so the engine hands them to its workers.
 template<class Q>

@@ -53,6 +53,17 @@ struct Update
     }
 };
 
+/// A client must let go of whatever it shows of these.
+inline std::vector<SessionId> deletedSessions(const Update& update)
+{
+    std::vector<SessionId> ids;
+    for (const Event& event : update.events) {
+        if (event.type == EventType::SessionDeleted)
+            ids.push_back(event.sessionId);
+    }
+    return ids;
+}
+
 /// Text that a model is still writing. It is never stored: that turn's assistant message replaces it.
 struct Delta
 {

@@ -2,6 +2,7 @@
 
 #include "models/domain/cell.h"
 #include "models/domain/text.h"
+#include "models/items/wording.h"
 
 #include <QRegularExpression>
 
@@ -95,10 +96,11 @@ QString CellWording::kind(const Json& cell)
     if (cell.is_null())
         return tr("No value");
     if (cell.is_string())
-        return tr("Text, %1").arg(counted(stringIn(cell).toUcs4().size(), "character"));
+        return tr("Text, %1")
+            .arg(Wording::count(stringIn(cell).toUcs4().size(), tr("%1 character"), tr("%1 characters")));
     if (!bytesKey(cell))
         return cell.is_number_integer() ? tr("Integer") : tr("Real number");
-    const QString size = counted(contentOf(cell).size() / 2, "byte");
+    const QString size = Wording::count(contentOf(cell).size() / 2, tr("%1 byte"), tr("%1 bytes"));
     return cell.contains("blob") ? tr("Blob, %1").arg(size) : tr("Text that is not UTF-8, %1").arg(size);
 }
 

@@ -17,11 +17,11 @@ EventsModel::EventsModel(Connection& connection, QObject* parent)
     startOver();
 }
 
-void EventsModel::setFilter(const QString& text, Severity minSeverity)
+void EventsModel::setFilter(const QString& text, Severity minSeverity, const AuditFilter& filter)
 {
-    if (text == m_filter.text && minSeverity == m_filter.minSeverity)
+    if (text == m_filter.text && minSeverity == m_filter.minSeverity && filter == m_filter.filter)
         return;
-    m_filter = {.text = text, .minSeverity = minSeverity};
+    m_filter = {.text = text, .minSeverity = minSeverity, .filter = filter};
     startOver();
 }
 

@@ -18,7 +18,7 @@ public:
 
     explicit EventsModel(Connection& connection, QObject* parent = nullptr);
 
-    void setFilter(const QString& text, Severity minSeverity);
+    void setFilter(const QString& text, Severity minSeverity, const AuditFilter& filter = {});
     [[nodiscard]] const ListEvents& filter() const { return m_filter; }
 
     /// New events are added only while following, so that the rows stay put under someone who reads them.

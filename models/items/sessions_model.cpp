@@ -7,6 +7,10 @@ namespace belay {
 SessionsModel::SessionsModel(Connection& connection, QObject* parent)
     : RecordsModel(connection, {}, &Update::sessions, Order::NewestFirst, Paging::OnDemand, parent)
 {
+    connect(&connection, &Connection::updated, this, [this](const Update& update) {
+        if (!deletedSessions(update).empty())
+            refresh();
+    });
     requestPage({});
 }
 

@@ -45,7 +45,8 @@ QVariant ToolServersModel::data(const QModelIndex& index, int role) const
         return {};
     if (server.state != ToolServerState::Ready)
         return wordFor(server.state);
-    return tr("%1, %2").arg(wordFor(server.state), counted(std::ssize(server.tools), "tool"));
+    return tr("%1, %2").arg(wordFor(server.state),
+                            Wording::count(std::ssize(server.tools), tr("%1 tool"), tr("%1 tools")));
 }
 
 QString ToolServersModel::wordFor(ToolServerState state)

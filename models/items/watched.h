@@ -19,6 +19,8 @@ public:
                 if (record.id == m_id)
                     take(record);
             }
+            if (!deletedSessions(update).empty())
+                read();
         });
         connect(&connection, &Connection::stateChanged, this, [this](ConnectionState state) {
             if (state == ConnectionState::Connected)
@@ -56,6 +58,8 @@ private:
     {
         if (record)
             m_record = *record;
+        else if (record.error().code == ErrorCode::NotFound)
+            m_record.reset();
         m_error = m_record ? QString() : record.error().message;
         m_changed();
     }

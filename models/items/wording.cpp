@@ -124,6 +124,11 @@ QString Wording::number(qint64 value)
     return QLocale(QLocale::English).toString(value);
 }
 
+QString Wording::count(qint64 value, const QString& one, const QString& many)
+{
+    return (value == 1 ? one : many).arg(number(value));
+}
+
 QString Wording::moment(Timestamp time)
 {
     return localTime(time, "HH:mm", "MMM d, HH:mm");

@@ -30,6 +30,8 @@ public:
     static QString members(const Json& object);
 
     static QString number(qint64 value);
+    /// The number, put into whichever of the two translated forms suits it.
+    static QString count(qint64 value, const QString& one, const QString& many);
     /// Local time, with the date unless it is today.
     static QString moment(Timestamp time);
     static QString exactMoment(Timestamp time);

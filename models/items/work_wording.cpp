@@ -1,6 +1,5 @@
 #include "models/items/work_wording.h"
 
-#include "models/domain/text.h"
 #include "models/items/wording.h"
 
 #include <QLocale>
@@ -33,13 +32,13 @@ QString WorkWording::budget(const Budget& budget)
 {
     QStringList limits;
     if (budget.tokens)
-        limits << counted(*budget.tokens, "token");
+        limits << Wording::count(*budget.tokens, tr("%1 token"), tr("%1 tokens"));
     if (budget.cost)
         limits << tr("cost %1").arg(money(*budget.cost));
     if (budget.modelCalls)
-        limits << counted(*budget.modelCalls, "model call");
+        limits << Wording::count(*budget.modelCalls, tr("%1 model call"), tr("%1 model calls"));
     if (budget.rows)
-        limits << counted(*budget.rows, "changed row");
+        limits << Wording::count(*budget.rows, tr("%1 changed row"), tr("%1 changed rows"));
     return limits.join(", ");
 }
 

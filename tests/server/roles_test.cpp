@@ -92,6 +92,10 @@ const std::map<QString, Expectation>& expectations()
         {"POST /actions/{id}/resolve", {"oa", 409, R"({"outcome": "failed"})"}},
         {"GET /tower", {"voa", 200}},
         {"GET /audit", {"voa", 200}},
+        {"GET /audit/writes", {"voa", 200}},
+        {"GET /search", {"voa", 400}},
+        {"GET /sessions/{id}/export", {"voa", 200}},
+        {"DELETE /sessions/{id}", {"oa", 200}},
         {"GET /audit/verify", {"voa", 200}},
         {"GET /ws", {"voa", 101}},
         {"POST /tokens", {"a", 201, R"({"name": "new", "role": "admin"})"}},
@@ -183,7 +187,7 @@ class RolesTest : public QObject
             return path.replace("{agent}", must(m_rig.send(SaveAgent{"clerk", "{}"})).name);
         if (!path.contains('{'))
             return path;
-        const Session session = sessionFor(path);
+        const Session session = route.method == "DELETE" ? must(m_rig.send(StartSession{})) : sessionFor(path);
         if (path.endsWith("/resume"))
             must(m_rig.send(PauseSession{session.id}));
         if (path.contains("{seq}"))

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QProcess>
 #include <QSettings>
+#include <QStackedWidget>
 #include <QWindow>
 
 using namespace belay;
@@ -149,10 +150,21 @@ private slots:
         }
         // Two widgets may each have a key that works only while they have the focus, since they never both do.
         const auto isOwnKey = [](const QAction* action) { return action->shortcutContext() == Qt::WidgetShortcut; };
+        // Nor are two pages ever on screen together.
+        const auto areOnTwoPages = [](const QAction* one, const QAction* other) {
+            const auto pageOf = [](const QObject* object) {
+                const QObject* page = nullptr;
+                for (; object; object = object->parent())
+                    page = qobject_cast<QStackedWidget*>(object->parent()) ? object : page;
+                return page;
+            };
+            return pageOf(one) && pageOf(other) && pageOf(one) != pageOf(other);
+        };
         QMultiHash<QKeySequence, const QAction*> keys;
         for (const QAction* action : window.window().findChildren<QAction*>()) {
             for (const QAction* other : keys.values(action->shortcut()))
-                QVERIFY2(isOwnKey(action) && isOwnKey(other) && action->parent() != other->parent(),
+                QVERIFY2(areOnTwoPages(action, other)
+                             || (isOwnKey(action) && isOwnKey(other) && action->parent() != other->parent()),
                          qPrintable(action->text() + " and " + other->text()));
             if (!action->shortcut().isEmpty())
                 keys.insert(action->shortcut(), action);

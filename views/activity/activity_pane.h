@@ -4,10 +4,11 @@
 #include "models/items/workspace_model.h"
 
 #include <QComboBox>
-#include <QLineEdit>
-#include <QTableView>
 
 namespace belay {
+
+class EventLog;
+class FilterField;
 
 /// The audit as a live log. It follows new events only while it is scrolled to the top.
 class ActivityPane : public QWidget
@@ -26,12 +27,11 @@ private:
     void setUpFilter();
     void applyFilter();
     void setFollowing(bool following);
-    void chooseExportFile();
 
     WorkspaceModel& m_workspace;
     EventsModel* m_model;
-    QTableView* m_log = new QTableView;
-    QLineEdit* m_text = new QLineEdit;
+    EventLog* m_log;
+    FilterField* m_text;
     QComboBox* m_level = new QComboBox;
     QAction* m_follow;
     QAction* m_export;

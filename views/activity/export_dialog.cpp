@@ -1,6 +1,8 @@
 #include "views/activity/export_dialog.h"
 
-#include "models/domain/text.h"
+#include "models/items/wording.h"
+
+#include <QFileDialog>
 
 namespace belay {
 
@@ -12,12 +14,13 @@ ExportDialog::ExportDialog(Connection& connection, const ListEvents& filter, con
         failToWrite();
         return;
     }
-    if (!filter.text.isEmpty() || filter.minSeverity != Severity::Info)
+    if (!filter.text.isEmpty() || filter.minSeverity != Severity::Info || filter.filter != AuditFilter{})
         addText(tr("Only the events that match the filter are included."));
     const AuditFormat format = path.endsWith(".csv", Qt::CaseInsensitive) ? AuditFormat::Csv : AuditFormat::JsonLines;
     m_export = std::make_unique<AuditExport>(connection, m_file, format, filter);
     const auto showProgress = [this](qint64 events) {
-        m_progress->display(tr("Writing: %1 so far. Closing cancels the export.").arg(counted(events, "event")));
+        m_progress->display(tr("Writing: %1 so far. Closing cancels the export.")
+                                .arg(Wording::count(events, tr("%1 event"), tr("%1 events"))));
     };
     connect(m_export.get(), &AuditExport::progressed, this, showProgress);
     connect(m_export.get(), &AuditExport::finished, this, &ExportDialog::finish);
@@ -32,12 +35,33 @@ void ExportDialog::finish(const Result<qint64>& events)
     else if (!m_file.commit())
         failToWrite();
     else
-        m_progress->display(tr("Wrote %1 to %2").arg(counted(*events, "event"), m_file.fileName()));
+        m_progress->display(
+            tr("Wrote %1 to %2").arg(Wording::count(*events, tr("%1 event"), tr("%1 events")), m_file.fileName()));
 }
 
 void ExportDialog::failToWrite()
 {
     refuse(tr("Cannot write %1: %2. Choose another place.").arg(m_file.fileName(), m_file.errorString()));
+}
+
+void exportAudit(Connection& connection, const ListEvents& filter, QWidget* parent)
+{
+    const QStringList kinds{ExportDialog::tr("JSON Lines, with changed rows (*.jsonl)"),
+                            ExportDialog::tr("CSV (*.csv)")};
+    auto* chooser = new QFileDialog(parent, ExportDialog::tr("Export the audit"));
+    chooser->setObjectName("exportChooser");
+    chooser->setAttribute(Qt::WA_DeleteOnClose);
+    chooser->setAcceptMode(QFileDialog::AcceptSave);
+    chooser->setNameFilters(kinds);
+    chooser->setDefaultSuffix("jsonl");
+    chooser->selectFile("audit");
+    QObject::connect(chooser, &QFileDialog::filterSelected, chooser, [chooser, kinds](const QString& kind) {
+        chooser->setDefaultSuffix(kind == kinds.last() ? "csv" : "jsonl");
+    });
+    QObject::connect(chooser, &QFileDialog::fileSelected, parent, [&connection, filter, parent](const QString& path) {
+        (new ExportDialog(connection, filter, path, parent))->open();
+    });
+    chooser->open();
 }
 
 } // namespace belay

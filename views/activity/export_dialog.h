@@ -25,4 +25,7 @@ private:
     std::unique_ptr<AuditExport> m_export;
 };
 
+/// Asks where to, and writes the events that match the filter.
+void exportAudit(Connection& connection, const ListEvents& filter, QWidget* parent);
+
 } // namespace belay

@@ -218,7 +218,7 @@ void ActionCard::showOverlap()
     }
     m_overlap->display(statusOf(Severity::Attention),
                        tr("It shares %1 with %2. Whichever runs first may make the rest stale.")
-                           .arg(counted(overlap->rows, "row"), others.join(", ")));
+                           .arg(Wording::count(overlap->rows, tr("%1 row"), tr("%1 rows")), others.join(", ")));
 }
 
 void ActionCard::showDetails()

@@ -13,7 +13,8 @@
 namespace belay {
 
 TogetherDialog::TogetherDialog(Connection& connection, std::vector<Card> cards, QWidget* parent)
-    : Dialog("togetherDialog", tr("Decide %1").arg(counted(std::ssize(cards), "card")), parent),
+    : Dialog("togetherDialog", tr("Decide %1").arg(Wording::count(std::ssize(cards), tr("%1 card"), tr("%1 cards"))),
+             parent),
       m_connection(connection),
       m_cards(std::move(cards)),
       m_card(new CardBody(connection)),
@@ -23,8 +24,9 @@ TogetherDialog::TogetherDialog(Connection& connection, std::vector<Card> cards, 
     qint64 rows = 0;
     for (const Card& card : m_cards)
         rows += card.action.kind == ActionKind::Rows ? card.action.changeCount : 0;
-    addText((rows > 0 ? tr("They change %1 in all. ").arg(counted(rows, "row")) : QString())
-            + tr("Each is decided by itself, from the top, and has its own outcome."));
+    addText(
+        (rows > 0 ? tr("They change %1 in all. ").arg(Wording::count(rows, tr("%1 row"), tr("%1 rows"))) : QString())
+        + tr("Each is decided by itself, from the top, and has its own outcome."));
     setUpCards();
     m_reason->setObjectName("rejectReason");
     m_reason->setAccessibleName(tr("Reason, if you reject them"));

@@ -10,6 +10,7 @@ namespace belay {
 namespace {
 
 constexpr auto listedProperty = "listedInPalette";
+constexpr int railWidth = 80;
 
 } // namespace
 
@@ -79,6 +80,8 @@ QSize Button::sizeHint() const
 {
     if (m_look == IconOnly)
         return {controlHeight, controlHeight};
+    if (m_look == Rail)
+        return {railWidth, 52};
     const int icon = m_icon.isEmpty() ? 0 : iconExtent + space::xs;
     const int text = QFontMetrics(fontOf(type())).horizontalAdvance(accessibleName());
     const int arrow = m_look == Menu ? iconExtent : 0;
@@ -112,10 +115,27 @@ void Button::paintFace(QPainter& painter) const
     }
 }
 
+void Button::paintOnRail(QPainter& painter) const
+{
+    const QRect icon(0, space::s, width(), 20);
+    paintIcon(painter, icon, m_icon, colorOf(isChecked() ? Tone::Accent : Tone::Muted), icon.height() - 2);
+    paintLine(painter, QRect(0, icon.bottom() + 2, width(), 18), accessibleName(), Type::Small,
+              isChecked() ? Tone::Text : Tone::Muted, Qt::AlignHCenter);
+    if (m_detail.isEmpty())
+        return;
+    const int digits = QFontMetrics(fontOf(Type::SmallStrong)).horizontalAdvance(m_detail);
+    QRect badge(width() / 2 + space::xs, 2, std::max(digits + space::s, space::l), space::l);
+    badge.moveRight(std::min(badge.right(), width() - 1));
+    paintBox(painter, badge, colorOf(Tone::Attention));
+    paintLine(painter, badge, m_detail, Type::SmallStrong, Tone::Surface, Qt::AlignHCenter);
+}
+
 void Button::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     paintFace(painter);
+    if (m_look == Rail)
+        return paintOnRail(painter);
     const Tone tone = !isEnabled() ? Tone::Outline : m_look == Filled ? Tone::Surface : Tone::Text;
     const QColor iconColor = colorOf(tone == Tone::Text && !isChecked() ? Tone::Muted : tone);
     if (m_look == IconOnly)

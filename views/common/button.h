@@ -31,6 +31,7 @@ public:
         IconOnly,
         Row, ///< As wide as its place, with the text at the left.
         OutlinedRow,
+        Rail, ///< The icon above the text.
     };
 
     Button(QAction* action, Look look, QString icon = {});
@@ -46,6 +47,7 @@ private:
     [[nodiscard]] bool isRow() const { return m_look == Row || m_look == OutlinedRow; }
     [[nodiscard]] Type type() const { return m_look == Filled || m_look == Menu ? Type::Strong : Type::Body; }
     void paintFace(QPainter& painter) const;
+    void paintOnRail(QPainter& painter) const;
     void paintEvent(QPaintEvent* event) override;
     void actionEvent(QActionEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

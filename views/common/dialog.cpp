@@ -59,6 +59,11 @@ QAction* Dialog::addConfirmation(const QString& text)
     return m_confirm;
 }
 
+void Dialog::addSideButton(QAction* action)
+{
+    m_buttons->insertWidget(0, new Button(action, Button::Outlined));
+}
+
 void Dialog::setBusy()
 {
     m_refusal->clear();

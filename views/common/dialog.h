@@ -23,14 +23,17 @@ public:
     QAction* addConfirmation(const QString& text);
     /// Adds a button that Enter presses only while it has the focus.
     void addButton(QWidget* button) { m_buttons->addWidget(button); }
+    /// Adds a button at the left, apart from those that close the dialog.
+    void addSideButton(QAction* action);
     /// Holds the confirmation back while a command is under way.
     void setBusy();
     /// Shows why the command was refused. What was typed stays.
     void refuse(const QString& reason);
 
-private:
+protected:
     void keyPressEvent(QKeyEvent* event) override;
 
+private:
     QBoxLayout* m_body;
     QBoxLayout* m_buttons;
     Banner* m_refusal;

@@ -45,7 +45,7 @@ void ServerDetails::display(const ToolServerInfo& server, bool seesLog)
     if (!server.revision.isEmpty())
         facts << tr("MCP %1").arg(Wording::line(server.revision));
     if (server.restarts > 0)
-        facts << counted(server.restarts, "restart");
+        facts << Wording::count(server.restarts, tr("%1 restart"), tr("%1 restarts"));
     facts << Wording::line(server.location);
 
     m_name->setText(Wording::line(server.name));

@@ -1,6 +1,5 @@
 #include "views/sessions/budget_dialog.h"
 
-#include "models/domain/text.h"
 #include "models/items/wording.h"
 #include "models/items/work_wording.h"
 #include "views/common/layout.h"
@@ -74,7 +73,8 @@ BudgetDialog::BudgetDialog(Connection& connection, const Session& session, QWidg
                "currency of the prices in belay.json. A proposal past the changed rows cannot be approved.\n\nUsed so "
                "far: %1, %2, %3, %4.")
                 .arg(Wording::tokens(session.usage), WorkWording::cost(session.usage),
-                     counted(session.currentTurn, "model call"), counted(session.changedRows, "changed row")));
+                     Wording::count(session.currentTurn, tr("%1 model call"), tr("%1 model calls")),
+                     Wording::count(session.changedRows, tr("%1 changed row"), tr("%1 changed rows"))));
     auto* fields = new BudgetFields(session.budget, tr("No limit"));
     body()->addWidget(fields);
     fields->setFocus();

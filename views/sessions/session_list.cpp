@@ -57,6 +57,7 @@ SessionList::SessionList(Connection& connection, Ticker& ticker) : m_model(new S
         ticker.setAnimated(viewport(), m_model->anyWorking());
     };
     connect(m_model, &SessionsModel::rowsInserted, this, follow);
+    connect(m_model, &SessionsModel::rowsRemoved, this, follow);
     connect(m_model, &SessionsModel::dataChanged, this, follow);
 }
 

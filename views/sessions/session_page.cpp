@@ -9,6 +9,7 @@
 #include "views/sessions/drill_bar.h"
 #include "views/sessions/member_bar.h"
 #include "views/sessions/question_panel.h"
+#include "views/sessions/session_menu.h"
 #include "views/sessions/start_dialog.h"
 #include "views/sessions/transcript_view.h"
 #include "views/sessions/welcome.h"
@@ -35,6 +36,7 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
       m_stop(addControl<StopSession>("stopSession", tr("Stop"), Qt::CTRL | Qt::Key_Period)),
       m_budget(addCommand(this, "setBudget", tr("Budget…"), Qt::CTRL | Qt::Key_B)),
       m_configure(addCommand(this, "configureSession", tr("Crew, model or budget…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N)),
+      m_menu(new SessionMenu(workspace, m_refusal)),
       m_welcome(new Welcome(workspace, *m_agents, m_configure)),
       m_members(new MemberBar(workspace)),
       m_drill(new DrillBar(workspace)),
@@ -59,9 +61,9 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
 
 void SessionPage::arrange()
 {
-    QWidget* header =
-        paneHeader({Grow{m_title}, new Button(m_budget, Button::Quiet), new Button(m_pause, Button::Outlined, "pause"),
-                    new Button(m_resume, Button::Outlined, "play"), new Button(m_stop, Button::Outlined, "stop")});
+    QWidget* header = paneHeader(
+        {Grow{m_title}, new Button(m_budget, Button::Quiet), new Button(m_pause, Button::Outlined, "pause"),
+         new Button(m_resume, Button::Outlined, "play"), new Button(m_stop, Button::Outlined, "stop"), m_menu});
     m_factsRow = boxed(row({m_status, Grow{m_facts}}, space::s, {space::l, 0, space::l, space::s}));
     QWidget* input = boxed(column({m_question, m_refusal, m_composer}));
     input->setMaximumWidth(760);
@@ -78,6 +80,10 @@ void SessionPage::connectParts()
     connect(m_agents, &AgentsModel::modelReset, this, &SessionPage::showSession);
     connect(&m_composer->recipient(), &Choice::chosen, this, &SessionPage::showControls);
     connect(m_members, &MemberBar::memberChosen, m_transcript, &TranscriptModel::showOnly);
+    connect(&m_workspace.connection(), &Connection::updated, this, [this](const Update& update) {
+        if (std::ranges::count(deletedSessions(update), sessionId()) > 0)
+            open({});
+    });
     connect(m_configure, &QAction::triggered, this, &SessionPage::configure);
     connect(m_raiseBudget, &QAction::triggered, m_budget, &QAction::trigger);
     connect(m_budget, &QAction::triggered, this, [this] {
@@ -109,6 +115,11 @@ void SessionPage::open(const SessionId& id, std::optional<Session> known)
         m_agents->refresh();
     }
     emit opened(id);
+}
+
+void SessionPage::reveal(qint64 seq)
+{
+    m_view->reveal(seq);
 }
 
 template<class C>
@@ -172,6 +183,7 @@ void SessionPage::showSession()
     const bool isNew = sessionId().isEmpty();
     const Session shown = session.value_or(Session{.id = sessionId()});
     m_transcript->setSession(shown);
+    m_menu->display(session);
     m_members->display(shown);
     m_drill->display(shown);
     m_question->display(shown);
@@ -257,7 +269,7 @@ QString SessionPage::composerHint() const
         const WorkspaceInfo& info = m_workspace.info();
         const int row = m_agents->rowOf(agent);
         if (row < 0 ? info.offline : m_agents->at(row).offline)
-            return tr("Offline model: rule-based. Name a real one in belay.json");
+            return tr("Offline model: rule-based");
         return Wording::line(row < 0 ? info.model : m_agents->at(row).model);
     }
     if (!agent.isEmpty())

@@ -13,6 +13,7 @@ class Composer;
 class DrillBar;
 class MemberBar;
 class QuestionPanel;
+class SessionMenu;
 class TranscriptView;
 class Welcome;
 
@@ -26,6 +27,8 @@ public:
 
     /// An empty id means a new session.
     void open(const SessionId& id, std::optional<Session> known = {});
+    /// Scrolls to that message of the open session, once it has loaded.
+    void reveal(qint64 seq);
     [[nodiscard]] const SessionId& sessionId() const { return m_session.id(); }
 
 signals:
@@ -73,6 +76,7 @@ private:
     QWidget* m_factsRow = nullptr;
     Banner* m_reason = new Banner("sessionReason", Banner::FullWidth);
     Banner* m_refusal = new Banner("sessionRefusal");
+    SessionMenu* m_menu;
     Welcome* m_welcome;
     MemberBar* m_members;
     DrillBar* m_drill;

@@ -55,6 +55,7 @@ TranscriptView::TranscriptView(Connection& connection, TranscriptModel& model)
     });
     connect(&model, &TranscriptModel::loadingChanged, this, [this] {
         executeDelayedItemsLayout();
+        seek();
         loadEarlierIfAtTop();
     });
 }
@@ -62,8 +63,32 @@ TranscriptView::TranscriptView(Connection& connection, TranscriptModel& model)
 void TranscriptView::followTail()
 {
     m_atTail = true;
+    m_sought = 0;
     m_fromBottom.reset();
     keepPlace();
+}
+
+void TranscriptView::reveal(qint64 seq)
+{
+    m_sought = seq;
+    seek();
+}
+
+void TranscriptView::seek()
+{
+    if (m_sought == 0 || m_model.isLoading() || m_model.error())
+        return;
+    for (int row = 0; row < m_model.rowCount(); ++row) {
+        const TranscriptEntry& entry = m_model.at(row);
+        if ((entry.message && entry.message->seq == m_sought) || (entry.result && entry.result->seq == m_sought)) {
+            m_sought = 0;
+            m_fromBottom.reset();
+            setCurrentIndex(m_model.index(row, 0));
+            setFocus();
+            return scrollTo(currentIndex(), PositionAtCenter);
+        }
+    }
+    m_model.loadMore();
 }
 
 void TranscriptView::keepPlace()

@@ -15,6 +15,8 @@ public:
     TranscriptView(Connection& connection, TranscriptModel& model);
 
     void followTail();
+    /// Loads earlier messages until it has that one, and selects it.
+    void reveal(qint64 seq);
 
 signals:
     void actionRequested(const belay::ActionId& id);
@@ -32,6 +34,7 @@ private:
     void open(const TranscriptEntry& entry);
     void copy();
     void keepPlace();
+    void seek();
     void loadEarlierIfAtTop();
 
     void dataChanged(const QModelIndex& first, const QModelIndex& last, const QList<int>& roles) override;
@@ -51,6 +54,7 @@ private:
     QAction* m_copy;
     QAction* m_open;
     QPoint m_pressedAt;
+    qint64 m_sought = 0;
     bool m_atTail = true;
     std::optional<int> m_fromBottom; ///< Where to stay while earlier rows are added.
 };

@@ -3,7 +3,7 @@
 /// The servers that an operator has asked to keep. A server's address is in the settings, and its link, which
 /// holds the token, only ever in the system's keychain. A reply is dropped once its `context` is gone.
 
-#include "models/client/connection.h"
+#include "views/setup/keychain.h"
 
 namespace belay {
 
@@ -11,8 +11,6 @@ namespace belay {
 QString addressOf(const QString& link);
 
 QStringList savedServers();
-/// Fails if there is no keychain to keep links in.
-void probeKeychain(QObject* context, const Callback<Done>& done);
 /// On failure nothing is saved.
 void saveServer(const QString& link, QObject* context, const Callback<Done>& done);
 void readSavedLink(const QString& address, QObject* context, const Callback<QString>& done);

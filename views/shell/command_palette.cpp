@@ -38,7 +38,7 @@ public:
 
 } // namespace
 
-CommandPalette::CommandPalette(QWidget* window) : QDialog(window, Qt::Popup)
+CommandPalette::CommandPalette(QWidget* window, bool searches) : QDialog(window, Qt::Popup), m_searches(searches)
 {
     setObjectName("commandPalette");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -46,7 +46,7 @@ CommandPalette::CommandPalette(QWidget* window) : QDialog(window, Qt::Popup)
         m_commands.emplace_back(command);
     m_search->setObjectName("commandSearch");
     m_search->setAccessibleName(tr("Command"));
-    m_search->setPlaceholderText(tr("Type a command"));
+    m_search->setPlaceholderText(searches ? tr("Type a command, or words to search for") : tr("Type a command"));
     m_search->setTextMargins(space::xs, 0, space::xs, 0);
     setUpList(m_list, "commands", tr("Commands"));
     m_list->setFocusPolicy(Qt::NoFocus);
@@ -77,6 +77,8 @@ void CommandPalette::filter(const QString& text)
         item->setData(keyRole, command->shortcut().toString(QKeySequence::NativeText));
     }
     m_list->sortItems();
+    if (m_searches && !words.isEmpty())
+        new QListWidgetItem(tr("Search transcripts for “%1”").arg(text.trimmed()), m_list);
     if (m_list->count() == 0)
         (new QListWidgetItem(tr("No command matches"), m_list))->setFlags(Qt::NoItemFlags);
     else
@@ -87,6 +89,10 @@ void CommandPalette::run(const QListWidgetItem* item)
 {
     if (!item || !item->flags().testFlag(Qt::ItemIsEnabled))
         return;
+    if (!item->data(commandRole).isValid()) {
+        accept();
+        return emit searchRequested(m_search->text());
+    }
     const QPointer<QAction> command = m_commands.at(item->data(commandRole).toUInt());
     accept();
     if (command)

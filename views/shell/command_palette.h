@@ -13,7 +13,11 @@ class CommandPalette : public QDialog
     Q_OBJECT
 
 public:
-    explicit CommandPalette(QWidget* window);
+    /// With `searches`, its last row offers to search the transcripts for what was typed.
+    CommandPalette(QWidget* window, bool searches);
+
+signals:
+    void searchRequested(const QString& text);
 
 private:
     void filter(const QString& text);
@@ -21,6 +25,7 @@ private:
     void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
+    bool m_searches;
     std::vector<QPointer<QAction>> m_commands;
     QLineEdit* m_search = new QLineEdit;
     QListWidget* m_list = new QListWidget;

@@ -2,13 +2,16 @@
 
 #include "models/items/wording.h"
 #include "views/activity/activity_pane.h"
+#include "views/activity/audit_page.h"
 #include "views/agents/agents_page.h"
 #include "views/approvals/action_card.h"
 #include "views/approvals/approvals_page.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
 #include "views/connections/connections_page.h"
+#include "views/data/data_page.h"
 #include "views/sessions/compare_page.h"
+#include "views/sessions/search_dialog.h"
 #include "views/sessions/session_list.h"
 #include "views/sessions/session_page.h"
 #include "views/tower/tower_panel.h"
@@ -48,24 +51,29 @@ Console::Console(Connection& connection, const WindowCommands& commands)
       m_approvals(new ApprovalsPage(m_workspace, m_inbox)),
       m_agents(new AgentsPage(m_workspace)),
       m_compare(new ComparePage(m_workspace, m_ticker)),
+      m_data(new DataPage(m_workspace)),
+      m_audit(new AuditPage(m_workspace)),
       m_card(new ActionCard(m_workspace, m_inbox)),
       m_activity(new ActivityPane(m_workspace))
 {
+    addPages();
     m_pages->setMinimumWidth(360);
     m_card->setMinimumWidth(380);
     // The card has the window's whole height, since every row of it that is in view is one more that gets read.
-    QSplitter* work = makeSplitter("sidebar", Qt::Horizontal, {makeSidebar(), m_pages}, {256, 400}, 1);
+    QSplitter* work = makeSplitter("sidebar", Qt::Horizontal, {makeSidebar(), m_pages}, {240, 400}, 1);
     QSplitter* left = makeSplitter("activity", Qt::Vertical, {work, m_activity}, {400, 140}, 0);
-    m_panes = makeSplitter("card", Qt::Horizontal, {left, m_card}, {600, 448}, 0);
-    setLayout(column({m_topBar, Grow{m_panes}}, 0));
+    m_panes = makeSplitter("card", Qt::Horizontal, {left, m_card}, {600, 432}, 0);
+    setLayout(column({m_topBar, Grow{boxed(row({m_rail, verticalDivider(), Grow{m_panes}}, 0))}}, 0));
     setFocusProxy(m_session);
     connectFeatures();
+    connectArchive();
     addNavigation();
-    showPage(m_session);
+    restoreLayout();
 }
 
 Console::~Console()
 {
+    QSettings().setValue("layout/page", m_pageCommands->checkedAction()->objectName());
     // They hold on to the models, which would otherwise go first.
     delete m_panes;
     delete m_topBar;
@@ -89,48 +97,57 @@ Button* Console::addPage(QWidget* page, const QString& name, const QString& text
         showPage(page);
         page->setFocus();
     });
-    return new Button(command, Button::Row, icon);
+    auto* button = new Button(command, Button::Rail, icon);
+    m_rail->addWidget(button);
+    return button;
+}
+
+void Console::addPages()
+{
+    m_approvalsButton = addPage(m_approvals, "goToApprovals", tr("Approvals"), "inbox");
+    addPage(m_session, "goToSessions", tr("Sessions"), "chat");
+    addPage(m_data, "goToData", tr("Data"), "data");
+    addPage(m_audit, "goToAudit", tr("Audit"), "audit");
+    addPage(m_agents, "goToAgents", tr("Agents"), "agent");
+    addPage(new ConnectionsPage(m_workspace, m_ticker), "goToConnections", tr("Connections"), "server");
+    addPage(m_compare, "goToCompare", tr("Compare"), "compare");
+    m_rail->addStretch();
 }
 
 QWidget* Console::makeSidebar()
 {
-    m_approvalsButton = addPage(m_approvals, "goToApprovals", tr("Approvals"), "inbox");
-    Button* sessions = addPage(m_session, "goToSessions", tr("Sessions"), "chat");
-    Button* agents = addPage(m_agents, "goToAgents", tr("Agents"), "agent");
-    Button* compare = addPage(m_compare, "goToCompare", tr("Compare"), "compare");
-    Button* connections =
-        addPage(new ConnectionsPage(m_workspace, m_ticker), "goToConnections", tr("Connections"), "server");
-    const QMargins margins(space::s, space::s, space::s, space::s);
-    QWidget* history = boxed(column({m_sessions}, 0, {0, space::s, 0, 0}));
-    QSplitter* lists = makeSplitter("tower", Qt::Vertical, {m_tower, history}, {300, 160}, 0);
-    QWidget* sidebar =
-        boxed(column({column({m_approvalsButton, sessions, agents, compare, connections}, 2, margins), divider(),
-                      Grow{lists}, column({new Button(m_newSession, Button::OutlinedRow, "plus")}, 0, margins)},
-                     0));
+    QWidget* heading =
+        boxed(row({Grow{new Label(tr("Sessions"), Type::Strong)}, new Button(m_newSession, Button::IconOnly, "plus")},
+                  space::s, {space::l, space::xs, space::s, space::xs}));
+    QWidget* history = boxed(column({heading, Grow{m_sessions}}, 0));
+    QSplitter* sidebar = makeSplitter("tower", Qt::Vertical, {m_tower, history}, {300, 300}, 1);
     sidebar->setMinimumWidth(180);
     return sidebar;
 }
 
 void Console::connectFeatures()
 {
-    const auto openCard = [this](const ActionId& id) { m_card->open(id); };
     connect(m_sessions, &SessionList::chosen, this, [this](const Session& session) {
         m_session->open(session.id, session);
         showPage(m_session);
     });
     connect(m_session, &SessionPage::opened, m_sessions, &SessionList::mark);
-    connect(m_session, &SessionPage::actionRequested, this, openCard);
-    connect(m_compare, &ComparePage::actionRequested, this, openCard);
+    connect(m_session, &SessionPage::actionRequested, this, &Console::showAction);
+    connect(m_compare, &ComparePage::actionRequested, this, &Console::showAction);
     connect(m_compare, &ComparePage::sessionRequested, this, &Console::showSession);
     connect(m_approvals, &ApprovalsPage::chosen, this,
             [this](const Action& action) { m_card->open(action.id, action); });
     connect(m_card, &ActionCard::opened, m_approvals, &ApprovalsPage::mark);
+    connect(m_card, &ActionCard::opened, this, [this](const ActionId& id) {
+        if (id.isEmpty() && m_card->isVisible())
+            putCardAway();
+    });
     connect(m_card, &ActionCard::sessionRequested, this, &Console::showSession);
     connect(m_tower, &TowerPanel::sessionRequested, this, &Console::showSession);
-    connect(m_tower, &TowerPanel::actionRequested, this, openCard);
+    connect(m_tower, &TowerPanel::actionRequested, this, &Console::showAction);
     connect(m_tower, &TowerPanel::attachRequested, this, &Console::attachRequested);
     connect(m_tower, &TowerPanel::urgencyChanged, this, &Console::titleChanged);
-    connect(m_activity, &ActivityPane::actionRequested, this, openCard);
+    connect(m_activity, &ActivityPane::actionRequested, this, &Console::showAction);
     connect(m_activity, &ActivityPane::sessionRequested, this, &Console::showSession);
 
     const auto follow = [this] {
@@ -145,6 +162,47 @@ void Console::connectFeatures()
     connect(&m_workspace, &WorkspaceModel::changed, this, follow);
 }
 
+void Console::connectArchive()
+{
+    connect(m_data, &DataPage::actionRequested, this, &Console::showAction);
+    connect(m_data, &DataPage::historyRequested, this, [this](const AuditFilter& row) {
+        m_audit->showWrites(row);
+        showPage(m_audit);
+    });
+    connect(m_audit, &AuditPage::actionRequested, this, &Console::showAction);
+    connect(m_audit, &AuditPage::sessionRequested, this, &Console::showSession);
+    connect(&m_workspace.connection(), &Connection::updated, this,
+            [this](const Update& update) { emit summoned(Summons::in(update)); });
+}
+
+void Console::restoreLayout()
+{
+    const QSettings settings;
+    m_activity->setVisible(!settings.value("layout/activityHidden").toBool());
+    QAction* page = findChild<QAction*>(settings.value("layout/page", "goToSessions").toString());
+    const qsizetype place = m_pageCommands->actions().indexOf(page);
+    showPage(place < 0 ? m_session : m_pages->widget(static_cast<int>(place)));
+}
+
+void Console::search(const QString& text)
+{
+    auto* dialog = new SearchDialog(m_workspace.connection(), text, this);
+    connect(dialog, &QDialog::finished, this, [this, dialog] { m_lastSearch = dialog->text(); });
+    connect(dialog, &SearchDialog::chosen, this, [this](const SearchHit& hit) {
+        showSession(hit.sessionId);
+        m_session->reveal(hit.seq);
+    });
+    dialog->open();
+}
+
+void Console::answer(const Summons& summons)
+{
+    if (!summons.sessionId.isEmpty())
+        showSession(summons.sessionId);
+    if (!summons.actionId.isEmpty())
+        showAction(summons.actionId);
+}
+
 void Console::addNavigation()
 {
     const auto on = [this](QAction* command, auto run) { connect(command, &QAction::triggered, this, run); };
@@ -152,11 +210,19 @@ void Console::addNavigation()
         showSession({});
         m_session->setFocus();
     });
-    on(m_toggleActivity, [this] { m_activity->setVisible(m_activity->isHidden()); });
+    on(m_toggleActivity, [this] {
+        m_activity->setVisible(m_activity->isHidden());
+        QSettings().setValue("layout/activityHidden", m_activity->isHidden());
+    });
+    on(addCommand(this, "searchTranscripts", tr("Search transcripts…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F),
+       [this] { search(m_lastSearch); });
     on(addCommand(this, "nextSession", tr("Next session"), Qt::ALT | Qt::Key_Down), [this] { m_sessions->step(1); });
     on(addCommand(this, "previousSession", tr("Previous session"), Qt::ALT | Qt::Key_Up),
        [this] { m_sessions->step(-1); });
-    on(addCommand(this, "goToCard", tr("Go to the card's rows"), Qt::CTRL | Qt::Key_D), [this] { m_card->setFocus(); });
+    on(addCommand(this, "goToCard", tr("Go to the card's rows"), Qt::CTRL | Qt::Key_D), [this] {
+        m_card->show();
+        m_card->setFocus();
+    });
     on(addCommand(this, "filterActivity", tr("Filter the activity"), Qt::CTRL | Qt::Key_F), [this] {
         m_activity->show();
         m_activity->setFocus();
@@ -169,9 +235,23 @@ void Console::showSession(const SessionId& id)
     showPage(m_session);
 }
 
+void Console::showAction(const ActionId& id)
+{
+    m_card->open(id);
+    m_card->show();
+}
+
+/// It never comes back by itself, which could put Approve under a pointer that was aiming at something else.
+void Console::putCardAway()
+{
+    const QWidget* page = m_pages->currentWidget();
+    m_card->setVisible(page == m_session || page == m_approvals || page == m_compare || m_inbox.rowCount() > 0);
+}
+
 void Console::showPage(QWidget* page)
 {
     m_pages->setCurrentWidget(page);
+    putCardAway();
     m_pageCommands->actions().at(m_pages->currentIndex())->setChecked(true);
     m_sessions->mark(page == m_session ? m_session->sessionId() : SessionId{});
 }

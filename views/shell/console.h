@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/items/actions_model.h"
+#include "models/items/summons.h"
+#include "views/common/layout.h"
 #include "views/shell/top_bar.h"
 
 #include <QActionGroup>
@@ -13,7 +15,9 @@ class ActionCard;
 class ActivityPane;
 class AgentsPage;
 class ApprovalsPage;
+class AuditPage;
 class ComparePage;
+class DataPage;
 class SessionList;
 class SessionPage;
 class TowerPanel;
@@ -28,19 +32,31 @@ public:
     ~Console() override;
 
     [[nodiscard]] QString title() const;
+    [[nodiscard]] int needingYou() const { return m_inbox.rowCount() + m_workspace.info().overview.questions; }
+
+    /// Opens the search over all transcripts.
+    void search(const QString& text);
+    /// Shows what needs a person.
+    void answer(const Summons& summons);
 
 signals:
     void titleChanged();
+    void summoned(const std::vector<belay::Summons>& summonses);
     void attachRequested(const QString& link);
 
 private:
-    /// Adds a page to the middle of the window, and returns its button for the sidebar.
+    /// Adds a page to the middle of the window, and its button to the rail.
     Button* addPage(QWidget* page, const QString& name, const QString& text, const QString& icon);
+    void addPages();
     QWidget* makeSidebar();
-    [[nodiscard]] int needingYou() const { return m_inbox.rowCount() + m_workspace.info().overview.questions; }
     void connectFeatures();
+    void connectArchive();
     void addNavigation();
+    void restoreLayout();
     void showSession(const SessionId& id);
+    void showAction(const ActionId& id);
+    /// Gives the card's room to a page that is not about proposals, unless one is waiting.
+    void putCardAway();
     void showPage(QWidget* page);
 
     Ticker m_ticker{this};
@@ -56,11 +72,15 @@ private:
     ApprovalsPage* m_approvals;
     AgentsPage* m_agents;
     ComparePage* m_compare;
+    DataPage* m_data;
+    AuditPage* m_audit;
     ActionCard* m_card;
     ActivityPane* m_activity;
     Button* m_approvalsButton = nullptr;
+    QBoxLayout* m_rail = column({}, 2, {space::xs, space::s, space::xs, space::s});
     QStackedWidget* m_pages = new QStackedWidget;
     QSplitter* m_panes = nullptr;
+    QString m_lastSearch;
 };
 
 } // namespace belay

@@ -4,11 +4,32 @@
 #include "models/items/wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/common/menus.h"
+#include "views/setup/recent_workspaces.h"
 #include "views/shell/all_controls.h"
 
-#include <QMenu>
-
 namespace belay {
+namespace {
+
+void fillWorkspaceMenu(QMenu* menu, const WindowCommands& commands, QAction* toggleActivity)
+{
+    menu->addActions({commands.openDatabase, commands.openWorkspace, commands.openDemo});
+    if (const std::vector<RecentWorkspace> recent = recentWorkspaces(); !recent.empty()) {
+        QMenu* list = menu->addMenu(TopBar::tr("Open recent"));
+        for (const RecentWorkspace& workspace : recent) {
+            QObject::connect(addPlainEntry(list, Wording::line(workspace.name)), &QAction::triggered, menu,
+                             [open = commands.openRecent, folder = workspace.folder] { open(folder); });
+        }
+    }
+    menu->addSeparator();
+    menu->addActions({commands.connectModel, commands.attach, commands.openLocal});
+    menu->addSeparator();
+    menu->addActions({commands.palette, commands.theme, toggleActivity, commands.notify});
+    menu->addSeparator();
+    menu->addAction(commands.quit);
+}
+
+} // namespace
 
 TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, QAction* toggleActivity)
     : m_workspace(workspace), m_ticker(ticker), m_menu(new QAction(this))
@@ -17,14 +38,9 @@ TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& 
     m_menu->setShortcut(Qt::Key_F10);
     m_menu->setToolTip(tr("Workspace menu"));
     auto* menuButton = new Button(m_menu, Button::Menu, "belay");
-    auto* menu = new QMenu(this);
-    menu->addActions({commands.attach, commands.openLocal});
-    menu->addSeparator();
-    menu->addActions({commands.palette, commands.theme, toggleActivity});
-    menu->addSeparator();
-    menu->addAction(commands.quit);
-    connect(m_menu, &QAction::triggered, menu,
-            [menu, menuButton] { menu->popup(menuButton->mapToGlobal(menuButton->rect().bottomLeft())); });
+    connect(m_menu, &QAction::triggered, this, [menuButton, commands, toggleActivity] {
+        fillWorkspaceMenu(menuBelow(menuButton), commands, toggleActivity);
+    });
 
     auto* palette = new Button(commands.palette, Button::OutlinedRow, "search");
     palette->setDetail(commands.palette->shortcut().toString(QKeySequence::NativeText));

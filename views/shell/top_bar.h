@@ -11,11 +11,17 @@ class Button;
 /// The commands that outlive a connection.
 struct WindowCommands
 {
+    QAction* openDatabase = nullptr;
+    QAction* openWorkspace = nullptr;
+    QAction* openDemo = nullptr;
+    QAction* connectModel = nullptr;
     QAction* attach = nullptr;
     QAction* openLocal = nullptr;
     QAction* palette = nullptr;
     QAction* theme = nullptr;
+    QAction* notify = nullptr;
     QAction* quit = nullptr;
+    std::function<void(const QString& folder)> openRecent;
 };
 
 /// Which workspace this is and how it is doing, with a banner for whatever stops it.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/sources/ontology.h"
 #include "app/sources/postgres/connection.h"
+#include "models/domain/ontology.h"
 
 #include <map>
 #include <set>

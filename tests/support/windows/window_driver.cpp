@@ -10,15 +10,27 @@
 
 namespace belay::test {
 
-WindowDriver::WindowDriver(MainWindow::Places places)
+void WindowDriver::prepareApplication()
 {
     if (QApplication::organizationName().isEmpty()) {
         QApplication::setOrganizationName("belay");
         QApplication::setQuitOnLastWindowClosed(false);
         installTheme();
     }
+}
+
+WindowDriver::WindowDriver(MainWindow& window) : m_window(&window)
+{
+    m_window->show();
+    activate(*m_window);
+}
+
+WindowDriver::WindowDriver(MainWindow::Places places)
+{
+    prepareApplication();
     QSettings().remove("layout");
-    m_window = std::make_unique<MainWindow>(std::move(places));
+    m_own = std::make_unique<MainWindow>(std::move(places));
+    m_window = m_own.get();
     m_window->show();
     activate(*m_window);
 }
@@ -133,7 +145,7 @@ void WindowDriver::key(const QKeySequence& keys)
 {
     QWidget* target = QApplication::activePopupWidget();
     if (!target) {
-        target = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window.get();
+        target = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window;
         activate(*target);
     }
     QTest::keySequence(target->focusWidget() ? target->focusWidget() : target, keys);
@@ -152,7 +164,7 @@ void WindowDriver::photograph(const QString& name)
         return;
     QTest::qWait(200); // For the layout to settle. No check depends on it.
     QWidget* dialog = QApplication::activeModalWidget();
-    (dialog ? dialog : m_window.get())->grab().save(folder + '/' + name + ".png");
+    (dialog ? dialog : m_window)->grab().save(folder + '/' + name + ".png");
 }
 
 } // namespace belay::test

@@ -19,6 +19,10 @@ class WindowDriver
 public:
     explicit WindowDriver(MainWindow::Places places = {});
     explicit WindowDriver(Connection& connection);
+    /// For a window that something else owns. `prepareApplication` must have run before it was made.
+    explicit WindowDriver(MainWindow& window);
+
+    static void prepareApplication();
 
     [[nodiscard]] MainWindow& window() { return *m_window; }
 
@@ -58,7 +62,8 @@ public:
 private:
     void activate(QWidget& widget);
 
-    std::unique_ptr<MainWindow> m_window;
+    std::unique_ptr<MainWindow> m_own;
+    MainWindow* m_window = nullptr;
 };
 
 } // namespace belay::test

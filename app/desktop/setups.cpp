@@ -1,0 +1,134 @@
+#include "app/desktop/setups.h"
+
+#include "app/providers/endpoint.h"
+#include "app/providers/model_client.h"
+#include "app/sources/postgres/url.h"
+#include "app/workspace/json_edit.h"
+#include "app/workspace/workspace.h"
+#include "models/domain/digest.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace belay {
+namespace {
+
+struct Setups
+{
+    Q_DECLARE_TR_FUNCTIONS(Setups)
+};
+
+/// As people paste it: from a file manager, a shell or a URL.
+QString locationIn(QString typed)
+{
+    static const QRegularExpression quoted(R"(\A(["'])(.*)\1\z)");
+    typed.replace(quoted, R"(\2)");
+    if (typed.startsWith("file://"))
+        typed = QUrl(typed).toLocalFile();
+    else if (typed.startsWith("~/"))
+        typed = QDir::homePath() + typed.mid(1);
+    return QFileInfo::exists(typed) ? QFileInfo(typed).canonicalFilePath() : typed;
+}
+
+/// The provider as it would be with the set-up saved.
+Result<ProviderConfig> providerAfter(const QString& workspace, const ModelSetup& setup,
+                                     const QProcessEnvironment& environment)
+{
+    const QUrl url(setup.baseUrl, QUrl::StrictMode);
+    if (!setup.baseUrl.isEmpty() && (url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))) {
+        return Error{ErrorCode::Invalid,
+                     Setups::tr("The address must start with http:// or https://, and name a host.")};
+    }
+    if (!url.userInfo().isEmpty() || url.hasQuery()) {
+        return Error{ErrorCode::Invalid,
+                     Setups::tr("The address is saved in a file, so it cannot hold a password "
+                                "or a query. Paste a key in its own field.")};
+    }
+    const Result<Config> config = loadConfig(workspace, environment);
+    if (!config)
+        return config.error();
+    const auto known = std::ranges::find(config->providers, setup.provider, &ProviderConfig::name);
+    ProviderConfig provider = known == config->providers.end() ? ProviderConfig{setup.provider} : *known;
+    if (!setup.baseUrl.isEmpty())
+        provider.baseUrl = setup.baseUrl;
+    provider.apiKeyEnv = setup.keyVariable;
+    if (const Result<Endpoint> endpoint = endpointOf(provider, environment); !endpoint)
+        return endpoint.error();
+    return provider;
+}
+
+/// The call must go before its client.
+struct ModelTest : QObject
+{
+    ModelTest(const QProcessEnvironment& environment, QObject* parent) : QObject(parent), client(environment) { }
+
+    ModelClient client;
+    std::unique_ptr<ModelCall> call;
+};
+
+} // namespace
+
+DatabaseWorkspace workspaceFor(const QString& typedLocation, const QProcessEnvironment& environment)
+{
+    static const QRegularExpression awkward(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption);
+    const QString location = locationIn(typedLocation);
+    const bool isServer = postgres::isUrl(location);
+    const QString identity = isServer ? postgres::withoutPassword(location) : location;
+    const QString name = (isServer ? postgres::databaseIn(location) : QFileInfo(location).completeBaseName()).left(40);
+    return {location, identity != location, name,
+            QString("%1/workspaces/%2-%3")
+                .arg(userDataFolder(environment), QString(name).replace(awkward, "_"),
+                     digestOf(identity.toUtf8()).left(8))};
+}
+
+Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment)
+{
+    if (!workspace.location.contains(':') && !QFileInfo::exists(workspace.location))
+        return Error{ErrorCode::NotFound, Setups::tr("There is no file %1.").arg(workspace.location)};
+    const bool isNew = !requireConfig(workspace.folder);
+    if (const Result<> made = isNew ? initDataWorkspace(workspace.folder, workspace.location, edits) : Done{}; !made)
+        return made.error();
+    environment.insert(databaseUrlVariable, workspace.location);
+    const Result<Config> config = loadConfig(workspace.folder, environment);
+    if (!config)
+        return config.error();
+
+    std::vector<SettingChange> changes;
+    if (isNew && !workspace.name.trimmed().isEmpty())
+        changes.push_back({{"name"}, workspace.name});
+    if (config->sources.size() == 1) {
+        const QString& source = config->sources.front().name;
+        changes.push_back({{"sources", source, "edits"}, edits});
+        if (workspace.hasPassword)
+            changes.push_back({{"sources", source, "url"}, QString("${%1}").arg(databaseUrlVariable)});
+    }
+    return changeSettings(workspace.folder, changes);
+}
+
+void testModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,
+               QObject* context, const Callback<QString>& done)
+{
+    Result<ProviderConfig> provider = providerAfter(workspace, setup, environment);
+    if (!provider)
+        return done(provider.error());
+    auto* test = new ModelTest(environment, context);
+    test->call.reset(test->client.probe(*provider, setup.reference()));
+    QObject::connect(test->call.get(), &ModelCall::finished, test,
+                     [done, address = endpointOf(*provider, environment)->address](const Result<ModelReply>& reply) {
+                         done(reply ? Result(address) : reply.error());
+                     });
+}
+
+Result<> saveModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment)
+{
+    if (const Result<ProviderConfig> provider = providerAfter(workspace, setup, environment); !provider)
+        return provider.error();
+    std::vector<SettingChange> changes;
+    if (!setup.baseUrl.isEmpty())
+        changes.push_back({{"providers", setup.provider, "base_url"}, setup.baseUrl});
+    changes.push_back({{"providers", setup.provider, "api_key_env"}, setup.keyVariable});
+    changes.push_back({{"models", "fast"}, setup.reference()});
+    return changeSettings(workspace, changes);
+}
+
+} // namespace belay

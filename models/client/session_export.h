@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/client/connection.h"
+
+namespace belay {
+
+enum class TranscriptFormat {
+    Json,     ///< `{session, messages}`, with every text whole.
+    Markdown, ///< For reading. No message can pose as another, hold HTML or load an image.
+};
+
+constexpr auto enumNames(TranscriptFormat /*tag*/)
+{
+    return std::array{"json", "markdown"};
+}
+
+/// JSON for a name that ends in ".json", and else Markdown.
+TranscriptFormat transcriptFormatFor(const QString& fileName);
+
+/// The session with its whole transcript, as a file's content.
+void exportSession(Connection& connection, const SessionId& id, TranscriptFormat format, QObject* context,
+                   const Callback<QByteArray>& done);
+
+/// An earlier file of that name stays whole unless this one is complete.
+Result<> saveExport(const QString& path, const QByteArray& content);
+
+} // namespace belay

@@ -1,0 +1,119 @@
+#include "models/items/objects_model.h"
+
+#include "models/domain/cell.h"
+#include "models/items/cell_wording.h"
+#include "models/items/wording.h"
+
+namespace belay {
+
+ObjectsModel::ObjectsModel(Connection& connection, QObject* parent)
+    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+{ }
+
+void ObjectsModel::browse(const BrowseObjects& query)
+{
+    if (query.source != m_query.source || query.type != m_query.type) {
+        beginResetModel();
+        m_columns.clear();
+        m_rows.clear();
+        endResetModel();
+    } else if (!m_rows.empty()) {
+        // The columns stay, and with them the widths that someone has dragged them to.
+        beginRemoveRows({}, 0, rowCount() - 1);
+        m_rows.clear();
+        endRemoveRows();
+    }
+    m_query = query;
+    forgetPages();
+    requestPage({});
+}
+
+void ObjectsModel::requestPage(Cursor after)
+{
+    if (m_query.type.isEmpty())
+        return;
+    m_query.after = after;
+    read(m_query,
+         [this, first = static_cast<int>(after.value_or(0))](ObjectPage page) { take(first, std::move(page)); });
+}
+
+void ObjectsModel::take(int first, ObjectPage page)
+{
+    if (page.columns != m_columns) {
+        beginResetModel();
+        m_columns = page.columns;
+        m_rows.clear();
+        endResetModel();
+        if (first > 0) { // The table was altered between two pages.
+            forgetPages();
+            return requestPage({});
+        }
+    }
+    const int end = first + static_cast<int>(page.rows.size());
+    const int replaced = std::min(end, rowCount()) - first;
+    std::move(page.rows.begin(), page.rows.begin() + replaced, m_rows.begin() + first);
+    if (replaced > 0)
+        emit dataChanged(index(first, 0), index(first + replaced - 1, columnCount() - 1));
+    if (end > rowCount()) {
+        beginInsertRows({}, rowCount(), end - 1);
+        std::move(page.rows.begin() + replaced, page.rows.end(), std::back_inserter(m_rows));
+        endInsertRows();
+    } else if (end < rowCount() && !page.next) {
+        beginRemoveRows({}, end, rowCount() - 1);
+        m_rows.resize(static_cast<std::size_t>(end));
+        endRemoveRows();
+    }
+}
+
+const Json& ObjectsModel::cell(const QModelIndex& index) const
+{
+    return m_rows.at(static_cast<std::size_t>(index.row())).at(static_cast<std::size_t>(index.column()));
+}
+
+Json ObjectsModel::cellsOf(int row, const QStringList& fields, const QStringList& as) const
+{
+    Json cells;
+    for (qsizetype at = 0; at < std::min(fields.size(), as.size()); ++at) {
+        const QModelIndex place = index(row, static_cast<int>(m_columns.indexOf(fields[at])));
+        if (!place.isValid() || cell(place).is_null() || cell(place).contains("excerpt"))
+            return nullptr;
+        cells[as[at].toStdString()] = cell(place);
+    }
+    return cells;
+}
+
+int ObjectsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int ObjectsModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+}
+
+QVariant ObjectsModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::EditRole))
+        return {};
+    const Json& value = cell(index);
+    if (const QString excerpt = stringIn(member(value, "excerpt")); !excerpt.isEmpty())
+        return role == Qt::EditRole ? excerpt : Wording::line(excerpt);
+    return role == Qt::EditRole ? cellText(value) : CellWording::brief(value);
+}
+
+QVariant ObjectsModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount())
+        return {};
+    if (role == Qt::TextAlignmentRole) {
+        const bool holdsNumbers = !m_rows.empty() && cell(index(0, section)).is_number();
+        return QVariant::fromValue((holdsNumbers ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    }
+    if (role != Qt::DisplayRole)
+        return {};
+    const QString arrow = m_query.descending ? " ↓" : " ↑";
+    return Wording::line(m_columns[section]) + (m_columns[section] == m_query.orderBy ? arrow : QString());
+}
+
+} // namespace belay

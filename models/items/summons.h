@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/domain/update.h"
+
+#include <QCoreApplication>
+
+namespace belay {
+
+/// Something that has just come to need a person.
+struct Summons
+{
+    Q_DECLARE_TR_FUNCTIONS(Summons)
+
+public:
+    /// Names an agent or an action, but holds no data and no word of a model's, since it may show on a locked screen.
+    QString text;
+    SessionId sessionId;
+    ActionId actionId;
+
+    static std::vector<Summons> in(const Update& update);
+};
+
+} // namespace belay

@@ -1,0 +1,51 @@
+#include "models/items/writes_model.h"
+
+#include "models/items/cell_wording.h"
+#include "models/items/wording.h"
+
+namespace belay {
+
+WritesModel::WritesModel(Connection& connection, QObject* parent) : FoundModel(connection, &RowWrite::number, parent)
+{
+    connect(&connection, &Connection::updated, this, [this](const Update& update) {
+        if (std::ranges::find(update.actions, ActionStatus::Executed, &Action::status) != update.actions.end())
+            refresh();
+    });
+}
+
+QString WritesModel::change(const RowWrite& write)
+{
+    const RowChange& row = write.change;
+    if (row.op != RowOperation::Update)
+        return row.op == RowOperation::Insert ? tr("inserted") : tr("deleted");
+    constexpr qsizetype mostColumns = 8; // More than a line has room for.
+    QStringList parts;
+    for (const QString& column : changedColumns(row).mid(0, mostColumns)) {
+        const Json& before = member(row.before, qUtf8Printable(column));
+        const Json& after = member(row.after, qUtf8Printable(column));
+        parts << QString("%1 %2 → %3")
+                     .arg(Wording::line(column), CellWording::brief(before, after), CellWording::brief(after, before));
+    }
+    return parts.join(", ");
+}
+
+QString WritesModel::origin(const RowWrite& write)
+{
+    const QString name = Wording::sentence(write.actionName);
+    return Wording::line(tr("%1 · proposed by %2 · approved by %3")
+                             .arg(write.change.indirect ? tr("%1, by a trigger or cascade").arg(name) : name,
+                                  write.proposedBy, write.approvedBy));
+}
+
+QVariant WritesModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const RowWrite& write = at(index.row());
+    if (role == Qt::DisplayRole)
+        return QString("%1 %2: %3")
+            .arg(Wording::line(write.change.table), CellWording::key(write.change.key), change(write));
+    return role == Qt::AccessibleDescriptionRole ? origin(write) : QVariant();
+}
+
+} // namespace belay

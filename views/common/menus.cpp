@@ -1,0 +1,23 @@
+#include "views/common/menus.h"
+
+#include "models/domain/text.h"
+
+#include <QTimer>
+
+namespace belay {
+
+QMenu* menuBelow(QWidget* widget)
+{
+    auto* menu = new QMenu(widget);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QTimer::singleShot(0, menu, [menu, widget] { menu->popup(widget->mapToGlobal(widget->rect().bottomLeft())); });
+    return menu;
+}
+
+QAction* addPlainEntry(QMenu* menu, const QString& text)
+{
+    constexpr qsizetype longestEntry = 80;
+    return menu->addAction(shortened(text, longestEntry).replace('&', "&&"));
+}
+
+} // namespace belay

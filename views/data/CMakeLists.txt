@@ -1,0 +1,1 @@
+belay_library(data_views WIDGETS LINKS common_views)
