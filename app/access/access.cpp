@@ -18,6 +18,12 @@ std::unique_ptr<Connection> connectLocally(const QString& workspace, const QStri
     }});
 }
 
+EngineAddress announcedAddress(const Announcement& announcement, const QProcessEnvironment& environment)
+{
+    const QString authority = QString("127.0.0.1:%1").arg(announcement.port);
+    return {QUrl("http://" + authority + '/'), announcement.secret, authority, localActor(environment).name};
+}
+
 class OwnEngine : public Access
 {
 public:
@@ -77,9 +83,10 @@ private:
                 ErrorCode::Disconnected,
                 "Another Belay process holds this workspace, but does not take connections. Close it, or wait."};
         }
-        const QString authority = QString("127.0.0.1:%1").arg(announcement->port);
-        return EngineAddress{QUrl("http://" + authority + '/'), announcement->secret, m_engine ? "embedded" : authority,
-                             localActor(m_options.environment).name};
+        EngineAddress address = announcedAddress(*announcement, m_options.environment);
+        if (m_engine)
+            address.location = "embedded";
+        return address;
     }
 
     HostOptions m_options;
@@ -100,7 +107,8 @@ public:
     {
         RemoteOptions options = m_options;
         Result<EngineAddress> address = options.locate();
-        address->token = token;
+        if (address)
+            address->token = token;
         options.locate = [address] { return address; };
         return std::make_unique<RemoteConnection>(std::move(options));
     }
@@ -120,6 +128,17 @@ Result<std::unique_ptr<Access>> Access::toWorkspace(const HostOptions& options)
     if (engine.error().code != ErrorCode::Conflict && !readAnnouncement(options.workspace))
         return engine.error();
     return std::unique_ptr<Access>(std::make_unique<SharedEngine>(options));
+}
+
+std::unique_ptr<Access> Access::toRunningEngine(const QString& workspace, const QProcessEnvironment& environment)
+{
+    const auto locate = [workspace, environment]() -> Result<EngineAddress> {
+        if (const std::optional<Announcement> announcement = readAnnouncement(workspace))
+            return announcedAddress(*announcement, environment);
+        return Error{ErrorCode::Disconnected,
+                     QString("Nothing runs the workspace %1. Start belay-desktop or belay serve.").arg(workspace)};
+    };
+    return std::make_unique<LinkedEngine>(RemoteOptions{.locate = locate});
 }
 
 Result<std::unique_ptr<Access>> Access::toLink(const QString& link)

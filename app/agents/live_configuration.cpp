@@ -1,6 +1,7 @@
 #include "app/agents/live_configuration.h"
 
 #include "app/agents/foreign_calls.h"
+#include "app/agents/workstation_tools.h"
 
 #include <QFileInfo>
 
@@ -106,6 +107,8 @@ QString LiveConfiguration::definitionOf(const Action& action) const
 {
     if (action.kind == ActionKind::Call)
         return foreign::currentDefinition(toolkit()->config.toolServers, action);
+    if (action.kind == ActionKind::Shell || action.kind == ActionKind::File)
+        return workstationDefinition(*this, action.agent, action.action);
     return toolkit()->catalog.definitionOf(action);
 }
 

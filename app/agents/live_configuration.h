@@ -25,6 +25,7 @@ public:
     /// Any thread may call this. Null until a `refresh` has found a valid file.
     [[nodiscard]] std::shared_ptr<const Toolkit> toolkit() const;
 
+    [[nodiscard]] const QString& workspace() const { return m_workspace; }
     [[nodiscard]] Registry& registry() const { return *m_registry; }
 
     bool refresh() override;

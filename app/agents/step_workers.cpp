@@ -4,6 +4,7 @@
 #include "app/agents/foreign_tools.h"
 #include "app/agents/model_streams.h"
 #include "app/agents/worker_queries.h"
+#include "app/agents/workstation_tools.h"
 
 namespace belay {
 
@@ -12,6 +13,7 @@ StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders&
     : m_configuration(configuration), m_readers(readers), m_tools(configuration, readers)
 {
     m_tools.add(std::make_unique<ForeignTools>(configuration, [this] { m_announce({.toolsChanged = true}); }));
+    m_tools.add(std::make_unique<WorkstationTools>(configuration, environment));
     for (auto& [thread, streams] : m_agentThreads) {
         streams = new ModelStreams(environment, m_rateLimiter);
         streams->moveToThread(&thread);

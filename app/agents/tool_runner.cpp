@@ -137,7 +137,8 @@ void ToolRunner::run(const RunTool& step, Workers::Report report)
         if (!prepared)
             return report(ToolAnswered{step.id, step.call.id, prepared.error(), duration});
         if (auto* proposal = std::get_if<Proposal>(&*prepared)) {
-            const bool givesReason = step.call.name == proposeActionTool;
+            // A foreign tool's "reason" is an argument like any other.
+            const bool givesReason = proposal->kind != ActionKind::Call;
             return report(CallPreviewed{step.id, step.call.id, std::move(*proposal),
                                         givesReason ? stringIn(member(step.call.arguments, "reason")) : QString()});
         }

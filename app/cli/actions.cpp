@@ -246,7 +246,7 @@ Verbs actionsVerbs()
          .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"}},
          .run = approveAction,
          .details = "Several run one after another, each with its own outcome. The exit status is 0 only if all were "
-                    "executed. For an action that is held, it means: try again."},
+                    "executed, or handed to their coding agent. For an action that is held, it means: try again."},
         {.name = "actions reject",
          .operands = {"ID..."},
          .summary = "Refuse proposals",

@@ -1,7 +1,9 @@
 #include "app/cli/card.h"
 
+#include "app/cli/call_diff.h"
 #include "app/cli/table.h"
 #include "app/cli/wording.h"
+#include "models/client/call_card.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
 
@@ -29,6 +31,8 @@ Lines cardFacts(const Action& action, int width)
     add("Undoes", action.undoes.text);
     add("Undone by", action.undoneBy.text);
     add("Note", action.note);
+    if (action.kind != ActionKind::Rows)
+        return table.take();
     QStringList parameters;
     for (const auto& [name, value] : action.params.items())
         parameters << QString::fromStdString(name) + " = " + toText(value);
@@ -41,8 +45,14 @@ Lines cardAssurances(const Action& action, int width)
     Lines lines;
     for (const CheckResult& check : action.checks)
         lines.push_back((check.passed ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger)) + check.name);
+    for (const QString& remark : action.remarks)
+        append(lines, paragraph(revealInvisible(remark), Style::Plain, Line("! ", Style::Attention), width));
     if (!isOpen(action.status))
         return lines;
+    if (action.kind != ActionKind::Rows) {
+        append(lines, paragraph(callGuarantee(action), Style::Muted, {}, width));
+        return lines;
+    }
     const bool isExact = action.guarantee == Guarantee::ExactlyOnce;
     append(lines,
            paragraph(isExact ? "Checked again when approved, then applied exactly once."
@@ -87,7 +97,9 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
 {
     const Line edge("│ ", Style::Muted);
     const int inner = width - edge.width();
-    const Diff diff = renderDiff(changes, changesOf(action).set, detail);
+    const bool isRows = action.kind == ActionKind::Rows;
+    const Diff diff =
+        isRows ? renderDiff(changes, changesOf(action).set, detail) : renderCall(action, changes, detail, inner);
 
     Lines heading = action.description.isEmpty() ? Lines() : paragraph(action.description, Style::Plain, {}, inner);
     append(heading, cardFacts(action, inner));
@@ -107,9 +119,9 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
         for (const Line& line : section)
             lines.push_back(line.isEmpty() ? Line("│", Style::Muted) : edge + line);
     }
-    lines.push_back(Line("└ ", Style::Muted)
-                    + (action.status == ActionStatus::Executed ? Line("Written: ") : Line("Preview: "))
-                    + action.summary);
+    const char* label = !isRows ? "" : action.status == ActionStatus::Executed ? "Written: " : "Preview: ";
+    const Line summary(label + action.summary);
+    lines.push_back(Line("└ ", Style::Muted) + (isRows || width == 0 ? summary : summary.clipped(inner)));
     return {lines, diff.isPartial};
 }
 
@@ -156,6 +168,8 @@ QString outcomeText(const Invocation& invocation, const Action& action, bool isP
         return QString("Executed %1: %2.").arg(action.id.text, action.summary);
     if (action.status == ActionStatus::Rejected)
         return QString("Rejected %1. Nothing was written.").arg(action.id.text);
+    if (action.handedOver)
+        return QString("Approved %1. Its agent runs it, and reports the outcome.").arg(action.id.text);
     if (action.held && isPaused)
         return said("is approved, but held",
                     "To go on: " + invocation.commandLine("sessions resume " + action.sessionId.text));
@@ -164,8 +178,8 @@ QString outcomeText(const Invocation& invocation, const Action& action, bool isP
                     "Once that is put right, approve it again: " + command("approve", action.id));
     if (action.status == ActionStatus::Unknown) {
         return said("may or may not have run",
-                    "Look at the data, then record it: " + command("resolve", action.id)
-                        + " --outcome executed|failed");
+                    QString(action.kind == ActionKind::Rows ? "Look at the data" : "Find out")
+                        + ", then record it: " + command("resolve", action.id) + " --outcome executed|failed");
     }
     const QString state = action.status == ActionStatus::Failed ? "failed" : "is " + nameOf(action.status);
     if (action.replacedBy.isEmpty())
@@ -177,7 +191,8 @@ void printOutcome(Invocation& invocation, const Action& action)
 {
     if (action.held && isOpen(action.status))
         return;
-    const Style style = action.status == ActionStatus::Executed ? Style::Success : Style::Attention;
+    const Style style =
+        action.status == ActionStatus::Executed || action.handedOver ? Style::Success : Style::Attention;
     invocation.console().printLines(paragraph(outcomeText(invocation, action), style));
 }
 

@@ -4,6 +4,7 @@
 #include "app/providers/model_client.h"
 #include "app/registry/profile.h"
 #include "app/registry/registry.h"
+#include "app/workstation/shell.h"
 #include "models/domain/text.h"
 
 #include <deque>
@@ -178,6 +179,16 @@ private:
         }
     }
 
+    [[nodiscard]] Result<> checkWorkstation(const AgentProfile& profile) const
+    {
+        if (const Result<Folder> folder = Folder::open(profile.workstation.folder, m_workspace); !folder)
+            return folder.error();
+        if (profile.workstation.containerImage.isEmpty())
+            return Done{};
+        const Result<QString> engine = findContainerEngine(m_invocation.environment());
+        return engine ? Result<>(Done{}) : engine.error();
+    }
+
     void checkAgents()
     {
         Registry registry(m_workspace, m_invocation.environment());
@@ -187,6 +198,10 @@ private:
             const auto profile = registry.get(m_config, agent.name);
             if (!profile) {
                 fail("agent", agent.name, profile.error().message, ExitStatus::WrongUsage);
+                continue;
+            }
+            if (const Result<> ready = checkWorkstation(**profile); !ready) {
+                fail("agent", agent.name, ready.error().message, ExitStatus::WrongUsage);
                 continue;
             }
             pass("agent", agent.name,

@@ -42,6 +42,9 @@ public:
     template<NamedEnum E>
     [[nodiscard]] bool readChoice(const QString& option, std::optional<E>& value);
 
+    /// For a verb that deals with its connection's failures itself.
+    Connection& keep(std::unique_ptr<Access> access) { return (m_access = std::move(access))->connection(); }
+
     Connection& connection() { return m_access->connection(); }
     [[nodiscard]] const Access& access() const { return *m_access; }
     /// Whether agents stop working when this process ends.

@@ -2,6 +2,7 @@
 
 #include "app/cli/card.h"
 #include "app/cli/wording.h"
+#include "models/client/call_card.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
 
@@ -36,7 +37,12 @@ Review::Review(Invocation& invocation, Action action, QObject* parent)
     connect(&invocation.connection(), &Connection::updated, this, &Review::noteUpdate);
     printCard(invocation, m_action, Detail::Brief, [this](bool isPartial) {
         m_isPartial = isPartial;
-        askForDecision();
+        if (!offersAllowance(m_action))
+            return askForDecision();
+        m_invocation.connection().query(GetWorkspace{}, this, [this](const Result<WorkspaceInfo>& info) {
+            m_isAdmin = info && allows(info->you.role, Permission::Administer);
+            askForDecision();
+        });
     });
 }
 
@@ -46,6 +52,11 @@ void Review::askForDecision()
         return conclude(m_action);
     const auto choice = [](const char* key, const char* rest) { return "[" + Line(key, Style::Strong) + "]" + rest; };
     Line prompt = choice("a", "pprove, ") + choice("r", "eject, ") + choice("e", "dit, ");
+    if (offersAllowance(m_action)) {
+        m_invocation.console().print(Line(QString(R"(Type "session" to allow %1 for the rest of this session%2.)")
+                                              .arg(m_action.action, m_isAdmin ? R"(, or "always")" : ""),
+                                          Style::Muted));
+    }
     if (m_isPartial)
         prompt += choice("v", "iew all of it, ");
     // Keys pressed before the card was on the screen are no decision about it.
@@ -62,7 +73,9 @@ void Review::decide(const QString& answer)
 {
     const auto means = [&answer](const QString& word) { return answer == word || answer == word.left(1); };
     if (means("approve")) {
-        approveAndWait(m_invocation, m_action.id, this, [this](const Result<Action>& outcome) { conclude(outcome); });
+        approve({});
+    } else if (const auto allowance = enumNamed<Allowance>(answer); allowance && offersAllowance(m_action)) {
+        approve(allowance);
     } else if (means("reject")) {
         askForReason();
     } else if (means("edit")) {
@@ -79,6 +92,12 @@ void Review::decide(const QString& answer)
     } else {
         askForDecision();
     }
+}
+
+void Review::approve(std::optional<Allowance> allowance)
+{
+    approveAndWait(
+        m_invocation, m_action.id, this, [this](const Result<Action>& outcome) { conclude(outcome); }, allowance);
 }
 
 void Review::askForReason()

@@ -23,6 +23,7 @@ signals:
 private:
     void askForDecision();
     void decide(const QString& answer);
+    void approve(std::optional<Allowance> allowance);
     void askForReason();
     void askForParameters(QStringList names, Json edited);
     void conclude(const Result<Action>& decided);
@@ -31,6 +32,7 @@ private:
     Invocation& m_invocation;
     Action m_action;
     bool m_isPartial = false;
+    bool m_isAdmin = false;
     bool m_isAsking = false; ///< Only then is news of the action someone else's doing.
 };
 

@@ -1,5 +1,8 @@
 #include "app/cli/terminal.h"
 
+#include "models/domain/limits.h"
+
+#include <QFile>
 #include <QSocketNotifier>
 
 #include <csignal>
@@ -76,6 +79,22 @@ std::optional<WriteFailure> writeAll(Stream stream, QByteArrayView bytes)
         }
     }
     return std::nullopt;
+}
+
+Result<QByteArray> readAllInput(qsizetype limit)
+{
+    QFile input;
+    QByteArray bytes;
+    if (input.open(stdin, QIODevice::ReadOnly)) {
+        for (QByteArray more; bytes.size() <= limit && !(more = input.read(64 * kibibyte)).isEmpty();)
+            bytes += more;
+    }
+    if (input.error() != QFile::NoError)
+        return Error{ErrorCode::Unavailable, "Cannot read standard input: " + input.errorString() + '.'};
+    if (bytes.size() > limit)
+        return Error{ErrorCode::LimitExceeded,
+                     QString("The input is larger than the limit of %1 MiB.").arg(limit / mebibyte)};
+    return bytes;
 }
 
 void discardTypeAhead()

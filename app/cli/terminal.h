@@ -28,6 +28,9 @@ struct WriteFailure
 
 std::optional<WriteFailure> writeAll(Stream stream, QByteArrayView bytes);
 
+/// Blocks until the end of standard input.
+Result<QByteArray> readAllInput(qsizetype limit);
+
 /// Forgets what was typed but not yet read.
 void discardTypeAhead();
 /// Calls `received` once, with the next line from the terminal or with nothing at the end of input. Deleting the

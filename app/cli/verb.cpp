@@ -7,7 +7,7 @@ Verbs allVerbs()
     Verbs all;
     for (const Verbs& group : {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(),
                                rulesVerbs(), sessionsVerbs(), controlVerbs(), archiveVerbs(), agentsVerbs(),
-                               towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs(), mcpVerbs()})
+                               towerVerbs(), auditVerbs(), tokensVerbs(), serveVerbs(), mcpVerbs(), hookVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -52,5 +52,6 @@ Verbs tokensVerbs();
 Verbs rulesVerbs();
 Verbs serveVerbs();
 Verbs mcpVerbs();
+Verbs hookVerbs();
 
 } // namespace belay

@@ -1,6 +1,7 @@
 #include "app/registry/persona.h"
 #include "app/registry/profile.h"
 #include "app/tools/tools.h"
+#include "app/workstation/tool_specs.h"
 
 namespace belay {
 namespace {
@@ -19,7 +20,11 @@ QString aboutReading(const QStringList& tools)
 
 QString aboutChanges(const QStringList& tools)
 {
-    if (!tools.contains(proposeActionTool))
+    const auto has = [&tools](const char* tool) { return tools.contains(tool); };
+    if (!has(proposeActionTool)
+        && std::ranges::any_of(std::array{writeFileTool, editFileTool, deleteFileTool, runShellTool}, has))
+        return "The operator decides on each change to a file and each command. Do not repeat one that was rejected.";
+    if (!has(proposeActionTool))
         return "You cannot change any data, and cannot propose a change.";
     return QString("You cannot change anything yourself. To make a change, %1call propose_action with a short reason; "
                    "do not ask for permission first, since the operator sees the exact rows and decides. That call "

@@ -65,7 +65,8 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Written& writ
 {
     close(record, ActionStatus::Executed, {});
     draft.keepRows(record.action.id, ChangeSet::Written, written.changes);
-    Event& event = draft.log(record.action, EventType::ActionExecuted, Severity::Success, summarize(written.changes));
+    const QString summary = record.action.kind == ActionKind::File ? record.action.summary : summarize(written.changes);
+    Event& event = draft.log(record.action, EventType::ActionExecuted, Severity::Success, summary);
     event.details["approved_by"] = record.action.decidedBy;
     noteRows(event, written.changes);
     record.tally = tallyByTable(written.changes);

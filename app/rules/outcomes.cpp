@@ -126,6 +126,12 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
                    {"changes", std::move(rows)}, {"change_count", action.changeCount}};
     if (!action.replacedBy.isEmpty())
         report["replaced_by"] = action.replacedBy.text;
+    // The model wrote the text itself, and two copies of the file would only fill its context.
+    if (action.kind == ActionKind::File) {
+        report.erase("changes");
+        if (!record.edited)
+            report.erase("params");
+    }
     return report;
 }
 

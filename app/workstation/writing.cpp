@@ -8,8 +8,6 @@
 #include <QDir>
 #include <QSaveFile>
 
-#include <mutex>
-
 namespace belay {
 namespace {
 
@@ -95,10 +93,6 @@ Result<RowChange> planDelete(const Folder& folder, const QString& path)
 
 Execution applyFileChange(const Folder& folder, const RowChange& change)
 {
-    // Two approvals for one file must not both find it unchanged.
-    static std::mutex oneAtATime;
-    const std::scoped_lock lock(oneAtATime);
-
     const QString path = filePathOf(change);
     const Result<Place> place = folder.locate(path);
     if (!place || place->relative != path)

@@ -32,10 +32,12 @@ std::string_view fileTextIn(const Json& side)
     return text.is_string() ? std::string_view(text.get_ref<const std::string&>()) : std::string_view();
 }
 
-QString summarizeFileChange(const RowChange& change)
+QString summarizeFileChange(const RowChange& change, const QString& folder)
 {
     const TextDiff diff = diffText(fileTextIn(change.before), fileTextIn(change.after), 0);
-    const QString path = filePathOf(change);
+    QString path = filePathOf(change);
+    if (!folder.isEmpty() && path.startsWith(folder + '/'))
+        path.remove(0, folder.size() + 1);
     if (change.op == RowOperation::Insert)
         return QString("%1 created with %2").arg(path, counted(diff.added, "line"));
     if (change.op == RowOperation::Delete)

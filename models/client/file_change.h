@@ -21,7 +21,7 @@ QString filePathOf(const RowChange& change);
 /// The text in a change's `before` or `after`, which must outlive it.
 std::string_view fileTextIn(const Json& side);
 
-/// Such as "src/main.c: 3 lines added, 1 removed".
-QString summarizeFileChange(const RowChange& change);
+/// Such as "src/main.c: 3 lines added, 1 removed". The path is shortened if it is in `folder`.
+QString summarizeFileChange(const RowChange& change, const QString& folder = {});
 
 } // namespace belay

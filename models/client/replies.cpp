@@ -78,8 +78,9 @@ void awaitRecord(Connection& connection, const Q& query, std::vector<Record> Upd
 
 ListChanges changesOf(const Action& action)
 {
-    return {.id = action.id,
-            .set = action.status == ActionStatus::Executed ? ChangeSet::Written : ChangeSet::Previewed};
+    // Only a database writes anything that its preview could not show.
+    const bool isWritten = action.status == ActionStatus::Executed && action.kind == ActionKind::Rows;
+    return {.id = action.id, .set = isWritten ? ChangeSet::Written : ChangeSet::Previewed};
 }
 
 void actionAsJson(Connection& connection, const Action& action, QObject* context, Callback<Json> done)

@@ -172,6 +172,21 @@ QString shownDiffLine(std::string_view line, bool marksCrLf)
 
 } // namespace
 
+QString signOf(DiffLine::Kind kind)
+{
+    return QStringView(u" -+⋮\\▸").at(static_cast<qsizetype>(kind));
+}
+
+std::vector<DiffLine> numberedLines(std::string_view text)
+{
+    const DiffSide side(text);
+    std::vector<DiffLine> lines;
+    lines.reserve(side.lines.size());
+    for (const std::string_view line : side.lines)
+        lines.push_back({.newNumber = static_cast<int>(lines.size()) + 1, .text = shownDiffLine(line, true)});
+    return lines;
+}
+
 TextDiff diffText(std::string_view before, std::string_view after, int context)
 {
     if (before == after)

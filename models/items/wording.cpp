@@ -34,7 +34,9 @@ QString Wording::title(const Session& session)
 
 QString Wording::title(const Action& action)
 {
-    return sentence(revealInvisible(action.action));
+    // A foreign tool's name is shown as rules must spell it.
+    const bool isForeign = action.kind == ActionKind::Call || action.kind == ActionKind::Delegated;
+    return isForeign ? revealInvisible(action.action) : sentence(revealInvisible(action.action));
 }
 
 QString Wording::status(const Session& session)

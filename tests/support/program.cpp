@@ -39,7 +39,7 @@ Program::Program(const QStringList& arguments, const ProgramOptions& options)
         environment.insert(name, options.environment[name]);
     m_process.setProcessEnvironment(environment);
     m_process.setWorkingDirectory(options.folder.isEmpty() ? QDir::homePath() : options.folder);
-    m_process.setStandardInputFile(QProcess::nullDevice());
+    m_process.setStandardInputFile(options.inputFile.isEmpty() ? QProcess::nullDevice() : options.inputFile);
     if (!options.outputFile.isEmpty())
         m_process.setStandardOutputFile(options.outputFile);
 

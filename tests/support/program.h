@@ -15,6 +15,7 @@ struct ProgramOptions
 {
     QMap<QString, QString> environment; ///< Added to the test's own, which holds no keys.
     QString folder;                     ///< Where it runs; by default the test's temporary home.
+    QString inputFile;                  ///< Gives standard input, which is otherwise empty.
     QString outputFile;                 ///< Takes standard output instead.
     bool terminal = false;              ///< All three streams are one pseudo-terminal, read through `output()`.
 };

@@ -1,11 +1,13 @@
 #include "views/approvals/action_card.h"
 
+#include "models/client/call_card.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
 #include "views/approvals/card_body.h"
 #include "views/approvals/decision_dialogs.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/common/requests.h"
 
 namespace belay {
 namespace {
@@ -16,11 +18,15 @@ QString outcomeOf(const Action& action)
 {
     const QString by = action.decidedBy;
     const QString at = action.decidedAt ? Wording::moment(*action.decidedAt) : QString();
+    const bool isCall = action.kind != ActionKind::Rows && action.kind != ActionKind::File;
+    const QString nothing = isCall ? ActionCard::tr("it did not run") : ActionCard::tr("nothing was written");
     switch (action.status) {
     case ActionStatus::Proposed:
         return {};
     case ActionStatus::Approved:
     case ActionStatus::Executing:
+        if (action.handedOver)
+            return ActionCard::tr("Approved by %1. Its agent has not yet reported the outcome.").arg(by);
         return (action.held ? ActionCard::tr("Approved by %1, but it cannot run now.")
                             : ActionCard::tr("Approved by %1. Running…"))
             .arg(by);
@@ -29,17 +35,17 @@ QString outcomeOf(const Action& action)
                                           : ActionCard::tr("Executed, and since undone. Approved by %1 at %2."))
             .arg(by, at);
     case ActionStatus::Failed:
-        return ActionCard::tr("It failed, and nothing was written.");
+        return isCall ? ActionCard::tr("It failed.") : ActionCard::tr("It failed, and nothing was written.");
     case ActionStatus::Stale:
-        return ActionCard::tr("The data changed after this preview, so nothing was written.");
+        return ActionCard::tr("The data changed after this preview, so %1.").arg(nothing);
     case ActionStatus::Unknown:
         return ActionCard::tr("It was sent, but whether it ran is unknown. Look at the source, then resolve it.");
     case ActionStatus::Rejected:
         return ActionCard::tr("Rejected by %1 at %2.").arg(by, at);
     case ActionStatus::Expired:
-        return ActionCard::tr("It expired, and nothing was written.");
+        return ActionCard::tr("It expired, and %1.").arg(nothing);
     case ActionStatus::Withdrawn:
-        return ActionCard::tr("It was withdrawn, and nothing was written.");
+        return ActionCard::tr("It was withdrawn, and %1.").arg(nothing);
     }
     return {};
 }
@@ -51,6 +57,8 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
       m_inbox(inbox),
       m_action(workspace.connection(), &Update::actions, [this] { showAction(); }),
       m_approve(addCommand(this, "approve", tr("Approve"), deciding | Qt::Key_Y)),
+      m_allowForSession(addCommand(this, "allowForSession", tr("Allow this tool for this session"))),
+      m_allowAlways(addCommand(this, "allowAlways", tr("Always…"))),
       m_retry(addCommand(this, "retryAction", tr("Try again"), deciding | Qt::Key_T)),
       m_reject(addCommand(this, "reject", tr("Reject…"), deciding | Qt::Key_R)),
       m_edit(addCommand(this, "edit", tr("Edit…"), deciding | Qt::Key_E)),
@@ -69,6 +77,7 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
     setAccessibleName(tr("Card"));
     // The palette would cover the rows that are being approved.
     unlistCommand(m_approve);
+    unlistCommand(m_allowForSession);
     arrange();
     connectCommands();
 
@@ -99,8 +108,10 @@ void ActionCard::arrange()
                             new Button(m_moveOn, Button::Outlined), new Button(m_undo, Button::Outlined), Stretch{},
                             new Button(m_replacement, Button::Filled), new Button(m_resolve, Button::Filled),
                             new Button(m_retry, Button::Filled), new Button(m_approve, Button::Filled, "check")});
+    m_allowances = boxed(
+        row({new Button(m_allowForSession, Button::Outlined), new Button(m_allowAlways, Button::Outlined), Stretch{}}));
     m_footer = boxed(column({divider(),
-                             column({m_overlap, m_outcome, m_refusal, m_obstacle, buttons}, space::s,
+                             column({m_overlap, m_outcome, m_refusal, m_obstacle, m_allowances, buttons}, space::s,
                                     {space::l, space::m, space::l, space::m})},
                             0));
     setLayout(column({header, divider(), Grow{m_body}, Grow{m_empty}, m_footer}, 0));
@@ -109,8 +120,10 @@ void ActionCard::arrange()
 void ActionCard::connectCommands()
 {
     const auto on = [this](QAction* command, auto run) { connect(command, &QAction::triggered, this, run); };
-    on(m_approve, &ActionCard::approve);
-    on(m_retry, &ActionCard::approve);
+    on(m_approve, [this] { approve(); });
+    on(m_retry, [this] { approve(); });
+    on(m_allowForSession, [this] { approve(Allowance::Session); });
+    on(m_allowAlways, &ActionCard::allowAlways);
     on(m_edit, &ActionCard::edit);
     on(m_undo, &ActionCard::undo);
     on(m_counterpart, [this] {
@@ -163,7 +176,7 @@ void ActionCard::openRow(int row)
         open(m_inbox.at(row).id, m_inbox.at(row));
 }
 
-void ActionCard::approve()
+void ActionCard::approve(std::optional<Allowance> allowance)
 {
     // Otherwise Qt would hand the focus to whichever button comes next.
     if (m_footer->isAncestorOf(window()->focusWidget()))
@@ -172,7 +185,7 @@ void ActionCard::approve()
     m_refusal->clear();
     showControls();
     m_workspace.connection().send(
-        ApproveAction{actionId()}, this, [this, id = actionId()](const Result<Action>& reply) {
+        ApproveAction{actionId(), allowance}, this, [this, id = actionId()](const Result<Action>& reply) {
             if (m_approving == id)
                 m_approving = {};
             if (!reply)
@@ -181,6 +194,20 @@ void ActionCard::approve()
                                      : tr("The card before this one was not approved. %1").arg(reply.error().message));
             showControls();
         });
+}
+
+void ActionCard::allowAlways()
+{
+    const Action& action = *m_action.record();
+    const QString tool = revealInvisible(action.action);
+    auto* dialog = new Dialog("alwaysDialog", tr("Always allow “%1”").arg(tool), this);
+    dialog->addText(tr("This approves the call, and makes a rule: %1 may use %2 in any session and with any arguments, "
+                       "without a card, until the rule is revoked.")
+                        .arg(revealInvisible(action.kind == ActionKind::Delegated || action.guestOwner.isEmpty()
+                                                 ? action.agent
+                                                 : action.guestOwner),
+                             tool));
+    askBeforeSending(dialog, tr("Always allow"), m_workspace.connection(), ApproveAction{action.id, Allowance::Always});
 }
 
 void ActionCard::edit()
@@ -266,9 +293,17 @@ void ActionCard::showControls()
         command->setEnabled(enabled);
     };
     offer(m_approve, proposed, allowed && m_body->hasAllRows());
+    const bool mayAllow = action && offersAllowance(*action);
+    m_allowances->setVisible(mayAllow);
+    offer(m_allowForSession, mayAllow, allowed && m_body->hasAllRows());
+    offer(m_allowAlways, mayAllow && allows(m_workspace.info().you.role, Permission::Administer),
+          allowed && m_body->hasAllRows());
     offer(m_retry, held, allowed);
     offer(m_reject, proposed || held, allowed);
-    offer(m_edit, proposed && !action->params.empty() && action->undoes.isEmpty(), allowed);
+    offer(m_edit,
+          proposed && !action->params.empty() && action->undoes.isEmpty() && action->kind != ActionKind::Delegated
+              && !action->source.isEmpty(),
+          allowed);
     offer(m_resolve, is(ActionStatus::Unknown), allowed);
     offer(m_undo, action && canBeUndone(*action), allowed && m_undoing.isEmpty());
     offer(m_counterpart, action && !(action->undoes.isEmpty() && action->undoneBy.isEmpty()));

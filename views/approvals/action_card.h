@@ -31,7 +31,8 @@ signals:
 private:
     void arrange();
     void connectCommands();
-    void approve();
+    void approve(std::optional<Allowance> allowance = {});
+    void allowAlways();
     void edit();
     void undo();
     void showOverlap();
@@ -49,6 +50,8 @@ private:
     ActionId m_undoing;
 
     QAction* m_approve;
+    QAction* m_allowForSession;
+    QAction* m_allowAlways;
     QAction* m_retry;
     QAction* m_reject;
     QAction* m_edit;
@@ -64,6 +67,7 @@ private:
 
     CardBody* m_body;
     QWidget* m_footer = nullptr;
+    QWidget* m_allowances = nullptr;
     EmptyState* m_empty = new EmptyState("noCard");
     Label* m_position = new Label({}, Type::Strong, Tone::Text, "cardPosition");
     Label* m_expiry = new Label({}, Type::Small, Tone::Muted, "cardExpiry");

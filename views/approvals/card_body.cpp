@@ -1,9 +1,11 @@
 #include "views/approvals/card_body.h"
 
+#include "models/client/call_card.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
 #include "views/approvals/changes_table.h"
+#include "views/approvals/diff_view.h"
 #include "views/approvals/row_dialog.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
@@ -49,6 +51,7 @@ CardBody::CardBody(Connection& connection)
     : m_connection(connection),
       m_changes(new ChangesModel(connection, this)),
       m_table(new ChangesTable(*m_changes, "changes")),
+      m_call(new DiffView("cardCall", tr("What the call would do"))),
       m_openRow(addCommand(this, "openRow", tr("Show the whole row"), Qt::CTRL | Qt::Key_O))
 {
     setFrameShape(QFrame::NoFrame);
@@ -77,7 +80,7 @@ QLayout* CardBody::arrange()
     QBoxLayout* layout =
         column({column({row({Grow{m_title}, m_status}), m_description, m_parameters, m_origin}, space::xs),
                 row({Grow{m_summary}, m_progress, new Button(m_openRow, Button::IconOnly, "expand")}), m_tally,
-                m_loadFailure, Grow{m_table}, m_checks, m_guarantee, m_quote},
+                m_loadFailure, Grow{m_table}, Grow{m_call}, m_remarks, m_checks, m_guarantee, m_quote},
                space::m, {space::l, space::l, space::l, space::m});
     layout->addStretch(0);
     return layout;
@@ -85,23 +88,52 @@ QLayout* CardBody::arrange()
 
 void CardBody::display(const Action& action)
 {
-    if (std::exchange(m_id, action.id) != action.id) {
+    if (std::exchange(m_action, action).id != action.id) {
         verticalScrollBar()->setValue(0);
         readTally(action);
     }
-    m_changeCount = action.changeCount;
+    const bool isRows = action.kind == ActionKind::Rows;
+    const bool hadFocus = hasFocus();
+    m_table->setVisible(isRows);
+    m_openRow->setVisible(isRows);
+    m_call->setVisible(!isRows);
+    setFocusProxy(isRows ? static_cast<QWidget*>(m_table) : m_call);
+    if (hadFocus)
+        setFocus();
     m_title->setText(Wording::title(action));
     m_status->setStatus(statusOf(action));
     m_description->display(cardText(action.description));
-    m_parameters->display(parameterText(action.params));
+    m_parameters->display(isRows ? parameterText(action.params) : QString());
     m_origin->display(revealInvisible(tr("Source %1  ·  proposed by %2  ·  %3")
-                                          .arg(action.source, action.proposedBy, Wording::moment(action.createdAt))));
+                                          .arg(action.source.isEmpty() ? "Belay" : action.source, action.proposedBy,
+                                               Wording::moment(action.createdAt))));
     const bool mayRun = isOpen(action.status) || action.status == ActionStatus::Unknown;
     const QString summary = action.status == ActionStatus::Executed ? tr("Written: %1")
         : mayRun                                                    ? tr("If it runs: %1")
                                                                     : tr("Not written: %1");
-    m_summary->display(summary.arg(revealInvisible(action.summary)));
+    // That of a call without changes only repeats what follows it.
+    m_summary->display(action.changeCount > 0 || isRows ? summary.arg(revealInvisible(action.summary)) : QString());
     m_changes->show(changesOf(action));
+    showCall();
+    showChecks(action);
+
+    m_reasonCaption->setText(tr("Reason given by %1, not checked").arg(Wording::line(action.proposedBy)));
+    m_reason->display(cardText(action.reason));
+    m_quote->setVisible(!action.reason.isEmpty());
+}
+
+void CardBody::showChecks(const Action& action)
+{
+    QStringList remarks;
+    for (const QString& remark : action.remarks)
+        remarks << revealInvisible(remark);
+    m_remarks->display(statusOf(Severity::Attention), remarks.join('\n'));
+    if (action.kind != ActionKind::Rows) {
+        m_checks->clear();
+        const Status mark =
+            action.kind == ActionKind::File ? Status{"shield", {}, Tone::Accent} : statusOf(Severity::Info);
+        return m_guarantee->display(mark, callGuarantee(action));
+    }
 
     QStringList checks;
     for (const CheckResult& check : action.checks)
@@ -120,10 +152,15 @@ void CardBody::display(const Action& action)
     else
         m_guarantee->display(statusOf(Severity::Attention),
                              tr("Sent at most once, never retried. If no answer comes, a person must look."));
+}
 
-    m_reasonCaption->setText(tr("Reason given by %1, not checked").arg(Wording::line(action.proposedBy)));
-    m_reason->display(cardText(action.reason));
-    m_quote->setVisible(!action.reason.isEmpty());
+void CardBody::showCall()
+{
+    if (m_action.kind == ActionKind::Rows || m_callShown == m_action.id)
+        return;
+    const auto& changes = m_changes->changes();
+    m_callShown = hasAllRows() ? m_action.id : ActionId();
+    m_call->display(hasAllRows() ? callLines(m_action, {changes.begin(), changes.end()}) : std::vector<DiffLine>());
 }
 
 /// The engine has it ready, so it is there long before the last row.
@@ -133,7 +170,7 @@ void CardBody::readTally(const Action& action)
     if (action.changeCount <= rowsAtAGlance)
         return;
     m_connection.query(TallyChanges{action.id}, this, [this, id = action.id](const Result<Page<TableTally>>& tables) {
-        if (!tables || id != m_id)
+        if (!tables || id != m_action.id)
             return;
         QStringList lines;
         for (const TableTally& table : tables->items)
@@ -144,16 +181,17 @@ void CardBody::readTally(const Action& action)
 
 bool CardBody::hasAllRows() const
 {
-    return m_changes->isLoaded() && std::ssize(m_changes->changes()) == m_changeCount;
+    return m_changes->isLoaded() && std::ssize(m_changes->changes()) == m_action.changeCount;
 }
 
 void CardBody::showProgress()
 {
     const QString loaded = Wording::number(std::ssize(m_changes->changes()));
-    m_progress->setText(tr("Loading %1 of %2").arg(loaded, Wording::number(m_changeCount)));
+    m_progress->setText(tr("Loading %1 of %2").arg(loaded, Wording::number(m_action.changeCount)));
     m_progress->setVisible(m_changes->isLoading() && !m_changes->changes().empty());
     m_loadFailure->displayError(
         m_changes->error() ? tr("The rows could not be read. %1").arg(m_changes->error()->message) : QString());
+    showCall();
     emit rowsChanged();
 }
 

@@ -8,6 +8,7 @@
 namespace belay {
 
 class ChangesTable;
+class DiffView;
 
 /// What a card says: action, target, proposer, changes, checks, guarantee and, set apart, the proposer's reason.
 class CardBody : public QScrollArea
@@ -18,7 +19,7 @@ public:
     explicit CardBody(Connection& connection);
 
     void display(const Action& action);
-    /// Whether the table holds every row of the action on display.
+    /// Whether it shows every change of the action on display.
     [[nodiscard]] bool hasAllRows() const;
 
 signals:
@@ -27,14 +28,17 @@ signals:
 private:
     QLayout* arrange();
     void readTally(const Action& action);
+    void showChecks(const Action& action);
     void showProgress();
+    void showCall();
     void openRow(const QModelIndex& index);
 
     Connection& m_connection;
-    ActionId m_id;
-    qint64 m_changeCount = 0;
+    Action m_action;
+    ActionId m_callShown; ///< Whose lines `m_call` holds.
     ChangesModel* m_changes;
     ChangesTable* m_table;
+    DiffView* m_call;
     QAction* m_openRow;
     Label* m_title = new Label({}, Type::Title, Tone::Text, "cardTitle");
     StatusChip* m_status = new StatusChip("cardStatus");
@@ -46,6 +50,7 @@ private:
     Label* m_progress = new Label({}, Type::Small, Tone::Muted, "cardProgress");
     Banner* m_loadFailure = new Banner("cardLoadFailure");
     Banner* m_checks = new Banner("cardChecks", Banner::Bare);
+    Banner* m_remarks = new Banner("cardRemarks");
     Banner* m_guarantee = new Banner("cardGuarantee", Banner::Bare);
     QWidget* m_quote = nullptr;
     Label* m_reasonCaption = new Label({}, Type::Small, Tone::Muted);

@@ -50,7 +50,7 @@ ResolveDialog::ResolveDialog(Connection& connection, const Action& action, QWidg
 EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* parent)
     : Dialog("editDialog", tr("Edit “%1”").arg(Wording::title(action)), parent)
 {
-    addText(tr("This makes a new proposal in place of this one. You see its rows before you approve it."));
+    addText(tr("This makes a new proposal in place of this one. You see its card before you approve it."));
     auto* fields = new QWidget;
     auto* form = new QFormLayout(fields);
     form->setContentsMargins(0, space::xs, 0, 0);

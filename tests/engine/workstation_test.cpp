@@ -1,0 +1,197 @@
+#include "tests/support/rig/rig.h"
+
+#include <QStandardPaths>
+
+using namespace belay;
+using namespace belay::test;
+
+class WorkstationTest : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<Rig> rig;
+
+    [[nodiscard]] QString path(const QString& name) const { return rig->folder() + "/site/" + name; }
+
+    void define(const Json& more = Json::object())
+    {
+        Json file = {{"tools", {"filesystem"}}, {"folder", "site"}, {"with_dangerous_shell", true}};
+        file.update(more);
+        writeFile(rig->folder() + "/agents/ops.json", toBytes(file));
+    }
+
+    Action cardFor(const char* tool, const Json& arguments)
+    {
+        rig->model().script({Turn::calls(tool, arguments), Turn::says("Done.")});
+        return rig->get(GetAction{rig->ask().pendingActions.at(0)});
+    }
+
+    QString toldAbout(const Action& action)
+    {
+        rig->rest(action.sessionId);
+        return rig->model().lastRequest().results.back().text;
+    }
+
+    Action startLongCommand()
+    {
+        Action card = cardFor("run_shell", {{"command", "echo $$ >> new; cp new copy; mv copy pid; exec sleep 300"}});
+        must(rig->send(ApproveAction{card.id}));
+        if (!waitUntil([this] { return QFile::exists(path("pid")); }))
+            abortTest("The command did not start.");
+        return card;
+    }
+
+    bool commandIsGone() { return !QFile::exists("/proc/" + readFile(path("pid")).trimmed()); }
+
+private slots:
+    void init()
+    {
+        rig = std::make_unique<Rig>();
+        QVERIFY(QDir(rig->folder()).mkdir("site") && QDir(rig->folder()).mkdir("agents"));
+        writeFile(path("a.c"), "int a;\r\nint b;\r\n");
+        define();
+        rig->start();
+    }
+
+    void cleanup() { QCOMPARE(std::exchange(rig, nullptr)->model().rejections(), QStringList()); }
+
+    void readsNeedNoCard()
+    {
+        define({{"vfs_max_window_lines", 1}});
+        rig->model().script({Turn::calls("read_file", {{"path", "a.c"}, {"start", 2}})
+                                 .andCalls("list_files")
+                                 .andCalls("search_files", {{"text", "int"}})
+                                 .andCalls("read_file", {{"path", "../shop.db"}})
+                                 .andCalls("read_file", {{"file", "a.c"}}),
+                             Turn::says("Done.")});
+        QCOMPARE(rig->ask().answer, "Done.");
+        const auto results = rig->model().lastRequest().results;
+        QCOMPARE(results.at(0).text, "2\tint b;\n[2 to 2 of 2 lines]");
+        VERIFY_CONTAINS(results.at(1).text, "a.c");
+        VERIFY_CONTAINS(results.at(2).text, "Go on with start 2");
+        VERIFY_CONTAINS(results.at(3).text, "outside your folder");
+        VERIFY_CONTAINS(results.at(4).text, "no argument \"file\"");
+        QVERIFY(rig->get(ListActions{}).items.empty());
+    }
+
+    void anAgentThatDidNotAskHasNoSuchTools()
+    {
+        QVERIFY(QFile::remove(rig->folder() + "/agents/ops.json"));
+        rig->model().script(
+            {Turn::calls("run_shell", {{"command", "true"}}).andCalls("list_files"), Turn::says("Done.")});
+        QCOMPARE(rig->ask().answer, "Done.");
+        for (const int index : {0, 1})
+            VERIFY_CONTAINS(rig->model().lastRequest().results.at(index).text, "not given the tool");
+    }
+
+    void aWriteWaitsAcrossARestartAndIsAudited()
+    {
+        const Action card = cardFor(
+            "edit_file", {{"path", "./a.c"}, {"old_text", "b;"}, {"new_text", "b;\nint c;"}, {"reason", "We need c."}});
+        QCOMPARE(card.summary, "a.c: 1 line added, 0 removed");
+        QCOMPARE(card.reason, "We need c.");
+        QCOMPARE(readFile(path("a.c")), "int a;\r\nint b;\r\n");
+        rig->start();
+        QCOMPARE(rig->approve(card.id).status, ActionStatus::Executed);
+        QCOMPARE(readFile(path("a.c")), "int a;\r\nint b;\r\nint c;\r\n");
+        VERIFY_CONTAINS(toldAbout(card), "executed");
+        QVERIFY(!toldAbout(card).contains("int a;"));
+        QCOMPARE(rig->trail(card.id), QStringList({"proposed", "approved", "executed"}));
+    }
+
+    void ofTwoWritesToOneFileTheSecondGoesStale()
+    {
+        rig->model().script(
+            {Turn::calls("write_file", {{"path", "a.c"}, {"text", "one"}}).andCalls("delete_file", {{"path", "a.c"}}),
+             Turn::says("Done.")});
+        const std::vector<ActionId> cards = rig->ask().pendingActions;
+        QCOMPARE(rig->approve(cards.at(0)).status, ActionStatus::Executed);
+        QCOMPARE(rig->approve(cards.at(1)).status, ActionStatus::Stale);
+        QCOMPARE(readFile(path("a.c")), "one");
+    }
+
+    void anOperatorCanEditTheText()
+    {
+        const Action card = cardFor("write_file", {{"path", "new.txt"}, {"text", "theirs"}});
+        const Action edited = must(rig->send(EditAction{card.id, {{"text", "mine"}}}));
+        QCOMPARE(rig->approve(edited.id).status, ActionStatus::Executed);
+        QCOMPARE(readFile(path("new.txt")), "mine");
+        VERIFY_CONTAINS(toldAbout(card), "mine");
+    }
+
+    void rulesJudgeTheRealPath()
+    {
+        QVERIFY(QFile::link("a.c", path("alias.md")));
+        rig->configure(
+            json(R"({"rules": [{"tool": "write_file", "arguments": {"path": "*.md"}, "decision": "allow"}]})"));
+        rig->model().script({Turn::calls("write_file", {{"path", "notes.md"}, {"text", "x"}})
+                                 .andCalls("write_file", {{"path", "alias.md"}, {"text", "x"}})});
+        QCOMPARE(rig->ask().pendingActions.size(), 1);
+        QCOMPARE(readFile(path("notes.md")), "x");
+        QCOMPARE(readFile(path("a.c")), "int a;\r\nint b;\r\n");
+    }
+
+    void diagnosticsReachTheCardAndNotTheModel()
+    {
+        if (QStandardPaths::findExecutable("clangd").isEmpty())
+            QSKIP("clangd is not installed.");
+        define({{"enable_lsp", true}});
+        const Action card = cardFor("write_file", {{"path", "a.c"}, {"text", "int a;\nint b = c;\n"}});
+        QCOMPARE(card.remarks, QStringList{"Line 2: error: Use of undeclared identifier 'c'"});
+        rig->approve(card.id);
+        QVERIFY(!toldAbout(card).contains("undeclared"));
+
+        define(json(R"({"enable_lsp": true, "language_server": {"command": "absent-server", "extensions": ["c"]}})"));
+        VERIFY_CONTAINS(cardFor("write_file", {{"path", "b.c"}, {"text", ""}}).remarks.at(0), "not checked");
+    }
+
+    void aCommandRunsOnceApproved()
+    {
+        const Action card = cardFor("run_shell", {{"command", "touch ran; ls; exit 3"}});
+        QCOMPARE(card.kind, ActionKind::Shell);
+        QVERIFY(!QFile::exists(path("ran")));
+        QCOMPARE(rig->approve(card.id).status, ActionStatus::Failed);
+        QCOMPARE(toldAbout(card), "The command exited with status 3.\na.c\nran\n");
+    }
+
+    void aCardDoesNotOutliveTheSettingsThatItShowed()
+    {
+        for (const Json& change : {Json{{"folder", "."}}, Json{{"with_dangerous_shell", false}}}) {
+            define();
+            const Action card = cardFor("run_shell", {{"command", "touch ran"}});
+            define(change);
+            std::ignore = rig->send(ApproveAction{card.id});
+            QCOMPARE(rig->rest(card.sessionId).answer, "Done.");
+            QVERIFY(!QFile::exists(path("ran")) && !QFile::exists(path("../ran")));
+        }
+    }
+
+    void stoppingTheSessionEndsItsCommand()
+    {
+        const Action card = startLongCommand();
+        VERIFY_OK(rig->send(StopSession{card.sessionId}));
+        QVERIFY(waitUntil([&] { return rig->get(GetAction{card.id}).status == ActionStatus::Unknown; }));
+        QVERIFY(commandIsGone());
+    }
+
+    void aCommandThatBelayBrokeOffIsNeverRunAgain()
+    {
+        const Action card = startLongCommand();
+        rig->start();
+        QVERIFY(commandIsGone());
+        VERIFY_CONTAINS(toldAbout(card), "unknown");
+        QCOMPARE(readFile(path("new")).count('\n'), 1);
+    }
+
+    void aCommandPastItsDeadlineIsUnknown()
+    {
+        define({{"shell_seconds", 1}});
+        const Action card = cardFor("run_shell", {{"command", "sleep 300"}});
+        VERIFY_CONTAINS(rig->approve(card.id).note, "limit of 1 s");
+        VERIFY_CONTAINS(toldAbout(card), "unknown");
+        VERIFY_CONTAINS(cardFor("run_shell", card.params).remarks.at(0), "Possible duplicate");
+    }
+};
+
+BELAY_TEST(WorkstationTest)
+#include "workstation_test.moc"
