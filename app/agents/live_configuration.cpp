@@ -108,7 +108,7 @@ QString LiveConfiguration::definitionOf(const Action& action) const
     if (action.kind == ActionKind::Call)
         return foreign::currentDefinition(toolkit()->config.toolServers, action);
     if (action.kind == ActionKind::Shell || action.kind == ActionKind::File)
-        return workstationDefinition(*this, action.agent, action.action);
+        return workstationDefinition(*this, action.agent, performerOf(action));
     return toolkit()->catalog.definitionOf(action);
 }
 

@@ -74,6 +74,28 @@ QStringList remarksOn(const RowChange& change, const Folder& folder, const Works
     return found->isEmpty() ? QStringList{server->command + " finds no problem in the new text."} : *found;
 }
 
+Result<Proposal> undoCard(const LiveConfiguration& configuration, const Action& original, const RowChange& written)
+{
+    const QString tool = performerOf(original);
+    const Result<WorkstationSettings> settings = settingsFor(configuration, original.agent, tool);
+    const Result<Folder> folder =
+        settings ? Folder::open(settings->folder, configuration.workspace()) : settings.error();
+    if (!folder)
+        return Error{ErrorCode::Conflict, "This cannot be undone. " + folder.error().message};
+    if (definitionFrom(*settings, tool) != original.definition)
+        return Error{ErrorCode::Conflict, "This cannot be undone: the agent has another folder now."};
+    const Result<RowChange> change = planUndo(*folder, written);
+    if (!change)
+        return change.error();
+
+    Proposal card = undoOf(original);
+    card.definition = original.definition;
+    card.guarantee = original.guarantee;
+    card.summary = summarizeFileChange(*change);
+    card.preview.changes = {*change};
+    return card;
+}
+
 Execution executionOf(const ShellResult& result, Milliseconds limit)
 {
     if (result.ending == ShellResult::Ending::Cancelled)
@@ -166,8 +188,14 @@ Result<OutsideTools::Prepared> WorkstationTools::prepareHere(const QString& agen
     card.description = QString("In %1.").arg(folder->root());
     card.summary = summarizeFileChange(*change);
     card.preview.changes = {*change};
+    card.reversible = true;
     card.remarks = remarksOn(*change, *folder, *settings, m_environment, m_finishing.get_token());
     return Prepared(std::move(card));
+}
+
+void WorkstationTools::prepareUndo(const Action& original, const RowChanges& written, const Callback<Proposal>& done)
+{
+    m_preparations.start([this, original, written, done] { done(undoCard(m_configuration, original, written.at(0))); });
 }
 
 void WorkstationTools::execute(const Action& action, const RowChanges& approved, Progress /*progress*/,
@@ -189,12 +217,12 @@ void WorkstationTools::execute(const Action& action, const RowChanges& approved,
 Execution WorkstationTools::executeHere(const Action& action, const RowChanges& approved,
                                         const std::stop_token& cancellation) const
 {
-    const Result<WorkstationSettings> settings = settingsFor(m_configuration, action.agent, action.action);
+    const Result<WorkstationSettings> settings = settingsFor(m_configuration, action.agent, performerOf(action));
     const Result<Folder> folder =
         settings ? Folder::open(settings->folder, m_configuration.workspace()) : settings.error();
     if (!folder)
         return execution::Failed{folder.error().message};
-    if (definitionFrom(*settings, action.action) != action.definition)
+    if (definitionFrom(*settings, performerOf(action)) != action.definition)
         return execution::Stale{"The agent's folder or container was changed after this was proposed."};
     if (action.kind == ActionKind::File) {
         return approved.size() == 1 ? applyFileChange(*folder, approved.front())

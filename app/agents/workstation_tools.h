@@ -23,6 +23,7 @@ public:
     void offer(const QString& agent, const QStringList& granted,
                std::function<void(std::vector<ToolSpec>)> done) override;
     void prepare(const QString& agent, const QString& tool, const Json& arguments, Callback<Prepared> done) override;
+    void prepareUndo(const Action& original, const RowChanges& written, const Callback<Proposal>& done) override;
     void execute(const Action& action, const RowChanges& approved, Progress progress,
                  std::function<void(Execution)> done) override;
     void cancel(const ActionId& id) override;

@@ -22,6 +22,12 @@ Result<FileContent> contentAt(const Place& place)
     return bytes ? FileContent(*bytes) : std::nullopt;
 }
 
+FileContent contentIn(const Json& side)
+{
+    const std::string_view text = fileTextIn(side);
+    return side.is_null() ? FileContent() : QByteArray(text.data(), std::ssize(text));
+}
+
 Result<RowChange> planChange(const Folder& folder, const QString& path,
                              const std::function<Result<FileContent>(const FileContent&)>& change)
 {
@@ -91,16 +97,24 @@ Result<RowChange> planDelete(const Folder& folder, const QString& path)
                       [&path](const FileContent& before) { return before ? Result(FileContent()) : noFileAt(path); });
 }
 
+Result<RowChange> planUndo(const Folder& folder, const RowChange& written)
+{
+    const QString path = filePathOf(written);
+    const Result<Place> place = folder.locate(path);
+    const Result<FileContent> now = place ? contentAt(*place) : place.error();
+    if (!now && now.error().code == ErrorCode::Unavailable)
+        return now.error();
+    if (!now || place->relative != path || *now != contentIn(written.after))
+        return Error{ErrorCode::Conflict, QString("This cannot be undone: %1 has changed since.").arg(inQuotes(path))};
+    return fileChange(path, *now, contentIn(written.before));
+}
+
 Execution applyFileChange(const Folder& folder, const RowChange& change)
 {
     const QString path = filePathOf(change);
     const Result<Place> place = folder.locate(path);
     if (!place || place->relative != path)
         return execution::Stale{inQuotes(path) + " now leads to another place than when this was proposed."};
-    const auto contentIn = [](const Json& side) {
-        const std::string_view text = fileTextIn(side);
-        return side.is_null() ? FileContent() : QByteArray(text.data(), std::ssize(text));
-    };
     const Result<FileContent> now = contentAt(*place);
     if (!now && now.error().code == ErrorCode::Unavailable)
         return execution::Failed{now.error().message};

@@ -12,6 +12,8 @@ Result<RowChange> planWrite(const Folder& folder, const QString& path, const QBy
 Result<RowChange> planEdit(const Folder& folder, const QString& path, const QByteArray& oldText,
                            const QByteArray& newText);
 Result<RowChange> planDelete(const Folder& folder, const QString& path);
+/// Refuses if the file is no longer as `written` left it.
+Result<RowChange> planUndo(const Folder& folder, const RowChange& written);
 
 /// Makes the change in one step, if the file is still as it was. A file that is replaced keeps its mode.
 Execution applyFileChange(const Folder& folder, const RowChange& change);

@@ -55,6 +55,57 @@ private slots:
 
     void cleanup() { QCOMPARE(std::exchange(rig, nullptr)->model().rejections(), QStringList()); }
 
+    void aWriteIsUndoneByteForByte_data()
+    {
+        QTest::addColumn<QByteArray>("tool");
+        QTest::addColumn<QByteArray>("arguments");
+        QTest::newRow("edit") << QByteArray("edit_file")
+                              << toBytes({{"path", "a.c"}, {"old_text", "b;"}, {"new_text", "c;"}});
+        QTest::newRow("create") << QByteArray("write_file") << toBytes({{"path", "new.c"}, {"text", "int n;"}});
+        QTest::newRow("delete") << QByteArray("delete_file") << toBytes({{"path", "a.c"}});
+    }
+
+    void aWriteIsUndoneByteForByte()
+    {
+        QFETCH(QByteArray, tool);
+        QFETCH(QByteArray, arguments);
+        const auto files = [this] {
+            QMap<QString, QByteArray> texts;
+            for (const QString& name : QDir(path({})).entryList(QDir::Files))
+                texts[name] = readFile(path(name));
+            return texts;
+        };
+        const auto before = files();
+        const Action write = rig->approve(cardFor(tool, json(arguments)).id);
+        rig->rest(write.sessionId);
+        const auto after = files();
+        QVERIFY(after != before);
+
+        const Action undo = must(rig->send(UndoAction{write.id}));
+        QCOMPARE(files(), after);
+        rig->start();
+        QCOMPARE(rig->approve(undo.id).status, ActionStatus::Executed);
+        QCOMPARE(files(), before);
+        QCOMPARE(rig->get(GetAction{write.id}).undoneBy, undo.id);
+        QCOMPARE(rig->approve(must(rig->send(UndoAction{undo.id})).id).status, ActionStatus::Executed);
+        QCOMPARE(files(), after);
+    }
+
+    void anUndoNeverLosesALaterEdit()
+    {
+        const Action write = rig->approve(cardFor("write_file", {{"path", "a.c"}, {"text", "int c;"}}).id);
+        rig->rest(write.sessionId);
+        const Action undo = must(rig->send(UndoAction{write.id}));
+        writeFile(path("a.c"), "mine");
+        QCOMPARE(rig->approve(undo.id).status, ActionStatus::Stale);
+        VERIFY_ERROR(rig->send(UndoAction{write.id}), ErrorCode::Conflict, "\"a.c\" has changed since");
+        QCOMPARE(readFile(path("a.c")), "mine");
+
+        const Action command = rig->approve(cardFor("run_shell", {{"command", "true"}}).id);
+        rig->rest(command.sessionId);
+        VERIFY_ERROR(rig->send(UndoAction{command.id}), ErrorCode::Conflict, "cannot be undone");
+    }
+
     void readsNeedNoCard()
     {
         define({{"vfs_max_window_lines", 1}});
