@@ -29,7 +29,9 @@ Json queryAsJson(const ObjectQuery& query, qint64 limit)
                  {"aggregates", Json::array()},
                  {"where", Json::array()},
                  {"order_by", Json::array()},
-                 {"limit", limit}};
+                 {"limit", limit},
+                 {"skip", query.skip},
+                 {"anywhere", query.anywhere}};
     for (const ObjectQuery::Aggregate& aggregate : query.aggregates) {
         body["aggregates"].push_back({{"fn", nameOf(aggregate.function)},
                                       {"field", aggregate.field.isEmpty() ? Json() : Json(aggregate.field)},

@@ -67,6 +67,13 @@ private slots:
         QCOMPARE(shop->timesCalled("query"), Json(5));
         QVERIFY(!must(runQuery(*source, all, 251)).cut);
 
+        ObjectQuery later = all;
+        later.skip = 150;
+        QCOMPARE(Json(must(runQuery(*source, later, 60)).rows),
+                 shop->database.rows("SELECT item, quantity FROM stock ORDER BY item LIMIT 60 OFFSET 150"));
+        later.anywhere = "bolt";
+        VERIFY_ERROR(runQuery(*source, later), ErrorCode::Refused, "cannot search");
+
         for (int page = 0; page < 2; ++page)
             shop->spoil("query", R"(200 {"rows": [], "next": "again"})");
         VERIFY_ERROR(runQuery(*source, all), ErrorCode::Unavailable, "twice");

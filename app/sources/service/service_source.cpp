@@ -41,19 +41,33 @@ public:
                 ErrorCode::Refused,
                 QString("The source \"%1\" is a service, and takes no SQL. Use query_objects.").arg(m_config.name)};
         }
+        if (!stringIn(read.objects.at("anywhere")).isEmpty()) {
+            return Error{
+                ErrorCode::Refused,
+                QString("The source \"%1\" is a service, and cannot search all fields at once.").arg(m_config.name)};
+        }
         const QDeadlineTimer deadline(m_limits.queryTime);
         const auto wanted = read.objects.at("limit").get<qint64>();
+        // A service's cursors lead only forward from the start.
+        auto toSkip = read.objects.at("skip").get<qint64>();
         Request request{"query", read.objects};
+        request.body.erase("skip");
+        request.body.erase("anywhere");
         Rows rows;
         qsizetype bytes = 0;
         std::set<Json> cursors;
         while (true) {
+            request.body["limit"] = toSkip + wanted - std::ssize(rows.rows);
             const Result<Json> page = post(m_config, request, deadline, m_limits.queryTime).body;
             if (!page)
                 return page.error();
             if (const Result<> fits = checkPage(*page, read.objects); !fits)
                 return fits.error();
             for (const Json& row : page->at("rows")) {
+                if (toSkip > 0) {
+                    --toSkip;
+                    continue;
+                }
                 bytes += toBytes(row).size();
                 rows.cut = std::ssize(rows.rows) >= read.maxRows || bytes > maxResultBytes;
                 if (!rows.cut)
@@ -68,7 +82,6 @@ public:
             if (!cursors.insert(next).second)
                 return breach(m_config, "query", R"(the same "next" twice)");
             request.body["after"] = next;
-            request.body["limit"] = wanted - std::ssize(rows.rows);
         }
     }
 
