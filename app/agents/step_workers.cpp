@@ -5,6 +5,7 @@
 #include "app/agents/model_streams.h"
 #include "app/agents/worker_queries.h"
 #include "app/agents/workstation_tools.h"
+#include "app/tools/dashboards.h"
 
 namespace belay {
 
@@ -76,6 +77,12 @@ void StepWorkers::start(const Execute& step, Report report)
 void StepWorkers::preview(const Intent& intent, Callback<Proposal> done)
 {
     m_tools.preview(intent, std::move(done));
+}
+
+void StepWorkers::check(const Json& spec, Callback<DashboardSpec> done)
+{
+    m_tools.query(
+        [spec, done = std::move(done)](const Toolkit& toolkit) { done(checkDashboard(toolkit.catalog, spec)); });
 }
 
 void StepWorkers::cancel(const ActionId& id)

@@ -24,6 +24,7 @@ public:
     void start(const RunTool& step, Report report) override;
     void start(const Execute& step, Report report) override;
     void preview(const Intent& intent, Callback<Proposal> done) override;
+    void check(const Json& spec, Callback<DashboardSpec> done) override;
     void cancel(const ActionId& id) override;
     void answer(const Actor& actor, const Query& query, Callback<Json> done) override;
     void reconfigure() override;

@@ -1,5 +1,6 @@
 #include "app/agents/tool_runner.h"
 
+#include "app/agents/dashboard_steps.h"
 #include "app/engine/call_state.h"
 #include "app/tools/tools.h"
 
@@ -94,6 +95,8 @@ ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& r
     m_queries.setMaxThreadCount(8);
     m_executions.setObjectName("executions");
     m_executions.setMaxThreadCount(4);
+    m_widgets.setObjectName("widgets");
+    m_widgets.setMaxThreadCount(maxWidgets);
 }
 
 void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
@@ -126,6 +129,8 @@ void ToolRunner::describeServers(const std::function<void(std::vector<ToolServer
 
 void ToolRunner::run(const RunTool& step, Workers::Report report)
 {
+    if (step.call.name == publishDashboardTool)
+        return query([step, report](const Toolkit& toolkit) { report(checkPublication(toolkit.catalog, step)); });
     // Even a read's error can quote data, so one that needs approval is not tried first.
     if (step.mustAsk && step.call.name != proposeActionTool && !familyOf(step.call.name))
         return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
@@ -203,6 +208,15 @@ void ToolRunner::query(std::function<void(const Toolkit&)> work)
     m_queries.start([work = std::move(work), toolkit = m_configuration.toolkit()] { work(*toolkit); });
 }
 
+void ToolRunner::read(const ReadWidget& query, Callback<WidgetData> done)
+{
+    m_widgets.start([this, query, done = std::move(done), toolkit = m_configuration.toolkit()] {
+        Result<WidgetSpec> widget = WidgetSpec{};
+        m_readers.readHere([&](History& history) { widget = findWidget(history, query); });
+        done(widget ? readWidget(toolkit->catalog, *widget) : widget.error());
+    });
+}
+
 void ToolRunner::reconfigure()
 {
     for (const auto& family : m_outside)
@@ -212,7 +226,9 @@ void ToolRunner::reconfigure()
 void ToolRunner::finish()
 {
     m_queries.clear();
+    m_widgets.clear();
     m_queries.waitForDone();
+    m_widgets.waitForDone();
     m_executions.waitForDone();
     for (const auto& family : m_outside)
         family->finish();
@@ -228,6 +244,11 @@ void ToolRunner::prepare(const RunTool& step, Callback<Prepared> done)
 {
     if (OutsideTools* outside = familyOf(step.call.name))
         return outside->prepare(step.agent, step.call.name, step.call.arguments, std::move(done));
+    if (step.call.name == getDashboardTool) {
+        return m_readers.read([call = step.call, done = std::move(done)](History& history) {
+            done(asPrepared(describeDashboards(history, call.arguments)));
+        });
+    }
     if (step.call.name == getActionTool)
         return m_readers.read(
             [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });

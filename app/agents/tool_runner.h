@@ -28,6 +28,7 @@ public:
     void cancel(const ActionId& id);
     /// Runs work that blocks on a source.
     void query(std::function<void(const Toolkit&)> work);
+    void read(const ReadWidget& query, Callback<WidgetData> done);
 
     void reconfigure();
     /// Drops the reads that have not begun, breaks off calls, and waits for the rest and for every transaction.
@@ -44,6 +45,7 @@ private:
     std::vector<std::unique_ptr<OutsideTools>> m_outside;
     QThreadPool m_queries;
     QThreadPool m_executions; ///< Apart, so that an approval never waits behind slow queries.
+    QThreadPool m_widgets;    ///< Apart, and enough for a whole dashboard, so that a slow one holds up nothing else.
 };
 
 } // namespace belay

@@ -54,6 +54,11 @@ void workOn(ToolRunner& tools, const Actor& /*actor*/, const Q& query, const Cal
     tools.query([query, done](const Toolkit& toolkit) { done(browse(toolkit.catalog, query)); });
 }
 
+void workOn(ToolRunner& tools, const Actor& /*actor*/, const ReadWidget& query, const Callback<WidgetData>& done)
+{
+    tools.read(query, done);
+}
+
 } // namespace
 
 void answerWithTools(ToolRunner& tools, const Actor& actor, const Query& query, const Callback<Json>& done)

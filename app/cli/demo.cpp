@@ -1,4 +1,5 @@
 #include "app/cli/conversation.h"
+#include "app/cli/dashboard_text.h"
 #include "app/workspace/workspace.h"
 
 #include <QTemporaryDir>
@@ -6,7 +7,8 @@
 namespace belay {
 namespace {
 
-const std::array demoPrompts{"Which units are critically low on water?", "Send 500 water from DEP-1 to UNIT-1"};
+const std::array demoPrompts{"Which units are critically low on water?", "Send 500 water from DEP-1 to UNIT-1",
+                             "Build me a dashboard for the depots"};
 
 class Demo : public QObject
 {
@@ -63,8 +65,21 @@ private:
         m_sessions.push_back(session);
         if (m_sessions.size() < demoPrompts.size())
             return askNext();
+        m_invocation.query(ListDashboards{.limit = 1}, [this](const Page<Dashboard>& newest) {
+            if (newest.items.empty() || newest.items.front().sessionId != m_sessions.back().id)
+                return close();
+            readLiveDashboard(m_invocation.connection(), {newest.items.front().id}, this,
+                              m_invocation.then<LiveDashboard>([this](const LiveDashboard& live) {
+                                  printDashboard(console(), live);
+                                  close();
+                              }));
+        });
+    }
 
-        const bool isKept = !m_folder || !session.pendingActions.empty();
+    void close()
+    {
+        const auto waits = [](const Session& session) { return !session.pendingActions.empty(); };
+        const bool isKept = !m_folder || std::ranges::any_of(m_sessions, waits);
         if (m_folder)
             m_folder->setAutoRemove(!isKept);
         console().separate();
@@ -88,7 +103,7 @@ private:
 Verbs demoVerbs()
 {
     return {{.name = "demo",
-             .summary = "Watch a question and a change on demo data, offline",
+             .summary = "Watch a question, a change and a dashboard on demo data, offline",
              .options = {{"approve", {}, "Approve the demo's transfer without asking"}},
              .run = [](Invocation& invocation) { (new Demo(invocation))->start(); },
              .attaches = false,

@@ -47,6 +47,7 @@ Verbs towerVerbs();
 Verbs controlVerbs();
 Verbs agentsVerbs();
 Verbs compareVerbs();
+Verbs dashboardsVerbs();
 Verbs auditVerbs();
 Verbs tokensVerbs();
 Verbs rulesVerbs();

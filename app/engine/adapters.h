@@ -41,6 +41,7 @@ public:
     virtual void start(const RunTool& step, Report report) = 0;
     virtual void start(const Execute& step, Report report) = 0;
     virtual void preview(const Intent& intent, Callback<Proposal> done) = 0;
+    virtual void check(const Json& spec, Callback<DashboardSpec> done) = 0;
     /// Breaks off a call or a command, which still reports how it ended.
     virtual void cancel(const ActionId& id) = 0;
 

@@ -113,7 +113,7 @@ bool isForWorkers(const Query& query)
 bool readsChangingRecords(const Query& query)
 {
     return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent,
-                   ListRules>(query);
+                   GetDashboard, ListDashboards, ListRules>(query);
 }
 
 Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present* present)

@@ -6,7 +6,7 @@
 namespace belay {
 namespace {
 
-using Named = std::variant<std::monostate, SessionId, ActionId>;
+using Named = std::variant<std::monostate, SessionId, ActionId, DashboardId>;
 
 Named namedBy(const AddRule& command, const Actor& /*actor*/)
 {
@@ -54,6 +54,10 @@ Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
         if (const ActionRecord* record = change.records.find(*action))
             return workOf(record->action);
     }
+    if (const auto* dashboard = std::get_if<DashboardId>(&named)) {
+        if (const Result<> loaded = store.load(*dashboard, m_loaded); !loaded)
+            return loaded.error();
+    }
     return QString();
 }
 
@@ -61,6 +65,13 @@ Result<> Batch::loadUndoneBy(const ActionId& id, Store& store)
 {
     const ActionRecord* record = change.records.find(id);
     return record && !record->action.undoes.isEmpty() ? store.load(record->action.undoes, m_loaded) : Done{};
+}
+
+void Batch::loadDashboardNamedBy(Input& result, Store& store)
+{
+    const auto* call = std::get_if<CallPublished>(&result);
+    if (const Result<> loaded = call ? store.load(call->dashboard, m_loaded) : Done{}; !loaded)
+        result = ToolAnswered{call->id, call->callId, loaded.error()};
 }
 
 Json Batch::replyAbout(const Subject& subject)
@@ -77,6 +88,7 @@ Json Batch::replyAbout(const Subject& subject)
 Update Batch::takeUpdate()
 {
     Update update{.messages = std::move(change.messages), .events = std::move(change.events)};
+    update.dashboards = std::move(change.dashboards);
     for (const auto& [id, session] : change.records.sessions)
         update.sessions.push_back(session);
     for (const auto& [id, record] : change.records.actions)
@@ -89,6 +101,7 @@ Update Batch::takeUpdate()
 State Batch::takeRecords()
 {
     m_loaded.absorb(std::move(change.records));
+    m_loaded.dashboards.clear();
     return std::move(m_loaded);
 }
 

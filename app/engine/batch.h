@@ -27,6 +27,8 @@ public:
 
     /// Brings in the finished record that the command names, if any. Returns its work, for Scheduler::isDormant.
     Result<QString> loadWorkNamedBy(const Request& request, Store& store);
+    /// The same for a step's result. If the store cannot be read, the result becomes that error.
+    void loadDashboardNamedBy(Input& result, Store& store);
 
     /// Brings in the action that this one undoes, if any, which is finished and so not in memory.
     Result<> loadUndoneBy(const ActionId& id, Store& store);

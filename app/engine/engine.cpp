@@ -208,6 +208,7 @@ void Engine::runBatch()
             unread.push_back(std::move(arrival));
             continue;
         }
+        batch.loadDashboardNamedBy(arrival.input, m_parts.store);
         const auto* reviewed = std::get_if<ActionReviewed>(&arrival.input);
         const ActionRecord* record = reviewed ? m_live.find(reviewed->id) : nullptr;
         if (auto decision = decide(batch.change.records, arrival.input,
@@ -253,6 +254,8 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
         return refuse(needed.error());
     if (*needed)
         return previewFor(std::move(arrival), **needed);
+    if (std::holds_alternative<SaveDashboard>(request.command) && !request.spec)
+        return checkSpecOf(std::move(arrival));
 
     Result<Decision> decision = decide(batch.change.records, arrival.input, context);
     if (!decision)
@@ -272,6 +275,19 @@ void Engine::previewFor(Arrival arrival, const Intent& intent)
             if (!proposal)
                 return reply(arrival.key, proposal.error());
             std::get<Request>(arrival.input).proposal = *std::move(proposal);
+            enqueue(std::move(arrival));
+        });
+    });
+}
+
+void Engine::checkSpecOf(Arrival arrival)
+{
+    const Json given = std::get<SaveDashboard>(std::get<Request>(arrival.input).command).spec;
+    m_parts.workers.check(given, [this, arrival = std::move(arrival)](Result<DashboardSpec> spec) {
+        post([this, arrival = arrival, spec = std::move(spec)]() mutable {
+            if (!spec)
+                return reply(arrival.key, spec.error());
+            std::get<Request>(arrival.input).spec = *std::move(spec);
             enqueue(std::move(arrival));
         });
     });

@@ -64,6 +64,7 @@ private:
     void review(Timestamp now);
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
     void previewFor(Arrival arrival, const Intent& intent);
+    void checkSpecOf(Arrival arrival);
 
     Context contextFor(const QString& work, Timestamp now);
 

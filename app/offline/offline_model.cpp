@@ -1,6 +1,7 @@
 #include "app/offline/offline_model.h"
 
 #include "app/offline/crew_speech.h"
+#include "app/offline/dashboards.h"
 #include "app/offline/markdown.h"
 #include "app/offline/object_answers.h"
 #include "app/offline/proposals.h"
@@ -34,7 +35,7 @@ Result<Workspace> lookAround(Turn& turn)
     const Result<Json> actions = callIfOffered("list_actions");
     if (!ontology || !actions)
         return ontology ? actions.error() : ontology.error();
-    return Workspace{typesIn(*ontology), member(*actions, "actions"), teamworkPatterns(turn)};
+    return Workspace{typesIn(*ontology), member(*actions, "actions"), dashboardPatterns(turn) + teamworkPatterns(turn)};
 }
 
 QString helpFor(const Workspace& workspace)
@@ -124,6 +125,8 @@ Answer answer(Turn& turn, const Workspace& workspace)
     const Words words(turn.prompt());
     if (std::optional<Answer> found = answerProposal(turn, workspace.actions, words))
         return *found;
+    if (std::optional<Answer> found = answerDashboard(turn, workspace.types, words))
+        return *found;
     if (std::optional<Answer> found = answerRelief(turn, workspace.types, workspace.actions, words))
         return *found;
     // A type may be called "actions" or "data", so the questions about one come first.
@@ -146,7 +149,8 @@ Answer carryOut(Turn& turn)
 bool soundsLikeWork(const QString& command)
 {
     return Words(command.left(longestRequest))
-        .startsWith("how many|count|total|list|show|which|describe|select|send|propose|remember|report that|ask|have");
+        .startsWith("how many|count|total|list|show|which|describe|select|send|propose|remember|report "
+                    "that|ask|have|build me a dashboard|build a dashboard");
 }
 
 QString replyText(Turn& turn, const ModelRequest& request)

@@ -13,6 +13,8 @@ QString failureOf(const QString& tool)
 {
     if (tool == "propose_action")
         return "The proposal did not go through. ";
+    if (tool == "publish_dashboard")
+        return "The dashboard was refused. ";
     const bool isErrand = tool == "spawn_agent" || tool == "call_tower" || tool == "remember";
     return isErrand ? "That did not work. " : "I could not look that up. ";
 }
@@ -68,6 +70,20 @@ bool Turn::hear(const Message& message, Stage stage)
 bool Turn::offers(const QString& tool) const
 {
     return std::ranges::find(m_request.tools, tool, &ToolSpec::name) != m_request.tools.end();
+}
+
+QString Turn::latestResultOf(const QString& tool) const
+{
+    // Without this request's own, so that each attempt at it takes the same path.
+    const Message* ownFirst = m_results.empty() ? nullptr : m_results.front().second;
+    QString latest;
+    for (const Message& message : m_request.messages) {
+        if (&message == ownFirst)
+            break;
+        if (message.role == MessageRole::Tool && message.tool == tool && !message.isError)
+            latest = message.text;
+    }
+    return latest;
 }
 
 Result<Json> Turn::call(const QString& tool, const Json& arguments)

@@ -22,6 +22,9 @@ public:
     [[nodiscard]] bool offers(const QString& tool) const;
     [[nodiscard]] const std::vector<ToolCall>& newCalls() const { return m_newCalls; }
 
+    /// What the tool last gave without failing, for an earlier request.
+    [[nodiscard]] QString latestResultOf(const QString& tool) const;
+
     Result<Json> call(const QString& tool, const Json& arguments = Json::object());
     /// For a tool that answers in words. Equal calls with another `repeat`, counted from 0, are made separately.
     Result<QString> callForText(const QString& tool, const Json& arguments, int repeat = 0);

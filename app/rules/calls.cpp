@@ -2,6 +2,7 @@
 
 #include "app/rules/control.h"
 #include "app/rules/coordination.h"
+#include "app/rules/dashboards.h"
 #include "app/rules/guest_calls.h"
 #include "app/rules/proposals.h"
 #include "app/rules/standing.h"
@@ -169,6 +170,14 @@ Result<> handle(Draft& draft, const CallPreviewed& input)
     if (Agent* agent = agentCalling(draft, input.id, input.callId))
         proposeForCall(draft, *agent, input.callId, input.proposal, input.reason);
     return Done{};
+}
+
+Result<> handle(Draft& draft, const CallPublished& input)
+{
+    const Agent* agent = agentCalling(draft, input.id, input.callId);
+    if (!agent)
+        return Done{};
+    return handle(draft, ToolAnswered{input.id, input.callId, publishDashboard(draft, *agent, input), input.duration});
 }
 
 Message& answerCall(Draft& draft, Agent& agent, QString callId, const QString& text, const QString& summary)

@@ -17,6 +17,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
 
 Result<> handle(Draft& draft, const ToolAnswered& input);
 Result<> handle(Draft& draft, const CallPreviewed& input);
+Result<> handle(Draft& draft, const CallPublished& input);
 
 /// Gives an open call its one result.
 Message& answerCall(Draft& draft, Agent& agent, QString callId, const QString& text, const QString& summary);

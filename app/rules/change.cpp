@@ -6,7 +6,7 @@ bool Change::isEmpty() const
 {
     return records.sessions.empty() && records.agents.empty() && records.actions.empty() && records.tokens.empty()
         && records.rules.empty() && rows.empty() && messages.empty() && deliveries.empty() && memories.empty()
-        && forgettings.empty() && erasures.empty() && events.empty();
+        && forgettings.empty() && erasures.empty() && dashboards.empty() && events.empty();
 }
 
 void Change::absorb(Change later)
@@ -15,6 +15,7 @@ void Change::absorb(Change later)
     std::ranges::move(later.rows, std::back_inserter(rows));
     std::ranges::move(later.messages, std::back_inserter(messages));
     std::ranges::move(later.events, std::back_inserter(events));
+    std::ranges::move(later.dashboards, std::back_inserter(dashboards));
     std::ranges::move(later.memories, std::back_inserter(memories));
     std::ranges::move(later.forgettings, std::back_inserter(forgettings));
     std::ranges::move(later.erasures, std::back_inserter(erasures));

@@ -28,7 +28,8 @@ struct Change
     std::map<qint64, int> deliveries; ///< The turns that carry queued messages of earlier changes, by `seq`.
     std::vector<Memory> memories;
     std::vector<Forgetting> forgettings;
-    std::vector<SessionId> erasures; ///< Made last, so they also cover the rest of the change.
+    std::vector<Dashboard> dashboards; ///< Each new revision or deletion, in order.
+    std::vector<SessionId> erasures;   ///< Made last, so they also cover the rest of the change.
     std::vector<Event> events;
 
     [[nodiscard]] bool isEmpty() const;

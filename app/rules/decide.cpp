@@ -5,6 +5,7 @@
 #include "app/rules/control.h"
 #include "app/rules/coordination.h"
 #include "app/rules/crews.h"
+#include "app/rules/dashboards.h"
 #include "app/rules/execution.h"
 #include "app/rules/guest_calls.h"
 #include "app/rules/guests.h"
@@ -43,6 +44,8 @@ Result<Subject> dispatch(Draft& draft, const Request& request)
             if constexpr (std::is_same_v<
                               C, ProposeAction> || std::is_same_v<C, EditAction> || std::is_same_v<C, UndoAction>)
                 return rules::handle(draft, command, request.proposal.value());
+            else if constexpr (std::is_same_v<C, SaveDashboard>)
+                return rules::handle(draft, command, request.spec.value());
             else
                 return rules::handle(draft, command);
         },
@@ -129,6 +132,11 @@ Error forbidden(const Actor& actor, const char* requestName)
 Error noSuch(const SessionId& id)
 {
     return {ErrorCode::NotFound, QString("There is no session \"%1\".").arg(shortened(id.text, 80))};
+}
+
+Error noSuch(const DashboardId& id)
+{
+    return {ErrorCode::NotFound, QString("There is no dashboard \"%1\".").arg(shortened(id.text, 80))};
 }
 
 Error noSuch(const ActionId& id)

@@ -40,6 +40,7 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const Request&
 
 Error forbidden(const Actor& actor, const char* requestName);
 Error noSuch(const SessionId& id);
+Error noSuch(const DashboardId& id);
 Error noSuch(const ActionId& id);
 
 } // namespace belay

@@ -10,7 +10,8 @@ struct Request
 {
     Actor actor;
     Command command;
-    std::optional<Proposal> proposal; ///< For a command that `previewNeededBy` asked one for.
+    std::optional<Proposal> proposal;  ///< For a command that `previewNeededBy` asked one for.
+    std::optional<DashboardSpec> spec; ///< For `SaveDashboard`, once its spec has passed its checks.
 };
 
 /// Names one model call. A result for a turn that is over, as after a stop, is ignored.
@@ -49,6 +50,16 @@ struct CallPreviewed
     QString reason;
 };
 
+/// The spec in a call to `publish_dashboard` has passed its checks.
+struct CallPublished
+{
+    TurnId id;
+    QString callId;
+    DashboardId dashboard; ///< The one that it revises, if any.
+    DashboardSpec spec;
+    Milliseconds duration{0};
+};
+
 struct TokenMinted
 {
     ActionId id;
@@ -85,7 +96,8 @@ struct ExecutionInterrupted
     ActionId id;
 };
 
-using Input = std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, TokenMinted,
-                           TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed, ExecutionInterrupted>;
+using Input =
+    std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, CallPublished, TokenMinted,
+                 TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed, ExecutionInterrupted>;
 
 } // namespace belay

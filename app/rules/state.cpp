@@ -48,6 +48,11 @@ const ActionRecord* State::find(const ActionId& id) const
     return findIn(this, &State::actions, id);
 }
 
+const Dashboard* State::find(const DashboardId& id) const
+{
+    return findIn(this, &State::dashboards, id);
+}
+
 const AccessToken* State::findToken(const QString& name) const
 {
     const auto* token = findIn(this, &State::tokens, name);
@@ -101,6 +106,7 @@ void State::absorb(State layer)
     overwrite(sessions, layer.sessions);
     overwrite(agents, layer.agents);
     overwrite(actions, layer.actions);
+    overwrite(dashboards, layer.dashboards);
     overwrite(tokens, layer.tokens);
     overwrite(rules, layer.rules);
     overwrite(doubts, layer.doubts);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/rules/records.h"
+#include "models/domain/dashboard.h"
 
 #include <map>
 
@@ -14,6 +15,7 @@ struct State
     std::map<SessionId, Session> sessions;
     std::map<AgentId, Agent> agents;
     std::map<ActionId, ActionRecord> actions;
+    std::map<DashboardId, Dashboard> dashboards;          ///< Only those that this batch is about.
     std::map<QString, std::optional<AccessToken>> tokens; ///< Empty once revoked.
     std::map<QString, std::optional<Rule>> rules;         ///< Likewise.
     /// The `effect` of each action whose outcome is unknown; false once that is resolved.
@@ -22,6 +24,7 @@ struct State
     [[nodiscard]] const Session* find(const SessionId& id) const;
     [[nodiscard]] const Agent* find(const AgentId& id) const;
     [[nodiscard]] const ActionRecord* find(const ActionId& id) const;
+    [[nodiscard]] const Dashboard* find(const DashboardId& id) const;
     [[nodiscard]] const AccessToken* findToken(const QString& name) const;
 
     /// Of every layer, by name.

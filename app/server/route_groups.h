@@ -30,6 +30,7 @@ std::vector<Route> ruleRoutes();
 std::vector<Route> mcpRoutes();
 std::vector<Route> ontologyRoutes();
 std::vector<Route> reviewRoutes();
+std::vector<Route> dashboardRoutes();
 std::vector<Route> heistRoutes();
 
 } // namespace belay

@@ -32,9 +32,9 @@ struct Read
 {
     QString sql;
     Json values = Json::object();
-    int maxRows = maxRowsForModel;
-    bool composed = false; ///< Belay wrote it, from nothing but names in the ontology.
-    Json objects;          ///< The same question as a service takes it, if it is a query of objects.
+    int maxRows = maxRowsForModel; ///< 0 asks only for the columns, so the statement need not run.
+    bool composed = false;         ///< Belay wrote it, from nothing but names in the ontology.
+    Json objects;                  ///< The same question as a service takes it, if it is a query of objects.
 };
 
 struct Rows

@@ -103,6 +103,12 @@ Result<Page<Session>> History::page(const ListSessions& query)
     return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
 }
 
+Result<Page<Dashboard>> History::page(const ListDashboards& query)
+{
+    const Listing listing("SELECT number, record FROM dashboards WHERE TRUE", "number");
+    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Dashboard>);
+}
+
 Result<Page<Memory>> History::page(const ListMemories& query)
 {
     Listing listing("SELECT number, record FROM memories WHERE TRUE", "number");

@@ -31,6 +31,9 @@ public:
     Result<Page<SearchHit>> page(const SearchMessages& query);
     Result<Page<AccessToken>> page(const ListTokens& query);
     Result<Page<Memory>> page(const ListMemories& query);
+    Result<Page<Dashboard>> page(const ListDashboards& query);
+    Result<Dashboard> page(const GetDashboard& query);
+    Result<Analytics> page(const GetAnalytics& query);
     Result<TextPage> page(const ReadMessage& query);
     Result<Statistics> page(const GetStatistics& query);
     Result<Page<SessionTally>> page(const ListTallies& query);

@@ -93,6 +93,18 @@ CREATE TABLE memories (
     record TEXT NOT NULL);
 CREATE INDEX memories_by_agent ON memories (agent, number);
 
+CREATE TABLE dashboards (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    record TEXT NOT NULL);
+
+-- The latest one too.
+CREATE TABLE dashboard_revisions (
+    id TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (id, revision));
+
 CREATE TABLE tokens (
     name TEXT PRIMARY KEY,
     record TEXT NOT NULL);

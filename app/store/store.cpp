@@ -123,6 +123,7 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
         store::trackOpenRows(m_database, change);
         writeMessages(change);
         writeMemories(change);
+        writeDashboards(change);
         m_database.run("UPDATE counter SET last = ?", lastNumber);
         store::appendEvents(m_database, change.events);
 

@@ -32,6 +32,7 @@ public:
     /// Adds the record and those that it needs to `state`, unless it is there already or does not exist.
     Result<> load(const SessionId& id, State& state);
     Result<> load(const ActionId& id, State& state);
+    Result<> load(const DashboardId& id, State& state);
 
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey);
 
@@ -48,6 +49,7 @@ private:
     void writeRecords(const State& records);
     void writeMessages(Change& change);
     void writeMessage(Message& message);
+    void writeDashboards(const Change& change);
     void writeMemories(const Change& change);
 
     store::Database m_lock;

@@ -1,6 +1,7 @@
 // The schemas use no references, formats or lists of types, since some providers refuse each of those. They show one
 // form of each argument; the tools accept more.
 
+#include "app/tools/dashboards.h"
 #include "app/tools/object_query.h"
 #include "app/tools/tools.h"
 #include "models/domain/enum_names.h"
@@ -108,6 +109,33 @@ ToolSpec proposeActionSpec()
                          {"action", "params"})};
 }
 
+ToolSpec publishDashboardSpec()
+{
+    Json query = schemaOf("object", "The arguments of query_objects or of run_sql. It may give 10,000 rows.");
+    query["additionalProperties"] = true;
+    const Json widget = objectSchema(
+        {{"type", choiceSchema(allNames<WidgetType>())},
+         {"title", schemaOf("string")},
+         {"query", query},
+         {"unit", schemaOf("string", "For a stat or a chart: a word or a sign that follows its values.")},
+         {"kind", choiceSchema(allNames<ChartKind>())},
+         {"x", schemaOf("string", "For a chart: the column of labels, ISO dates or numbers.")},
+         {"y", listSchema(schemaOf("string"), "For a chart: up to 12 columns of numbers; one for a pie.")},
+         {"series",
+          schemaOf("string", "For a bar or line chart with one y: a column whose values each get a colour.")}},
+        {"type", "title", "query"});
+    const Json spec = objectSchema({{"title", schemaOf("string")}, {"widgets", listSchema(widget, "From 1 to 24.")}},
+                                   {"title", "widgets"});
+    return {publishDashboardTool,
+            "Publishes a live dashboard for the operator. Look at the data first. Each widget holds a query that is "
+            "run again whenever it is shown, so never write figures into one. A stat shows the first value of the "
+            "first row, and stats go first. A chart needs kind, x and y. A refusal gives the path of the mistake: "
+            "mend that and call again. To revise a dashboard, give its id and its whole new spec.",
+            objectSchema(
+                {{"spec", spec}, {"id", schemaOf("string", "The dashboard to revise. Leave it out for a new one.")}},
+                {"spec"})};
+}
+
 ToolSpec spawnAgentSpec()
 {
     return {spawnAgentTool,
@@ -169,6 +197,9 @@ std::vector<ToolSpec> builtInTools()
         proposeActionSpec(),
         {getActionTool, "Gets the present status of an action that was proposed earlier, and the rows that it changes.",
          objectSchema({{"id", schemaOf("string", "The id that propose_action returned.")}}, {"id"})},
+        publishDashboardSpec(),
+        {getDashboardTool, "Gets a dashboard's present spec, to revise it. Without an id, it lists the dashboards.",
+         objectSchema({{"id", schemaOf("string")}})},
         spawnAgentSpec(),
         callTowerSpec(),
         {rememberTool,

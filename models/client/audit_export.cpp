@@ -1,5 +1,6 @@
 #include "models/client/audit_export.h"
 
+#include "models/client/csv.h"
 #include "models/client/replies.h"
 
 #include <QFileDevice>
@@ -10,16 +11,6 @@ namespace {
 // Without the byte order mark, Excel reads UTF-8 as a local code page.
 constexpr auto csvHeader = "\xEF\xBB\xBF"
                            "seq,time,type,severity,actor,session_id,action_id,summary,details,hash\r\n";
-
-QString csvCell(QString text)
-{
-    const QStringView visible = QStringView(text).trimmed();
-    if (text.startsWith('\t') || text.startsWith('\r')
-        || (!visible.isEmpty() && QStringView(u"=+-@＝＋－＠").contains(visible.front())))
-        text.prepend('\'');
-    // Always quoted, since some locales also split a row at semicolons and tabs.
-    return '"' + text.replace('"', "\"\"") + '"';
-}
 
 QByteArray csvRow(const Event& event)
 {

@@ -5,6 +5,7 @@
 
 #include "models/domain/action_commands.h"
 #include "models/domain/admin_commands.h"
+#include "models/domain/dashboard_requests.h"
 #include "models/domain/guest_commands.h"
 #include "models/domain/session_commands.h"
 
@@ -12,10 +13,11 @@
 
 namespace belay {
 
-using Command = std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession,
-                             ControlAll, SetBudget, AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole,
-                             ProposeAction, ApproveAction, RejectAction, EditAction, ResolveAction, AddToken,
-                             RevokeToken, SaveAgent, DeleteAgent, ClearMemory, DeleteSession, ExecuteAction, AddRule,
-                             RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction>;
+using Command =
+    std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
+                 AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
+                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
+                 DeleteSession, ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest,
+                 UndoAction, SaveDashboard, DeleteDashboard>;
 
 } // namespace belay

@@ -18,6 +18,7 @@ struct Id
 using SessionId = Id<struct SessionTag>;
 using AgentId = Id<struct AgentTag>;
 using ActionId = Id<struct ActionTag>;
+using DashboardId = Id<struct DashboardTag>;
 using CommandId = Id<struct CommandTag>;
 
 /// `length` random characters that are easy to read out and type, worth five bits each.

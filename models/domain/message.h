@@ -96,6 +96,7 @@ struct Message
     bool isError = false;
     Milliseconds duration{0};
     ActionId actionId;
+    DashboardId dashboardId; ///< Of a notice that one was published.
 
     static void fields(auto& self, auto field)
     {
@@ -119,6 +120,7 @@ struct Message
         field("is_error", self.isError);
         field("duration_ms", self.duration);
         field("action_id", self.actionId);
+        field("dashboard_id", self.dashboardId);
     }
 };
 

@@ -4,7 +4,9 @@
 
 #include "models/domain/actor.h"
 #include "models/domain/agent_info.h"
+#include "models/domain/analytics.h"
 #include "models/domain/browsing.h"
+#include "models/domain/dashboard_requests.h"
 #include "models/domain/findings.h"
 #include "models/domain/review.h"
 #include "models/domain/source_queries.h"
@@ -52,6 +54,10 @@ constexpr const char* listName(const AccessToken* /*tag*/)
 constexpr const char* listName(const AgentInfo* /*tag*/)
 {
     return "agents";
+}
+constexpr const char* listName(const Dashboard* /*tag*/)
+{
+    return "dashboards";
 }
 constexpr const char* listName(const Memory* /*tag*/)
 {
@@ -381,6 +387,23 @@ struct ListMemories
     }
 };
 
+/// Newest first, without data.
+struct ListDashboards
+{
+    static constexpr auto name = "list_dashboards";
+    static constexpr auto permission = Permission::Read;
+    using Reply = Page<Dashboard>;
+
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
 /// Over the sessions of one channel, or over all.
 struct GetStatistics
 {
@@ -410,11 +433,12 @@ struct ListTallies
     }
 };
 
-using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
-                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
-                           GetStatistics, ListTallies, ListWrites, SearchMessages, OutlineCatalog, BrowseObjects,
-                           GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, ListTools, ListToolServers, ListRules,
-                           GetCall, TallyChanges, ListOverlaps, DescribeSource, QuerySource>;
+using Query =
+    std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
+                 ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
+                 ListWrites, SearchMessages, OutlineCatalog, BrowseObjects, GetTower, LeaveTower, GetReadOnlyLink,
+                 GetTowerLink, ListTools, ListToolServers, ListRules, GetCall, TallyChanges, ListOverlaps,
+                 DescribeSource, QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
 
 /// These wait on a source or a tool server, so the engine hands them to its workers.
 template<class Q>

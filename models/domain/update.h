@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/action.h"
+#include "models/domain/dashboard.h"
 #include "models/domain/event.h"
 #include "models/domain/message.h"
 #include "models/domain/session.h"
@@ -35,6 +36,7 @@ struct Update
     std::vector<Action> actions;
     std::vector<Message> messages;
     std::vector<Event> events;
+    std::vector<Dashboard> dashboards;
     Overview overview;
     bool towerChanged = false; ///< No commit, but news of another tower or Herdr, for a client that watches them.
     bool toolsChanged = false; ///< No commit, but the configuration or a tool server's state or tools have changed.
@@ -46,6 +48,7 @@ struct Update
         field("actions", self.actions);
         field("messages", self.messages);
         field("events", self.events);
+        field("dashboards", self.dashboards);
         field("overview", self.overview);
         field("tower_changed", self.towerChanged);
         field("tools_changed", self.toolsChanged);

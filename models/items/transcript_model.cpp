@@ -10,7 +10,7 @@ void markReplies(std::vector<TranscriptEntry>& entries, bool severalAgents)
 {
     const TranscriptEntry* speaker = nullptr;
     for (TranscriptEntry& entry : entries) {
-        const bool isAside = entry.kind == TranscriptEntry::Notice || entry.kind == TranscriptEntry::Proposal;
+        const bool isAside = entry.kind == TranscriptEntry::Notice || entry.isLink();
         if (entry.kind == TranscriptEntry::User) {
             speaker = nullptr;
         } else if (!isAside || (severalAgents && (!speaker || speaker->author != entry.author))) {
@@ -18,6 +18,13 @@ void markReplies(std::vector<TranscriptEntry>& entries, bool severalAgents)
             speaker = &entry;
         }
     }
+}
+
+TranscriptEntry::Kind kindOfNotice(const Message& notice)
+{
+    if (!notice.dashboardId.isEmpty())
+        return TranscriptEntry::Published;
+    return notice.actionId.isEmpty() ? TranscriptEntry::Notice : TranscriptEntry::Proposal;
 }
 
 } // namespace
@@ -222,8 +229,7 @@ std::vector<TranscriptEntry> TranscriptModel::storedEntries() const
         case MessageRole::Notice:
             if (call != calls.end() && !message.actionId.isEmpty())
                 entries[call->second].actionId = message.actionId;
-            entries.push_back(
-                entryOf(message, message.actionId.isEmpty() ? TranscriptEntry::Notice : TranscriptEntry::Proposal));
+            entries.push_back(entryOf(message, kindOfNotice(message)));
             break;
         }
     }

@@ -13,7 +13,7 @@ namespace belay {
 /// One row of a conversation.
 struct TranscriptEntry
 {
-    enum Kind { User, Assistant, Draft, Call, Proposal, Notice };
+    enum Kind { User, Assistant, Draft, Call, Proposal, Published, Notice };
     enum Delivery { Delivered, Queued, Undelivered };
     /// A user's message comes before the turn that first sees it, whenever it was typed.
     struct Place
@@ -45,6 +45,8 @@ struct TranscriptEntry
     bool isGlimpse = false; ///< A subagent's draft, of which `text` is only the last few words.
 
     [[nodiscard]] bool isCut() const { return text.size() < length; }
+    /// It stands for a card or a dashboard, which a click opens.
+    [[nodiscard]] bool isLink() const { return kind == Proposal || kind == Published; }
     /// Who it is from and to.
     [[nodiscard]] QString byline() const;
     /// What the engine says about it, such as "Command queued". Often empty.

@@ -153,7 +153,7 @@ private slots:
         row("twice", "GET /audit?action=a&action=b", "", 400, R"("action" is given twice)");
         row("bad number in path", "GET /messages/x/text", "", 400, "seq");
         row("no such record", "POST /actions/act_0/edit", R"({"params": {}})", 404, "act_0");
-        row("no such route", "GET /dashboards", "", 404, "/docs");
+        row("no such route", "GET /nowhere", "", 404, "/docs");
         row("wrong method", "DELETE /sessions", "", 405, "POST or GET");
         row("no upgrade", "GET /ws", "", 426, "WebSocket");
         row("no such action", "POST /actions", R"({"action": "steal"})", 422, "steal");

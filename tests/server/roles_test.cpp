@@ -13,6 +13,9 @@ struct Expectation
     const char* body = "null"; ///< SERIAL is a new number, QUESTION the open question's, and SESSION an id.
 };
 
+constexpr auto tableSpec =
+    R"({"title": "Stock", "widgets": [{"type": "table", "title": "All", "query": {"type": "stock"}}]})";
+
 /// Stated here a second time on purpose: a route that is missing from this list fails the test.
 const std::map<QString, Expectation>& expectations()
 {
@@ -49,6 +52,13 @@ const std::map<QString, Expectation>& expectations()
         {"GET /agents/{agent}/memory", {"voa", 200}},
         {"DELETE /agents/{agent}/memory", {"oa", 200}},
         {"GET /tool-servers", {"voa", 200}},
+        {"POST /dashboards", {"goa", 201, tableSpec}},
+        {"GET /dashboards", {"voa", 200}},
+        {"GET /dashboards/{id}", {"voa", 200}},
+        {"GET /dashboards/{id}/widgets/{index}", {"voa", 200}},
+        {"PUT /dashboards/{id}", {"goa", 200, tableSpec}},
+        {"DELETE /dashboards/{id}", {"oa", 200}},
+        {"GET /analytics", {"voa", 200}},
         {"POST /compare", {"oa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
         {"POST /api/heist/start",
          {"oa", 200, R"({"session_id": "SERIAL", "agents": ["ann"], "config": {"external": true}})"}},
@@ -183,6 +193,9 @@ class RolesTest : public QObject
             return path.replace("{source}", "shop");
         if (path.startsWith("/rules/"))
             return path.replace("{name}", must(m_rig.send(AddRule{{.tool = "other", .sessionId = m_idle}})).name);
+        if (path.startsWith("/dashboards/"))
+            return path.replace("{id}", must(m_rig.send(SaveDashboard{.spec = json(tableSpec)})).id.text)
+                .replace("{index}", "0");
         if (path.startsWith("/agents/"))
             return path.replace("{agent}", must(m_rig.send(SaveAgent{"clerk", "{}"})).name);
         if (!path.contains('{'))

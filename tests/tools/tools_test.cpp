@@ -63,7 +63,7 @@ private slots:
         }
         QCOMPARE(names.join(' '),
                  "describe_ontology query_objects get_object run_sql list_actions propose_action get_action "
-                 "spawn_agent call_tower remember");
+                 "publish_dashboard get_dashboard spawn_agent call_tower remember");
     }
 
     void theOntologyCanBeNarrowedToOneType()

@@ -36,6 +36,7 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
       m_stop(addControl<StopSession>("stopSession", tr("Stop"), Qt::CTRL | Qt::Key_Period)),
       m_budget(addCommand(this, "setBudget", tr("Budget…"), Qt::CTRL | Qt::Key_B)),
       m_configure(addCommand(this, "configureSession", tr("Crew, model or budget…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N)),
+      m_analytics(addCommand(this, "sessionAnalytics", tr("Analytics"))),
       m_menu(new SessionMenu(workspace, m_refusal)),
       m_welcome(new Welcome(workspace, *m_agents, m_configure)),
       m_members(new MemberBar(workspace)),
@@ -51,6 +52,7 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
     m_stop->setToolTip(tr("Stop this session and withdraw its proposals"));
     m_budget->setToolTip(tr("Set this session's budget"));
     m_configure->setToolTip(tr("New session with a crew, a model or a budget"));
+    m_analytics->setToolTip(tr("This session's analytics"));
     m_raiseBudget->setObjectName("raiseBudget");
     m_reason->addButton(m_raiseBudget);
     explainWhenEmpty(m_view, m_transcript, [] { return EmptyState::Content{"chat", tr("No messages yet")}; });
@@ -61,9 +63,10 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
 
 void SessionPage::arrange()
 {
-    QWidget* header = paneHeader(
-        {Grow{m_title}, new Button(m_budget, Button::Quiet), new Button(m_pause, Button::Outlined, "pause"),
-         new Button(m_resume, Button::Outlined, "play"), new Button(m_stop, Button::Outlined, "stop"), m_menu});
+    QWidget* header = paneHeader({Grow{m_title}, new Button(m_analytics, Button::IconOnly, "chart"),
+                                  new Button(m_budget, Button::Quiet), new Button(m_pause, Button::Outlined, "pause"),
+                                  new Button(m_resume, Button::Outlined, "play"),
+                                  new Button(m_stop, Button::Outlined, "stop"), m_menu});
     m_factsRow = boxed(row({m_status, Grow{m_facts}}, space::s, {space::l, 0, space::l, space::s}));
     QWidget* input = boxed(column({m_question, m_refusal, m_composer}));
     input->setMaximumWidth(760);
@@ -76,6 +79,8 @@ void SessionPage::connectParts()
 {
     connect(m_composer, &Composer::submitted, this, &SessionPage::send);
     connect(m_view, &TranscriptView::actionRequested, this, &SessionPage::actionRequested);
+    connect(m_view, &TranscriptView::dashboardRequested, this, &SessionPage::dashboardRequested);
+    connect(m_analytics, &QAction::triggered, this, [this] { emit analyticsRequested(sessionId()); });
     connect(&m_workspace, &WorkspaceModel::changed, this, &SessionPage::showSession);
     connect(m_agents, &AgentsModel::modelReset, this, &SessionPage::showSession);
     connect(&m_composer->recipient(), &Choice::chosen, this, &SessionPage::showControls);
@@ -246,6 +251,7 @@ void SessionPage::showControls()
     m_resume->setVisible((status == SessionStatus::Paused && !overBudget) || status == SessionStatus::Failed);
     m_stop->setVisible(status == SessionStatus::Running || status == SessionStatus::Paused);
     m_budget->setVisible(session.has_value());
+    m_analytics->setVisible(session.has_value());
     m_raiseBudget->setVisible(overBudget);
     for (QAction* action : {m_pause, m_resume, m_stop, m_budget, m_raiseBudget, m_configure})
         action->setEnabled(m_workspace.canOperate());

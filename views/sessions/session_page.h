@@ -34,6 +34,8 @@ public:
 signals:
     void opened(const belay::SessionId& id);
     void actionRequested(const belay::ActionId& id);
+    void dashboardRequested(const belay::DashboardId& id);
+    void analyticsRequested(const belay::SessionId& id);
 
 private:
     /// What has been typed, and for whom.
@@ -70,6 +72,7 @@ private:
     QAction* m_budget;
     QAction* m_raiseBudget = new QAction(tr("Raise budget…"), this);
     QAction* m_configure;
+    QAction* m_analytics;
     Label* m_title = new Label({}, Type::Strong, Tone::Text, "sessionTitle");
     StatusChip* m_status = new StatusChip("sessionStatus");
     Label* m_facts = new Label({}, Type::Small, Tone::Muted, "sessionFacts");

@@ -23,6 +23,7 @@ QMargins paddingOf(TranscriptEntry::Kind kind)
     case TranscriptEntry::User:
         return {space::m, space::s, space::m, space::s};
     case TranscriptEntry::Proposal:
+    case TranscriptEntry::Published:
         return {space::m + space::xl, space::s + 2, proposalLinkWidth, space::s + 2};
     case TranscriptEntry::Notice:
         return {space::xl, space::xs, 0, space::xs};
@@ -92,7 +93,7 @@ TranscriptDelegate::Parts TranscriptDelegate::partsOf(const TranscriptEntry& ent
     const int width = column - indentOf(entry);
     const int left = (m_view.width() - column) / 2 + indentOf(entry);
     Parts parts;
-    int bottom = top + (entry.kind == TranscriptEntry::Proposal ? space::xs : 0);
+    int bottom = top + (entry.isLink() ? space::xs : 0);
     if (entry.opensReply || entry.kind == TranscriptEntry::User) {
         parts.byline = QRect(left, top + space::m, width, lineHeight);
         bottom = parts.byline.bottom() + 1 + space::xs;
@@ -139,8 +140,8 @@ void TranscriptDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
         paintBox(*painter, parts.box, washOf(entry.message->origin == Origin::Command ? Tone::Accent : Tone::Muted));
     } else if (entry.kind == TranscriptEntry::User) {
         paintBox(*painter, parts.box, {}, colorOf(Tone::Line));
-    } else if (entry.kind == TranscriptEntry::Proposal) {
-        paintProposal(*painter, entry, parts.box);
+    } else if (entry.isLink()) {
+        paintLink(*painter, entry, parts.box);
     } else if (entry.kind == TranscriptEntry::Notice) {
         paintStatusIcon(*painter, iconPlace(parts.box),
                         statusOf(entry.message->isError ? Severity::Danger : Severity::Info));
@@ -220,14 +221,19 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
     paintLine(painter, rest, Wording::members(entry.call->arguments), Type::Small, Tone::Muted);
 }
 
-void TranscriptDelegate::paintProposal(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const
+void TranscriptDelegate::paintLink(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const
 {
     const bool pending = awaitsDecision(entry);
     const Tone tone = pending ? Tone::Attention : Tone::Muted;
     paintBox(painter, rect, pending ? washOf(tone) : QColor(), pending ? QColor() : colorOf(Tone::Line));
     const QRect line(rect.x() + space::m, rect.y() + 6, rect.width() - 2 * space::m, lineHeight);
-    paintStatusIcon(painter, iconPlace(line), {pending ? "attention" : "inbox", {}, tone});
-    paintLine(painter, line, pending ? tr("Review") : tr("Open card"), Type::SmallStrong, Tone::Accent, Qt::AlignRight);
+    const bool isCard = entry.kind == TranscriptEntry::Proposal;
+    paintStatusIcon(painter, iconPlace(line), {pending ? "attention" : isCard ? "inbox" : "dashboard", {}, tone});
+    paintLine(painter, line,
+              pending      ? tr("Review")
+                  : isCard ? tr("Open card")
+                           : tr("Open"),
+              Type::SmallStrong, Tone::Accent, Qt::AlignRight);
 }
 
 void TranscriptDelegate::paintText(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const

@@ -45,7 +45,7 @@ private:
 
     void paintByline(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const;
     void paintCall(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const;
-    void paintProposal(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const;
+    void paintLink(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const;
     void paintText(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const;
     [[nodiscard]] bool awaitsDecision(const TranscriptEntry& entry) const;
 

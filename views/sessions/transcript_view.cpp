@@ -110,7 +110,7 @@ TranscriptView::Hit TranscriptView::hitAt(const QModelIndex& index, QPoint point
         return {};
     const TranscriptEntry& entry = m_model.at(index.row());
     const TranscriptDelegate::Parts parts = m_delegate->partsOf(entry, visualRect(index).top());
-    if (entry.kind == TranscriptEntry::Call || entry.kind == TranscriptEntry::Proposal)
+    if (entry.kind == TranscriptEntry::Call || entry.isLink())
         return {.entry = &entry, .opens = parts.box.contains(point)};
     if (parts.text.isEmpty())
         return {.entry = &entry};
@@ -123,6 +123,8 @@ void TranscriptView::open(const TranscriptEntry& entry)
 {
     if (entry.kind == TranscriptEntry::Proposal)
         emit actionRequested(entry.actionId);
+    else if (entry.kind == TranscriptEntry::Published)
+        emit dashboardRequested(entry.message->dashboardId);
     else if (entry.message)
         (new EntryDialog(m_connection, entry, this))->open();
 }

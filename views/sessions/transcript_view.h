@@ -20,6 +20,7 @@ public:
 
 signals:
     void actionRequested(const belay::ActionId& id);
+    void dashboardRequested(const belay::DashboardId& id);
 
 private:
     struct Hit

@@ -9,6 +9,7 @@
 #include "views/common/button.h"
 #include "views/common/layout.h"
 #include "views/connections/connections_page.h"
+#include "views/dashboards/dashboards_page.h"
 #include "views/data/data_page.h"
 #include "views/sessions/compare_page.h"
 #include "views/sessions/search_dialog.h"
@@ -53,6 +54,7 @@ Console::Console(Connection& connection, const WindowCommands& commands)
       m_compare(new ComparePage(m_workspace, m_ticker)),
       m_data(new DataPage(m_workspace)),
       m_audit(new AuditPage(m_workspace)),
+      m_dashboards(new DashboardsPage(m_workspace)),
       m_card(new ActionCard(m_workspace, m_inbox)),
       m_activity(new ActivityPane(m_workspace))
 {
@@ -106,6 +108,7 @@ void Console::addPages()
 {
     m_approvalsButton = addPage(m_approvals, "goToApprovals", tr("Approvals"), "inbox");
     addPage(m_session, "goToSessions", tr("Sessions"), "chat");
+    addPage(m_dashboards, "goToDashboards", tr("Dashboards"), "dashboard");
     addPage(m_data, "goToData", tr("Data"), "data");
     addPage(m_audit, "goToAudit", tr("Audit"), "audit");
     addPage(m_agents, "goToAgents", tr("Agents"), "agent");
@@ -133,6 +136,15 @@ void Console::connectFeatures()
     });
     connect(m_session, &SessionPage::opened, m_sessions, &SessionList::mark);
     connect(m_session, &SessionPage::actionRequested, this, &Console::showAction);
+    connect(m_session, &SessionPage::dashboardRequested, this, [this](const DashboardId& id) {
+        m_dashboards->openDashboard(id);
+        showPage(m_dashboards);
+    });
+    connect(m_session, &SessionPage::analyticsRequested, this, [this](const SessionId& id) {
+        m_dashboards->openAnalytics(id);
+        showPage(m_dashboards);
+    });
+    connect(m_dashboards, &DashboardsPage::sessionRequested, this, &Console::showSession);
     connect(m_compare, &ComparePage::actionRequested, this, &Console::showAction);
     connect(m_compare, &ComparePage::sessionRequested, this, &Console::showSession);
     connect(m_approvals, &ApprovalsPage::chosen, this,

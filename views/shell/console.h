@@ -18,6 +18,7 @@ class ApprovalsPage;
 class AuditPage;
 class ComparePage;
 class DataPage;
+class DashboardsPage;
 class SessionList;
 class SessionPage;
 class TowerPanel;
@@ -74,6 +75,7 @@ private:
     ComparePage* m_compare;
     DataPage* m_data;
     AuditPage* m_audit;
+    DashboardsPage* m_dashboards;
     ActionCard* m_card;
     ActivityPane* m_activity;
     Button* m_approvalsButton = nullptr;

@@ -18,7 +18,7 @@ Rows readRows(Guarded query, int maxRows)
     for (int column = 0; column < query.statement.columnCount(); ++column)
         rows.columns << QString::fromUtf8(sqlite3_column_name(query.statement.handle(), column));
     qsizetype bytes = 0;
-    while (!rows.cut && query.step()) {
+    while (maxRows > 0 && !rows.cut && query.step()) {
         bytes += query.statement.rowBytes();
         rows.cut = std::ssize(rows.rows) >= maxRows || bytes > maxResultBytes;
         if (!rows.cut)

@@ -1,0 +1,1 @@
+belay_tests(WIDGETS LINKS test_serving test_windows RUNS belay)

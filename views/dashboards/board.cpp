@@ -1,0 +1,66 @@
+#include "views/dashboards/board.h"
+
+#include "views/common/button.h"
+#include "views/common/layout.h"
+#include "views/dashboards/saving.h"
+
+#include <QMenu>
+
+namespace belay {
+
+Board::Board(const BoardCommands& commands)
+{
+    auto* more = new QAction(tr("More"), this);
+    more->setObjectName("boardOptions");
+    auto* moreButton = new Button(more, Button::IconOnly, "more");
+    QWidget* header = paneHeader({new Button(commands.back, Button::IconOnly, "left"), Grow{m_title},
+                                  new Button(commands.refresh, Button::Outlined, "again"), moreButton});
+    header->layout()->setContentsMargins(space::s, 0, space::s, 0);
+    fillWithSurface(header);
+    setLayout(column({header, divider(), m_problem, Grow{m_grid}}, 0));
+    setFocusProxy(m_grid);
+
+    connect(commands.back, &QAction::triggered, this, [this] {
+        if (isVisible())
+            emit left();
+    });
+    connect(commands.refresh, &QAction::triggered, this, &Board::refresh);
+    connect(more, &QAction::triggered, this, [this, moreButton] {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->addActions(m_options);
+        menu->popup(
+            moreButton->mapToGlobal(QPoint(moreButton->width() - menu->sizeHint().width(), moreButton->height())));
+    });
+}
+
+ReadPacer* Board::makePacer(QObject* owner, const std::function<void(ReadPacer&)>& read)
+{
+    const auto self = std::make_shared<ReadPacer*>();
+    return *self = new ReadPacer(
+               [this, self, read] {
+                   if (isVisible() && !window()->isMinimized())
+                       read(**self);
+                   else
+                       (*self)->finish();
+               },
+               owner);
+}
+
+QAction* Board::addOption(const QString& name, const QString& text, const QKeySequence& key)
+{
+    return m_options.emplaceBack(addCommand(this, name, text, key));
+}
+
+void Board::addPictureExport()
+{
+    connect(addOption("exportPicture", tr("Export as PNG…")), &QAction::triggered, this,
+            [this] { saveAs(this, m_title->text(), "png", m_grid->picture()); });
+}
+
+void Board::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+} // namespace belay

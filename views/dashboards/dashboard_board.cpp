@@ -1,0 +1,110 @@
+#include "views/dashboards/dashboard_board.h"
+
+#include "models/items/wording.h"
+#include "views/common/requests.h"
+#include "views/dashboards/saving.h"
+#include "views/dashboards/spec_dialog.h"
+
+namespace belay {
+namespace {
+
+bool mayHaveChangedData(const Event& event)
+{
+    return event.type == EventType::ActionExecuted || event.type == EventType::ActionUnknown
+        || event.type == EventType::ActionStale;
+}
+
+} // namespace
+
+DashboardBoard::DashboardBoard(WorkspaceModel& workspace, const BoardCommands& commands)
+    : Board(commands),
+      m_workspace(workspace),
+      m_dashboard(workspace.connection(), &Update::dashboards, [this] { showDashboard(); })
+{
+    m_edit = addOption("editDashboard", tr("Edit as JSON…"), Qt::SHIFT | Qt::Key_F2);
+    m_exportSpec = addOption("exportSpec", tr("Export the spec…"));
+    addPictureExport();
+    m_delete = addOption("deleteDashboard", tr("Delete the dashboard…"));
+    connect(m_edit, &QAction::triggered, this, &DashboardBoard::edit);
+    connect(m_delete, &QAction::triggered, this, &DashboardBoard::askToDelete);
+    connect(m_exportSpec, &QAction::triggered, this, [this] {
+        if (const std::optional<Dashboard>& dashboard = m_dashboard.record())
+            saveAs(this, dashboard->title, "json", specText(*dashboard).toUtf8());
+    });
+
+    Connection* connection = &workspace.connection();
+    connect(&workspace, &WorkspaceModel::changed, this, &DashboardBoard::showControls);
+    connect(connection, &Connection::stateChanged, this, &DashboardBoard::refresh);
+    connect(connection, &Connection::updated, this, [this](const Update& update) {
+        if (std::ranges::any_of(update.events, mayHaveChangedData))
+            std::ranges::for_each(m_grid->findChildren<ReadPacer*>(), &ReadPacer::request);
+    });
+}
+
+void DashboardBoard::open(const DashboardId& id, std::optional<Dashboard> known)
+{
+    if (id == m_dashboard.id() && m_dashboard.record())
+        return;
+    m_grid->setWidgets({});
+    m_dashboard.watch(id, std::move(known));
+}
+
+void DashboardBoard::refresh()
+{
+    std::ranges::for_each(m_grid->findChildren<ReadPacer*>(), &ReadPacer::readNow);
+}
+
+void DashboardBoard::showDashboard()
+{
+    const Dashboard dashboard = m_dashboard.record().value_or(Dashboard{});
+    m_title->setText(Wording::line(dashboard.title));
+    if (dashboard.deleted)
+        m_problem->display(statusOf(Severity::Info),
+                           tr("%1 has deleted this dashboard.").arg(Wording::line(dashboard.updatedBy)));
+    else
+        m_problem->displayError(m_dashboard.error());
+    m_grid->setWidgets(dashboard.deleted ? std::vector<WidgetSpec>() : dashboard.widgets);
+    for (Tile* tile : m_grid->tiles()) {
+        if (!tile->findChild<ReadPacer*>())
+            makePacer(tile, [this, tile](ReadPacer& pacer) { read(tile, pacer); })->readNow();
+    }
+    showControls();
+}
+
+void DashboardBoard::showControls()
+{
+    const bool exists = m_dashboard.record() && !m_dashboard.record()->deleted;
+    m_exportSpec->setEnabled(exists);
+    m_edit->setEnabled(exists && m_workspace.canOperate());
+    m_delete->setEnabled(exists && m_workspace.canOperate());
+}
+
+void DashboardBoard::read(Tile* tile, ReadPacer& pacer)
+{
+    const auto place = std::ranges::find(m_grid->tiles(), tile);
+    if (place == m_grid->tiles().end())
+        return;
+    const ReadWidget query{m_dashboard.id(), m_dashboard.record()->revision,
+                           static_cast<int>(place - m_grid->tiles().begin())};
+    m_workspace.connection().query(query, &pacer, [tile, &pacer](const Result<WidgetData>& rows) {
+        tile->display(rows);
+        pacer.finish();
+    });
+}
+
+void DashboardBoard::edit()
+{
+    auto* dialog = new SpecDialog(m_workspace.connection(), m_dashboard.record().value_or(Dashboard{}), this);
+    connect(dialog, &SpecDialog::saved, this, &DashboardBoard::saved);
+    dialog->open();
+}
+
+void DashboardBoard::askToDelete()
+{
+    auto* dialog = new Dialog("deleteDashboardDialog", tr("Delete %1?").arg(m_title->text()), this);
+    dialog->addText(tr("It goes for everyone, with its earlier revisions. The data that it shows stays."));
+    connect(dialog, &QDialog::accepted, this, &Board::left);
+    askBeforeSending(dialog, tr("Delete"), m_workspace.connection(), DeleteDashboard{m_dashboard.id()});
+}
+
+} // namespace belay

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/items/widget_rows_model.h"
+
+#include <QTableView>
+
+namespace belay {
+
+/// A widget's rows. A click on a heading, or Space in its column, sorts by it.
+class WidgetTable : public QTableView
+{
+    Q_OBJECT
+
+public:
+    explicit WidgetTable(const QString& title);
+
+    void display(const WidgetData& rows);
+    [[nodiscard]] WidgetData sorted() const { return m_rows->sorted(); }
+
+private:
+    void fitColumns();
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+    WidgetRowsModel* m_rows = new WidgetRowsModel(this);
+    std::vector<int> m_widths; ///< What each column's text needs.
+};
+
+} // namespace belay
