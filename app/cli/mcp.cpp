@@ -23,7 +23,7 @@ public:
                   nullptr)
     {
         connect(&m_clerk, &mcp::Clerk::initialized, this, &StdioServing::watchTools);
-        connect(&m_clerk, &mcp::Clerk::becameIdle, this, &StdioServing::leaveIfDone);
+        connect(&m_clerk, &mcp::Clerk::becameIdle, this, &StdioServing::endIfDone);
         readInput(this, [this](const QByteArray& bytes) { read(bytes); });
         invocation.onInterrupt([this] { wrapUp(&mcp::Responder::abort); });
     }
@@ -62,18 +62,18 @@ private:
 
     void wrapUp(void (mcp::Responder::*order)())
     {
-        m_leaving = true;
         m_watch.reset();
         m_clerk.tell(order);
-        leaveIfDone();
+        m_invocation.connection().send(VisitGuest{guest(), Presence::Gone}, this, [this](const Result<Done>& /*told*/) {
+            m_hasLeft = true;
+            endIfDone();
+        });
     }
 
-    void leaveIfDone()
+    void endIfDone()
     {
-        if (!m_leaving || !m_clerk.isIdle())
-            return;
-        m_invocation.connection().send(VisitGuest{guest(), Presence::Gone}, this,
-                                       [this](const Result<Done>& /*told*/) { m_invocation.end(ExitStatus::Done); });
+        if (m_hasLeft && m_clerk.isIdle())
+            m_invocation.end(ExitStatus::Done);
     }
 
     [[nodiscard]] GuestName guest() const { return mcp::guestNamed(m_clerk.lastName()); }
@@ -82,7 +82,7 @@ private:
     mcp::Clerk m_clerk;
     mcp::LineReader m_lines{maxInputBytes};
     std::unique_ptr<mcp::ToolWatch> m_watch;
-    bool m_leaving = false;
+    bool m_hasLeft = false;
 };
 
 void serveMcp(Invocation& invocation)

@@ -106,9 +106,12 @@ void Scheduler::start(const Authorize& step)
 
 void Scheduler::start(const Execute& step)
 {
-    if (Workers::Report report = claim("execute " + step.action.id.text))
+    Workers::Report report = claim("execute " + step.action.id.text);
+    if (report && step.cancelled)
+        report(ExecutionEnded{step.action.id, execution::Unavailable{"It was not sent."}});
+    else if (report)
         m_workers.start(step, std::move(report));
-    if (step.cancelled)
+    else if (step.cancelled)
         m_workers.cancel(step.action.id);
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/rules/control.h"
 #include "app/rules/standing.h"
+#include "app/rules/guests.h"
 #include "models/domain/codec.h"
 #include "models/domain/digest.h"
 
@@ -52,6 +53,7 @@ Result<Subject> handle(Draft& draft, const RevokeToken& command)
     const AccessToken token = *found;
     draft.records().tokens[token.name] = std::nullopt;
     logToken(draft, EventType::TokenRevoked, token);
+    dismissGuestsOf(draft, token.name);
     return Subject(encode(token));
 }
 

@@ -73,6 +73,20 @@ std::optional<Error> reasonNotToRun(const Agent& agent, const ToolCall& call)
     return std::nullopt;
 }
 
+/// Fails the call if a rule denies it, and notes whether one asks about it.
+bool passesRules(Draft& draft, Agent& agent, OpenCall& open)
+{
+    const Party party = partyOf(draft.records(), agent);
+    const Rule* rule = ruleFor(draft, {party, open.call.name, open.call.arguments});
+    if (rule && rule->decision == Verdict::Deny) {
+        logDenial(draft, *rule, party, open.call.name);
+        failCall(draft, agent, QString(open.call.id), deniedBy(*rule));
+        return false;
+    }
+    open.mustAsk = rule && rule->decision == Verdict::Ask;
+    return true;
+}
+
 void runInside(Draft& draft, Agent& agent, const ToolCall& call)
 {
     const Result<std::optional<ToolOutput>> output = coordinate(draft, agent, agent.calls.back());
@@ -111,14 +125,7 @@ void openCall(Draft& draft, Agent& agent, const OpenCall& open)
     if (const auto refusal = reasonNotToRun(agent, call))
         return failCall(draft, agent, call.id, *refusal);
 
-    const Party party = partyOf(draft.records(), agent);
-    const Rule* rule = ruleFor(draft, {party, call.name, call.arguments});
-    if (rule && rule->decision == Verdict::Deny) {
-        logDenial(draft, *rule, party, call.name);
-        return failCall(draft, agent, call.id, deniedBy(*rule));
-    }
-    agent.calls.back().mustAsk = rule && rule->decision == Verdict::Ask;
-    if (isCoordinationTool(call.name))
+    if (passesRules(draft, agent, agent.calls.back()) && isCoordinationTool(call.name))
         runInside(draft, agent, call);
 }
 
@@ -155,6 +162,11 @@ Result<> handle(Draft& draft, const ToolAnswered& input)
 {
     Agent* agent = agentCalling(draft, input.id, input.callId);
     if (!agent)
+        return Done{};
+    // A rule may have come while a pause held the call. If it asks, the step is due again, and makes a card.
+    OpenCall& open = *findCall(agent->calls, input.callId);
+    const bool hadToAsk = open.mustAsk;
+    if (!passesRules(draft, *agent, open) || (open.mustAsk && !hadToAsk))
         return Done{};
     if (!input.output) {
         failCall(draft, *agent, input.callId, input.output.error(), input.duration);
@@ -200,7 +212,7 @@ void awaitAction(Draft& draft, Agent& agent, OpenCall& open, const Action& actio
     open.call.arguments = Json::object();
     // A client may drop its connection at any time while a person thinks. `propose_action` does not keep it waiting.
     const bool mayRetry = agent.isGuest() && action.kind == ActionKind::Call && action.status == ActionStatus::Proposed;
-    if (mayRetry || std::ranges::find(agent.claims, open.call.id, &Claim::callId) != agent.claims.end())
+    if (mayRetry || isClaimed(agent, open.call.id))
         claimResult(agent, open);
     Message& message =
         draft.write(agent, MessageRole::Notice, QString("%1: %2 (%3)").arg(notice, action.action, action.summary));

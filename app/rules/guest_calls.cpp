@@ -80,15 +80,6 @@ std::pair<Agent*, OpenCall*> guestCallWhere(Draft& draft, const Session& session
     return {};
 }
 
-void cancelCall(Draft& draft, Agent& agent, const OpenCall& open, const QString& note)
-{
-    const QString why = note.trimmed().isEmpty() ? "Its client cancelled the call." : shortened(note, 200);
-    if (open.actionId.isEmpty())
-        answerCall(draft, agent, open.call.id, why, "cancelled").isError = true;
-    else
-        callOff(draft, draft.edit(open.actionId), why);
-}
-
 } // namespace
 
 Result<Subject> handle(Draft& draft, const CallTool& command)
@@ -102,7 +93,9 @@ Result<Subject> handle(Draft& draft, const CallTool& command)
     if (!received)
         return received.error();
     Agent& agent = **received;
-    if (agent.stopped || draft.find(agent.sessionId)->status == SessionStatus::Stopped) {
+    if (agent.stopped)
+        return Error{ErrorCode::Refused, "An operator has stopped this subagent."};
+    if (draft.find(agent.sessionId)->status == SessionStatus::Stopped) {
         return Error{ErrorCode::Refused,
                      QString("An operator has stopped this agent. Ask them to resume the session %1.")
                          .arg(agent.sessionId.text)};
@@ -166,6 +159,20 @@ Result<Subject> handle(Draft& draft, const ReportCall& command)
     else
         withdraw(draft, record, "Its agent ran it without waiting for a decision. Check how its hook is set up.");
     return Subject(Json::object());
+}
+
+void cancelCall(Draft& draft, Agent& agent, const OpenCall& open, const QString& note)
+{
+    const QString why = note.trimmed().isEmpty() ? "Its client cancelled the call." : shortened(note, 200);
+    if (open.actionId.isEmpty())
+        answerCall(draft, agent, open.call.id, why, "cancelled").isError = true;
+    else
+        callOff(draft, draft.edit(open.actionId), why);
+}
+
+bool isClaimed(const Agent& agent, const QString& callId)
+{
+    return std::ranges::find(agent.claims, callId, &Claim::callId) != agent.claims.end();
 }
 
 void claimResult(Agent& agent, const OpenCall& open)

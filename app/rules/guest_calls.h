@@ -10,6 +10,10 @@ Result<Subject> handle(Draft& draft, const CallTool& command);
 Result<Subject> handle(Draft& draft, const ReleaseCall& command);
 Result<Subject> handle(Draft& draft, const ReportCall& command);
 
+void cancelCall(Draft& draft, Agent& agent, const OpenCall& open, const QString& note);
+
+bool isClaimed(const Agent& agent, const QString& callId);
+
 /// Keeps the call's result for a retry, or updates the action that it waits for.
 void claimResult(Agent& agent, const OpenCall& open);
 

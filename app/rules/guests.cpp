@@ -1,6 +1,6 @@
 #include "app/rules/guests.h"
 
-#include "app/rules/outcomes.h"
+#include "app/rules/guest_calls.h"
 #include "app/rules/standing.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
@@ -51,13 +51,21 @@ Agent& guestSubagent(Draft& draft, Session& session, Agent& main, const QString&
     return std::ssize(session.members) < maxAgentsPerSession ? addGuestAgent(draft, session, name, &main) : main;
 }
 
-/// A coding agent that leaves will neither take a decision nor report an outcome.
+/// Whether the call is pointless once its guest has left. A coding agent will neither take a decision nor report an
+/// outcome. An MCP client may come back for its cards, and for what it was told is pending.
+bool endsWithGuest(Draft& draft, const Agent& agent, const OpenCall& open)
+{
+    if (!open.actionId.isEmpty())
+        return draft.find(open.actionId)->action.kind == ActionKind::Delegated;
+    return (open.question || draft.records().isPaused(agent)) && !isClaimed(agent, open.call.id);
+}
+
 void seeOff(Draft& draft, Agent& agent)
 {
     agent.presence = Presence::Gone;
     for (const OpenCall& open : std::vector(agent.calls)) {
-        if (!open.actionId.isEmpty() && draft.find(open.actionId)->action.kind == ActionKind::Delegated)
-            callOff(draft, draft.edit(open.actionId), "Its agent has ended.");
+        if (endsWithGuest(draft, agent, open))
+            cancelCall(draft, agent, open, "Its agent has ended.");
     }
     if (!agent.parent.isEmpty() && !agent.endedAt)
         agent.endedAt = draft.now();
@@ -69,6 +77,7 @@ void seeAllOff(Draft& draft, const Session& session)
         if (draft.find(id)->presence != Presence::Gone)
             seeOff(draft, draft.edit(id));
     }
+    dropAllowancesOf(draft, session.id);
 }
 
 } // namespace
@@ -131,6 +140,22 @@ Result<Subject> handle(Draft& draft, const VisitGuest& command)
     return Subject(Json::object());
 }
 
+void dismissGuestsOf(Draft& draft, const QString& owner)
+{
+    for (const SessionId& id : draft.records().sessionIds()) {
+        const Session& session = *draft.find(id);
+        if (!session.guest || session.guest->owner != owner)
+            continue;
+        for (const AgentId& member : agentsOf(session)) {
+            Agent& agent = draft.edit(member);
+            for (const OpenCall& open : std::vector(agent.calls))
+                cancelCall(draft, agent, open, "Its client's token was revoked.");
+            agent.claims.clear();
+        }
+        seeAllOff(draft, session);
+    }
+}
+
 bool settleGuest(Draft& draft, Session& session)
 {
     const std::vector<AgentId> agents = agentsOf(session);
@@ -145,7 +170,6 @@ bool settleGuest(Draft& draft, Session& session)
     }
     seeAllOff(draft, session);
     draft.edit(agents.front()).setbacks.clear();
-    dropAllowancesOf(draft, session.id);
     return true;
 }
 

@@ -17,6 +17,9 @@ Result<Agent*> receiveGuest(Draft& draft, const GuestName& guest);
 
 Result<Subject> handle(Draft& draft, const VisitGuest& command);
 
+/// Cancels every call of this actor's guests, and sees them off.
+void dismissGuestsOf(Draft& draft, const QString& owner);
+
 /// Says whether the guest has left with no call open, and otherwise sets when it will have.
 bool settleGuest(Draft& draft, Session& session);
 

@@ -20,15 +20,18 @@ bool starWouldEscape(const QString& pattern, const QString& text)
         || text.count(parentFolder) > pattern.count(parentFolder);
 }
 
+bool listMatches(const Rule& rule, const Json& list, const std::function<bool(const Json&)>& matches)
+{
+    return isNarrow(rule) ? !list.empty() && std::all_of(list.begin(), list.end(), matches)
+                          : std::any_of(list.begin(), list.end(), matches);
+}
+
 bool valueMatches(const Rule& rule, const Json& pattern, const Json& value)
 {
     if (pattern == value)
         return true;
-    if (value.is_array()) {
-        const auto matches = [&](const Json& item) { return valueMatches(rule, pattern, item); };
-        return isNarrow(rule) ? !value.empty() && std::all_of(value.begin(), value.end(), matches)
-                              : std::any_of(value.begin(), value.end(), matches);
-    }
+    if (value.is_array())
+        return listMatches(rule, value, [&](const Json& item) { return valueMatches(rule, pattern, item); });
     if (value.is_null())
         return false;
     const QString wanted = pattern.is_string() ? stringIn(pattern) : toText(pattern);
@@ -39,13 +42,17 @@ bool valueMatches(const Rule& rule, const Json& pattern, const Json& value)
         || matchesPattern(wanted, text.simplified(), Qt::CaseInsensitive);
 }
 
-const Json& argumentAt(const Json& arguments, const std::string& path)
+bool argumentMatches(const Rule& rule, const Json& pattern, const Json& arguments, const std::string& path)
 {
+    if (arguments.is_array())
+        return listMatches(rule, arguments,
+                           [&](const Json& item) { return argumentMatches(rule, pattern, item, path); });
     const std::size_t dot = path.find('.');
     const Json& inner = member(arguments, path.substr(0, dot).c_str());
     // The nested value comes first, so that a key with a dot in it cannot stand in for it.
-    return dot != std::string::npos && inner.is_object() ? argumentAt(inner, path.substr(dot + 1))
-                                                         : member(arguments, path.c_str());
+    return dot != std::string::npos && inner.is_structured()
+        ? argumentMatches(rule, pattern, inner, path.substr(dot + 1))
+        : valueMatches(rule, pattern, member(arguments, path.c_str()));
 }
 
 bool staysWithin(const EffectLimit& limit, const RowChanges& changes)
@@ -71,7 +78,7 @@ bool applies(const Rule& rule, const JudgedCall& call, Timestamp now)
         || !matchesPattern(rule.tool, call.tool))
         return false;
     for (const auto& [path, pattern] : rule.arguments.items()) {
-        if (!valueMatches(rule, pattern, argumentAt(call.arguments, path)))
+        if (!argumentMatches(rule, pattern, call.arguments, path))
             return false;
     }
     return !rule.effect || (call.changes && staysWithin(*rule.effect, *call.changes));

@@ -1,6 +1,24 @@
 #include "models/client/guest_call.h"
 
+#include <QTimer>
+
 namespace belay {
+namespace {
+
+/// A lost cancellation would leave a card that can still run. `tried` follows the first attempt.
+void insistOn(Connection& connection, const ReleaseCall& command, const std::function<void()>& tried)
+{
+    connection.send(command, &connection, [&connection, command, tried](const Result<Done>& done) {
+        const bool mayWorkLater = !done && connection.state() != ConnectionState::Closed
+            && (done.error().code == ErrorCode::Disconnected || done.error().code == ErrorCode::Storage);
+        if (mayWorkLater)
+            QTimer::singleShot(std::chrono::seconds(1), &connection,
+                               [&connection, command] { insistOn(connection, command, [] {}); });
+        tried();
+    });
+}
+
+} // namespace
 
 Json textResult(const QString& text, bool isError)
 {
@@ -113,16 +131,21 @@ void GuestCall::release()
 {
     if (!m_ticket)
         return;
-    const Release how = m_wish == Wish::Park ? Release::Pending : Release::Cancelled;
-    m_connection.send(ReleaseCall{m_ticket->id, m_ticket->call, how, m_note}, this,
-                      [this, how](const Result<Done>& done) {
-                          if (how == Release::Cancelled)
-                              return emit cancelled();
+    if (m_wish == Wish::Cancel) {
+        return insistOn(m_connection, {m_ticket->id, m_ticket->call, Release::Cancelled, m_note},
+                        [self = QPointer(this)] {
+                            if (self)
+                                emit self->cancelled();
+                        });
+    }
+    m_connection.send(ReleaseCall{m_ticket->id, m_ticket->call, Release::Pending}, this,
+                      [this](const Result<Done>& kept) {
                           if (m_wish != Wish::Park)
                               return;
-                          const bool hasEnded = !done && done.error().code == ErrorCode::Conflict;
-                          m_wish = hasEnded ? Wish::Result : Wish::Nothing;
-                          hasEnded ? read() : emit parked();
+                          // Unless the result is kept, a retry would be a second call, so the client has to go on
+                          // waiting.
+                          m_wish = kept ? Wish::Nothing : Wish::Result;
+                          kept ? emit parked() : read();
                       });
 }
 

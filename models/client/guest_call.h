@@ -18,7 +18,7 @@ public:
     /// Its card as last seen, if it has one.
     [[nodiscard]] const std::optional<Action>& action() const { return m_action; }
 
-    /// Stops waiting, and has the result kept for a retry. Then `parked` follows, or `finished` if it was too late.
+    /// Stops waiting, and has the result kept for a retry. Then `parked` follows, or `finished` if it cannot be.
     void park();
     /// No signal follows but `cancelled`, which comes once the engine knows or cannot be reached.
     void cancel(const QString& note = {});

@@ -111,6 +111,43 @@ private slots:
         QVERIFY(rig->model().requests().empty());
     }
 
+    void aRuleThatComesDuringAPauseHoldsForTheCallsThatWaited()
+    {
+        must(asBot(VisitGuest{client}));
+        const SessionId id = rig->get(ListSessions{}).items.at(0).id;
+        must(rig->send(PauseSession{id}));
+        const CallTicket denied = must(asBot(CallTool{client, "run_sql", {{"sql", "SELECT 6 * 7"}}}));
+        const CallTicket asked = must(asBot(CallTool{client, "list_actions"}));
+        must(rig->send(AddRule{{.tool = "run_sql", .decision = Verdict::Deny}}));
+        must(rig->send(AddRule{{.tool = "list_actions", .decision = Verdict::Ask}}));
+        must(rig->send(ResumeSession{id}));
+        VERIFY_CONTAINS(settled(denied).result, "Denied by the rule");
+        QVERIFY(!settled(asked).done);
+    }
+
+    void whatAGuestLeftWaitingEndsWithItButForItsCards()
+    {
+        const CallTicket card = must(asBot(CallTool{client, "propose_action", taking("nuts", 1)}));
+        QVERIFY(settled(card).action);
+        must(rig->send(AddRule{{.tool = "take", .decision = Verdict::Allow, .sessionId = card.id}}));
+        const CallTicket question =
+            must(asBot(CallTool{client, "call_tower", {{"message", "Which?"}, {"why", "blocked"}}}));
+        must(rig->send(PauseSession{card.id}));
+        const CallTicket held = must(asBot(CallTool{client, "propose_action", taking("nuts", 2)}));
+        must(asBot(VisitGuest{client, Presence::Gone}));
+        QVERIFY(stateOf(question).done && stateOf(held).done && !stateOf(card).done);
+        QVERIFY(rig->get(ListRules{}).items.empty());
+    }
+
+    void revokingATokenWithdrawsItsGuestsCards()
+    {
+        must(rig->send(AddToken{"bot", Role::Agent, digestOf("secret")}));
+        const Action card = *settled(gatedRead()).action;
+        must(rig->send(RevokeToken{"bot"}));
+        QCOMPARE(rig->get(GetAction{card.id}).status, ActionStatus::Withdrawn);
+        QCOMPARE(rig->get(GetSession{card.sessionId}).status, SessionStatus::Completed);
+    }
+
     void aSilentGuestLeavesAndTakesItsAllowancesAlong()
     {
         const CallTicket ticket = must(asBot(CallTool{client, "propose_action", taking("nuts", 1)}));

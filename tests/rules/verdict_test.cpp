@@ -89,6 +89,10 @@ private slots:
         QCOMPARE(verdictOn(denying, "T", {{"path", Json::array({"ls", "rm -rf a"})}}), "deny");
         QCOMPARE(verdictOn(denying, "T", Json::object()), "ask");
 
+        const Json edits = json(R"({"edits": [{"text": "a"}, {"text": "a secret"}]})");
+        QCOMPARE(verdictOn(Json::array({rule("deny", "*", {{"edits.text", "*secret*"}})}), "T", edits), "deny");
+        QCOMPARE(verdictOn(Json::array({rule("allow", "*", {{"edits.text", "a"}})}), "T", edits), "ask");
+
         const Json allowing = Json::array({rule("allow", "*", {{"in.paths", "notes/*"}, {"count", 5}})});
         const auto with = [&allowing](const Json& paths, const Json& count) {
             return verdictOn(allowing, "T", {{"in", {{"paths", paths}}}, {"count", count}, {"in.paths", "notes/a"}});

@@ -10,6 +10,8 @@ namespace belay::mcp {
 namespace {
 
 constexpr std::chrono::seconds signOfLife{10};
+/// Longer than clients wait for a reply that was lost.
+constexpr std::chrono::minutes longestClientTimeOut{15};
 
 bool needsPerson(const std::optional<Action>& action)
 {
@@ -62,6 +64,7 @@ void Responder::cancel()
 
 void Responder::release()
 {
+    m_unheard = !m_answered;
     if (m_call)
         m_call->park();
     else if (m_listening)
@@ -71,15 +74,13 @@ void Responder::release()
 void Responder::hurry()
 {
     m_hurried = true;
-    if (m_answered)
-        deleteLater();
-    else if (m_listening || (m_call && needsPerson(m_call->action())))
-        cancel();
+    if (m_answered || m_listening || (m_call && needsPerson(m_call->action())))
+        abort();
 }
 
 void Responder::abort()
 {
-    m_answered ? deleteLater() : cancel();
+    m_answered && !m_unheard ? deleteLater() : cancel();
 }
 
 void Responder::listTools()
@@ -177,7 +178,8 @@ void Responder::sayPending()
     m_answered = true;
     emit answered(RpcMessage::success(id(), inEra(textResult(toText(pending), true), m_modern)).toJson());
     // A client's own time-out may have crossed this answer, and its cancellation must still find the call.
-    QTimer::singleShot(m_hurried ? Milliseconds(0) : Milliseconds(signOfLife), this, &QObject::deleteLater);
+    const Milliseconds stay = m_unheard ? longestClientTimeOut : signOfLife;
+    QTimer::singleShot(m_hurried ? Milliseconds(0) : stay, this, &QObject::deleteLater);
 }
 
 void Responder::sendProgress(double progress, std::optional<double> total, const QString& message)

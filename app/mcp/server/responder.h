@@ -52,6 +52,7 @@ private:
     bool m_listening = false;
     bool m_hurried = false;
     bool m_answered = false;
+    bool m_unheard = false; ///< The answer may not have reached the client.
 };
 
 } // namespace belay::mcp
