@@ -8,7 +8,7 @@ Verbs allVerbs()
     for (const Verbs& group :
          {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(), rulesVerbs(),
           sessionsVerbs(), controlVerbs(), archiveVerbs(), agentsVerbs(), dashboardsVerbs(), towerVerbs(), auditVerbs(),
-          tokensVerbs(), serveVerbs(), mcpVerbs(), hookVerbs()})
+          backupVerbs(), tokensVerbs(), serveVerbs(), mcpVerbs(), hookVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -49,6 +49,7 @@ Verbs agentsVerbs();
 Verbs compareVerbs();
 Verbs dashboardsVerbs();
 Verbs auditVerbs();
+Verbs backupVerbs();
 Verbs tokensVerbs();
 Verbs rulesVerbs();
 Verbs serveVerbs();
