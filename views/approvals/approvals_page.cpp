@@ -1,6 +1,7 @@
 #include "views/approvals/approvals_page.h"
 
 #include "views/approvals/action_delegate.h"
+#include "views/approvals/rules_dialog.h"
 #include "views/approvals/selection_bar.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
@@ -54,6 +55,9 @@ ApprovalsPage::ApprovalsPage(WorkspaceModel& workspace, ActionsModel& inbox)
         row({addTab(inboxList, inboxPage, "showInbox", tr("Inbox"), Qt::CTRL | Qt::SHIFT | Qt::Key_I),
              addTab(historyList, historyList, "showHistory", tr("History"), Qt::CTRL | Qt::SHIFT | Qt::Key_H)},
             space::xs);
+    QAction* rules = addCommand(this, "showRules", tr("Rules…"));
+    connect(rules, &QAction::triggered, this, [this, &workspace] { (new RulesDialog(workspace, this))->open(); });
+    buttons->addWidget(new Button(rules, Button::Quiet));
     setFocusProxy(inboxList);
     setLayout(column(
         {paneHeader({Grow{new Label(tr("Approvals"), Type::Strong)}, buttons}), divider(), space::s, Grow{lists}}, 0));

@@ -217,6 +217,8 @@ void SessionPage::showSession()
                       budget.isEmpty() ? QString() : tr("budget %1").arg(budget),
                       session->offline ? tr("offline model, rule-based") : Wording::line(session->model)};
     facts.removeAll(QString());
+    if (const std::optional<Guest>& guest = session->guest)
+        facts = QStringList{tr("runs elsewhere, as %1").arg(Wording::line(guest->owner)), nameOf(guest->kind)};
     m_facts->setText(facts.join("  ·  "));
 }
 
@@ -248,9 +250,12 @@ void SessionPage::showControls()
     const SessionStatus status = session ? session->status : SessionStatus::Idle;
     m_pause->setVisible(status == SessionStatus::Running);
     const bool overBudget = session && session->overBudget;
-    m_resume->setVisible((status == SessionStatus::Paused && !overBudget) || status == SessionStatus::Failed);
+    const bool isGuest = session && session->guest;
+    m_resume->setVisible((status == SessionStatus::Paused && !overBudget) || status == SessionStatus::Failed
+                         || (isGuest && status == SessionStatus::Stopped));
     m_stop->setVisible(status == SessionStatus::Running || status == SessionStatus::Paused);
-    m_budget->setVisible(session.has_value());
+    m_budget->setVisible(session && !isGuest);
+    m_composer->setVisible(!isGuest);
     m_analytics->setVisible(session.has_value());
     m_raiseBudget->setVisible(overBudget);
     for (QAction* action : {m_pause, m_resume, m_stop, m_budget, m_raiseBudget, m_configure})

@@ -1,0 +1,68 @@
+#include "models/items/rules_model.h"
+
+#include "models/items/wording.h"
+
+namespace belay {
+
+RulesModel::RulesModel(Connection& connection, QObject* parent)
+    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+{
+    connect(&connection, &Connection::updated, this, [this](const Update& update) {
+        const auto changesRules = [](const Event& event) {
+            return event.type == EventType::RuleAdded || event.type == EventType::RuleRevoked;
+        };
+        if (update.toolsChanged || std::ranges::any_of(update.events, changesRules))
+            refresh();
+    });
+    RulesModel::requestPage({});
+}
+
+void RulesModel::requestPage(Cursor /*after*/)
+{
+    read(ListRules{}, [this](Page<Rule> page) {
+        if (encode(page.items) == encode(m_rows))
+            return;
+        beginResetModel();
+        m_rows = std::move(page.items);
+        endResetModel();
+    });
+}
+
+int RulesModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int RulesModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : 4;
+}
+
+QVariant RulesModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid() || role != Qt::DisplayRole)
+        return {};
+    const Rule& rule = at(index.row());
+    const QStringList cells{describeRule(rule), reachOf(rule), rule.createdBy.isEmpty() ? "belay.json" : rule.createdBy,
+                            rule.name};
+    return Wording::line(cells.at(index.column()));
+}
+
+QVariant RulesModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Rule"), tr("Holds"), tr("From"), tr("Name")}.value(section);
+}
+
+QString RulesModel::reachOf(const Rule& rule)
+{
+    QStringList bounds;
+    if (!rule.sessionId.isEmpty())
+        bounds << tr("in %1").arg(rule.sessionId.text);
+    if (rule.expiresAt)
+        bounds << tr("until %1").arg(Wording::moment(*rule.expiresAt));
+    return bounds.isEmpty() ? tr("always") : bounds.join(", ");
+}
+
+} // namespace belay

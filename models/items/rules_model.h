@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/items/paged_model.h"
+
+namespace belay {
+
+/// The standing rules: what each says, how long it holds, who made it, and its name.
+class RulesModel : public PagedModel
+{
+    Q_OBJECT
+
+public:
+    explicit RulesModel(Connection& connection, QObject* parent = nullptr);
+
+    [[nodiscard]] const Rule& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    void requestPage(Cursor after) override;
+    static QString reachOf(const Rule& rule);
+
+    std::vector<Rule> m_rows;
+};
+
+} // namespace belay
