@@ -148,7 +148,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
     const Action origin{.reason = reason,
                         .sessionId = agent.sessionId,
                         .proposedBy = agent.path.join('/'),
-                        .agent = agent.kind,
+                        .agent = draft.records().workplaceOf(agent),
                         .guestOwner = guest ? guest->owner : QString()};
     ActionRecord& record =
         addProposal(draft, proposal, {.action = origin, .agentId = agent.id, .party = party}, origin.proposedBy);

@@ -132,6 +132,11 @@ std::vector<SessionId> State::sessionIds() const
     return ids;
 }
 
+QString State::workplaceOf(const Agent& agent) const
+{
+    return agent.parent.isEmpty() ? agent.kind : workplaceOf(*find(agent.parent));
+}
+
 bool State::isPaused(const Agent& agent) const
 {
     if (agent.paused)

@@ -44,6 +44,10 @@ struct State
     /// Of every layer, oldest first.
     [[nodiscard]] std::vector<SessionId> sessionIds() const;
 
+    /// The registry's name for its topmost ancestor. Its tools work in that agent's folder and container, so that it
+    /// reaches no further than its parent.
+    [[nodiscard]] QString workplaceOf(const Agent& agent) const;
+
     /// Whether it, an ancestor or its session is paused.
     [[nodiscard]] bool isPaused(const Agent& agent) const;
 };

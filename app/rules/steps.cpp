@@ -15,7 +15,7 @@ std::vector<Step> nextSteps(const State& state, const Agent& agent)
             CallModel{turn, agent, session.crew && agent.parent.isEmpty() ? session.agents : QStringList()});
     for (const OpenCall& open : agent.calls) {
         if (free && !open.isWaiting())
-            steps.emplace_back(RunTool{turn, session.id, open.call, agent.kind,
+            steps.emplace_back(RunTool{turn, session.id, open.call, state.workplaceOf(agent),
                                        session.guest ? session.guest->owner : QString(), open.mustAsk});
         if (auto step = open.actionId.isEmpty() ? std::nullopt : nextStep(state, *state.find(open.actionId)))
             steps.push_back(*std::move(step));

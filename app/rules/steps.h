@@ -17,7 +17,7 @@ struct RunTool
     TurnId id;
     SessionId session;
     ToolCall call;
-    QString agent;      ///< Its name in the registry.
+    QString agent;      ///< See State::workplaceOf.
     QString guestOwner; ///< Set for a guest's call.
     bool mustAsk = false;
 };

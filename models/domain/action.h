@@ -82,7 +82,7 @@ struct Action
     QString reason; ///< The proposer's own words, which the engine has not checked.
     SessionId sessionId;
     QString proposedBy;
-    QString agent; ///< The registry's name for that agent, or a guest's kind. Empty outside a session.
+    QString agent; ///< The registry's name for its topmost ancestor, or a guest's kind. Empty outside a session.
     QString guestOwner;
     QString digest;     ///< Over the action, its parameters and its changes.
     QString definition; ///< A digest of the action's definition, to notice when that changes.

@@ -106,6 +106,18 @@ private slots:
         VERIFY_ERROR(rig->send(UndoAction{command.id}), ErrorCode::Conflict, "cannot be undone");
     }
 
+    void aSubagentWorksInItsParentsFolder()
+    {
+        QVERIFY(QDir(rig->folder()).mkdir("vault"));
+        writeFile(rig->folder() + "/vault/keys.txt", "secret");
+        writeFile(rig->folder() + "/agents/keeper.json", toBytes({{"tools", {"filesystem"}}, {"folder", "vault"}}));
+        rig->model().script({Turn::calls("spawn_agent", {{"agent", "keeper"}, {"task", "List."}}),
+                             Turn::calls("list_files"), Turn::says("Listed."), Turn::says("Done.")});
+        QCOMPARE(rig->ask().answer, "Done.");
+        const QString listed = rig->model().requests().at(2).results.back().text;
+        QVERIFY2(listed.contains("a.c") && !listed.contains("keys"), qPrintable(listed));
+    }
+
     void readsNeedNoCard()
     {
         define({{"vfs_max_window_lines", 1}});

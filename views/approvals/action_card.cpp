@@ -200,13 +200,12 @@ void ActionCard::allowAlways()
 {
     const Action& action = *m_action.record();
     const QString tool = revealInvisible(action.action);
+    const QString guest = action.kind == ActionKind::Delegated ? action.agent : action.guestOwner;
+    const QString who = guest.isEmpty() ? action.proposedBy.section('/', -1) : guest;
     auto* dialog = new Dialog("alwaysDialog", tr("Always allow “%1”").arg(tool), this);
     dialog->addText(tr("This approves the call, and makes a rule: %1 may use %2 in any session and with any arguments, "
                        "without a card, until the rule is revoked.")
-                        .arg(revealInvisible(action.kind == ActionKind::Delegated || action.guestOwner.isEmpty()
-                                                 ? action.agent
-                                                 : action.guestOwner),
-                             tool));
+                        .arg(revealInvisible(who), tool));
     askBeforeSending(dialog, tr("Always allow"), m_workspace.connection(), ApproveAction{action.id, Allowance::Always});
 }
 
