@@ -28,21 +28,23 @@ if(CCACHE)
          CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime CCACHE_DEPEND=1)
 endif()
 
-# Two shared headers, so that code without a window never sees QtGui.
-function(belay_precompiled_headers)
+# Two shared headers, so that code without a window never sees QtGui. A folder that compiles with other options calls
+# this again, for itself and the folders below it.
+function(belay_precompiled_headers prefix)
+    set(BELAY_PCH ${prefix} PARENT_SCOPE)
     set(core <QCoreApplication> <QDateTime> <QDir> <QObject> <QPointer> <QRegularExpression> <QStringList> <QThread>
              <QTimer> <nlohmann/json.hpp> <chrono> <deque> <functional> <map> <memory> <mutex> <optional> <set>
              <variant>)
     set(widgets <QApplication> <QBoxLayout> <QLabel> <QListView> <QPainter> <QPushButton> <QStyledItemDelegate>)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
-    foreach(kind core widgets)
-        add_library(pch_${kind} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
-        set_target_properties(pch_${kind} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
-        target_link_libraries(pch_${kind} PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
-        target_precompile_headers(pch_${kind} PRIVATE ${core})
+    foreach(target ${prefix}_core ${prefix}_widgets)
+        add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+        set_target_properties(${target} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+        target_link_libraries(${target} PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
+        target_precompile_headers(${target} PRIVATE ${core})
     endforeach()
-    target_link_libraries(pch_widgets PRIVATE Qt6::Widgets)
-    target_precompile_headers(pch_widgets PRIVATE ${widgets})
+    target_link_libraries(${prefix}_widgets PRIVATE Qt6::Widgets)
+    target_precompile_headers(${prefix}_widgets PRIVATE ${widgets})
 endfunction()
 
 function(belay_add_folder target use_widgets)
@@ -51,9 +53,9 @@ function(belay_add_folder target use_widgets)
     target_link_libraries(${target} PUBLIC Qt6::Core nlohmann_json::nlohmann_json ${ARGN})
     if(use_widgets)
         target_link_libraries(${target} PUBLIC Qt6::Widgets)
-        target_precompile_headers(${target} REUSE_FROM pch_widgets)
+        target_precompile_headers(${target} REUSE_FROM ${BELAY_PCH}_widgets)
     else()
-        target_precompile_headers(${target} REUSE_FROM pch_core)
+        target_precompile_headers(${target} REUSE_FROM ${BELAY_PCH}_core)
     endif()
 endfunction()
 
@@ -75,14 +77,6 @@ function(belay_program name)
     target_compile_options(${name} PRIVATE -fPIC)
 endfunction()
 
-# Optimising test code takes minutes and gains nothing.
-function(belay_unoptimised target)
-    if(CMAKE_BUILD_TYPE STREQUAL Release)
-        target_compile_options(${target} PRIVATE -O0)
-        set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-    endif()
-endfunction()
-
 # belay_tests([WIDGETS] [LINKS library...] [RUNS program...])
 # Builds tests/FOLDER as FOLDER_tests, and gives ctest one test, FOLDER/NAME, for each NAME_test.cpp.
 function(belay_tests)
@@ -94,7 +88,6 @@ function(belay_tests)
     else()
         belay_program(${program} LINKS test_main_core ${arg_LINKS})
     endif()
-    belay_unoptimised(${program})
     # This warns of local types in what GCC takes for a header, which in a unity build is every file.
     target_compile_options(${program} PRIVATE -Wno-subobject-linkage)
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,3 +1,2 @@
 belay_program(conformance_client LINKS test_mcp)
-belay_unoptimised(conformance_client)
 set_target_properties(conformance_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

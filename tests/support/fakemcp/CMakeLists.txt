@@ -1,3 +1,2 @@
 belay_program(fake_mcp_server LINKS mcp_protocol Qt6::Network)
-belay_unoptimised(fake_mcp_server)
 set_target_properties(fake_mcp_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,2 +1,1 @@
 belay_library(test_mcp LINKS mcp_client test_support)
-belay_unoptimised(test_mcp)

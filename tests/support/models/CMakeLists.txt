@@ -1,2 +1,1 @@
 belay_library(test_models LINKS providers test_support Qt6::Network)
-belay_unoptimised(test_models)

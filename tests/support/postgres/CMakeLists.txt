@@ -1,2 +1,1 @@
 belay_library(test_postgres LINKS test_support PostgreSQL::PostgreSQL)
-belay_unoptimised(test_postgres)

@@ -1,2 +1,1 @@
 belay_library(test_rig LINKS test_models host)
-belay_unoptimised(test_rig)

@@ -1,2 +1,1 @@
 belay_library(test_towers LINKS test_rig Qt6::Network)
-belay_unoptimised(test_towers)

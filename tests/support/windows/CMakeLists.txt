@@ -1,2 +1,1 @@
 belay_library(test_windows WIDGETS LINKS test_stage shell)
-belay_unoptimised(test_windows)
