@@ -1,7 +1,7 @@
 #pragma once
 
-/// A cell is one database value, held exactly in JSON: null, a 64-bit integer, a real or a string. What JSON
-/// cannot hold is an object with one key: {"blob": HEX}, {"text_bytes": HEX} for text that is not UTF-8, and
+/// A cell is one database value, held exactly in JSON: null, a boolean, a 64-bit integer, a real or a string. What
+/// JSON cannot hold is an object with one key: {"blob": HEX}, {"text_bytes": HEX} for text that is not UTF-8, and
 /// {"real": "Inf"} or {"real": "-Inf"}.
 
 #include "models/domain/json.h"

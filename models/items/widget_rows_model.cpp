@@ -8,11 +8,13 @@
 namespace belay {
 namespace {
 
-/// Numbers compare exactly and text without its case.
+/// Numbers compare exactly and text without its case. PostgreSQL's decimals come as text.
 Json sortKeyOf(const Json& cell)
 {
     if (const Json& infinite = member(cell, "real"); infinite.is_string())
         return Json::array({0, (infinite == "Inf" ? 1 : -1) * std::numeric_limits<double>::max()});
+    if (const std::optional<double> figure = cell.is_string() ? figureIn(cell) : std::nullopt)
+        return Json::array({0, *figure});
     if (cell.is_string())
         return Json::array({1, stringIn(cell).left(200).toCaseFolded()});
     return Json::array({cell.is_number() ? 0 : 2, cell});
