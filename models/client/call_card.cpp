@@ -72,7 +72,8 @@ std::vector<DiffLine> callLines(const Action& action, const RowChanges& changes)
         if (json.size() > longestInlineArgument || stringIn(value).contains('\n'))
             addValue(lengthy, QString::fromStdString(name), value, false);
         else
-            brief.push_back({.text = revealInvisible(QString::fromStdString(name + " = " + json))});
+            brief.push_back(
+                {.text = revealInvisible(QString::fromStdString(name) + " = " + QString::fromStdString(json))});
     }
     if (!brief.empty() || (lines.empty() && lengthy.empty()))
         addUnder(lines, brief.empty() ? "no arguments" : lines.empty() ? "arguments" : "other arguments", brief);

@@ -62,11 +62,12 @@ EventLog::EventLog(EventsModel& model, const QString& name, const QString& acces
         setColumnWidth(EventsModel::TimeColumn, width + space::xl);
     });
     connect(this, &QTableView::activated, this, [this, &model](const QModelIndex& index) {
-        const Event event = model.at(index.row());
-        if (!event.sessionId.isEmpty())
-            emit sessionRequested(event.sessionId);
-        if (!event.actionId.isEmpty())
-            emit actionRequested(event.actionId);
+        // A copy, since what the first signal does may change the model.
+        const auto [session, action] = std::pair(model.at(index.row()).sessionId, model.at(index.row()).actionId);
+        if (!session.isEmpty())
+            emit sessionRequested(session);
+        if (!action.isEmpty())
+            emit actionRequested(action);
     });
 }
 

@@ -6,6 +6,7 @@
 #include "views/common/lists.h"
 
 #include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>

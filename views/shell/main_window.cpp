@@ -15,6 +15,7 @@
 
 #include <QCloseEvent>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QSettings>
 
 namespace belay {
