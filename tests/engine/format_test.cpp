@@ -1,0 +1,76 @@
+#include "tests/support/rig/rig.h"
+
+using namespace belay;
+using namespace belay::test;
+
+/// The folder `format1` is a workspace that Belay 0.1.0 left, with its databases as SQL. It never changes: every later
+/// version must open it whole.
+class FormatTest : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    std::unique_ptr<Host> m_host;
+    std::unique_ptr<Connection> m_connection;
+
+    static QByteArray fixture(const QString& name) { return readFile(sourcePath("tests/engine/format1/" + name)); }
+
+    auto get(const auto& query) { return must(queryOf(*m_connection, query)); }
+
+    Session sessionTitled(const QString& title)
+    {
+        for (const Session& session : get(ListSessions{}).items) {
+            if (session.title == title)
+                return session;
+        }
+        abortTest("No session is titled " + title);
+    }
+
+private slots:
+    void initTestCase()
+    {
+        QVERIFY(QDir(m_folder.path()).mkdir(".belay"));
+        writeFile(m_folder.filePath("belay.json"), fixture("belay.json"));
+        Database(m_folder.filePath("shop.db")).run(fixture("shop.sql"));
+        Database(m_folder.filePath(".belay/store.db")).run(fixture("store.sql"));
+        m_host = must(Host::start({.workspace = m_folder.path()}));
+        m_connection = m_host->connect({"bob", Role::Admin});
+    }
+
+    void itsRecordsAreAllThere()
+    {
+        const AuditReport audit = get(VerifyAudit{QString(fixture("head.txt").trimmed())});
+        QVERIFY2(audit.ok, qPrintable(audit.problem));
+        QCOMPARE(get(ListSessions{}).items.size(), 4U);
+        QCOMPARE(get(ListTokens{}).items.at(0).name, "bot");
+        QCOMPARE(describeRule(get(ListRules{}).items.at(0)), "deny run_sql for mcp");
+        QCOMPARE(get(ListDashboards{}).items.size(), 1U);
+        QCOMPARE(get(ListActions{.statuses = {ActionStatus::Rejected}}).items.at(0).note, "Too many.");
+        QVERIFY(sessionTitled("editor (MCP)").guest);
+        VERIFY_CONTAINS(get(ListMessages{sessionTitled("List the stock").id}).items.back().text, "bolts");
+    }
+
+    void aChangeThatItRanCanBeUndone()
+    {
+        const Action taken = get(ListActions{.statuses = {ActionStatus::Executed}}).items.at(0);
+        const RowChange row = get(ListChanges{taken.id, ChangeSet::Written}).items.at(0);
+        QCOMPARE(row.after["quantity"], 7);
+        QCOMPARE(row.hidden, QStringList{"cost"});
+        const Action undo = must(sendTo(*m_connection, UndoAction{taken.id}));
+        must(sendTo(*m_connection, ApproveAction{undo.id}));
+        QVERIFY(waitUntil([&] { return get(GetAction{undo.id}).status == ActionStatus::Executed; }));
+        QCOMPARE(Database(m_folder.filePath("shop.db")).value("SELECT quantity FROM stock WHERE item = 'bolts'"), 10);
+    }
+
+    void aSessionThatItPausedGoesOn()
+    {
+        const SessionId id = sessionTitled("Count the stock").id;
+        QCOMPARE(get(GetSession{id}).status, SessionStatus::Paused);
+        must(sendTo(*m_connection, SetBudget{id}));
+        QVERIFY(waitUntil([&] { return get(GetSession{id}).status == SessionStatus::Completed; }));
+        VERIFY_CONTAINS(get(GetSession{id}).answer, "2");
+    }
+};
+
+BELAY_TEST(FormatTest)
+#include "format_test.moc"
