@@ -14,6 +14,8 @@ using mcp::client::Tool;
 
 /// How long an agent waits for a server's tools before it goes on without them.
 constexpr Milliseconds patienceForTools = std::chrono::seconds(20);
+/// Every client gets each report, so after a call's first few they are thinned out.
+constexpr int unthinnedReports = 10;
 constexpr Milliseconds progressInterval{250};
 
 bool mayGrantToolOf(const QStringList& granted, const QString& server)
@@ -159,8 +161,9 @@ void ToolServers::send(const Action& action)
 
     running.call = new Call(client, *tool, action.params);
     connect(running.call, &Call::progressed, this,
-            [&client, report = running.progress, next = QDeadlineTimer(0)](const mcp::client::Progress& step) mutable {
-                if (!next.hasExpired())
+            [&client, report = running.progress, next = QDeadlineTimer(0),
+             count = qint64{0}](const mcp::client::Progress& step) mutable {
+                if (++count > unthinnedReports && !next.hasExpired())
                     return;
                 next = QDeadlineTimer(progressInterval);
                 report({.progress = step.done,

@@ -189,6 +189,7 @@ private slots:
             reports.insert(reports.end(), update.progress.begin(), update.progress.end());
         });
         const Session session = agentCalling("fake__progress", {{"times", 3}});
+        QCOMPARE(reports.size(), 3U);
         QCOMPARE(reports.at(0).sessionId, session.id);
         QCOMPARE(reports.at(0).total.value(), 3.0);
 

@@ -1,4 +1,5 @@
 // The tools that the conformance scenarios for servers call, on stdio, for Belay to offer as a gateway.
+import { setTimeout } from 'node:timers/promises';
 import { McpServer, fromJsonSchema } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 
@@ -23,6 +24,7 @@ serveStdio(() => {
     for (const progress of [0, 50, 100]) {
       const params = { progressToken: mcpReq._meta.progressToken, progress, total: 100 };
       await mcpReq.notify({ method: 'notifications/progress', params });
+      await setTimeout(50); // The scenario describes a tool that takes this long over each step.
     }
     return { content: [text] };
   });

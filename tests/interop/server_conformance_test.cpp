@@ -70,7 +70,7 @@ private slots:
                                       scenario.startsWith("tools-call") ? m_renamer->url().toString() : m_url});
         QVERIFY(waitUntil([&suite] { return suite.state() == QProcess::NotRunning; }));
         const QString report = QString::fromUtf8(suite.readAll());
-        VERIFY_CONTAINS(report.right(4000), QRegularExpression("Passed: [1-9]"));
+        VERIFY_CONTAINS(report, QRegularExpression("Passed: [1-9]"));
         QStringList failed;
         for (const auto& check : QRegularExpression(R"(\[([\w-]+) *\] \S*FAILURE)").globalMatch(report))
             failed << check.captured(1);
