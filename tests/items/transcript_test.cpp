@@ -31,7 +31,7 @@ struct Conversation
 
     [[nodiscard]] QString rows() const
     {
-        constexpr std::array kinds{"user", "assistant", "draft", "call", "proposal", "notice"};
+        constexpr std::array kinds{"user", "assistant", "draft", "call", "proposal", "published", "notice"};
         QStringList rows;
         for (int row = 0; row < model.rowCount(); ++row) {
             const TranscriptEntry& entry = model.at(row);
