@@ -1,8 +1,8 @@
 #include "app/rules/admin.h"
 
 #include "app/rules/control.h"
-#include "app/rules/standing.h"
 #include "app/rules/guests.h"
+#include "app/rules/standing.h"
 #include "models/domain/codec.h"
 #include "models/domain/digest.h"
 
