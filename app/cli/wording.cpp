@@ -37,6 +37,8 @@ Line statusOf(const Session& session)
 {
     switch (session.status) {
     case SessionStatus::Running:
+        if (session.guest && std::ranges::none_of(session.members, &Member::needsPerson))
+            return {"connected", Style::Accent};
         return session.working ? Line("running", Style::Accent) : Line("waiting", Style::Attention);
     case SessionStatus::Paused:
         return {nameOf(session.status), Style::Attention};

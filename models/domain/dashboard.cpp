@@ -29,7 +29,7 @@ QString widgetLines(const WidgetSpec& widget)
     const Json members = encode(widget);
     QStringList lines;
     for (const char* key : {"type", "kind", "title", "query", "x", "y", "series", "unit"}) {
-        if (const Json& value = member(members, key); !value.empty() && value != "")
+        if (const Json& value = member(members, key); value.is_string() ? !stringIn(value).isEmpty() : !value.empty())
             lines << memberLine(key, value.is_object() ? queryLines(value) : toText(value));
     }
     return bracketed(lines, 2, "{}");

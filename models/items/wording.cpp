@@ -21,6 +21,8 @@ QString localTime(Timestamp time, const char* todayFormat, const QString& otherF
 
 bool needsOperator(const Session& session)
 {
+    if (session.guest)
+        return std::ranges::any_of(session.members, &Member::needsPerson);
     if (session.status != SessionStatus::Running)
         return false;
     const bool runsElsewhere = session.crew && session.crew->external;

@@ -53,6 +53,20 @@ private slots:
         window.clickRow("writes", 0);
         VERIFY_SHOWS(window, "cardOutcome", "operator");
         window.photograph("audit");
+
+        window.key(Qt::CTRL | Qt::Key_W);
+        window.press("newSession");
+        window.say("Build me a dashboard for the depots");
+        QVERIFY(lists("transcript", "I published the dashboard"));
+        window.clickRow("transcript",
+                        static_cast<int>(window.rows("transcript").indexOf(QRegularExpression("Published: Depots.*"))));
+        VERIFY_SHOWS(window, "boardTitle", "Depots");
+        QVERIFY(waitUntil([&desktop] {
+            const auto ages = desktop.window().findChildren<QLabel*>("widgetAge");
+            return !ages.isEmpty()
+                && std::ranges::all_of(ages, [](const QLabel* age) { return !age->text().isEmpty(); });
+        }));
+        window.photograph("dashboard");
     }
 };
 

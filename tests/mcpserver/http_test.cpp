@@ -59,6 +59,15 @@ private slots:
         QCOMPARE(post(rpc(2, "tools/call", approval)).json()["error"]["code"], -32602);
     }
 
+    void aClientPublishesADashboard()
+    {
+        const Json spec =
+            json(R"({"title": "Stock", "widgets": [{"type": "table", "title": "All", "query": {"type": "stock"}}]})");
+        const Json response = post(rpc(1, "tools/call", toolCall("publish_dashboard", {{"spec", spec}}))).json();
+        QVERIFY2(response["result"]["isError"] == false, qPrintable(resultText(response)));
+        QCOMPARE(rig->get(ListDashboards{}).items.size(), 1U);
+    }
+
     void headersMustAgreeWithTheBody()
     {
         const auto refusal = [this](const Json& body, const QByteArrayList& headers) {

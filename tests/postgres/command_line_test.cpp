@@ -78,6 +78,24 @@ private slots:
         QCOMPARE(reply({"actions", "show", id})["undone_by"], Json(undo));
     }
 
+    void theOfflineModelBuildsADashboard()
+    {
+        const Shop shop(m_server,
+                        "CREATE TABLE sales (id serial PRIMARY KEY, town text, price numeric(8, 2));"
+                        "INSERT INTO sales (town, price) VALUES ('Ely', 1.25), ('Ely', 2.5), ('Rye', 4)");
+        const QTemporaryDir folder;
+        const auto reply = [&folder](const QStringList& words) {
+            return runBelay(words + QStringList{"-w", folder.path(), "--json"}).json();
+        };
+        VERIFY_EXIT(runBelay({"init", folder.path(), "--data", m_server.url("belay")}), 0);
+        VERIFY_CONTAINS(stringIn(reply({"ask", "Build me a dashboard for the sales"})["answer"]), "I published");
+        const QString id = stringIn(reply({"dashboards", "list"})["dashboards"].at(0)["id"]);
+        const Json widgets = reply({"dashboards", "show", id})["widgets"];
+        for (const Json& widget : widgets)
+            QVERIFY2(!member(widget, "rows").empty(), toBytes(widget));
+        QCOMPARE(widgets.at(0).at("rows"), json("[[3]]"));
+    }
+
     void checkWarnsOfTooManyRightsAndNamesThoseMissing()
     {
         Shop shop(m_server, "CREATE TABLE stock (id serial PRIMARY KEY, units int, cost int)");

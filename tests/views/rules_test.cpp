@@ -39,6 +39,7 @@ private slots:
         must(rig.send(read));
         WindowDriver window(rig.connection());
         window.clickRow("sessionList", 0);
+        VERIFY_SHOWS(window, "sessionStatus", "Runs elsewhere");
         window.press("stopSession");
         window.find("resumeSession");
         window.photograph("guest");

@@ -77,7 +77,8 @@ QSize DiffView::sizeHint() const
 {
     // Words wrap before the edge, so a line holds somewhat less than would fit.
     const int columns = std::max(10, viewport()->width() * 4 / 5 / fontMetrics().horizontalAdvance('0'));
-    qsizetype lines = 0;
+    // One to spare, since a line in a fallback font, as for Japanese, is taller.
+    qsizetype lines = 1;
     for (const qsizetype length : m_firstLengths)
         lines += 1 + length / columns;
     return {0, heightOfLines(static_cast<int>(std::clamp<qsizetype>(lines, 1, mostLinesWanted)))};

@@ -18,9 +18,10 @@ RulesDialog::RulesDialog(WorkspaceModel& workspace, QWidget* parent)
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->horizontalHeader()->setStretchLastSection(false);
-    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_table->horizontalHeader()->setDefaultSectionSize(140);
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_table->setMinimumSize(720, 280);
+    m_table->setMinimumSize(840, 280);
     explainWhenEmpty(m_table, m_rules, [] {
         return EmptyState::Content{"inbox", tr("No rules"), tr("A card can allow its tool for a session, or always.")};
     });
