@@ -7,9 +7,9 @@
 
 namespace belay {
 
-LiveConfiguration::LiveConfiguration(QString workspace, QProcessEnvironment environment)
+LiveConfiguration::LiveConfiguration(QString workspace, const QProcessEnvironment& environment)
     : m_workspace(std::move(workspace)),
-      m_environment(std::move(environment)),
+      m_environment(environment),
       m_registry(std::make_unique<Registry>(m_workspace, m_environment))
 { }
 

@@ -20,7 +20,7 @@ struct Toolkit
 class LiveConfiguration : public Configuration
 {
 public:
-    LiveConfiguration(QString workspace, QProcessEnvironment environment);
+    LiveConfiguration(QString workspace, const QProcessEnvironment& environment);
 
     /// Any thread may call this. Null until a `refresh` has found a valid file.
     [[nodiscard]] std::shared_ptr<const Toolkit> toolkit() const;

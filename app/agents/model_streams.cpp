@@ -6,8 +6,8 @@
 
 namespace belay {
 
-ModelStreams::ModelStreams(QProcessEnvironment environment, RateLimiter& limiter)
-    : m_environment(std::move(environment)), m_limiter(limiter), m_deltaTimer(this)
+ModelStreams::ModelStreams(const QProcessEnvironment& environment, RateLimiter& limiter)
+    : m_environment(environment), m_limiter(limiter), m_deltaTimer(this)
 {
     m_deltaTimer.setSingleShot(true);
     m_deltaTimer.setInterval(std::chrono::milliseconds(50));

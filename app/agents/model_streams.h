@@ -16,7 +16,7 @@ class ModelStreams : public QObject
     Q_OBJECT
 
 public:
-    ModelStreams(QProcessEnvironment environment, RateLimiter& limiter);
+    ModelStreams(const QProcessEnvironment& environment, RateLimiter& limiter);
     ~ModelStreams() override;
 
     /// Expects a call, whose request is still being read from the store. From here on it can be cancelled.

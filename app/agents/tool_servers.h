@@ -5,6 +5,8 @@
 #include "app/mcp/client/call.h"
 #include "app/mcp/client/client.h"
 
+#include <set>
+
 namespace belay {
 
 /// The clients of a workspace's MCP servers, on the thread that they belong to. A server starts when it is first

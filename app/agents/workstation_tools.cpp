@@ -115,8 +115,8 @@ QString workstationDefinition(const LiveConfiguration& configuration, const QStr
     return settings ? definitionFrom(*settings, tool) : QString();
 }
 
-WorkstationTools::WorkstationTools(const LiveConfiguration& configuration, QProcessEnvironment environment)
-    : m_configuration(configuration), m_environment(std::move(environment))
+WorkstationTools::WorkstationTools(const LiveConfiguration& configuration, const QProcessEnvironment& environment)
+    : m_configuration(configuration), m_environment(environment)
 {
     m_preparations.setObjectName("files");
     m_preparations.setMaxThreadCount(4);

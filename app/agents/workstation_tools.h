@@ -16,7 +16,7 @@ QString workstationDefinition(const LiveConfiguration& configuration, const QStr
 class WorkstationTools : public OutsideTools
 {
 public:
-    WorkstationTools(const LiveConfiguration& configuration, QProcessEnvironment environment);
+    WorkstationTools(const LiveConfiguration& configuration, const QProcessEnvironment& environment);
     ~WorkstationTools() override;
 
     [[nodiscard]] bool owns(const QString& tool) const override;

@@ -7,6 +7,7 @@
 #include "app/workspace/workspace.h"
 #include "models/domain/digest.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QRegularExpression>
 

@@ -37,7 +37,7 @@ Answer delegate(Turn& turn, const QString& agent, int count, const QString& task
         return cannot(QString("I can start from 1 to %1 agents at once.").arg(maxAgentsPerSession - 1));
     QStringList answers;
     for (int i = 0; i < count; ++i) {
-        const Result<QString> answer = turn.callForText("spawn_agent", {{"agent", agent}, {"task", task}}, i);
+        Result<QString> answer = turn.callForText("spawn_agent", {{"agent", agent}, {"task", task}}, i);
         if (!answer && count == 1)
             return answer;
         answers << (answer ? *answer : escaped(answer.error().message));

@@ -8,7 +8,8 @@ namespace {
 int statusOfRpcReply(const Json& reply, bool modern)
 {
     using namespace mcp::code;
-    const Json& fault = member(member(reply, "error"), "code");
+    const Json& given = member(member(reply, "error"), "code");
+    const int fault = given.is_number_integer() ? given.get<int>() : 0;
     if (fault == methodNotFound && modern)
         return 404;
     return fault == parseError || fault == invalidRequest ? 400 : 200;

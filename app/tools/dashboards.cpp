@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] const Json& value() const { return m_value; }
     /// Models fill the keys that do not apply with null, "" or [].
-    [[nodiscard]] bool isSet() const { return !m_value.empty() && m_value != ""; }
+    [[nodiscard]] bool isSet() const { return m_value.is_string() ? !stringIn(m_value).isEmpty() : !m_value.empty(); }
 
     SpecPart operator[](const char* key) const
     {

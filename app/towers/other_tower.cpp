@@ -59,7 +59,7 @@ Result<> OtherTower::dial()
     const Result<EngineAddress> address = parseLink(m_config.link);
     if (!address)
         return address.error();
-    RemoteOptions options{.locate = [address] { return address; }};
+    RemoteOptions options{.locate = [found = *address] { return Result<EngineAddress>(found); }};
     if (!m_authoritiesFile.isEmpty() && address->base.scheme() == "https") {
         const Result<QList<QSslCertificate>> authorities = wire::loadAuthorities(m_authoritiesFile);
         if (!authorities)

@@ -49,7 +49,7 @@ QString readPostgresUrl(const Setting& setting, const QProcessEnvironment& envir
 
 QString readSourceUrl(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
 {
-    const QString url = setting.expandedText(R"(a URL such as "sqlite:shop.db")", environment);
+    QString url = setting.expandedText(R"(a URL such as "sqlite:shop.db")", environment);
     if (isService(url))
         return url;
     if (postgres::isUrl(url))

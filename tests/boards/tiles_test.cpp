@@ -111,7 +111,7 @@ private slots:
         QCOMPARE(window.chartIn("Gaps").chart()->series().size(), 3);
         const QList<QPointF> thinned =
             dynamic_cast<QLineSeries&>(*window.chartIn("10,000 points").chart()->series().front()).points();
-        QVERIFY(thinned.size() < 2 * grid.width());
+        QVERIFY(thinned.size() < qsizetype{2} * grid.width());
         QCOMPARE(std::ranges::max(thinned, {}, &QPointF::y).y(), 999);
 
         for (const Theme theme : {Theme::Light, Theme::Dark}) {

@@ -85,10 +85,10 @@ public:
                 m_rows.remove(*step.table, step.row);
         }
         std::vector<Step> missing;
-        for (auto step = m_steps.rbegin(); step != m_steps.rend(); ++step) {
-            if (step->written->op == RowOperation::Update && !restoreInPlace(*step))
-                missing.push_back(std::move(*step));
-        }
+        std::for_each(m_steps.rbegin(), m_steps.rend(), [&](Step& step) {
+            if (step.written->op == RowOperation::Update && !restoreInPlace(step))
+                missing.push_back(std::move(step));
+        });
         for (Step& step : m_steps) {
             if (step.written->op == RowOperation::Delete) {
                 step.row = step.written->key;
