@@ -2,6 +2,8 @@
 
 #include <QFile>
 
+#include <set>
+
 using namespace belay;
 using namespace belay::test;
 using namespace std::chrono_literals;

@@ -3,6 +3,8 @@
 
 #include <QRandomGenerator>
 
+#include <set>
+
 using namespace belay;
 using namespace belay::test;
 

@@ -16,10 +16,38 @@ struct Expectation
 constexpr auto tableSpec =
     R"({"title": "Stock", "widgets": [{"type": "table", "title": "All", "query": {"type": "stock"}}]})";
 
-/// Stated here a second time on purpose: a route that is missing from this list fails the test.
-const std::map<QString, Expectation>& expectations()
+using Expectations = std::map<QString, Expectation>;
+
+Expectations withHeistRoutes(Expectations others)
 {
-    static const std::map<QString, Expectation> all{
+    others.insert({
+        {"POST /api/heist/start",
+         {"oa", 200, R"({"session_id": "SERIAL", "agents": ["ann"], "config": {"external": true}})"}},
+        {"POST /api/heist/{id}/pause", {"oa", 200}},
+        {"POST /api/heist/{id}/resume", {"oa", 200}},
+        {"POST /api/heist/{id}/stop", {"oa", 200}},
+        {"POST /api/heist/{id}/command", {"oa", 200, R"({"agent": "ann", "command": "Wait."})"}},
+        {"GET /api/heist/{id}/commands", {"voa", 200}},
+        {"POST /api/heist/{id}/turn", {"oa", 200, R"({"agent": "ann", "turn": 1})"}},
+        {"GET /api/heist/{id}/status", {"voa", 200}},
+        {"GET /api/heist/active", {"voa", 200}},
+        {"POST /api/heist/{id}/detect-mole", {"oa", 200, R"({"agent": "ann"})"}},
+        {"GET /api/heist/{id}/mole-status", {"voa", 200}},
+        {"POST /api/heist/{id}/evaluate-detection", {"oa", 200}},
+        {"POST /api/heist/{id}/reveal-mole", {"oa", 200}},
+        {"GET /api/sessions", {"voa", 200}},
+        {"GET /api/session/{id}", {"voa", 200}},
+        {"GET /api/agent-activity/{id}", {"voa", 200}},
+        {"GET /api/tool-stats", {"voa", 200}},
+        {"GET /api/stats/summary", {"voa", 200}},
+    });
+    return others;
+}
+
+/// Stated here a second time on purpose: a route that is missing from this list fails the test.
+const Expectations& expectations()
+{
+    static const Expectations all = withHeistRoutes({
         {"GET /health", {"open", 200}},
         {"GET /docs", {"open", 200}},
         {"GET /openapi.json", {"open", 200}},
@@ -60,25 +88,6 @@ const std::map<QString, Expectation>& expectations()
         {"DELETE /dashboards/{id}", {"oa", 200}},
         {"GET /analytics", {"voa", 200}},
         {"POST /compare", {"oa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
-        {"POST /api/heist/start",
-         {"oa", 200, R"({"session_id": "SERIAL", "agents": ["ann"], "config": {"external": true}})"}},
-        {"POST /api/heist/{id}/pause", {"oa", 200}},
-        {"POST /api/heist/{id}/resume", {"oa", 200}},
-        {"POST /api/heist/{id}/stop", {"oa", 200}},
-        {"POST /api/heist/{id}/command", {"oa", 200, R"({"agent": "ann", "command": "Wait."})"}},
-        {"GET /api/heist/{id}/commands", {"voa", 200}},
-        {"POST /api/heist/{id}/turn", {"oa", 200, R"({"agent": "ann", "turn": 1})"}},
-        {"GET /api/heist/{id}/status", {"voa", 200}},
-        {"GET /api/heist/active", {"voa", 200}},
-        {"POST /api/heist/{id}/detect-mole", {"oa", 200, R"({"agent": "ann"})"}},
-        {"GET /api/heist/{id}/mole-status", {"voa", 200}},
-        {"POST /api/heist/{id}/evaluate-detection", {"oa", 200}},
-        {"POST /api/heist/{id}/reveal-mole", {"oa", 200}},
-        {"GET /api/sessions", {"voa", 200}},
-        {"GET /api/session/{id}", {"voa", 200}},
-        {"GET /api/agent-activity/{id}", {"voa", 200}},
-        {"GET /api/tool-stats", {"voa", 200}},
-        {"GET /api/stats/summary", {"voa", 200}},
         {"POST /actions", {"goa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
         {"GET /rules", {"voa", 200}},
         {"POST /rules", {"oa", 201, R"({"tool": "other", "decision": "deny", "session_id": "SESSION"})"}},
@@ -111,7 +120,7 @@ const std::map<QString, Expectation>& expectations()
         {"POST /tokens", {"a", 201, R"({"name": "new", "role": "admin"})"}},
         {"GET /tokens", {"a", 200}},
         {"DELETE /tokens/{name}", {"a", 200}},
-    };
+    });
     return all;
 }
 

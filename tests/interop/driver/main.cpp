@@ -2,6 +2,8 @@
 
 #include "tests/support/mcp/tool_servers.h"
 
+#include <QCoreApplication>
+
 using namespace belay;
 using namespace belay::mcp::client;
 using namespace belay::test;

@@ -1,5 +1,6 @@
 #include "tests/support/fakemcp/fake_server.h"
 
+#include <QPointer>
 #include <QTcpServer>
 #include <QTcpSocket>
 

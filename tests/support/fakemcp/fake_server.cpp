@@ -3,6 +3,7 @@
 #include "app/mcp/protocol/revisions.h"
 
 #include <QFile>
+#include <QThread>
 
 namespace belay::test {
 namespace {
