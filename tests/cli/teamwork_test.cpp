@@ -110,8 +110,9 @@ private slots:
     void oneAgentOrEverythingIsPausedResumedAndStopped()
     {
         Desk desk;
+        // The last turn twice: a command's own engine may ask for it just before ending, and the next then asks again.
         desk.model.script({Turn::calls("spawn_agent", {{"agent", "reader"}, {"task", "Ask."}}), askingWhichDepot(),
-                           askingWhichDepot(), Turn::says("It was stopped.")});
+                           askingWhichDepot(), Turn::says("It was stopped."), Turn::says("It was stopped.")});
         const QString first = desk.start({"Delegate."});
         const QString second = desk.start({"Ask."});
         const auto changedBy = [&desk](const char* verb) {
