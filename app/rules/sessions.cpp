@@ -18,9 +18,13 @@ QStringList grantedByBoth(const QStringList& own, const QStringList& parents)
     return both;
 }
 
-Error takesNoMessages()
+Result<Session*> sessionToSpeakTo(Draft& draft, const SessionId& id)
 {
-    return {ErrorCode::Conflict, "This agent runs elsewhere, so it takes no messages. You can pause or stop it."};
+    Result<Session*> session = sessionToEdit(draft, id);
+    if (session && (*session)->guest)
+        return Error{ErrorCode::Conflict,
+                     "This agent runs elsewhere, so it takes no messages. You can pause or stop it."};
+    return session;
 }
 
 Result<> equip(Draft& draft, const Session& session, Agent& agent)
@@ -213,12 +217,10 @@ Result<Subject> handle(Draft& draft, const StartSession& command)
 
 Result<Subject> handle(Draft& draft, const SendMessage& command)
 {
-    const auto found = sessionToEdit(draft, command.id);
+    const auto found = sessionToSpeakTo(draft, command.id);
     if (!found)
         return found.error();
     Session& session = **found;
-    if (session.guest)
-        return takesNoMessages();
     if (command.text.trimmed().isEmpty())
         return Error{ErrorCode::Invalid, "\"text\" must not be empty."};
     if (session.crew && session.crew->external)
@@ -232,12 +234,10 @@ Result<Subject> handle(Draft& draft, const SendMessage& command)
 
 Result<Subject> handle(Draft& draft, const SteerAgent& command)
 {
-    const auto found = sessionToEdit(draft, command.id);
+    const auto found = sessionToSpeakTo(draft, command.id);
     if (!found)
         return found.error();
     Session& session = **found;
-    if (session.guest)
-        return takesNoMessages();
     const auto recipient = agentToEdit(draft, session, command.agent);
     if (!recipient)
         return recipient.error();
