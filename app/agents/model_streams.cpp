@@ -1,13 +1,12 @@
 #include "app/agents/model_streams.h"
 
 #include "app/agents/policy_call.h"
-#include "app/offline/offline_model.h"
 #include "app/registry/profile.h"
 
 namespace belay {
 
-ModelStreams::ModelStreams(const QProcessEnvironment& environment, RateLimiter& limiter)
-    : m_environment(environment), m_limiter(limiter), m_deltaTimer(this)
+ModelStreams::ModelStreams(const QProcessEnvironment& environment, RateLimiter& limiter, OfflineReplier offlineReplier)
+    : m_environment(environment), m_limiter(limiter), m_offlineReplier(std::move(offlineReplier)), m_deltaTimer(this)
 {
     m_deltaTimer.setSingleShot(true);
     m_deltaTimer.setInterval(std::chrono::milliseconds(50));
@@ -34,7 +33,7 @@ void ModelStreams::start(const TurnId& id, const Config& config, Result<Prepared
         return finish(*turn, prepared.error());
     ModelRequest& request = prepared->request;
     if (turn->step.agent.offline)
-        return finish(*turn, offlineReply(request));
+        return finish(*turn, m_offlineReplier(request));
 
     std::map<QString, ProviderConfig> providers;
     for (const QString& model : QStringList{request.model} + prepared->policy.fallbackModels) {

@@ -3,6 +3,7 @@
 #include "app/agents/conversation.h"
 #include "app/agents/rate_limiter.h"
 #include "app/engine/adapters.h"
+#include "app/offline/offline_model.h"
 #include "app/providers/model_client.h"
 #include "app/registry/registry.h"
 
@@ -16,7 +17,7 @@ class ModelStreams : public QObject
     Q_OBJECT
 
 public:
-    ModelStreams(const QProcessEnvironment& environment, RateLimiter& limiter);
+    ModelStreams(const QProcessEnvironment& environment, RateLimiter& limiter, OfflineReplier offlineReplier);
     ~ModelStreams() override;
 
     /// Expects a call, whose request is still being read from the store. From here on it can be cancelled.
@@ -42,6 +43,7 @@ private:
 
     QProcessEnvironment m_environment;
     RateLimiter& m_limiter;
+    OfflineReplier m_offlineReplier;
     std::unique_ptr<ModelClient> m_client; ///< Made on first use, which is on the right thread.
     std::map<AgentId, Turn> m_turns;
     QTimer m_deltaTimer;

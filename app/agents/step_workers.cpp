@@ -10,13 +10,13 @@
 namespace belay {
 
 StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
-                         const QProcessEnvironment& environment)
+                         const QProcessEnvironment& environment, const OfflineReplier& offlineReplier)
     : m_configuration(configuration), m_readers(readers), m_tools(configuration, readers)
 {
     m_tools.add(std::make_unique<ForeignTools>(configuration, [this] { m_announce({.toolsChanged = true}); }));
     m_tools.add(std::make_unique<WorkstationTools>(configuration, environment));
     for (auto& [thread, streams] : m_agentThreads) {
-        streams = new ModelStreams(environment, m_rateLimiter);
+        streams = new ModelStreams(environment, m_rateLimiter, offlineReplier);
         streams->moveToThread(&thread);
         QObject::connect(&thread, &QThread::finished, streams, &QObject::deleteLater);
         thread.setObjectName("agents");

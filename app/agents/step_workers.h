@@ -3,6 +3,7 @@
 #include "app/agents/live_configuration.h"
 #include "app/agents/rate_limiter.h"
 #include "app/agents/tool_runner.h"
+#include "app/offline/offline_model.h"
 
 #include <QThread>
 
@@ -16,7 +17,7 @@ class StepWorkers : public Workers
 {
 public:
     StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
-                const QProcessEnvironment& environment);
+                const QProcessEnvironment& environment, const OfflineReplier& offlineReplier);
     ~StepWorkers() override;
 
     void start(const CallModel& step, Report report, Stream stream) override;

@@ -35,7 +35,7 @@ struct Host::Parts
         : configuration(std::move(liveConfiguration)),
           store(std::move(openStore)),
           readers(store->path()),
-          workers(*configuration, readers, options.environment),
+          workers(*configuration, readers, options.environment, options.offlineReplier),
           engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything}),
           clock(options.clock),
           environment(options.environment)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/offline/offline_model.h"
 #include "app/workspace/config.h"
 #include "models/client/connection.h"
 
@@ -21,6 +22,7 @@ struct HostOptions
     Scope scope = Scope::Everything;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     std::function<Timestamp()> clock = currentTime; ///< Called from any thread.
+    OfflineReplier offlineReplier = offlineReply;        ///< What answers as `mock`.
 };
 
 /// A workspace's engine with its threads, store and adapters. It holds the workspace's lock. Destroying it lets

@@ -1,0 +1,1 @@
+belay_program(bench_bare WIDGETS)

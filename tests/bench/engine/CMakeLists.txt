@@ -1,0 +1,1 @@
+belay_program(bench_engine LINKS host)
