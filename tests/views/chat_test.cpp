@@ -50,9 +50,14 @@ class ChatTest : public QObject
             + QPoint(1, 8);
     }
 
+    /// Waits until the transcript has its first page, and ends with `text` in a stored message and not in a draft.
     static bool endsWith(WindowDriver& window, const QString& text)
     {
-        return waitUntil([&] { return window.rows("transcript").join('\n').endsWith(text); });
+        const auto& model = static_cast<const TranscriptModel&>(*window.find<TranscriptView>("transcript").model());
+        return waitUntil([&] {
+            return model.isLoaded() && window.rows("transcript").join('\n').endsWith(text)
+                && model.at(model.rowCount() - 1).kind != TranscriptEntry::Draft;
+        });
     }
 
 public slots:
@@ -136,6 +141,7 @@ private slots:
         window.photograph("markdown");
 
         auto& view = window.find<TranscriptView>("transcript");
+        view.doItemsLayout(); // One that is still due would follow the tail again.
         view.scrollToTop();
         const QPoint start = textStart(window, 1);
         QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, start);
@@ -205,6 +211,7 @@ private slots:
         QCOMPARE(window.text("composer"), "one too many");
         window.photograph("refused");
 
+        window.waitForPages("transcript");
         auto& view = window.find<TranscriptView>("transcript");
         QVERIFY(waitUntil([&] { return view.verticalScrollBar()->maximum() > 0; }));
         const QPersistentModelIndex top = view.model()->index(0, 0);

@@ -1,5 +1,6 @@
 #include "tests/support/windows/window_driver.h"
 
+#include "models/items/paged_model.h"
 #include "views/common/choice.h"
 
 #include <QAbstractButton>
@@ -80,6 +81,13 @@ bool WindowDriver::canPress(const QString& name) const
     return button && button->isEnabled();
 }
 
+void WindowDriver::waitForPages(const QString& name) const
+{
+    const auto* model = qobject_cast<const PagedModel*>(find<QAbstractItemView>(name).model());
+    if (model && !waitUntil([model] { return model->isLoaded() && !model->isLoading(); }))
+        abortTest(name + " did not get its pages.");
+}
+
 QStringList WindowDriver::rows(const QString& name) const
 {
     const QAbstractItemModel& model = *find<QAbstractItemView>(name).model();
@@ -112,6 +120,7 @@ void WindowDriver::press(const QString& name)
 
 void WindowDriver::clickRow(const QString& name, int row)
 {
+    waitForPages(name);
     auto& view = find<QAbstractItemView>(name);
     if (!waitUntil([&] { return view.model()->rowCount() > row; }))
         abortTest(name + " has too few rows.");
@@ -119,6 +128,14 @@ void WindowDriver::clickRow(const QString& name, int row)
     view.scrollTo(index);
     const QRect rect = view.visualRect(index);
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, QPoint(rect.center().x(), rect.bottom() - space::l));
+}
+
+void WindowDriver::clickRow(const QString& name, const QRegularExpression& wholeRow)
+{
+    waitForPages(name);
+    if (!waitUntil([&] { return rows(name).indexOf(wholeRow) >= 0; }))
+        abortTest(name + " has no row like " + wholeRow.pattern());
+    clickRow(name, static_cast<int>(rows(name).indexOf(wholeRow)));
 }
 
 void WindowDriver::choose(const QString& name, const QString& key)

@@ -4,6 +4,7 @@
 #include "views/shell/main_window.h"
 
 #include <QAbstractItemView>
+#include <QRegularExpression>
 
 /// Waits until the named widget is on screen with `part` in its text.
 #define VERIFY_SHOWS(window, name, part)                                                                               \
@@ -40,14 +41,19 @@ public:
     /// Empty if it is not on screen.
     [[nodiscard]] QString text(const QString& name) const;
     [[nodiscard]] bool canPress(const QString& name) const;
-    /// Each row of a view, with " | " between its columns.
+    /// Waits until the view's model has the pages that it asked for. Until then it may list only what updates have
+    /// brought, such as an answer without its question, so call this before counting on a row's place.
+    void waitForPages(const QString& name) const;
+    /// Each row that a view has now, with " | " between its columns.
     [[nodiscard]] QStringList rows(const QString& name) const;
     /// What a screen reader adds to each row, such as who a message is from.
     [[nodiscard]] QStringList bylines(const QString& name) const;
 
     /// Waits until the button is enabled, and clicks it.
     void press(const QString& name);
+    /// Each waits for the view's pages and for the row.
     void clickRow(const QString& name, int row);
+    void clickRow(const QString& name, const QRegularExpression& wholeRow);
     /// Waits until a drop-down list has an option with that key, and picks it.
     void choose(const QString& name, const QString& key);
     /// Types over what the field holds.
