@@ -58,6 +58,8 @@ Json BoardDriver::barsIn(const QString& title)
 
 void BoardDriver::pick(QWidget& owner, const QString& button, const QString& entry)
 {
+    if (!waitUntil([&] { return std::ranges::any_of(owner.findChildren<QAction*>(entry), &QAction::isEnabled); }))
+        abortTest(entry + " is not enabled.");
     for (QWidget* candidate : owner.findChildren<QWidget*>(button)) {
         if (candidate->isVisible())
             QTest::mouseClick(candidate, Qt::LeftButton);

@@ -21,7 +21,7 @@ public:
     QChartView& chartIn(const QString& title);
     /// The values that Qt Charts holds: a list for each set of bars.
     Json barsIn(const QString& title);
-    /// Opens the menu of a button below `owner`, and clicks the entry with that name.
+    /// Waits until the entry with that name is enabled, opens the menu of a button below `owner`, and clicks it.
     void pick(QWidget& owner, const QString& button, const QString& entry);
     /// Answers the open file dialog.
     void saveTo(const QString& path);

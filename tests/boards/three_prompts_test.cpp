@@ -34,7 +34,9 @@ class ThreePromptsTest : public QObject
         QCOMPARE(prompts.size(), 3);
         BoardDriver window(connection);
         const auto said = [&window](const char* part) {
-            return waitUntil([&] { return window.rows("transcript").join('\n').contains(part); });
+            // A draft has the words too.
+            return waitUntil([&] { return window.rows("transcript").join('\n').contains(part); })
+                && waitUntil([&] { return window.text("sessionStatus").contains("Done"); });
         };
         window.say(prompts[0]);
         QVERIFY(said("**3 units** are critically low on water"));
@@ -46,8 +48,7 @@ class ThreePromptsTest : public QObject
         window.say(prompts[2]);
         QVERIFY(said("I published the dashboard **Depots**"));
         window.photograph("published");
-        window.clickRow("transcript",
-                        static_cast<int>(window.rows("transcript").indexOf(QRegularExpression("Published: Depots.*"))));
+        window.clickRow("transcript", QRegularExpression("Published: Depots.*"));
         VERIFY_SHOWS(window, "boardTitle", "Depots");
         const Json before = stockBySql(stage);
         QCOMPARE(before.back().front(), Json(900));

@@ -135,10 +135,15 @@ private slots:
         BoardDriver window(stage->connection());
         window.openNewest();
         QWidget* view = window.chartIn("Stock").viewport();
-        QMouseEvent move(QEvent::MouseMove, view->rect().center(), view->mapToGlobal(view->rect().center()),
-                         Qt::NoButton, {}, {});
-        QApplication::sendEvent(view, &move);
-        QCOMPARE(QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText().simplified(), "=<b>2</b> ■ y 2");
+        // The chart may not have its final size yet.
+        QVERIFY2(waitUntil([view] {
+                     QMouseEvent move(QEvent::MouseMove, view->rect().center(),
+                                      view->mapToGlobal(view->rect().center()), Qt::NoButton, {}, {});
+                     QApplication::sendEvent(view, &move);
+                     return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText().simplified()
+                         == "=<b>2</b> ■ y 2";
+                 }),
+                 qPrintable(QToolTip::text()));
         QToolTip::hideText();
 
         window.pick(window.tile("Stock"), "widgetOptions", "showAsTable");
@@ -213,12 +218,14 @@ private slots:
         VERIFY_SHOWS(window, "dialogRefusal", "olive has changed this dashboard");
         window.press("confirm");
         VERIFY_SHOWS(window, "boardTitle", "Mine");
+        QVERIFY(waitUntil([&] { return !window.shown("specDialog"); }));
 
         window.pick(window.window(), "boardOptions", "editDashboard");
         window.choose("specRevision", "2");
         VERIFY_SHOWS(window, "specText", "Theirs");
         window.press("confirm");
         VERIFY_SHOWS(window, "boardTitle", "Theirs");
+        QVERIFY(waitUntil([&] { return !window.shown("specDialog"); }));
         window.pick(window.window(), "boardOptions", "deleteDashboard");
         window.press("confirm");
         VERIFY_SHOWS(window, "dashboardListEmpty", "No dashboards yet");

@@ -160,8 +160,11 @@ private slots:
             QCOMPARE(must(loadConfig(recentWorkspaces().front().folder, {})).sources.front().edits, edits);
             window->say("How many items are there?");
             QVERIFY(waitUntil([&] { return window->rows("transcript").join(' ').contains("20"); }));
+            // While it works, the window would ask before it opens another database.
+            VERIFY_SHOWS(*window, "sessionStatus", "Done");
         }
         QCOMPARE(recentWorkspaces().size(), 1U);
+        window->waitForPages("sessionList");
         QCOMPARE(window->rows("sessionList").size(), 2);
     }
 

@@ -41,7 +41,7 @@ private slots:
 
         window.press("goToData");
         QVERIFY(lists("types", "unit_stock"));
-        window.clickRow("types", static_cast<int>(window.rows("types").indexOf("stock")));
+        window.clickRow("types", QRegularExpression("stock"));
         QVERIFY(lists("objects", "DEP-1 | water | 400"));
         auto& table = window.find<QAbstractItemView>("objects");
         table.setCurrentIndex(
@@ -58,8 +58,7 @@ private slots:
         window.press("newSession");
         window.say("Build me a dashboard for the depots");
         QVERIFY(lists("transcript", "I published the dashboard"));
-        window.clickRow("transcript",
-                        static_cast<int>(window.rows("transcript").indexOf(QRegularExpression("Published: Depots.*"))));
+        window.clickRow("transcript", QRegularExpression("Published: Depots.*"));
         VERIFY_SHOWS(window, "boardTitle", "Depots");
         QVERIFY(waitUntil([&desktop] {
             const auto ages = desktop.window().findChildren<QLabel*>("widgetAge");

@@ -184,6 +184,7 @@ private slots:
         QVERIFY(waitUntil([&] { return transcript.currentIndex().data() == "Where is the zebra?"; }));
         QVERIFY(transcript.viewport()->rect().intersects(transcript.visualRect(transcript.currentIndex())));
 
+        window->find("sessionStatus"); // The session is read apart from its messages.
         window->key(Qt::CTRL | Qt::Key_S);
         window->fill("fileNameEdit", rig->folder() + "/kept");
         window->key(Qt::Key_Return);
@@ -195,6 +196,7 @@ private slots:
         QVERIFY(!window->shown("deleteSessionDialog") && queryOf(rig->connection(), GetSession{session.id}));
         run("delete this");
         window->press("confirm");
+        QVERIFY(waitUntil([&] { return !window->shown("deleteSessionDialog"); }));
         QVERIFY(lists("sessionList", {"Another"}));
         VERIFY_SHOWS(*window, "sessionTitle", "New session");
         QVERIFY(!queryOf(rig->connection(), GetSession{session.id}));

@@ -83,6 +83,7 @@ private slots:
         Team team(rig);
         team.watch(must(rig.send(StartSession{.prompt = "Go"})));
         VERIFY_OK(rig.send(SteerAgent{team.session.id(), "ops", "Turn left"}));
+        VERIFY_HAS_ROW(team, "ada: Go");
         VERIFY_HAS_ROW(team, "ada to ops, Command queued: Turn left");
         VERIFY_OK(rig.send(StopSession{team.session.id()}));
         QCOMPARE(team.rows(), QStringList({"ada: Go", "ada to ops, Command not delivered: Turn left"}));

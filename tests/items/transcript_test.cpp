@@ -101,6 +101,8 @@ private slots:
             {Turn::calls("run_sql", {{"sql", "SELECT 1"}}).andCalls("propose_action", restock), Turn::says("Done.")});
         talk.start("a");
         VERIFY_ROWS(talk, "user a; call run_sql (answered); call propose_action; proposal");
+        // A page can show a commit before that commit's update has come.
+        QVERIFY(waitUntil([&] { return !talk.session.record()->pendingActions.empty(); }));
         const ActionId proposal = talk.session.record()->pendingActions.at(0);
         QCOMPARE(talk.model.at(2).actionId, proposal);
         QCOMPARE(talk.model.at(3).actionId, proposal);

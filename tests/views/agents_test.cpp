@@ -121,6 +121,7 @@ private slots:
         window.photograph("start-dialog");
         window.press("confirm");
         VERIFY_SHOWS(window, "sessionStatus", "Done");
+        window.waitForPages("transcript");
         QCOMPARE(window.bylines("transcript"), QStringList({"ada to the crew", "safecracker", "hacker"}));
         QCOMPARE(rig.model().lastRequest().model, "other");
     }

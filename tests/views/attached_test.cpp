@@ -114,8 +114,11 @@ private slots:
         if (killedBeforeReading)
             server.freeze();
         approveAtOnce(ann, bob);
-        if (!killedBeforeReading)
+        if (!killedBeforeReading) {
             QVERIFY(waitUntil([&] { return ann.timesLogged("Action approved") == 1; }));
+            // The loser's approval too must have been read.
+            QVERIFY(waitUntil([&] { return ann.window.shown("cardRefusal") || bob.window.shown("cardRefusal"); }));
+        }
         server.kill();
         for (AttachedWindow* operatorAt : {&ann, &bob}) {
             VERIFY_SHOWS(operatorAt->window, "connectionBanner", "Reconnecting");
@@ -138,6 +141,7 @@ private slots:
         for (AttachedWindow* operatorAt : {&ann, &bob}) {
             VERIFY_SHOWS(operatorAt->window, "cardStatus", "Executed");
             VERIFY_SHOWS(operatorAt->window, "sessionStatus", "Done");
+            operatorAt->window.waitForPages("transcript");
             QVERIFY(waitUntil([&] { return operatorAt->window.rows("transcript").contains("Restocked."); }));
             QVERIFY(waitUntil([&] { return operatorAt->timesLogged("Session completed") == 1; }));
             QVERIFY(!operatorAt->window.shown("connectionBanner"));

@@ -72,6 +72,7 @@ private slots:
         QVERIFY(waitUntil([&] { return rig.model().requestCount() == 2; }));
         window.choose("memberFilter", "reader");
         window.choose("recipient", "reader");
+        window.waitForPages("transcript");
         QVERIFY(!window.rows("transcript").contains("Go"));
         window.press("pauseMember");
         VERIFY_SHOWS(window, "memberFacts", "Paused");

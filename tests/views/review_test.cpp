@@ -107,7 +107,7 @@ private slots:
         const Action last = stage->restock(3);
         WindowDriver window(stage->connection());
         window.press("goToApprovals");
-        QVERIFY(waitUntil([&] { return window.rows("inbox").size() == 3; }));
+        QVERIFY(waitUntil([&] { return window.rows("inbox").size() == 3 && window.canPress("approve"); }));
         window.clickRow("inbox", 0);
         for (const Qt::Key key : {Qt::Key_Space, Qt::Key_Down, Qt::Key_Down, Qt::Key_Space})
             window.key(key);

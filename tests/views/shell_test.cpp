@@ -54,7 +54,7 @@ private slots:
         VERIFY_SHOWS(window, "problemBanner", "nmae");
         writeFile(configPath(stage->folder()), QByteArray(sound).replace("Shop", "Mended [*] & co"));
         VERIFY_SHOWS(window, "workspaceMenu", "Mended");
-        QVERIFY(!window.shown("problemBanner"));
+        QVERIFY(waitUntil([&] { return !window.shown("problemBanner"); }));
         QCOMPARE(window.window().windowHandle()->title(), "Mended [*] & co — Belay");
     }
 

@@ -65,11 +65,14 @@ private slots:
         rig.ask("Restock north");
         VERIFY_SHOWS(window, "towerState", "waiting");
         QCOMPARE(window.text("towerName"), "Alpha tower");
+        const auto describe = [&window](const char* name) {
+            return towerRow(window, name).data(Qt::AccessibleDescriptionRole).toString();
+        };
+        QVERIFY(waitUntil([&] { return describe("reader") == "subagent, waiting, propose_action"; }));
+        QVERIFY(waitUntil([&] { return describe("fixer") == "Herdr agent, running"; }));
+        QVERIFY(waitUntil([&] { return describe("Gamma").contains("unreachable"); }));
         VERIFY_CONTAINS(window.window().windowTitle(), "? waiting");
         QCOMPARE(towerRow(window, "reader").parent().parent().data(), "Restock north");
-        QCOMPARE(towerRow(window, "reader").data(Qt::AccessibleDescriptionRole), "subagent, waiting, propose_action");
-        QCOMPARE(towerRow(window, "fixer").data(Qt::AccessibleDescriptionRole), "Herdr agent, running");
-        VERIFY_CONTAINS(towerRow(window, "Gamma").data(Qt::AccessibleDescriptionRole).toString(), "unreachable");
         QCOMPARE(QApplication::focusWidget(), focused);
 
         window.press("copyTowerLink");
