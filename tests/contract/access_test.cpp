@@ -71,7 +71,8 @@ private slots:
                 [&states](ConnectionState state) { states << state; });
 
         owner.reset();
-        QVERIFY(reaches(second->connection(), ConnectionState::Connecting));
+        // It may have connected again before the next look.
+        QVERIFY(waitUntil([&] { return states.contains(ConnectionState::Connecting); }));
         PendingReply approval(second->connection(), ApproveAction{action.id});
         VERIFY_OK(approval.wait());
         QVERIFY(waitUntil([&] { return rig.quantityOf("bolts") == 7; }));

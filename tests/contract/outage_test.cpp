@@ -136,7 +136,7 @@ private slots:
         // Not even if the network still has it, on the socket that the server had not given up.
         m_proxy->releaseRequests();
         VERIFY_OK(queryOf(*m_connection, GetWorkspace{}));
-        QCOMPARE(m_rig->socketCount(), 1);
+        QVERIFY(waitUntil([&] { return m_rig->socketCount() == 1; }));
         QCOMPARE(statusOf(action), ActionStatus::Proposed);
     }
 

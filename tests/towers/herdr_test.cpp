@@ -97,6 +97,7 @@ private slots:
         const TowerWatch watch(rig.connection());
         VERIFY_OUTLINE(watch, others, idleHerdr);
         stopRegularReadings(rig.connection());
+        QVERIFY(waitUntil([&] { return herdr.isWatched("p2"); }));
         herdr.stop();
         VERIFY_OUTLINE(watch, others, "");
         herdr.start();

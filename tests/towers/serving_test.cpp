@@ -206,6 +206,7 @@ private slots:
         rig.advanceClock(std::chrono::minutes(1));
         expire(watch, "period");
         VERIFY_OUTLINE(watch, work, "Count:running(ops:running)");
+        QVERIFY(waitUntil([&] { return rig.model().requestCount() == 4; }));
         rig.model().release();
         VERIFY_OUTLINE(watch, work, "Count:done(ops:done)");
         rig.advanceClock(std::chrono::minutes(10));
@@ -229,6 +230,7 @@ private slots:
         QVERIFY(terminal.waitFor("⟨U+001B⟩"));
         QVERIFY(terminal.waitFor("◓ running"));
         QVERIFY(pipe.waitFor(R"("state":"running")"));
+        QVERIFY(waitUntil([&] { return rig.model().requestCount() == 1; }));
         rig.model().release();
         QVERIFY(terminal.waitFor("✓ done"));
         terminal.sendSignal(SIGINT);
