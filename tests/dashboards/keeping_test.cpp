@@ -121,7 +121,7 @@ private slots:
     void slowWidgetsHoldUpNeitherTheirNeighbourNorAnAgent()
     {
         Rig rig;
-        rig.configure({{"limits", {{"query_seconds", 3}}}});
+        rig.configure({{"limits", {{"query_seconds", 10}}}});
         rig.start();
         Json spec = stockSpec();
         spec["widgets"][0]["query"]["sql"] =

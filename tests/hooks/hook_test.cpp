@@ -186,8 +186,8 @@ private slots:
     void theDeadlineWithdrawsTheCard()
     {
         target << "--deadline"
-               << "1";
-        QCOMPARE(verdictOf(*hook("PreToolUse", bash("ls"))), "deny: Nobody decided in Belay within 1 s.");
+               << "5";
+        QCOMPARE(verdictOf(*hook("PreToolUse", bash("ls"))), "deny: Nobody decided in Belay within 5 s.");
         QCOMPARE(rig->get(ListActions{}).items.at(0).status, ActionStatus::Withdrawn);
     }
 

@@ -120,10 +120,10 @@ private slots:
     {
         const FakeToolServer server;
         ServerSpec spec = server.spec();
-        spec.timeout = Milliseconds(400);
+        spec.timeout = Milliseconds(1000);
         Client client(spec);
         QCOMPARE(callTool(client, "progress", {{"times", 100'000}, {"pause", 5}}).text(),
-                 "The server did not answer within 4 s.");
+                 "The server did not answer within 10 s.");
     }
 
     void theServersOwnRequestsAreAnswered()

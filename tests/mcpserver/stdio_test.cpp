@@ -70,7 +70,7 @@ private slots:
 
     void aHeldCallSaysPendingAndARetryGetsTheOneResult()
     {
-        auto peer = connected({"--hold", "1"});
+        auto peer = connected({"--hold", "4"});
         const Json pending = resultJson(peer->ask(rpc(1, "tools/call", gated)));
         const Action card = awaitCard(*rig);
         QCOMPARE(pending["status"], "pending");
@@ -79,7 +79,7 @@ private slots:
         QCOMPARE(peer->leave(), 0);
 
         QCOMPARE(rig->approve(card.id).status, ActionStatus::Executed);
-        peer = connected({"--hold", "1"});
+        peer = connected({"--hold", "4"});
         const Json report = resultJson(peer->ask(rpc(3, "tools/call", toolCall("get_action", {{"id", card.id.text}}))));
         VERIFY_CONTAINS(stringIn(report["result"]), "42");
         QCOMPARE(resultText(peer->ask(rpc(4, "tools/call", gated))), stringIn(report["result"]));

@@ -4,7 +4,7 @@ namespace belay::test {
 
 bool waitUntil(const std::function<bool()>& condition)
 {
-    return QTest::qWaitFor(condition, 60'000);
+    return QTest::qWaitFor(condition, 180'000);
 }
 
 void abortTest(const QString& message)

@@ -60,7 +60,8 @@ inline char* QTest::toString(const belay::Json& t)
 
 namespace belay::test {
 
-/// Runs the event loop until `condition` holds. False only after a minute, which a busy machine never needs.
+/// Runs the event loop until `condition` holds. False only after three minutes, which even a sanitised build on a
+/// busy machine never needs.
 [[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
 
 /// Ends the test program with `message`. For set-up that cannot go on.

@@ -17,7 +17,7 @@ void waitOrAbort(const std::function<bool()>& condition, const char* what)
 {
     QTimer patience;
     patience.callOnTimeout([what] { abortTest(QString("Waited in vain for %1.").arg(what)); });
-    patience.start(std::chrono::minutes(1));
+    patience.start(std::chrono::minutes(3));
     while (!condition()) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
