@@ -14,6 +14,14 @@ QMenu* menuBelow(QWidget* widget)
     return menu;
 }
 
+void offerBelow(QWidget* widget, const QList<QAction*>& actions)
+{
+    auto* menu = new QMenu(widget);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addActions(actions);
+    menu->popup(widget->mapToGlobal(QPoint(widget->width() - menu->sizeHint().width(), widget->height())));
+}
+
 QAction* addPlainEntry(QMenu* menu, const QString& text)
 {
     constexpr qsizetype longestEntry = 80;

@@ -2,9 +2,8 @@
 
 #include "views/common/button.h"
 #include "views/common/layout.h"
+#include "views/common/menus.h"
 #include "views/dashboards/saving.h"
-
-#include <QMenu>
 
 namespace belay {
 
@@ -25,13 +24,7 @@ Board::Board(const BoardCommands& commands)
             emit left();
     });
     connect(commands.refresh, &QAction::triggered, this, &Board::refresh);
-    connect(more, &QAction::triggered, this, [this, moreButton] {
-        auto* menu = new QMenu(this);
-        menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->addActions(m_options);
-        menu->popup(
-            moreButton->mapToGlobal(QPoint(moreButton->width() - menu->sizeHint().width(), moreButton->height())));
-    });
+    connect(more, &QAction::triggered, this, [this, moreButton] { offerBelow(moreButton, m_options); });
 }
 
 ReadPacer* Board::makePacer(QObject* owner, const std::function<void(ReadPacer&)>& read)

@@ -9,11 +9,11 @@
 #include "views/common/dialog.h"
 #include "views/common/layout.h"
 #include "views/common/lists.h"
+#include "views/common/menus.h"
 #include "views/dashboards/chart_view.h"
 #include "views/dashboards/saving.h"
 #include "views/dashboards/widget_table.h"
 
-#include <QMenu>
 #include <QPainter>
 
 namespace belay {
@@ -108,12 +108,7 @@ QWidget* Tile::makeMenuButton()
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
     auto* button = new Button(more, Button::IconOnly, "more");
-    connect(more, &QAction::triggered, this, [this, button] {
-        auto* menu = new QMenu(this);
-        menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->addActions(actions());
-        menu->popup(button->mapToGlobal(QPoint(button->width() - menu->sizeHint().width(), button->height())));
-    });
+    connect(more, &QAction::triggered, this, [this, button] { offerBelow(button, actions()); });
     connect(m_asTable, &QAction::triggered, this, [this] {
         m_showsTable = !m_showsTable;
         m_asTable->setText(m_showsTable ? tr("Show as chart") : tr("Show as table"));
