@@ -84,6 +84,14 @@ private slots:
         };
         const char* move = "UPDATE people SET city = 'Bern'";
         row("a copy", "", "UPDATE people SET city = phone", true);
+        row("a copy through the alias old", "", "UPDATE people SET city = old.phone FROM people old", true);
+        row("a copy through a view", "CREATE VIEW towns AS SELECT city AS town, phone FROM people",
+            "UPDATE towns SET town = phone", true);
+        const char* cards = "CREATE TABLE cards (id int PRIMARY KEY, phone text); INSERT INTO cards VALUES (1, '')";
+        row("a copy of the same name", cards, "UPDATE cards SET phone = p.phone FROM people p", true);
+        row("an upsert's copy", cards,
+            "INSERT INTO cards SELECT id, phone FROM people ON CONFLICT (id) DO UPDATE SET phone = excluded.phone",
+            true);
         row("a copy of the row", "", "INSERT INTO log SELECT p::text FROM people p", true);
         row("a trigger's copy", trigger("AFTER UPDATE ON people", "INSERT INTO log VALUES (to_jsonb(OLD))"), move,
             true);

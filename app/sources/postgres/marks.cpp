@@ -144,9 +144,14 @@ bool isPlain(const CapturedRow& row, const QString& column, const std::vector<Wr
     bool isSpelledOut = false;
     bool readsData = row.effects.empty() || routinesRan;
     for (const Write& write : writes) {
-        const auto given = write.recipes.find(column);
-        if (write.routine || !couldCause(write, row) || given == write.recipes.end())
+        if (write.routine || !couldCause(write, row))
             continue;
+        const auto given = write.recipes.find(column);
+        if (given == write.recipes.end()) {
+            // A view may call the column something else, and a rule may fill it with anything.
+            readsData = readsData || write.table->hasRules;
+            continue;
+        }
         const Recipe& recipe = given->second;
         isSpelledOut = isSpelledOut || recipe.constants.contains(cellText(cellAfter(row, column)));
         readsData = readsData || recipe.names.size() > (write.inserts ? 0 : recipe.names.count(column));

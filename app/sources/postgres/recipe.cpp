@@ -93,9 +93,11 @@ void Recipe::addFromEffect(const Json& expression, const Json& cells)
     } else {
         isComputed = true;
         collectNames(expression, names, names);
-        // What a subquery only chooses by is data too.
-        walk(expression, [this](const std::string& key, const Json& /*node*/) {
-            if (key == "SelectStmt" || key == "CaseExpr")
+        // What a subquery only chooses by is data too. A qualified name may be another table's column of the same
+        // name, and outside a trigger "old" is a name like any other.
+        walk(expression, [this](const std::string& key, const Json& node) {
+            const QStringList parts = key == "ColumnRef" ? namePartsOf(member(node, "fields")) : QStringList();
+            if (key == "SelectStmt" || key == "CaseExpr" || parts.size() > 1 || parts.contains("old"))
                 names.insert("*");
             return true;
         });
