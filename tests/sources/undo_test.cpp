@@ -125,6 +125,20 @@ private slots:
             QVERIFY(!toText(encode(withoutHiddenColumns(change))).contains("555"));
     }
 
+    void anIndexThatTriggersDeleteFromStaysTrue()
+    {
+        Fixture shop("CREATE TABLE notes (id INTEGER PRIMARY KEY, text);"
+                     "CREATE VIRTUAL TABLE mirror USING fts4 (content=notes, text);"
+                     "CREATE TRIGGER leaving BEFORE UPDATE ON notes BEGIN"
+                     "  DELETE FROM mirror WHERE docid = OLD.id; END;"
+                     "CREATE TRIGGER arrived AFTER UPDATE ON notes BEGIN"
+                     "  INSERT INTO mirror (docid, text) VALUES (NEW.id, NEW.text); END;"
+                     "INSERT INTO notes VALUES (1, 'water'); INSERT INTO mirror (mirror) VALUES ('rebuild')");
+        run(shop, run(shop, Fixture::edit({"UPDATE notes SET text = 'fuel'"})));
+        QCOMPARE(shop.other.value("SELECT count(*) FROM mirror WHERE mirror MATCH 'water'"), Json(1));
+        QCOMPARE(shop.other.value("SELECT count(*) FROM mirror WHERE mirror MATCH 'fuel'"), Json(0));
+    }
+
     void fullTextIndexesStayTrue()
     {
         Fixture shop("CREATE TABLE notes (id INTEGER PRIMARY KEY, text); CREATE TABLE log (what);"

@@ -102,7 +102,15 @@ Write insertAt(Write write, std::size_t at)
 void addWrites(Write blank, const Schema& schema, std::vector<Write>& writes)
 {
     const Tokens tokens = blank.statement;
-    std::size_t at = findWord(tokens, {"into", "update"});
+    std::size_t at = findWord(tokens, {"into", "update", "delete"});
+    if (isAt(tokens, at, {"delete"})) {
+        at += 2;
+        blank.op = RowOperation::Delete;
+        blank.table = takeTable(tokens, at, schema);
+        if (blank.table)
+            writes.push_back(std::move(blank));
+        return;
+    }
     const bool inserts = isAt(tokens, at, {"into"});
     at += isAt(tokens, at + 1, {"or"}) ? 3 : 1;
     blank.table = takeTable(tokens, at, schema);

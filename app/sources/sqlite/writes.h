@@ -6,7 +6,7 @@
 
 namespace belay::sqlite {
 
-/// What an INSERT, an UPDATE or the update of an upsert gives to each column.
+/// What an INSERT, an UPDATE or the update of an upsert gives to each column. A DELETE has no values.
 struct Write
 {
     const Table* table = nullptr;
