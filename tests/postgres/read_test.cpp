@@ -96,6 +96,11 @@ private slots:
         QCOMPARE(shop.other.value("SELECT is_called FROM s"), Json("f"));
     }
 
+    void aQueryWithoutColumnsIsRefused()
+    {
+        VERIFY_ERROR(Shop(m_server, "").read("SELECT FROM generate_series(1, 2)"), ErrorCode::Invalid, "no columns");
+    }
+
     void whatIsTooDeepOrTooLargeIsRefused()
     {
         const Shop shop(m_server, "", {}, {.queryTime = std::chrono::minutes(1)});

@@ -24,6 +24,9 @@ Rows readRows(Connection& connection, const Statement& query, int maxRows)
             rows.rows.push_back(std::move(row));
         return !rows.cut;
     });
+    // PostgreSQL allows "SELECT FROM t", but whoever shows a row expects a cell in it.
+    if (rows.columns.isEmpty())
+        fail(ErrorCode::Invalid, "The query returns no columns. Name at least one after SELECT.");
     return rows;
 }
 
