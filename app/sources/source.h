@@ -8,7 +8,8 @@
 
 namespace belay {
 
-/// Whether the URL is that of a service, which has actions of its own and takes no SQL: see docs/http-source.md.
+/// Whether the URL is that of a service, which has actions of its own and takes no SQL:
+/// see docs/reference/http-source.md.
 bool isService(const QString& url);
 
 /// One entry under `sources` in `belay.json`.

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The read half of docs/http-source.md, by which another program uses this workspace's sources.
+/// The read half of docs/reference/http-source.md, by which another program uses this workspace's sources.
 
 #include "app/tools/catalog.h"
 #include "models/domain/source_queries.h"

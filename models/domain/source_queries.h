@@ -1,6 +1,7 @@
 #pragma once
 
-/// What a workspace serves of docs/http-source.md, whose replies these are. `source` may be empty if there is only one.
+/// What a workspace serves of docs/reference/http-source.md, whose replies these are. `source` may be empty if there is
+/// only one.
 
 #include "models/domain/actor.h"
 #include "models/domain/json.h"

@@ -1,4 +1,4 @@
-"""A service that keeps the contract in docs/http-source.md, over the table `stock` of a SQLite file.
+"""A service that keeps the contract in docs/reference/http-source.md, over the table `stock` of a SQLite file.
 
 Usage: shop_service.py DATABASE TOKEN. It prints its port. A row in the table `faults` spoils the next such call.
 """

@@ -4,7 +4,7 @@
 
 namespace belay::postgres {
 
-/// docs/postgresql.md describes what it guarantees.
+/// docs/reference/postgresql.md describes what it guarantees.
 Result<std::shared_ptr<Source>> makeSource(const SourceConfig& config, const Limits& limits);
 
 } // namespace belay::postgres

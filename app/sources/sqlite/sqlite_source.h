@@ -4,7 +4,7 @@
 
 namespace belay::sqlite {
 
-/// docs/sqlite.md describes what it guarantees.
+/// docs/reference/sqlite.md describes what it guarantees.
 std::shared_ptr<Source> makeSource(const QString& path, const SourceConfig& config, const Limits& limits);
 
 } // namespace belay::sqlite
