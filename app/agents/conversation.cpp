@@ -55,7 +55,7 @@ std::vector<Message> asSeenBy(const Agent& agent, std::vector<Message> transcrip
 } // namespace
 
 Result<PreparedCall> prepareCall(const CallModel& step, std::vector<ToolSpec> tools, const Config& config,
-                                 Registry& registry, History& history)
+                                 Registry& registry, History& history, Transcripts& transcripts)
 {
     const Agent& agent = step.agent;
     const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);
@@ -65,7 +65,7 @@ Result<PreparedCall> prepareCall(const CallModel& step, std::vector<ToolSpec> to
         history.page(ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown});
     if (!memories)
         return memories.error();
-    Result<std::vector<Message>> transcript = history.transcript(agent.sessionId, agent.name, !step.crew.isEmpty());
+    Result<std::vector<Message>> transcript = transcripts.read(step, history);
     if (!transcript)
         return transcript.error();
 

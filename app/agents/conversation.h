@@ -1,9 +1,8 @@
 #pragma once
 
+#include "app/agents/transcripts.h"
 #include "app/providers/model.h"
 #include "app/registry/registry.h"
-#include "app/rules/steps.h"
-#include "app/store/history.h"
 
 namespace belay {
 
@@ -16,6 +15,6 @@ struct PreparedCall
 /// Builds a turn's request from the store. A message that arrived while the agent was busy is moved to the turn that
 /// delivered it, and results are put in the order of their calls, so each request starts with the one before it.
 Result<PreparedCall> prepareCall(const CallModel& step, std::vector<ToolSpec> tools, const Config& config,
-                                 Registry& registry, History& history);
+                                 Registry& registry, History& history, Transcripts& transcripts);
 
 } // namespace belay

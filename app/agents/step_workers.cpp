@@ -8,6 +8,15 @@
 #include "app/tools/dashboards.h"
 
 namespace belay {
+namespace {
+
+bool endsRequest(const Input& input)
+{
+    const auto* answered = std::get_if<ModelAnswered>(&input);
+    return answered && (!answered->reply || answered->reply->toolCalls.empty());
+}
+
+} // namespace
 
 StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
                          const QProcessEnvironment& environment, const OfflineReplier& offlineReplier)
@@ -32,12 +41,18 @@ StepWorkers::~StepWorkers()
 void StepWorkers::start(const CallModel& step, Report report, Stream stream)
 {
     ModelStreams* streams = streamsOf(step.id.agent);
-    QMetaObject::invokeMethod(streams, [streams, step, report = std::move(report), stream = std::move(stream)] {
-        streams->expect(step, report, stream);
+    Report conclude = [this, number = step.agent.number, report = std::move(report)](Input input) {
+        if (endsRequest(input))
+            m_transcripts.forget(number);
+        report(std::move(input));
+    };
+    QMetaObject::invokeMethod(streams, [streams, step, conclude = std::move(conclude), stream = std::move(stream)] {
+        streams->expect(step, conclude, stream);
     });
-    const auto prepare = [streams, step, toolkit = m_configuration.toolkit(),
-                          &registry = m_configuration.registry()](History& history, std::vector<ToolSpec> tools) {
-        Result<PreparedCall> prepared = prepareCall(step, std::move(tools), toolkit->config, registry, history);
+    const auto prepare = [this, streams, step, toolkit = m_configuration.toolkit()](History& history,
+                                                                                    std::vector<ToolSpec> tools) {
+        Result<PreparedCall> prepared =
+            prepareCall(step, std::move(tools), toolkit->config, m_configuration.registry(), history, m_transcripts);
         QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
             streams->start(id, toolkit->config, std::move(prepared));
         });

@@ -3,6 +3,7 @@
 #include "app/agents/live_configuration.h"
 #include "app/agents/rate_limiter.h"
 #include "app/agents/tool_runner.h"
+#include "app/agents/transcripts.h"
 #include "app/offline/offline_model.h"
 
 #include <QThread>
@@ -16,8 +17,8 @@ class ModelStreams;
 class StepWorkers : public Workers
 {
 public:
-    StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
-                const QProcessEnvironment& environment, const OfflineReplier& offlineReplier);
+    StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers, const QProcessEnvironment& environment,
+                const OfflineReplier& offlineReplier);
     ~StepWorkers() override;
 
     void start(const CallModel& step, Report report, Stream stream) override;
@@ -47,6 +48,7 @@ private:
     const LiveConfiguration& m_configuration;
     HistoryReaders& m_readers;
     RateLimiter m_rateLimiter;
+    Transcripts m_transcripts;
     std::array<AgentThread, 2> m_agentThreads;
     Announce m_announce;
     ToolRunner m_tools;

@@ -35,7 +35,7 @@ Lines cardFacts(const Action& action, int width)
         return table.take();
     QStringList parameters;
     for (const auto& [name, value] : action.params.items())
-        parameters << QString::fromStdString(name) + " = " + toText(value);
+        parameters << exactText(name) + " = " + toText(value);
     add("Parameters", parameters.join('\n'));
     return table.take();
 }

@@ -81,7 +81,7 @@ void Review::decide(const QString& answer)
     } else if (means("edit")) {
         QStringList names;
         for (const auto& [name, value] : m_action.params.items())
-            names << QString::fromStdString(name);
+            names << exactText(name);
         m_invocation.console().print(Line("Type a new value, or press Enter to keep one.", Style::Muted));
         askForParameters(names, Json::object());
     } else if (means("view")) {
@@ -129,7 +129,7 @@ void Review::askForParameters(QStringList names, Json edited)
     const std::string name = names.takeFirst().toStdString();
     const Json& current = member(m_action.params, name.c_str());
     const QString shown = shortened(current.is_string() ? stringIn(current) : toText(current), 60);
-    const Line prompt = QString("  %1 [%2]: ").arg(QString::fromStdString(name), shown);
+    const Line prompt = QString("  %1 [%2]: ").arg(exactText(name), shown);
     m_invocation.console().ask(prompt, this, [=, this](const std::optional<QString>& typed) mutable {
         if (!typed)
             return askForDecision();

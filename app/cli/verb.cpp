@@ -5,10 +5,10 @@ namespace belay {
 Verbs allVerbs()
 {
     Verbs all;
-    for (const Verbs& group :
-         {initVerbs(), checkVerbs(), demoVerbs(), askVerbs(), compareVerbs(), actionsVerbs(), rulesVerbs(),
-          sessionsVerbs(), controlVerbs(), archiveVerbs(), agentsVerbs(), dashboardsVerbs(), towerVerbs(), auditVerbs(),
-          backupVerbs(), tokensVerbs(), serveVerbs(), mcpVerbs(), hookVerbs()})
+    for (const Verbs& group : {initVerbs(),    checkVerbs(),      demoVerbs(),     askVerbs(),     compareVerbs(),
+                               actionsVerbs(), rulesVerbs(),      sessionsVerbs(), controlVerbs(), archiveVerbs(),
+                               agentsVerbs(),  dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(),
+                               tokensVerbs(),  serveVerbs(),      mcpVerbs(),      hookVerbs(),    shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -55,5 +55,6 @@ Verbs rulesVerbs();
 Verbs serveVerbs();
 Verbs mcpVerbs();
 Verbs hookVerbs();
+Verbs shellVerbs();
 
 } // namespace belay

@@ -60,7 +60,7 @@ QString argumentsText(const Json& arguments)
 {
     QStringList parts;
     for (const auto& [name, value] : arguments.items())
-        parts << QString::fromStdString(name) + '=' + toText(value);
+        parts << exactText(name) + '=' + toText(value);
     return parts.join(' ');
 }
 

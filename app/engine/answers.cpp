@@ -27,7 +27,11 @@ public:
         return Page<AgentInfo>{m_present->configuration.agents()};
     }
     Result<AgentInfo> read(const GetAgent& query) { return m_present->configuration.describeAgent(query.agent); }
-    Result<Session> read(const GetSession& query) { return m_history.session(query.id); }
+    Result<Session> read(const GetSession& query)
+    {
+        const Session* live = m_present->live.find(query.id);
+        return live ? *live : m_history.session(query.id);
+    }
     Result<AuditReport> read(const VerifyAudit& query) { return m_history.verify(query.head); }
     Result<Page<Action>> read(const ListActions& query)
     {

@@ -22,7 +22,7 @@ struct HostOptions
     Scope scope = Scope::Everything;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     std::function<Timestamp()> clock = currentTime; ///< Called from any thread.
-    OfflineReplier offlineReplier = offlineReply;        ///< What answers as `mock`.
+    OfflineReplier offlineReplier = offlineReply;   ///< What answers as `mock`.
 };
 
 /// A workspace's engine with its threads, store and adapters. It holds the workspace's lock. Destroying it lets

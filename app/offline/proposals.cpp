@@ -75,7 +75,7 @@ QString assignments(const Json& values)
 {
     QStringList parts;
     for (const auto& item : values.items())
-        parts << QString::fromStdString(item.key()) + '=' + valueText(item.value());
+        parts << exactText(item.key()) + '=' + valueText(item.value());
     return parts.join(", ");
 }
 

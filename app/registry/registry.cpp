@@ -32,6 +32,8 @@ QStringList settingsOf(const Config& config)
     QStringList settings{config.fastModel, config.complexModel};
     for (const ProviderConfig& provider : config.providers)
         settings << provider.name;
+    for (const mcp::client::ServerSpec& server : config.toolServers)
+        settings << server.name + "__*";
     return settings;
 }
 

@@ -15,7 +15,7 @@ QString Route::id() const
 QStringList Route::pathArguments() const
 {
     QStringList names;
-    for (const QString& segment : segments()) {
+    for (const QString& segment : segments) {
         if (segment.startsWith('{'))
             names << segment.sliced(1).chopped(1);
     }
@@ -41,7 +41,7 @@ QStringList Route::roles() const
 
 bool beginsARoute(const QString& segment)
 {
-    return std::ranges::any_of(routes(), [&](const Route& route) { return route.path.section('/', 1, 1) == segment; });
+    return std::ranges::any_of(routes(), [&](const Route& route) { return route.segments.value(0) == segment; });
 }
 
 } // namespace belay

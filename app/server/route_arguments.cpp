@@ -109,7 +109,7 @@ RequestTarget RequestTarget::parse(const QByteArray& target)
 
 bool hasPath(const Route& route, const QStringList& segments)
 {
-    return std::ranges::equal(route.segments(), segments, [](const QString& pattern, const QString& segment) {
+    return std::ranges::equal(route.segments, segments, [](const QString& pattern, const QString& segment) {
         return pattern.startsWith('{') || pattern == segment;
     });
 }
@@ -131,7 +131,7 @@ Result<Json> argumentsFor(const Route& route, const RequestTarget& target, const
             return added.error();
     }
     for (const QString& name : route.pathArguments()) {
-        const QString& text = target.segments.at(route.segments().indexOf('{' + name + '}'));
+        const QString& text = target.segments.at(route.segments.indexOf('{' + name + '}'));
         if (const Result<> added = addText(*arguments, route, name, text); !added)
             return added.error();
     }

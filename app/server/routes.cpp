@@ -311,6 +311,8 @@ const std::vector<Route>& routes()
                                 ontologyRoutes, ruleRoutes, mcpRoutes, agentRoutes, dashboardRoutes, towerRoutes,
                                 auditRoutes, archiveRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
+        for (Route& route : all)
+            route.segments = route.path.split('/', Qt::SkipEmptyParts);
         return all;
     }();
     return table;

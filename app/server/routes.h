@@ -44,10 +44,10 @@ struct Route
     bool readsOwnInput = false;
     /// `--trust-loopback` opens it, so its handler must keep to the caller's `channel`.
     bool opensToLoopback = false;
+    QStringList segments; ///< Of the path. The table fills them in.
 
     [[nodiscard]] bool takesBody() const { return method == "POST" || method == "PUT"; }
     [[nodiscard]] bool isWebSocket() const { return replies.front().status == 101; }
-    [[nodiscard]] QStringList segments() const { return path.split('/', Qt::SkipEmptyParts); }
     /// Such as `post_sessions_id_pause`.
     [[nodiscard]] QString id() const;
     [[nodiscard]] QStringList pathArguments() const;

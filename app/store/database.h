@@ -37,7 +37,7 @@ public:
     bool next();
     [[nodiscard]] qint64 integer(int column) const;
     [[nodiscard]] QByteArrayView bytes(int column) const;
-    [[nodiscard]] QString text(int column) const { return QString::fromUtf8(bytes(column)); }
+    [[nodiscard]] QString text(int column) const { return exactText(bytes(column)); }
     [[nodiscard]] Json json(int column) const;
 
     template<class T>

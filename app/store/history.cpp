@@ -223,14 +223,14 @@ Result<AuditReport> History::verify(const QString& notedHead)
     return m_database.attempt<AuditReport>([&] { return store::verifyChain(m_database, notedHead); });
 }
 
-Result<std::vector<Message>> History::transcript(const SessionId& session, const QString& agent, bool withShared)
+Result<std::vector<Message>> History::transcript(const Agent& agent, bool withShared, qint64 after)
 {
     return m_database.attempt<std::vector<Message>>([&] {
         std::vector<Message> messages;
         const std::string whose = withShared ? "(agent = ? OR shared = 1)" : "agent = ?";
         Statement row = m_database.prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND "
-                                           + whose + " ORDER BY seq");
-        row.bindAll(session.text, agent);
+                                           + whose + " AND seq > ? ORDER BY seq");
+        row.bindAll(agent.sessionId.text, agent.name, after);
         while (row.next()) {
             Message& message = messages.emplace_back(recordIn<Message>(row));
             message.providerData = row.json(2);

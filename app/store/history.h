@@ -40,9 +40,9 @@ public:
 
     Result<AuditReport> verify(const QString& notedHead);
 
-    /// An agent's messages in the order they were stored, with their provider data. Each is whole, except that a
-    /// very long tool result is cut to more than any model is shown.
-    Result<std::vector<Message>> transcript(const SessionId& session, const QString& agent, bool withShared);
+    /// An agent's messages past the `seq` of `after`, in the order they were stored, with their provider data. Each is
+    /// whole, except that a very long tool result is cut to more than any model is shown.
+    Result<std::vector<Message>> transcript(const Agent& agent, bool withShared, qint64 after);
 
 private:
     store::Database m_database;

@@ -22,8 +22,7 @@ ObjectQuery pageQuery(const ObjectType& type, const BrowseObjects& wanted)
     query.skip = wanted.after.value_or(0);
     query.anywhere = wanted.text;
     for (const auto& [field, cell] : wanted.match.items())
-        query.where.push_back(
-            {.field = arguments::fieldNamed(type, QString::fromStdString(field)).name, .value = cell});
+        query.where.push_back({.field = arguments::fieldNamed(type, exactText(field)).name, .value = cell});
     if (!wanted.orderBy.isEmpty())
         query.orderBy.insert(query.orderBy.begin(),
                              {arguments::fieldNamed(type, wanted.orderBy).name, wanted.descending, true});
@@ -58,18 +57,14 @@ ObjectPage pageOfObjects(Rows rows, qint64 skipped)
     return page;
 }
 
-/// A service can neither skip rows nor match text in several fields at once.
-Rows browseService(Source& service, ObjectQuery query)
+/// A service can neither match text in several fields at once, nor skip rows without sending them.
+void checkServiceCanAnswer(const ObjectQuery& query)
 {
     constexpr qint64 furthestRow = 10'000;
     if (!query.anywhere.isEmpty())
         throw Error{ErrorCode::Refused, "This source is a service, whose rows can be sorted here but not filtered."};
-    const qint64 skipped = std::exchange(query.skip, 0);
-    if (skipped >= furthestRow)
+    if (query.skip >= furthestRow)
         throw Error{ErrorCode::LimitExceeded, "Only the first 10,000 rows of a service can be browsed."};
-    Rows rows = arguments::need(runQuery(service, query, static_cast<int>(skipped) + objectsPerPage));
-    rows.rows.erase(rows.rows.begin(), rows.rows.begin() + std::min<qint64>(skipped, std::ssize(rows.rows)));
-    return rows;
 }
 
 } // namespace
@@ -98,9 +93,9 @@ Result<ObjectPage> browse(const Catalog& catalog, const BrowseObjects& query)
         Source& source = *entry.source;
         const Ontology ontology = need(source.describe());
         const ObjectQuery objects = pageQuery(arguments::typeNamed(ontology, query.type), query);
-        return pageOfObjects(isService(entry.config.url) ? browseService(source, objects)
-                                                         : need(runQuery(source, objects, objectsPerPage)),
-                             objects.skip);
+        if (isService(entry.config.url))
+            checkServiceCanAnswer(objects);
+        return pageOfObjects(need(runQuery(source, objects, objectsPerPage)), objects.skip);
     });
 }
 

@@ -23,14 +23,13 @@ Json keyCells(const ObjectType& type, const Json& given)
         refuse(inQuotes(type.name) + " has no key. Use query_objects to find its rows.");
     // A single key may well be text that looks like JSON.
     const Json key = type.key.size() > 1 ? unwrapped(given) : given;
-    const bool isNamed =
-        key.is_object() && indexOfName(type.key, QString::fromStdString(key.empty() ? "" : key.begin().key()));
+    const bool isNamed = key.is_object() && indexOfName(type.key, exactText(key.empty() ? "" : key.begin().key()));
 
     Json cells = key.is_array() ? key : Json::array({key});
     if (isNamed) {
         std::map<qsizetype, Json> byPosition;
         for (const auto& item : key.items()) {
-            const QString name = QString::fromStdString(item.key());
+            const QString name = exactText(item.key());
             const auto position = indexOfName(type.key, name);
             if (!position)
                 throw unknownName("key field", name, type.key);

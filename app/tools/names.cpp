@@ -90,7 +90,7 @@ std::optional<qsizetype> indexOfName(const QStringList& known, const QString& na
 std::optional<QString> firstUnknownKey(const Json& object, const QStringList& known)
 {
     for (const auto& item : object.items()) {
-        if (const QString key = QString::fromStdString(item.key()); !known.contains(key))
+        if (const QString key = exactText(item.key()); !known.contains(key))
             return key;
     }
     return std::nullopt;

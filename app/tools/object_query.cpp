@@ -22,7 +22,7 @@ QString bound(Json& values, const Json& cell)
 {
     const std::string name = 'v' + std::to_string(values.size());
     values[name] = cell;
-    return ':' + QString::fromStdString(name);
+    return ':' + exactText(name);
 }
 
 QString membershipSql(const ObjectQuery::Condition& condition, Json& values)

@@ -140,7 +140,7 @@ std::vector<ObjectQuery::Condition> conditionsIn(const ObjectType& type, const J
         if (!item.contains("field") && !item.contains("op")) {
             for (const auto& pair : item.items()) {
                 const Comparison op = pair.value().is_array() ? Comparison::In : Comparison::Equal;
-                conditions.push_back(conditionOn(type, QString::fromStdString(pair.key()), op, pair.value()));
+                conditions.push_back(conditionOn(type, exactText(pair.key()), op, pair.value()));
             }
             continue;
         }
@@ -225,7 +225,7 @@ bool isDescending(const Json& direction)
 ObjectQuery::Order orderIn(const Json& item, const QStringList& sortable)
 {
     if (item.is_object() && item.size() == 1 && !item.contains("field"))
-        return {QString::fromStdString(item.begin().key()), isDescending(item.front())};
+        return {exactText(item.begin().key()), isDescending(item.front())};
     if (!item.is_string()) {
         allowOnly(item, {"field", "direction", "dir", "order", "desc", "descending"}, "key of an order called");
         const Json& flag = memberCalled(item, {"desc", "descending"});

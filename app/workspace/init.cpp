@@ -47,6 +47,7 @@ struct NewFile
 {
     QString name;
     QByteArray content;
+    bool isSecret = false;
 };
 
 Error cannotWrite(const QString& path, const QString& cause)
@@ -63,13 +64,14 @@ Result<> requireAbsent(const QString& path)
 }
 
 /// The file appears whole or not at all, and never in the place of another.
-Result<> writeNewFile(const QString& path, const QByteArray& content)
+Result<> writeNewFile(const QString& path, const QByteArray& content, bool isSecret)
 {
     QTemporaryFile file(path);
     if (!file.open() || file.write(content) != content.size() || !file.flush() || !file.rename(path))
         return cannotWrite(path, file.errorString());
     file.setAutoRemove(false);
-    file.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ReadGroup | QFile::ReadOther);
+    if (!isSecret)
+        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ReadGroup | QFile::ReadOther);
     return Done{};
 }
 
@@ -94,7 +96,7 @@ Result<> createFiles(const QString& folder, const std::vector<NewFile>& files)
         if (outcome)
             outcome = requireAbsent(path);
         if (outcome)
-            outcome = writeNewFile(path, file.content);
+            outcome = writeNewFile(path, file.content, file.isSecret);
         if (outcome)
             newFiles << path;
     }
@@ -159,7 +161,8 @@ Result<> initWithSource(const QString& folder, const SourceConfig& config, QStri
     const QString text =
         QString(dataConfigTemplate)
             .arg(toText(config.name), toText(writtenUrl.replace("${", "$${")), config.edits ? "true" : "false");
-    return createFiles(folder, {{"belay.json", text.toUtf8()}});
+    // The path of a service's URL may be a token.
+    return createFiles(folder, {{"belay.json", text.toUtf8(), isService(config.url)}});
 }
 
 } // namespace

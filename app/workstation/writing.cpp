@@ -91,7 +91,7 @@ Result<RowChange> planEdit(const Folder& folder, const QString& path, const QByt
 Result<RowChange> planDelete(const Folder& folder, const QString& path)
 {
     // Following it would delete its target, which is not what deleting a link means anywhere else.
-    if (folder.locate(path) && QFileInfo(QDir(folder.root()).filePath(path)).isSymbolicLink())
+    if (folder.locate(path) && QFileInfo(QDir::cleanPath(QDir(folder.root()).filePath(path))).isSymbolicLink())
         return Error{ErrorCode::Invalid, inQuotes(path) + " is a symbolic link, and only a file can be deleted."};
     return planChange(folder, path,
                       [&path](const FileContent& before) { return before ? Result(FileContent()) : noFileAt(path); });

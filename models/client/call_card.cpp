@@ -70,10 +70,9 @@ std::vector<DiffLine> callLines(const Action& action, const RowChanges& changes)
     for (const auto& [name, value] : arguments.items()) {
         const std::string json = toBytes(value).toStdString();
         if (json.size() > longestInlineArgument || stringIn(value).contains('\n'))
-            addValue(lengthy, QString::fromStdString(name), value, false);
+            addValue(lengthy, exactText(name), value, false);
         else
-            brief.push_back(
-                {.text = revealInvisible(QString::fromStdString(name) + " = " + QString::fromStdString(json))});
+            brief.push_back({.text = revealInvisible(exactText(name) + " = " + exactText(json))});
     }
     if (!brief.empty() || (lines.empty() && lengthy.empty()))
         addUnder(lines, brief.empty() ? "no arguments" : lines.empty() ? "arguments" : "other arguments", brief);

@@ -1,9 +1,9 @@
 #include "models/client/text_diff.h"
 
+#include "models/domain/json.h"
 #include "models/domain/text.h"
 
 #include <QHash>
-#include <QStringDecoder>
 
 #include <algorithm>
 #include <span>
@@ -163,10 +163,7 @@ QString shownDiffLine(std::string_view line, bool marksCrLf)
 {
     const bool endsInCrLf = line.ends_with("\r\n");
     line.remove_suffix(endsInCrLf ? 2 : line.ends_with('\n') ? 1 : 0);
-    // QString::fromUtf8 would drop a byte order mark from the start of any line.
-    QStringDecoder decode(QStringDecoder::Utf8,
-                          QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom);
-    QString shown = revealInvisible(decode(QByteArrayView(line.data(), std::ssize(line))), LineBreaks::Keep);
+    QString shown = revealInvisible(exactText({line.data(), std::ssize(line)}), LineBreaks::Keep);
     return shown.replace('\t', "→   ") + (endsInCrLf && marksCrLf ? "⟨CRLF⟩" : "");
 }
 

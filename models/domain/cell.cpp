@@ -25,7 +25,7 @@ QString cellText(const Json& cell)
             continue;
         constexpr std::size_t shownDigits = 32;
         const auto& digits = hex.get_ref<const std::string&>();
-        const QString start = QString::fromStdString(digits.substr(0, shownDigits));
+        const QString start = exactText(digits.substr(0, shownDigits));
         if (digits.size() <= shownDigits)
             return QString("x'%1'").arg(start);
         return QString("x'%1…' (%2)").arg(start, counted(std::ssize(digits) / 2, "byte"));
@@ -39,7 +39,7 @@ QString keyText(const Json& key)
         return cellText(key.front());
     QStringList parts;
     for (const auto& [column, cell] : key.items())
-        parts << QString::fromStdString(column) + '=' + cellText(cell);
+        parts << exactText(column) + '=' + cellText(cell);
     return parts.join(", ");
 }
 

@@ -20,7 +20,7 @@ QString queryLines(const Json& query)
 {
     QStringList lines;
     for (const auto& [key, value] : query.items())
-        lines.insert(key == "type" ? 0 : lines.size(), memberLine(QString::fromStdString(key), toText(value)));
+        lines.insert(key == "type" ? 0 : lines.size(), memberLine(exactText(key), toText(value)));
     return lines.size() == 1 ? '{' + lines.front() + '}' : bracketed(lines, 3, "{}");
 }
 

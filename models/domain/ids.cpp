@@ -1,16 +1,19 @@
 #include "models/domain/ids.h"
 
 #include <QRandomGenerator>
+#include <QVarLengthArray>
 
 namespace belay {
 
 QString randomText(int length)
 {
     constexpr QStringView alphabet = u"0123456789abcdefghjkmnpqrstvwxyz";
+    QVarLengthArray<quint32, 64> draws(length);
+    QRandomGenerator::system()->fillRange(draws.data(), length);
     QString text;
     text.reserve(length);
-    for (int i = 0; i < length; ++i)
-        text += alphabet[QRandomGenerator::system()->bounded(static_cast<int>(alphabet.size()))];
+    for (const quint32 draw : draws)
+        text += alphabet[draw % alphabet.size()];
     return text;
 }
 

@@ -1,5 +1,7 @@
 #include "models/domain/json.h"
 
+#include <QStringDecoder>
+
 namespace belay {
 namespace {
 
@@ -49,6 +51,12 @@ QString toText(const Json& value, int indent)
     return QString::fromUtf8(toBytes(value, indent));
 }
 
+QString exactText(QByteArrayView utf8)
+{
+    using enum QStringConverter::Flag;
+    return QStringDecoder(QStringConverter::Utf8, Stateless | ConvertInitialBom).decode(utf8);
+}
+
 const Json& member(const Json& object, const char* key)
 {
     static const Json null;
@@ -62,3 +70,13 @@ QString stringIn(const Json& value)
 }
 
 } // namespace belay
+
+void nlohmann::adl_serializer<QString>::to_json(json& out, const QString& text)
+{
+    out = text.toStdString();
+}
+
+void nlohmann::adl_serializer<QString>::from_json(const json& in, QString& text)
+{
+    text = belay::exactText(in.get_ref<const std::string&>());
+}

@@ -19,6 +19,9 @@ Result<Json> parseJson(QByteArrayView text, int maxDepth = 64);
 QByteArray toBytes(const Json& value, int indent = -1);
 QString toText(const Json& value, int indent = -1);
 
+/// Unlike `QString::fromUtf8`, keeps a leading U+FEFF, which in a name or a cell is data.
+QString exactText(QByteArrayView utf8);
+
 /// The member `key`, or null when `object` is no object or lacks it.
 const Json& member(const Json& object, const char* key);
 
@@ -30,9 +33,6 @@ QString stringIn(const Json& value);
 template<>
 struct nlohmann::adl_serializer<QString>
 {
-    static void to_json(json& out, const QString& text) { out = text.toStdString(); }
-    static void from_json(const json& in, QString& text)
-    {
-        text = QString::fromStdString(in.get_ref<const std::string&>());
-    }
+    static void to_json(json& out, const QString& text);
+    static void from_json(const json& in, QString& text);
 };

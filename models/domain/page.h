@@ -5,10 +5,18 @@
 
 #include <QtGlobal>
 
+#include <array>
 #include <optional>
 #include <vector>
 
 namespace belay {
+
+enum class Order { OldestFirst, NewestFirst };
+
+constexpr auto enumNames(Order /*tag*/)
+{
+    return std::array{"oldest", "newest"};
+}
 
 using Cursor = std::optional<qint64>;
 

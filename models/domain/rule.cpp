@@ -51,7 +51,7 @@ QString describeRule(const Rule& rule)
         text += " for " + rule.agent;
     QStringList conditions;
     for (const auto& [path, pattern] : rule.arguments.items())
-        conditions << QString::fromStdString(path) + ' ' + toText(pattern);
+        conditions << exactText(path) + ' ' + toText(pattern);
     if (!conditions.isEmpty())
         text += " with " + conditions.join(", ");
     if (rule.effect)

@@ -109,7 +109,7 @@ QString CellWording::key(const Json& key)
 
     QStringList parts;
     for (const auto& [column, cell] : key.items())
-        parts << revealInvisible(QString::fromStdString(column)) + '=' + brief(cell);
+        parts << revealInvisible(exactText(column)) + '=' + brief(cell);
     return parts.join(", ");
 }
 

@@ -119,7 +119,7 @@ QString Wording::members(const Json& object)
 {
     QStringList parts;
     for (const auto& [name, value] : object.items())
-        parts << QString::fromStdString(name) + ": " + (value.is_string() ? stringIn(value) : toText(value));
+        parts << exactText(name) + ": " + (value.is_string() ? stringIn(value) : toText(value));
     return line(parts.join(", "));
 }
 

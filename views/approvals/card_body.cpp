@@ -29,7 +29,7 @@ QString parameterText(const Json& params)
     for (const auto& [name, value] : params.items()) {
         const QString text = value.is_string() ? stringIn(value) : toText(value, 0);
         // Indented, so that a value's second line cannot pass for another parameter.
-        parts << QString::fromStdString(name) + '=' + QString(text).replace('\n', "\n    ");
+        parts << exactText(name) + '=' + QString(text).replace('\n', "\n    ");
     }
     constexpr qsizetype longestWord = 32;
     const bool allShort = std::ranges::all_of(parts, [](const QString& part) { return part.size() <= longestWord; });

@@ -57,7 +57,7 @@ EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* pa
     form->setHorizontalSpacing(space::l);
     form->setVerticalSpacing(space::s);
     for (const auto& [name, value] : action.params.items())
-        addParameter(*form, QString::fromStdString(name), value);
+        addParameter(*form, exactText(name), value);
     auto* scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setFocusPolicy(Qt::NoFocus);

@@ -82,6 +82,7 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("belay");
     QApplication::setApplicationName("belay-desktop");
+    QApplication::setDesktopFileName("org.belay.Belay");
     installTranslations();
     belay::installTheme();
 

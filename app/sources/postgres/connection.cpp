@@ -43,7 +43,7 @@ QStringList columnsOf(const PGresult* reply)
 {
     QStringList columns;
     for (int column = 0; column < PQnfields(reply); ++column)
-        columns << QString::fromUtf8(PQfname(reply, column));
+        columns << exactText(PQfname(reply, column));
     return columns;
 }
 

@@ -32,7 +32,7 @@ Token tokenOf(const PgQuery__ScanToken& scanned, const QByteArray& sql)
     case PG_QUERY__TOKEN__IDENT:
         token.kind = text.startsWith('"') ? Token::Kind::QuotedName : Token::Kind::Name;
         if (token.kind == Token::Kind::QuotedName)
-            token.text = QString::fromUtf8(text.mid(1, text.size() - 2)).replace(R"("")", R"(")");
+            token.text = exactText(text.mid(1, text.size() - 2)).replace(R"("")", R"(")");
         break;
     case PG_QUERY__TOKEN__ICONST:
     case PG_QUERY__TOKEN__FCONST:

@@ -32,7 +32,7 @@ struct Step : UndoRow
         for (const auto& [name, cell] : next().items()) {
             const Json& now = member(stored.cells, name.c_str());
             if (isMissing || !(identical(now, cell) || (settled.contains(name) && identical(now, settled[name]))))
-                columns << QString::fromStdString(name);
+                columns << exactText(name);
         }
         return columns;
     }
@@ -106,7 +106,7 @@ public:
         for (const Step& step : m_steps) {
             Write& write = byTable.try_emplace(step.table, Write{step.table}).first->second;
             for (const auto& [name, cell] : step.goal.items())
-                write.recipes[QString::fromStdString(name)].constants.insert(cellText(cell));
+                write.recipes[exactText(name)].constants.insert(cellText(cell));
         }
         std::vector<Write> writes;
         for (auto& [table, write] : byTable) {

@@ -34,7 +34,7 @@ QStringList columnsIn(const Json& row)
 {
     QStringList names;
     for (const auto& cell : row.items())
-        names << QString::fromStdString(cell.key());
+        names << exactText(cell.key());
     return names;
 }
 

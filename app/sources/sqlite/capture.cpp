@@ -36,7 +36,7 @@ Capture::Capture(Database& database, const Schema& schema, int maxRows)
         auto* capture = static_cast<Capture*>(self);
         try {
             if (!capture->m_database.isStopped())
-                capture->record(operation, table, oldRowid, newRowid);
+                capture->record(operation, exactText(table), oldRowid, newRowid);
         } catch (const Failure& failure) {
             capture->m_database.stop(failure);
         }

@@ -28,7 +28,7 @@ QString folded(QString name)
 }
 
 Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Milliseconds timeLimit)
-    : m_path(path), m_deadline(deadline), m_timeLimit(timeLimit)
+    : m_path(path), m_modified(modificationTime()), m_deadline(deadline), m_timeLimit(timeLimit)
 {
     // An absolute path cannot be taken for ":memory:" or a URI.
     const QByteArray file = QFileInfo(path).absoluteFilePath().toUtf8();
@@ -91,6 +91,27 @@ void Database::commit()
     // The deadline still bounds the wait for a lock, but must not cut into the commit itself.
     sqlite3_progress_handler(handle(), 0, nullptr, nullptr);
     run("COMMIT");
+}
+
+bool Database::endCall() noexcept
+{
+    m_stop.reset();
+    return sqlite3_get_autocommit(handle()) != 0
+        || sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr) == SQLITE_OK;
+}
+
+bool Database::beginCall(QDeadlineTimer deadline)
+{
+    m_deadline = deadline;
+    int moved = 1;
+    sqlite3_file_control(handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved == 0 && modificationTime() == m_modified;
+}
+
+std::filesystem::file_time_type Database::modificationTime() const
+{
+    std::error_code missing;
+    return std::filesystem::last_write_time(m_path.toStdString(), missing);
 }
 
 void Database::configure(int option, bool on)

@@ -5,6 +5,7 @@
 
 #include <QDeadlineTimer>
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -64,7 +65,7 @@ private:
 Json cellOf(sqlite3_value* value);
 qsizetype bytesOf(sqlite3_value* value);
 
-/// A connection that serves one call on one thread. Closing it rolls back whatever was not committed.
+/// A connection that serves one call at a time. Closing it rolls back whatever was not committed.
 class Database
 {
 public:
@@ -81,6 +82,10 @@ public:
     Statement prepare(const QString& sql, QString* rest = nullptr);
     void run(const QString& sql);
     void commit();
+    /// Rolls back what was not committed. After false, the connection is only fit to be closed.
+    bool endCall() noexcept;
+    /// Readies it for another call, unless its file has since been deleted, replaced or written over.
+    bool beginCall(QDeadlineTimer deadline);
 
     /// Switches one of SQLite's SQLITE_DBCONFIG options.
     void configure(int option, bool on);
@@ -94,8 +99,10 @@ public:
 
 private:
     [[nodiscard]] Error errorFor(int status) const;
+    [[nodiscard]] std::filesystem::file_time_type modificationTime() const;
 
     QString m_path;
+    std::filesystem::file_time_type m_modified;
     QDeadlineTimer m_deadline;
     Milliseconds m_timeLimit;
     std::optional<Failure> m_stop;

@@ -72,7 +72,7 @@ int Guard::authorize(int action, const char* first, const char* second, const ch
         return SQLITE_OK;
     if (!onTable)
         return deny(isQuery ? onlyReads : onlyWrites);
-    m_accesses.push_back({action, first, second, context});
+    m_accesses.push_back({action, exactText(first), exactText(second), exactText(context)});
     return SQLITE_OK;
 }
 

@@ -13,7 +13,7 @@ QStringList forEachCell(const Json& row, const QString& pattern, Json& cells)
 {
     QStringList parts;
     for (const auto& cell : row.items()) {
-        parts << pattern.arg(quoted(QString::fromStdString(cell.key())));
+        parts << pattern.arg(quoted(exactText(cell.key())));
         cells.push_back(cell.value());
     }
     return parts;

@@ -2,6 +2,7 @@
 
 #include "app/sources/sqlite/guard.h"
 #include "app/sources/sqlite/hiding.h"
+#include "app/sources/sqlite/lingering.h"
 #include "app/sources/sqlite/plans.h"
 #include "app/sources/sqlite/receipts.h"
 
@@ -16,7 +17,7 @@ Rows readRows(Guarded query, int maxRows)
 {
     Rows rows;
     for (int column = 0; column < query.statement.columnCount(); ++column)
-        rows.columns << QString::fromUtf8(sqlite3_column_name(query.statement.handle(), column));
+        rows.columns << exactText(sqlite3_column_name(query.statement.handle(), column));
     qsizetype bytes = 0;
     while (maxRows > 0 && !rows.cut && query.step()) {
         bytes += query.statement.rowBytes();
@@ -40,8 +41,8 @@ Execution commitAction(Database& database, RowChanges written)
     }
 }
 
-/// Each call has a connection of its own. So no state passes from one to the next, no lock is held in between, and
-/// a file that was replaced or deleted is seen as it now is. Only what was learnt from the schema is kept.
+/// Each call is one transaction, on a connection that it has to itself. A file that was replaced or deleted is seen as
+/// it now is.
 class SqliteSource final : public Source
 {
 public:
@@ -57,7 +58,7 @@ public:
     Result<Rows> read(const Read& read) override
     {
         return attempt<Rows>(Intent::Read, [&](Call& call) {
-            Guard guard(*call.database, schemaFor(call), Author::Agent);
+            Guard guard(call.lease->database, schemaFor(call), Author::Agent);
             return readRows(guard.query(read.sql, read.values), read.maxRows);
         });
     }
@@ -65,7 +66,7 @@ public:
     Result<> validate(const Plan& plan) override
     {
         return attempt<Done>(Intent::Read, [&](Call& call) {
-            validatePlan(*call.database, schemaFor(call), plan);
+            validatePlan(call.lease->database, schemaFor(call), plan);
             return Done{};
         });
     }
@@ -73,7 +74,7 @@ public:
     Result<Preview> preview(const Plan& plan) override
     {
         return attempt<Preview>(Intent::Write, [&](Call& call) {
-            Preview preview = runPlan(*call.database, schemaFor(call), plan, m_limits.proposalRows);
+            Preview preview = runPlan(call.lease->database, schemaFor(call), plan, m_limits.proposalRows);
             if (preview.changes.empty())
                 fail(ErrorCode::Invalid, changesNothing);
             return preview;
@@ -82,10 +83,10 @@ public:
 
     Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
     {
-        Call call;
+        Call call{m_lingering};
         try {
             begin(call, Intent::Write);
-            Database& database = *call.database;
+            Database& database = call.lease->database;
             if (m_config.receipts && !claimReceipt(database, id))
                 return execution::Written{findReceipt(database, id).value()};
 
@@ -104,19 +105,24 @@ public:
     {
         return attempt<std::optional<RowChanges>>(Intent::Read, [&](Call& call) {
             schemaFor(call);
-            return findReceipt(*call.database, id);
+            return findReceipt(call.lease->database, id);
         });
     }
 
 private:
     enum class Intent { Read, Write };
 
-    /// One transaction. The members end in reverse order, so the next writer's turn comes after the rollback.
+    /// One transaction. The next writer's turn comes after its rollback.
     struct Call
     {
+        explicit Call(Lingering& lingering) : lingering(lingering) { }
+        ~Call() { lingering.keep(std::move(lease)); }
+        Q_DISABLE_COPY_MOVE(Call)
+
+        Lingering& lingering;
         std::unique_lock<QMutex> turn;
         std::shared_ptr<const Schema> schema;
-        std::optional<Database> database;
+        std::unique_ptr<Lease> lease;
 
         [[nodiscard]] Failure discreet(Failure failure) const
         {
@@ -134,7 +140,7 @@ private:
     template<class T>
     Result<T> attempt(Intent intent, const std::function<T(Call&)>& work)
     {
-        Call call;
+        Call call{m_lingering};
         try {
             begin(call, intent);
             return work(call);
@@ -147,7 +153,10 @@ private:
     {
         const QDeadlineTimer deadline(m_limits.queryTime);
         const auto start = [&](Database::Mode mode, const char* sql) {
-            call.database.emplace(m_path, mode, deadline, m_limits.queryTime).run(sql);
+            call.lease = mode == Database::Mode::ReadOnly ? m_lingering.takeReader(deadline) : nullptr;
+            if (!call.lease)
+                call.lease = std::make_unique<Lease>(m_path, mode, deadline, m_limits.queryTime);
+            call.lease->database.run(sql);
         };
         if (intent == Intent::Write) {
             call.turn = std::unique_lock(m_writing, m_limits.queryTime);
@@ -173,14 +182,27 @@ private:
 
     const Schema& schemaFor(Call& call)
     {
-        const QByteArray digest = schemaDigest(*call.database);
+        Lease& lease = *call.lease;
+        Statement version = lease.database.prepare("PRAGMA schema_version");
+        version.step();
+        if (!lease.schema || lease.schemaVersion != version.integer(0)) {
+            lease.schema = sharedSchema(lease.database);
+            lease.schemaVersion = version.integer(0);
+        }
+        call.schema = lease.schema;
+        return *call.schema;
+    }
+
+    /// By its text, since the file that a new connection finds may be another one with the same version number.
+    std::shared_ptr<const Schema> sharedSchema(Database& database)
+    {
+        const QByteArray digest = schemaDigest(database);
         const QMutexLocker lock(&m_schemaMutex);
         if (digest != m_schemaDigest) {
-            m_schema = std::make_shared<const Schema>(governedSchema(*call.database, m_config.hide));
+            m_schema = std::make_shared<const Schema>(governedSchema(database, m_config.hide));
             m_schemaDigest = digest;
         }
-        call.schema = m_schema;
-        return *call.schema;
+        return m_schema;
     }
 
     const QString m_path;
@@ -190,6 +212,7 @@ private:
     QMutex m_schemaMutex;
     QByteArray m_schemaDigest;
     std::shared_ptr<const Schema> m_schema;
+    Lingering m_lingering;
 };
 
 } // namespace

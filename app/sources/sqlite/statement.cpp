@@ -111,7 +111,7 @@ bool Statement::step()
 
 QString Statement::text(int column) const
 {
-    return QString::fromUtf8(reinterpret_cast<const char*>(sqlite3_column_text(handle(), column)));
+    return exactText(reinterpret_cast<const char*>(sqlite3_column_text(handle(), column)));
 }
 
 qsizetype Statement::rowBytes() const

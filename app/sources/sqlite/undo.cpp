@@ -48,7 +48,7 @@ QStringList keysOf(const Json& row)
 {
     QStringList names;
     for (const auto& cell : row.items())
-        names << QString::fromStdString(cell.key());
+        names << exactText(cell.key());
     return names;
 }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/sources/sqlite/database.h"
+#include "app/sources/sqlite/schema.h"
+
+#include <QThreadPool>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace belay::sqlite {
+
+/// A connection, and the schema that it last saw.
+struct Lease
+{
+    Lease(const QString& path, Database::Mode mode, QDeadlineTimer deadline, Milliseconds timeLimit)
+        : database(path, mode, deadline, timeLimit), mode(mode)
+    { }
+
+    Database database;
+    Database::Mode mode;
+    std::shared_ptr<const Schema> schema;
+    qint64 schemaVersion = 0;
+};
+
+/// The connections of calls that have just ended. Opening one costs more than a small query, and closing the last one
+/// to a file in WAL mode costs a checkpoint. They close once calls stop coming, so that an idle Belay holds nothing of
+/// the user's file. Any thread may use it.
+class Lingering
+{
+public:
+    Lingering() = default;
+    ~Lingering();
+    Q_DISABLE_COPY_MOVE(Lingering)
+
+    /// Null if there is none. Only readers serve again, so nothing that one change did can pass to the next.
+    std::unique_ptr<Lease> takeReader(QDeadlineTimer deadline);
+    void keep(std::unique_ptr<Lease> lease);
+
+private:
+    void closeWhenQuiet();
+
+    std::mutex m_mutex;
+    std::condition_variable m_ending;
+    std::chrono::steady_clock::time_point m_closingTime;
+    std::unique_ptr<Lease> m_writer;
+    std::vector<std::unique_ptr<Lease>> m_readers;
+    bool m_watched = false;
+    QThreadPool m_closer; ///< Last, so that its work ends before what that uses.
+};
+
+} // namespace belay::sqlite
