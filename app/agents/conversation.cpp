@@ -54,8 +54,8 @@ std::vector<Message> asSeenBy(const Agent& agent, std::vector<Message> transcrip
 
 } // namespace
 
-Result<PreparedCall> prepareCall(const CallModel& step, std::vector<ToolSpec> tools, const Config& config,
-                                 Registry& registry, History& history, Transcripts& transcripts)
+Result<PreparedCall> prepareCall(const CallModel& step, QList<ToolSpec> tools, const Config& config, Registry& registry,
+                                 History& history, Transcripts& transcripts)
 {
     const Agent& agent = step.agent;
     const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);

@@ -3,12 +3,11 @@
 #include "app/agents/foreign_calls.h"
 #include "app/agents/workstation_tools.h"
 
-#include <QFileInfo>
-
 namespace belay {
 
 LiveConfiguration::LiveConfiguration(QString workspace, const QProcessEnvironment& environment)
     : m_workspace(std::move(workspace)),
+      m_file(configPath(m_workspace).toStdString()),
       m_environment(environment),
       m_registry(std::make_unique<Registry>(m_workspace, m_environment))
 { }
@@ -21,8 +20,8 @@ std::shared_ptr<const Toolkit> LiveConfiguration::toolkit() const
 
 bool LiveConfiguration::refresh()
 {
-    const QFileInfo file(configPath(m_workspace));
-    const std::pair timeAndSize(file.lastModified(), file.size());
+    std::error_code missing;
+    const std::pair timeAndSize(last_write_time(m_file, missing), file_size(m_file, missing));
     if (std::exchange(m_timeAndSize, timeAndSize) == timeAndSize)
         return false;
 

@@ -3,8 +3,7 @@
 #include "app/engine/adapters.h"
 #include "app/registry/registry.h"
 
-#include <QDateTime>
-
+#include <filesystem>
 #include <mutex>
 
 namespace belay {
@@ -48,9 +47,10 @@ private:
     [[nodiscard]] Result<Toolkit> load() const;
 
     QString m_workspace;
+    std::filesystem::path m_file;
     QProcessEnvironment m_environment;
     std::unique_ptr<Registry> m_registry;
-    std::optional<std::pair<QDateTime, qint64>> m_timeAndSize;
+    std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>> m_timeAndSize;
     std::optional<Error> m_problem;
     mutable std::mutex m_mutex;
     std::shared_ptr<const Toolkit> m_toolkit;

@@ -50,14 +50,14 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
         streams->expect(step, conclude, stream);
     });
     const auto prepare = [this, streams, step, toolkit = m_configuration.toolkit()](History& history,
-                                                                                    std::vector<ToolSpec> tools) {
+                                                                                    QList<ToolSpec> tools) {
         Result<PreparedCall> prepared =
             prepareCall(step, std::move(tools), toolkit->config, m_configuration.registry(), history, m_transcripts);
         QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
             streams->start(id, toolkit->config, std::move(prepared));
         });
     };
-    m_tools.offer(step.agent.kind, step.agent.tools, [this, prepare](std::vector<ToolSpec> tools) {
+    m_tools.offer(step.agent.kind, step.agent.tools, [this, prepare](QList<ToolSpec> tools) {
         m_readers.read(
             [prepare, tools = std::move(tools)](History& history) mutable { prepare(history, std::move(tools)); });
     });

@@ -105,16 +105,20 @@ void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
 }
 
 void ToolRunner::offer(const QString& agent, const QStringList& granted,
-                       const std::function<void(std::vector<ToolSpec>)>& done)
+                       const std::function<void(QList<ToolSpec>)>& done)
 {
-    std::vector<ToolSpec> builtIn = builtInTools();
-    std::erase_if(builtIn, [&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
+    QList<ToolSpec> builtIn = builtInTools();
+    builtIn.removeIf([&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
     gather<ToolSpec>(
-        m_outside, std::move(builtIn),
+        m_outside, {},
         [agent, granted](OutsideTools& family, std::function<void(std::vector<ToolSpec>)> next) {
             family.offer(agent, granted, std::move(next));
         },
-        done);
+        [builtIn, done](std::vector<ToolSpec> others) {
+            QList<ToolSpec> all = builtIn;
+            std::ranges::move(others, std::back_inserter(all));
+            done(std::move(all));
+        });
 }
 
 void ToolRunner::describeServers(const std::function<void(std::vector<ToolServerInfo>)>& done)

@@ -18,8 +18,7 @@ public:
     void add(std::unique_ptr<OutsideTools> tools);
 
     /// The built-in tools that `granted` covers, and then the others.
-    void offer(const QString& agent, const QStringList& granted,
-               const std::function<void(std::vector<ToolSpec>)>& done);
+    void offer(const QString& agent, const QStringList& granted, const std::function<void(QList<ToolSpec>)>& done);
     void describeServers(const std::function<void(std::vector<ToolServerInfo>)>& done);
 
     void run(const RunTool& step, Workers::Report report);

@@ -9,13 +9,13 @@ namespace {
 
 void workOn(ToolRunner& tools, const Actor& /*actor*/, const ListTools& query, const Callback<Page<ToolSpec>>& done)
 {
-    tools.offer(nameOf(GuestKind::Mcp), rules::toolsForMcpClients(), [query, done](std::vector<ToolSpec> all) {
+    tools.offer(nameOf(GuestKind::Mcp), rules::toolsForMcpClients(), [query, done](const QList<ToolSpec>& all) {
         qint64 index = query.after.value_or(0);
         if (index < 0 || index > std::ssize(all))
             return done(Error{ErrorCode::Invalid, "That cursor is past the end of the list."});
         Page<ToolSpec> page;
         for (qsizetype bytes = 0; index < std::ssize(all) && bytes < mebibyte; ++index) {
-            page.items.push_back(std::move(all[static_cast<std::size_t>(index)]));
+            page.items.push_back(all[index]);
             bytes += toBytes(encode(page.items.back())).size();
         }
         if (index < std::ssize(all))

@@ -140,8 +140,9 @@ bool WorkstationTools::owns(const QString& tool) const
 void WorkstationTools::offer(const QString& /*agent*/, const QStringList& granted,
                              std::function<void(std::vector<ToolSpec>)> done)
 {
-    std::vector<ToolSpec> tools = workstationTools();
-    std::erase_if(tools, [&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
+    std::vector<ToolSpec> tools;
+    std::ranges::copy_if(workstationTools(), std::back_inserter(tools),
+                         [&granted](const ToolSpec& tool) { return granted.contains(tool.name); });
     done(std::move(tools));
 }
 

@@ -3,6 +3,7 @@
 #include "models/domain/crew.h"
 #include "models/domain/message.h"
 
+#include <QList>
 #include <QObject>
 
 #include <optional>
@@ -41,7 +42,7 @@ struct ModelRequest
 {
     QString model; ///< "PROVIDER/MODEL".
     QString system;
-    std::vector<ToolSpec> tools;
+    QList<ToolSpec> tools; ///< Shared between requests, since copying their schemas costs more than the rest of a step.
     /// The whole conversation without notices: it starts with a user's message, and each assistant message is
     /// followed by one result for each of its calls, in their order. A long tool result may hold only its start,
     /// which `Message::length` shows.

@@ -1,6 +1,7 @@
 #include "app/rules/decide.h"
 #include "app/store/history.h"
 #include "app/store/store.h"
+#include "app/store/stored.h"
 
 namespace belay {
 namespace {

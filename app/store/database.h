@@ -105,9 +105,4 @@ private:
     std::unordered_map<std::string, sqlite3_stmt*> m_statements;
 };
 
-QByteArray stored(const auto& record)
-{
-    return toBytes(encode(record));
-}
-
 } // namespace belay::store

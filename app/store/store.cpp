@@ -4,6 +4,7 @@
 #include "app/store/migrations.h"
 #include "app/store/open_rows.h"
 #include "app/store/statistics.h"
+#include "app/store/stored.h"
 #include "models/domain/cell.h"
 #include "models/domain/text.h"
 

@@ -168,9 +168,9 @@ ToolSpec callTowerSpec()
 
 } // namespace
 
-std::vector<ToolSpec> builtInTools()
+const QList<ToolSpec>& builtInTools()
 {
-    return {
+    static const QList<ToolSpec> tools{
         {"describe_ontology",
          "Describes the data: each source's object types (tables and views) with their fields and keys, and the links "
          "(foreign keys) between them. Call it before your first query instead of guessing names. For a large "
@@ -208,6 +208,7 @@ std::vector<ToolSpec> builtInTools()
          objectSchema({{"text", schemaOf("string", "One fact that stands alone, of at most 2,000 characters.")}},
                       {"text"})},
     };
+    return tools;
 }
 
 } // namespace belay

@@ -13,7 +13,7 @@ constexpr auto callTowerTool = "call_tower";
 constexpr auto rememberTool = "remember";
 
 /// Every built-in tool, always in the same order and words, since providers cache them.
-std::vector<ToolSpec> builtInTools();
+const QList<ToolSpec>& builtInTools();
 
 /// Runs `describe_ontology`, `query_objects`, `get_object`, `run_sql` or `list_actions`. Blocks on the source.
 Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments);

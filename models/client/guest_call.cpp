@@ -1,7 +1,5 @@
 #include "models/client/guest_call.h"
 
-#include <QTimer>
-
 namespace belay {
 namespace {
 
@@ -29,6 +27,8 @@ Json textResult(const QString& text, bool isError)
 GuestCall::GuestCall(Connection& connection, CallTool command, QObject* parent)
     : QObject(parent), m_connection(connection)
 {
+    m_readDelay.setSingleShot(true);
+    connect(&m_readDelay, &QTimer::timeout, this, [this] { read(); });
     connect(&connection, &Connection::updated, this, &GuestCall::follow);
     connect(&connection, &Connection::stateChanged, this, [this](ConnectionState state) {
         if (state == ConnectionState::Closed)
@@ -40,7 +40,7 @@ GuestCall::GuestCall(Connection& connection, CallTool command, QObject* parent)
         if (!ticket)
             return finish(ticket.error());
         m_ticket = *ticket;
-        m_wish == Wish::Result ? read() : release();
+        m_wish == Wish::Result ? readSoon() : release();
     });
 }
 
@@ -67,10 +67,12 @@ void GuestCall::follow(const Update& update)
         return;
     const auto isOurs = [this](const ActionId& id) { return m_action && m_action->id == id; };
     bool changed = std::ranges::any_of(update.actions, isOurs, &Action::id);
+    bool ended = false;
     for (const Message& message : update.messages) {
         if (message.sessionId != m_ticket->id || message.callId != m_ticket->call)
             continue;
         changed = true;
+        ended = ended || message.role == MessageRole::Tool;
         // Progress may come before the reading does.
         if (const auto card = std::ranges::find(update.actions, message.actionId, &Action::id);
             card != update.actions.end())
@@ -81,14 +83,26 @@ void GuestCall::follow(const Update& update)
             emit progressed(progress);
     }
     // The card of a call that was joined is not known until the first reading ends.
-    if (changed || (!m_action && m_reading && !update.actions.empty()))
+    changed = changed || (!m_action && m_reading && !update.actions.empty());
+    if (ended)
         read();
+    else if (changed)
+        readSoon();
+}
+
+/// A call that a rule allows passes through its states faster than they could be read.
+void GuestCall::readSoon()
+{
+    if (!m_readDelay.isActive())
+        m_readDelay.start(std::chrono::milliseconds(5));
 }
 
 void GuestCall::read(Cursor after)
 {
     if (m_wish != Wish::Result)
         return;
+    if (!after)
+        m_readDelay.stop();
     if (!after && std::exchange(m_reading, true)) {
         m_outdated = true;
         return;

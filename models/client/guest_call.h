@@ -2,6 +2,8 @@
 
 #include "models/client/connection.h"
 
+#include <QTimer>
+
 namespace belay {
 
 /// An MCP tool result that holds one text.
@@ -37,6 +39,7 @@ private:
     enum class Wish { Result, Park, Cancel, Nothing };
 
     void follow(const Update& update);
+    void readSoon();
     void read(Cursor after = {});
     void take(const CallState& state);
     void release();
@@ -48,6 +51,7 @@ private:
     Wish m_wish = Wish::Result;
     QString m_note;
     QString m_resultText;
+    QTimer m_readDelay{this};
     bool m_reading = false;
     bool m_outdated = false;
 };

@@ -41,15 +41,10 @@ Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Mill
     m_handle.reset(opened);
     check(status);
 
-    const auto mustEnd = [](void* self) -> int {
-        const auto* database = static_cast<Database*>(self);
-        return database->m_stop || database->m_deadline.hasExpired();
-    };
     const auto waitForLock = [](void* self, int /*attempts*/) -> int {
         sqlite3_sleep(lockPollMilliseconds);
         return !static_cast<Database*>(self)->m_deadline.hasExpired();
     };
-    sqlite3_progress_handler(opened, stepsBetweenClockChecks, mustEnd, this);
     sqlite3_busy_handler(opened, waitForLock, this);
     sqlite3_hard_heap_limit64(maxHeapBytes);
     sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, maxValueBytes);
@@ -61,11 +56,23 @@ Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Mill
                                         "rtree", "rtree_i32", "geopoly", "json_each", "json_tree"};
     sqlite3_drop_modules(opened, modules.data());
     configure(SQLITE_DBCONFIG_DEFENSIVE, true);
-    configure(SQLITE_DBCONFIG_ENABLE_FKEY, true);
     // Bound values must not change a statement's program once the guard has read it.
     configure(SQLITE_DBCONFIG_ENABLE_QPSG, true);
     // Old views and triggers write strings in double quotes. The guard holds new SQL to the standard.
     configure(SQLITE_DBCONFIG_DQS_DML, true);
+    restoreDefaults();
+}
+
+void Database::restoreDefaults()
+{
+    const auto mustEnd = [](void* self) -> int {
+        const auto* database = static_cast<Database*>(self);
+        return database->m_stop || database->m_deadline.hasExpired();
+    };
+    sqlite3_progress_handler(handle(), stepsBetweenClockChecks, mustEnd, this);
+    sqlite3_set_last_insert_rowid(handle(), 0);
+    configure(SQLITE_DBCONFIG_ENABLE_TRIGGER, true);
+    configure(SQLITE_DBCONFIG_ENABLE_FKEY, true);
 }
 
 Statement Database::prepare(const QString& sql, QString* rest)
@@ -103,6 +110,7 @@ bool Database::endCall() noexcept
 bool Database::beginCall(QDeadlineTimer deadline)
 {
     m_deadline = deadline;
+    restoreDefaults();
     int moved = 1;
     sqlite3_file_control(handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
     return moved == 0 && modificationTime() == m_modified;

@@ -98,6 +98,8 @@ public:
     void check(int status);
 
 private:
+    /// Of all that a call may change.
+    void restoreDefaults();
     [[nodiscard]] Error errorFor(int status) const;
     [[nodiscard]] std::filesystem::file_time_type modificationTime() const;
 

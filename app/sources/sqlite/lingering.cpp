@@ -14,13 +14,14 @@ Lingering::~Lingering()
     m_ending.notify_one();
 }
 
-std::unique_ptr<Lease> Lingering::takeReader(QDeadlineTimer deadline)
+std::unique_ptr<Lease> Lingering::take(Database::Mode mode, QDeadlineTimer deadline)
 {
     std::unique_lock lock(m_mutex);
-    if (m_readers.empty())
+    auto& idle = m_idle[mode];
+    if (idle.empty())
         return nullptr;
-    std::unique_ptr<Lease> lease = std::move(m_readers.back());
-    m_readers.pop_back();
+    std::unique_ptr<Lease> lease = std::move(idle.back());
+    idle.pop_back();
     lock.unlock();
     return lease->database.beginCall(deadline) ? std::move(lease) : nullptr;
 }
@@ -29,11 +30,12 @@ void Lingering::keep(std::unique_ptr<Lease> lease)
 {
     if (!lease || !lease->database.endCall())
         return;
+    // A version number that was rolled back can be given to another schema.
+    if (lease->mode == Database::Mode::ReadWrite)
+        lease->schema.reset();
     const std::scoped_lock lock(m_mutex);
-    if (lease->mode == Database::Mode::ReadOnly)
-        m_readers.push_back(std::move(lease));
-    else
-        m_writer = std::move(lease);
+    auto& idle = m_idle[lease->mode];
+    idle.push_back(std::move(lease));
     m_closingTime = std::chrono::steady_clock::now() + lingerTime;
     if (!std::exchange(m_watched, true))
         m_closer.start([this] { closeWhenQuiet(); });
@@ -45,8 +47,8 @@ void Lingering::closeWhenQuiet()
     while (std::chrono::steady_clock::now() < m_closingTime)
         m_ending.wait_for(lock, m_closingTime - std::chrono::steady_clock::now());
     // The writer goes last, since only it can fold the log into the file and remove it.
-    m_readers.clear();
-    m_writer.reset();
+    m_idle.erase(Database::Mode::ReadOnly);
+    m_idle.clear();
     m_watched = false;
 }
 

@@ -6,6 +6,7 @@
 #include <QThreadPool>
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 
 namespace belay::sqlite {
@@ -33,8 +34,8 @@ public:
     ~Lingering();
     Q_DISABLE_COPY_MOVE(Lingering)
 
-    /// Null if there is none. Only readers serve again, so nothing that one change did can pass to the next.
-    std::unique_ptr<Lease> takeReader(QDeadlineTimer deadline);
+    /// Null if there is none.
+    std::unique_ptr<Lease> take(Database::Mode mode, QDeadlineTimer deadline);
     void keep(std::unique_ptr<Lease> lease);
 
 private:
@@ -43,8 +44,7 @@ private:
     std::mutex m_mutex;
     std::condition_variable m_ending;
     std::chrono::steady_clock::time_point m_closingTime;
-    std::unique_ptr<Lease> m_writer;
-    std::vector<std::unique_ptr<Lease>> m_readers;
+    std::map<Database::Mode, std::vector<std::unique_ptr<Lease>>> m_idle;
     bool m_watched = false;
     QThreadPool m_closer; ///< Last, so that its work ends before what that uses.
 };

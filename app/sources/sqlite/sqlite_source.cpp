@@ -153,7 +153,7 @@ private:
     {
         const QDeadlineTimer deadline(m_limits.queryTime);
         const auto start = [&](Database::Mode mode, const char* sql) {
-            call.lease = mode == Database::Mode::ReadOnly ? m_lingering.takeReader(deadline) : nullptr;
+            call.lease = m_lingering.take(mode, deadline);
             if (!call.lease)
                 call.lease = std::make_unique<Lease>(m_path, mode, deadline, m_limits.queryTime);
             call.lease->database.run(sql);
