@@ -1,7 +1,6 @@
 #include "app/engine/engine.h"
 
 #include "app/engine/answers.h"
-#include "models/domain/digest.h"
 
 #include <QRandomGenerator>
 
@@ -13,23 +12,6 @@ using namespace std::chrono_literals;
 constexpr Milliseconds commitRetryDelay = 1s;
 // Timers stand still while a machine sleeps, and deadlines do not.
 constexpr Milliseconds longestSleep = 1min;
-
-QString digestOfCommand(const Command& command)
-{
-    return std::visit([]<class C>(const C& given) { return digestOf(C::name + toBytes(encode(given))); }, command);
-}
-
-Error reusedId()
-{
-    return {ErrorCode::Conflict, "That command id, or Idempotency-Key, has already been used for a different request."};
-}
-
-Result<Json> repeatedReply(const StoredReply& stored, const QString& commandDigest)
-{
-    if (stored.reply.is_null())
-        return Error{ErrorCode::NotFound, "That command took effect earlier, and its session has since been deleted."};
-    return stored.commandDigest == commandDigest ? Result<Json>(stored.reply) : reusedId();
-}
 
 template<class Key, class Record>
 std::set<Key> keysOf(const std::map<Key, Record>& table)
@@ -71,7 +53,8 @@ Engine::Engine(Parts parts)
                       emit streamed(delta);
               });
           }),
-      m_timer(this)
+      m_timer(this),
+      m_callers(m_parts.store)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Engine::runBatch);
@@ -106,7 +89,8 @@ void Engine::submit(const Actor& actor, const CommandId& id, Command command, Ca
 {
     const QString key = QStringList{nameOf(actor.role), actor.name, id.text}.join('\n');
     post([this, key, request = Request{actor, std::move(command)}, done = std::move(done)]() mutable {
-        receive(key, std::move(request), std::move(done));
+        if (m_callers.admit(key, request.command, std::move(done)))
+            enqueue({std::move(request), key});
     });
 }
 
@@ -144,23 +128,6 @@ void Engine::halt()
 void Engine::post(std::function<void()> work)
 {
     QMetaObject::invokeMethod(this, std::move(work), Qt::QueuedConnection);
-}
-
-void Engine::receive(const QString& key, Request request, Callback<Json> done)
-{
-    const QString digest = digestOfCommand(request.command);
-    if (const auto waiting = m_callers.find(key); waiting != m_callers.end()) {
-        if (waiting->second.commandDigest != digest)
-            return done(reusedId());
-        return waiting->second.callbacks.push_back(std::move(done));
-    }
-    const Result<std::optional<StoredReply>> earlier = m_parts.store.replyTo(key);
-    if (!earlier)
-        return done(earlier.error());
-    if (const std::optional<StoredReply>& stored = *earlier)
-        return done(repeatedReply(*stored, digest));
-    m_callers[key] = {digest, {std::move(done)}};
-    enqueue({std::move(request), key});
 }
 
 void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& done)
@@ -273,7 +240,7 @@ void Engine::previewFor(Arrival arrival, const Intent& intent)
     m_parts.workers.preview(intent, [this, arrival = std::move(arrival)](Result<Proposal> proposal) {
         post([this, arrival = arrival, proposal = std::move(proposal)]() mutable {
             if (!proposal)
-                return reply(arrival.key, proposal.error());
+                return m_callers.reply(arrival.key, proposal.error());
             std::get<Request>(arrival.input).proposal = *std::move(proposal);
             enqueue(std::move(arrival));
         });
@@ -286,7 +253,7 @@ void Engine::checkSpecOf(Arrival arrival)
     m_parts.workers.check(given, [this, arrival = std::move(arrival)](Result<DashboardSpec> spec) {
         post([this, arrival = arrival, spec = std::move(spec)]() mutable {
             if (!spec)
-                return reply(arrival.key, spec.error());
+                return m_callers.reply(arrival.key, spec.error());
             std::get<Request>(arrival.input).spec = *std::move(spec);
             enqueue(std::move(arrival));
         });
@@ -308,8 +275,7 @@ void Engine::commit(Batch& batch, Timestamp now)
     std::vector<StoredReply> replies;
     for (const Outcome& outcome : batch.outcomes) {
         if (outcome.subject)
-            replies.push_back(
-                {outcome.key, m_callers.at(outcome.key).commandDigest, batch.replyAbout(*outcome.subject)});
+            replies.push_back(m_callers.toStore(outcome.key, batch.replyAbout(*outcome.subject)));
     }
     if (!batch.change.isEmpty() || !replies.empty()) {
         if (const Result<> committed = m_parts.store.commit(batch.change, replies, m_lastNumber, now); !committed)
@@ -342,7 +308,7 @@ void Engine::abandon(Batch& batch, const Error& error)
     m_arrivals = std::move(batch.results);
     publish({});
     for (const Outcome& outcome : batch.outcomes)
-        reply(outcome.key, Error{ErrorCode::Storage, error.message});
+        m_callers.reply(outcome.key, Error{ErrorCode::Storage, error.message});
 }
 
 /// Starts what is due for these records, and lets go of those that are finished.
@@ -378,20 +344,13 @@ void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies
     auto stored = replies.begin();
     for (const Outcome& outcome : batch.outcomes) {
         if (!outcome.subject) {
-            reply(outcome.key, outcome.subject.error());
+            m_callers.reply(outcome.key, outcome.subject.error());
             continue;
         }
         const Json& committed = (stored++)->reply;
         const Result<> applied = applyToFiles(m_parts.configuration, m_parts.store, outcome.command);
-        reply(outcome.key, applied ? Result(committed) : applied.error());
+        m_callers.reply(outcome.key, applied ? Result(committed) : applied.error());
     }
-}
-
-void Engine::reply(const QString& key, const Result<Json>& result)
-{
-    const auto callers = m_callers.extract(key);
-    for (const Callback<Json>& done : callers.mapped().callbacks)
-        done(result);
 }
 
 void Engine::armTimer()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/batch.h"
+#include "app/engine/callers.h"
 #include "app/engine/scheduler.h"
 #include "app/engine/tally.h"
 #include "app/store/history_readers.h"
@@ -48,14 +49,7 @@ signals:
     void streamed(const belay::Delta& delta);
 
 private:
-    struct Callers
-    {
-        QString commandDigest;
-        std::vector<Callback<Json>> callbacks;
-    };
-
     void post(std::function<void()> work);
-    void receive(const QString& key, Request request, Callback<Json> done);
     void read(const Actor& actor, const Query& query, const Callback<Json>& done);
     void enqueue(Arrival arrival);
     void runSoon();
@@ -74,7 +68,6 @@ private:
 
     void publish(Update update);
     void replyTo(const Batch& batch, const std::vector<StoredReply>& replies);
-    void reply(const QString& key, const Result<Json>& result);
     void armTimer();
     [[nodiscard]] Overview overview() const;
 
@@ -82,6 +75,7 @@ private:
     History m_history;
     Scheduler m_scheduler;
     QTimer m_timer;
+    Callers m_callers;
 
     State m_live;
     qint64 m_lastNumber = 0;
@@ -90,7 +84,6 @@ private:
     Overview m_published;
 
     std::vector<Arrival> m_arrivals;
-    std::map<QString, Callers> m_callers;
     std::vector<std::function<void()>> m_afterBatch;
     bool m_batchQueued = false;
     /// Stored work goes on only once recovery is on disk, lest an action that may run just once be sent again.
