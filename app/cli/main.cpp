@@ -4,11 +4,14 @@
 
 int main(int argc, char** argv)
 {
+    const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    // GLib's event loop makes a system call for every posted event, and only a desktop has a use for it.
+    qputenv("QT_NO_GLIB", "1");
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationName("belay");
     QCoreApplication::setApplicationVersion(BELAY_VERSION);
 
     const belay::Verbs verbs = belay::allVerbs();
-    belay::Invocation invocation(QCoreApplication::arguments(), verbs, QProcessEnvironment::systemEnvironment());
+    belay::Invocation invocation(QCoreApplication::arguments(), verbs, environment);
     return invocation.exec();
 }

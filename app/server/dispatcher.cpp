@@ -151,7 +151,8 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
     call->arguments = *std::move(arguments);
     call->route = &route;
     call->body = body;
-    call->commandId = commandIdFor(exchange.request());
+    if (route.method != "GET")
+        call->commandId = commandIdFor(exchange.request());
     call->caller = caller;
     call->outcomeWait = m_outcomeWait;
     if (!route.isWebSocket())

@@ -23,7 +23,6 @@ public:
 
     /// New events are added only while following, so that the rows stay put under someone who reads them.
     void setFollowing(bool following);
-    [[nodiscard]] bool isFollowing() const { return m_following; }
 
     [[nodiscard]] const Event& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
 
