@@ -135,12 +135,6 @@ void ChildProcess::stop(Milliseconds grace)
     m_escalation.start(grace);
 }
 
-void ChildProcess::waitUntilStopped()
-{
-    while (m_escalation.isActive() && !m_process.waitForFinished(m_escalation.remainingTime()))
-        escalate();
-}
-
 void ChildProcess::kill()
 {
     signalGroup(SIGKILL);

@@ -53,8 +53,6 @@ public:
 
     /// Closes the input, sends SIGTERM after `grace`, and SIGKILL after as long again.
     void stop(Milliseconds grace);
-    /// Blocks until a `stop` has run its course. For when the thread's event loop is about to end.
-    void waitUntilStopped();
     void kill();
 
 signals:

@@ -109,7 +109,7 @@ private slots:
         Run stubborn(shell(m_stubborn));
         QVERIFY(stubborn.says("ready"));
         stubborn.child.stop(Milliseconds(10));
-        stubborn.child.waitUntilStopped();
+        QVERIFY(stubborn.ends());
         QCOMPARE(stubborn.exit.value().signal, SIGKILL);
         QVERIFY(allAreGone());
     }
