@@ -1,0 +1,6 @@
+add_subdirectory(targets)
+if(BELAY_FUZZ)
+    add_subdirectory(driver)
+else()
+    belay_tests(LINKS fuzz_targets)
+endif()

@@ -1,0 +1,2 @@
+belay_program(fuzzer LINKS fuzz_targets)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
