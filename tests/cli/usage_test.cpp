@@ -33,6 +33,33 @@ private slots:
         VERIFY_EXIT(runBelay({}), 2);
     }
 
+    void theManualPageHasEveryOptionAsText()
+    {
+        const QString page = runBelay({"manual"}).out;
+        VERIFY_CONTAINS(page, ".SS\n\\&belay actions approve ID\n");
+        VERIFY_CONTAINS(page, "\\&\\-\\-tls\\-cert FILE\n");
+        const QRegularExpression requestOrText(R"(^(\.(TH|SH|SS|TP|B|BR|I|IR|RI|nh|ad)\b|\\&|\w))");
+        for (const QString& line : page.split('\n', Qt::SkipEmptyParts))
+            VERIFY_CONTAINS(line, requestOrText);
+    }
+
+    void bashCompletesCommandsAndOptions()
+    {
+        const QString script = runBelay({"completion"}).out
+            + R"sh(COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _belay; echo -n "${COMPREPLY[@]}" )sh";
+        const auto offered = [&script](const QString& typed) {
+            QProcess bash;
+            bash.start("bash", QStringList{"-c", script, "bash", "belay"} + typed.split(' '));
+            bash.waitForFinished(-1);
+            return QString::fromUtf8(bash.readAllStandardOutput() + bash.readAllStandardError());
+        };
+        QCOMPARE(offered("au"), "audit");
+        QCOMPARE(offered("-w shop actions re"), "reject resolve");
+        QCOMPARE(offered("audit verify --he"), "--head --help");
+        QCOMPARE(offered("actions reject a-1 --rea"), "--reason");
+        QCOMPARE(offered("-w a"), "");
+    }
+
     void wrongUsageIsNamedAndTouchesNothing_data()
     {
         QTest::addColumn<QStringList>("words");

@@ -187,7 +187,7 @@ private slots:
 
     void thePreviewEqualsTheRealDifferenceAndUndoReversesIt()
     {
-        const int seeds = std::max(Backend::isPostgres() ? 50 : 150, qEnvironmentVariableIntValue("BELAY_TEST_SEEDS"));
+        const int seeds = seedCount(Backend::isPostgres() ? 50 : 150);
         int compared = 0;
         for (int seed = 0; seed < seeds; ++seed) {
             m_random.seed(seed);

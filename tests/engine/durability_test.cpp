@@ -60,6 +60,27 @@ private slots:
                      "different request");
     }
 
+    void aClockThatJumpsRevivesNothingAndBreaksNoChain()
+    {
+        using std::chrono::days;
+        Rig rig;
+        rig.start();
+        const ActionId early = rig.propose("bolts", 5).id;
+        rig.advanceClock(days(2));
+        VERIFY_ERROR(rig.send(ApproveAction{early}), ErrorCode::Conflict, "expired");
+        const ActionId late = rig.propose("nuts", 5).id;
+
+        rig.advanceClock(-days(3650));
+        rig.start();
+        VERIFY_ERROR(rig.send(ApproveAction{early}), ErrorCode::Conflict, "expired");
+        QCOMPARE(rig.approve(late).status, ActionStatus::Executed);
+        rig.model().script({Turn::says("Still here.")});
+        QCOMPARE(rig.ask().answer, "Still here.");
+        QCOMPARE(rig.trail(late), QStringList({"proposed", "approved", "executed"}));
+        QCOMPARE(rig.shop().rows("SELECT quantity FROM stock ORDER BY item"), json("[[10], [95], [10]]"));
+        QVERIFY(rig.get(VerifyAudit{}).ok);
+    }
+
     void oneEngineHoldsAWorkspace()
     {
         Rig rig;

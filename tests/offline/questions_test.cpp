@@ -143,7 +143,7 @@ private slots:
         Conversation chat = about({m_data.config()});
         chat.longestResult = 4'000;
         VERIFY_CONTAINS(chat.ask("first 900 order \"lines\""), "too long for me to read");
-        std::erase_if(chat.request.tools, [](const ToolSpec& tool) { return tool.name == "query_objects"; });
+        chat.request.tools.removeIf([](const ToolSpec& tool) { return tool.name == "query_objects"; });
         VERIFY_CONTAINS(chat.ask("list products"), "needs the tool query_objects");
         chat.request.tools.clear();
         VERIFY_CONTAINS(chat.ask("list products"), "I can see no data");

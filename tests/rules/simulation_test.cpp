@@ -10,7 +10,8 @@ using namespace belay::test;
 
 namespace {
 
-/// Plays operators, models, tools and sources against the rules, in any order and with late results.
+/// Plays operators, models, tools and sources against the rules: in any order, with late results, a clock that jumps
+/// both ways, and restarts.
 class Player
 {
 public:
@@ -18,9 +19,11 @@ public:
 
     void move()
     {
-        world.now += std::chrono::minutes(below(90));
+        world.now += below(100) == 0 ? -std::chrono::minutes(below(3000)) : std::chrono::minutes(below(90));
         collectSteps();
-        if (!m_steps.empty() && below(10) < 7) {
+        if (below(25) == 0) {
+            restart();
+        } else if (!m_steps.empty() && below(10) < 7) {
             const auto step = m_steps.begin() + below(std::ssize(m_steps));
             std::visit([this](const auto& due) { perform(due); }, *step);
             m_steps.erase(step);
@@ -30,6 +33,8 @@ public:
     }
 
     World world;
+    /// How often each action has really changed its source, whatever the rules were told.
+    std::map<ActionId, int> writes;
 
 private:
     int below(qsizetype bound) { return m_random.bounded(static_cast<int>(bound)); }
@@ -39,8 +44,54 @@ private:
     {
         if (m_steps.size() > 6)
             return;
-        for (const auto& [id, agent] : world.state().agents)
-            std::ranges::move(nextSteps(world.state(), agent), std::back_inserter(m_steps));
+        for (const auto& [id, agent] : world.state().agents) {
+            for (Step& step : nextSteps(world.state(), agent)) {
+                // Like the scheduler. Any other step may be performed twice.
+                if (const auto* run = std::get_if<Execute>(&step); !run || m_executing.insert(run->action.id).second)
+                    m_steps.push_back(std::move(step));
+            }
+        }
+    }
+
+    /// Only what is stored survives, and an execution that was under way may have reached its source.
+    void restart()
+    {
+        for (const Step& step : std::exchange(m_steps, {})) {
+            if (const auto* run = std::get_if<Execute>(&step); run && below(2) == 0)
+                write(run->action);
+        }
+        m_executing.clear();
+        State& records = world.log.records;
+        std::vector<ActionId> open;
+        for (auto& [id, record] : records.actions) {
+            if (isOpen(record.action.status))
+                open.push_back(reload(record).action.id);
+        }
+        for (auto& [id, session] : records.sessions)
+            reload(session);
+        for (auto& [id, agent] : records.agents)
+            reload(agent);
+        for (const ActionId& id : open) {
+            apply(ExecutionInterrupted{id});
+            apply(ActionReviewed{id});
+        }
+    }
+
+    template<class Record>
+    static Record& reload(Record& record)
+    {
+        return record = must(decode<Record>(encode(record)));
+    }
+
+    [[nodiscard]] bool hasReceipt(const Action& action) const
+    {
+        return action.guarantee == Guarantee::ExactlyOnce && writes.contains(action.id);
+    }
+
+    void write(const Action& action)
+    {
+        if (!hasReceipt(action))
+            ++writes[action.id];
     }
 
     void perform(const CallModel& step)
@@ -59,24 +110,31 @@ private:
 
     void perform(const RunTool& step)
     {
-        if (step.call.name == "propose_action")
-            apply(CallPreviewed{step.id, step.call.id, World::proposal(below(3))});
-        else
-            apply(ToolAnswered{step.id, step.call.id, ToolOutput{"Rows."}});
+        if (step.call.name != "propose_action")
+            return apply(ToolAnswered{step.id, step.call.id, ToolOutput{"Rows."}});
+        Proposal proposal = World::proposal(below(3));
+        proposal.guarantee = below(3) == 0 ? Guarantee::AtMostOnce : Guarantee::ExactlyOnce;
+        apply(CallPreviewed{step.id, step.call.id, proposal});
     }
 
     void perform(const Authorize& step)
     {
         apply(TokenMinted{step.id, "secret"});
-        apply(TokenPresented{step.id, "secret"});
+        if (below(10) > 0)
+            apply(TokenPresented{step.id, "secret"});
     }
 
     void perform(const Execute& step)
     {
-        const std::array<Execution, 4> outcomes{execution::Written{},
-                                                execution::Stale{"Moved.", World::proposal().preview},
-                                                execution::Failed{"Broke."}, execution::Unavailable{"Locked."}};
-        apply(ExecutionEnded{step.action.id, outcomes.at(below(std::ssize(outcomes)))});
+        // A source that finds its receipt gives one of the first three.
+        const std::array<Execution, 5> outcomes{execution::Written{}, execution::Unavailable{"Cut off.", true},
+                                                execution::Unavailable{"Locked."}, execution::Failed{"Broke."},
+                                                execution::Stale{"Moved.", World::proposal().preview}};
+        const int outcome = below(hasReceipt(step.action) ? 3 : std::ssize(outcomes));
+        if (outcome == 0 || (outcome == 1 && below(2) == 0))
+            write(step.action);
+        m_executing.erase(step.action.id);
+        apply(ExecutionEnded{step.action.id, outcomes.at(outcome)});
     }
 
     void operate()
@@ -95,7 +153,9 @@ private:
             actions.empty() ? ActionId{} : std::next(actions.begin(), below(std::ssize(actions)))->first;
         const ActionId card = session.pendingActions.empty() ? latest : session.pendingActions.front();
         const qint64 question = session.questions.empty() ? 0 : session.questions.front().number;
-        const std::vector<Command> commands{ApproveAction{card},
+        const ActionStatus truth = writes.contains(latest) ? ActionStatus::Executed : ActionStatus::Failed;
+        const std::vector<Command> commands{ResolveAction{latest, truth, "I looked."},
+                                            ApproveAction{card},
                                             ApproveAction{card},
                                             RejectAction{card},
                                             EditAction{card, Json::object()},
@@ -114,6 +174,7 @@ private:
 
     QRandomGenerator m_random;
     std::vector<Step> m_steps;
+    std::set<ActionId> m_executing;
 };
 
 } // namespace
@@ -139,8 +200,9 @@ class SimulationTest : public QObject
             QCOMPARE(count, 0);
     }
 
-    static void nothingRunsTwiceOrUnapproved(const World& world)
+    static void nothingRunsTwiceOrUnapproved(const Player& player)
     {
+        const World& world = player.world;
         std::map<ActionId, int> approvals;
         for (const Event& event : world.log.events) {
             if (event.type == EventType::ActionApproved)
@@ -148,6 +210,16 @@ class SimulationTest : public QObject
             if (event.type == EventType::ActionExecuted)
                 QCOMPARE(std::exchange(approvals[event.actionId], 2), 1);
         }
+        for (const auto& [id, times] : player.writes) {
+            QCOMPARE(times, 1);
+            QVERIFY(approvals[id] > 0);
+            const ActionStatus status = world.action(id).status;
+            QVERIFY2(status == ActionStatus::Executed || status == ActionStatus::Executing
+                         || status == ActionStatus::Unknown,
+                     qPrintable("An action that ran is " + nameOf(status)));
+        }
+        for (const auto& [id, record] : world.state().actions)
+            QVERIFY(record.action.status != ActionStatus::Executed || player.writes.contains(id));
     }
 
     static void noMessageIsLostAndNoCardIsOrphaned(const World& world)
@@ -168,19 +240,20 @@ private slots:
     void thePromisesHoldInAnyOrder()
     {
         std::set<EventType> seen;
-        for (quint32 seed = 1; seed <= 60 && !QTest::currentTestFailed(); ++seed) {
+        for (int seed = 1; seed <= seedCount(100) && !QTest::currentTestFailed(); ++seed) {
             Player player(seed);
             for (int move = 0; move < 400; ++move)
                 player.move();
             everyCallHasOneResultOrIsOpen(player.world);
-            nothingRunsTwiceOrUnapproved(player.world);
+            nothingRunsTwiceOrUnapproved(player);
             noMessageIsLostAndNoCardIsOrphaned(player.world);
             for (const Event& event : player.world.log.events)
                 seen.insert(event.type);
         }
         for (const EventType type :
              {EventType::ActionExecuted, EventType::ActionStale, EventType::ActionHeld, EventType::ActionWithdrawn,
-              EventType::AgentStopped, EventType::QuestionAnswered, EventType::CommandDelivered})
+              EventType::AgentStopped, EventType::QuestionAnswered, EventType::CommandDelivered,
+              EventType::ActionExpired, EventType::ActionUnknown, EventType::ActionResolved})
             QVERIFY2(seen.contains(type), qPrintable("No seed reached " + nameOf(type)));
     }
 };

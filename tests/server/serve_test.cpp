@@ -1,5 +1,5 @@
-#include "tests/support/program.h"
 #include "tests/support/serving/certificates.h"
+#include "tests/support/serving/serve.h"
 #include "tests/support/serving/served_rig.h"
 
 #include <csignal>
@@ -8,24 +8,6 @@ using namespace belay;
 using namespace belay::test;
 
 namespace {
-
-/// The real `belay serve`, on a free port.
-struct Serve
-{
-    explicit Serve(const Rig& rig, const QStringList& more = {}, const ProgramOptions& options = {})
-        : program(QStringList{"serve", "-w", rig.folder(), "--port", "0"} + more, options)
-    {
-        if (!program.waitFor("\n"))
-            abortTest(program.errors());
-        link = program.output().trimmed();
-    }
-
-    [[nodiscard]] int port() const { return QUrl(link).port(); }
-    [[nodiscard]] QString token() const { return must(parseLink(link)).token; }
-
-    Program program;
-    QString link;
-};
 
 QStringList proposing(const Rig& rig, int amount)
 {

@@ -87,6 +87,7 @@ private slots:
         VERIFY_EXIT(runBelay({"init", folder.path(), "--data", rig.link(), "--edits"}), 2);
         VERIFY_EXIT(runBelay({"init", folder.path(), "--data", rig.link()}), 0);
         VERIFY_CONTAINS(runBelay({"check", "-w", folder.path()}).out, "1 table");
+        QVERIFY(!(QFile::permissions(folder.filePath("belay.json")) & (QFile::ReadGroup | QFile::ReadOther)));
     }
 
     void theEnvironmentSelectsIt()

@@ -137,6 +137,32 @@ private slots:
         QCOMPARE(QDir(shop.folder.path()).entryList(QDir::Files), QStringList{"shop.db"});
     }
 
+    void theNextReadSeesANewSchemaOrANewFile()
+    {
+        Fixture shop("CREATE TABLE t (a); INSERT INTO t VALUES (1)", {"t.b"});
+        shop.other.run("ALTER TABLE t ADD COLUMN b");
+        QCOMPARE(shop.rows("SELECT a FROM t"), json("[[1]]"));
+        shop.other.run("ALTER TABLE t ADD COLUMN c DEFAULT 3");
+        QCOMPARE(shop.rows("SELECT c FROM t"), json("[[3]]"));
+        VERIFY_ERROR(shop.read("SELECT b FROM t"), ErrorCode::Refused, "hidden");
+
+        const Fixture other("CREATE TABLE t (b, a); INSERT INTO t VALUES (0, 2)");
+        std::filesystem::rename(other.path.toStdString(), shop.path.toStdString());
+        QCOMPARE(shop.rows("SELECT a FROM t"), json("[[2]]"));
+        QVERIFY(QFile::remove(shop.path));
+        VERIFY_ERROR(shop.read("SELECT a FROM t"), ErrorCode::Unavailable, "does not exist");
+    }
+
+    void anIdleSourceHoldsNothingOfTheFile()
+    {
+        Fixture shop("CREATE TABLE t (a); INSERT INTO t VALUES (1); PRAGMA journal_mode = WAL");
+        const Plan plan = Fixture::edit({"UPDATE t SET a = 2"});
+        QCOMPARE(shop.rows("SELECT a FROM t"), json("[[1]]"));
+        QCOMPARE(outline(shop.source->execute({"one"}, plan, must(shop.source->preview(plan)).changes)), "written");
+        QVERIFY(waitUntil([&shop] { return !QFile::exists(shop.path + "-wal"); }));
+        QCOMPARE(shop.other.value("SELECT a FROM t"), Json(2));
+    }
+
     void whatIsNoQueryAtAllIsInvalid()
     {
         const Fixture shop("");

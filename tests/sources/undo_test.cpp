@@ -35,6 +35,31 @@ class UndoTest : public QObject
     }
 
 private slots:
+    // As the sqlite3 shell's .import once made of a spreadsheet's CSV.
+    void aByteOrderMarkThatBeginsANameOrAValueIsKept()
+    {
+        const QString mark(QChar::ByteOrderMark);
+        Fixture shop(QString("CREATE TABLE \"%1t\" (id INTEGER PRIMARY KEY, \"%1name\");"
+                             "INSERT INTO \"%1t\" VALUES (1, '%1Ada')")
+                         .arg(mark));
+        const QString all = QString("SELECT * FROM \"%1t\"").arg(mark);
+        QCOMPARE(must(shop.read(all)).columns, QStringList({"id", mark + "name"}));
+        const Plan edit = Fixture::edit({QString("UPDATE \"%1t\" SET \"%1name\" = 'Ada'").arg(mark)});
+        QCOMPARE(outline(must(shop.source->preview(edit)).changes),
+                 QString("update %1t 1: %1name %1Ada>Ada").arg(mark));
+        run(shop, run(shop, edit));
+        QCOMPARE(stringIn(shop.other.rows(all).at(0).at(1)), mark + "Ada");
+    }
+
+    void triggersAndCascadesWorkAgainRightAfterAnUndo()
+    {
+        Fixture shop(orders + QString("PRAGMA journal_mode = WAL"));
+        const QString removal = "DELETE FROM customers WHERE id = 1";
+        const QString first = outline(shop.changes(removal));
+        run(shop, run(shop, Fixture::edit({removal})));
+        QCOMPARE(outline(shop.changes(removal)), first);
+    }
+
     void whatCascadesAndTriggersDidIsUndoneToo()
     {
         Fixture shop(orders);

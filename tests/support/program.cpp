@@ -34,6 +34,8 @@ Program::Program(const QStringList& arguments, const ProgramOptions& options)
     if (options.terminal) {
         environment.insert("TERM", "xterm");
         openTerminal();
+    } else {
+        m_process.setChildProcessModifier(options.confine);
     }
     for (const QString& name : options.environment.keys())
         environment.insert(name, options.environment[name]);

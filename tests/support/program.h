@@ -5,6 +5,7 @@
 #include <QMap>
 #include <QProcess>
 
+#include <functional>
 #include <memory>
 
 class QSocketNotifier;
@@ -18,6 +19,7 @@ struct ProgramOptions
     QString inputFile;                  ///< Gives standard input, which is otherwise empty.
     QString outputFile;                 ///< Takes standard output instead.
     bool terminal = false;              ///< All three streams are one pseudo-terminal, read through `output()`.
+    std::function<void()> confine;      ///< Runs in the child before the program does, to take something from it.
 };
 
 /// How a run of `belay` ended.

@@ -64,6 +64,9 @@ namespace belay::test {
 /// busy machine never needs.
 [[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
 
+/// How many seeds a property test tries: `usual`, unless BELAY_TEST_SEEDS asks for another number.
+int seedCount(int usual);
+
 /// Ends the test program with `message`. For set-up that cannot go on.
 [[noreturn]] void abortTest(const QString& message);
 

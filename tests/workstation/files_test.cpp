@@ -130,7 +130,8 @@ private slots:
         QVERIFY(wasWritten(applyStored(desk, planWrite(desk.folder(), "new/a.txt", ""))));
         QCOMPARE(desk.read("new/a.txt"), "");
         desk.link("short", "new/a.txt");
-        VERIFY_ERROR(planDelete(desk.folder(), "short"), ErrorCode::Invalid, "symbolic link");
+        for (const char* link : {"short", "short/", "short/.", "gone/../short"})
+            VERIFY_ERROR(planDelete(desk.folder(), link), ErrorCode::Invalid, "symbolic link");
         QVERIFY(wasWritten(applyStored(desk, planDelete(desk.folder(), "new/a.txt"))));
         QVERIFY(QDir(desk.path("new")).isEmpty(QDir::Files | QDir::Hidden));
     }
