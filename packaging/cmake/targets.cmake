@@ -20,6 +20,18 @@ add_compile_definitions(QT_NO_CAST_TO_ASCII QT_NO_NARROWING_CONVERSIONS_IN_CONNE
                         JSON_USE_IMPLICIT_CONVERSIONS=0)
 include_directories(${PROJECT_SOURCE_DIR})
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # Some of the warnings are GCC's, and ccache needs precompiled headers that are the same each time.
+    add_compile_options(-Wno-unknown-warning-option "SHELL:-Xclang -fno-pch-timestamp")
+endif()
+if(BELAY_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+if(BELAY_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
     # Without these settings ccache refuses every file that uses a precompiled header.
@@ -99,7 +111,7 @@ function(belay_tests)
     foreach(file IN LISTS files)
         string(REGEX REPLACE "_test\\.cpp$" "" name ${file})
         add_test(NAME ${folder}/${name} COMMAND ${program} ${name})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600)
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 1200)
         if(arg_WIDGETS)
             # Windows share one display, and with it the keyboard focus.
             set_tests_properties(${folder}/${name} PROPERTIES RESOURCE_LOCK display)

@@ -77,7 +77,7 @@ export async function reportOf(program, args) {
 }
 
 export async function until(what, condition) {
-  for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
     const value = await condition();
     if (value) return value;
   }

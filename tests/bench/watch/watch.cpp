@@ -34,7 +34,8 @@ private:
 
     bool eventFilter(QObject* watched, QEvent* event) override
     {
-        const auto* view = event->type() == QEvent::Paint ? qobject_cast<QAbstractItemView*>(watched->parent()) : nullptr;
+        const auto* view =
+            event->type() == QEvent::Paint ? qobject_cast<QAbstractItemView*>(watched->parent()) : nullptr;
         if (view && view->objectName() == "activity" && view->model()->rowCount() > 0) {
             qApp->removeEventFilter(this);
             // By then the frame has gone to the display.
