@@ -30,7 +30,7 @@ as_user() {
 }
 
 try_demo() {
-    as_user 'belay init ops --demo && belay demo -w ops --approve && belay audit list -w ops | grep executed &&
+    as_user 'belay init ops --demo && belay demo -w ops --approve 2>&1 && belay audit list -w ops | grep executed &&
         belay audit verify -w ops' | tail -n 2
 }
 
