@@ -123,6 +123,7 @@ void Engine::halt()
 {
     m_scheduler.halt();
     runBatch();
+    m_timer.stop();
 }
 
 void Engine::post(std::function<void()> work)

@@ -118,7 +118,9 @@ void McpEndpoint::post(http::Exchange& exchange, const Caller& caller, const QSt
     auto* reply = new McpReply(exchange, modern, begins ? sessionId : QByteArray());
     clerkFor(caller, sessionId, clientName).receive(*std::move(json), [reply, modern](mcp::Delivery& delivery) {
         // Only in the modern revision does hanging up mean to cancel.
-        const auto hungUp = connect(reply, &QObject::destroyed, &delivery, [&delivery, modern] {
+        const auto hungUp = connect(reply, &QObject::destroyed, &delivery, [&delivery, modern](QObject* gone) {
+            // Telling it may bring an answer at once, and Qt cuts these connections only after this signal.
+            delivery.disconnect(gone);
             delivery.tell(modern ? &mcp::Responder::cancel : &mcp::Responder::release);
         });
         connect(&delivery, &mcp::Delivery::notified, reply, &McpReply::notify);

@@ -261,8 +261,11 @@ private slots:
         // A server of another version says the same to this client.
         QWebSocketServer older({}, QWebSocketServer::NonSecureMode);
         QVERIFY(older.listen(QHostAddress::LocalHost));
-        connect(&older, &QWebSocketServer::newConnection, this,
-                [&] { older.nextPendingConnection()->sendBinaryMessage('.' + toBytes(goodbye)); });
+        std::unique_ptr<QWebSocket> accepted;
+        connect(&older, &QWebSocketServer::newConnection, this, [&] {
+            accepted.reset(older.nextPendingConnection());
+            accepted->sendBinaryMessage('.' + toBytes(goodbye));
+        });
         m_connection = connectTo(loopbackLink(older.serverPort()));
         VERIFY_ERROR(sendTo(*m_connection, StartSession{}), ErrorCode::Incompatible,
                      "is Belay 9.0.0 (protocol 2). Upgrade the server.");

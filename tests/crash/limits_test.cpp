@@ -65,6 +65,7 @@ private slots:
         m_rig = std::make_unique<Rig>();
         m_server = std::make_unique<Serve>(*m_rig, QStringList(), capped());
         m_connection = connectTo(m_server->link);
+        QVERIFY(reaches(*m_connection, ConnectionState::Connected));
     }
 
     void cleanup()
@@ -150,9 +151,9 @@ private slots:
     void aModelsReply()
     {
         const auto replyOf = [](qsizetype bytes) {
-            const Json text{{"type", "text"}, {"text", std::string(bytes, 'x')}};
-            const Json reply{{"type", "message"}, {"stop_reason", "end_turn"}, {"content", Json::array({text})}};
-            return Turn::sends(toBytes(reply), 200, "application/json");
+            QByteArray reply = R"({"type": "message", "stop_reason": "end_turn",
+                                   "content": [{"type": "text", "text": "TEXT"}]})";
+            return Turn::sends(reply.replace("TEXT", QByteArray(bytes, 'x')), 200, "application/json");
         };
         m_rig->model().script({replyOf(15 * mebibyte), replyOf(40 * mebibyte)});
         QCOMPARE(ask().status, SessionStatus::Completed);

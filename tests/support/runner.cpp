@@ -36,6 +36,8 @@ QTemporaryDir isolateEnvironment()
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
     qputenv("USER", "tester");
     qputenv("LANG", "C.UTF-8");
+    // Qt's own five minutes are too few under a sanitiser, or with many seeds.
+    qputenv("QTEST_FUNCTION_TIMEOUT", "900000");
     // Without an address, D-Bus clients look for the user's own session bus, and with it the real keychain.
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + home.filePath("no-bus").toUtf8());
     return home;

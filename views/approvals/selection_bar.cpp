@@ -57,7 +57,7 @@ bool SelectionBar::eventFilter(QObject* watched, QEvent* event)
         return true;
     }
     const bool presses = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick;
-    if (watched == m_list.viewport() && presses) {
+    if (presses && watched == m_list.viewport()) {
         const auto* click = static_cast<QMouseEvent*>(event);
         if (click->button() == Qt::LeftButton && click->pos().x() < ActionDelegate::tickWidth)
             toggle(m_list.indexAt(click->pos()));
