@@ -14,8 +14,8 @@ QString chatText(const QString& text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
-        .replace('@', u"@\u200B"_qs)
-        .replace("](", u"]\u200B("_qs);
+        .replace('@', QStringLiteral("@\u200B"))
+        .replace("](", QStringLiteral("]\u200B("));
 }
 
 /// Empty if the event needs nobody. An event's own summary is not used, since it can quote a database's error.

@@ -2,6 +2,7 @@
 
 #include <QDateTime>
 #include <QLocale>
+#include <QTimeZone>
 
 #include <array>
 #include <cmath>
@@ -56,7 +57,7 @@ void addMultiples(ChartAxis& axis, double step, const auto& text)
 
 QDateTime utcAt(double milliseconds)
 {
-    return QDateTime::fromMSecsSinceEpoch(static_cast<qint64>(milliseconds), Qt::UTC);
+    return QDateTime::fromMSecsSinceEpoch(static_cast<qint64>(milliseconds), QTimeZone::utc());
 }
 
 void addMonths(ChartAxis& axis, double atLeast)
@@ -68,7 +69,7 @@ void addMonths(ChartAxis& axis, double atLeast)
     const QDate first = utcAt(axis.from).date();
     for (int month = (first.year() * 12 + first.month() - 1) / months * months;; month += months) {
         const QDate date(std::max(1, month / 12), month % 12 + 1, 1);
-        const auto at = static_cast<double>(date.startOfDay(Qt::UTC).toMSecsSinceEpoch());
+        const auto at = static_cast<double>(date.startOfDay(QTimeZone::utc()).toMSecsSinceEpoch());
         if (at > axis.to)
             return;
         if (at >= axis.from)

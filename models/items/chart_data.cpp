@@ -5,6 +5,7 @@
 #include "models/items/wording.h"
 
 #include <QDateTime>
+#include <QTimeZone>
 
 #include <map>
 #include <numeric>
@@ -25,7 +26,8 @@ std::optional<double> instantIn(const Json& cell)
     QDateTime time = QDateTime::fromString(text.size() == 7 ? text + "-01" : text, Qt::ISODateWithMs);
     if (time.timeSpec() == Qt::LocalTime)
         time = QDateTime(QDate::fromString((text + "-01").left(10), Qt::ISODate),
-                         text.size() > 10 ? QTime::fromString(text.mid(11), Qt::ISODateWithMs) : QTime(0, 0), Qt::UTC);
+                         text.size() > 10 ? QTime::fromString(text.mid(11), Qt::ISODateWithMs) : QTime(0, 0),
+                         QTimeZone::utc());
     return time.isValid() ? std::optional(static_cast<double>(time.toMSecsSinceEpoch())) : std::nullopt;
 }
 

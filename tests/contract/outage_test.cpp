@@ -1,6 +1,7 @@
 #include "tests/support/serving/cutting_proxy.h"
 #include "tests/support/serving/served_rig.h"
 
+#include <QElapsedTimer>
 #include <QWebSocketServer>
 
 using namespace belay;
