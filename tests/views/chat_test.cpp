@@ -223,6 +223,27 @@ private slots:
         QCOMPARE(window.text("composer"), "for a new session");
     }
 
+    void scrollingUpAsAMessageArrivesIsNotUndone()
+    {
+        const auto stage = Stage::shop();
+        stage->model().script({Turn::says(QString("A line.\n\n").repeated(100)), Turn::says("The end.")});
+        WindowDriver window(stage->connection());
+        window.say("Start");
+        auto& view = window.find<TranscriptView>("transcript");
+        QScrollBar* bar = view.verticalScrollBar();
+        QVERIFY(waitUntil([&] { return bar->maximum() > 0; }));
+        const SessionId id = must(queryOf(stage->connection(), ListSessions{})).items.at(0).id;
+
+        // The new row is not yet laid out at this moment.
+        connect(
+            view.model(), &QAbstractItemModel::rowsInserted, bar, [bar] { bar->setValue(0); },
+            Qt::SingleShotConnection);
+        VERIFY_OK(sendTo(stage->connection(), SendMessage{id, "Go on"}));
+        QVERIFY(waitUntil([&] { return window.rows("transcript").contains("The end."); }));
+        view.doItemsLayout();
+        QCOMPARE(bar->value(), 0);
+    }
+
     void aSessionIsPausedResumedAndAnimatedOnlyWhileItWorks()
     {
         const auto stage = Stage::shop();

@@ -43,7 +43,12 @@ TranscriptView::TranscriptView(Connection& connection, TranscriptModel& model)
             open(m_model.at(currentIndex().row()));
     });
 
-    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, &TranscriptView::keepPlace);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, [this](int /*minimum*/, int maximum) {
+        // Scrolling can set off a pending layout, and so get here before it is known as a change of value.
+        if (verticalScrollBar()->value() < std::exchange(m_tail, maximum))
+            m_atTail = false;
+        keepPlace();
+    });
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this](int value) {
         m_atTail = value == verticalScrollBar()->maximum();
         loadEarlierIfAtTop();

@@ -57,6 +57,7 @@ private:
     QPoint m_pressedAt;
     qint64 m_sought = 0;
     bool m_atTail = true;
+    int m_tail = 0;                  ///< The scroll bar's latest maximum.
     std::optional<int> m_fromBottom; ///< Where to stay while earlier rows are added.
 };
 
