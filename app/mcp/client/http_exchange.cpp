@@ -6,15 +6,9 @@
 
 namespace belay::mcp::client {
 
-HttpExchange::HttpExchange(QNetworkReply* reply, QObject* parent) : QObject(parent), m_reply(reply)
+HttpExchange::HttpExchange(Sender send, QObject* parent) : QObject(parent), m_send(std::move(send))
 {
-    connect(reply, &QNetworkReply::requestSent, this, [this] { m_sent = true; });
-    connect(reply, &QNetworkReply::metaDataChanged, this, [this] {
-        if (isStream())
-            emit streamBegan();
-    });
-    connect(reply, &QNetworkReply::readyRead, this, &HttpExchange::read);
-    connect(reply, &QNetworkReply::finished, this, &HttpExchange::read);
+    start();
 }
 
 HttpExchange::~HttpExchange()
@@ -24,6 +18,26 @@ HttpExchange::~HttpExchange()
         m_reply->abort();
         delete m_reply;
     }
+}
+
+void HttpExchange::start()
+{
+    --m_triesLeft;
+    m_reply = m_send();
+    connect(m_reply, &QNetworkReply::requestSent, this, [this] { m_sent = true; });
+    connect(m_reply, &QNetworkReply::metaDataChanged, this, [this] {
+        if (isStream())
+            emit streamBegan();
+    });
+    connect(m_reply, &QNetworkReply::readyRead, this, &HttpExchange::read);
+    connect(m_reply, &QNetworkReply::finished, this, [this] {
+        // When a server ends a response by hanging up, Qt 6.11 can blame that on the next request, before sending it.
+        if (wasSent() || m_reply->error() != QNetworkReply::RemoteHostClosedError || m_triesLeft == 0)
+            return read();
+        m_reply->disconnect(this);
+        m_reply->deleteLater();
+        start();
+    });
 }
 
 void HttpExchange::discard()

@@ -5,6 +5,8 @@
 
 #include <QPointer>
 
+#include <functional>
+
 class QNetworkReply;
 
 namespace belay::mcp::client {
@@ -15,8 +17,10 @@ class HttpExchange : public QObject
     Q_OBJECT
 
 public:
-    /// Takes over the reply.
-    HttpExchange(QNetworkReply* reply, QObject* parent);
+    using Sender = std::function<QNetworkReply*()>;
+
+    /// Calls `send` and takes over its reply. It calls it again only if the request did not go out.
+    HttpExchange(Sender send, QObject* parent);
     ~HttpExchange() override;
 
     /// Hangs up, falls silent, and deletes itself.
@@ -39,10 +43,13 @@ signals:
     void finished();
 
 private:
+    void start();
     void read();
     void deliver(const QByteArray& text);
     [[nodiscard]] Error refusal() const;
 
+    Sender m_send;
+    int m_triesLeft = 3;
     QPointer<QNetworkReply> m_reply;
     SseParser m_events{maxMessageBytes};
     QByteArray m_document;

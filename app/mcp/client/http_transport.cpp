@@ -56,7 +56,9 @@ HttpExchange* HttpTransport::post(const RpcMessage& message, Headers headers)
         headers[header::method] = encodeHeaderValue(message.method);
     if (isModern() && message.method == "tools/call")
         headers[header::name] = encodeHeaderValue(stringIn(member(message.params, "name")));
-    return follow(m_network.post(requestWith(headers), toBytes(message.toJson())));
+    return follow([this, request = requestWith(headers), body = toBytes(message.toJson())] {
+        return m_network.post(request, body);
+    });
 }
 
 HttpExchange* HttpTransport::get(const Bookmark& bookmark)
@@ -64,12 +66,12 @@ HttpExchange* HttpTransport::get(const Bookmark& bookmark)
     Headers headers{{"accept", "text/event-stream"}};
     if (!bookmark.eventId.isEmpty())
         headers["last-event-id"] = bookmark.eventId;
-    return follow(m_network.get(requestWith(headers)));
+    return follow([this, request = requestWith(headers)] { return m_network.get(request); });
 }
 
-HttpExchange* HttpTransport::follow(QNetworkReply* reply)
+HttpExchange* HttpTransport::follow(HttpExchange::Sender send)
 {
-    auto* exchange = new HttpExchange(reply, this);
+    auto* exchange = new HttpExchange(std::move(send), this);
     connect(exchange, &HttpExchange::received, this, [this, exchange](const RpcMessage& message) {
         // Only `initialize` is sent without a revision.
         if (m_revision.isEmpty())
@@ -167,7 +169,8 @@ void HttpTransport::close()
 {
     const auto end = [this] { emit ended({ErrorCode::Unavailable, "The connection was closed."}); };
     if (!m_session.isEmpty())
-        connect(follow(m_network.deleteResource(requestWith({}))), &HttpExchange::finished, this, end);
+        connect(follow([this] { return m_network.deleteResource(requestWith({})); }), &HttpExchange::finished, this,
+                end);
     QTimer::singleShot(m_session.isEmpty() ? Milliseconds(0) : m_spec.stopGrace, this, end);
 }
 

@@ -34,7 +34,7 @@ private:
     [[nodiscard]] QNetworkRequest requestWith(const Headers& headers) const;
     HttpExchange* post(const RpcMessage& message, Headers headers);
     HttpExchange* get(const Bookmark& bookmark);
-    HttpExchange* follow(QNetworkReply* reply);
+    HttpExchange* follow(HttpExchange::Sender send);
     void await(qint64 id, HttpExchange* exchange, std::optional<Bookmark> resumed);
     void fail(qint64 id, const HttpExchange& exchange, bool wasResumed);
     void listen(const Bookmark& bookmark, bool hasListened);
