@@ -98,10 +98,14 @@ Result<Proposal> undoCard(const LiveConfiguration& configuration, const Action& 
 
 Execution executionOf(const ShellResult& result, Milliseconds limit)
 {
-    if (result.ending == ShellResult::Ending::Cancelled)
-        return execution::Unavailable{"The command was broken off.", true};
-    if (result.ending == ShellResult::Ending::TimedOut)
-        return execution::Unavailable{"The command was ended at its limit of " + secondsOf(limit) + '.', true};
+    if (result.ending != ShellResult::Ending::Exited) {
+        QString reason = result.ending == ShellResult::Ending::Cancelled
+            ? QString("The command was broken off.")
+            : "The command was ended at its limit of " + secondsOf(limit) + '.';
+        if (!result.strayContainer.isEmpty())
+            reason += QString(" The container %1 may still be running.").arg(result.strayContainer);
+        return execution::Unavailable{reason, true, result.output};
+    }
     const bool failed = result.exit.status != 0;
     return execution::Answered{"The command " + result.exit.text() + ".\n" + result.output, "it " + result.exit.text(),
                                failed};

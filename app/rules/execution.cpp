@@ -104,7 +104,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
     if (record.mayHaveWritten && record.harmless)
         return conclude(draft, record, execution::Failed{unavailable.reason});
     if (record.mayHaveWritten && action.guarantee == Guarantee::AtMostOnce)
-        return markUnknown(draft, record, unavailable.reason);
+        return markUnknown(draft, record, unavailable.reason, unavailable.output);
     if (!record.mayHaveWritten) {
         if (isUnwanted(draft.records(), record))
             return withdraw(draft, record, record.cancelled ? "It was called off before it began." : agentStoppedNote);

@@ -15,15 +15,18 @@ void close(ActionRecord& record, ActionStatus status, const QString& note)
     record.retryAt.reset();
 }
 
-void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& written)
+void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& written, const QString& output)
 {
     if (record.agentId.isEmpty())
         return;
     Agent& agent = draft.edit(record.agentId);
     const QString callId = callAwaiting(agent, record.action.id).call.id;
     const Action& action = record.action;
+    Json report = reportForModel(record, written);
+    if (!output.isEmpty())
+        report["output"] = output;
     // To `propose_action` any decision is an answer. Another tool that did not run has failed.
-    answerCall(draft, agent, callId, toText(reportForModel(record, written)), nameOf(action.status)).isError =
+    answerCall(draft, agent, callId, toText(report), nameOf(action.status)).isError =
         action.kind != ActionKind::Rows && action.status != ActionStatus::Executed;
 }
 
@@ -41,7 +44,7 @@ void expire(Draft& draft, ActionRecord& record, const QString& note)
     tellAgent(draft, record);
 }
 
-void markUnknown(Draft& draft, ActionRecord& record, const QString& cause)
+void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const QString& output)
 {
     const bool isRows = record.action.kind == ActionKind::Rows;
     close(record, ActionStatus::Unknown,
@@ -53,7 +56,7 @@ void markUnknown(Draft& draft, ActionRecord& record, const QString& cause)
     draft.records().doubts[{record.effect, record.action.id}] = true;
     spendRows(draft, record.action, record.action.changeCount);
     draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
-    tellAgent(draft, record);
+    tellAgent(draft, record, {}, output);
 }
 
 void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered& answered)

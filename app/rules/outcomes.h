@@ -11,13 +11,13 @@ constexpr auto agentStoppedNote = "The agent that proposed it was stopped.";
 void close(ActionRecord& record, ActionStatus status, const QString& note);
 
 /// Answers the call that proposed the action, if an agent did.
-void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& written = {});
+void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& written = {}, const QString& output = {});
 
 /// Each closes the action, logs that and tells the agent.
 void withdraw(Draft& draft, ActionRecord& record, const QString& note);
 void expire(Draft& draft, ActionRecord& record, const QString& note);
 
-void markUnknown(Draft& draft, ActionRecord& record, const QString& cause);
+void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const QString& output = {});
 void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered& answered);
 
 /// Ends an open action as far as that is still possible: it is withdrawn if it has not begun, and otherwise a call is

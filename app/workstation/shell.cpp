@@ -138,7 +138,7 @@ Result<ShellResult> runShell(const QString& command, const Folder& folder, const
     if (result && result->ending != ShellResult::Ending::Exited) {
         spec.arguments = QStringList{"rm", "--force", name};
         if (const auto removed = runToEnd(spec, std::chrono::seconds(15), {}); !removed || removed->exit.status != 0)
-            result->output += QString("\n[The container %1 may still be running.]").arg(name);
+            result->strayContainer = name;
     }
     return result;
 }

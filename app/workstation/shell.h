@@ -14,7 +14,8 @@ struct ShellResult
 
     Ending ending = Ending::Exited;
     ProcessExit exit;
-    QString output; ///< Both streams in the order of writing: at most the first 16 KiB and the last 48 KiB.
+    QString output;         ///< Both streams in the order of writing: at most the first 16 KiB and the last 48 KiB.
+    QString strayContainer; ///< Its name, if the command was cut short and its container could not be removed.
 };
 
 /// The path of `docker`, or else of `podman`.

@@ -78,6 +78,7 @@ struct Unavailable
 {
     QString reason;
     bool mayHaveWritten = false; ///< It broke off during the commit, or after the call was sent.
+    QString output;              ///< What a command printed until then. For the transcript, not the audit.
 };
 
 } // namespace execution

@@ -249,9 +249,12 @@ private slots:
     void aCommandPastItsDeadlineIsUnknown()
     {
         define({{"shell_seconds", 1}});
-        const Action card = cardFor("run_shell", {{"command", "sleep 300"}});
-        VERIFY_CONTAINS(rig->approve(card.id).note, "limit of 1 s");
+        const Action card = cardFor("run_shell", {{"command", "echo step $((1 + 2)); sleep 300"}});
+        const QString note = rig->approve(card.id).note;
+        VERIFY_CONTAINS(note, "limit of 1 s");
+        QVERIFY(!note.contains("step 3"));
         VERIFY_CONTAINS(toldAbout(card), "unknown");
+        VERIFY_CONTAINS(toldAbout(card), "step 3");
         VERIFY_CONTAINS(cardFor("run_shell", card.params).remarks.at(0), "Possible duplicate");
     }
 };

@@ -143,9 +143,21 @@ private slots:
         });
         QVERIFY(waitUntil([&] { return QFile::exists(desk.path("started")); }));
         stop.request_stop();
-        VERIFY_OK(running.get());
+        QCOMPARE(must(running.get()).strayContainer, QString());
         const QByteArray name = desk.read("run.txt").split('\n').at(2).split('=').at(1);
         QCOMPARE(desk.read("rm.txt"), "rm\n--force\n" + name + '\n');
+    }
+
+    void aContainerThatCannotBeRemovedIsNamed()
+    {
+        const Desk desk;
+        desk.writeScript("bin/docker", "[ \"$1\" = run ] && exec /bin/sleep 300\nprintf %s \"$3\" > name.txt\nexit 1");
+        WorkstationSettings settings{.containerImage = "alpine"};
+        settings.shellTime = 50ms;
+        const ShellResult result =
+            must(runShell("true", desk.folder(), settings, environmentWithKey(desk.path("bin")), {}));
+        QVERIFY(result.strayContainer.startsWith("belay-"));
+        QCOMPARE(result.strayContainer.toUtf8(), desk.read("name.txt"));
     }
 
     void clangdJudgesTheNewText()
