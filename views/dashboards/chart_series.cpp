@@ -31,7 +31,8 @@ QAbstractSeries* barsOf(const ChartData& data, const ChartFrame& frame)
         // Qt Charts stacks sideways bars from the bottom up, and people read from the top down.
         if (frame.isSideways())
             std::ranges::reverse(values);
-        auto* set = new QBarSet(QString());
+        // Unlike `append`, `insert` does not adopt the set.
+        auto* set = new QBarSet(QString(), bars);
         set->append(values);
         set->setBrush(seriesColor(index));
         set->setPen(Qt::NoPen);
