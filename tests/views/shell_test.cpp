@@ -127,8 +127,7 @@ private slots:
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         const Theme before = currentTheme();
         window.key(Qt::CTRL | Qt::Key_K);
-        // Qt 6.11 drops the ellipsis from an action's tooltip, and Qt 6.4 keeps it.
-        QVERIFY(window.rows("commands").indexOf(QRegularExpression("Reject…?")) >= 0);
+        QVERIFY(window.rows("commands").contains("Reject…"));
         QVERIFY(!window.rows("commands").contains("Approve"));
         window.fill("commandSearch", "DARK switch");
         window.key(Qt::Key_Return);

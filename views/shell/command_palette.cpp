@@ -14,6 +14,13 @@ namespace {
 constexpr int commandRole = Qt::UserRole;
 constexpr int keyRole = Qt::UserRole + 1;
 
+/// A button's word leans on its place. Its tooltip, where it has one, stands alone.
+QString paletteNameOf(const QAction& command)
+{
+    // Without one Qt gives the text instead, but Qt 6.11 drops its ellipsis.
+    return command.text() == command.toolTip() + "…" ? command.text() : command.toolTip();
+}
+
 class CommandDelegate : public QStyledItemDelegate
 {
 public:
@@ -67,8 +74,7 @@ void CommandPalette::filter(const QString& text)
     m_list->clear();
     for (std::size_t number = 0; number < m_commands.size(); ++number) {
         const QAction* command = m_commands[number];
-        // A button's word leans on its place. Its tooltip, where it has one, stands alone.
-        const QString name = command ? command->toolTip() : QString();
+        const QString name = command ? paletteNameOf(*command) : QString();
         const auto holds = [&name](const QString& word) { return name.contains(word, Qt::CaseInsensitive); };
         if (!command || !std::ranges::all_of(words, holds))
             continue;
