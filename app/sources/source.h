@@ -4,7 +4,9 @@
 #include "models/domain/ontology.h"
 #include "models/domain/proposal.h"
 
+#include <map>
 #include <memory>
+#include <stop_token>
 
 namespace belay {
 
@@ -19,9 +21,13 @@ struct SourceConfig
     QString url; ///< With variables expanded and a file's path made absolute: "sqlite:/data/shop.db".
     bool edits = false;
     bool receipts = true;
-    QStringList hide; ///< Each "Table.Column".
-    QString readUrl;  ///< PostgreSQL only: the role for the queries that agents write.
-    QString token;    ///< For a service.
+    QStringList hide;                    ///< Each "Table.Column".
+    QString readUrl;                     ///< PostgreSQL only: the role for the queries that agents write.
+    QString token;                       ///< For a service.
+    QStringList show;                    ///< Each "Table.Column" that looks like a secret, but that models may see.
+    QStringList ignore;                  ///< Each "Table.Column" in which others' changes make no card stale.
+    QStringList previewMayCall;          ///< Functions that act outside the transaction, and may do so in a preview.
+    std::map<QString, QString> settings; ///< Set for each transaction, as row-level security may need.
 };
 
 /// Whether agents get `edit_rows`. On PostgreSQL only the server's grants can keep their SQL from a hidden column,
@@ -36,6 +42,7 @@ struct Read
     int maxRows = maxRowsForModel; ///< 0 asks only for the columns, so the statement need not run.
     bool composed = false;         ///< Belay wrote it, from nothing but names in the ontology.
     Json objects;                  ///< The same question as a service takes it, if it is a query of objects.
+    std::stop_token stop;          ///< Ends it early, with the error `Conflict`.
 };
 
 struct Rows
@@ -43,6 +50,7 @@ struct Rows
     QStringList columns;
     std::vector<Json> rows; ///< Each a list of cells.
     bool cut = false;       ///< There were more than `maxRows`, or more than `maxResultBytes`.
+    QStringList filtered;   ///< The tables that it read, of which row-level security shows only a part.
 };
 
 struct Check
@@ -62,7 +70,16 @@ struct Plan
     /// If there are any, the plan is to put back these rows, as an earlier execution wrote them, and it has no checks
     /// or effects. It fails with `Conflict`, naming the row, if later work would be lost.
     RowChanges undoes;
-    QString offered; ///< Instead of SQL, the name of a service's own action, whose parameters are `values`.
+    QString offered;      ///< Instead of SQL, the name of a service's own action, whose parameters are `values`.
+    QStringList ignore;   ///< As SourceConfig::ignore, for this plan alone.
+    std::stop_token stop; ///< Ends a preview early, with the error `Conflict`. An execution goes on.
+};
+
+/// A line of a source's receipts.
+struct Receipt
+{
+    ActionId id;
+    Timestamp executedAt;
 };
 
 /// A user's database. Every call blocks, for no longer than the query time limit allows, so it belongs on a
@@ -93,6 +110,9 @@ public:
 
     /// What this action wrote, if its receipt shows that it ran. Writes nothing.
     virtual Result<std::optional<RowChanges>> receipt(const ActionId& id) = 0;
+
+    /// The actions of any workspace that ran at or after this time, by the database's clock, oldest first.
+    virtual Result<std::vector<Receipt>> receiptsSince(Timestamp /*time*/) { return std::vector<Receipt>(); }
 
     /// For an operator, never a model: the rights that Belay has and does not need, and those that it lacks.
     virtual Result<QStringList> advice(bool /*hasActions*/) { return QStringList(); }

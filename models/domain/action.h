@@ -93,7 +93,11 @@ struct Action
     Guarantee guarantee = Guarantee::ExactlyOnce;
     ActionId replaces;
     ActionId undoes;
-    bool reversible = false; ///< Once it is executed, Belay can write its changes back.
+    bool reversible = false;     ///< Once it is executed, Belay can write its changes back.
+    QString whyIrreversible;     ///< For a change of rows that is not `reversible`.
+    QStringList changedByOthers; ///< See execution::Stale. It is about the card that this one `replaces`.
+    QString requestedBy;         ///< The person or token whose request led to it.
+    QStringList editedBy;        ///< Who changed it since it was first proposed, in order.
     Timestamp createdAt;
     Timestamp expiresAt;
 
@@ -104,6 +108,7 @@ struct Action
     bool held = false;
     bool awaitsToken = false; ///< Approved, and runs when `ExecuteAction` shows its token.
     bool handedOver = false;  ///< Approved, and its coding agent may now run it.
+    QStringList ignored;      ///< Each "table.column" in which others' changes do not make this card stale.
     ActionId replacedBy;
     ActionId undoneBy; ///< Set once that undo has been executed.
 
@@ -141,6 +146,11 @@ struct Action
         field("replaced_by", self.replacedBy);
         field("undoes", self.undoes);
         field("reversible", self.reversible);
+        field("why_irreversible", self.whyIrreversible);
+        field("changed_by_others", self.changedByOthers);
+        field("ignored", self.ignored);
+        field("requested_by", self.requestedBy);
+        field("edited_by", self.editedBy);
         field("undone_by", self.undoneBy);
     }
 };

@@ -11,6 +11,7 @@ struct Preview
 {
     std::vector<CheckResult> checks;
     RowChanges changes;
+    QString whyIrreversible; ///< Why an undo of this change would be refused. Empty if it would not.
 };
 
 /// A previewed action, ready to be put to an operator.
@@ -65,6 +66,8 @@ struct Stale
 {
     QString reason;
     std::optional<Preview> fresh; ///< If the checks still hold and there is still something to change.
+    /// Each "table.column" that others have changed and the action does not write, if nothing else differs.
+    QStringList changedByOthers;
 };
 
 /// Nothing was written, and trying again would not help.

@@ -27,6 +27,9 @@ struct RowChange
     QStringList generated; ///< Columns that are "set when run": their values in a preview are only examples.
     QStringList hidden;    ///< Columns that models and the agent role must not see.
     bool indirect = false; ///< Made by a trigger or a foreign key, not by the statement itself.
+    QStringList relative;  ///< Numbers that a trigger moves: what is approved is how far, not from where.
+    /// For each of `generated` that is a foreign key to a row that the same action makes, that row's table.
+    Json refersToNew = Json::object();
 
     static void fields(auto& self, auto field)
     {
@@ -39,6 +42,8 @@ struct RowChange
         field("generated", self.generated);
         field("hidden", self.hidden);
         field("indirect", self.indirect);
+        field("relative", self.relative);
+        field("refers_to_new", self.refersToNew);
     }
 };
 
