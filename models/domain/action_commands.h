@@ -31,6 +31,14 @@ constexpr auto enumNames(Allowance /*tag*/)
     return std::array{"session", "always"};
 }
 
+/// How long others' changes to a card's `changedByOthers` do not count: for that card, or for its source from now on.
+enum class Ignoring { Card, Always };
+
+constexpr auto enumNames(Ignoring /*tag*/)
+{
+    return std::array{"card", "always"};
+}
+
 /// Replies once the approval is stored; the outcome follows in an update. For an action that is held because
 /// its source was unavailable, it means "try again now".
 struct ApproveAction
@@ -43,12 +51,14 @@ struct ApproveAction
     std::optional<Allowance> allow; ///< Also makes a rule. `Always` needs an admin.
     /// The digest of a secret that the caller made. With it, nothing runs until `ExecuteAction` shows that secret.
     QString tokenDigest;
+    std::optional<Ignoring> ignore; ///< `Always` needs an admin, and changes `belay.json`.
 
     static void fields(auto& self, auto field)
     {
         field("id", self.id);
         field("allow", self.allow);
         field("token_digest", self.tokenDigest);
+        field("ignore", self.ignore);
     }
 };
 

@@ -57,6 +57,8 @@ enum class EventType {
     RuleAdded,
     RuleRevoked,
     CallDenied,
+    PreviewDropped,
+    ColumnsIgnored,
     ActionUndone,
 };
 
@@ -73,7 +75,7 @@ constexpr auto enumNames(EventType /*tag*/)
         "milestone_posted",  "note_sent",         "question_asked",   "question_answered",   "budget_set",
         "suspect_marked",    "drill_evaluated",   "drill_revealed",   "agent_saved",         "agent_deleted",
         "memory_cleared",    "session_deleted",   "rule_added",       "rule_revoked",        "call_denied",
-        "action_undone"};
+        "preview_dropped",   "columns_ignored",   "action_undone"};
 }
 
 /// In rising order of urgency.

@@ -12,7 +12,13 @@ struct Limits
     Milliseconds proposalLifetime = std::chrono::hours(24);
     int modelCalls = 50; ///< For one agent and one request.
     int subagentDepth = 4;
+    /// For one request with all of its agents. Without one, the default holds unless the session's budget has its own.
+    std::optional<int> requestCalls;
+    std::optional<qint64> requestTokens;
 };
+
+constexpr int defaultRequestCalls = 500;
+constexpr qint64 defaultRequestTokens = 5'000'000;
 
 constexpr qsizetype kibibyte = 1024;
 constexpr qsizetype mebibyte = 1024 * kibibyte;

@@ -2,6 +2,7 @@
 
 #include "models/domain/ids.h"
 #include "models/domain/json.h"
+#include "models/domain/review.h"
 #include "models/domain/timestamp.h"
 
 #include <QStringList>
@@ -24,11 +25,14 @@ struct EffectLimit
     int maxRows = 0;
     /// "Table.Column" lets rows be updated in that column, and "Table.*" also inserted and deleted.
     QStringList columns;
+    /// Instead of `columns`, what an approved card changed. No table may get more rows of any kind, or other columns.
+    std::vector<TableTally> like;
 
     static void fields(auto& self, auto field)
     {
         field("max_rows", self.maxRows);
         field("columns", self.columns);
+        field("like", self.like);
     }
 };
 
@@ -38,9 +42,10 @@ struct Rule
     QString name;
     QString tool;                    ///< A pattern, for a tool's name or an action's.
     QString agent;                   ///< A pattern; empty for all.
-    Json arguments = Json::object(); ///< Maps paths such as "params.depot" to patterns or values.
+    Json arguments = Json::object(); ///< Maps paths such as "params.depot" to values, patterns or ranges.
     Verdict decision = Verdict::Ask;
     std::optional<EffectLimit> effect;
+    std::optional<int> maxPerHour; ///< The calls that it allows in any hour. Those beyond are cards.
     std::optional<Timestamp> expiresAt;
     SessionId sessionId; ///< It holds only there.
     QString createdBy;   ///< Empty for a rule in `belay.json`.
@@ -53,14 +58,25 @@ struct Rule
         field("arguments", self.arguments);
         field("decision", self.decision);
         field("effect", self.effect);
+        field("max_per_hour", self.maxPerHour);
         field("expires_at", self.expiresAt);
         field("session_id", self.sessionId);
         field("created_by", self.createdBy);
     }
 };
 
-/// The error names the member at fault.
+/// For changes of rows under a rule that has no `maxPerHour`.
+constexpr int defaultChangesPerHour = 20;
+
+/// Its form alone. The error names the member at fault.
 Result<> checkRule(const Rule& rule);
+
+/// Whether it would allow SQL by a pattern, in which a star can stand for `1 OR true`.
+bool allowsSqlByPattern(const Rule& rule);
+
+/// Whether a matcher is an object of numbers under "min", "max", "above" or "below".
+bool isRange(const Json& matcher);
+bool isInRange(const Json& range, const Json& number);
 
 /// Such as `allow run_shell for ops with command "git status"`.
 QString describeRule(const Rule& rule);

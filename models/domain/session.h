@@ -39,6 +39,8 @@ struct Session
     QString answer;              ///< The start of the last final answer; the transcript holds all of it.
     Usage usage;                 ///< Of its whole tree.
     qint64 changedRows = 0;      ///< By its actions that were executed, or may have been.
+    int turnsBeforeRequest = 0;  ///< With the next, where the limits of a request count from.
+    qint64 tokensBeforeRequest = 0;
     Budget budget;
     bool overBudget = false;              ///< It is paused for that reason, and raising the budget resumes it.
     bool working = false;                 ///< It will change without anyone's help: a step is due or under way.
@@ -70,6 +72,8 @@ struct Session
         field("pending_actions", self.pendingActions);
         field("members", self.members);
         field("changed_rows", self.changedRows);
+        field("turns_before_request", self.turnsBeforeRequest);
+        field("tokens_before_request", self.tokensBeforeRequest);
         field("budget", self.budget);
         field("over_budget", self.overBudget);
         field("questions", self.questions);
