@@ -46,6 +46,7 @@ struct Context
     std::function<qint64()> nextNumber; ///< One count for sessions, agents, actions, messages and memories.
     /// The work that this input names was left by an earlier engine, and this one has not taken it up.
     bool dormant = false;
+    QString tag; ///< Ends each action's id, so that this workspace can tell its receipts from those of others.
 };
 
 } // namespace belay

@@ -37,11 +37,13 @@ struct Queued
 {
     qint64 seq = 0;
     Origin origin = Origin::Operator;
+    QString author;
 
     static void fields(auto& self, auto field)
     {
         field("seq", self.seq);
         field("origin", self.origin);
+        field("author", self.author);
     }
 };
 
@@ -117,6 +119,11 @@ struct Agent
     std::optional<Presence> presence;
     std::vector<Claim> claims;
 
+    QString requestedBy; ///< The last person whose message it, or else its parent, has been given.
+    /// A restored store took it back in time, so it may do again what it has done. No rule approves for it until
+    /// this request is over.
+    bool rewound = false;
+
     [[nodiscard]] bool isGuest() const { return presence.has_value(); }
     [[nodiscard]] bool isBusy() const { return thinking || !calls.empty() || (owesReply && !endedAt); }
 
@@ -149,6 +156,8 @@ struct Agent
         field("sabotaged_turns", self.sabotagedTurns);
         field("presence", self.presence);
         field("claims", self.claims);
+        field("requested_by", self.requestedBy);
+        field("rewound", self.rewound);
     }
 };
 
@@ -185,6 +194,23 @@ struct Party
     }
 };
 
+/// How an action is known when it comes again, and what its card has been told of that.
+struct Likeness
+{
+    QString request; ///< A digest of what was asked for. Empty if doing it twice is no mistake.
+    QString rows;    ///< A digest of what it does to rows, however that is spelt. Empty if it changes none.
+    bool flaggedOpen = false;
+    bool flaggedRun = false;
+
+    static void fields(auto& self, auto field)
+    {
+        field("request", self.request);
+        field("rows", self.rows);
+        field("flagged_open", self.flaggedOpen);
+        field("flagged_run", self.flaggedRun);
+    }
+};
+
 struct ActionRecord
 {
     Action action;
@@ -200,6 +226,12 @@ struct ActionRecord
     bool cancelled = false; ///< Its execution is to be broken off.
     qint64 resultSeq = 0;   ///< The message that holds what its tool answered.
     std::vector<TableTally> tally;
+    QStringList edits; ///< What each of its editors changed, in words.
+    Likeness likeness;
+    std::optional<Timestamp> ranAt; ///< When Belay learned that it was executed.
+    bool recovered = false;         ///< It ran after the moment to which the store was taken back.
+    bool needsPerson = false;       ///< It may repeat what a restored store has forgotten, so no rule approves it.
+    QString reasonSalt;             ///< Erased with the reason, so that the audit's digest of that confirms no guess.
 
     static void fields(auto& self, auto field)
     {
@@ -216,6 +248,12 @@ struct ActionRecord
         field("cancelled", self.cancelled);
         field("result_seq", self.resultSeq);
         field("tally", self.tally);
+        field("edits", self.edits);
+        field("likeness", self.likeness);
+        field("ran_at", self.ranAt);
+        field("recovered", self.recovered);
+        field("needs_person", self.needsPerson);
+        field("reason_salt", self.reasonSalt);
     }
 };
 

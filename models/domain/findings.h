@@ -44,6 +44,8 @@ struct RowWrite
     QString source;
     SessionId sessionId;
     QString proposedBy;
+    QString requestedBy;
+    QStringList editedBy;
     QString approvedBy;
     RowChange change;
 
@@ -56,6 +58,8 @@ struct RowWrite
         field("source", self.source);
         field("session_id", self.sessionId);
         field("proposed_by", self.proposedBy);
+        field("requested_by", self.requestedBy);
+        field("edited_by", self.editedBy);
         field("approved_by", self.approvedBy);
         field("change", self.change);
     }
