@@ -60,7 +60,6 @@ enum class EventType {
     PreviewDropped,
     ColumnsIgnored,
     ActionUndone,
-    ActionReopened,
     StoreRestored,
 };
 
@@ -77,7 +76,7 @@ constexpr auto enumNames(EventType /*tag*/)
         "milestone_posted",  "note_sent",         "question_asked",   "question_answered",   "budget_set",
         "suspect_marked",    "drill_evaluated",   "drill_revealed",   "agent_saved",         "agent_deleted",
         "memory_cleared",    "session_deleted",   "rule_added",       "rule_revoked",        "call_denied",
-        "preview_dropped",   "columns_ignored",   "action_undone",    "action_reopened",     "store_restored"};
+        "preview_dropped",   "columns_ignored",   "action_undone",    "store_restored"};
 }
 
 /// In rising order of urgency.
