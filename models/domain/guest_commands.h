@@ -20,6 +20,20 @@ struct CallTicket
     }
 };
 
+/// What a coding agent's hook has found out about a call. A rule that denies it holds in every case.
+enum class Handling {
+    Usual,     ///< A card, unless a rule allows it.
+    Harmless,  ///< It acts only inside the agent, so it is a card only if a rule asks.
+    Forwarded, ///< It comes again through Belay's own MCP server, and is judged then.
+    ByPerson,  ///< A card, whatever the rules allow.
+    Refused,   ///< Denied for the reason in its remarks, whatever the rules allow.
+};
+
+constexpr auto enumNames(Handling /*tag*/)
+{
+    return std::array{"usual", "harmless", "forwarded", "by_person", "refused"};
+}
+
 /// Opens a call, which `GuestCall` follows. An MCP client that repeats a call whose result it has not collected gets
 /// the same ticket.
 struct CallTool
@@ -37,6 +51,8 @@ struct CallTool
     QString summary;                      ///< A line for the inbox.
     RowChanges changes;                   ///< The files that it says it will write, as for `ActionKind::File`.
     std::optional<Milliseconds> patience; ///< The card expires after this, in case the asker dies waiting.
+    Handling handling = Handling::Usual;
+    QStringList remarks;
 
     static void fields(auto& self, auto field)
     {
@@ -47,6 +63,8 @@ struct CallTool
         field("summary", self.summary);
         field("changes", self.changes);
         field("patience_ms", self.patience);
+        field("handling", self.handling);
+        field("remarks", self.remarks);
     }
 };
 
@@ -93,6 +111,7 @@ struct ReportCall
     QString callKey;
     bool ok = false;
     QString output; ///< For the transcript.
+    QString note;   ///< For its card and the audit, where "it ran" is not the whole truth. It holds no data.
 
     static void fields(auto& self, auto field)
     {
@@ -100,6 +119,7 @@ struct ReportCall
         field("call_key", self.callKey);
         field("ok", self.ok);
         field("output", self.output);
+        field("note", self.note);
     }
 };
 
@@ -114,12 +134,16 @@ struct VisitGuest
     GuestName guest;
     Presence presence = Presence::Idle;
     bool prompted = false; ///< Its user has spoken, and may be asking for just what was rejected.
+    std::vector<ReportCall> reports;
+    bool endsTurn = false; ///< Nothing more will be heard of the calls that are still open after `reports`.
 
     static void fields(auto& self, auto field)
     {
         field("guest", self.guest);
         field("presence", self.presence);
         field("prompted", self.prompted);
+        field("reports", self.reports);
+        field("ends_turn", self.endsTurn);
     }
 };
 

@@ -151,6 +151,7 @@ struct ToolOutput
 {
     QString text; ///< For the model.
     QString summary;
+    QStringList files; ///< The real paths of the files that it has read, for the rules to judge.
 };
 
 } // namespace belay

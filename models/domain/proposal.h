@@ -29,7 +29,8 @@ struct Proposal
     QStringList remarks;
     /// It only reads, by a trusted server's word: it needs no person unless a rule asks, and is never `unknown`.
     bool harmless = false;
-    bool reversible = false; ///< See Action::reversible.
+    bool reversible = false;  ///< See Action::reversible.
+    bool needsPerson = false; ///< No rule may allow it.
 };
 
 /// The card of an undo, still without its definition, guarantee and preview.
