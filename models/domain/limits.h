@@ -12,6 +12,7 @@ struct Limits
     Milliseconds proposalLifetime = std::chrono::hours(24);
     int modelCalls = 50; ///< For one agent and one request.
     int subagentDepth = 4;
+    Milliseconds lockTime = std::chrono::seconds(2); ///< For which a preview may keep a whole database locked.
     /// For one request with all of its agents. Without one, the default holds unless the session's budget has its own.
     std::optional<int> requestCalls;
     std::optional<qint64> requestTokens;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/json.h"
+#include "models/domain/timestamp.h"
 
 #include <QStringList>
 
@@ -30,6 +31,9 @@ struct RowChange
     QStringList relative;  ///< Numbers that a trigger moves: what is approved is how far, not from where.
     /// For each of `generated` that is a foreign key to a row that the same action makes, that row's table.
     Json refersToNew = Json::object();
+    /// For each of `generated` of which only parts vary, such as a time in a document, the numbers of those parts.
+    Json varyingParts = Json::object();
+    std::optional<Timestamp> capturedAt; ///< By the database's clock.
 
     static void fields(auto& self, auto field)
     {
@@ -44,6 +48,8 @@ struct RowChange
         field("indirect", self.indirect);
         field("relative", self.relative);
         field("refers_to_new", self.refersToNew);
+        field("varying_parts", self.varyingParts);
+        field("captured_at", self.capturedAt);
     }
 };
 

@@ -157,8 +157,8 @@ private slots:
         // As after a kill between the database's commit and Belay's own.
         const auto restarted = must(openSource(shop.config, {}));
         const Execution again = restarted->execute({"a"}, transfer(5), preview.changes);
-        QCOMPARE(encode(std::get<execution::Written>(again).changes), encode(preview.changes));
-        QCOMPARE(encode(must(restarted->receipt({"a"}))), encode(preview.changes));
+        QCOMPARE(contentDigest(std::get<execution::Written>(again).changes), contentDigest(preview.changes));
+        QCOMPARE(contentDigest(must(restarted->receipt({"a"})).value()), contentDigest(preview.changes));
         QCOMPARE(units(shop), "[[5],[5],[0]]");
         QVERIFY(!must(shop.source->receipt({"b"})));
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <poll.h>
+#include <thread>
 
 namespace belay::postgres {
 namespace {
@@ -62,8 +63,8 @@ Json arrayOf(const Json& items)
     return ('{' + elements.join(',') + '}').toStdString();
 }
 
-Connection::Connection(const QString& url, QDeadlineTimer deadline, Milliseconds timeLimit)
-    : m_deadline(deadline + grace), m_timeLimit(timeLimit), m_handle(startConnecting(url), PQfinish)
+Connection::Connection(const QString& url, const Deadline& deadline)
+    : m_deadline(deadline), m_patience(deadline.timer + grace), m_handle(startConnecting(url), PQfinish)
 {
     require(PQstatus(m_handle.get()) != CONNECTION_BAD);
     // libpq would print a trigger's notices, which may quote hidden values.
@@ -92,7 +93,7 @@ Connection::~Connection()
 
 void Connection::begin(const QString& mode)
 {
-    const qint64 left = std::max<qint64>(m_deadline.remainingTime() - grace.count(), 2);
+    const qint64 left = std::max<qint64>(m_deadline.timer.remainingTime(), 2);
     // The last time-out ends a transaction whose client has vanished.
     run(QString("BEGIN %1; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = ISO; "
                 "SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; "
@@ -157,7 +158,8 @@ QStringList Connection::collect(const RowTaker& take)
     while (const Reply reply = nextReply()) {
         const ExecStatusType status = PQresultStatus(reply.get());
         if (status == PGRES_FATAL_ERROR && !failure)
-            failure = failureIn(reply.get(), m_discretion, m_timeLimit);
+            failure =
+                m_isCancelled ? Failure{m_deadline.error()} : failureIn(reply.get(), m_discretion, m_deadline.limit);
         if (columns.isEmpty())
             columns = columnsOf(reply.get());
         if (status == PGRES_SINGLE_TUPLE && !giveRow(reply.get(), take))
@@ -174,20 +176,34 @@ Connection::Reply Connection::nextReply()
         const int unsent = PQflush(m_handle.get());
         require(unsent >= 0);
         if (!waitFor(unsent == 1 ? POLLIN | POLLOUT : POLLIN))
-            throw Failure{pastTimeLimit(m_timeLimit), connectionFailure};
+            throw Failure{m_deadline.error(), connectionFailure};
         require(PQconsumeInput(m_handle.get()) == 1);
     }
     return {PQgetResult(m_handle.get()), PQclear};
 }
 
-bool Connection::waitFor(int events) const
+bool Connection::waitFor(int events)
 {
+    constexpr int millisecondsBetweenLooks = 20;
     pollfd socket{PQsocket(m_handle.get()), static_cast<short>(events), 0};
-    while (!m_deadline.hasExpired()) {
-        if (poll(&socket, 1, static_cast<int>(m_deadline.remainingTime())) > 0)
+    while (!m_patience.hasExpired()) {
+        if (m_deadline.stop.stop_requested() && !std::exchange(m_isCancelled, true))
+            cancel();
+        if (poll(&socket, 1, millisecondsBetweenLooks) > 0)
             return true;
     }
     return false;
+}
+
+/// libpq sends the request over a new connection and waits for that without a limit, so it gets a thread.
+void Connection::cancel()
+{
+    m_patience.setRemainingTime(grace);
+    std::thread([request = PQgetCancel(m_handle.get())] {
+        std::array<char, 256> ignored{};
+        PQcancel(request, ignored.data(), ignored.size());
+        PQfreeCancel(request);
+    }).detach();
 }
 
 void Connection::require(bool holds) const

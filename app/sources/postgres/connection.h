@@ -2,8 +2,7 @@
 
 #include "app/sources/postgres/cells.h"
 #include "app/sources/postgres/errors.h"
-
-#include <QDeadlineTimer>
+#include "app/sources/relational/deadline.h"
 
 #include <functional>
 #include <memory>
@@ -30,8 +29,7 @@ struct Command
 class Connection
 {
 public:
-    /// `timeLimit` is what `deadline` started from.
-    Connection(const QString& url, QDeadlineTimer deadline, Milliseconds timeLimit);
+    Connection(const QString& url, const Deadline& deadline);
     /// Rolls back whatever was not committed.
     ~Connection();
     Q_DISABLE_COPY_MOVE(Connection)
@@ -63,11 +61,13 @@ private:
 
     QStringList collect(const RowTaker& take);
     Reply nextReply();
-    [[nodiscard]] bool waitFor(int events) const;
+    [[nodiscard]] bool waitFor(int events);
+    void cancel();
     void require(bool holds) const;
 
-    QDeadlineTimer m_deadline;
-    Milliseconds m_timeLimit;
+    Deadline m_deadline;
+    QDeadlineTimer m_patience; ///< How long to wait for the server.
+    bool m_isCancelled = false;
     Discretion m_discretion;
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_handle;
 };

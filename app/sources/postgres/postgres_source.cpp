@@ -64,22 +64,25 @@ public:
 
     Result<Rows> read(const Read& read) override
     {
-        return attempt<Rows>([&](Call& call) {
-            const Schema schema = begin(call, onlyReading);
-            const Author author = read.composed ? Author::Belay : Author::Agent;
-            Connection& reader = read.composed ? call.main : readerFor(call, schema);
-            reader.setDiscretion({schema.hiddenColumns()});
-            try {
-                return readRows(reader, guardedQuery(reader, schema, read.sql, read.values, author), read.maxRows);
-            } catch (const Failure& failure) {
-                if (failure.status != stateOf("42501") || m_config.hide.isEmpty())
-                    throw;
-                fail(ErrorCode::Refused,
-                     failure.error.message
-                         + " The table may have hidden columns. Name those that you need, from the ontology, instead "
-                           "of using * or a NATURAL join.");
-            }
-        });
+        return attempt<Rows>(
+            [&](Call& call) {
+                const Schema schema = begin(call, onlyReading);
+                const Author author = read.composed ? Author::Belay : Author::Agent;
+                Connection& reader = read.composed ? call.main : readerFor(call, schema);
+                reader.setDiscretion({schema.hiddenColumns()});
+                try {
+                    return readRows(reader, guardedQuery(reader, schema, read.sql, read.values, author), read.maxRows);
+                } catch (const Failure& failure) {
+                    if (failure.status != stateOf("42501") || m_config.hide.isEmpty())
+                        throw;
+                    fail(ErrorCode::Refused,
+                         failure.error.message
+                             + " The table may have hidden columns. Name those that you need, from the ontology, "
+                               "instead "
+                               "of using * or a NATURAL join.");
+                }
+            },
+            read.stop);
     }
 
     Result<> validate(const Plan& plan) override
@@ -92,12 +95,14 @@ public:
 
     Result<Preview> preview(const Plan& plan) override
     {
-        return attempt<Preview>([&](Call& call) {
-            Preview preview = run(call, begin(call, "ISOLATION LEVEL REPEATABLE READ"), plan);
-            if (preview.changes.empty())
-                fail(ErrorCode::Invalid, changesNothing);
-            return preview;
-        });
+        return attempt<Preview>(
+            [&](Call& call) {
+                Preview preview = run(call, begin(call, "ISOLATION LEVEL REPEATABLE READ"), plan);
+                if (preview.changes.empty())
+                    fail(ErrorCode::Invalid, changesNothing);
+                return preview;
+            },
+            plan.stop);
     }
 
     Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
@@ -115,6 +120,14 @@ public:
         return attempt<std::optional<RowChanges>>([&](Call& call) {
             call.main.begin(onlyReading);
             return findReceipt(call.main, id);
+        });
+    }
+
+    Result<std::vector<Receipt>> receiptsSince(Timestamp time) override
+    {
+        return attempt<std::vector<Receipt>>([&](Call& call) {
+            call.main.begin(onlyReading);
+            return listReceipts(call.main, time);
         });
     }
 
@@ -140,31 +153,31 @@ public:
 private:
     struct Call
     {
-        QDeadlineTimer deadline;
+        Deadline deadline;
         Connection main;
         std::optional<Connection> second; ///< The witness of a change, or the reader of an agent's query.
     };
 
     template<class T>
-    T repeating(const std::function<T(Call&)>& work) const
+    T repeating(const std::function<T(Call&)>& work, const std::stop_token& stop = {}) const
     {
-        const QDeadlineTimer deadline(m_limits.queryTime);
+        const Deadline deadline{m_limits.queryTime, stop};
         while (true) {
             try {
-                Call call{deadline, Connection(m_config.url, deadline, m_limits.queryTime)};
+                Call call{deadline, Connection(m_config.url, deadline)};
                 return work(call);
             } catch (const Failure& failure) {
-                if (!lostRace(failure) || deadline.hasExpired())
+                if (!lostRace(failure) || deadline.hasPassed())
                     throw;
             }
         }
     }
 
     template<class T>
-    Result<T> attempt(const std::function<T(Call&)>& work) const
+    Result<T> attempt(const std::function<T(Call&)>& work, const std::stop_token& stop = {}) const
     {
         try {
-            return repeating(work);
+            return repeating(work, stop);
         } catch (const Failure& failure) {
             return failure.error;
         }
@@ -181,7 +194,7 @@ private:
 
     Connection& openReader(Call& call, const Schema& schema) const
     {
-        Connection& reader = call.second.emplace(m_config.readUrl, call.deadline, m_limits.queryTime);
+        Connection& reader = call.second.emplace(m_config.readUrl, call.deadline);
         reader.begin(onlyReading);
         reader.rows("SELECT set_config('search_path', $1, true)", Json::array({schema.searchPath}));
         return reader;
@@ -208,7 +221,7 @@ private:
 
     Preview run(Call& call, const Schema& schema, const Plan& plan) const
     {
-        Connection& witness = call.second.emplace(m_config.url, call.deadline, m_limits.queryTime);
+        Connection& witness = call.second.emplace(m_config.url, call.deadline);
         witness.setDiscretion({schema.hiddenColumns(), !m_config.hide.isEmpty()});
         return runPlan(call.main, witness, schema, plan, m_limits.proposalRows);
     }

@@ -65,6 +65,16 @@ std::optional<RowChanges> findReceipt(Connection& connection, const ActionId& id
     return found.isEmpty() ? std::nullopt : std::optional(rowsInReceipt(id, found.front()));
 }
 
+std::vector<Receipt> listReceipts(Connection& connection, Timestamp since)
+{
+    constexpr auto query = "SELECT action_id, (extract(epoch FROM executed_at) * 1000)::bigint FROM belay_receipts "
+                           "WHERE executed_at >= $1 ORDER BY executed_at";
+    std::vector<Receipt> receipts;
+    for (const Json& row : hasReceipts(connection) ? connection.rows(query, Json::array({toIsoText(since)})) : Json())
+        receipts.push_back({{stringIn(row[0])}, Timestamp(Milliseconds(row[1].get<qint64>()))});
+    return receipts;
+}
+
 QString receiptsObstacle(Connection& connection)
 {
     const Json state = connection.rows(R"(

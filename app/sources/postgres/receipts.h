@@ -1,8 +1,7 @@
 #pragma once
 
 #include "app/sources/postgres/connection.h"
-#include "models/domain/ids.h"
-#include "models/domain/row_change.h"
+#include "app/sources/source.h"
 
 namespace belay::postgres {
 
@@ -16,6 +15,8 @@ void fillReceipt(Connection& connection, const ActionId& id, const RowChanges& w
 
 /// First waits for any transaction that has claimed it, since that one may still commit.
 std::optional<RowChanges> findReceipt(Connection& connection, const ActionId& id);
+
+std::vector<Receipt> listReceipts(Connection& connection, Timestamp since);
 
 /// What keeps the role from writing receipts, with the remedy. Empty if nothing does.
 QString receiptsObstacle(Connection& connection);

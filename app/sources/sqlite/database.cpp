@@ -27,8 +27,8 @@ QString folded(QString name)
     return name;
 }
 
-Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Milliseconds timeLimit)
-    : m_path(path), m_modified(modificationTime()), m_deadline(deadline), m_timeLimit(timeLimit)
+Database::Database(const QString& path, Mode mode, const Deadline& deadline)
+    : m_path(path), m_modified(modificationTime()), m_deadline(deadline)
 {
     // An absolute path cannot be taken for ":memory:" or a URI.
     const QByteArray file = QFileInfo(path).absoluteFilePath().toUtf8();
@@ -43,7 +43,7 @@ Database::Database(const QString& path, Mode mode, QDeadlineTimer deadline, Mill
 
     const auto waitForLock = [](void* self, int /*attempts*/) -> int {
         sqlite3_sleep(lockPollMilliseconds);
-        return !static_cast<Database*>(self)->m_deadline.hasExpired();
+        return !static_cast<Database*>(self)->m_deadline.hasPassed();
     };
     sqlite3_busy_handler(opened, waitForLock, this);
     sqlite3_hard_heap_limit64(maxHeapBytes);
@@ -67,7 +67,7 @@ void Database::restoreDefaults()
 {
     const auto mustEnd = [](void* self) -> int {
         const auto* database = static_cast<Database*>(self);
-        return database->m_stop || database->m_deadline.hasExpired();
+        return database->m_stop || database->m_deadline.hasPassed();
     };
     sqlite3_progress_handler(handle(), stepsBetweenClockChecks, mustEnd, this);
     sqlite3_set_last_insert_rowid(handle(), 0);
@@ -107,7 +107,7 @@ bool Database::endCall() noexcept
         || sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr) == SQLITE_OK;
 }
 
-bool Database::beginCall(QDeadlineTimer deadline)
+bool Database::beginCall(const Deadline& deadline)
 {
     m_deadline = deadline;
     restoreDefaults();
@@ -147,9 +147,9 @@ Error Database::errorFor(int status) const
     const auto unavailable = [this](const QString& problem) {
         return Error{ErrorCode::Unavailable, QString("The database %1 %2").arg(m_path, problem)};
     };
-    switch (status & 0xff) {
+    switch (m_deadline.stop.stop_requested() ? SQLITE_INTERRUPT : status & 0xff) {
     case SQLITE_INTERRUPT:
-        return pastTimeLimit(m_timeLimit);
+        return m_deadline.error();
     case SQLITE_TOOBIG:
         return {ErrorCode::LimitExceeded,
                 QString("A value is past the limit of %1 MiB. Leave it out, or ask for its length().")

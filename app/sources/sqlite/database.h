@@ -1,9 +1,8 @@
 #pragma once
 
+#include "app/sources/relational/deadline.h"
 #include "app/sources/relational/difference.h"
 #include "app/sources/relational/steps.h"
-
-#include <QDeadlineTimer>
 
 #include <filesystem>
 #include <memory>
@@ -71,8 +70,8 @@ class Database
 public:
     enum class Mode { ReadOnly, ReadWrite };
 
-    /// Never creates the file. `timeLimit` is what `deadline` started from, for messages.
-    Database(const QString& path, Mode mode, QDeadlineTimer deadline, Milliseconds timeLimit);
+    /// Never creates the file.
+    Database(const QString& path, Mode mode, const Deadline& deadline);
     Q_DISABLE_COPY_MOVE(Database)
     ~Database() = default;
 
@@ -85,7 +84,7 @@ public:
     /// Rolls back what was not committed. After false, the connection is only fit to be closed.
     bool endCall() noexcept;
     /// Readies it for another call, unless its file has since been deleted, replaced or written over.
-    bool beginCall(QDeadlineTimer deadline);
+    bool beginCall(const Deadline& deadline);
 
     /// Switches one of SQLite's SQLITE_DBCONFIG options.
     void configure(int option, bool on);
@@ -105,8 +104,7 @@ private:
 
     QString m_path;
     std::filesystem::file_time_type m_modified;
-    QDeadlineTimer m_deadline;
-    Milliseconds m_timeLimit;
+    Deadline m_deadline;
     std::optional<Failure> m_stop;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_handle{nullptr, sqlite3_close_v2};
 };

@@ -14,7 +14,7 @@ Lingering::~Lingering()
     m_ending.notify_one();
 }
 
-std::unique_ptr<Lease> Lingering::take(Database::Mode mode, QDeadlineTimer deadline)
+std::unique_ptr<Lease> Lingering::take(Database::Mode mode, const Deadline& deadline)
 {
     std::unique_lock lock(m_mutex);
     auto& idle = m_idle[mode];

@@ -14,8 +14,8 @@ namespace belay::sqlite {
 /// A connection, and the schema that it last saw.
 struct Lease
 {
-    Lease(const QString& path, Database::Mode mode, QDeadlineTimer deadline, Milliseconds timeLimit)
-        : database(path, mode, deadline, timeLimit), mode(mode)
+    Lease(const QString& path, Database::Mode mode, const Deadline& deadline)
+        : database(path, mode, deadline), mode(mode)
     { }
 
     Database database;
@@ -35,7 +35,7 @@ public:
     Q_DISABLE_COPY_MOVE(Lingering)
 
     /// Null if there is none.
-    std::unique_ptr<Lease> take(Database::Mode mode, QDeadlineTimer deadline);
+    std::unique_ptr<Lease> take(Database::Mode mode, const Deadline& deadline);
     void keep(std::unique_ptr<Lease> lease);
 
 private:

@@ -56,4 +56,16 @@ std::optional<RowChanges> findReceipt(Database& database, const ActionId& id)
     return rowsInReceipt(id, query.text(0));
 }
 
+std::vector<Receipt> listReceipts(Database& database, Timestamp since)
+{
+    std::vector<Receipt> receipts;
+    if (!database.prepare("PRAGMA main.table_info(belay_receipts)").step())
+        return receipts;
+    Statement query =
+        database.prepare("SELECT action_id, executed_at FROM main.belay_receipts WHERE executed_at >= ? ORDER BY 2");
+    for (query.with(Json::array({toIsoText(since)})); query.step();)
+        receipts.push_back({{query.text(0)}, fromIsoText(query.text(1)).value_or(since)});
+    return receipts;
+}
+
 } // namespace belay::sqlite

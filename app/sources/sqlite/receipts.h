@@ -13,4 +13,6 @@ void fillReceipt(Database& database, const ActionId& id, const RowChanges& writt
 
 std::optional<RowChanges> findReceipt(Database& database, const ActionId& id);
 
+std::vector<Receipt> listReceipts(Database& database, Timestamp since);
+
 } // namespace belay::sqlite

@@ -57,10 +57,13 @@ public:
 
     Result<Rows> read(const Read& read) override
     {
-        return attempt<Rows>(Intent::Read, [&](Call& call) {
-            Guard guard(call.lease->database, schemaFor(call), Author::Agent);
-            return readRows(guard.query(read.sql, read.values), read.maxRows);
-        });
+        return attempt<Rows>(
+            Intent::Read,
+            [&](Call& call) {
+                Guard guard(call.lease->database, schemaFor(call), Author::Agent);
+                return readRows(guard.query(read.sql, read.values), read.maxRows);
+            },
+            read.stop);
     }
 
     Result<> validate(const Plan& plan) override
@@ -73,12 +76,15 @@ public:
 
     Result<Preview> preview(const Plan& plan) override
     {
-        return attempt<Preview>(Intent::Write, [&](Call& call) {
-            Preview preview = runPlan(call.lease->database, schemaFor(call), plan, m_limits.proposalRows);
-            if (preview.changes.empty())
-                fail(ErrorCode::Invalid, changesNothing);
-            return preview;
-        });
+        return attempt<Preview>(
+            Intent::Write,
+            [&](Call& call) {
+                Preview preview = runPlan(call.lease->database, schemaFor(call), plan, m_limits.proposalRows);
+                if (preview.changes.empty())
+                    fail(ErrorCode::Invalid, changesNothing);
+                return preview;
+            },
+            plan.stop);
     }
 
     Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
@@ -107,6 +113,12 @@ public:
             schemaFor(call);
             return findReceipt(call.lease->database, id);
         });
+    }
+
+    Result<std::vector<Receipt>> receiptsSince(Timestamp time) override
+    {
+        return attempt<std::vector<Receipt>>(Intent::Read,
+                                             [&](Call& call) { return listReceipts(call.lease->database, time); });
     }
 
 private:
@@ -138,24 +150,24 @@ private:
     };
 
     template<class T>
-    Result<T> attempt(Intent intent, const std::function<T(Call&)>& work)
+    Result<T> attempt(Intent intent, const std::function<T(Call&)>& work, const std::stop_token& stop = {})
     {
         Call call{m_lingering};
         try {
-            begin(call, intent);
+            begin(call, intent, stop);
             return work(call);
         } catch (const Failure& failure) {
             return call.discreet(failure).error;
         }
     }
 
-    void begin(Call& call, Intent intent)
+    void begin(Call& call, Intent intent, const std::stop_token& stop = {})
     {
-        const QDeadlineTimer deadline(m_limits.queryTime);
+        const Deadline deadline{m_limits.queryTime, stop};
         const auto start = [&](Database::Mode mode, const char* sql) {
             call.lease = m_lingering.take(mode, deadline);
             if (!call.lease)
-                call.lease = std::make_unique<Lease>(m_path, mode, deadline, m_limits.queryTime);
+                call.lease = std::make_unique<Lease>(m_path, mode, deadline);
             call.lease->database.run(sql);
         };
         if (intent == Intent::Write) {
