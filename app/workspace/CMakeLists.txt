@@ -1,1 +1,1 @@
-belay_library(workspace LINKS mcp_protocol process remote tools providers demo_resources SQLite::SQLite3)
+belay_library(workspace LINKS mcp_protocol process remote tools workstation providers demo_resources SQLite::SQLite3)

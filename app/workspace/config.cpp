@@ -134,7 +134,8 @@ std::vector<ProviderConfig> readProviders(const Setting& settings, const QProces
 
 Limits readLimits(const Setting& setting)
 {
-    setting.allowKeys({"query_seconds", "proposal_rows", "proposal_hours", "model_calls", "subagent_depth"});
+    setting.allowKeys({"query_seconds", "proposal_rows", "proposal_hours", "model_calls", "request_calls",
+                       "request_tokens", "subagent_depth"});
     Limits limits;
     if (const Setting seconds = setting["query_seconds"])
         limits.queryTime = readSeconds(seconds);
@@ -144,6 +145,10 @@ Limits readLimits(const Setting& setting)
         limits.proposalLifetime = Milliseconds(std::llround(hours.number(0.00001, 87'600) * 3'600'000));
     if (const Setting calls = setting["model_calls"])
         limits.modelCalls = calls.wholeNumber(1, 1'000'000);
+    if (const Setting calls = setting["request_calls"])
+        limits.requestCalls = calls.wholeNumber(1, 1'000'000'000);
+    if (const Setting tokens = setting["request_tokens"])
+        limits.requestTokens = tokens.wholeNumber(1, 2'000'000'000);
     if (const Setting depth = setting["subagent_depth"])
         limits.subagentDepth = depth.wholeNumber(0, 100);
     return limits;
@@ -199,8 +204,8 @@ Config readConfig(const Setting& root, const QString& workspace, const std::opti
         config.webhooks.push_back({webhook.key(), readWebUrl(webhook["url"], environment)});
     }
     config.towers = readTowers(root["towers"], environment);
-    config.rules = readRules(root["rules"]);
     config.toolServers = readToolServers(root, workspace, environment);
+    config.rules = readRules(root["rules"], config);
     return config;
 }
 

@@ -1,5 +1,6 @@
 #include "app/workspace/config_rules.h"
 
+#include "app/workspace/rule_targets.h"
 #include "models/domain/codec.h"
 
 namespace belay {
@@ -14,9 +15,9 @@ EffectLimit readEffect(const Setting& setting)
     return effect;
 }
 
-Rule readRule(const Setting& setting, const QString& defaultName)
+Rule readRule(const Setting& setting, const QString& defaultName, const Config& config)
 {
-    setting.allowKeys({"name", "tool", "agent", "arguments", "decision", "effect", "expires_at"});
+    setting.allowKeys({"name", "tool", "agent", "arguments", "decision", "effect", "max_per_hour", "expires_at"});
     Rule rule{.name = setting["name"] ? setting["name"].requiredText("a name") : defaultName,
               .tool = setting["tool"].requiredText(R"(a tool's name, or a pattern such as "files__read_*")"),
               .agent = setting["agent"].text({})};
@@ -27,6 +28,8 @@ Rule readRule(const Setting& setting, const QString& defaultName)
     rule.decision = setting["decision"].choice(Verdict::Ask);
     if (const Setting effect = setting["effect"])
         rule.effect = readEffect(effect);
+    if (const Setting most = setting["max_per_hour"])
+        rule.maxPerHour = most.wholeNumber(1, 1'000'000'000);
     if (const Setting expiry = setting["expires_at"]) {
         const Result<Timestamp> time = decode<Timestamp>(expiry.json());
         if (!time)
@@ -35,16 +38,19 @@ Rule readRule(const Setting& setting, const QString& defaultName)
     }
     if (const Result<> valid = checkRule(rule); !valid)
         setting.refuse(valid.error().message);
-    return rule;
+    Result<Rule> fitted = fitRule(std::move(rule), config);
+    if (!fitted)
+        setting.refuse(fitted.error().message);
+    return *std::move(fitted);
 }
 
 } // namespace
 
-std::vector<Rule> readRules(const Setting& settings)
+std::vector<Rule> readRules(const Setting& settings, const Config& config)
 {
     std::vector<Rule> rules;
     for (const Setting& setting : settings.items()) {
-        Rule rule = readRule(setting, QString("rules[%1]").arg(rules.size()));
+        Rule rule = readRule(setting, QString("rules[%1]").arg(rules.size()), config);
         if (std::ranges::find(rules, rule.name, &Rule::name) != rules.end())
             setting["name"].refuse("An earlier rule has this name.");
         rules.push_back(std::move(rule));

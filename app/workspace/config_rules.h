@@ -1,11 +1,12 @@
 #pragma once
 
+#include "app/workspace/config.h"
 #include "app/workspace/setting.h"
-#include "models/domain/rule.h"
 
 namespace belay {
 
-/// One without a name is called after its place, as in "rules[0]".
-std::vector<Rule> readRules(const Setting& settings);
+/// One without a name is called after its place, as in "rules[0]". `config` must have its sources, actions and tool
+/// servers.
+std::vector<Rule> readRules(const Setting& settings, const Config& config);
 
 } // namespace belay
