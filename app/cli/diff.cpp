@@ -1,6 +1,7 @@
 #include "app/cli/diff.h"
 
 #include "app/cli/table.h"
+#include "models/client/outlook.h"
 #include "models/domain/cell.h"
 #include "models/domain/enum_names.h"
 #include "models/domain/text.h"
@@ -13,7 +14,6 @@ namespace {
 
 constexpr std::size_t briefRowsOfAKind = 30;
 constexpr qsizetype briefValueLength = 200;
-constexpr auto setWhenRun = "set when run";
 
 const Json& cellNamed(const Json& row, const QString& column)
 {
@@ -28,7 +28,7 @@ QString unambiguousText(const Json& cell)
         return text;
     bool isNumber = false;
     text.toDouble(&isNumber);
-    const bool looksSpecial = text == "NULL" || text == setWhenRun || text.startsWith("x'") || text.startsWith('"');
+    const bool looksSpecial = text == "NULL" || readsAsOutlook(text) || text.startsWith("x'") || text.startsWith('"');
     const bool isUnclear = text.isEmpty() || text != text.trimmed() || text.contains(u'→');
     return isNumber || looksSpecial || isUnclear ? '"' + text + '"' : text;
 }
@@ -98,8 +98,9 @@ private:
     static bool changesOnlyNumbers(const RowChange* change)
     {
         const QStringList columns = changedColumns(*change);
-        return std::all_of(columns.begin(), columns.end(),
-                           [change](const QString& column) { return cellNamed(change->after, column).is_number(); });
+        return std::all_of(columns.begin(), columns.end(), [change](const QString& column) {
+            return cellNamed(change->after, column).is_number() && !change->generated.contains(column);
+        });
     }
 
     void addRow(Table& table, const RowChange& change, Line mark)
@@ -122,9 +123,16 @@ private:
 
     Line newValue(const RowChange& change, const QString& column)
     {
-        if (m_set == ChangeSet::Previewed && change.generated.contains(column))
-            return {setWhenRun, Style::Muted};
-        return shown(unambiguousText(cellNamed(change.after, column)), Style::Success);
+        const Outlook outlook = m_set == ChangeSet::Previewed ? outlookFor(change, column) : Outlook{};
+        if (outlook.kind == Outlook::NewRow)
+            return {"the new row of " + outlook.table, Style::Muted};
+        if (outlook.kind == Outlook::Moves)
+            return shown((outlook.movement.falls ? "falls by " : "rises by ") + outlook.movement.distance,
+                         Style::Success);
+        const QString value = unambiguousText(cellNamed(change.after, column));
+        if (outlook.kind == Outlook::SetWhenRun)
+            return Line("set when run; the trial gave ", Style::Muted) + shown(value, Style::Plain);
+        return shown(value, Style::Success);
     }
 
     Line shown(const QString& text, Style style)

@@ -46,6 +46,8 @@ RowChange withoutHiddenColumns(RowChange change)
         }
         change.columns.removeAll(column);
         change.generated.removeAll(column);
+        change.relative.removeAll(column);
+        change.refersToNew.erase(column.toStdString());
     }
     return change;
 }

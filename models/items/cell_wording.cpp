@@ -1,5 +1,6 @@
 #include "models/items/cell_wording.h"
 
+#include "models/client/outlook.h"
 #include "models/domain/cell.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
@@ -37,9 +38,9 @@ QString revealSpacing(const QString& text)
 
 bool couldPassForAnotherKind(const QString& text)
 {
-    static const QRegularExpression pattern(R"(^(|null|set when run|[-+]?(inf|[\d.]+(e[-+]?\d+)?)|(x'|["…]).*)$)",
+    static const QRegularExpression pattern(R"(^(|null|[-+]?(inf|[\d.]+(e[-+]?\d+)?)|(x'|["…]).*)$)",
                                             QRegularExpression::CaseInsensitiveOption);
-    return pattern.match(text).hasMatch();
+    return pattern.match(text).hasMatch() || readsAsOutlook(text);
 }
 
 const char* bytesKey(const Json& cell)

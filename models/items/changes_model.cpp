@@ -81,17 +81,22 @@ void ChangesModel::append(RowChanges changes)
 {
     std::vector<Line> added;
     Line previous = m_lines.empty() ? Line{} : m_lines.back();
+    const auto addValue = [this, &added](const Line& line) {
+        added.push_back(line);
+        if (outlookOf(line).kind == Outlook::SetWhenRun)
+            added.push_back({line.kind, line.change, line.column, false, true});
+    };
     for (RowChange& incoming : changes) {
         const RowChange& change = m_changes.emplace_back(std::move(incoming));
         const QStringList columns = changedColumns(change);
         if (change.op == RowOperation::Update && columns.size() == 1) {
             if (!continuesGroup(previous, change, columns.front()))
                 added.push_back({Line::ColumnHeading, &change, columns.front()});
-            added.push_back({Line::RowValue, &change, columns.front()});
+            addValue({Line::RowValue, &change, columns.front()});
         } else {
             added.push_back({Line::RowHeading, &change});
             for (const QString& column : columns)
-                added.push_back({Line::ColumnValue, &change, column});
+                addValue({Line::ColumnValue, &change, column});
         }
         previous = added.back();
     }
@@ -113,10 +118,18 @@ ChangesModel::ValueKind ChangesModel::valueKind(const QModelIndex& index) const
 {
     const Line& line = at(index.row());
     const bool after = index.column() == AfterColumn;
-    if (line.change->op == (after ? RowOperation::Delete : RowOperation::Insert))
+    if (line.change->op == (after ? RowOperation::Delete : RowOperation::Insert) || (line.isTrial && !after))
         return ValueKind::Absent;
-    if (after && m_query.set == ChangeSet::Previewed && line.change->generated.contains(line.column))
+    switch (after ? outlookOf(line).kind : Outlook::Value) {
+    case Outlook::SetWhenRun:
         return ValueKind::SetWhenRun;
+    case Outlook::NewRow:
+        return ValueKind::NewRow;
+    case Outlook::Moves:
+        return ValueKind::Moves;
+    case Outlook::Value:
+        break;
+    }
     if (cell(index).is_null())
         return ValueKind::Null;
     return line.changed ? ValueKind::Changed : ValueKind::Unchanged;
@@ -125,7 +138,7 @@ ChangesModel::ValueKind ChangesModel::valueKind(const QModelIndex& index) const
 QString ChangesModel::caption(int row) const
 {
     const Line& line = at(row);
-    if (line.kind != Line::RowValue)
+    if (line.kind != Line::RowValue || line.isTrial)
         return {};
     for (const QString& column : line.change->columns) {
         const bool naming =
@@ -137,8 +150,17 @@ QString ChangesModel::caption(int row) const
     return {};
 }
 
+Outlook ChangesModel::outlookOf(const Line& line) const
+{
+    const bool isPromise =
+        m_query.set == ChangeSet::Previewed && !line.isTrial && line.change->op != RowOperation::Delete;
+    return isPromise ? outlookFor(*line.change, line.column) : Outlook{};
+}
+
 QString ChangesModel::name(const Line& line) const
 {
+    if (line.isTrial)
+        return tr("↳ in the trial");
     const RowChange& change = *line.change;
     const bool keyIsExample = change.op == RowOperation::Insert && m_query.set == ChangeSet::Previewed
         && std::ranges::any_of(change.generated,
@@ -171,9 +193,15 @@ QString ChangesModel::value(const QModelIndex& index) const
         return {};
     if (kind == ValueKind::SetWhenRun)
         return tr("set when run");
+    if (kind == ValueKind::NewRow)
+        return tr("the new row of %1").arg(revealInvisible(outlookOf(line).table));
+    if (kind == ValueKind::Moves) {
+        const Movement movement = outlookOf(line).movement;
+        return (movement.falls ? tr("falls by %1") : tr("rises by %1")).arg(movement.distance);
+    }
     const QModelIndex other = index.siblingAtColumn(index.column() == BeforeColumn ? AfterColumn : BeforeColumn);
-    return valueKind(other) == ValueKind::SetWhenRun ? CellWording::brief(cell(index))
-                                                     : CellWording::brief(cell(index), cell(other));
+    const bool standsAlone = line.isTrial || outlookOf(line).kind != Outlook::Value;
+    return standsAlone ? CellWording::brief(cell(index)) : CellWording::brief(cell(index), cell(other));
 }
 
 int ChangesModel::rowCount(const QModelIndex& parent) const

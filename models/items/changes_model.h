@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/client/outlook.h"
 #include "models/items/paged_model.h"
 
 #include <deque>
@@ -9,7 +10,7 @@ namespace belay {
 /// An action's rows as a before/after table, with one line for each value that changes.
 ///
 /// A row has a heading, then a line for each column. Updates of one and the same column share a heading instead,
-/// and take a line each.
+/// and take a line each. Under a value that is set when run, one more line has what the trial gave.
 class ChangesModel : public PagedModel
 {
     Q_OBJECT
@@ -17,7 +18,7 @@ class ChangesModel : public PagedModel
 public:
     enum Column { NameColumn, BeforeColumn, AfterColumn, ColumnCount };
 
-    enum class ValueKind { Absent, Null, SetWhenRun, Unchanged, Changed };
+    enum class ValueKind { Absent, Null, SetWhenRun, NewRow, Moves, Unchanged, Changed };
 
     struct Line
     {
@@ -26,6 +27,7 @@ public:
         const RowChange* change = nullptr;
         QString column;
         bool changed = true;
+        bool isTrial = false;
 
         [[nodiscard]] bool isHeading() const { return kind == RowHeading || kind == ColumnHeading; }
     };
@@ -56,6 +58,7 @@ private:
     void requestPage(Cursor after) override;
     void clear();
     void append(RowChanges changes);
+    [[nodiscard]] Outlook outlookOf(const Line& line) const;
     [[nodiscard]] QString name(const Line& line) const;
     [[nodiscard]] QString value(const QModelIndex& index) const;
 

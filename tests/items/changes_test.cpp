@@ -36,7 +36,8 @@ private slots:
         const auto add = [](const Json& cell, const QString& shown) {
             QTest::newRow(toBytes(cell).constData()) << cell << shown;
         };
-        for (const QString text : {"NULL", "", "\"\"", "12", "x'00ff'", "set when run"})
+        for (const QString text :
+             {"NULL", "", "\"\"", "12", "x'00ff'", "set when run", "falls by 1", "the new row of t"})
             add(text, '"' + text + '"');
         add(nullptr, "NULL");
         add(12, "12");
@@ -87,12 +88,74 @@ private slots:
         const QString preview = linesOf(*stage, action).join('\n');
         VERIFY_CONTAINS(preview, "items · id=7||Delete\nid|7|\nname|Item 7|\nstock|10|");
         VERIFY_CONTAINS(preview,
-                        "log · new row|trigger or cascade|Insert\nid||set when run\nitem||7\nat||set when run");
+                        "log · new row|trigger or cascade|Insert\nid||set when run\n↳ in the trial||1\nitem||7\n"
+                        "at||set when run\n↳ in the trial||2");
 
         VERIFY_OK(sendTo(stage->connection(), ApproveAction{action.id}));
         QVERIFY(waitUntil([&] { return stage->reread(action.id).status == ActionStatus::Executed; }));
         VERIFY_CONTAINS(linesOf(*stage, stage->reread(action.id)).join('\n'),
                         "id||1\nitem||7\nat||" + stringIn(stage->database().value("SELECT at FROM log")));
+    }
+
+    void aNumberThatATriggerMovesIsShownByHowFar_data()
+    {
+        QTest::addColumn<Json>("before");
+        QTest::addColumn<Json>("after");
+        QTest::addColumn<QString>("shown");
+        const auto add = [](const Json& before, const Json& after, const QString& shown) {
+            QTest::newRow(toBytes(Json::array({before, after})).constData()) << before << after << shown;
+        };
+        add(10, 9, "falls by 1");
+        add(999, 1000, "rises by 1");
+        add(-3, 8, "rises by 11");
+        add(3, -8, "falls by 11");
+        add(-3, -8, "falls by 5");
+        add(-8, -3, "rises by 5");
+        add(0, -1, "falls by 1");
+        add(std::numeric_limits<qint64>::min(), std::numeric_limits<qint64>::max(), "rises by 18446744073709551615");
+        add("10.00", "12.50", "rises by 2.50");
+        add("1", "0.995", "falls by 0.005");
+        add("123456789012345678901234567890.01", "123456789012345678901234567890.00", "falls by 0.01");
+        add(10.1, 10.1 + 2.2, "rises by 2.2");
+        add(1, 1.5, "rises by 0.5");
+        add(1e-7, 3e-7, "rises by 0.0000002");
+        add(1e20, 3e20, "rises by 200000000000000000000");
+        add(nullptr, 4, "4");
+        add(4, {{"real", "Inf"}}, "Inf");
+        add("4", "NaN", "NaN");
+    }
+
+    void aNumberThatATriggerMovesIsShownByHowFar()
+    {
+        QFETCH(Json, before);
+        QFETCH(Json, after);
+        const RowChange change{.table = "posts",
+                               .before = {{"likes", before}},
+                               .after = {{"likes", after}},
+                               .columns = {"likes"},
+                               .relative = {"likes"}};
+        const auto stage = Stage::shop();
+        ChangesModel model(stage->connection());
+        model.showWholeRow(change, ChangeSet::Previewed);
+        QTEST(model.index(1, ChangesModel::AfterColumn).data().toString(), "shown");
+        model.showWholeRow(change, ChangeSet::Written);
+        QCOMPARE(model.index(1, ChangesModel::AfterColumn).data().toString(), CellWording::brief(after, before));
+    }
+
+    void aKeyOfANewRowNamesItsTableUntilItIsWritten()
+    {
+        const RowChange change{.table = "lines",
+                               .op = RowOperation::Insert,
+                               .after = {{"order_id", 7}},
+                               .columns = {"order_id"},
+                               .generated = {"order_id"},
+                               .refersToNew = {{"order_id", "orders"}}};
+        const auto stage = Stage::shop();
+        ChangesModel model(stage->connection());
+        model.showWholeRow(change, ChangeSet::Previewed);
+        QCOMPARE(model.index(1, ChangesModel::AfterColumn).data().toString(), "the new row of orders");
+        model.showWholeRow(change, ChangeSet::Written);
+        QCOMPARE(model.index(1, ChangesModel::AfterColumn).data().toString(), "7");
     }
 
     void aLoadThatBreaksOffStartsAgainAndRepeatsNothing()

@@ -32,7 +32,7 @@ public:
             paintHeading(*painter, index, whole);
         else if (index.column() == ChangesModel::NameColumn)
             paintName(*painter, index, inner);
-        else if (line.change->op == RowOperation::Insert)
+        else if (line.change->op == RowOperation::Insert || line.isTrial)
             paintValue(*painter, index.siblingAtColumn(ChangesModel::AfterColumn), bothValues);
         else
             paintValue(*painter, index, inner);
@@ -69,9 +69,10 @@ private:
         const QString text = index.data().toString();
         if (kind == Kind::Absent)
             return;
-        if (kind == Kind::Null || kind == Kind::SetWhenRun) {
+        if (kind == Kind::Null || kind == Kind::SetWhenRun || kind == Kind::NewRow) {
             // A frame, which no text can imitate.
-            const int width = QFontMetrics(fontOf(Type::Small)).horizontalAdvance(text) + space::s + 2;
+            const int width = std::min(QFontMetrics(fontOf(Type::Small)).horizontalAdvance(text) + space::s + 2,
+                                       rect.width() + space::s);
             const QRect tag(rect.right() + space::xs - width, rect.y() + 3, width, rect.height() - 6);
             paintBox(painter, tag, {}, colorOf(Tone::Outline));
             paintLine(painter, tag, text, Type::Small, Tone::Muted, Qt::AlignHCenter);
@@ -79,7 +80,7 @@ private:
         }
         const bool after = index.column() == ChangesModel::AfterColumn;
         const Tone tone = kind == Kind::Unchanged ? Tone::Muted : after ? Tone::Success : Tone::Danger;
-        paintLine(painter, rect, text, after && kind == Kind::Changed ? Type::SmallStrong : Type::Small, tone,
+        paintLine(painter, rect, text, after && kind != Kind::Unchanged ? Type::SmallStrong : Type::Small, tone,
                   Qt::AlignRight);
     }
 
@@ -130,7 +131,7 @@ void ChangesTable::shareWidth()
         const auto widthIn = [&](int column) {
             return metrics.horizontalAdvance(m_model.index(row, column).data().toString()) + space::l + space::xs;
         };
-        if (m_model.at(row).isHeading())
+        if (m_model.at(row).isHeading() || m_model.at(row).isTrial)
             continue;
         names = std::max(names, widthIn(ChangesModel::NameColumn));
         values = std::max({values, widthIn(ChangesModel::BeforeColumn), widthIn(ChangesModel::AfterColumn)});

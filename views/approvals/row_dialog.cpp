@@ -41,10 +41,12 @@ void RowDialog::showColumn(int row)
     };
     const auto valueIn = [&](int column) -> Value {
         const QModelIndex index = m_row->index(row, column);
-        if (m_row->valueKind(index) == ChangesModel::ValueKind::Absent)
+        using Kind = ChangesModel::ValueKind;
+        const Kind kind = m_row->valueKind(index);
+        if (kind == Kind::Absent)
             return {tr("No row"), {}};
-        if (m_row->valueKind(index) == ChangesModel::ValueKind::SetWhenRun)
-            return {tr("Set when run. This is only an example"), CellWording::whole(m_row->cell(index))};
+        if (kind == Kind::SetWhenRun || kind == Kind::NewRow || kind == Kind::Moves)
+            return {tr("%1. The trial gave").arg(index.data().toString()), CellWording::whole(m_row->cell(index))};
         return {CellWording::kind(m_row->cell(index)), CellWording::whole(m_row->cell(index))};
     };
     const Value before = valueIn(ChangesModel::BeforeColumn);
