@@ -1,6 +1,7 @@
 #include "app/providers/context.h"
 
 #include "app/providers/endpoint.h"
+#include "app/providers/json_excerpt.h"
 #include "models/domain/text.h"
 
 #include <algorithm>
@@ -47,6 +48,11 @@ void excerpt(Message& result, qint64 limit)
     QByteArray bytes = startOf(result.text, limit + 2).toUtf8();
     if (bytes.size() <= limit && length == result.text.size())
         return;
+    if (const std::optional<QByteArray> json = excerptOfJson(result.text.toUtf8(), limit)) {
+        result.text = QString::fromUtf8(*json);
+        result.length = result.text.size();
+        return;
+    }
     if (bytes.size() > limit) {
         qsizetype end = std::max(limit, smallestExcerpt) - noteSize;
         while (end > 0 && end < bytes.size() && (bytes[end] & 0xC0) == 0x80)

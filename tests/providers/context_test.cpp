@@ -62,6 +62,48 @@ private slots:
         }
     }
 
+    void jsonStaysJsonAndIsCutByWholeRows()
+    {
+        Json rows = Json::array();
+        for (int i = 0; i < 3'000; ++i)
+            rows.push_back({i, "a \"quoted\" ], 🚰 \\", {{"blob", "00"}}});
+        const QString whole = toText({{"columns", {"n", "text", "data"}}, {"cut", false}, {"rows", rows}});
+        // The store gives only the start of a long result, which may end anywhere.
+        for (int step = 0; step < 60; ++step) {
+            ModelRequest request{.messages = {{.text = "Question"}}};
+            addExchange(request, {step == 0 ? whole : whole.left(20'000 + step)});
+            request.messages.back().length = whole.size();
+            const ModelRequest sent = fitted(request, step % 2 == 0 ? 2'000 + step : 100'000);
+            const Json excerpt = must(parseJson(sent.messages.back().text.toUtf8()));
+            QVERIFY(estimatedTokens(sent) <= (step % 2 == 0 ? 2'000 + step : 100'000));
+            QCOMPARE(excerpt["cut"], Json(true));
+            QVERIFY(excerpt.contains("excerpt") && excerpt["rows"].size() > 10);
+            QVERIFY(std::equal(excerpt["rows"].begin(), excerpt["rows"].end(), rows.begin()));
+        }
+    }
+
+    void anExcerptOfJsonKeepsWhatIsShortAsItWasWritten()
+    {
+        const auto excerptOf = [](const QString& result, int tokens) {
+            ModelRequest request{.messages = {{.text = "Question"}}};
+            addExchange(request, {result});
+            return fitted(request, tokens).messages.back().text;
+        };
+        const QString text = toText(QString("é\n🚰\"").repeated(9'000));
+        for (int tokens = 2'000; tokens < 2'020; ++tokens) {
+            const QString object =
+                excerptOf("{\"z\": " + text + ", \"id\": 12345678901234567890123, \"a\": true}", tokens);
+            VERIFY_CONTAINS(object, "[cut]\",\"id\":12345678901234567890123,\"a\":true");
+            VERIFY_OK(parseJson(object.toUtf8()));
+
+            const Json row = must(parseJson(excerptOf("[[1, " + text + ", 3], [4, 5, 6]]", tokens).toUtf8()))["items"];
+            QCOMPARE(row.size(), 1U);
+            QCOMPARE(row[0][2], Json(3));
+        }
+        VERIFY_CONTAINS(excerptOf("[INFO] " + text, 2'000), "\n[Excerpt");
+        VERIFY_OK(parseJson(excerptOf(QString(30'000, '[') + QString(30'000, ']'), 2'000).toUtf8()));
+    }
+
     void aResultThatCameCutIsMarked()
     {
         ModelRequest request{.messages = {{.text = "Question"}}};
