@@ -69,12 +69,12 @@ void StepWorkers::cancel(const TurnId& id)
         QMetaObject::invokeMethod(streams, [streams, id] { streams->cancel(id); });
 }
 
-void StepWorkers::start(const RunTool& step, Report report)
+void StepWorkers::start(const RunTool& step, std::stop_token stop, Report report)
 {
-    m_tools.run(step, std::move(report));
+    m_tools.run(step, stop, std::move(report));
 }
 
-void StepWorkers::start(const Execute& step, Report report)
+void StepWorkers::start(const Execute& step, std::stop_token stop, Report report)
 {
     const Action& action = step.action;
     const auto progressed = [this, id = action.id, session = action.sessionId,
@@ -84,20 +84,25 @@ void StepWorkers::start(const Execute& step, Report report)
         progress.owner = owner;
         m_announce({.progress = {std::move(progress)}});
     };
-    m_tools.execute(action, progressed, [id = action.id, report = std::move(report)](Execution execution) {
+    m_tools.execute(step, stop, progressed, [id = action.id, report = std::move(report)](Execution execution) {
         report(ExecutionEnded{id, std::move(execution)});
     });
 }
 
-void StepWorkers::preview(const Intent& intent, Callback<Proposal> done)
+void StepWorkers::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)
 {
-    m_tools.preview(intent, std::move(done));
+    m_tools.preview(asker, intent, std::move(done));
 }
 
-void StepWorkers::check(const Json& spec, Callback<DashboardSpec> done)
+void StepWorkers::check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done)
 {
-    m_tools.query(
-        [spec, done = std::move(done)](const Toolkit& toolkit) { done(checkDashboard(toolkit.catalog, spec)); });
+    m_tools.sources().run<DashboardSpec>(
+        {asker, Use::Read}, [spec](const Catalog& catalog) { return checkDashboard(catalog, spec); }, std::move(done));
+}
+
+void StepWorkers::dropStopped()
+{
+    m_tools.sources().dropStopped();
 }
 
 void StepWorkers::cancel(const ActionId& id)

@@ -23,10 +23,11 @@ public:
 
     void start(const CallModel& step, Report report, Stream stream) override;
     void cancel(const TurnId& id) override;
-    void start(const RunTool& step, Report report) override;
-    void start(const Execute& step, Report report) override;
-    void preview(const Intent& intent, Callback<Proposal> done) override;
-    void check(const Json& spec, Callback<DashboardSpec> done) override;
+    void start(const RunTool& step, std::stop_token stop, Report report) override;
+    void start(const Execute& step, std::stop_token stop, Report report) override;
+    void preview(const Asker& asker, const Intent& intent, Callback<Proposal> done) override;
+    void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) override;
+    void dropStopped() override;
     void cancel(const ActionId& id) override;
     void answer(const Actor& actor, const Query& query, Callback<Json> done) override;
     void reconfigure() override;

@@ -2,6 +2,7 @@
 
 #include "app/agents/dashboard_steps.h"
 #include "app/engine/call_state.h"
+#include "app/rules/outcomes.h"
 #include "app/tools/tools.h"
 
 #include <QElapsedTimer>
@@ -36,7 +37,7 @@ Result<ToolOutput> getAction(History& history, const RunTool& step)
     const Result<Json> report = reportOn(history, *record);
     if (!report)
         return report.error();
-    return ToolOutput{toText(*report), nameOf(action.status)};
+    return ToolOutput{rules::verdictFirst(*report), nameOf(action.status)};
 }
 
 Result<Prepared> runOnSource(const Catalog& catalog, const ToolCall& call)
@@ -47,6 +48,37 @@ Result<Prepared> runOnSource(const Catalog& catalog, const ToolCall& call)
     if (!request)
         return request.error();
     return asPrepared(catalog.propose(request->action, request->params));
+}
+
+/// One token's guests have one share between them.
+Asker askerBehind(const SessionId& session, const QString& guestOwner, const std::stop_token& stop)
+{
+    return {guestOwner.isEmpty() ? session.text : guestOwner, Asker::Kind::Session, stop};
+}
+
+Errand errandFor(const Asker& asker, const Catalog& catalog, const ToolCall& call)
+{
+    if (call.name == proposeActionTool) {
+        const Result<ProposeAction> request = readProposeArguments(call.arguments);
+        return {asker, Use::Preview, request ? catalog.sourceOf(request->action, request->params) : QString()};
+    }
+    const bool lists = call.name == "describe_ontology" || call.name == "list_actions";
+    const QString source = stringIn(member(call.arguments, "source"));
+    return {asker, lists && source.isEmpty() ? Use::Survey : Use::Read, source};
+}
+
+/// What became of an action that may have run, and must not be sent again.
+Execution outcomeByReceipt(const Catalog& catalog, const Action& action)
+{
+    const Result<const Catalog::Entry*> entry = catalog.source(action.source);
+    if (!entry)
+        return execution::Unavailable{entry.error().message, true};
+    Result<std::optional<RowChanges>> receipt = (*entry)->source->receipt(action.id);
+    if (!receipt)
+        return execution::Unavailable{receipt.error().message};
+    if (std::optional<RowChanges>& written = *receipt)
+        return execution::Written{*std::move(written)};
+    return execution::Unavailable{"It broke off, was then paused or stopped, and has left no receipt so far.", true};
 }
 
 Proposal cardForRead(const ToolCall& call)
@@ -89,15 +121,8 @@ void gather(std::span<const std::unique_ptr<OutsideTools>> families, std::vector
 } // namespace
 
 ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& readers)
-    : m_configuration(configuration), m_readers(readers)
-{
-    m_queries.setObjectName("queries");
-    m_queries.setMaxThreadCount(8);
-    m_executions.setObjectName("executions");
-    m_executions.setMaxThreadCount(4);
-    m_widgets.setObjectName("widgets");
-    m_widgets.setMaxThreadCount(maxWidgets);
-}
+    : m_configuration(configuration), m_readers(readers), m_sources(configuration)
+{ }
 
 void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
 {
@@ -131,17 +156,23 @@ void ToolRunner::describeServers(const std::function<void(std::vector<ToolServer
         done);
 }
 
-void ToolRunner::run(const RunTool& step, Workers::Report report)
+void ToolRunner::run(const RunTool& step, const std::stop_token& stop, Workers::Report report)
 {
-    if (step.call.name == publishDashboardTool)
-        return query([step, report](const Toolkit& toolkit) { report(checkPublication(toolkit.catalog, step)); });
+    const Asker asker = askerBehind(step.session, step.guestOwner, stop);
+    if (step.call.name == publishDashboardTool) {
+        return m_sources.start(
+            {asker, Use::Read}, [step, report](const Catalog& catalog) { report(checkPublication(catalog, step)); },
+            [step, report](const Error& error) {
+                report(ToolAnswered{step.id, step.call.id, error});
+            });
+    }
     // Even a read's error can quote data, so one that needs approval is not tried first.
     if (step.mustAsk && step.call.name != proposeActionTool && !familyOf(step.call.name))
         return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
 
     QElapsedTimer clock;
     clock.start();
-    prepare(step, [step, clock, report = std::move(report)](Result<Prepared> prepared) {
+    prepare(asker, step, [step, clock, report = std::move(report)](Result<Prepared> prepared) {
         const Milliseconds duration(clock.elapsed());
         if (!prepared)
             return report(ToolAnswered{step.id, step.call.id, prepared.error(), duration});
@@ -157,16 +188,17 @@ void ToolRunner::run(const RunTool& step, Workers::Report report)
     });
 }
 
-void ToolRunner::preview(const Intent& intent, Callback<Proposal> done)
+void ToolRunner::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)
 {
     if (intent.undoes)
-        return previewUndo(*intent.undoes, std::move(done));
+        return previewUndo(asker, *intent.undoes, done);
     if (intent.kind == ActionKind::Rows) {
-        return query([intent, done = std::move(done)](const Toolkit& toolkit) {
-            done(toolkit.catalog.propose(intent.action, intent.params));
-        });
+        return m_sources.run<Proposal>(
+            {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(intent.action, intent.params)},
+            [intent](const Catalog& catalog) { return catalog.propose(intent.action, intent.params); },
+            std::move(done));
     }
-    prepare({.call = {.name = intent.action, .arguments = intent.params}, .agent = intent.agent},
+    prepare(asker, {.call = {.name = intent.action, .arguments = intent.params}, .agent = intent.agent},
             [done = std::move(done)](Result<Prepared> prepared) {
                 if (!prepared)
                     return done(prepared.error());
@@ -176,29 +208,38 @@ void ToolRunner::preview(const Intent& intent, Callback<Proposal> done)
             });
 }
 
-void ToolRunner::execute(const Action& action, OutsideTools::Progress progress, std::function<void(Execution)> done)
+void ToolRunner::execute(const Execute& step, const std::stop_token& stop, OutsideTools::Progress progress,
+                         std::function<void(Execution)> done)
 {
+    const Action& action = step.action;
+    const Asker asker =
+        askerBehind(action.sessionId, action.sessionId.isEmpty() ? action.proposedBy : action.guestOwner, stop);
     if (isRuledRead(action))
-        return readOnceApproved(action, std::move(done));
+        return readOnceApproved(asker, action, std::move(done));
     OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(action));
     // At once, so that a `cancel` that follows finds it.
     if (outside && action.changeCount == 0)
         return outside->execute(action, {}, std::move(progress), std::move(done));
-    m_executions.start([this, outside, action, progress = std::move(progress), done = std::move(done),
-                        toolkit = m_configuration.toolkit()] {
+    const auto work = [this, outside, action, withheld = step.withheld, progress = std::move(progress),
+                       done](const Catalog& catalog) {
+        if (withheld)
+            return done(outcomeByReceipt(catalog, action));
+        Result<RowChanges> approved = RowChanges();
+        Result<RowChanges> undone = RowChanges();
         m_readers.readHere([&](History& history) {
-            const Result<RowChanges> approved = storedChanges(history, {.id = action.id});
-            Result<RowChanges> undone = action.undoes.isEmpty()
-                ? RowChanges()
-                : storedChanges(history, {.id = action.undoes, .set = ChangeSet::Written});
-            if (!approved || !undone)
-                done(execution::Unavailable{(approved ? undone : approved).error().message});
-            else if (outside)
-                outside->execute(action, *approved, progress, done);
-            else
-                done(toolkit->catalog.execute(action, *approved, *std::move(undone)));
+            approved = storedChanges(history, {.id = action.id});
+            if (!action.undoes.isEmpty())
+                undone = storedChanges(history, {.id = action.undoes, .set = ChangeSet::Written});
         });
-    });
+        if (!approved || !undone)
+            done(execution::Unavailable{(approved ? undone : approved).error().message});
+        else if (outside)
+            outside->execute(action, *approved, progress, done);
+        else
+            done(catalog.execute(action, *approved, *std::move(undone)));
+    };
+    m_sources.start({asker, outside ? Use::OutsideExecution : Use::Execution, action.source}, work,
+                    [done](const Error& error) { done(execution::Unavailable{error.message}); });
 }
 
 void ToolRunner::cancel(const ActionId& id)
@@ -207,17 +248,15 @@ void ToolRunner::cancel(const ActionId& id)
         family->cancel(id);
 }
 
-void ToolRunner::query(std::function<void(const Toolkit&)> work)
+void ToolRunner::read(const Asker& asker, const ReadWidget& query, Callback<WidgetData> done)
 {
-    m_queries.start([work = std::move(work), toolkit = m_configuration.toolkit()] { work(*toolkit); });
-}
-
-void ToolRunner::read(const ReadWidget& query, Callback<WidgetData> done)
-{
-    m_widgets.start([this, query, done = std::move(done), toolkit = m_configuration.toolkit()] {
-        Result<WidgetSpec> widget = WidgetSpec{};
-        m_readers.readHere([&](History& history) { widget = findWidget(history, query); });
-        done(widget ? readWidget(toolkit->catalog, *widget) : widget.error());
+    m_readers.read([this, asker, query, done = std::move(done)](History& history) {
+        const Result<WidgetSpec> widget = findWidget(history, query);
+        if (!widget)
+            return done(widget.error());
+        m_sources.run<WidgetData>(
+            {asker, Use::Widget, stringIn(member(widget->query, "source"))},
+            [spec = *widget](const Catalog& catalog) { return readWidget(catalog, spec); }, done);
     });
 }
 
@@ -229,11 +268,7 @@ void ToolRunner::reconfigure()
 
 void ToolRunner::finish()
 {
-    m_queries.clear();
-    m_widgets.clear();
-    m_queries.waitForDone();
-    m_widgets.waitForDone();
-    m_executions.waitForDone();
+    m_sources.finish();
     for (const auto& family : m_outside)
         family->finish();
 }
@@ -244,7 +279,7 @@ OutsideTools* ToolRunner::familyOf(const QString& tool) const
     return found == m_outside.end() ? nullptr : found->get();
 }
 
-void ToolRunner::prepare(const RunTool& step, Callback<Prepared> done)
+void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepared> done)
 {
     if (OutsideTools* outside = familyOf(step.call.name))
         return outside->prepare(step.agent, step.call.name, step.call.arguments, std::move(done));
@@ -256,14 +291,14 @@ void ToolRunner::prepare(const RunTool& step, Callback<Prepared> done)
     if (step.call.name == getActionTool)
         return m_readers.read(
             [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });
-    query([call = step.call, done = std::move(done)](const Toolkit& toolkit) {
-        done(runOnSource(toolkit.catalog, call));
-    });
+    m_sources.run<Prepared>(
+        errandFor(asker, m_configuration.toolkit()->catalog, step.call),
+        [call = step.call](const Catalog& catalog) { return runOnSource(catalog, call); }, std::move(done));
 }
 
-void ToolRunner::previewUndo(const Action& original, Callback<Proposal> done)
+void ToolRunner::previewUndo(const Asker& asker, const Action& original, const Callback<Proposal>& done)
 {
-    query([this, original, done = std::move(done)](const Toolkit& toolkit) {
+    const auto work = [this, original, done](const Catalog& catalog) {
         Result<RowChanges> written = RowChanges();
         m_readers.readHere([&](History& history) {
             written = storedChanges(history, {.id = original.id, .set = ChangeSet::Written});
@@ -272,17 +307,20 @@ void ToolRunner::previewUndo(const Action& original, Callback<Proposal> done)
             return done(written.error());
         if (OutsideTools* outside = original.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(original)))
             return outside->prepareUndo(original, *written, done);
-        done(toolkit.catalog.proposeUndo(original, *std::move(written)));
-    });
+        done(catalog.proposeUndo(original, *std::move(written)));
+    };
+    m_sources.start({asker, Use::Preview, original.source}, work, done);
 }
 
-void ToolRunner::readOnceApproved(const Action& action, std::function<void(Execution)> done)
+void ToolRunner::readOnceApproved(const Asker& asker, const Action& action, std::function<void(Execution)> done)
 {
     const RunTool step{.session = action.sessionId,
                        .call = {.name = action.action, .arguments = action.params},
                        .agent = action.agent,
                        .guestOwner = action.guestOwner};
-    prepare(step, [done = std::move(done)](const Result<Prepared>& prepared) {
+    prepare(asker, step, [stop = asker.stop, done = std::move(done)](const Result<Prepared>& prepared) {
+        if (stop.stop_requested())
+            return done(execution::Unavailable{});
         if (!prepared)
             return done(execution::Answered{.text = prepared.error().message, .isError = true});
         if (const auto* output = std::get_if<ToolOutput>(&*prepared))

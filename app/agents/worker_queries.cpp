@@ -37,26 +37,31 @@ void workOn(ToolRunner& tools, const Actor& actor, const ListToolServers& /*quer
         });
 }
 
-void workOn(ToolRunner& tools, const Actor& /*actor*/, const DescribeSource& query, const Callback<Json>& done)
-{
-    tools.query([query, done](const Toolkit& toolkit) { done(serve(toolkit.catalog, query)); });
-}
-
-void workOn(ToolRunner& tools, const Actor& /*actor*/, const QuerySource& query, const Callback<Json>& done)
-{
-    tools.query([query, done](const Toolkit& toolkit) { done(serve(toolkit.catalog, query)); });
-}
-
 template<class Q>
-requires std::same_as<Q, OutlineCatalog> || std::same_as<Q, BrowseObjects>
-void workOn(ToolRunner& tools, const Actor& /*actor*/, const Q& query, const Callback<typename Q::Reply>& done)
+requires std::same_as<Q, DescribeSource> || std::same_as<Q, QuerySource>
+void workOn(ToolRunner& tools, const Actor& actor, const Q& query, const Callback<Json>& done)
 {
-    tools.query([query, done](const Toolkit& toolkit) { done(browse(toolkit.catalog, query)); });
+    tools.sources().run<Json>(
+        {askerFor(actor), Use::Read, query.source}, [query](const Catalog& catalog) { return serve(catalog, query); },
+        done);
 }
 
-void workOn(ToolRunner& tools, const Actor& /*actor*/, const ReadWidget& query, const Callback<WidgetData>& done)
+void workOn(ToolRunner& tools, const Actor& actor, const OutlineCatalog& query, const Callback<CatalogOutline>& done)
 {
-    tools.read(query, done);
+    tools.sources().run<CatalogOutline>(
+        {askerFor(actor), Use::Survey}, [query](const Catalog& catalog) { return browse(catalog, query); }, done);
+}
+
+void workOn(ToolRunner& tools, const Actor& actor, const BrowseObjects& query, const Callback<ObjectPage>& done)
+{
+    tools.sources().run<ObjectPage>(
+        {askerFor(actor), Use::Read, query.source}, [query](const Catalog& catalog) { return browse(catalog, query); },
+        done);
+}
+
+void workOn(ToolRunner& tools, const Actor& actor, const ReadWidget& query, const Callback<WidgetData>& done)
+{
+    tools.read(askerFor(actor), query, done);
 }
 
 } // namespace

@@ -6,7 +6,24 @@
 #include "app/rules/steps.h"
 #include "models/client/connection.h"
 
+#include <stop_token>
+
 namespace belay {
+
+/// On whose behalf a source is used. Each has only a share of it, and operators have room of their own.
+struct Asker
+{
+    enum class Kind { Session, Client, Operator };
+
+    QString name;
+    Kind kind = Kind::Session;
+    std::stop_token stop;
+};
+
+inline Asker askerFor(const Actor& actor)
+{
+    return {actor.name, allows(actor.role, Permission::Operate) ? Asker::Kind::Operator : Asker::Kind::Client};
+}
 
 /// The workspace's configuration, as the engine's thread sees it.
 class Configuration : public Setup
@@ -37,11 +54,13 @@ public:
     virtual void start(const CallModel& step, Report report, Stream stream) = 0;
     virtual void cancel(const TurnId& id) = 0;
 
-    /// Each reports one result.
-    virtual void start(const RunTool& step, Report report) = 0;
-    virtual void start(const Execute& step, Report report) = 0;
-    virtual void preview(const Intent& intent, Callback<Proposal> done) = 0;
-    virtual void check(const Json& spec, Callback<DashboardSpec> done) = 0;
+    /// Each reports one result. Once it is told to stop it does not begin, and a read or a preview ends early.
+    virtual void start(const RunTool& step, std::stop_token stop, Report report) = 0;
+    virtual void start(const Execute& step, std::stop_token stop, Report report) = 0;
+    virtual void preview(const Asker& asker, const Intent& intent, Callback<Proposal> done) = 0;
+    virtual void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) = 0;
+    /// Makes the work that was told to stop report now, rather than when its turn would have come.
+    virtual void dropStopped() = 0;
     /// Breaks off a call or a command, which still reports how it ended.
     virtual void cancel(const ActionId& id) = 0;
 

@@ -33,7 +33,7 @@ Result<CallState> openState(History& history, CallState state, const OpenCall& o
     // The caller knows them, and they may be more than a page.
     if (toBytes(record->action.params).size() > resultPageLength / 4)
         report->erase("params");
-    state.result = toText(textResult(toText(*report), false));
+    state.result = toText(textResult(rules::verdictFirst(*report), false));
     return state;
 }
 

@@ -22,6 +22,12 @@ std::set<Key> keysOf(const std::map<Key, Record>& table)
     return keys;
 }
 
+bool haltsEverything(const Outcome& outcome)
+{
+    const auto* all = std::get_if<ControlAll>(&outcome.command);
+    return outcome.subject && all && all->control != Control::Resume;
+}
+
 /// The part of a command that no transaction can hold, and so follows its commit.
 Result<> applyToFiles(Configuration& configuration, Store& store, const Command& command)
 {
@@ -238,7 +244,8 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 
 void Engine::previewFor(Arrival arrival, const Intent& intent)
 {
-    m_parts.workers.preview(intent, [this, arrival = std::move(arrival)](Result<Proposal> proposal) {
+    const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
+    m_parts.workers.preview(asker, intent, [this, arrival = std::move(arrival)](Result<Proposal> proposal) {
         post([this, arrival = arrival, proposal = std::move(proposal)]() mutable {
             if (!proposal)
                 return m_callers.reply(arrival.key, proposal.error());
@@ -251,7 +258,8 @@ void Engine::previewFor(Arrival arrival, const Intent& intent)
 void Engine::checkSpecOf(Arrival arrival)
 {
     const Json given = std::get<SaveDashboard>(std::get<Request>(arrival.input).command).spec;
-    m_parts.workers.check(given, [this, arrival = std::move(arrival)](Result<DashboardSpec> spec) {
+    const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
+    m_parts.workers.check(asker, given, [this, arrival = std::move(arrival)](Result<DashboardSpec> spec) {
         post([this, arrival = arrival, spec = std::move(spec)]() mutable {
             if (!spec)
                 return m_callers.reply(arrival.key, spec.error());
@@ -294,6 +302,11 @@ void Engine::commit(Batch& batch, Timestamp now)
         sessions = keysOf(m_live.sessions);
         actions = keysOf(m_live.actions);
     }
+
+    // Before anybody is told of a pause or a stop, so that nothing begins after that.
+    m_scheduler.callOff(m_live);
+    if (std::ranges::any_of(batch.outcomes, haltsEverything))
+        m_scheduler.callOffRequests();
 
     publish(std::move(update));
     replyTo(batch, replies);

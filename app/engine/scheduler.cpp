@@ -1,5 +1,6 @@
 #include "app/engine/scheduler.h"
 
+#include "app/rules/execution.h"
 #include "models/domain/digest.h"
 
 namespace belay {
@@ -55,6 +56,31 @@ void Scheduler::advance(const State& state, const ActionRecord& record)
         std::visit([this](const auto& due) { start(due); }, *step);
 }
 
+void Scheduler::callOff(const State& state)
+{
+    bool stoppedAny = false;
+    for (auto& [key, step] : m_underWay) {
+        if (step.isWanted && !step.isWanted(state))
+            stoppedAny = step.stop.request_stop() || stoppedAny;
+    }
+    if (stoppedAny)
+        m_workers.dropStopped();
+}
+
+Asker Scheduler::askerOf(const Actor& actor) const
+{
+    Asker asker = askerFor(actor);
+    if (asker.kind == Asker::Kind::Client)
+        asker.stop = m_requests.get_token();
+    return asker;
+}
+
+void Scheduler::callOffRequests()
+{
+    std::exchange(m_requests, {}).request_stop();
+    m_workers.dropStopped();
+}
+
 std::optional<Timestamp> Scheduler::nextDeadline() const
 {
     return m_deadlines.empty() ? std::nullopt : std::optional(m_deadlines.begin()->first);
@@ -91,8 +117,15 @@ void Scheduler::start(const CallModel& step)
 
 void Scheduler::start(const RunTool& step)
 {
-    if (Workers::Report report = claim(keyOf(step.id) + '#' + step.call.id))
-        m_workers.start(step, std::move(report));
+    const UnderWay run{[id = step.id, call = step.call.id](const State& state) { return isStillDue(state, id, call); }};
+    const Workers::Report report = claim(keyOf(step.id) + '#' + step.call.id, run);
+    if (!report)
+        return;
+    const std::stop_token stop = run.stop.get_token();
+    m_workers.start(step, stop, [report, stop, session = step.session](Input result) {
+        // What a call says as it is cut off is no result. Its session is only looked at again.
+        report(stop.stop_requested() ? Input(SessionReviewed{session}) : std::move(result));
+    });
 }
 
 void Scheduler::start(const Authorize& step)
@@ -106,18 +139,33 @@ void Scheduler::start(const Authorize& step)
 
 void Scheduler::start(const Execute& step)
 {
-    Workers::Report report = claim("execute " + step.action.id.text);
-    if (report && step.cancelled)
-        report(ExecutionEnded{step.action.id, execution::Unavailable{"It was not sent."}});
-    else if (report)
-        m_workers.start(step, std::move(report));
-    else if (step.cancelled)
+    UnderWay run;
+    // Otherwise the step only looks for the receipt, which nothing need call off.
+    if (!step.withheld) {
+        run.isWanted = [id = step.action.id](const State& state) {
+            const ActionRecord* record = state.find(id);
+            return record && !rules::isWithheld(state, *record);
+        };
+    }
+    const Workers::Report report = claim("execute " + step.action.id.text, run);
+    if (!report && step.cancelled)
         m_workers.cancel(step.action.id);
+    if (!report)
+        return;
+    if (step.withheld && !step.inDoubt)
+        return report(ExecutionEnded{step.action.id, execution::Unavailable{}, true});
+    const std::stop_token stop = run.stop.get_token();
+    m_workers.start(step, stop, [report, stop](Input result) {
+        auto& ended = std::get<ExecutionEnded>(result);
+        const auto* unavailable = std::get_if<execution::Unavailable>(&ended.execution);
+        ended.calledOff = stop.stop_requested() && unavailable && !unavailable->mayHaveWritten;
+        report(std::move(result));
+    });
 }
 
-Workers::Report Scheduler::claim(const QString& stepKey)
+Workers::Report Scheduler::claim(const QString& stepKey, UnderWay step)
 {
-    if (!m_underWay.insert(stepKey).second)
+    if (!m_underWay.try_emplace(stepKey, std::move(step)).second)
         return {};
     return [report = m_report, stepKey](Input input) {
         const bool goesOn = std::holds_alternative<ModelRetried>(input) || std::holds_alternative<TokenMinted>(input);

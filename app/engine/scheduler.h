@@ -27,6 +27,13 @@ public:
     void advance(const State& state, const Session& session);
     void advance(const State& state, const ActionRecord& record);
 
+    /// Stops the steps that these records no longer want. One that a pause stopped is due again on resume.
+    void callOff(const State& state);
+
+    /// Whoever is no operator has requests previewed only until `callOffRequests`.
+    [[nodiscard]] Asker askerOf(const Actor& actor) const;
+    void callOffRequests();
+
     /// From here on no step starts.
     void halt() { m_halted = true; }
 
@@ -35,13 +42,19 @@ public:
     std::vector<Reviewable> takeDue(Timestamp now);
 
 private:
+    struct UnderWay
+    {
+        std::function<bool(const State&)> isWanted; ///< Empty for a step that is never called off.
+        std::stop_source stop;
+    };
+
     void cancelIfOver(const Agent& agent);
     void start(const CallModel& step);
     void start(const RunTool& step);
     void start(const Authorize& step);
     void start(const Execute& step);
     /// Empty if the step is already under way.
-    Workers::Report claim(const QString& stepKey);
+    Workers::Report claim(const QString& stepKey, UnderWay step = {});
     void setDeadline(const Reviewable& id, std::optional<Timestamp> deadline);
 
     Workers& m_workers;
@@ -50,7 +63,8 @@ private:
     Report m_report;
     Workers::Stream m_stream;
     std::set<QString> m_awake;
-    std::set<QString> m_underWay;
+    std::map<QString, UnderWay> m_underWay;
+    std::stop_source m_requests;
     std::map<AgentId, int> m_streamingTurns;
     std::map<Reviewable, Timestamp> m_deadlineOf;
     std::set<std::pair<Timestamp, Reviewable>> m_deadlines;

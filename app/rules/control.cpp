@@ -3,6 +3,7 @@
 #include "app/rules/budget.h"
 #include "app/rules/calls.h"
 #include "app/rules/coordination.h"
+#include "app/rules/execution.h"
 #include "app/rules/outcomes.h"
 #include "app/rules/sessions.h"
 #include "models/domain/codec.h"
@@ -162,6 +163,7 @@ Result<Subject> handle(Draft& draft, const ControlAll& command)
             continue;
         controlled.sessions.push_back(id);
     }
+    controlLoneActions(draft, command.control);
     return Subject(encode(controlled));
 }
 

@@ -27,6 +27,29 @@ bool isUnwanted(const State& state, const ActionRecord& record)
                 || state.find(record.action.sessionId)->status == SessionStatus::Stopped));
 }
 
+bool isPaused(const State& state, const ActionRecord& record)
+{
+    return record.agentId.isEmpty() ? record.paused : state.isPaused(*state.find(record.agentId));
+}
+
+void withdrawUnwanted(Draft& draft, ActionRecord& record)
+{
+    const bool isCall = record.action.kind == ActionKind::Call || record.action.kind == ActionKind::Shell;
+    const bool byClient = record.agentId.isEmpty() || (record.cancelled && isCall);
+    withdraw(draft, record, byClient ? "It was called off before it began." : agentStoppedNote);
+}
+
+/// One that is in doubt stays executing, so that its receipt is looked up.
+void putBack(Draft& draft, ActionRecord& record)
+{
+    if (record.mayHaveWritten)
+        return;
+    if (isUnwanted(draft.records(), record))
+        withdrawUnwanted(draft, record);
+    else
+        record.action.status = ActionStatus::Approved;
+}
+
 ActionRecord* executing(Draft& draft, const ActionId& id)
 {
     const ActionRecord* record = draft.find(id);
@@ -100,6 +123,9 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Failed& faile
 void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& unavailable)
 {
     Action& action = record.action;
+    // The first attempt may yet arrive, so a missing receipt proves nothing, and after a stop there is no second.
+    if (record.mayHaveWritten && unavailable.mayHaveWritten && isUnwanted(draft.records(), record))
+        return markUnknown(draft, record, unavailable.reason, unavailable.output);
     record.mayHaveWritten = record.mayHaveWritten || unavailable.mayHaveWritten;
     if (record.mayHaveWritten && record.harmless)
         return conclude(draft, record, execution::Failed{unavailable.reason});
@@ -107,7 +133,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
         return markUnknown(draft, record, unavailable.reason, unavailable.output);
     if (!record.mayHaveWritten) {
         if (isUnwanted(draft.records(), record))
-            return withdraw(draft, record, record.cancelled ? "It was called off before it began." : agentStoppedNote);
+            return withdrawUnwanted(draft, record);
         if (draft.now() >= action.expiresAt)
             return expire(draft, record, "Its source stayed unavailable. " + unavailable.reason);
         action.status = ActionStatus::Approved;
@@ -125,7 +151,30 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
 bool isDue(const State& state, const ActionRecord& record)
 {
     return record.action.status == ActionStatus::Approved && !record.retryAt && !record.action.awaitsToken
-        && !record.action.handedOver && (record.agentId.isEmpty() || !state.isPaused(*state.find(record.agentId)));
+        && !record.action.handedOver && !isPaused(state, record);
+}
+
+bool isWithheld(const State& state, const ActionRecord& record)
+{
+    return isPaused(state, record) || isUnwanted(state, record);
+}
+
+void controlLoneActions(Draft& draft, Control control)
+{
+    for (const ActionId& id : draft.records().actionIds()) {
+        const ActionRecord& found = *draft.find(id);
+        const ActionStatus status = found.action.status;
+        if (!found.agentId.isEmpty() || (status != ActionStatus::Approved && status != ActionStatus::Executing))
+            continue;
+        if (control == Control::Stop) {
+            callOff(draft, draft.edit(id), QString("%1 stopped everything before it began.").arg(draft.actor()));
+        } else if (const bool pauses = control == Control::Pause; pauses != found.paused) {
+            ActionRecord& record = draft.edit(id);
+            record.paused = record.action.held = pauses;
+            record.action.note = pauses ? "Everything was paused. It runs when that is resumed." : "";
+            record.retryAt.reset();
+        }
+    }
 }
 
 void bindToken(Draft& draft, ActionRecord& record, const QString& secretDigest)
@@ -173,7 +222,10 @@ Result<Subject> handle(Draft& draft, const ExecuteAction& command)
 
 Result<> handle(Draft& draft, const ExecutionEnded& input)
 {
-    if (ActionRecord* record = executing(draft, input.id))
+    ActionRecord* record = executing(draft, input.id);
+    if (record && input.calledOff)
+        putBack(draft, *record);
+    else if (record)
         std::visit([&](const auto& outcome) { conclude(draft, *record, outcome); }, input.execution);
     return Done{};
 }

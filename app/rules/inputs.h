@@ -76,6 +76,7 @@ struct ExecutionEnded
 {
     ActionId id;
     Execution execution;
+    bool calledOff = false; ///< A pause or a stop kept this attempt from writing.
 };
 
 /// The action's deadline has come, or the configuration has changed.

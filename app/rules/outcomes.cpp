@@ -26,7 +26,7 @@ void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& writt
     if (!output.isEmpty())
         report["output"] = output;
     // To `propose_action` any decision is an answer. Another tool that did not run has failed.
-    answerCall(draft, agent, callId, toText(report), nameOf(action.status)).isError =
+    answerCall(draft, agent, callId, verdictFirst(report), nameOf(action.status)).isError =
         action.kind != ActionKind::Rows && action.status != ActionStatus::Executed;
 }
 
@@ -46,13 +46,15 @@ void expire(Draft& draft, ActionRecord& record, const QString& note)
 
 void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const QString& output)
 {
-    const bool isRows = record.action.kind == ActionKind::Rows;
+    const bool lacksReceipts =
+        record.action.kind == ActionKind::Rows && record.action.guarantee == Guarantee::AtMostOnce;
     close(record, ActionStatus::Unknown,
           cause
-              + (isRows ? " The source keeps no receipts, so Belay cannot tell whether the change was made, and will "
-                          "not send it again. Look at the data, then resolve this action."
-                        : " Belay cannot tell whether it took effect, and will not send it again. Find out, then "
-                          "resolve this action."));
+              + (lacksReceipts
+                     ? " The source keeps no receipts, so Belay cannot tell whether the change was made, and will "
+                       "not send it again. Look at the data, then resolve this action."
+                     : " Belay cannot tell whether it took effect, and will not send it again. Find out, then "
+                       "resolve this action."));
     draft.records().doubts[{record.effect, record.action.id}] = true;
     spendRows(draft, record.action, record.action.changeCount);
     draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
@@ -73,8 +75,9 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
         return;
 
     Agent& agent = draft.edit(record.agentId);
-    const QString edit =
-        record.edited ? "The operator changed the arguments to " + toText(record.action.params) + ".\n\n" : QString();
+    const QString edit = record.edited ? QString(failed ? "It ran and failed." : "It ran.")
+            + " The operator changed the arguments to " + toText(record.action.params) + ".\n\n"
+                                       : QString();
     Message& message =
         answerCall(draft, agent, callAwaiting(agent, record.action.id).call.id, edit + answered.text, summary);
     message.isError = failed;
@@ -94,7 +97,7 @@ void callOff(Draft& draft, ActionRecord& record, const QString& note)
     else if (record.action.status != ActionStatus::Executing)
         withdraw(draft, record, note);
     else
-        record.cancelled = record.action.kind == ActionKind::Call || record.action.kind == ActionKind::Shell;
+        record.cancelled = true;
 }
 
 void noteRows(Event& event, const RowChanges& changes)
@@ -136,6 +139,23 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
             report.erase("params");
     }
     return report;
+}
+
+QString verdictFirst(const Json& report)
+{
+    const QStringList first{"status", "id", "change_count", "edited", "replaced_by", "summary", "note"};
+    const QStringList last{"result", "output", "changes", "params"};
+    QStringList keys = first;
+    for (const auto& item : report.items()) {
+        if (const QString key = exactText(item.key()); !first.contains(key) && !last.contains(key))
+            keys << key;
+    }
+    QStringList members;
+    for (const QString& key : keys + last) {
+        if (const auto value = report.find(key.toStdString()); value != report.end())
+            members << toText(key) + ':' + toText(*value);
+    }
+    return '{' + members.join(',') + '}';
 }
 
 } // namespace belay::rules

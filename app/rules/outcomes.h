@@ -29,6 +29,9 @@ void noteRows(Event& event, const RowChanges& changes);
 
 /// An action as a model is told of it: with its first rows, and without hidden columns.
 Json reportForModel(const ActionRecord& record, const RowChanges& changes);
+/// A report as JSON text that starts with its status and ends with what may be long, so that any excerpt tells what
+/// happened.
+QString verdictFirst(const Json& report);
 
 constexpr int rowsInReport = 20;
 

@@ -32,13 +32,13 @@ void recordDecision(Draft& draft, Action& action)
     action.decidedAt = draft.now();
 }
 
-/// Approved, yet going nowhere until its source is back or this engine takes it up.
+/// Approved, yet going nowhere until its source is back, all is resumed or this engine takes it up.
 bool isStalled(const ActionRecord& record, const Context& context)
 {
     const ActionStatus status = record.action.status;
     const bool approved = status == ActionStatus::Approved || status == ActionStatus::Executing;
     return approved && !record.action.awaitsToken && !record.action.handedOver
-        && (record.action.held ? record.failedAttempts > 0 : context.dormant);
+        && (record.action.held ? record.failedAttempts > 0 || record.paused : context.dormant);
 }
 
 QString summaryOf(const Proposal& proposal)
@@ -191,6 +191,8 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
         found && command.tokenDigest.isEmpty() && isStalled(*found, draft.context())) {
         ActionRecord& record = draft.edit(command.id);
         record.retryAt.reset();
+        if (std::exchange(record.paused, false))
+            record.action.note.clear();
         record.action.held = false;
         return Subject(command.id);
     }

@@ -223,7 +223,8 @@ struct ActionRecord
     bool mayHaveWritten = false; ///< An attempt broke off, so only the receipt can tell.
     std::optional<Party> party;  ///< None for an operator's own proposal, to which no rule applies.
     bool harmless = false;
-    bool cancelled = false; ///< Its execution is to be broken off.
+    bool cancelled = false; ///< Its execution is not to begin, and a call is to be broken off.
+    bool paused = false;    ///< It has no agent, and was on its way when everything was paused.
     qint64 resultSeq = 0;   ///< The message that holds what its tool answered.
     std::vector<TableTally> tally;
     QStringList edits; ///< What each of its editors changed, in words.
@@ -246,6 +247,7 @@ struct ActionRecord
         field("party", self.party);
         field("harmless", self.harmless);
         field("cancelled", self.cancelled);
+        field("paused", self.paused);
         field("result_seq", self.resultSeq);
         field("tally", self.tally);
         field("edits", self.edits);

@@ -132,6 +132,14 @@ std::vector<SessionId> State::sessionIds() const
     return ids;
 }
 
+std::set<ActionId> State::actionIds() const
+{
+    std::set<ActionId> ids = below ? below->actionIds() : std::set<ActionId>();
+    for (const auto& [id, record] : actions)
+        ids.insert(id);
+    return ids;
+}
+
 QString State::workplaceOf(const Agent& agent) const
 {
     return agent.parent.isEmpty() ? agent.kind : workplaceOf(*find(agent.parent));

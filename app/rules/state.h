@@ -4,6 +4,7 @@
 #include "models/domain/dashboard.h"
 
 #include <map>
+#include <set>
 
 namespace belay {
 
@@ -43,6 +44,8 @@ struct State
     [[nodiscard]] bool isLive(const Session& session) const;
     /// Of every layer, oldest first.
     [[nodiscard]] std::vector<SessionId> sessionIds() const;
+    /// Of every layer.
+    [[nodiscard]] std::set<ActionId> actionIds() const;
 
     /// The registry's name for its topmost ancestor. Its tools work in that agent's folder and container, so that it
     /// reaches no further than its parent.

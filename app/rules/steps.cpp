@@ -3,11 +3,19 @@
 #include "app/rules/execution.h"
 
 namespace belay {
+namespace {
+
+bool mayWork(const State& state, const Agent& agent)
+{
+    return state.find(agent.sessionId)->status == SessionStatus::Running && !state.isPaused(agent);
+}
+
+} // namespace
 
 std::vector<Step> nextSteps(const State& state, const Agent& agent)
 {
     const Session& session = *state.find(agent.sessionId);
-    const bool free = session.status == SessionStatus::Running && !state.isPaused(agent);
+    const bool free = mayWork(state, agent);
     const TurnId turn{agent.id, agent.turn};
     std::vector<Step> steps;
     if (free && agent.thinking)
@@ -27,10 +35,17 @@ std::optional<Step> nextStep(const State& state, const ActionRecord& record)
 {
     if (rules::isDue(state, record))
         return Authorize{record.action.id};
-    // Its token is spent, so not even a pause holds it: only the source can now say whether it ran.
+    // Its token is spent, so even after a pause or a stop only this step can say whether it ran.
     if (record.action.status == ActionStatus::Executing && !record.retryAt)
-        return Execute{record.action, record.cancelled};
+        return Execute{record.action, record.cancelled, rules::isWithheld(state, record), record.mayHaveWritten};
     return std::nullopt;
+}
+
+bool isStillDue(const State& state, const TurnId& id, const QString& callId)
+{
+    const Agent* agent = state.find(id.agent);
+    const auto isTheCall = [&callId](const OpenCall& open) { return open.call.id == callId && !open.isWaiting(); };
+    return agent && agent->turn == id.turn && mayWork(state, *agent) && std::ranges::any_of(agent->calls, isTheCall);
 }
 
 std::optional<Timestamp> deadlineOf(const ActionRecord& record)

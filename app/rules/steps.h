@@ -32,6 +32,8 @@ struct Execute
 {
     Action action;
     bool cancelled = false;
+    bool withheld = false; ///< See rules::isWithheld.
+    bool inDoubt = false;  ///< An earlier attempt may have written.
 };
 
 /// Work that is due. A step stays due until its result is committed, so that a restart repeats it.
@@ -40,6 +42,9 @@ using Step = std::variant<CallModel, RunTool, Authorize, Execute>;
 /// The steps of an agent, and of the actions that it waits for.
 std::vector<Step> nextSteps(const State& state, const Agent& agent);
 std::optional<Step> nextStep(const State& state, const ActionRecord& record);
+
+/// Whether the agent still waits for a `RunTool` of this call, and is neither paused nor stopped.
+bool isStillDue(const State& state, const TurnId& id, const QString& callId);
 
 /// When the action needs an `ActionReviewed`.
 std::optional<Timestamp> deadlineOf(const ActionRecord& record);

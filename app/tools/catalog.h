@@ -3,6 +3,8 @@
 #include "app/sources/source.h"
 #include "app/tools/parameters.h"
 
+#include <functional>
+
 namespace belay {
 
 constexpr auto editRowsAction = "edit_rows";
@@ -37,6 +39,12 @@ public:
 
     /// An empty name means the only source.
     [[nodiscard]] Result<const Entry*> source(const QString& name) const;
+
+    /// The source that a proposal would reach; empty if it would be refused for want of one. Reaches no source.
+    [[nodiscard]] QString sourceOf(const QString& action, const Json& params) const;
+
+    /// A copy that reaches each source through what `wrap` makes of it.
+    [[nodiscard]] Catalog through(const std::function<std::shared_ptr<Source>(const Entry&)>& wrap) const;
 
     /// The names of the sources that allow `edit_rows`.
     [[nodiscard]] QStringList editableSources() const;

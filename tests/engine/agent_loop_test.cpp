@@ -162,6 +162,21 @@ private slots:
         QVERIFY(rig->model().lastRequest().signaturesReturned > 0);
     }
 
+    void theModelLearnsThatALargeChangeRan()
+    {
+        rig->configure({{"providers", {{"fake", {{"context_tokens", 4096}}}}}});
+        const QString sql = "UPDATE stock SET note = '" + QString(9'000, 'x') + "'";
+        rig->model().script({Turn::calls("propose_action", {{"action", "edit_rows"}, {"params", {{"sql", sql}}}}),
+                             Turn::says("Done.")});
+        const Session session = rig->ask();
+        rig->approve(session.pendingActions.at(0));
+        rig->rest(session.id);
+        const auto result = rig->model().lastRequest().results.at(0);
+        QVERIFY2(result.text.startsWith("{\"status\":\"executed\""), qPrintable(result.text));
+        QCOMPARE(result.json()["change_count"], Json(3));
+        QVERIFY(result.json().contains("excerpt"));
+    }
+
     void aHugeResultIsStoredWholeAndExcerptedForTheModel()
     {
         rig->configure({{"providers", {{"fake", {{"context_tokens", 8000}}}}}});
@@ -172,6 +187,7 @@ private slots:
         const Session session = rig->ask();
         QCOMPARE(session.answer, "Long.");
         QVERIFY(rig->model().lastRequest().results.at(0).text.size() < 32'000);
+        QCOMPARE(rig->model().lastRequest().results.at(0).json()["cut"], Json(true));
 
         QString whole;
         ReadMessage query{rig->transcript(session.id).at(2).seq};

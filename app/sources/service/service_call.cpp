@@ -40,7 +40,8 @@ QNetworkRequest requestFor(const SourceConfig& source, const Request& request)
     return head;
 }
 
-Transfer transfer(const QNetworkRequest& head, const QByteArray& body, QDeadlineTimer deadline)
+Transfer transfer(const QNetworkRequest& head, const QByteArray& body, QDeadlineTimer deadline,
+                  const std::stop_token& stop)
 {
     Transfer result;
     QEventLoop loop;
@@ -56,6 +57,8 @@ Transfer transfer(const QNetworkRequest& head, const QByteArray& body, QDeadline
         result.timedOut = true;
         reply->abort();
     });
+    const std::stop_callback hangUp(
+        stop, [reply] { QMetaObject::invokeMethod(reply, &QNetworkReply::abort, Qt::QueuedConnection); });
     loop.exec();
 
     const QNetworkReply::NetworkError error = reply->error();
@@ -113,11 +116,13 @@ Reply post(const SourceConfig& source, const Request& request, QDeadlineTimer de
 {
     // The network needs an event loop, and the caller's thread may already be inside one.
     Transfer got;
-    const std::unique_ptr<QThread> thread(
-        QThread::create([&] { got = transfer(requestFor(source, request), toBytes(request.body), deadline); }));
+    const std::unique_ptr<QThread> thread(QThread::create(
+        [&] { got = transfer(requestFor(source, request), toBytes(request.body), deadline, request.stop); }));
     thread->start();
     thread->wait();
 
+    if (request.stop.stop_requested())
+        return {trouble(ErrorCode::Conflict, source, "was not waited for, since the work was called off.")};
     if (got.timedOut) {
         return {trouble(ErrorCode::Timeout, source,
                         QString("did not answer within the time limit of %1 s. Try again, or raise the limit in "

@@ -11,6 +11,7 @@ struct Request
     QString call; ///< Such as "describe".
     Json body = Json::object();
     QString idempotencyKey;
+    std::stop_token stop; ///< Hangs up, with the error `Conflict`.
 };
 
 struct Reply

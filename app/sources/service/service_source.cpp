@@ -50,7 +50,7 @@ public:
         const auto wanted = read.objects.at("limit").get<qint64>();
         // A service's cursors lead only forward from the start.
         auto toSkip = read.objects.at("skip").get<qint64>();
-        Request request{"query", read.objects};
+        Request request{"query", read.objects, {}, read.stop};
         request.body.erase("skip");
         request.body.erase("anywhere");
         Rows rows;
@@ -101,7 +101,8 @@ public:
         // An entry under `hide` that matches nothing must not let the field that it meant through.
         if (const Result<Ontology> ontology = m_config.hide.isEmpty() ? Ontology{} : describe(); !ontology)
             return ontology.error();
-        const Result<Json> reply = ask({"preview", {{"action", plan.offered}, {"params", plan.values}}}).body;
+        const Result<Json> reply =
+            ask({"preview", {{"action", plan.offered}, {"params", plan.values}}, {}, plan.stop}).body;
         if (!reply)
             return reply.error();
 
