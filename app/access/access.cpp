@@ -1,6 +1,7 @@
 #include "app/access/access.h"
 
 #include "app/access/served_engine.h"
+#include "app/host/accounts.h"
 #include "app/remote/remote_connection.h"
 #include "app/server/announcement.h"
 
@@ -18,10 +19,10 @@ std::unique_ptr<Connection> connectLocally(const QString& workspace, const QStri
     }});
 }
 
-EngineAddress announcedAddress(const Announcement& announcement, const QProcessEnvironment& environment)
+EngineAddress announcedAddress(const Announcement& announcement)
 {
     const QString authority = QString("127.0.0.1:%1").arg(announcement.port);
-    return {QUrl("http://" + authority + '/'), announcement.secret, authority, localActor(environment).name};
+    return {QUrl("http://" + authority + '/'), announcement.secret, authority};
 }
 
 class OwnEngine : public Access
@@ -30,7 +31,7 @@ public:
     OwnEngine(std::unique_ptr<ServedEngine> engine, const HostOptions& options)
         : m_workspace(options.workspace),
           m_engine(std::move(engine)),
-          m_connection(m_engine->host().connect(localActor(options.environment)))
+          m_connection(m_engine->host().connect(localActor()))
     { }
 
     [[nodiscard]] std::unique_ptr<Connection> connectWith(const QString& token) const override
@@ -83,7 +84,7 @@ private:
                 ErrorCode::Disconnected,
                 "Another Belay process holds this workspace, but does not take connections. Close it, or wait."};
         }
-        EngineAddress address = announcedAddress(*announcement, m_options.environment);
+        EngineAddress address = announcedAddress(*announcement);
         if (m_engine)
             address.location = "embedded";
         return address;
@@ -130,11 +131,11 @@ Result<std::unique_ptr<Access>> Access::toWorkspace(const HostOptions& options)
     return std::unique_ptr<Access>(std::make_unique<SharedEngine>(options));
 }
 
-std::unique_ptr<Access> Access::toRunningEngine(const QString& workspace, const QProcessEnvironment& environment)
+std::unique_ptr<Access> Access::toRunningEngine(const QString& workspace)
 {
-    const auto locate = [workspace, environment]() -> Result<EngineAddress> {
+    const auto locate = [workspace]() -> Result<EngineAddress> {
         if (const std::optional<Announcement> announcement = readAnnouncement(workspace))
-            return announcedAddress(*announcement, environment);
+            return announcedAddress(*announcement);
         return Error{ErrorCode::Disconnected,
                      QString("Nothing runs the workspace %1. Start belay-desktop or belay serve.").arg(workspace)};
     };

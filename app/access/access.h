@@ -15,7 +15,7 @@ public:
     static Result<std::unique_ptr<Access>> toWorkspace(const HostOptions& options);
 
     /// Attaches to the workspace's running engine, and starts none. If there is none, the connection's state says so.
-    static std::unique_ptr<Access> toRunningEngine(const QString& workspace, const QProcessEnvironment& environment);
+    static std::unique_ptr<Access> toRunningEngine(const QString& workspace);
 
     /// Attaches to `http[s]://HOST:PORT/TOKEN/`. Only the link's form is checked here: whether the server answers
     /// shows in the connection's state. `SSL_CERT_FILE` may name a private authority to trust.

@@ -20,7 +20,6 @@ ServedEngine::ServedEngine(std::unique_ptr<Host> host, const HostOptions& option
     const ServerOptions serving{.workspace = options.workspace,
                                 .holder = options.scope == Scope::Everything ? EngineHolder::Desktop
                                                                              : EngineHolder::OneCommand,
-                                .localActor = localActor(options.environment),
                                 .ownerToken = operatorKey(options.environment),
                                 .engineStart = startedAt};
     const auto serve = [this, &serving] {

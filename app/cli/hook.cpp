@@ -48,7 +48,7 @@ Result<std::unique_ptr<Access>> accessForHook(const Invocation& invocation)
     const Result<QString> folder = findWorkspace(invocation.arguments().value("workspace"), invocation.environment());
     if (!folder)
         return folder.error();
-    return Access::toRunningEngine(*folder, invocation.environment());
+    return Access::toRunningEngine(*folder);
 }
 
 /// To both agents, status 2 blocks a call and any other failure lets it through. After a status event, 2 would make

@@ -144,12 +144,9 @@ private:
             return wrongServeOption("The owner's token could be guessed. Use an OPERATOR_KEY of at least 16 random "
                                     "characters, or none, so that Belay makes one.");
 
-        m_server = std::make_unique<Server>(*m_host,
-                                            ServerOptions{.workspace = m_workspace,
-                                                          .localActor = localActor(m_invocation.environment()),
-                                                          .ownerToken = *token,
-                                                          .engineStart = startedAt,
-                                                          .mcp = m_plan.mcp});
+        m_server = std::make_unique<Server>(
+            *m_host,
+            ServerOptions{.workspace = m_workspace, .ownerToken = *token, .engineStart = startedAt, .mcp = m_plan.mcp});
         const Result<quint16> port = m_server->listen(m_plan.port);
         if (!port)
             return Error{port.error().code, port.error().message + " Choose another with --host or --port."};

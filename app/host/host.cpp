@@ -129,10 +129,4 @@ std::shared_ptr<const Config> Host::config() const
     return {toolkit, &toolkit->config};
 }
 
-Actor localActor(const QProcessEnvironment& environment)
-{
-    const QString login = environment.value("USER", environment.value("LOGNAME"));
-    return {login.isEmpty() ? "owner" : login, Role::Admin};
-}
-
 } // namespace belay

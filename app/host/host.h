@@ -53,7 +53,4 @@ private:
     std::unique_ptr<Parts> m_parts;
 };
 
-/// The person at this machine, who owns the workspace's files and so is an admin. Named after the login.
-Actor localActor(const QProcessEnvironment& environment);
-
 } // namespace belay

@@ -88,6 +88,11 @@ void ClientSocket::parseHead()
     }
 }
 
+std::pair<quint16, quint16> ClientSocket::ports() const
+{
+    return m_socket ? std::pair(m_socket->peerPort(), m_socket->localPort()) : std::pair<quint16, quint16>();
+}
+
 QHostAddress ClientSocket::peer() const
 {
     return m_socket ? m_socket->peerAddress() : QHostAddress();

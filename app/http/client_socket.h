@@ -28,6 +28,7 @@ public:
     void closeAfterReply() { m_keepAlive = false; }
 
     [[nodiscard]] QHostAddress peer() const;
+    [[nodiscard]] std::pair<quint16, quint16> ports() const;
     [[nodiscard]] bool isServing(const Exchange& exchange) const { return m_exchange == &exchange; }
     void readBody(Exchange::BodyHandler done);
     void respond(const Response& response);

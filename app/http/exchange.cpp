@@ -13,6 +13,11 @@ QHostAddress Exchange::peer() const
     return m_client.peer();
 }
 
+std::pair<quint16, quint16> Exchange::ports() const
+{
+    return m_client.ports();
+}
+
 void Exchange::readBody(BodyHandler done)
 {
     if (m_client.isServing(*this))

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] const Request& request() const { return m_request; }
     /// Null once the client is gone.
     [[nodiscard]] QHostAddress peer() const;
+    /// The client's and the server's.
+    [[nodiscard]] std::pair<quint16, quint16> ports() const;
 
     /// No body is read, or asked for, until this is called.
     void readBody(BodyHandler done);

@@ -39,8 +39,6 @@ Dialer::Dialer(EngineAddress address, const QList<QSslCertificate>& authorities,
       m_socket(new QWebSocket(QString(), QWebSocketProtocol::VersionLatest, this))
 {
     m_request.setRawHeader("Authorization", "Bearer " + m_address.token.toUtf8());
-    if (!m_address.actor.isEmpty())
-        m_request.setRawHeader(actorHeader, QUrl::toPercentEncoding(m_address.actor));
     if (!authorities.isEmpty()) {
         QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
         tls.setCaCertificates(QSslConfiguration::systemCaCertificates() + authorities);

@@ -12,7 +12,6 @@ struct EngineAddress
     QUrl base; ///< http or https, with a path that ends in a slash. It holds no token.
     QString token;
     QString location; ///< For a person: see Connection::location.
-    QString actor;    ///< The name to act under, if `token` is a workspace's local secret.
 };
 
 /// Reads `http[s]://HOST[:PORT]/[PATH/]TOKEN/`. An error never quotes the link.

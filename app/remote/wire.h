@@ -20,8 +20,6 @@ constexpr int protocolVersion = 1;
 QString productVersion();
 
 constexpr auto attachPath = "attach";
-/// Names the person behind the workspace's local secret. It means nothing with any other token.
-constexpr auto actorHeader = "belay-actor";
 
 /// Room for a request's largest body and its envelope.
 constexpr qsizetype maxRequestBytes = maxInputBytes + maxHeaderBytes;

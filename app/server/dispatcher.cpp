@@ -1,9 +1,8 @@
 #include "app/server/dispatcher.h"
 
-#include "app/remote/wire.h"
+#include "app/host/accounts.h"
 #include "app/server/heist_call.h"
 #include "models/domain/digest.h"
-#include "models/domain/text.h"
 
 namespace belay {
 namespace {
@@ -72,13 +71,8 @@ CommandId commandIdFor(const http::Request& request)
 
 } // namespace
 
-Dispatcher::Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Actor localActor,
-                       Milliseconds outcomeWait)
-    : m_host(host),
-      m_keyring(keyring),
-      m_subscribers(subscribers),
-      m_localActor(std::move(localActor)),
-      m_outcomeWait(outcomeWait)
+Dispatcher::Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Milliseconds outcomeWait)
+    : m_host(host), m_keyring(keyring), m_subscribers(subscribers), m_outcomeWait(outcomeWait)
 { }
 
 void Dispatcher::dispatch(http::Exchange& exchange, const PortPolicy& policy)
@@ -96,12 +90,12 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
         Error{ErrorCode::Unauthorized,
               "This needs a token, in \"Authorization: Bearer TOKEN\" or as the path's first segment. See /docs."};
     if (!target.segments.isEmpty() && !beginsARoute(target.segments.first())) {
-        caller = identify(request, target.segments.first(), policy);
+        caller = identify(exchange, target.segments.first(), policy);
         if (caller)
             target.segments.removeFirst();
     }
     if (const std::optional<QString> token = bearerToken(request))
-        caller = identify(request, *token, policy);
+        caller = identify(exchange, *token, policy);
 
     const Route* route = findRoute(request.method, target.segments);
     if (route && !route->permission)
@@ -128,14 +122,14 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
     exchange.respond(response);
 }
 
-Result<Caller> Dispatcher::identify(const http::Request& request, const QString& secret, const PortPolicy& policy) const
+Result<Caller> Dispatcher::identify(const http::Exchange& exchange, const QString& secret,
+                                    const PortPolicy& policy) const
 {
     if (!matchesDigest(secret, policy.localSecretDigest))
         return m_keyring.identify(secret);
-    // Whoever can read the secret owns the workspace's files, and so may say who they are.
-    const QString name = startOf(QUrl::fromPercentEncoding(request.header(wire::actorHeader)), 64);
-    return Caller{{name.isEmpty() ? m_localActor.name : revealInvisible(name), m_localActor.role},
-                  policy.localSecretDigest};
+    // Only this process's own account and root can read the secret.
+    const auto [from, to] = exchange.ports();
+    return Caller{actorConnecting(from, to).value_or(localActor()), policy.localSecretDigest};
 }
 
 void Dispatcher::run(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,

@@ -19,13 +19,13 @@ struct PortPolicy
 class Dispatcher
 {
 public:
-    Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Actor localActor, Milliseconds outcomeWait);
+    Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Milliseconds outcomeWait);
 
     void dispatch(http::Exchange& exchange, const PortPolicy& policy);
 
 private:
     void authorize(http::Exchange& exchange, const PortPolicy& policy);
-    [[nodiscard]] Result<Caller> identify(const http::Request& request, const QString& secret,
+    [[nodiscard]] Result<Caller> identify(const http::Exchange& exchange, const QString& secret,
                                           const PortPolicy& policy) const;
     void run(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,
              const QByteArray& body);
@@ -33,7 +33,6 @@ private:
     Host& m_host;
     Keyring& m_keyring;
     Subscribers& m_subscribers;
-    Actor m_localActor;
     Milliseconds m_outcomeWait;
 };
 

@@ -18,7 +18,7 @@ Server::Server(Host& host, ServerOptions options)
       m_keyring(host.connect({"server", Role::Admin}), m_options.ownerToken),
       m_readOnlyLink(host, m_keyring),
       m_subscribers(host, m_keyring, m_options.limits, m_options.mcp),
-      m_dispatcher(host, m_keyring, m_subscribers, m_options.localActor, m_options.outcomeWait),
+      m_dispatcher(host, m_keyring, m_subscribers, m_options.outcomeWait),
       m_webhooks(host, m_options.engineStart, m_options.webhookTiming)
 { }
 

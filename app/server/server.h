@@ -12,9 +12,8 @@ struct ServerOptions
 {
     QString workspace;
     EngineHolder holder = EngineHolder::Server;
-    Actor localActor{"local", Role::Admin}; ///< Who the local secret stands for, unless a request names someone.
-    QString ownerToken;                     ///< May be empty.
-    Timestamp engineStart = currentTime();  ///< Webhooks hear of what has happened since.
+    QString ownerToken;                    ///< May be empty.
+    Timestamp engineStart = currentTime(); ///< Webhooks hear of what has happened since.
     http::SocketLimits limits;
     WebhookTiming webhookTiming;
     Milliseconds outcomeWait = std::chrono::seconds(10); ///< Before an approval is answered with 202.

@@ -2,6 +2,11 @@
 #include "models/client/replies.h"
 #include "tests/support/serving/served_rig.h"
 
+#include <QProcess>
+
+#include <sys/fsuid.h>
+#include <unistd.h>
+
 using namespace belay;
 using namespace belay::test;
 
@@ -23,8 +28,16 @@ class AccessTest : public QObject
         return access;
     }
 
+    static QString account()
+    {
+        QProcess id;
+        id.start("id", {"-un"});
+        id.waitForFinished();
+        return id.readAllStandardOutput().trimmed();
+    }
+
 private slots:
-    void aSecondProgramAttachesUnderItsOwnName()
+    void aLocalProgramIsItsAccountWhateverItsEnvironmentSays()
     {
         const Rig rig;
         const auto first = connected(rig, "ada");
@@ -32,7 +45,26 @@ private slots:
         QVERIFY(first->ownsEngine());
         QVERIFY(!second->ownsEngine());
         const Action action = must(sendTo(second->connection(), ProposeAction{"take", taking("bolts", 1)["params"]}));
-        QCOMPARE(must(queryOf(first->connection(), GetAction{action.id})).proposedBy, QString::fromUtf8("zoë"));
+        QCOMPARE(must(queryOf(first->connection(), GetAction{action.id})).proposedBy, account());
+        QCOMPARE(must(sendTo(first->connection(), RejectAction{action.id})).decidedBy, account());
+    }
+
+    void theLocalPortAsksTheSystemWhoHasConnected()
+    {
+        if (getuid() != 0)
+            QSKIP("Only root can connect as another account.");
+        const Rig rig;
+        const auto access = connected(rig, "ada");
+        const Announcement announced = readAnnouncement(rig.folder()).value();
+        const auto nameOfUser = [&announced](uid_t user) {
+            // A socket belongs to whoever the thread that makes it uses files as.
+            setfsuid(user);
+            RawClient client(announced.port);
+            setfsuid(0);
+            return client.ask(httpRequest("GET /" + announced.secret.toUtf8() + "/workspace")).json()["you"]["name"];
+        };
+        QCOMPARE(nameOfUser(1), Json("daemon"));
+        QCOMPARE(nameOfUser(54'321), Json("uid:54321"));
     }
 
     void theAnnouncementIsPrivateAndGoesWithTheEngine()
@@ -42,9 +74,10 @@ private slots:
         const QString path = rig.folder() + "/.belay/engine.json";
         QVERIFY(!(QFile::permissions(path) & (QFile::ReadGroup | QFile::ReadOther)));
         const Announcement announced = readAnnouncement(rig.folder()).value();
-        const HttpReply reply =
-            RawClient(announced.port).ask(httpRequest("GET /" + announced.secret.toUtf8() + "/workspace"));
-        QCOMPARE(reply.json()["you"], json(R"({"name": "ada", "role": "admin"})"));
+        const HttpReply reply = RawClient(announced.port)
+                                    .ask("GET /" + announced.secret.toUtf8()
+                                         + "/workspace HTTP/1.1\r\nHost: 127.0.0.1\r\nBelay-Actor: ada\r\n\r\n");
+        QCOMPARE(reply.json()["you"], Json({{"name", account()}, {"role", "admin"}}));
         QCOMPARE(RawClient(announced.port).ask(httpRequest("GET /workspace")).status, 401);
         access.reset();
         QVERIFY(!QFile::exists(path));

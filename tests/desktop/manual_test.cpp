@@ -1,4 +1,5 @@
 #include "app/desktop/desktop.h"
+#include "app/host/accounts.h"
 #include "tests/support/windows/window_driver.h"
 
 using namespace belay;
@@ -12,7 +13,6 @@ class ManualTest : public QObject
 private slots:
     void theTourOfTheDemo()
     {
-        qputenv("USER", "operator");
         WindowDriver::prepareApplication();
         chooseTheme(Theme::Light);
         Desktop desktop({});
@@ -51,7 +51,7 @@ private slots:
         window.press("rowHistory");
         QVERIFY(lists("writes", "quantity 900 → 400"));
         window.clickRow("writes", 0);
-        VERIFY_SHOWS(window, "cardOutcome", "operator");
+        VERIFY_SHOWS(window, "cardOutcome", localActor().name);
         window.photograph("audit");
 
         window.key(Qt::CTRL | Qt::Key_W);

@@ -1,3 +1,4 @@
+#include "app/host/accounts.h"
 #include "tests/support/serving/certificates.h"
 #include "tests/support/serving/serve.h"
 #include "tests/support/serving/served_rig.h"
@@ -66,7 +67,7 @@ private slots:
             return RawClient(serve.port()).ask(httpRequest(("GET /" + serve.token() + path).toUtf8())).json();
         };
         const Json action = runBelay(proposing(rig, 1)).json();
-        QCOMPARE(action["proposed_by"], Json("tester"));
+        QCOMPARE(action["proposed_by"], Json(localActor().name));
         QCOMPARE(get("/actions/" + stringIn(action["id"])), action);
         VERIFY_EXIT(runBelay({"sessions", "start", "--attach", serve.link}), 0);
         VERIFY_EXIT(runBelay({"tokens", "add", "vic", "--role", "viewer", "--attach", serve.link}), 0);

@@ -34,7 +34,6 @@ QTemporaryDir isolateEnvironment()
     QTemporaryDir home;
     qputenv("HOME", home.path().toUtf8());
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
-    qputenv("USER", "tester");
     qputenv("LANG", "C.UTF-8");
     // Qt's own five minutes are too few under a sanitiser, or with many seeds.
     qputenv("QTEST_FUNCTION_TIMEOUT", "900000");
