@@ -4,6 +4,7 @@
 #include "app/cli/review.h"
 #include "app/cli/several_cards.h"
 #include "app/cli/wording.h"
+#include "models/client/authors.h"
 #include "models/client/replies.h"
 
 namespace belay {
@@ -51,7 +52,7 @@ Lines actionCells(const Action& action, bool sharesRows)
     return {action.id.text,
             statusOf(action),
             action.action,
-            action.proposedBy,
+            authorsOf(action.proposedBy, action.editedBy),
             Line(localTime(action.createdAt), Style::Muted),
             Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
 }

@@ -1,6 +1,7 @@
 #include "app/cli/listing.h"
 #include "app/cli/sessions.h"
 #include "app/cli/wording.h"
+#include "models/client/private_file.h"
 #include "models/client/session_export.h"
 
 namespace belay {
@@ -36,10 +37,11 @@ void exportNamedSession(Invocation& invocation)
         return;
     const auto write = [&invocation, path, toFile, format = *format](const QByteArray& content) {
         if (!toFile) {
+            keepOutputPrivate();
             invocation.console().printData(content);
             return invocation.end(ExitStatus::Done);
         }
-        if (const Result<> saved = saveExport(path, content); !saved)
+        if (const Result<> saved = writePrivateFile(path, content); !saved)
             return invocation.fail(saved.error());
         invocation.console().print(QString("Wrote %1.").arg(path));
         invocation.finish({{"output", path}, {"format", nameOf(format)}});

@@ -5,13 +5,14 @@
 #include "app/workspace/config.h"
 #include "app/workspace/workspace.h"
 #include "models/client/audit_export.h"
+#include "models/client/authors.h"
+#include "models/client/private_file.h"
 #include "models/domain/cell.h"
 #include "models/domain/text.h"
 
 #include <QBuffer>
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace belay {
 namespace {
@@ -68,7 +69,8 @@ Lines writeCells(const RowWrite& write)
             nameOf(write.change.op),
             write.change.table,
             keyText(write.change.key),
-            write.proposedBy,
+            write.requestedBy,
+            authorsOf(write.proposedBy, write.editedBy),
             write.approvedBy,
             write.actionId.text,
             write.actionName};
@@ -81,10 +83,10 @@ void listWrites(Invocation& invocation)
         .filter = {.actor = given.value("actor"), .table = given.value("table"), .row = given.value("row")}};
     if (readPaging(invocation, query) && invocation.openConnection()) {
         printList(invocation, query,
-                  Listing<RowWrite>{
-                      .titles = {"TIME", "CHANGE", "TABLE", "ROW", "PROPOSED BY", "APPROVED BY", "ID", "ACTION"},
-                      .cells = writeCells,
-                      .whenEmpty = "No changed row matches."});
+                  Listing<RowWrite>{.titles = {"TIME", "CHANGE", "TABLE", "ROW", "REQUESTED BY", "PROPOSED BY",
+                                               "APPROVED BY", "ID", "ACTION"},
+                                    .cells = writeCells,
+                                    .whenEmpty = "No changed row matches."});
     }
 }
 
@@ -101,7 +103,7 @@ void runExport(Invocation& invocation, QIODevice& output, AuditFormat format, st
 void exportToFile(Invocation& invocation, const QString& path, AuditFormat format)
 {
     // An earlier export under that name stays whole until this one is complete.
-    auto* file = new QSaveFile(path, &invocation);
+    auto* file = new PrivateFile(path, &invocation);
     const auto failToSave = [&invocation, file] {
         invocation.fail(
             {ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file->fileName(), file->errorString())});
@@ -132,6 +134,7 @@ void exportEvents(Invocation& invocation)
         return;
     if (toFile)
         return exportToFile(invocation, path, *format);
+    keepOutputPrivate();
     if (!invocation.wantsJson()) {
         return runExport(invocation, *new ConsoleDevice(invocation.console(), &invocation), *format,
                          [&invocation](qint64 /*events*/) { invocation.end(ExitStatus::Done); });
@@ -208,10 +211,11 @@ Verbs auditVerbs()
          .options = withPaging({action, session}),
          .run = listEvents},
         {.name = "audit writes",
-         .summary = "List changed rows, with who proposed and approved each",
-         .options = withPaging({{"table", "NAME", "Only this table's rows"},
-                                {"row", "KEY", "Only the row with this key, as DEP-1 or depot=DEP-1"},
-                                {"actor", "NAME", "Only what this person or agent proposed or approved"}}),
+         .summary = "List changed rows, with the people behind each",
+         .options =
+             withPaging({{"table", "NAME", "Only this table's rows"},
+                         {"row", "KEY", "Only the row with this key, as DEP-1 or depot=DEP-1"},
+                         {"actor", "NAME", "Only what this person or agent requested, proposed, edited or approved"}}),
          .run = listWrites},
         {.name = "audit export",
          .summary = "Write the audit as JSON Lines or CSV",

@@ -21,7 +21,9 @@ Lines cardFacts(const Action& action, int width)
     };
     add("Source", action.source);
     const QString session = action.sessionId.isEmpty() ? QString() : " in " + action.sessionId.text;
+    add("Requested by", action.requestedBy == action.proposedBy ? QString() : action.requestedBy);
     add("Proposed by", action.proposedBy + session + ", " + localTime(action.createdAt));
+    add("Edited by", action.editedBy.join(", "));
     if (action.status == ActionStatus::Proposed)
         add("Expires", localTime(action.expiresAt));
     if (action.decidedAt && !action.decidedBy.isEmpty())

@@ -81,6 +81,7 @@ void exportDashboard(Invocation& invocation)
     }
     invocation.query(ReadWidget{query->id, query->revision, static_cast<int>(*index)},
                      [&invocation](const WidgetData& data) {
+                         keepOutputPrivate();
                          if (invocation.wantsJson())
                              return invocation.finish(encode(data));
                          invocation.console().printData(csvOf(data));

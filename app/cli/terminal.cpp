@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -79,6 +80,13 @@ std::optional<WriteFailure> writeAll(Stream stream, QByteArrayView bytes)
         }
     }
     return std::nullopt;
+}
+
+void keepOutputPrivate()
+{
+    struct stat file = {};
+    if (fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0)
+        fchmod(STDOUT_FILENO, S_IRUSR | S_IWUSR);
 }
 
 Result<QByteArray> readAllInput(qsizetype limit)

@@ -28,6 +28,9 @@ struct WriteFailure
 
 std::optional<WriteFailure> writeAll(Stream stream, QByteArrayView bytes);
 
+/// If standard output has been sent to a new or emptied file, leaves that readable by its owner alone.
+void keepOutputPrivate();
+
 /// Blocks until the end of standard input.
 Result<QByteArray> readAllInput(qsizetype limit);
 

@@ -1,5 +1,6 @@
 #include "app/rules/draft.h"
 
+#include "models/domain/codec.h"
 #include "models/domain/text.h"
 
 namespace belay::rules {
@@ -36,7 +37,12 @@ Event& Draft::log(const Action& action, EventType type, Severity severity, const
     Event& event = log(type, severity, action.action + ": " + summary);
     event.sessionId = action.sessionId;
     event.actionId = action.id;
-    event.details = {{"action", action.action}, {"source", action.source}, {"digest", action.digest}};
+    event.details = {{"action", action.action},
+                     {"source", action.source},
+                     {"digest", action.digest},
+                     {"proposed_by", action.proposedBy},
+                     {"requested_by", action.requestedBy},
+                     {"edited_by", encode(action.editedBy)}};
     return event;
 }
 

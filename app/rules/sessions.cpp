@@ -128,6 +128,9 @@ Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Age
     agent.kind = kind;
     if (const auto equipped = equip(draft, session, agent); !equipped)
         return equipped.error();
+    const Agent* parent = agent.parent.isEmpty() ? nullptr : draft.find(agent.parent);
+    agent.requestedBy = parent ? parent->requestedBy : draft.actor();
+    agent.rewound = parent && parent->rewound;
     agent.number = draft.context().nextNumber();
     agent.sessionId = session.id;
     agent.name = unusedName(draft, session, agent.kind);
@@ -146,7 +149,7 @@ Result<> restart(Draft& draft, Session& session)
             return equipped.error();
         agent.modelCalls = 0;
         if (session.status != SessionStatus::Failed) {
-            agent.stopped = agent.paused = false;
+            agent.stopped = agent.paused = agent.rewound = false;
             agent.endedAt.reset();
         }
     }
@@ -168,7 +171,7 @@ Result<Message*> enqueue(Draft& draft, Agent& recipient, Origin origin, const QS
     message.turn = 0;
     message.origin = origin;
     message.author = author;
-    recipient.inbox.push_back({message.seq, origin});
+    recipient.inbox.push_back({message.seq, origin, author});
     return &message;
 }
 

@@ -135,6 +135,12 @@ Result<> handle(Draft& draft, const SessionReviewed& input)
 void deliver(Draft& draft, const Agent& agent, const Queued& queued)
 {
     draft.change().deliver(queued.seq, agent.turn);
+    if (isFromPerson(queued)) {
+        // A whole crew hears what is said to it.
+        const bool toAll = queued.origin == Origin::Operator;
+        for (const QString& name : toAll ? draft.find(agent.sessionId)->agents : QStringList{agent.name})
+            draft.edit(agentIdOf(agent.sessionId, name)).requestedBy = queued.author;
+    }
     if (queued.origin == Origin::Command) {
         draft.log(agent, EventType::CommandDelivered, Severity::Info, QString("at turn %1").arg(agent.turn)).details = {
             {"agent", agent.name}, {"message", queued.seq}, {"turn", agent.turn}};

@@ -1,10 +1,10 @@
 #include "app/server/announcement.h"
 
+#include "models/client/private_file.h"
 #include "models/domain/codec.h"
 #include "models/domain/limits.h"
 
 #include <QDir>
-#include <QSaveFile>
 
 namespace belay {
 namespace {
@@ -34,15 +34,6 @@ std::optional<Announcement> readAnnouncement(const QString& workspace)
     const Result<Json> json = parseJson(file.read(maxHeaderBytes));
     const Result<Announcement> announcement = json ? decode<Announcement>(*json) : json.error();
     return announcement ? std::optional(*announcement) : std::nullopt;
-}
-
-Result<> writePrivateFile(const QString& path, const QByteArray& content)
-{
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
-        || file.write(content) != content.size() || !file.commit())
-        return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(path, file.errorString())};
-    return Done{};
 }
 
 } // namespace belay

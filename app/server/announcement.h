@@ -36,7 +36,4 @@ Result<> announce(const QString& workspace, const Announcement& announcement);
 void withdrawAnnouncement(const QString& workspace);
 std::optional<Announcement> readAnnouncement(const QString& workspace);
 
-/// Replaces the file in one step with one that only its owner can read.
-Result<> writePrivateFile(const QString& path, const QByteArray& content);
-
 } // namespace belay

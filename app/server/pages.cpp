@@ -3,6 +3,7 @@
 #include "app/remote/wire.h"
 #include "app/server/open_api.h"
 #include "app/server/routes.h"
+#include "models/client/authors.h"
 #include "models/client/tower_text.h"
 #include "models/domain/text.h"
 
@@ -219,9 +220,10 @@ QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, co
     QList<QStringList> rows;
     for (const Action& action : waiting.items)
         rows << QStringList{htmlCode(action.id.text), htmlText(action.action), htmlText(action.summary),
-                            htmlText(action.proposedBy)};
+                            htmlText(action.requestedBy), htmlText(authorsOf(action.proposedBy, action.editedBy))};
     body += "<h2>Waiting for a decision</h2><section>"
-        + (rows.isEmpty() ? "Nothing." : htmlTable({"Proposal", "Action", "Changes", "Proposed by"}, rows))
+        + (rows.isEmpty() ? "Nothing."
+                          : htmlTable({"Proposal", "Action", "Changes", "Requested by", "Proposed by"}, rows))
         + (waiting.next ? R"(<p class="muted">These are the oldest. There are more.</p>)" : "") + "</section>";
 
     body += "<h2>Work with it</h2><p>This page's address is your link. It holds your token, so keep it to yourself.</p>"

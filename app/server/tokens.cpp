@@ -3,6 +3,7 @@
 #include "app/server/announcement.h"
 #include "app/server/routes.h"
 #include "app/workspace/workspace.h"
+#include "models/client/private_file.h"
 #include "models/domain/digest.h"
 
 #include <QDir>

@@ -18,6 +18,17 @@ QString chatText(const QString& text)
         .replace("](", QStringLiteral("]\u200B("));
 }
 
+/// From the event, so that it is also known of a proposal that was made before the engine took connections.
+QString peopleBehind(const Event& proposal)
+{
+    const Result<Action> decoded = decode<Action>(proposal.details);
+    const Action named = decoded ? *decoded : Action();
+    const bool hasRequester = !named.requestedBy.isEmpty() && named.requestedBy != named.proposedBy;
+    return (hasRequester ? ", requested by " + chatText(named.requestedBy) : QString()) + ", proposed by "
+        + chatText(named.proposedBy)
+        + (named.editedBy.isEmpty() ? QString() : ", edited by " + chatText(named.editedBy.join(" and ")));
+}
+
 /// Empty if the event needs nobody. An event's own summary is not used, since it can quote a database's error.
 QString noticeLine(const Event& event, const std::vector<Action>& actions)
 {
@@ -28,10 +39,11 @@ QString noticeLine(const Event& event, const std::vector<Action>& actions)
     const QString session = chatText(event.sessionId.text);
     switch (event.type) {
     case EventType::ActionProposed:
-        return "Approval needed: " + name
-            + (isKnown ? QString(", proposed by %1, changes %2.")
-                             .arg(chatText(action->proposedBy), counted(action->changeCount, "row"))
-                       : ".");
+        return "Approval needed: " + name + peopleBehind(event)
+            + (isKnown ? QString(", changes %1.").arg(counted(action->changeCount, "row")) : ".")
+            + (event.details.contains("duplicate_of") ? " It may be a duplicate." : "");
+    case EventType::StoreRestored:
+        return "The store was taken back to an earlier copy, so everything is paused.";
     case EventType::ActionHeld:
         return QString("Held: %1 is approved but cannot run.").arg(name);
     case EventType::ActionUnknown:

@@ -47,6 +47,8 @@ RowWrite writeIn(const store::Statement& row)
             .source = action.source,
             .sessionId = action.sessionId,
             .proposedBy = action.proposedBy,
+            .requestedBy = action.requestedBy,
+            .editedBy = action.editedBy,
             .approvedBy = action.decidedBy,
             .change = row.record<RowChange>(1)};
 }
@@ -75,9 +77,11 @@ Result<Page<RowWrite>> History::page(const ListWrites& query)
                            "changes.rowid");
     narrowByEvent(listing, query.filter);
     if (!query.filter.actor.isEmpty()) {
-        const QString proposer = QString(isActor).arg("json_extract(actions.record, '$.action.proposed_by')");
-        const QString approver = QString(isActor).arg("json_extract(actions.record, '$.action.decided_by')");
-        listing.where(QString("(%1 OR %2)").arg(proposer, approver).toStdString(),
+        listing.where("EXISTS (SELECT 1 FROM json_each(json_extract(actions.record, '$.action.requested_by', "
+                      "'$.action.proposed_by', '$.action.decided_by')) WHERE "
+                          + QString(isActor).arg("value").toStdString()
+                          + " UNION ALL SELECT 1 FROM json_each(actions.record, '$.action.edited_by') "
+                            "WHERE lower(value) = lower(?))",
                       {query.filter.actor, query.filter.actor});
     }
     QStringList values;

@@ -12,7 +12,7 @@ void Store::erase(const SessionId& id)
              "DELETE FROM agents WHERE id >= ?1 || '/' AND id < ?1 || '0' AND json_extract(record, '$.session_id') = "
              "?1",
              "DELETE FROM sessions WHERE id = ?",
-             "UPDATE actions SET record = json_set(record, '$.action.reason', '') "
+             "UPDATE actions SET record = json_set(record, '$.action.reason', '', '$.reason_salt', '') "
              "WHERE id IN (SELECT action FROM events WHERE session <> '' AND session = ?)",
              "UPDATE replies SET command_digest = '', reply = 'null' "
              "WHERE ? IN (json_extract(reply, '$.id'), json_extract(reply, '$.session_id'))",

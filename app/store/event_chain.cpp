@@ -1,5 +1,6 @@
 #include "app/store/event_chain.h"
 
+#include "app/store/card_seals.h"
 #include "models/domain/digest.h"
 
 namespace belay::store {
@@ -28,21 +29,6 @@ QString chained(const QString& previous, const Json& body)
     return digestOf(previous.toLatin1() + toBytes(body));
 }
 
-bool rowsMatch(Database& database, const Json& body)
-{
-    const Json& digest = member(body["details"], "rows_digest");
-    if (digest.is_null())
-        return true;
-    const bool executed = stringIn(body["type"]) == nameOf(EventType::ActionExecuted);
-    Statement rows =
-        database.prepare("SELECT record FROM changes WHERE action = ? AND change_set = ? ORDER BY position");
-    rows.bindAll(stringIn(body["action_id"]), nameOf(executed ? ChangeSet::Written : ChangeSet::Previewed));
-    RowChanges changes;
-    while (rows.next())
-        changes.push_back(rows.record<RowChange>(0));
-    return contentDigest(changes) == stringIn(digest);
-}
-
 /// What is wrong with the event that follows the intact ones of `report`, if anything.
 QString flawIn(Database& database, const Statement& row, const AuditReport& report)
 {
@@ -53,7 +39,7 @@ QString flawIn(Database& database, const Statement& row, const AuditReport& repo
         const Json body = bodyIn(row);
         if (chained(report.head, body) != row.text(9))
             return QString("Event %1 was altered after it was written.").arg(seq);
-        if (!rowsMatch(database, body))
+        if (body["details"].contains("rows_digest") && !rowsMatch(database, eventIn(row)))
             return QString("The rows that event %1 records were altered after it was written.").arg(seq);
     } catch (const Failure& failure) {
         return QString("Event %1, or a row that it records, cannot be read: %2")
@@ -106,12 +92,11 @@ AuditReport verifyChain(Database& database, const QString& notedHead)
         report.head = row.text(9);
         foundNoted = foundNoted || report.head == noted;
     }
-    report.ok = foundNoted;
-    if (!foundNoted) {
-        report.problem =
-            "The head noted earlier is not in the chain. Either it was mistyped or is another workspace's, "
-            "or the audit has been cut short or rewritten since.";
-    }
+    report.problem = foundNoted
+        ? flawInCards(database)
+        : "The head noted earlier is not in the chain. Either it was mistyped or is another workspace's, "
+          "or the audit has been cut short or rewritten since.";
+    report.ok = report.problem.isEmpty();
     return report;
 }
 

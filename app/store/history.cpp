@@ -220,7 +220,12 @@ Result<TextPage> History::page(const ReadMessage& query)
 
 Result<AuditReport> History::verify(const QString& notedHead)
 {
-    return m_database.attempt<AuditReport>([&] { return store::verifyChain(m_database, notedHead); });
+    return m_database.attempt<AuditReport>([&] {
+        m_database.run("BEGIN");
+        AuditReport report = store::verifyChain(m_database, notedHead);
+        m_database.run("COMMIT");
+        return report;
+    });
 }
 
 Result<std::vector<Message>> History::transcript(const Agent& agent, bool withShared, qint64 after)

@@ -1,5 +1,6 @@
 #include "app/store/store.h"
 
+#include "app/store/card_seals.h"
 #include "app/store/event_chain.h"
 #include "app/store/migrations.h"
 #include "app/store/open_rows.h"
@@ -7,6 +8,8 @@
 #include "app/store/stored.h"
 #include "models/domain/cell.h"
 #include "models/domain/text.h"
+
+#include <filesystem>
 
 namespace belay {
 namespace {
@@ -19,6 +22,17 @@ constexpr qsizetype messageStartLength = 16'000;
 constexpr qsizetype messagePartLength = 256'000;
 constexpr qsizetype maxToolNameLength = 128; // A model can call a tool of any name.
 constexpr Milliseconds replyLifetime = 7 * 24h;
+
+/// By name, since closing a descriptor of a SQLite file would drop this process's locks on it.
+void keepToOwner(const QString& path)
+{
+    using std::filesystem::perms;
+    constexpr perms others = perms::group_all | perms::others_all;
+    std::error_code ignored;
+    const std::filesystem::path file(path.toStdString());
+    if (const auto found = status(file, ignored); exists(found) && (found.permissions() & others) != perms::none)
+        permissions(file, others, std::filesystem::perm_options::remove, ignored);
+}
 
 } // namespace
 
@@ -43,6 +57,8 @@ Result<std::unique_ptr<Store>> Store::open(const QString& folder)
     if (const Result<> ready = store->m_database.attempt([&store] { return store::migrate(store->m_database); });
         !ready)
         return ready.error();
+    for (const char* name : {"", "/store.db", "/store.db-wal", "/store.db-shm"})
+        keepToOwner(folder + name);
     if (const Result<> swept = store->sweep(); !swept)
         qWarning("%s", qUtf8Printable(swept.error().message));
     return store;
@@ -126,6 +142,7 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
         writeMemories(change);
         writeDashboards(change);
         m_database.run("UPDATE counter SET last = ?", lastNumber);
+        store::sealCards(m_database, change);
         store::appendEvents(m_database, change.events);
 
         const qint64 time = now.time_since_epoch().count();

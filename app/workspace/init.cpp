@@ -172,7 +172,7 @@ Result<> initDemoWorkspace(const QString& folder)
     const Result<QByteArray> database = databaseFrom(demoResource("demo.sql"));
     if (!database)
         return database.error();
-    std::vector<NewFile> files{{"ops.db", *database}};
+    std::vector<NewFile> files{{"ops.db", *database, true}};
     for (const QString& agent : QDir(":/demo/agents").entryList(QDir::Files))
         files.push_back({"agents/" + agent, demoResource("agents/" + agent)});
     // belay.json comes last, since it is what marks the folder as a workspace.

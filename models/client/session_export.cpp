@@ -4,7 +4,6 @@
 #include "models/domain/text.h"
 
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace belay {
 namespace {
@@ -126,14 +125,6 @@ void exportSession(Connection& connection, const SessionId& id, TranscriptFormat
         whole->session = *session;
         queryAll(connection, ListMessages{.id = id, .limit = maxPageSize}, context, takeMessages);
     });
-}
-
-Result<> saveExport(const QString& path, const QByteArray& content)
-{
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit())
-        return Done{};
-    return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(path, file.errorString())};
 }
 
 } // namespace belay

@@ -21,7 +21,4 @@ TranscriptFormat transcriptFormatFor(const QString& fileName);
 void exportSession(Connection& connection, const SessionId& id, TranscriptFormat format, QObject* context,
                    const Callback<QByteArray>& done);
 
-/// An earlier file of that name stays whole unless this one is complete.
-Result<> saveExport(const QString& path, const QByteArray& content);
-
 } // namespace belay

@@ -1,5 +1,6 @@
 #include "models/client/tower_rows.h"
 
+#include "models/client/authors.h"
 #include "models/domain/text.h"
 
 #include <map>
@@ -127,7 +128,7 @@ TowerRow proposalRow(const Action& action)
             .role = RowRole::Proposal,
             .name = rowText(action.action),
             .state = WorkState::Waiting,
-            .detail = form.arg(rowText(action.proposedBy)),
+            .detail = form.arg(rowText(authorsOf(action.proposedBy, action.editedBy))),
             .sessionId = action.sessionId,
             .actionId = action.id};
 }

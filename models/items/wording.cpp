@@ -89,6 +89,17 @@ QString Wording::status(const Action& action)
     return {};
 }
 
+QString Wording::people(const QString& requestedBy, const QString& proposedBy, const QStringList& editedBy)
+{
+    QStringList parts;
+    if (!requestedBy.isEmpty() && requestedBy != proposedBy)
+        parts << tr("requested by %1").arg(requestedBy);
+    parts << (proposedBy.isEmpty() ? tr("proposer unknown") : tr("proposed by %1").arg(proposedBy));
+    if (!editedBy.isEmpty())
+        parts << tr("edited by %1").arg(editedBy.join(", "));
+    return parts.join(" · ");
+}
+
 QString Wording::severity(Severity severity)
 {
     const std::array words{tr("Info"), tr("Success"), tr("Attention"), tr("Danger")};

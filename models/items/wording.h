@@ -19,6 +19,8 @@ public:
     static QString title(const Action& action);
     static QString status(const Session& session);
     static QString status(const Action& action);
+    /// "requested by dana · proposed by ops · edited by sam", without the parts that would say nothing.
+    static QString people(const QString& requestedBy, const QString& proposedBy, const QStringList& editedBy);
     static QString severity(Severity severity);
     static QString tokens(const Usage& usage);
 

@@ -32,9 +32,10 @@ QString WritesModel::change(const RowWrite& write)
 QString WritesModel::origin(const RowWrite& write)
 {
     const QString name = Wording::sentence(write.actionName);
-    return Wording::line(tr("%1 · proposed by %2 · approved by %3")
+    return Wording::line(tr("%1 · %2 · approved by %3")
                              .arg(write.change.indirect ? tr("%1, by a trigger or cascade").arg(name) : name,
-                                  write.proposedBy, write.approvedBy));
+                                  Wording::people(write.requestedBy, write.proposedBy, write.editedBy),
+                                  write.approvedBy.isEmpty() ? tr("somebody unknown") : write.approvedBy));
 }
 
 QVariant WritesModel::data(const QModelIndex& index, int role) const

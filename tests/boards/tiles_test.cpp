@@ -154,6 +154,7 @@ private slots:
 
         window.pick(window.tile("Stock"), "widgetOptions", "exportRows");
         window.saveTo(stage->folder() + "/rows.csv");
+        QVERIFY(!(QFile::permissions(stage->folder() + "/rows.csv") & (QFile::ReadGroup | QFile::ReadOther)));
         QCOMPARE(readFile(stage->folder() + "/rows.csv"),
                  "\xEF\xBB\xBF\"x\",\"y\"\r\n3,1\r\n\"'=<b>2</b>\",2\r\n1,3\r\n");
         window.pick(window.window(), "boardOptions", "exportSpec");

@@ -1,6 +1,8 @@
 #include "models/domain/digest.h"
 #include "tests/cli/project.h"
 
+#include <sys/stat.h>
+
 using namespace belay;
 using namespace belay::test;
 
@@ -94,16 +96,47 @@ private slots:
     void csvCellsStayText()
     {
         const Project project = Project::withDemoData();
-        ProgramOptions options = project.options();
-        options.environment["USER"] = "=cmd";
-        const QStringList reject{"actions", "reject", project.proposeTransfer(5), "--reason", "a \"b\", é"};
-        VERIFY_EXIT(runBelay(reject, options), 0);
-        VERIFY_CONTAINS(project.run({"audit", "export", "--output", "a.csv"}).out, "Wrote 2 events to a.csv.");
+        project.reply({"actions", "reject", project.proposeTransfer(5), "--reason", "a \"b\", é"});
+        project.reply({"rules", "add", "deny", "run_sql", "--name=-cmd"});
+        VERIFY_CONTAINS(project.run({"audit", "export", "--output", "a.csv"}).out, "Wrote 3 events to a.csv.");
         const QByteArray csv = readFile(project.path("a.csv"));
         QVERIFY(csv.startsWith("\xEF\xBB\xBFseq,time,type,"));
-        QCOMPARE(csv.count("\r\n"), 3);
-        VERIFY_CONTAINS(csv, ",\"'=cmd\",");
+        QCOMPARE(csv.count("\r\n"), 4);
+        VERIFY_CONTAINS(csv, ",\"'-cmd: ");
         VERIFY_CONTAINS(csv, "a \"\"b\"\", é\",");
+    }
+
+    void whatHoldsRowsIsItsOwnersAlone()
+    {
+        const Project project = Project::withDemoData();
+        ProgramOptions options = project.options();
+        options.confine = [] { umask(0); };
+        const auto share = [&project](const QString& name) {
+            return QFile::setPermissions(project.path(name), QFile::Permissions(0x7777));
+        };
+        QVERIFY(QDir(project.path()).mkdir(".belay") && share(".belay"));
+        VERIFY_EXIT(runBelay({"ask", sendWater}, options), 0);
+        const QString session = stringIn(project.reply({"sessions", "list"})["sessions"][0]["id"]);
+        writeFile(project.path("old.jsonl"), "An earlier export.");
+        QVERIFY(share("old.jsonl"));
+
+        QStringList files{".belay", ".belay/store.db", "ops.db"};
+        for (const QStringList& words :
+             {QStringList{"audit", "export", "--output", "new.csv"},
+              QStringList{"audit", "export", "--output", "old.jsonl"},
+              QStringList{"sessions", "export", session, "--output", "talk.md"}, QStringList{"backup", "copy.db"}}) {
+            VERIFY_EXIT(runBelay(words, options), 0);
+            files << words.last();
+        }
+        for (const QStringList& words : {QStringList{"audit", "export"}, QStringList{"sessions", "export", session}}) {
+            options.outputFile = project.path(words.first());
+            VERIFY_EXIT(runBelay(words, options), 0);
+            files << words.first();
+        }
+        for (const QString& name : files) {
+            const QFileInfo file(project.path(name));
+            QVERIFY2(file.size() > 0 && !(file.permissions() & QFile::Permissions(0x77)), qPrintable(name));
+        }
     }
 
     void verifyExposesAChangedOrCutAudit()

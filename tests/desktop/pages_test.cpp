@@ -190,6 +190,7 @@ private slots:
         window->key(Qt::Key_Return);
         VERIFY_SHOWS(*window, "sessionRefusal", "kept.md");
         VERIFY_CONTAINS(QString(readFile(rig->folder() + "/kept.md")), "> Where is the zebra?");
+        QVERIFY(!(QFile::permissions(rig->folder() + "/kept.md") & (QFile::ReadGroup | QFile::ReadOther)));
 
         run("delete this");
         window->key(Qt::Key_Return);

@@ -46,6 +46,37 @@ private slots:
         QTest::newRow("rows")
             << "UPDATE changes SET record = json_set(record, '$.after.quantity', 9) WHERE change_set = 'written'"
             << "rows that event 3 records";
+        const auto row = [](const char* name, const QString& sql, const QString& finding) {
+            QTest::newRow(name) << sql << finding;
+        };
+        const auto card = [&row](const char* field, const QString& value, const QString& finding) {
+            row(field, QString("UPDATE actions SET record = json_set(record, '$.action.%1', %2)").arg(field, value),
+                finding);
+        };
+        for (const char* field : {"proposed_by", "requested_by", "edited_by[0]", "action", "source", "session_id",
+                                  "params.item", "reason", "summary", "checks[0].name", "id"})
+            card(field, "'bo'", "The proposal of action");
+        card("decided_by", "'bo'", "The decision of action");
+        card("decided_at", "'2020-01-01T00:00:00.000Z'", "The decision of action");
+        card("undone_by", "'act_1'", "The outcome of action");
+        row("hidden from the page", "UPDATE actions SET status = 'failed'", "The outcome of action");
+        row("never rejected",
+            "UPDATE actions SET status = 'proposed', record = json_set(record, '$.action.status', "
+            "'proposed') WHERE status = 'rejected'",
+            "The outcome of action");
+        row("no card", "DELETE FROM actions WHERE status = 'executed'", "is missing");
+        row("a card from nowhere",
+            "INSERT INTO actions SELECT 99, 'act_1', status, client, record FROM actions LIMIT 1",
+            "The proposal of action act_1");
+        row("a column left out", "UPDATE changes SET record = json_remove(record, '$.columns[1]')",
+            "rows that event 1");
+        row("blamed on a trigger", "UPDATE changes SET record = json_set(record, '$.indirect', json('true'))",
+            "rows that event 1");
+        row("hidden from a filter", "UPDATE changes SET row_key = 'x'", "rows that event 1");
+        row("rows from nowhere",
+            "INSERT INTO changes SELECT action, 'written', 1, record, table_name, row_key "
+            "FROM changes WHERE row_key = 'nuts'",
+            "The list of rows of action");
     }
 
     void tamperingIsFound()
@@ -63,9 +94,36 @@ private slots:
         const QString noted = rig->get(VerifyAudit{}).head;
         rig->propose("screws", 1);
         QVERIFY(rig->get(VerifyAudit{noted}).ok);
-        Database(rig->storePath()).run("DELETE FROM events WHERE seq >= 5");
+        Database(rig->storePath()).run("DELETE FROM events WHERE seq >= 4");
+        QVERIFY(!rig->get(VerifyAudit{}).ok);
+        Database(rig->storePath()).run("DELETE FROM actions WHERE status <> 'executed'");
         QVERIFY(rig->get(VerifyAudit{}).ok);
         QVERIFY(!rig->get(VerifyAudit{noted}).ok);
+    }
+
+    void anEventAddedAfterTheNotedHeadCannotAmendTheApprover()
+    {
+        const AuditReport noted = rig->get(VerifyAudit{});
+        Event forged = rig->get(ListEvents{}).items.at(1);
+        forged.seq = noted.events + 1;
+        forged.actor = "bo";
+        Json body = encode(forged);
+        body.erase("hash");
+        Database(rig->storePath())
+            .run(QString("INSERT INTO events SELECT %1, time, type, severity, 'bo', session, action, summary, details, "
+                         "'%2' FROM events WHERE seq = 2; UPDATE actions SET record = "
+                         "json_set(record, '$.action.decided_by', 'bo') WHERE status = 'executed'")
+                     .arg(QString::number(forged.seq), digestOf(noted.head.toLatin1() + toBytes(body))));
+        VERIFY_CONTAINS(rig->get(VerifyAudit{noted.head}).problem, "The decision of action");
+    }
+
+    void erasingASessionsReasonsLeavesTheAuditIntact()
+    {
+        rig->model().script({Turn::calls("propose_action", taking("screws", 1))});
+        const SessionId id = rig->ask().id;
+        must(rig->send(StopSession{id}));
+        must(rig->send(DeleteSession{id}));
+        QCOMPARE(rig->get(VerifyAudit{}).problem, "");
     }
 
     void pagesAndFiltersCoverEveryEventOnce()

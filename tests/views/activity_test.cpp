@@ -85,6 +85,7 @@ private slots:
         window.key(Qt::Key_Return);
         VERIFY_SHOWS(window, "exportProgress", "Wrote 1 event");
         VERIFY_CONTAINS(QString::fromUtf8(readFile(stage->folder() + '/' + written)), content);
+        QVERIFY(!(QFile::permissions(stage->folder() + '/' + written) & (QFile::ReadGroup | QFile::ReadOther)));
     }
 };
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "models/client/audit_export.h"
+#include "models/client/private_file.h"
 #include "views/common/dialog.h"
-
-#include <QSaveFile>
 
 namespace belay {
 
@@ -21,7 +20,7 @@ private:
     void failToWrite();
 
     Paragraph* m_progress = new Paragraph("exportProgress", Type::Body);
-    QSaveFile m_file;
+    PrivateFile m_file;
     std::unique_ptr<AuditExport> m_export;
 };
 

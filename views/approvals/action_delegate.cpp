@@ -48,7 +48,9 @@ void ActionDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
                   + space::s);
     paintLine(*painter, first, Wording::members(action.params), Type::Small, Tone::Muted);
 
-    const QString origin = Wording::line(action.proposedBy + " · " + Wording::moment(action.createdAt));
+    const QString author =
+        action.editedBy.isEmpty() ? action.proposedBy : tr("edited by %1").arg(action.editedBy.last());
+    const QString origin = Wording::line(author + " · " + Wording::moment(action.createdAt));
     second.setRight(second.right() - paintLine(*painter, second, origin, Type::Small, Tone::Muted, Qt::AlignRight)
                     - space::m);
     if (!row.warning.isEmpty()) {

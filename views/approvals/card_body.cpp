@@ -104,8 +104,9 @@ void CardBody::display(const Action& action)
     m_status->setStatus(statusOf(action));
     m_description->display(cardText(action.description));
     m_parameters->display(isRows ? parameterText(action.params) : QString());
-    m_origin->display(revealInvisible(tr("Source %1  ·  proposed by %2  ·  %3")
-                                          .arg(action.source.isEmpty() ? "Belay" : action.source, action.proposedBy,
+    m_origin->display(revealInvisible(tr("Source %1 · %2 · %3")
+                                          .arg(action.source.isEmpty() ? "Belay" : action.source,
+                                               Wording::people(action.requestedBy, action.proposedBy, action.editedBy),
                                                Wording::moment(action.createdAt))));
     const bool mayRun = isOpen(action.status) || action.status == ActionStatus::Unknown;
     const QString summary = action.status == ActionStatus::Executed ? tr("Written: %1")

@@ -1,10 +1,10 @@
 #include "views/dashboards/saving.h"
 
+#include "models/client/private_file.h"
 #include "views/common/dialog.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace belay {
 
@@ -21,7 +21,7 @@ void saveAs(QWidget* parent, const QString& title, const QString& suffix, const 
     chooser->setDefaultSuffix(suffix);
     chooser->selectFile((name.isEmpty() ? "dashboard" : name) + '.' + suffix);
     QObject::connect(chooser, &QFileDialog::fileSelected, parent, [parent, content](const QString& path) {
-        QSaveFile file(path);
+        PrivateFile file(path);
         if (file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit())
             return;
         auto* dialog = new Dialog("exportFailure", Dialog::tr("Nothing was exported"), parent);

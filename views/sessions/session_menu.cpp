@@ -1,5 +1,6 @@
 #include "views/sessions/session_menu.h"
 
+#include "models/client/private_file.h"
 #include "models/client/session_export.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
@@ -54,7 +55,7 @@ void SessionMenu::exportTo(const SessionId& id, const QString& path)
 {
     exportSession(m_workspace.connection(), id, transcriptFormatFor(path), this,
                   [this, path](const Result<QByteArray>& file) {
-                      if (const Result<> saved = file ? saveExport(path, *file) : file.error(); !saved)
+                      if (const Result<> saved = file ? writePrivateFile(path, *file) : file.error(); !saved)
                           return m_outcome->displayError(saved.error().message);
                       m_outcome->display(statusOf(Severity::Success), tr("Wrote %1").arg(path));
                   });
