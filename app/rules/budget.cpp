@@ -23,6 +23,11 @@ qint64 rowsUnderWay(const State& state, const Session& session)
     return rows;
 }
 
+qint64 countedTokens(const Session& session)
+{
+    return session.usage.inputTokens + session.usage.outputTokens;
+}
+
 } // namespace
 
 Result<> checkBudget(const Budget& budget)
@@ -62,7 +67,7 @@ QString budgetObjection(const Session& session)
     // Turns count the calls under way too, so that many subagents cannot overrun this one together.
     if (budget.modelCalls && session.currentTurn >= *budget.modelCalls)
         return spent.arg(counted(*budget.modelCalls, "model call"));
-    if (budget.tokens && usage.inputTokens + usage.outputTokens >= *budget.tokens)
+    if (budget.tokens && countedTokens(session) >= *budget.tokens)
         return spent.arg(counted(*budget.tokens, "token"));
     if (budget.cost && usage.cost && *usage.cost >= *budget.cost)
         return spent.arg(QString("%1 in cost").arg(*budget.cost));
@@ -75,6 +80,28 @@ QString budgetObjection(const Session& session)
                "add the model under \"prices\" in belay.json for later sessions.";
     }
     return {};
+}
+
+QString requestObjection(const Session& session, const Limits& limits)
+{
+    const QString reached =
+        "This request has reached the limit of %1 with all of its agents. Resume to allow as many again.";
+    // Whoever gave the session a budget has said how much it may spend, so there the default gives way.
+    if (const int calls = limits.requestCalls.value_or(defaultRequestCalls);
+        (limits.requestCalls || !session.budget.modelCalls)
+        && session.currentTurn - session.turnsBeforeRequest >= calls)
+        return reached.arg(counted(calls, "model call"));
+    if (const qint64 tokens = limits.requestTokens.value_or(defaultRequestTokens);
+        (limits.requestTokens || !session.budget.tokens)
+        && countedTokens(session) - session.tokensBeforeRequest >= tokens)
+        return reached.arg(counted(tokens, "token"));
+    return {};
+}
+
+void beginRequest(Session& session)
+{
+    session.turnsBeforeRequest = session.currentTurn;
+    session.tokensBeforeRequest = countedTokens(session);
 }
 
 Result<> checkRowBudget(const State& state, const Action& action)

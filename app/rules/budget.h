@@ -13,6 +13,13 @@ Usage priced(Usage usage, const std::optional<Price>& price);
 /// for want of a price or a count, allows none.
 QString budgetObjection(const Session& session);
 
+/// Why the present request, with all of its agents, may make no further model call until it is resumed; empty if it
+/// may.
+QString requestObjection(const Session& session, const Limits& limits);
+
+/// The limits of a request count from now.
+void beginRequest(Session& session);
+
 /// Fails if approving the action could take its session past its budget of changed rows. Those that are approved
 /// and have not yet run count too.
 Result<> checkRowBudget(const State& state, const Action& action);

@@ -57,9 +57,11 @@ void pauseWhole(Draft& draft, Session& session)
 
 void resumeWhole(Draft& draft, Session& session)
 {
-    const int limit = draft.context().setup.limits().modelCalls;
+    const Limits limits = draft.context().setup.limits();
+    if (!requestObjection(session, limits).isEmpty())
+        beginRequest(session);
     for (const AgentId& id : agentsOf(session)) {
-        if (draft.find(id)->modelCalls >= limit)
+        if (draft.find(id)->modelCalls >= limits.modelCalls)
             draft.edit(id).modelCalls = 0;
         // No message from an operator can reach a guest to lift these.
         if (session.guest)

@@ -95,6 +95,7 @@ Result<Subject> speakTo(Draft& draft, Session& session, const QString& text)
     if (session.title.isEmpty())
         session.title = shortened(startOf(text, 1000).simplified(), 80);
     session.answer.clear();
+    beginRequest(session);
     return Subject(session.id);
 }
 
@@ -153,6 +154,7 @@ Result<> restart(Draft& draft, Session& session)
             agent.endedAt.reset();
         }
     }
+    beginRequest(session);
     session.status = SessionStatus::Running;
     session.statusReason.clear();
     return Done{};

@@ -55,6 +55,8 @@ void beginTurn(Draft& draft, Session& session, Agent& agent)
         session.overBudget = true;
         return;
     }
+    if (const QString objection = requestObjection(session, draft.context().setup.limits()); !objection.isEmpty())
+        return pauseBecause(draft, session.id, objection);
     if (!speaksInTurn(session, agent) && std::ranges::any_of(agent.inbox, isFromPerson))
         agent.modelCalls = 0;
     if (const int limit = draft.context().setup.limits().modelCalls; agent.modelCalls >= limit) {
