@@ -30,6 +30,7 @@ public:
     bool refresh() override;
     std::vector<AgentInfo> agents() override;
     Result<AgentInfo> describeAgent(const QString& name) override;
+    std::function<void()> keepAgent(const QString& name) override { return m_registry->keep(name); }
     Result<> apply(const SaveAgent& command) override;
     Result<> apply(const DeleteAgent& command) override;
     [[nodiscard]] Budget budget() const override;

@@ -121,7 +121,7 @@ void gather(std::span<const std::unique_ptr<OutsideTools>> families, std::vector
 } // namespace
 
 ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& readers)
-    : m_configuration(configuration), m_readers(readers), m_sources(configuration)
+    : m_configuration(configuration), m_readers(readers), m_storeCheck(readers), m_sources(configuration)
 { }
 
 void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
@@ -224,6 +224,8 @@ void ToolRunner::execute(const Execute& step, const std::stop_token& stop, Outsi
                        done](const Catalog& catalog) {
         if (withheld)
             return done(outcomeByReceipt(catalog, action));
+        if (const Result<> clear = outside ? Done{} : m_storeCheck.clear(catalog, action.source); !clear)
+            return done(execution::Unavailable{clear.error().message});
         Result<RowChanges> approved = RowChanges();
         Result<RowChanges> undone = RowChanges();
         m_readers.readHere([&](History& history) {
@@ -269,6 +271,7 @@ void ToolRunner::reconfigure()
 void ToolRunner::finish()
 {
     m_sources.finish();
+    m_storeCheck.finish();
     for (const auto& family : m_outside)
         family->finish();
 }

@@ -3,6 +3,7 @@
 #include "app/agents/live_configuration.h"
 #include "app/agents/outside_tools.h"
 #include "app/agents/source_work.h"
+#include "app/agents/store_check.h"
 #include "app/store/history_readers.h"
 
 namespace belay {
@@ -26,6 +27,7 @@ public:
                  std::function<void(Execution)> done);
     void cancel(const ActionId& id);
     SourceWork& sources() { return m_sources; }
+    StoreCheck& storeCheck() { return m_storeCheck; }
     void read(const Asker& asker, const ReadWidget& query, Callback<WidgetData> done);
 
     void reconfigure();
@@ -41,6 +43,7 @@ private:
     const LiveConfiguration& m_configuration;
     HistoryReaders& m_readers;
     std::vector<std::unique_ptr<OutsideTools>> m_outside;
+    StoreCheck m_storeCheck;
     SourceWork m_sources;
 };
 

@@ -36,6 +36,8 @@ public:
 
     virtual std::vector<AgentInfo> agents() = 0;
     virtual Result<AgentInfo> describeAgent(const QString& name) = 0;
+    /// Returns what puts the agent's file back as it is now.
+    virtual std::function<void()> keepAgent(const QString& name) = 0;
     virtual Result<> apply(const SaveAgent& command) = 0;
     virtual Result<> apply(const DeleteAgent& command) = 0;
 };

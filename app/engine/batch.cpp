@@ -1,6 +1,7 @@
 #include "app/engine/batch.h"
 
 #include "app/engine/scheduler.h"
+#include "app/rules/duplicates.h"
 #include "app/rules/guests.h"
 
 namespace belay {
@@ -59,6 +60,31 @@ Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
             return loaded.error();
     }
     return QString();
+}
+
+Result<> Batch::loadActionsBehind(const Input& input, Store& store)
+{
+    if (const auto* request = std::get_if<Request>(&input); request && request->proposal)
+        return store.load(rules::likenessOf(*request->proposal), m_loaded);
+    if (const auto* call = std::get_if<CallPreviewed>(&input))
+        return store.load(rules::likenessOf(call->proposal), m_loaded);
+    if (const auto* ended = std::get_if<ExecutionEnded>(&input)) {
+        const ActionRecord* record = change.records.find(ended->id);
+        const bool isReplaced = record && std::holds_alternative<execution::Stale>(ended->execution);
+        const Result<> loaded = isReplaced ? store.load(record->likeness, m_loaded) : Done{};
+        return loaded ? loadUndoneBy(ended->id, store) : loaded;
+    }
+    if (const auto* checked = std::get_if<StoreChecked>(&input)) {
+        for (const Sequel& sequel : checked->sequels) {
+            for (const Result<>& loaded :
+                 {store.load(sequel.action.id, m_loaded), store.load(sequel.action.undoes, m_loaded),
+                  loadUndoneBy(sequel.action.id, store)}) {
+                if (!loaded)
+                    return loaded;
+            }
+        }
+    }
+    return Done{};
 }
 
 Result<> Batch::loadUndoneBy(const ActionId& id, Store& store)

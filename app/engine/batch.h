@@ -30,8 +30,8 @@ public:
     /// The same for a step's result. If the store cannot be read, the result becomes that error.
     void loadDashboardNamedBy(Input& result, Store& store);
 
-    /// Brings in the action that this one undoes, if any, which is finished and so not in memory.
-    Result<> loadUndoneBy(const ActionId& id, Store& store);
+    /// Brings in the actions that bear on the input, and that are finished and so not in memory.
+    Result<> loadActionsBehind(const Input& input, Store& store);
 
     /// Ask once the whole batch is decided, so that no reply is older than the update that goes before it.
     Json replyAbout(const Subject& subject);
@@ -42,10 +42,13 @@ public:
     State takeRecords();
 
     Change change;
-    std::vector<Outcome> outcomes; ///< Of its commands.
-    std::vector<Arrival> results;  ///< Its other inputs, kept in case the commit fails.
+    std::vector<Outcome> outcomes;              ///< Of its commands.
+    std::vector<Arrival> results;               ///< Its other inputs, kept in case the commit fails.
+    std::vector<std::function<void()>> putBack; ///< For each file that it has written, in that case too.
 
 private:
+    Result<> loadUndoneBy(const ActionId& id, Store& store);
+
     State m_loaded;
 };
 

@@ -28,18 +28,6 @@ bool haltsEverything(const Outcome& outcome)
     return outcome.subject && all && all->control != Control::Resume;
 }
 
-/// The part of a command that no transaction can hold, and so follows its commit.
-Result<> applyToFiles(Configuration& configuration, Store& store, const Command& command)
-{
-    if (std::holds_alternative<DeleteSession>(command))
-        return store.sweep();
-    if (const auto* save = std::get_if<SaveAgent>(&command))
-        return configuration.apply(*save);
-    if (const auto* erase = std::get_if<DeleteAgent>(&command))
-        return configuration.apply(*erase);
-    return Done{};
-}
-
 } // namespace
 
 Engine::Engine(Parts parts)
@@ -125,6 +113,14 @@ void Engine::nudge()
     post([this] { runSoon(); });
 }
 
+void Engine::report(StoreChecked checked)
+{
+    post([this, checked = std::move(checked)]() mutable {
+        m_arrivals.insert(m_arrivals.begin(), Arrival{std::move(checked)});
+        runSoon();
+    });
+}
+
 void Engine::halt()
 {
     m_scheduler.halt();
@@ -177,8 +173,7 @@ void Engine::runBatch()
             continue;
         }
         // While the store cannot be read, the result waits as it does after a failed commit.
-        if (const auto* ended = std::get_if<ExecutionEnded>(&arrival.input);
-            ended && !batch.loadUndoneBy(ended->id, m_parts.store)) {
+        if (!batch.loadActionsBehind(arrival.input, m_parts.store)) {
             unread.push_back(std::move(arrival));
             continue;
         }
@@ -231,15 +226,35 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
     if (std::holds_alternative<SaveDashboard>(request.command) && !request.spec)
         return checkSpecOf(std::move(arrival));
 
+    if (const Result<> loaded = batch.loadActionsBehind(arrival.input, m_parts.store); !loaded)
+        return refuse(loaded.error());
     Result<Decision> decision = decide(batch.change.records, arrival.input, context);
     if (!decision)
         return refuse(decision.error());
+    if (const Result<> applied = applyToFiles(batch, request.command); !applied)
+        return refuse(applied.error());
     for (const auto& [id, session] : decision->change.records.sessions)
         m_scheduler.wake(id.text);
     for (const auto& [id, record] : decision->change.records.actions)
         m_scheduler.wake(workOf(record.action));
     batch.change.absorb(std::move(decision->change));
     batch.outcomes.push_back({arrival.key, request.command, std::move(decision->subject)});
+}
+
+/// No transaction can hold a file. It is written first, so that the audit never tells of one that was not.
+Result<> Engine::applyToFiles(Batch& batch, const Command& command)
+{
+    const auto apply = [&](const auto& change) {
+        std::function<void()> putBack = m_parts.configuration.keepAgent(change.agent);
+        Result<> applied = m_parts.configuration.apply(change);
+        if (applied)
+            batch.putBack.push_back(std::move(putBack));
+        return applied;
+    };
+    if (const auto* save = std::get_if<SaveAgent>(&command))
+        return apply(*save);
+    const auto* erase = std::get_if<DeleteAgent>(&command);
+    return erase ? apply(*erase) : Done{};
 }
 
 void Engine::previewFor(Arrival arrival, const Intent& intent)
@@ -276,7 +291,8 @@ Context Engine::contextFor(const QString& work, Timestamp now)
             .randomText = randomText,
             .randomBelow = [](int bound) { return QRandomGenerator::system()->bounded(bound); },
             .nextNumber = [this] { return ++m_lastNumber; },
-            .dormant = m_scheduler.isDormant(work)};
+            .dormant = m_scheduler.isDormant(work),
+            .tag = m_parts.store.lineage().tags.front()};
 }
 
 void Engine::commit(Batch& batch, Timestamp now)
@@ -310,14 +326,18 @@ void Engine::commit(Batch& batch, Timestamp now)
 
     publish(std::move(update));
     replyTo(batch, replies);
-    for (const Arrival& result : batch.results)
+    for (const Arrival& result : batch.results) {
         m_scheduler.finish(result.key);
+        if (const auto* checked = std::get_if<StoreChecked>(&result.input))
+            m_parts.store.noteChecked(*checked);
+    }
     advance(sessions, actions);
 }
 
 /// Commands are refused, since a person can repeat them. The results of steps cannot be had again, so they wait.
 void Engine::abandon(Batch& batch, const Error& error)
 {
+    std::for_each(batch.putBack.rbegin(), batch.putBack.rend(), [](const auto& putBack) { putBack(); });
     m_storeProblem = error.message;
     m_arrivals = std::move(batch.results);
     publish({});
@@ -362,8 +382,8 @@ void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies
             continue;
         }
         const Json& committed = (stored++)->reply;
-        const Result<> applied = applyToFiles(m_parts.configuration, m_parts.store, outcome.command);
-        m_callers.reply(outcome.key, applied ? Result(committed) : applied.error());
+        const Result<> swept = std::holds_alternative<DeleteSession>(outcome.command) ? m_parts.store.sweep() : Done{};
+        m_callers.reply(outcome.key, swept ? Result(committed) : swept.error());
     }
 }
 

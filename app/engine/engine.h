@@ -33,13 +33,15 @@ public:
     /// Loads the live work and queues what continues it. Call it once, before moving the engine to its thread.
     Result<> recover();
 
-    // Any thread may call these four. Their callbacks come from the engine's thread or a reader's.
+    // Any thread may call these five. Their callbacks come from the engine's thread or a reader's.
     void submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done);
     void fetch(const Actor& actor, Query query, Callback<Json> done);
     /// Carries on with these sessions, or actions outside any session, as if a command had named them.
     void wake(const QStringList& work);
     /// Makes the engine look at the configuration.
     void nudge();
+    /// It is decided before all else that waits, and if given before `recover`, before any stored work goes on.
+    void report(StoreChecked checked);
 
     /// Starts no more steps, and commits what has been reported. Only on the engine's thread.
     void halt();
@@ -57,6 +59,7 @@ private:
 
     void review(Timestamp now);
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
+    Result<> applyToFiles(Batch& batch, const Command& command);
     void previewFor(Arrival arrival, const Intent& intent);
     void checkSpecOf(Arrival arrival);
 

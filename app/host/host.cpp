@@ -71,8 +71,19 @@ Result<std::unique_ptr<Host>> Host::start(HostOptions options)
 
     auto parts = std::make_unique<Parts>(options, std::move(configuration), *std::move(store));
     Engine& engine = parts->engine;
-    if (const Result<> recovered = engine.recover(); !recovered)
+    // A snapshot of the whole disk leaves no sign on the file, so an engine that works unattended always looks.
+    if (const Lineage& lineage = parts->store->lineage();
+        !lineage.isNew && (lineage.mayBeCopy || options.scope == Scope::Everything)) {
+        parts->workers.storeCheck().begin(parts->configuration->toolkit(), lineage, [&engine](StoreChecked checked) {
+            if (checked.showsRestore() && !checked.isBackup)
+                qWarning("The store is an earlier copy, so everything is paused. Its audit now has what ran since.");
+            engine.report(std::move(checked));
+        });
+    }
+    if (const Result<> recovered = engine.recover(); !recovered) {
+        parts->workers.finish();
         return recovered.error();
+    }
     engine.moveToThread(&parts->engineThread);
     if (options.scope == Scope::Everything)
         QMetaObject::invokeMethod(

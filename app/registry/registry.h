@@ -52,6 +52,8 @@ public:
     Result<> save(const QString& name, const QString& text);
     /// Erases its cached instance, its registration and its file, whichever exist.
     Result<> erase(const QString& name);
+    /// Returns what puts the agent's file back as it is now, as far as that can be done.
+    std::function<void()> keep(const QString& name);
 
     /// Drops the cache, as after a change to `belay.json`.
     void reset();

@@ -6,10 +6,12 @@
 #include "app/rules/coordination.h"
 #include "app/rules/crews.h"
 #include "app/rules/dashboards.h"
+#include "app/rules/duplicates.h"
 #include "app/rules/execution.h"
 #include "app/rules/guest_calls.h"
 #include "app/rules/guests.h"
 #include "app/rules/proposals.h"
+#include "app/rules/restore.h"
 #include "app/rules/sessions.h"
 #include "app/rules/settle.h"
 #include "app/rules/standing.h"
@@ -82,6 +84,7 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
     Result<Subject> subject = std::visit([&draft](const auto& given) { return dispatch(draft, given); }, input);
     if (!subject)
         return subject.error();
+    rules::noteRuns(draft);
     for (const SessionId& id : touchedSessions(draft.records()))
         rules::settle(draft, id);
     return Decision{draft.take(), *std::move(subject)};

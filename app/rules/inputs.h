@@ -97,8 +97,33 @@ struct ExecutionInterrupted
     ActionId id;
 };
 
+/// What became of an action after the last that the store knows of it.
+struct Sequel
+{
+    Action action; ///< As a receipt, or a store that was replaced, has it.
+    Timestamp time;
+    std::optional<RowChanges> written;
+};
+
+/// The store has been compared with what lies outside it. A source that is late gets an input of its own.
+struct StoreChecked
+{
+    bool atStart = false;
+    bool isBackup = false;
+    bool isShorter = false; ///< An engine has left this workspace with a longer audit.
+    std::vector<Sequel> sequels;
+    QStringList revokedTokens;
+    QStringList revokedRules;
+    QStringList unchecked; ///< The sources whose receipts have not been seen yet.
+
+    [[nodiscard]] bool showsRestore() const
+    {
+        return isBackup || isShorter || !sequels.empty() || !revokedTokens.isEmpty();
+    }
+};
+
 using Input =
     std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, CallPublished, TokenMinted,
-                 TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed, ExecutionInterrupted>;
+                 TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed, ExecutionInterrupted, StoreChecked>;
 
 } // namespace belay

@@ -2,6 +2,7 @@
 
 #include "app/rules/budget.h"
 #include "app/rules/calls.h"
+#include "app/rules/duplicates.h"
 #include "app/rules/execution.h"
 #include "app/rules/outcomes.h"
 #include "app/rules/standing.h"
@@ -51,6 +52,24 @@ QString summaryOf(const Proposal& proposal)
     return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
 }
 
+void noteEdit(ActionRecord& record, const QString& editor, const Json& before, const Json& after)
+{
+    record.edited = true;
+    record.action.editedBy.removeAll(editor);
+    record.action.editedBy << editor;
+    for (const auto& [name, value] : after.items()) {
+        const Json& earlier = member(before, name.c_str());
+        if (earlier == value)
+            continue;
+        record.edits << QString("%1 changed %2 from %3 to %4.")
+                            .arg(editor, shortened(exactText(name), 80), shortened(toText(earlier), 200),
+                                 shortened(toText(value), 200));
+    }
+    // The proposer gave it for something else. It stays on the card that this one replaces.
+    if (before != after)
+        record.action.reason.clear();
+}
+
 /// Why an action that has not begun must not, now that the configuration is what it is; empty if it may.
 QString objectionTo(Draft& draft, const ActionRecord& record)
 {
@@ -89,11 +108,15 @@ QString effectOf(const Proposal& proposal)
 ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord origin, const QString& actor)
 {
     const RowChanges& changes = proposal.preview.changes;
-    const auto id = draft.newId<ActionId>("act_");
+    const ActionId id{"act_" + draft.context().randomText(11) + draft.context().tag};
     ActionRecord& record = draft.records().actions[id] = std::move(origin);
     record.effect = effectOf(proposal);
     record.harmless = proposal.harmless;
     record.tally = tallyByTable(changes);
+    record.likeness = record.action.undoes.isEmpty() ? likenessOf(proposal) : Likeness();
+    record.reasonSalt = draft.context().randomText(24);
+    const Agent* agent = record.agentId.isEmpty() ? nullptr : draft.find(record.agentId);
+    record.needsPerson = agent && agent->rewound && !proposal.harmless;
 
     Action& action = record.action;
     action.id = id;
@@ -109,7 +132,10 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.checks = proposal.preview.checks;
     action.changeCount = std::ssize(changes);
     action.summary = summaryOf(proposal);
-    action.remarks = proposal.remarks;
+    if (action.replaces.isEmpty())
+        action.requestedBy = agent && !agent->isGuest() ? agent->requestedBy : ownerOf(action);
+    action.remarks = record.edits + proposal.remarks;
+    const ActionId twin = flagDuplicates(draft, record);
     if (const ActionId doubt = draft.records().doubtAbout(record.effect); !doubt.isEmpty())
         action.remarks.prepend(QString("Possible duplicate: %1 is the same, and may have run.").arg(doubt.text));
     action.createdAt = draft.now();
@@ -124,6 +150,8 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     noteRows(event, changes);
     if (toBytes(action.params).size() <= maxParamsInEvent)
         event.details["params"] = action.params;
+    if (!twin.isEmpty())
+        event.details["duplicate_of"] = twin.text;
     if (!action.replaces.isEmpty())
         event.details["replaces"] = action.replaces.text;
     if (!action.undoes.isEmpty())
@@ -139,10 +167,14 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
                         .agent = old.action.agent,
                         .guestOwner = old.action.guestOwner,
                         .replaces = old.action.id,
-                        .undoes = old.action.undoes};
-    ActionRecord& fresh = addProposal(
-        draft, proposal, {.action = origin, .agentId = old.agentId, .edited = old.edited, .party = old.party},
-        draft.actor());
+                        .undoes = old.action.undoes,
+                        .requestedBy = old.action.requestedBy,
+                        .editedBy = old.action.editedBy};
+    ActionRecord successor{
+        .action = origin, .agentId = old.agentId, .edited = old.edited, .party = old.party, .edits = old.edits};
+    if (old.action.status == ActionStatus::Withdrawn)
+        noteEdit(successor, draft.actor(), old.action.params, proposal.params);
+    ActionRecord& fresh = addProposal(draft, proposal, std::move(successor), draft.actor());
     old.action.replacedBy = fresh.action.id;
     if (!old.agentId.isEmpty()) {
         Agent& agent = draft.edit(old.agentId);
@@ -155,6 +187,8 @@ Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposa
 {
     const Action origin{.reason = command.reason, .proposedBy = draft.actor()};
     const auto party = draft.role() == Role::Agent ? std::optional(Party{{draft.actor()}}) : std::nullopt;
+    if (const ActionRecord* same = cardRepeatedBy(draft, proposal, {.action = origin, .party = party}))
+        return Subject(same->action.id);
     ActionRecord& record = addProposal(draft, proposal, {.action = origin, .party = party}, draft.actor());
     // A refusal would leave no trace, and a rule's decision belongs in the audit.
     if (const Rule* rule = denialOf(draft, record)) {
@@ -178,9 +212,7 @@ Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& 
     const QString notice = "Edited by " + draft.actor();
     close(old, ActionStatus::Withdrawn, notice + '.');
     draft.log(old.action, EventType::ActionEdited, Severity::Info, "replaced by a new proposal");
-    ActionRecord& fresh = replace(draft, old, proposal, notice);
-    fresh.edited = true;
-    return Subject(fresh.action.id);
+    return Subject(replace(draft, old, proposal, notice).action.id);
 }
 
 Result<Subject> handle(Draft& draft, const ApproveAction& command)

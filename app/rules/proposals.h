@@ -22,7 +22,8 @@ QString effectOf(const Proposal& proposal);
 /// `origin` says who proposes it, why, and what it replaces.
 ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord origin, const QString& actor);
 
-/// Puts a new proposal in the place of one that has just ended, and makes its agent wait for that instead.
+/// Puts a new proposal in the place of one that has just ended, and makes its agent wait for that instead. If
+/// that one is withdrawn, the actor has edited it.
 ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal, const QString& notice);
 
 } // namespace belay::rules

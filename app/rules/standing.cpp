@@ -152,7 +152,7 @@ const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal)
 bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes)
 {
     // What may already have run is for a person to send again.
-    if (!record.party || !draft.records().doubtAbout(record.effect).isEmpty())
+    if (!record.party || record.needsPerson || !draft.records().doubtAbout(record.effect).isEmpty())
         return false;
     Action& action = record.action;
     const Rule* rule = ruleFor(draft, *record.party, action, &changes);

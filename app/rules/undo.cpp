@@ -45,11 +45,8 @@ Result<Subject> handle(Draft& draft, const UndoAction& command, const Proposal& 
     const Result<const Action*> original = undoable(draft.records(), command.id);
     if (!original)
         return original.error();
-    const Action origin{.reason = command.reason,
-                        .proposedBy = draft.actor(),
-                        .agent = (*original)->agent,
-                        .undoes = command.id,
-                        .requestedBy = draft.actor()};
+    const Action origin{
+        .reason = command.reason, .proposedBy = draft.actor(), .agent = (*original)->agent, .undoes = command.id};
     return Subject(addProposal(draft, proposal, {.action = origin}, draft.actor()).action.id);
 }
 

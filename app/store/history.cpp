@@ -43,6 +43,15 @@ Result<ActionRecord> History::action(const ActionId& id)
     return recordNamed<ActionRecord>(m_database, "SELECT record FROM actions WHERE id = ?", id);
 }
 
+Result<std::optional<ActionStatus>> History::statusOf(const ActionId& id)
+{
+    return m_database.attempt<std::optional<ActionStatus>>([&] {
+        Statement row = m_database.prepare("SELECT status FROM actions WHERE id = ?");
+        row.bind(id.text);
+        return row.next() ? enumNamed<ActionStatus>(row.text(0)) : std::nullopt;
+    });
+}
+
 Result<Agent> History::agent(const AgentId& id)
 {
     return m_database.attempt<Agent>([&] {

@@ -38,6 +38,9 @@ public:
     Result<Statistics> page(const GetStatistics& query);
     Result<Page<SessionTally>> page(const ListTallies& query);
 
+    /// Nothing if the store does not know the action.
+    Result<std::optional<ActionStatus>> statusOf(const ActionId& id);
+
     Result<AuditReport> verify(const QString& notedHead);
 
     /// An agent's messages past the `seq` of `after`, in the order they were stored, with their provider data. Each is

@@ -123,6 +123,17 @@ CREATE TABLE replies (
     time INTEGER NOT NULL,
     reply TEXT NOT NULL);
 CREATE INDEX replies_by_time ON replies (time);
+)sql",
+                                R"sql(
+-- One row. Every copy of a store has the same identity, also one that was made in format 1.
+CREATE TABLE lineage (
+    identity TEXT NOT NULL,
+    tag TEXT NOT NULL, -- what its actions' ids ended in when it was last checked, or ''
+    unchecked_since TEXT NOT NULL); -- from when on receipts have yet to be compared with it, or ''
+INSERT INTO lineage VALUES (coalesce((SELECT hash FROM events WHERE seq = 1), hex(randomblob(16))), '', '');
+
+CREATE INDEX runs_by_request ON actions (json_extract(record, '$.likeness.request')) WHERE status = 'executed';
+CREATE INDEX runs_by_rows ON actions (json_extract(record, '$.likeness.rows')) WHERE status = 'executed';
 )sql"};
 
 } // namespace

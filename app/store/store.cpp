@@ -1,5 +1,6 @@
 #include "app/store/store.h"
 
+#include "app/rules/duplicates.h"
 #include "app/store/card_seals.h"
 #include "app/store/event_chain.h"
 #include "app/store/migrations.h"
@@ -37,31 +38,74 @@ void keepToOwner(const QString& path)
 } // namespace
 
 Store::Store(const QString& folder)
-    : m_lock(folder + "/lock", store::Database::Mode::Write, 100ms),
+    : m_folder(folder),
+      m_lock(folder + "/lock", store::Database::Mode::Write, 100ms),
+      m_seal(folder),
       m_database(folder + "/store.db", store::Database::Mode::Write)
 { }
 
 Result<std::unique_ptr<Store>> Store::open(const QString& folder)
 {
     auto store = std::make_unique<Store>(folder);
+    if (const Result<> locked = store->lock(); !locked)
+        return locked.error();
+    if (const Result<> ready = store->prepare(); !ready)
+        return ready.error();
+    if (const Result<> swept = store->sweep(); !swept)
+        qWarning("%s", qUtf8Printable(swept.error().message));
+    return store;
+}
+
+Result<> Store::lock()
+{
     // An empty database is the lock: the system releases it when a process dies, so it cannot go stale as a
     // file with a process id can, and taking it needs no room on the disk.
-    const Result<> locked = store->m_lock.attempt([&store] {
-        store->m_lock.runScript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    Result<> locked = m_lock.attempt([this] {
+        m_lock.runScript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
         return Done{};
     });
     if (!locked && locked.error().code == ErrorCode::Conflict)
         return Error{ErrorCode::Conflict, "Another Belay is using this workspace."};
-    if (!locked)
-        return locked.error();
-    if (const Result<> ready = store->m_database.attempt([&store] { return store::migrate(store->m_database); });
-        !ready)
-        return ready.error();
+    return locked;
+}
+
+Result<> Store::prepare()
+{
+    const bool isSealed = m_seal.read();
+    Result<> ready = m_database.attempt([&]() -> Result<> {
+        const bool isNew = m_database.integer("PRAGMA user_version") == 0;
+        if (const Result<> migrated = store::migrate(m_database); !migrated)
+            return migrated.error();
+        m_lineage = store::traceLineage(m_database, m_folder, isSealed || isNew);
+        m_lineage.isNew = isNew;
+        if (isNew)
+            m_seal.setEvents(0);
+        m_lineage.known.isShorter = m_database.integer("SELECT max(seq) FROM events") < m_seal.events();
+        m_lineage.mayBeCopy = m_lineage.mayBeCopy || m_lineage.known.isShorter;
+        return Done{};
+    });
+    if (!ready)
+        return ready;
     for (const char* name : {"", "/store.db", "/store.db-wal", "/store.db-shm"})
-        keepToOwner(folder + name);
-    if (const Result<> swept = store->sweep(); !swept)
-        qWarning("%s", qUtf8Printable(swept.error().message));
-    return store;
+        keepToOwner(m_folder + name);
+    // On a full disk this fails, and the store can still be read.
+    std::ignore = m_database.attempt([this] {
+        if (m_lineage.isNew)
+            store::noteChecked(m_database, m_lineage, {});
+        else if (m_lineage.mayBeCopy)
+            store::noteUnchecked(m_database, m_lineage);
+        m_seal.renewOnClosing();
+        return Done{};
+    });
+    return Done{};
+}
+
+void Store::noteChecked(const StoreChecked& checked)
+{
+    std::ignore = m_database.attempt([&] {
+        store::noteChecked(m_database, m_lineage, checked);
+        return Done{};
+    });
 }
 
 Result<State> Store::loadLive()
@@ -72,8 +116,12 @@ Result<State> Store::loadLive()
             addSession(row.record<Session>(0), state);
         for (Statement row = m_database.prepare(
                  "SELECT id, record FROM actions WHERE status IN ('proposed', 'approved', 'executing')");
-             row.next();)
-            state.actions[{row.text(0)}] = row.record<ActionRecord>(1);
+             row.next();) {
+            ActionRecord& record = state.actions[{row.text(0)}] = row.record<ActionRecord>(1);
+            // Format 1 had none.
+            if (record.likeness.request.isEmpty() && !record.harmless)
+                record.likeness = rules::likenessOf(record.action, {});
+        }
         for (Statement row = m_database.prepare("SELECT name, record FROM tokens"); row.next();)
             state.tokens[row.text(0)] = row.record<AccessToken>(1);
         for (Statement row = m_database.prepare("SELECT name, record FROM rules"); row.next();)
@@ -115,6 +163,23 @@ Result<> Store::load(const ActionId& id, State& state)
     });
 }
 
+Result<> Store::load(const Likeness& likeness, State& state)
+{
+    return m_database.attempt([&] {
+        const auto loadLatest = [&](const std::string& part, const QString& digest) {
+            Statement row = m_database.prepare("SELECT id, record FROM actions INDEXED BY runs_by_" + part
+                                               + " WHERE status = 'executed' AND json_extract(record, '$.likeness."
+                                               + part + "') = ? ORDER BY number DESC LIMIT 1");
+            row.bind(digest);
+            if (!digest.isEmpty() && row.next() && !state.find(ActionId{row.text(0)}))
+                state.actions[{row.text(0)}] = row.record<ActionRecord>(1);
+        };
+        loadLatest("request", likeness.request);
+        loadLatest("rows", likeness.rows);
+        return Done{};
+    });
+}
+
 Result<std::optional<StoredReply>> Store::replyTo(const QString& commandKey)
 {
     return m_database.attempt<std::optional<StoredReply>>([&]() -> std::optional<StoredReply> {
@@ -130,6 +195,7 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
 {
     return m_database.attempt([&] {
         m_database.run("BEGIN IMMEDIATE");
+        const std::vector<AccessToken> revoked = tokensEndedBy(change.records);
         writeRecords(change.records);
         for (const ActionRows& rows : change.rows) {
             qint64 position = 0;
@@ -154,8 +220,24 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
         for (const SessionId& id : change.erasures)
             erase(id);
         m_database.run("COMMIT");
+        if (!change.events.empty())
+            m_seal.setEvents(change.events.back().seq);
+        for (const AccessToken& token : revoked)
+            store::noteRevoked(m_folder, token);
         return Done{};
     });
+}
+
+std::vector<AccessToken> Store::tokensEndedBy(const State& records)
+{
+    std::vector<AccessToken> ended;
+    for (const auto& [name, token] : records.tokens) {
+        Statement row = m_database.prepare("SELECT record FROM tokens WHERE name = ?");
+        row.bind(name);
+        if (row.next() && (!token || token->digest != row.record<AccessToken>(0).digest))
+            ended.push_back(row.record<AccessToken>(0));
+    }
+    return ended;
 }
 
 void Store::addSession(Session session, State& state)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/rules/change.h"
-#include "app/store/database.h"
+#include "app/store/lineage.h"
 
 namespace belay {
 
@@ -22,7 +22,14 @@ public:
 
     explicit Store(const QString& folder);
 
+    /// The first part of `open` alone.
+    Result<> lock();
+
     [[nodiscard]] const QString& path() const { return m_database.path(); }
+    /// As it was when the store was opened.
+    [[nodiscard]] const Lineage& lineage() const { return m_lineage; }
+    /// Call it once the input has been committed. If this fails, the next engine checks again.
+    void noteChecked(const StoreChecked& checked);
 
     /// What an engine needs to start: live sessions, open and unknown actions, tokens and rules.
     Result<State> loadLive();
@@ -33,6 +40,8 @@ public:
     Result<> load(const SessionId& id, State& state);
     Result<> load(const ActionId& id, State& state);
     Result<> load(const DashboardId& id, State& state);
+    /// The same for the latest executed actions with this likeness.
+    Result<> load(const Likeness& likeness, State& state);
 
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey);
 
@@ -44,6 +53,8 @@ public:
     Result<> sweep();
 
 private:
+    Result<> prepare();
+    std::vector<AccessToken> tokensEndedBy(const State& records);
     void erase(const SessionId& id);
     void addSession(Session session, State& state);
     void writeRecords(const State& records);
@@ -52,8 +63,11 @@ private:
     void writeDashboards(const Change& change);
     void writeMemories(const Change& change);
 
+    QString m_folder;
     store::Database m_lock;
+    store::Seal m_seal; ///< Here, so that it is renewed after the store is closed and before the lock is free.
     store::Database m_database;
+    Lineage m_lineage;
 };
 
 } // namespace belay

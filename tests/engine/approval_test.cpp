@@ -269,6 +269,7 @@ private slots:
         const Json deletion{{"sql", "DELETE FROM stock WHERE item = 'nuts'"}};
         const auto robot = rig->host().connect({"robot", Role::Agent});
         const Action first = must(sendTo(*robot, ProposeAction{"edit_rows", deletion}));
+        must(rig->send(RejectAction{first.id}));
         const Action second = must(sendTo(*robot, ProposeAction{"edit_rows", deletion}));
         QVERIFY2(first.digest != second.digest, "A digest that can be recomputed confirms guesses.");
         QCOMPARE(rig->get(ListChanges{first.id}).items.at(0).before["cost"], Json(770022));

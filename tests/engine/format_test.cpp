@@ -15,6 +15,14 @@ class FormatTest : public QObject
 
     static QByteArray fixture(const QString& name) { return readFile(sourcePath("tests/engine/format1/" + name)); }
 
+    static void unpackInto(const QTemporaryDir& folder)
+    {
+        QVERIFY(QDir(folder.path()).mkdir(".belay"));
+        writeFile(folder.filePath("belay.json"), fixture("belay.json"));
+        Database(folder.filePath("shop.db")).run(fixture("shop.sql"));
+        Database(folder.filePath(".belay/store.db")).run(fixture("store.sql"));
+    }
+
     auto get(const auto& query) { return must(queryOf(*m_connection, query)); }
 
     Session sessionTitled(const QString& title)
@@ -29,10 +37,7 @@ class FormatTest : public QObject
 private slots:
     void initTestCase()
     {
-        QVERIFY(QDir(m_folder.path()).mkdir(".belay"));
-        writeFile(m_folder.filePath("belay.json"), fixture("belay.json"));
-        Database(m_folder.filePath("shop.db")).run(fixture("shop.sql"));
-        Database(m_folder.filePath(".belay/store.db")).run(fixture("store.sql"));
+        unpackInto(m_folder);
         m_host = must(Host::start({.workspace = m_folder.path()}));
         m_connection = m_host->connect({"bob", Role::Admin});
     }
@@ -60,6 +65,32 @@ private slots:
         must(sendTo(*m_connection, ApproveAction{undo.id}));
         QVERIFY(waitUntil([&] { return get(GetAction{undo.id}).status == ActionStatus::Executed; }));
         QCOMPARE(Database(m_folder.filePath("shop.db")).value("SELECT quantity FROM stock WHERE item = 'bolts'"), 10);
+    }
+
+    void itsOpenCardCanStillBeDecidedAndIsKnownAgain()
+    {
+        // The card has expired by now, so this engine lives on the day that it was made.
+        const QTemporaryDir folder;
+        unpackInto(folder);
+        // A definition holds its database's path, which the folder no longer has.
+        const Config config = must(loadConfig(folder.path(), {}));
+        const Catalog catalog = must(Catalog::open(config.sources, config.actions, config.limits));
+        Database(folder.filePath(".belay/store.db"))
+            .run(QString("UPDATE actions SET record = json_set(record, '$.action.definition', '%1') WHERE number = 32")
+                     .arg(catalog.definitionOf("take", "shop")));
+        const Timestamp then = fromIsoText("2026-12-25T17:00:00Z").value();
+        const auto host = must(Host::start({.workspace = folder.path(), .clock = [then] { return then; }}));
+        const auto ada = host->connect({"ada", Role::Admin});
+        const Action card = must(queryOf(*ada, ListActions{.statuses = {ActionStatus::Proposed}})).items.at(0);
+        QCOMPARE(must(sendTo(*ada, ProposeAction{card.action, card.params})).id, card.id);
+        must(sendTo(*ada, ApproveAction{card.id}));
+        QVERIFY(waitUntil([&] { return !isOpen(must(queryOf(*ada, GetAction{card.id})).status); }));
+        QCOMPARE(Database(folder.filePath("shop.db")).value("SELECT quantity FROM stock WHERE item = 'nuts'"), 99);
+        QCOMPARE(must(queryOf(*ada, VerifyAudit{QString(fixture("head.txt").trimmed())})).problem, "");
+
+        Database(folder.filePath(".belay/store.db"))
+            .run("UPDATE actions SET record = json_set(record, '$.action.decided_by', 'bo') WHERE number = 30");
+        VERIFY_CONTAINS(must(queryOf(*ada, VerifyAudit{})).problem, "The decision of action");
     }
 
     void aSessionThatItPausedGoesOn()
