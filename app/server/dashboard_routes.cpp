@@ -51,6 +51,7 @@ Route takingSpec(Route route)
     route.group = dashboardsGroup;
     route.parameters = {{"title", "At most 200 characters.", true},
                         {"widgets", "From 1 to 24, each a `stat`, a `table` or a `chart`, with its `query`.", true}};
+    route.replies.push_back({400, "The body is not JSON."});
     route.replies.push_back({422, "The spec has a mistake. The message starts with its path."});
     route.run = saveDashboardFromBody;
     route.readsOwnInput = true;
@@ -97,7 +98,8 @@ std::vector<Route> dashboardRoutes()
                     .path = "/dashboards/{id}",
                     .summary = "Revise a dashboard",
                     .description = "The body is its whole spec. Earlier revisions are kept.",
-                    .replies = {{200, "The new revision, without data.", schemaOf<Dashboard>()}}}),
+                    .replies = {{200, "The new revision, without data.", schemaOf<Dashboard>()},
+                                {404, "There is no such dashboard."}}}),
         about<DeleteDashboard>({.method = "DELETE",
                                 .path = "/dashboards/{id}",
                                 .group = dashboardsGroup,

@@ -13,33 +13,34 @@ void querySource(RestCall& call)
 
 Route describeRoute(const QString& base)
 {
-    return about<DescribeSource>({.method = "POST",
-                                  .path = base + "/describe",
-                                  .group = "Ontology",
-                                  .summary = "Describe a source",
-                                  .description = "With the next route, it lets another Belay use this one as a source. "
-                                                 "Hidden columns are left out for every role.",
-                                  .replies = {{200, "Its types and links.", schema::ofType("object")}},
-                                  .run = handlers::query<DescribeSource>});
+    return about<DescribeSource>(
+        {.method = "POST",
+         .path = base + "/describe",
+         .group = "Ontology",
+         .summary = "Describe a source",
+         .description = "With the next route, it lets another Belay use this one as a source. "
+                        "Hidden columns are left out for every role.",
+         .replies = {{200, "Its types and links.", schema::ofType("object")}, {404, "There is no such source."}},
+         .run = handlers::query<DescribeSource>});
 }
 
 Route queryRoute(const QString& base)
 {
-    Route route =
-        about<QuerySource>({.method = "POST",
-                            .path = base + "/query",
-                            .group = "Ontology",
-                            .summary = "Query a source's objects",
-                            .parameters = {{"type", "An object type.", true},
-                                           {"fields", "All of them by default."},
-                                           {"where", "Each `{field, op, value}`."},
-                                           {"group_by", "Fields."},
-                                           {"aggregates", "Each `{fn, field, as}`."},
-                                           {"order_by", "Each `{field, direction}`."},
-                                           {"limit", "The most rows."}},
-                            .replies = {{200, "`columns` and `rows`. `cut` is true past 10,001 rows or 16 MiB.",
-                                         schema::ofType("object")}},
-                            .run = querySource});
+    Route route = about<QuerySource>(
+        {.method = "POST",
+         .path = base + "/query",
+         .group = "Ontology",
+         .summary = "Query a source's objects",
+         .parameters = {{"type", "An object type.", true},
+                        {"fields", "All of them by default."},
+                        {"where", "Each `{field, op, value}`."},
+                        {"group_by", "Fields."},
+                        {"aggregates", "Each `{fn, field, as}`."},
+                        {"order_by", "Each `{field, direction}`."},
+                        {"limit", "The most rows."}},
+         .replies = {{200, "`columns` and `rows`. `cut` is true past 10,001 rows or 16 MiB.", schema::ofType("object")},
+                     {404, "There is no such source or type."}},
+         .run = querySource});
     Json& properties = route.argumentSchema["properties"];
     properties["type"] = schema::ofType("string");
     properties["limit"] = schema::ofType("integer");

@@ -116,6 +116,11 @@ Json openApiDocument()
     Json document{{"openapi", "3.1.0"},
                   {"info", {{"title", "Belay"}, {"version", wire::productVersion()}}},
                   {"security", Json::array({Json{{"token", Json::array()}}})}};
+    const Json variables = {{"scheme", {{"default", "http"}, {"enum", Json::array({"http", "https"})}}},
+                            {"host", {{"default", "127.0.0.1:8008"}}}};
+    document["servers"] = Json::array(
+        {Json{{"url", "/"}, {"description", "The server that gave this document."}},
+         Json{{"url", "{scheme}://{host}"}, {"description", "For a saved copy."}, {"variables", variables}}});
     Json named = Json::object();
     for (const Route& route : routes())
         document["paths"][route.path.toStdString()][route.method.toLower().toStdString()] = describeRoute(route, named);
