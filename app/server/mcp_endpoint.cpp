@@ -174,8 +174,10 @@ mcp::Clerk& McpEndpoint::clerkFor(const Caller& caller, const QByteArray& sessio
         return m_host.connect(holder->actor);
     };
     seat.connection = connectAsAgent(caller);
-    seat.clerk = std::make_unique<mcp::Clerk>(
-        mcp::Desk{*seat.connection, m_options, login, m_witness ? *m_witness : *seat.connection, clientName}, nullptr);
+    seat.clerk = std::make_unique<mcp::Clerk>(mcp::Desk{*seat.connection, m_options, login,
+                                                        m_witness ? *m_witness : *seat.connection, clientName,
+                                                        sessionId.isEmpty()},
+                                              nullptr);
     connect(
         seat.clerk.get(), &mcp::Clerk::becameIdle, this, [this, key] { vacateIfIdle(key); }, Qt::QueuedConnection);
     return *seat.clerk;

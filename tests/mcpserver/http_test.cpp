@@ -114,6 +114,19 @@ private slots:
         QCOMPARE(post(rpc(1, "ping"), {session}).status, 404);
     }
 
+    void withoutASessionNobodyCancelsByAnId()
+    {
+        const auto modern =
+            open("POST /mcp", modernRpc(7, "tools/call", gated), modernHeaders("tools/call", "run_sql"));
+        const auto older = open("POST /mcp", rpc(7, "tools/call", gated), {});
+        const ListActions waiting{.statuses = {ActionStatus::Proposed}};
+        QVERIFY(waitUntil([&] { return rig->get(waiting).items.size() == 2; }));
+        QCOMPARE(post(cancellationOf(7)).status, 202);
+        for (const Action& card : rig->get(waiting).items)
+            must(rig->send(ApproveAction{card.id}));
+        QVERIFY(receives(*modern, "[[42]]") && receives(*older, "[[42]]"));
+    }
+
     void revokingTheTokenEndsItsStreamsAndCalls()
     {
         const QByteArray session = newSession();

@@ -75,6 +75,8 @@ private slots:
         const Action card = awaitCard(*rig);
         QCOMPARE(pending["status"], "pending");
         QCOMPARE(pending["id"], card.id.text);
+        // Some clients cancel each request once it is answered.
+        peer->send(cancellationOf(1));
         QCOMPARE(resultJson(peer->ask(rpc(2, "tools/call", gated)))["id"], card.id.text);
         QCOMPARE(peer->leave(), 0);
 
@@ -85,6 +87,17 @@ private slots:
         QCOMPARE(resultText(peer->ask(rpc(4, "tools/call", gated))), stringIn(report["result"]));
         QCOMPARE(rig->get(ListActions{}).items.size(), 1U);
         QVERIFY(resultJson(peer->ask(rpc(5, "tools/call", gated)))["id"] != card.id.text);
+    }
+
+    void noToolOfBelaysOwnPassesForDestructive()
+    {
+        const Json tools = connected()->ask(rpc(1, "tools/list"))["result"]["tools"];
+        QVERIFY(!tools.empty());
+        for (const Json& tool : tools) {
+            const Json& hints = tool.at("annotations");
+            QVERIFY(member(hints, "readOnlyHint") == true || member(hints, "destructiveHint") == false);
+            QCOMPARE(hints.at("openWorldHint"), false);
+        }
     }
 
     void aWaitingClientHearsWhyAndShowsInTheTower()

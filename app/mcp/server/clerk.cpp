@@ -94,11 +94,11 @@ void Clerk::notice(const RpcMessage& notification)
 {
     if (notification.method == "notifications/initialized")
         emit initialized();
-    if (notification.method != "notifications/cancelled")
+    if (notification.method != "notifications/cancelled" || m_desk.isShared)
         return;
     for (Responder* responder : findChildren<Responder*>()) {
         if (responder->id() == member(notification.params, "requestId"))
-            responder->cancel();
+            responder->abort();
     }
 }
 

@@ -20,9 +20,10 @@ struct Desk
 
     Connection& connection;
     ServingOptions options;
-    Login login;         ///< For an `operator_key`.
-    Connection& witness; ///< Sees how an action of another client ends, for `execute_action`.
-    QString clientName;  ///< From its handshake, if it had one.
+    Login login;           ///< For an `operator_key`.
+    Connection& witness;   ///< Sees how an action of another client ends, for `execute_action`.
+    QString clientName;    ///< From its handshake, if it had one.
+    bool isShared = false; ///< By all of a token's clients that have no session, whose requests' ids may be equal.
 };
 
 } // namespace belay::mcp

@@ -177,9 +177,8 @@ void Responder::sayPending()
                                + (action ? ", or pass this id to get_action" : "") + ". It runs at most once."}};
     m_answered = true;
     emit answered(RpcMessage::success(id(), inEra(textResult(toText(pending), true), m_modern)).toJson());
-    // A client's own time-out may have crossed this answer, and its cancellation must still find the call.
-    const Milliseconds stay = m_unheard ? longestClientTimeOut : signOfLife;
-    QTimer::singleShot(m_hurried ? Milliseconds(0) : stay, this, &QObject::deleteLater);
+    // A client that never got this answer may yet cancel, and its cancellation must still find the call.
+    QTimer::singleShot(m_unheard && !m_hurried ? longestClientTimeOut : Milliseconds(0), this, &QObject::deleteLater);
 }
 
 void Responder::sendProgress(double progress, std::optional<double> total, const QString& message)

@@ -24,7 +24,7 @@ public:
     /// The client sends nothing more and will soon be gone, so whatever waits for a person is cancelled.
     void hurry();
 
-    /// The client is gone: the call is cancelled, unless it was told "pending" and may come back for it.
+    /// The client cancels or is gone: the call is cancelled, unless it was told "pending" and may come back for it.
     void abort();
 
 signals:
