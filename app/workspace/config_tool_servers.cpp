@@ -110,6 +110,7 @@ private:
                 header.refuse("A header can hold only printable ASCII.");
             m_spec.headers[header.key().toLower().toLatin1()] = value.toLatin1();
             m_spec.secrets << value << value.section(' ', -1);
+            noteCredential(header.key(), value.section(' ', -1));
         }
     }
 
@@ -203,14 +204,27 @@ private:
         if (minimalEnvironment(m_environment).contains(name))
             return;
         m_spec.secrets << value;
+        noteCredential(name, value);
         noteSecretsIn(QUrl(value));
+    }
+
+    /// A short one, such as "postgres", may also be a word in the server's data, and a path only leads to one.
+    void noteCredential(const QString& name, const QString& value)
+    {
+        static const QRegularExpression named("authorization|cookie|(?:key|token|secret|password|_pat)$",
+                                              QRegularExpression::CaseInsensitiveOption);
+        if (value.size() >= 12 && !value.startsWith('/') && named.match(name).hasMatch())
+            m_spec.credentials << value;
     }
 
     void noteSecretsIn(const QUrl& url)
     {
         m_spec.secrets << url.password();
-        for (const auto& item : QUrlQuery(url).queryItems(QUrl::FullyDecoded))
+        noteCredential("password", url.password());
+        for (const auto& item : QUrlQuery(url).queryItems(QUrl::FullyDecoded)) {
             m_spec.secrets << item.second;
+            noteCredential(item.first, item.second);
+        }
     }
 
     void noteSecretsIn(const QStringList& arguments)
@@ -218,8 +232,10 @@ private:
         static const QRegularExpression named(R"((?:key|token|secret|password|bearer)[= ](\S+))",
                                               QRegularExpression::CaseInsensitiveOption);
         const QString line = arguments.join(' ');
-        for (const QRegularExpressionMatch& match : named.globalMatch(line))
+        for (const QRegularExpressionMatch& match : named.globalMatch(line)) {
             m_spec.secrets << match.captured(1);
+            noteCredential("key", match.captured(1));
+        }
         for (const QString& argument : arguments)
             noteSecretsIn(QUrl(argument));
     }

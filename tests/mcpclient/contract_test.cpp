@@ -48,6 +48,16 @@ private slots:
         QCOMPARE(outcome.text(), "Größe\n水");
     }
 
+    void aResultHoldsNoCredentialOfItsServer()
+    {
+        const FakeToolServer server(switches());
+        ServerSpec spec = server.spec();
+        spec.credentials = QStringList{"a-long-secret"};
+        Client client(spec);
+        QCOMPARE(settle(client), "");
+        QCOMPARE(callTool(client, "echo", {{"text", "KEY=a-long-secret;"}}).text(), "KEY=[hidden];");
+    }
+
     void aSlowCallHoldsUpNoOther()
     {
         const FakeToolServer server(switches());

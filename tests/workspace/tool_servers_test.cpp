@@ -31,6 +31,7 @@ private slots:
     void fromCursor();
     void fromVsCode();
     void secretsInArgumentsAreKnown();
+    void onlyLongValuesNamedAsKeysAreCredentials();
     void whatIsUnsupportedIsNamed();
 };
 
@@ -55,6 +56,13 @@ void ToolServersConfigTest::fromClaudeCode()
     QVERIFY(spec.headers == mcp::Headers({{"authorization", "Bearer hunter2"}, {"x-extra", ""}}));
     QVERIFY(spec.timeout == std::chrono::minutes(10) && spec.trusted);
     QVERIFY(spec.secrets.contains("hunter2") && spec.secrets.contains("in-query"));
+}
+
+void ToolServersConfigTest::onlyLongValuesNamedAsKeysAreCredentials()
+{
+    const auto spec = specOf(R"({"command": "x", "args": ["postgresql://ada:in-the-address@db/shop"], "env": {
+        "API_KEY": "in-the-environment", "PASSWORD": "postgres", "TEAM": "customer-support", "KEY": "/etc/shop/key"}})");
+    QCOMPARE(spec.credentials, QStringList({"in-the-address", "in-the-environment"}));
 }
 
 void ToolServersConfigTest::fromCursor()

@@ -7,6 +7,20 @@ namespace {
 
 constexpr int maxInputRounds = 10;
 
+void blankIn(Json& value, const QStringList& credentials)
+{
+    if (value.is_structured()) {
+        for (Json& inner : value)
+            blankIn(inner, credentials);
+        return;
+    }
+    for (const QString& credential : credentials) {
+        if (value.is_string()
+            && value.get_ref<const std::string&>().find(credential.toStdString()) != std::string::npos)
+            value = stringIn(value).replace(credential, "[hidden]");
+    }
+}
+
 } // namespace
 
 Call::Call(Client& client, Tool tool, Json arguments)
@@ -58,6 +72,7 @@ void Call::receive(const Peer::Answer& answer)
         return proceed(*result);
     if (!result->is_object() || (!type.is_null() && type != "complete"))
         return fail({ErrorCode::Unavailable, "The server answered with something that is not a tool's result."}, true);
+    blankIn(*result, m_client.spec().credentials);
     finish({CallOutcome::Kind::Answered, *std::move(result)});
 }
 

@@ -14,8 +14,9 @@ struct ServerSpec
     ProcessSpec process;
     QUrl url;
     Headers headers;
-    bool trusted = false; ///< Its read-only hints are believed.
-    QStringList secrets;  ///< Blanked in its log and in every message about it.
+    bool trusted = false;    ///< Its read-only hints are believed.
+    QStringList secrets;     ///< Blanked in its log and in every message about it.
+    QStringList credentials; ///< Those of them that are named as keys or passwords. Blanked in its results too.
 
     Milliseconds timeout = std::chrono::seconds(60); ///< How long a call may go without an answer or progress.
     Milliseconds startTimeout = std::chrono::seconds(60);
