@@ -2,6 +2,8 @@
 
 #include "app/agents/foreign_calls.h"
 #include "app/agents/workstation_tools.h"
+#include "app/process/database_files.h"
+#include "app/workspace/source_url.h"
 
 namespace belay {
 
@@ -113,9 +115,15 @@ QString LiveConfiguration::definitionOf(const Action& action) const
 
 Result<Toolkit> LiveConfiguration::load() const
 {
+    for (const char* own : {"/.belay/store.db", "/.belay/lock"})
+        noteDatabase(m_workspace + own);
     Result<Config> config = loadConfig(m_workspace, m_environment);
     if (!config)
         return config.error();
+    for (const SourceConfig& source : config->sources) {
+        if (const Result<QString> file = databasePath(source.url, m_workspace, m_environment))
+            noteDatabase(*file);
+    }
     Result<Catalog> catalog = Catalog::open(config->sources, config->actions, config->limits);
     if (!catalog)
         return catalog.error();

@@ -2,6 +2,7 @@
 
 #include "app/workstation/calls.h"
 #include "app/workstation/diagnostics.h"
+#include "app/workstation/self_protection.h"
 #include "app/workstation/shell.h"
 #include "app/workstation/tool_specs.h"
 #include "app/workstation/writing.h"
@@ -41,7 +42,7 @@ QString secondsOf(Milliseconds time)
 }
 
 Result<> describeCommand(Proposal& card, const Folder& folder, const WorkstationSettings& settings,
-                         const QProcessEnvironment& environment)
+                         const QString& workspace, const QProcessEnvironment& environment)
 {
     const Result<QString> command = readShellCommand(card.params);
     if (!command)
@@ -51,7 +52,7 @@ Result<> describeCommand(Proposal& card, const Folder& folder, const Workstation
     card.description = QString("Runs in %1, for at most %2.").arg(folder.root(), secondsOf(settings.shellTime));
     if (settings.containerImage.isEmpty()) {
         card.remarks << "No container: it can do whatever the account that runs Belay can.";
-        return Done{};
+        return SelfProtection{folder.root(), workspace}.checkCommand(*command);
     }
     card.description += QString(" It is confined to a container of %1, with no network.").arg(settings.containerImage);
     const Result<QString> engine = findContainerEngine(environment);
@@ -79,7 +80,7 @@ Result<Proposal> undoCard(const LiveConfiguration& configuration, const Action& 
     const QString tool = performerOf(original);
     const Result<WorkstationSettings> settings = settingsFor(configuration, original.agent, tool);
     const Result<Folder> folder =
-        settings ? Folder::open(settings->folder, configuration.workspace()) : settings.error();
+        settings ? Folder::open(settings->folder, configuration.workspace(), settings->shownFiles) : settings.error();
     if (!folder)
         return Error{ErrorCode::Conflict, "This cannot be undone. " + folder.error().message};
     if (definitionFrom(*settings, tool) != original.definition)
@@ -166,7 +167,7 @@ Result<OutsideTools::Prepared> WorkstationTools::prepareHere(const QString& agen
 {
     const Result<WorkstationSettings> settings = settingsFor(m_configuration, agent, tool);
     const Result<Folder> folder =
-        settings ? Folder::open(settings->folder, m_configuration.workspace()) : settings.error();
+        settings ? Folder::open(settings->folder, m_configuration.workspace(), settings->shownFiles) : settings.error();
     if (!folder)
         return folder.error();
     if (onlyReadsFiles(tool)) {
@@ -182,7 +183,8 @@ Result<OutsideTools::Prepared> WorkstationTools::prepareHere(const QString& agen
                   .kind = ActionKind::File};
     card.params.erase("reason");
     if (tool == runShellTool) {
-        const Result<> described = describeCommand(card, *folder, *settings, m_environment);
+        const Result<> described =
+            describeCommand(card, *folder, *settings, m_configuration.workspace(), m_environment);
         return described ? Result(Prepared(card)) : described.error();
     }
     const Result<RowChange> change = planFileChange(*folder, tool, arguments);
@@ -224,7 +226,7 @@ Execution WorkstationTools::executeHere(const Action& action, const RowChanges& 
 {
     const Result<WorkstationSettings> settings = settingsFor(m_configuration, action.agent, performerOf(action));
     const Result<Folder> folder =
-        settings ? Folder::open(settings->folder, m_configuration.workspace()) : settings.error();
+        settings ? Folder::open(settings->folder, m_configuration.workspace(), settings->shownFiles) : settings.error();
     if (!folder)
         return execution::Failed{folder.error().message};
     if (definitionFrom(*settings, performerOf(action)) != action.definition)

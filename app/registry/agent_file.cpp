@@ -89,6 +89,11 @@ WorkstationSettings readWorkstation(const Setting& root)
         settings.windowLines = lines.wholeNumber(1, 10'000);
     if (const Setting seconds = root["shell_seconds"])
         settings.shellTime = std::chrono::seconds(seconds.wholeNumber(1, 3'600));
+    for (const Setting& name : root["show_files"].items()) {
+        settings.shownFiles << name.requiredText("a file's name");
+        if (settings.shownFiles.back().contains('/'))
+            name.expected(R"(a name or a wildcard without a folder, such as ".env.test")");
+    }
 
     const Setting image = root["docker_image"];
     const QString imageName = image ? image.requiredText("an image's name") : "debian:stable-slim";
@@ -110,7 +115,7 @@ AgentFile readAgent(const Setting& root, const Config& config, const QString& na
         root.expected("an object");
     root.allowKeys({"name", "persona", "system_message", "fast_llm_model", "complex_llm_model", "tools",
                     "add_base_tools", "handler_path_or_dict", "folder", "vfs_max_window_lines", "with_dangerous_shell",
-                    "shell_seconds", "enable_docker", "docker_image", "enable_lsp", "language_server"});
+                    "shell_seconds", "enable_docker", "docker_image", "enable_lsp", "language_server", "show_files"});
     if (root["name"].text(name).trimmed() != name)
         root["name"].refuse(QString("Expected \"%1\", as the file is named. Change one of the two.").arg(name));
 

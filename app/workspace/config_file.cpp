@@ -1,6 +1,7 @@
 #include "app/workspace/config_file.h"
 
 #include "app/offline/offline_model.h"
+#include "app/process/database_files.h"
 #include "app/workspace/suggestion.h"
 #include "models/domain/limits.h"
 
@@ -10,6 +11,8 @@ namespace belay {
 
 Result<QByteArray> readConfigFile(const QString& path)
 {
+    if (isDatabaseFile(path))
+        return Error{ErrorCode::Configuration, QString("%1: It is part of a database that Belay uses.").arg(path)};
     QFile file(path);
     const QByteArray text = file.open(QIODevice::ReadOnly) ? file.read(maxInputBytes + 1) : QByteArray();
     if (file.error() != QFile::NoError)

@@ -8,12 +8,17 @@
 #include <QDir>
 #include <QEventLoop>
 #include <QRegularExpression>
+#include <QSet>
+#include <QTimer>
 #include <QUrl>
 
 namespace belay {
 namespace {
 
 constexpr qsizetype mostDiagnostics = 20;
+/// Many servers report in stages, the first of them empty, and the protocol does not mark the last.
+constexpr Milliseconds quietAfterNothing(4'000);
+constexpr Milliseconds quietAfterProblems(1'000);
 
 QString uriOf(const QString& path)
 {
@@ -54,7 +59,7 @@ QStringList wordsFor(const Json& diagnostics)
     return all.first(mostDiagnostics) << "And " + counted(all.size() - mostDiagnostics, "more problem");
 }
 
-/// One conversation with a language server, from its start to its first word on one file.
+/// One conversation with a language server, from its start to its last word on one file.
 class Diagnosis
 {
 public:
@@ -64,13 +69,17 @@ public:
         QObject::connect(&m_server, &ChildProcess::output, &m_loop, [this](const QByteArray& bytes) { read(bytes); });
         QObject::connect(&m_server, &ChildProcess::finished, &m_loop,
                          [this](const ProcessExit& exit) { fail(ErrorCode::Unavailable, exit.text()); });
+        m_quiet.setSingleShot(true);
+        QObject::connect(&m_quiet, &QTimer::timeout, &m_loop, [this] { finish(*m_latest); });
     }
 
     Result<QStringList> run(const ProcessSpec& spec, Milliseconds limit, const std::stop_token& cancellation)
     {
         if (const Result<> started = m_server.start(spec); !started)
             return started.error();
-        const Json capabilities = {{"textDocument", {{"publishDiagnostics", Json::object()}}}};
+        const Json capabilities = {
+            {"textDocument", {{"publishDiagnostics", Json::object()}, {"diagnostic", Json::object()}}},
+            {"window", {{"workDoneProgress", true}}}};
         send({{"id", 1},
               {"method", "initialize"},
               {"params", {{"processId", nullptr}, {"rootUri", uriOf(spec.folder)}, {"capabilities", capabilities}}}});
@@ -120,9 +129,17 @@ private:
         const Json& id = member(message, "id");
         if (method == "textDocument/publishDiagnostics") {
             if (QUrl(stringIn(member(params, "uri"))).toLocalFile() == m_path)
-                finish(wordsFor(member(params, "diagnostics")));
+                take(member(params, "diagnostics"));
+        } else if (method == "$/progress") {
+            followWork(toText(member(params, "token")), member(member(params, "value"), "kind"));
+        } else if (method == "window/workDoneProgress/create") {
+            send({{"id", id}, {"result", nullptr}});
         } else if (!method.is_null() && !id.is_null()) {
             send({{"id", id}, {"error", {{"code", -32601}, {"message", "Not supported"}}}});
+        } else if (id == 2) {
+            // A server that is still loading refuses, and reports unasked later.
+            if (const Json& items = member(member(message, "result"), "items"); items.is_array())
+                take(items);
         } else if (const Json& error = member(message, "error"); !error.is_null()) {
             fail(ErrorCode::Unavailable, "refused: " + shortened(stringIn(member(error, "message")), 300));
         } else if (id == 1) {
@@ -130,10 +147,45 @@ private:
             const Json document = {
                 {"uri", uriOf(m_path)}, {"languageId", languageOf(m_path)}, {"version", 1}, {"text", m_text}};
             send({{"method", "textDocument/didOpen"}, {"params", {{"textDocument", document}}}});
+            const Json& result = member(message, "result");
+            m_reportsOnce = member(member(result, "serverInfo"), "name") == "clangd";
+            if (!member(member(result, "capabilities"), "diagnosticProvider").is_null()) {
+                send({{"id", 2},
+                      {"method", "textDocument/diagnostic"},
+                      {"params", {{"textDocument", {{"uri", uriOf(m_path)}}}}}});
+            }
         }
     }
 
-    void fail(ErrorCode code, const QString& what) { finish(Error{code, m_name + ' ' + what + '.'}); }
+    void take(const Json& diagnostics)
+    {
+        // The text never changes, so a later report cannot have mended what an earlier one found.
+        if (QStringList words = wordsFor(diagnostics); !m_latest || !words.isEmpty())
+            m_latest = std::move(words);
+        m_reportsOnce ? finish(*m_latest) : awaitQuiet();
+    }
+
+    void followWork(const QString& token, const Json& kind)
+    {
+        if (kind == "begin")
+            m_work.insert(token);
+        else if (kind == "end")
+            m_work.remove(token);
+        awaitQuiet();
+    }
+
+    void awaitQuiet()
+    {
+        m_quiet.stop();
+        if (m_latest && m_work.isEmpty())
+            m_quiet.start(m_latest->isEmpty() ? quietAfterNothing : quietAfterProblems);
+    }
+
+    /// Problems that were found stand. A report of none does not, since the server had not finished.
+    void fail(ErrorCode code, const QString& what)
+    {
+        m_latest && !m_latest->isEmpty() ? finish(*m_latest) : finish(Error{code, m_name + ' ' + what + '.'});
+    }
 
     void finish(Result<QStringList> result)
     {
@@ -147,6 +199,10 @@ private:
     QString m_text;
     QByteArray m_unread;
     std::optional<Result<QStringList>> m_result;
+    std::optional<QStringList> m_latest;
+    QSet<QString> m_work; ///< What the server says that it is busy with.
+    bool m_reportsOnce = false;
+    QTimer m_quiet;
     QEventLoop m_loop;
     ChildProcess m_server;
 };

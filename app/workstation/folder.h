@@ -14,11 +14,13 @@ struct Place
 };
 
 /// The one folder that an agent's file tools can reach. What holds a workspace's secrets or an agent's powers is never
-/// part of it: any `.belay`, and the workspace's `belay.json` and `agents`.
+/// part of it: any `.belay`, and the workspace's `belay.json` and `agents`. Nor is a database that this
+/// process uses, or a file whose name marks it as a holder of credentials.
 class Folder
 {
 public:
-    static Result<Folder> open(const QString& path, const QString& workspace);
+    /// `shown` has wildcards for the names that look like those of secrets, but that the agent may reach.
+    static Result<Folder> open(const QString& path, const QString& workspace, const QStringList& shown = {});
 
     [[nodiscard]] const QString& root() const { return m_root; }
 
@@ -27,14 +29,18 @@ public:
 
     /// Whether a path without links is out of bounds although it is under the root.
     [[nodiscard]] bool isPrivate(const QString& absolute) const;
-    /// The private paths that exist now.
+    /// The private paths and the databases that exist under the root now.
     [[nodiscard]] QStringList privatePaths() const;
 
 private:
     Folder() = default;
 
+    [[nodiscard]] bool holdsSecrets(const QString& absolute) const;
+
     QString m_root;
     QStringList m_private;
+    QStringList m_privateFiles; ///< To know them by a hard link too.
+    QStringList m_shown;
 };
 
 } // namespace belay

@@ -39,15 +39,15 @@ public:
     }
 
     /// `total` says how many there are in all.
-    [[nodiscard]] ToolOutput output(const QString& total) const
+    [[nodiscard]] ToolOutput output(const QString& total, const QStringList& files) const
     {
         if (m_kept == m_offered)
-            return {m_text + '[' + total + ']', total};
+            return {m_text + '[' + total + ']', total, files};
         if (m_kept == 0)
-            return {QString("[Nothing from %1 on: %2]").arg(m_window.first).arg(total), total};
+            return {QString("[Nothing from %1 on: %2]").arg(m_window.first).arg(total), total, files};
         const qint64 next = m_window.first + m_kept;
         const QString part = QString("%1 to %2 of %3").arg(m_window.first).arg(next - 1).arg(total);
-        return {m_text + '[' + part + (hasMore() ? QString(". Go on with start %1]").arg(next) : "]"), part};
+        return {m_text + '[' + part + (hasMore() ? QString(". Go on with start %1]").arg(next) : "]"), part, files};
     }
 
 private:
@@ -106,7 +106,7 @@ Result<ToolOutput> listFiles(const Folder& folder, const QString& path, Window w
         else
             writer.offer(name, entry.isDir() ? QString("/") : '\t' + counted(entry.size(), "byte"));
     }
-    return writer.output(counted(writer.offered(), "item"));
+    return writer.output(counted(writer.offered(), "item"), {place->relative});
 }
 
 Result<ToolOutput> readFileWindow(const Folder& folder, const QString& path, Window window)
@@ -117,7 +117,7 @@ Result<ToolOutput> readFileWindow(const Folder& folder, const QString& path, Win
         return bytes.error();
     WindowWriter writer(window);
     forEachLine(*bytes, [&](qint64 number, QStringView line) { writer.offer(QString::number(number) + '\t', line); });
-    return writer.output(counted(writer.offered(), "line"));
+    return writer.output(counted(writer.offered(), "line"), {place->relative});
 }
 
 Result<ToolOutput> searchFiles(const Folder& folder, const QString& path, const QString& text, const QString& names,
@@ -131,6 +131,7 @@ Result<ToolOutput> searchFiles(const Folder& folder, const QString& path, const 
     const QDeadlineTimer deadline(longestSearch);
     QSet<QString> seen; // Links may lead to one place twice, or round in a circle.
     qint64 skipped = 0;
+    QStringList searched{start->relative};
     std::vector<Place> pending{*start};
     while (!pending.empty() && !writer.hasMore() && !deadline.hasExpired()) {
         const Place place = std::move(pending.back());
@@ -147,6 +148,8 @@ Result<ToolOutput> searchFiles(const Folder& folder, const QString& path, const 
         } else if (names.isEmpty() || QDir::match(names, info.fileName())) {
             const Result<QByteArray> bytes = readTextFile(place, largestFileRead);
             skipped += bytes ? 0 : 1;
+            if (bytes)
+                searched << place.relative;
             forEachLine(bytes ? *bytes : QByteArray(), [&](qint64 number, QStringView line) {
                 if (line.contains(text, Qt::CaseInsensitive))
                     writer.offer(revealInvisible(place.relative) + ':' + QString::number(number) + '\t', line);
@@ -155,7 +158,7 @@ Result<ToolOutput> searchFiles(const Folder& folder, const QString& path, const 
     }
 
     ToolOutput output =
-        writer.output((pending.empty() ? "" : "at least ") + counted(writer.offered(), "matching line"));
+        writer.output((pending.empty() ? "" : "at least ") + counted(writer.offered(), "matching line"), searched);
     if (deadline.hasExpired())
         output.text += "\n[The search stopped at its limit of 10 s. Give a narrower path or names.]";
     if (skipped > 0)

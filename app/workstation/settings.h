@@ -23,6 +23,7 @@ struct WorkstationSettings
     Milliseconds shellTime = std::chrono::seconds(120);
     QString containerImage; ///< Empty if commands run on this machine itself.
     std::optional<LanguageServer> languageServer;
+    QStringList shownFiles; ///< See `Folder::open`.
 };
 
 } // namespace belay

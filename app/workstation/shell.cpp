@@ -49,20 +49,30 @@ QString mountField(const QString& key, QString path)
     return '"' + key + '=' + path.replace('"', "\"\"") + '"';
 }
 
+/// Podman may stand in for `docker`, as a link or as a short script.
+bool isPodman(const QString& engine)
+{
+    QFile script(engine);
+    return engine.endsWith("/podman") || QFileInfo(engine).canonicalFilePath().endsWith("/podman")
+        || (script.open(QIODevice::ReadOnly) && script.peek(2) == "#!"
+            && script.read(4 * kibibyte).contains("/podman "));
+}
+
 QStringList containerArguments(const QString& engine, const QString& name, const Folder& folder,
                                const WorkstationSettings& settings)
 {
     QStringList arguments{
         "run", "--rm", "--name=" + name, "--network=none", "--cap-drop=ALL", "--security-opt=no-new-privileges"};
-    // So that the files it makes belong to the user.
-    arguments << (engine.endsWith("/podman") ? "--userns=keep-id"
-                                             : QString("--user=%1:%2").arg(getuid()).arg(getgid()));
+    // So that the files it makes belong to the user. Podman maps ids only when it is not run as root.
+    const bool podman = isPodman(engine);
+    arguments << (podman && geteuid() != 0 ? "--userns=keep-id" : QString("--user=%1:%2").arg(getuid()).arg(getgid()));
     arguments << "--workdir=/work"
               << "--mount=type=bind," + mountField("source", folder.root()) + ",target=/work";
     for (const QString& path : folder.privatePaths()) {
-        const QString cover = QFileInfo(path).isDir() ? "type=tmpfs," : "type=bind,source=/dev/null,";
-        const QString inside = QDir("/work").filePath(QDir(folder.root()).relativeFilePath(path));
-        arguments << "--mount=" + cover + mountField("target", inside);
+        const QString target = mountField("target", QDir("/work").filePath(QDir(folder.root()).relativeFilePath(path)));
+        // Unless it is told not to, Podman fills the tmpfs with what it covers. Docker does not know the option.
+        arguments << (QFileInfo(path).isDir() ? "--mount=type=tmpfs," + target + (podman ? ",notmpcopyup" : "")
+                                              : "--mount=type=bind,source=/dev/null," + target);
     }
     // A container outlives the command that started it, so it must end by itself if Belay dies.
     const qint64 seconds = std::chrono::ceil<std::chrono::seconds>(settings.shellTime).count() + 5;

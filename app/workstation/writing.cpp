@@ -8,6 +8,8 @@
 #include <QDir>
 #include <QSaveFile>
 
+#include <filesystem>
+
 namespace belay {
 namespace {
 
@@ -28,6 +30,24 @@ FileContent contentIn(const Json& side)
     return side.is_null() ? FileContent() : QByteArray(text.data(), std::ssize(text));
 }
 
+/// So that an undo brings a private file back private, and a script back able to run.
+RowChange keepingMode(RowChange change, const Place& place)
+{
+    if (change.op == RowOperation::Delete) {
+        std::error_code missing;
+        const auto mode = status(QFileInfo(place.absolute).filesystemFilePath(), missing).permissions();
+        change.before["mode"] = QString::number(static_cast<uint>(mode & std::filesystem::perms::all), 8);
+    }
+    return change;
+}
+
+/// From the system's octal form, to that of Qt.
+QFile::Permissions permissionsOf(const QString& octal)
+{
+    const int mode = octal.toInt(nullptr, 8);
+    return QFile::Permissions::fromInt(((mode & 0700) << 6) | ((mode & 070) << 1) | (mode & 07));
+}
+
 Result<RowChange> planChange(const Folder& folder, const QString& path,
                              const std::function<Result<FileContent>(const FileContent&)>& change)
 {
@@ -45,7 +65,7 @@ Result<RowChange> planChange(const Folder& folder, const QString& path,
     }
     if (*after && (*after)->contains('\0'))
         return Error{ErrorCode::Invalid, "The text holds a NUL character, and only text files can be written."};
-    return fileChange(place->relative, *before, *after);
+    return keepingMode(fileChange(place->relative, *before, *after), *place);
 }
 
 Error noFileAt(const QString& path)
@@ -53,8 +73,10 @@ Error noFileAt(const QString& path)
     return {ErrorCode::NotFound, inQuotes(path) + " does not exist."};
 }
 
-Result<> storeContent(const Place& place, const FileContent& content)
+Result<> storeContent(const Place& place, const Json& side)
 {
+    const FileContent content = contentIn(side);
+    const QString mode = stringIn(member(side, "mode"));
     const auto failure = [&place](const QString& cause) {
         return Error{ErrorCode::Unavailable, QString("%1 cannot be changed: %2.").arg(inQuotes(place.relative), cause)};
     };
@@ -65,7 +87,8 @@ Result<> storeContent(const Place& place, const FileContent& content)
     if (!QDir().mkpath(QFileInfo(place.absolute).path()))
         return failure("its folder cannot be made");
     QSaveFile file(place.absolute);
-    if (!file.open(QIODevice::WriteOnly) || file.write(*content) != content->size() || !file.commit())
+    if (!file.open(QIODevice::WriteOnly) || (!mode.isEmpty() && !file.setPermissions(permissionsOf(mode)))
+        || file.write(*content) != content->size() || !file.commit())
         return failure(file.errorString());
     return Done{};
 }
@@ -106,7 +129,9 @@ Result<RowChange> planUndo(const Folder& folder, const RowChange& written)
         return now.error();
     if (!now || place->relative != path || *now != contentIn(written.after))
         return Error{ErrorCode::Conflict, QString("This cannot be undone: %1 has changed since.").arg(inQuotes(path))};
-    return fileChange(path, *now, contentIn(written.before));
+    RowChange undo = fileChange(path, *now, contentIn(written.before));
+    undo.after = written.before;
+    return keepingMode(std::move(undo), *place);
 }
 
 Execution applyFileChange(const Folder& folder, const RowChange& change)
@@ -120,7 +145,7 @@ Execution applyFileChange(const Folder& folder, const RowChange& change)
         return execution::Failed{now.error().message};
     if (!now || *now != contentIn(change.before))
         return execution::Stale{inQuotes(path) + " has changed since this was proposed. Read it again."};
-    if (const Result<> stored = storeContent(*place, contentIn(change.after)); !stored)
+    if (const Result<> stored = storeContent(*place, change.after); !stored)
         return execution::Failed{stored.error().message};
     return execution::Written{{change}};
 }

@@ -2,6 +2,8 @@
 
 #include <QStandardPaths>
 
+#include <unistd.h>
+
 using namespace belay;
 using namespace belay::test;
 
@@ -135,6 +137,52 @@ private slots:
         VERIFY_CONTAINS(results.at(3).text, "outside your folder");
         VERIFY_CONTAINS(results.at(4).text, "no argument \"file\"");
         QVERIFY(rig->get(ListActions{}).items.empty());
+    }
+
+    void nothingOpensTheSourceOrTheStore()
+    {
+        QCOMPARE(link(qPrintable(rig->shopPath()), qPrintable(path("shop.txt"))), 0);
+        QCOMPARE(link(qPrintable(rig->storePath() + "-shm"), qPrintable(path("store.txt"))), 0);
+        rig->model().script({Turn::calls("read_file", {{"path", "shop.txt"}})
+                                 .andCalls("delete_file", {{"path", "store.txt"}})
+                                 .andCalls("search_files", {{"text", "bolts"}})
+                                 .andCalls("run_shell", {{"command", "cat ../.belay/store.db"}}),
+                             Turn::says("Done.")});
+        QCOMPARE(rig->ask().answer, "Done.");
+        const auto results = rig->model().lastRequest().results;
+        VERIFY_CONTAINS(results.at(0).text, "part of a database");
+        VERIFY_CONTAINS(results.at(1).text, "belongs to Belay");
+        QCOMPARE(results.at(2).text, "[0 matching lines]");
+        VERIFY_CONTAINS(results.at(3).text, "leads into .belay");
+
+        for (const char* file : {"../shop.db", "../.belay/lock", "../site/shop.txt"}) {
+            define({{"handler_path_or_dict", file}});
+            rig->start();
+            const Result<Session> started = rig->send(StartSession{.prompt = "Go on."});
+            QVERIFY(!started);
+            VERIFY_CONTAINS(started.error().message, "part of a database");
+        }
+    }
+
+    void aRuleJudgesTheFileThatIsReallyRead()
+    {
+        writeFile(path("pay.txt"), "int salary;");
+        QVERIFY(QFile::link("pay.txt", path("other.txt")));
+        rig->configure({{"rules",
+                         Json::array({Json{{"name", "private"},
+                                           {"tool", "read_file"},
+                                           {"arguments", {{"path", "pay.txt"}}},
+                                           {"decision", "deny"}}})}});
+        rig->model().script({Turn::calls("read_file", {{"path", "./pay.txt"}})
+                                 .andCalls("read_file", {{"path", path("other.txt")}})
+                                 .andCalls("search_files", {{"text", "int"}})
+                                 .andCalls("search_files", {{"text", "int"}, {"names", "*.c"}}),
+                             Turn::says("Done.")});
+        QCOMPARE(rig->ask().answer, "Done.");
+        const auto results = rig->model().lastRequest().results;
+        for (std::size_t i = 0; i < 3; ++i)
+            QCOMPARE(results.at(i).text, "This reaches \"pay.txt\", which the rule \"private\" denies. Leave it out.");
+        VERIFY_CONTAINS(results.at(3).text, "2 matching lines");
     }
 
     void anAgentThatDidNotAskHasNoSuchTools()

@@ -1,10 +1,13 @@
+#include "app/process/database_files.h"
 #include "app/workstation/reading.h"
 #include "app/workstation/writing.h"
 #include "models/client/file_change.h"
 #include "models/domain/codec.h"
 #include "tests/workstation/desk.h"
 
+#include <sys/inotify.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 using namespace belay;
 using namespace belay::test;
@@ -64,6 +67,61 @@ private slots:
             VERIFY_ERROR(planDelete(folder, form), ErrorCode::Refused, "");
         }
         QCOMPARE(must(searchFiles(folder, ".", "treasure", {}, {})).text, "[0 matching lines]");
+    }
+
+    void noDatabaseIsOpenedUnderAnyName()
+    {
+        const Desk desk;
+        QStringList names{"data/shop", "data/shop-wal", "data/shop-shm", ".belay/store.db", ".belay/owner"};
+        const int watch = inotify_init1(IN_NONBLOCK);
+        for (const QString& name : QStringList(names)) {
+            desk.write(name, "treasure\n");
+            const QString copy = QString(name).remove('.').replace('/', '-');
+            desk.link(copy + ".txt", name);
+            QCOMPARE(link(qPrintable(desk.path(name)), qPrintable(desk.path(copy + ".md"))), 0);
+            QVERIFY(inotify_add_watch(watch, qPrintable(desk.path(name)), IN_OPEN) >= 0);
+            names << copy + ".txt" << copy + ".md";
+        }
+        noteDatabase(desk.path("data-shop.txt"));
+        for (const QString& name : names << "data/shop-journal") {
+            VERIFY_ERROR(readFileWindow(desk.folder(), name, {}), ErrorCode::Refused, "Belay");
+            VERIFY_ERROR(planWrite(desk.folder(), name, "x"), ErrorCode::Refused, "Belay");
+            VERIFY_ERROR(planDelete(desk.folder(), name), ErrorCode::Refused, "Belay");
+        }
+        QCOMPARE(must(searchFiles(desk.folder(), ".", "treasure", {}, {})).text, "[0 matching lines]");
+        QVERIFY(desk.folder().privatePaths().contains(desk.folder().root() + "/data/shop-wal"));
+        inotify_event opened{};
+        QCOMPARE(read(watch, &opened, sizeof opened), -1);
+        close(watch);
+    }
+
+    void filesOfSecretsAreOutOfReachUnlessShown()
+    {
+        const Desk desk;
+        const QStringList secret{".env", "app/.env.local", "prod.env", "tls/server.KEY", "id_ed25519", ".aws/config"};
+        for (const QString& name : secret + QStringList{".env.example", "id_ed25519.pub", "env.c"})
+            desk.write(name, "needle\n");
+        desk.link("settings", ".env");
+        for (const QString& name : secret + QStringList{"settings"})
+            VERIFY_ERROR(readFileWindow(desk.folder(), name, {}), ErrorCode::Refused, "show_files");
+        QCOMPARE(must(searchFiles(desk.folder(), ".", "needle", {}, {})).summary, "3 matching lines");
+        VERIFY_OK(readFileWindow(must(Folder::open(".", desk.path(), {".env.*"})), "app/.env.local", {}));
+    }
+
+    void aDeletedFileComesBackWithItsMode()
+    {
+        const Desk desk;
+        for (const mode_t mode : {0600U, 0751U}) {
+            desk.write("a.sh", "true\n");
+            QCOMPARE(chmod(qPrintable(desk.path("a.sh")), mode), 0);
+            const QFile::Permissions before = QFile::permissions(desk.path("a.sh"));
+            Result<RowChange> change = planDelete(desk.folder(), "a.sh");
+            for (int step = 0; step < 4; ++step) {
+                QVERIFY(wasWritten(applyStored(desk, change)));
+                QCOMPARE(QFile::permissions(desk.path("a.sh")), step % 2 == 1 ? before : QFile::Permissions());
+                change = planUndo(desk.folder(), must(change));
+            }
+        }
     }
 
     void listsAndFollowsLinksThatStayInside()

@@ -6,6 +6,8 @@
 
 #include <future>
 
+#include <unistd.h>
+
 using namespace belay;
 using namespace belay::test;
 using namespace std::chrono_literals;
@@ -108,18 +110,22 @@ private slots:
     {
         QTest::addColumn<QString>("engine");
         QTest::addColumn<QString>("user");
-        QTest::newRow("docker") << "docker"
-                                << "\n--user=";
-        QTest::newRow("podman") << "podman"
-                                << "\n--userns=keep-id\n";
+        QTest::addColumn<bool>("isPodman");
+        const QString podmansUser = geteuid() == 0 ? "\n--user=0:0\n" : "\n--userns=keep-id\n";
+        QTest::newRow("docker") << QString("docker") << QString("\n--user=") << false;
+        QTest::newRow("podman") << QString("podman") << podmansUser << true;
+        QTest::newRow("podman as docker") << QString("docker") << podmansUser << true;
     }
 
     void aContainerGetsTheFolderButNotBelaysFiles()
     {
         QFETCH(QString, engine);
         QFETCH(QString, user);
+        QFETCH(bool, isPodman);
         const Desk desk;
-        const QProcessEnvironment environment = standInEngine(desk, engine, "echo \"inside$ANTHROPIC_API_KEY\"");
+        const QProcessEnvironment environment = standInEngine(
+            desk, engine,
+            "echo \"inside$ANTHROPIC_API_KEY\"" + QByteArray(isPodman ? " # exec /usr/bin/podman \"$@\"" : ""));
         const Result<ShellResult> result =
             runShell(": > ran", desk.folder(), {.containerImage = "alpine"}, environment, {});
         QCOMPARE(must(result).output, "inside\n");
@@ -130,6 +136,7 @@ private slots:
                          "tmpfs,\"target=/work/.belay\"", "tmpfs,\"target=/work/agents\"",
                          "/dev/null,\"target=/work/belay.json\""})
             VERIFY_CONTAINS(arguments, part);
+        QCOMPARE(arguments.count(",notmpcopyup\n"), isPodman ? 2 : 0);
         QVERIFY(arguments.endsWith("\nalpine\n-s\nKILL\n125\nsh\n-c\n--\n: > ran\n"));
     }
 
@@ -173,6 +180,35 @@ private slots:
         QCOMPARE(check("\uFEFF#include \"b.h\"\r\nint f(void) { return known; }\r\n"), QStringList());
         QCOMPARE(check("int f(void)\n{ return é; }\n"), QStringList{"Line 2: error: Use of undeclared identifier 'é'"});
         QCOMPARE(desk.read("my cöde/a+b.c"), "int old = broken;\n");
+    }
+
+    void anEmptyFirstReportIsNotTheLastWord()
+    {
+        const Desk desk;
+        const auto says = [](const Json& message) {
+            const QByteArray body = toBytes(message);
+            return QByteArray("printf 'Content-Length: " + QByteArray::number(body.size()) + "\\r\\n\\r\\n%s' '" + body
+                              + "'\n");
+        };
+        const Json problems = Json::array({Json{{"severity", 1}, {"message", "Wrong type"}}});
+        const auto reports = [&](const Json& diagnostics) {
+            return says(
+                {{"method", "textDocument/publishDiagnostics"},
+                 {"params", {{"uri", "file://" + desk.folder().root() + "/a.ts"}, {"diagnostics", diagnostics}}}});
+        };
+        const auto check = [&desk](const QByteArray& script, Milliseconds limit = 60s) {
+            desk.writeScript("server", script + "exec sleep 300");
+            return diagnose({"./server"}, desk.folder(), "a.ts", "", environmentWithKey(), limit, {});
+        };
+        const QStringList found{"Line 1: error: Wrong type"};
+        const QByteArray nothing = reports(Json::array());
+        QCOMPARE(must(check(nothing + reports(problems))), found);
+        QCOMPARE(must(check(reports(problems) + nothing)), found);
+        QCOMPARE(must(check(nothing)), QStringList());
+        QCOMPARE(must(check(nothing + says({{"id", 2}, {"result", {{"items", problems}}}}))), found);
+        const QByteArray busy =
+            says({{"method", "$/progress"}, {"params", {{"token", 1}, {"value", {{"kind", "begin"}}}}}});
+        VERIFY_ERROR(check(busy + nothing, 5s), ErrorCode::Timeout, "in time");
     }
 
     void aBrokenLanguageServerIsNamed()
