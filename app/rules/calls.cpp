@@ -73,10 +73,49 @@ std::optional<Error> reasonNotToRun(const Agent& agent, const ToolCall& call)
     return std::nullopt;
 }
 
+/// What a coding agent sends through Belay's MCP server is in its session, but the rules for MCP clients judge it.
+Party callerOf(Draft& draft, const Agent& agent, ActionKind kind = ActionKind::Call)
+{
+    Party party = partyOf(draft.records(), agent);
+    if (agent.isGuest() && kind != ActionKind::Delegated)
+        party.names.front() = nameOf(GuestKind::Mcp);
+    return party;
+}
+
+/// The rules saw a read's path as the model typed it. This shows them each file that it really read.
+Result<> checkFilesRead(Draft& draft, const Agent& agent, const QString& tool, const QStringList& files)
+{
+    const auto guardsPath = [](const Rule* rule) {
+        return rule && rule->decision != Verdict::Allow && rule->arguments.contains("path");
+    };
+    if (files.isEmpty()
+        || (std::ranges::none_of(draft.context().setup.rules(), [&](const Rule& rule) { return guardsPath(&rule); })
+            && std::ranges::none_of(draft.records().allRules(), guardsPath)))
+        return Done{};
+    const Party party = callerOf(draft, agent);
+    for (const QString& file : files) {
+        const Json arguments = {{"path", file}};
+        for (const QString& name : {tool, tool == "search_files" ? QString("read_file") : tool}) {
+            const Rule* rule = ruleFor(draft, {party, name, arguments});
+            if (!guardsPath(rule))
+                continue;
+            const bool denies = rule->decision == Verdict::Deny;
+            if (denies)
+                logDenial(draft, *rule, party, tool);
+            return Error{
+                ErrorCode::Forbidden,
+                QString(R"(This reaches "%1", which the rule "%2" %3.)")
+                    .arg(file, rule->name,
+                         denies ? "denies. Leave it out" : "asks about. Leave it out, or call it by that path")};
+        }
+    }
+    return Done{};
+}
+
 /// Fails the call if a rule denies it, and notes whether one asks about it.
 bool passesRules(Draft& draft, Agent& agent, OpenCall& open)
 {
-    const Party party = partyOf(draft.records(), agent);
+    const Party party = callerOf(draft, agent);
     const Rule* rule = ruleFor(draft, {party, open.call.name, open.call.arguments});
     if (rule && rule->decision == Verdict::Deny) {
         logDenial(draft, *rule, party, open.call.name);
@@ -132,7 +171,7 @@ void openCall(Draft& draft, Agent& agent, const OpenCall& open)
 Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
                        const QString& reason)
 {
-    const Party party = partyOf(draft.records(), agent);
+    const Party party = callerOf(draft, agent, proposal.kind);
     if (const Rule* rule = denialOf(draft, party, proposal)) {
         logDenial(draft, *rule, party, proposal.action);
         failCall(draft, agent, callId, deniedBy(*rule));
@@ -152,7 +191,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
                         .guestOwner = guest ? guest->owner : QString()};
     ActionRecord& record =
         addProposal(draft, proposal, {.action = origin, .agentId = agent.id, .party = party}, origin.proposedBy);
-    const bool allowed = approveByRule(draft, record, proposal.preview.changes);
+    const bool allowed = !proposal.needsPerson && approveByRule(draft, record, proposal.preview.changes);
     awaitAction(draft, agent, *findCall(agent.calls, callId), record.action,
                 allowed ? "Allowed by " + record.action.decidedBy : "Proposed");
     return &record.action;
@@ -168,8 +207,10 @@ Result<> handle(Draft& draft, const ToolAnswered& input)
     const bool hadToAsk = open.mustAsk;
     if (!passesRules(draft, *agent, open) || (open.mustAsk && !hadToAsk))
         return Done{};
-    if (!input.output) {
-        failCall(draft, *agent, input.callId, input.output.error(), input.duration);
+    if (const Result<> passed =
+            input.output ? checkFilesRead(draft, *agent, open.call.name, input.output->files) : input.output.error();
+        !passed) {
+        failCall(draft, *agent, input.callId, passed.error(), input.duration);
         return Done{};
     }
     logCall(draft, *agent, findCall(agent->calls, input.callId)->call.name, input.output, input.duration);

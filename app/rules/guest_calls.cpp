@@ -3,6 +3,8 @@
 #include "app/rules/calls.h"
 #include "app/rules/guests.h"
 #include "app/rules/outcomes.h"
+#include "app/rules/standing.h"
+#include "app/rules/verdicts.h"
 #include "models/domain/codec.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
@@ -14,6 +16,8 @@ namespace {
 
 constexpr std::chrono::hours claimLifetime{24};
 constexpr std::chrono::minutes claimLifetimeOnceRead{1};
+constexpr std::chrono::minutes announcementLifetime{10};
+constexpr auto protectionRule = "protect-belay";
 constexpr std::size_t maxClaims = 1'000;
 static_assert(maxClaims > maxOpenCalls, "A full list of claims must hold one of a call that has ended.");
 
@@ -48,19 +52,96 @@ void ageClaims(Draft& draft, Agent& agent, const CallTool& command)
 
 Proposal delegatedProposal(const CallTool& command)
 {
+    QStringList remarks;
+    for (const QString& remark : command.remarks.mid(0, 20))
+        remarks << shortened(remark, 500);
     return {.action = command.tool,
             .source = nameOf(command.guest.kind),
             .params = command.arguments,
             .guarantee = Guarantee::AtMostOnce,
             .preview = {.changes = command.changes},
             .kind = ActionKind::Delegated,
-            .summary = shortened(startOf(command.summary, 1000).simplified(), 200)};
+            .summary = shortened(startOf(command.summary, 1000).simplified(), 200),
+            .remarks = remarks,
+            .needsPerson = command.handling == Handling::ByPerson};
+}
+
+QString digestOfCall(const QString& tool, const Json& arguments)
+{
+    return digestOf(toBytes(Json::array({tool, arguments})));
+}
+
+/// A claim with no call yet, by which a call that the agent's hook has let through finds the agent again.
+QString announcementOf(const QString& tool, const Json& arguments)
+{
+    return "next " + digestOfCall(tool, arguments);
+}
+
+void announceCall(Draft& draft, const Agent& agent, const CallTool& command)
+{
+    std::vector<Claim>& claims = draft.edit(agentsOf(*draft.find(agent.sessionId)).front()).claims;
+    if (claims.size() < maxClaims) {
+        claims.push_back({.digest = announcementOf(command.tool.section("__", 2), command.arguments),
+                          .until = draft.now() + announcementLifetime});
+    }
+}
+
+/// The sender's coding agent whose hook announced this MCP call, if there is one.
+Agent* announcerOf(Draft& draft, const CallTool& command)
+{
+    if (command.guest.kind != GuestKind::Mcp)
+        return nullptr;
+    for (const SessionId& id : draft.records().sessionIds()) {
+        const Session& session = *draft.find(id);
+        if (!session.guest || session.guest->kind == GuestKind::Mcp || session.guest->owner != draft.actor()
+            || !isActive(session))
+            continue;
+        const AgentId main = agentsOf(session).front();
+        const std::vector<Claim>& claims = draft.find(main)->claims;
+        const auto place = std::ranges::find(claims, announcementOf(command.tool, command.arguments), &Claim::digest);
+        if (place == claims.end() || draft.now() >= place->until)
+            continue;
+        const auto index = place - claims.begin();
+        Agent& agent = draft.edit(main);
+        agent.claims.erase(agent.claims.begin() + index);
+        return &agent;
+    }
+    return nullptr;
+}
+
+/// Answers a call that needs no card, and says whether it did.
+bool answerAtOnce(Draft& draft, Agent& agent, const ToolCall& call, const CallTool& command)
+{
+    if (command.handling == Handling::Usual || command.handling == Handling::ByPerson)
+        return false;
+    const Party party = partyOf(draft.records(), agent);
+    if (command.handling == Handling::Refused) {
+        logDenial(draft, {.name = protectionRule}, party, call.name);
+        answerCall(draft, agent, call.id, shortened(command.remarks.join(' '), 1'000), "denied").isError = true;
+        return true;
+    }
+    const bool isForwarded = command.handling == Handling::Forwarded;
+    if (isForwarded && !grants(toolsForMcpClients(), call.name.section("__", 2)))
+        return false;
+    if (const Rule* rule = ruleFor(draft, {party, call.name, call.arguments});
+        rule && rule->decision >= (isForwarded ? Verdict::Deny : Verdict::Ask))
+        return false;
+    if (isForwarded)
+        announceCall(draft, agent, command);
+    else
+        draft.log(agent, EventType::ToolCalled, Severity::Info, call.name).details = {{"tool", call.name},
+                                                                                      {"ok", true}};
+    answerCall(draft, agent, call.id,
+               isForwarded ? "Belay's MCP server judges this call." : "It acts only inside its agent.", "passed");
+    return true;
 }
 
 void openDelegatedCall(Draft& draft, Agent& agent, const ToolCall& call, const CallTool& command)
 {
     agent.presence = Presence::Working;
     agent.calls.push_back({.call = call, .guestKey = startOf(command.callKey, 200)});
+    if (answerAtOnce(draft, agent, call, command))
+        return;
     Action* action = proposeForCall(draft, agent, call.id, delegatedProposal(command), {});
     if (action && action->status == ActionStatus::Proposed && command.patience)
         action->expiresAt =
@@ -80,6 +161,19 @@ std::pair<Agent*, OpenCall*> guestCallWhere(Draft& draft, const Session& session
     return {};
 }
 
+void takeReport(Draft& draft, ActionRecord& record, const ReportCall& report)
+{
+    if (!record.action.handedOver) {
+        return withdraw(draft, record,
+                        report.ok ? "Its agent ran it without waiting for a decision. Check how its hook is set up."
+                                  : "Its agent went on without waiting for a decision.");
+    }
+    const QString note = shortened(report.note, 300);
+    concludeCall(draft, record, {report.output, note.isEmpty() ? "as its agent reports" : note, !report.ok});
+    if (!note.isEmpty())
+        record.action.note = note;
+}
+
 } // namespace
 
 Result<Subject> handle(Draft& draft, const CallTool& command)
@@ -89,7 +183,8 @@ Result<Subject> handle(Draft& draft, const CallTool& command)
     // The rules of its last valid version may be just what the user was changing.
     if (const auto problem = draft.context().setup.problem())
         return *problem;
-    const Result<Agent*> received = receiveGuest(draft, command.guest);
+    Agent* announcer = announcerOf(draft, command);
+    const Result<Agent*> received = announcer ? announcer : receiveGuest(draft, command.guest);
     if (!received)
         return received.error();
     Agent& agent = **received;
@@ -101,7 +196,7 @@ Result<Subject> handle(Draft& draft, const CallTool& command)
                          .arg(agent.sessionId.text)};
     }
 
-    const QString digest = digestOf(toBytes(Json::array({command.tool, command.arguments})));
+    const QString digest = digestOfCall(command.tool, command.arguments);
     ageClaims(draft, agent, command);
     if (const auto claim = std::ranges::find(agent.claims, digest, &Claim::digest); claim != agent.claims.end())
         return ticketFor(agent, claim->callId);
@@ -147,18 +242,34 @@ Result<Subject> handle(Draft& draft, const ReportCall& command)
     if (!session || !session->guest || command.guest.kind == GuestKind::Mcp)
         return Subject(Json::object());
     const QString key = startOf(command.callKey, 200);
-    const OpenCall* open =
-        guestCallWhere(draft, *session, [&key](const OpenCall& each) { return each.guestKey == key; }).second;
+    const auto isReported = [&](const OpenCall& each) { return each.guestKey == key && isDelegated(draft, each); };
+    const OpenCall* open = guestCallWhere(draft, *session, isReported).second;
     if (!open)
         return Subject(Json::object());
 
     draft.edit(session->id).guest->lastSeen = draft.now();
-    ActionRecord& record = draft.edit(open->actionId);
-    if (record.action.handedOver)
-        concludeCall(draft, record, {command.output, "as its agent reports", !command.ok});
-    else
-        withdraw(draft, record, "Its agent ran it without waiting for a decision. Check how its hook is set up.");
+    takeReport(draft, draft.edit(open->actionId), command);
     return Subject(Json::object());
+}
+
+bool isDelegated(Draft& draft, const OpenCall& open)
+{
+    return !open.actionId.isEmpty() && draft.find(open.actionId)->action.kind == ActionKind::Delegated;
+}
+
+void takeReports(Draft& draft, Agent& agent, const VisitGuest& visit)
+{
+    for (const OpenCall& open : std::vector(agent.calls)) {
+        if (!isDelegated(draft, open))
+            continue;
+        auto report = std::ranges::find(visit.reports, open.guestKey, &ReportCall::callKey);
+        if (report == visit.reports.end() && draft.find(open.actionId)->action.handedOver)
+            report = std::ranges::find(visit.reports, "every " + open.call.name, &ReportCall::callKey);
+        if (report != visit.reports.end())
+            takeReport(draft, draft.edit(open.actionId), *report);
+        else if (visit.endsTurn)
+            cancelCall(draft, agent, open, "Its agent's turn has ended.");
+    }
 }
 
 void cancelCall(Draft& draft, Agent& agent, const OpenCall& open, const QString& note)

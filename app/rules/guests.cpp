@@ -56,7 +56,7 @@ Agent& guestSubagent(Draft& draft, Session& session, Agent& main, const QString&
 bool endsWithGuest(Draft& draft, const Agent& agent, const OpenCall& open)
 {
     if (!open.actionId.isEmpty())
-        return draft.find(open.actionId)->action.kind == ActionKind::Delegated;
+        return isDelegated(draft, open);
     return (open.question || draft.records().isPaused(agent)) && !isClaimed(agent, open.call.id);
 }
 
@@ -123,12 +123,16 @@ Result<Agent*> receiveGuest(Draft& draft, const GuestName& guest)
 Result<Subject> handle(Draft& draft, const VisitGuest& command)
 {
     const Session* known = draft.find(sessionOfGuest(draft.actor(), command.guest));
-    if (command.presence == Presence::Gone && !(known && isActive(*known)))
+    // A coding agent's hook may give it a session already, so as an MCP client it gets one only by a call.
+    const bool mayHaveHook = command.guest.kind == GuestKind::Mcp
+        && QStringList{"claude-code", "codex-mcp-client"}.contains(command.guest.key);
+    if ((command.presence == Presence::Gone || mayHaveHook) && !(known && isActive(*known)))
         return Subject(Json::object());
     const Result<Agent*> received = receiveGuest(draft, command.guest);
     if (!received)
         return received.error();
     Agent& agent = **received;
+    takeReports(draft, agent, command);
     if (command.prompted)
         agent.setbacks.clear();
     if (command.presence != Presence::Gone)
