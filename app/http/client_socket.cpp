@@ -1,5 +1,7 @@
 #include "app/http/client_socket.h"
 
+#include "app/http/listener.h"
+
 #include <QSslSocket>
 #include <QWebSocket>
 #include <QWebSocketServer>
@@ -13,8 +15,8 @@ constexpr auto lingerTime = std::chrono::seconds(5);
 
 } // namespace
 
-ClientSocket::ClientSocket(QTcpSocket* socket, const SocketLimits& limits, Handler handler, QObject* parent)
-    : QObject(parent), m_socket(socket), m_limits(limits), m_handler(std::move(handler))
+ClientSocket::ClientSocket(QTcpSocket* socket, const SocketLimits& limits, Handler handler, Listener& listener)
+    : QObject(&listener), m_listener(listener), m_socket(socket), m_limits(limits), m_handler(std::move(handler))
 {
     socket->setParent(this);
     socket->setReadBufferSize(2 * maxHeaderBytes);
@@ -96,6 +98,14 @@ std::pair<quint16, quint16> ClientSocket::ports() const
 QHostAddress ClientSocket::peer() const
 {
     return m_socket ? m_socket->peerAddress() : QHostAddress();
+}
+
+Result<> ClientSocket::holdFor(const Holder& holder)
+{
+    Result<> room = m_listener.checkRoomFor(holder);
+    if (room)
+        m_holder = holder;
+    return room;
 }
 
 void ClientSocket::readBody(Exchange::BodyHandler done)
@@ -184,6 +194,7 @@ void ClientSocket::afterWriting()
 
     if (m_keepAlive) {
         m_parser = std::make_unique<RequestParser>();
+        m_holder.reset();
         enter(Phase::Idle, m_limits.idleTime);
     } else if (m_parser->isDone() && m_socket->bytesAvailable() == 0) {
         enter(Phase::Lingering, Milliseconds(0));

@@ -10,6 +10,8 @@
 
 namespace belay::http {
 
+class Listener;
+
 /// One client's connection. It serves one request at a time, and reads the next only when the reply has gone, so
 /// replies keep their order and a client that does not read holds one reply at most. It deletes itself when the
 /// socket closes.
@@ -18,11 +20,17 @@ class ClientSocket : public QObject
     Q_OBJECT
 
 public:
-    ClientSocket(QTcpSocket* socket, const SocketLimits& limits, Handler handler, QObject* parent);
+    ClientSocket(QTcpSocket* socket, const SocketLimits& limits, Handler handler, Listener& listener);
     ~ClientSocket() override;
 
     /// Whether no request would be lost by closing it.
     [[nodiscard]] bool isSpare() const { return m_phase == Phase::Idle || m_phase == Phase::Head; }
+    /// Whether it only waits for a client to take a reply that nobody holds, such as a refusal.
+    [[nodiscard]] bool isLoitering() const
+    {
+        return !m_holder && (m_phase == Phase::Writing || m_phase == Phase::Lingering);
+    }
+    void close();
     /// Closes it now if it is spare, and otherwise after the reply.
     void finish();
     void closeAfterReply() { m_keepAlive = false; }
@@ -30,6 +38,8 @@ public:
     [[nodiscard]] QHostAddress peer() const;
     [[nodiscard]] std::pair<quint16, quint16> ports() const;
     [[nodiscard]] bool isServing(const Exchange& exchange) const { return m_exchange == &exchange; }
+    [[nodiscard]] const std::optional<Holder>& holder() const { return m_holder; }
+    Result<> holdFor(const Holder& holder);
     void readBody(Exchange::BodyHandler done);
     void respond(const Response& response);
     void beginStream(const Response& head);
@@ -51,8 +61,8 @@ private:
     void afterWriting();
     void timeOut();
     void endExchange();
-    void close();
 
+    Listener& m_listener;
     QPointer<QTcpSocket> m_socket;
     SocketLimits m_limits;
     Handler m_handler;
@@ -64,6 +74,7 @@ private:
     qsizetype m_peeked = 0;
     Exchange* m_exchange = nullptr;
     Exchange::BodyHandler m_bodyHandler;
+    std::optional<Holder> m_holder;
     bool m_keepAlive = true;
 };
 

@@ -18,6 +18,11 @@ std::pair<quint16, quint16> Exchange::ports() const
     return m_client.ports();
 }
 
+Result<> Exchange::holdFor(const Holder& holder)
+{
+    return m_client.isServing(*this) ? m_client.holdFor(holder) : Done{};
+}
+
 void Exchange::readBody(BodyHandler done)
 {
     if (m_client.isServing(*this))

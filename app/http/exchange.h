@@ -12,6 +12,13 @@ namespace belay::http {
 
 class ClientSocket;
 
+/// Whom a connection counts against while it serves a request or is a WebSocket.
+struct Holder
+{
+    QString key;
+    bool isPrivileged = false; ///< Some connections are kept for such holders.
+};
+
 /// One request, from its head to its reply. It is deleted soon after the reply, or after the client hangs up, so
 /// it is the context for whatever works on the reply. Once the client is gone its functions do nothing.
 class Exchange : public QObject
@@ -29,6 +36,9 @@ public:
     [[nodiscard]] QHostAddress peer() const;
     /// The client's and the server's.
     [[nodiscard]] std::pair<quint16, quint16> ports() const;
+
+    /// Fails if the holder has its share of the connections already.
+    Result<> holdFor(const Holder& holder);
 
     /// No body is read, or asked for, until this is called.
     void readBody(BodyHandler done);

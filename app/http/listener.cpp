@@ -75,6 +75,26 @@ void Listener::drain()
         client->finish();
 }
 
+Result<> Listener::checkRoomFor(const Holder& holder) const
+{
+    int own = 0;
+    int unprivileged = 0;
+    for (const ClientSocket* client : m_clients) {
+        if (const std::optional<Holder>& other = client->holder()) {
+            own += other->key == holder.key ? 1 : 0;
+            unprivileged += other->isPrivileged ? 0 : 1;
+        }
+    }
+    if (const int share = std::max(m_limits.connections / 2, 1); own >= share) {
+        return Error{
+            ErrorCode::LimitExceeded,
+            QString("This token is at its limit of %1 connections. Close some, or try again soon.").arg(share)};
+    }
+    if (!holder.isPrivileged && unprivileged >= m_limits.connections - m_limits.connections / 4)
+        return Error{ErrorCode::LimitExceeded, "The remaining connections are kept for operators. Try again soon."};
+    return Done{};
+}
+
 void Listener::incomingConnection(qintptr descriptor)
 {
     auto* encrypted = m_tls ? new QSslSocket : nullptr;
@@ -87,7 +107,7 @@ void Listener::incomingConnection(qintptr descriptor)
         const QString message = QString("The server is at its limit of %1 connections. Try again soon.").arg(limit);
         exchange.respond(errorResponse(503, {ErrorCode::LimitExceeded, message}));
     };
-    auto* client = new ClientSocket(socket.release(), m_limits, hasRoom ? m_handler : turnAway, this);
+    auto* client = new ClientSocket(socket.release(), m_limits, hasRoom ? m_handler : turnAway, *this);
     m_clients.push_back(client);
     connect(client, &ClientSocket::ended, this, [this, client] {
         std::erase(m_clients, client);
@@ -102,14 +122,15 @@ void Listener::incomingConnection(qintptr descriptor)
     }
 }
 
-/// Connections that say nothing give way, so that they cannot keep others out.
+/// Connections that say nothing, or have been refused, give way, so that they cannot keep others out.
 bool Listener::makeRoom()
 {
     if (std::ssize(m_clients) < m_limits.connections)
         return true;
-    const auto spare = std::ranges::find_if(m_clients, &ClientSocket::isSpare);
+    const auto spare = std::ranges::find_if(
+        m_clients, [](const ClientSocket* client) { return client->isSpare() || client->isLoitering(); });
     if (spare != m_clients.end())
-        (*spare)->finish();
+        (*spare)->close();
     return std::ssize(m_clients) < m_limits.connections;
 }
 

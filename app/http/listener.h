@@ -27,6 +27,9 @@ public:
     void drain();
     [[nodiscard]] bool isDrained() const { return !isListening() && m_clients.empty(); }
 
+    /// One holder may have half of the connections, and those without privilege three quarters between them.
+    [[nodiscard]] Result<> checkRoomFor(const Holder& holder) const;
+
 signals:
     void drained();
 

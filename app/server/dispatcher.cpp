@@ -109,6 +109,9 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
         return exchange.respond(noRoute(target.segments));
     if (!allows(caller->actor.role, *route->permission))
         return refuseRequest(exchange, wrongRole(*route, caller->actor.role));
+    if (const Result<> held = exchange.holdFor({caller->tokenDigest, allows(caller->actor.role, Permission::Operate)});
+        !held)
+        return exchange.respond(http::errorResponse(429, held.error()));
 
     if (!route->isWebSocket()) {
         return exchange.readBody([this, &exchange, route, target, caller = *caller](const QByteArray& body) {

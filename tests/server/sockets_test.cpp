@@ -57,6 +57,46 @@ private slots:
         }
     }
 
+    void noTokenUsesUpTheServer_data()
+    {
+        QTest::addColumn<QByteArray>("line");
+        QTest::addColumn<QByteArrayList>("headers");
+        QTest::addColumn<int>("accepted");
+        QTest::newRow("feeds") << QByteArray("GET /ws") << upgradeHeaders() << 101;
+        QTest::newRow("attached") << QByteArray("GET /attach") << upgradeHeaders() << 101;
+        QTest::newRow("stalled bodies") << QByteArray("POST /ontology/query")
+                                        << QByteArrayList{"Content-Length: 9", "Expect: 100-continue"} << 100;
+    }
+
+    void noTokenUsesUpTheServer()
+    {
+        QFETCH(QByteArray, line);
+        QFETCH(QByteArrayList, headers);
+        QFETCH(int, accepted);
+        m_rig->serve({.limits = {.connections = 16, .headTime = 10min, .bodyPause = 10min, .heartbeat = 10min}});
+        std::vector<std::unique_ptr<RawClient>> clients;
+        const auto flood = [&](const QString& token) {
+            int held = 0;
+            for (int i = 0; i < 20; ++i) {
+                RawClient& client = *clients.emplace_back(std::make_unique<RawClient>(m_rig->port()));
+                client.send(httpRequest(line, headers + QByteArrayList{"Authorization: Bearer " + token.toUtf8()}));
+                const int status = client.nextReply(false).status;
+                held += status == accepted ? 1 : status == 429 ? 0 : 1000;
+            }
+            return held;
+        };
+        const QString first = m_rig->addToken("first", Role::Viewer);
+        const QString second = m_rig->addToken("second", Role::Viewer);
+        QCOMPARE(flood(first), 8);
+        VERIFY_CONTAINS(m_rig->call("GET /workspace", {}, first).message(), "This token is at its limit");
+        QCOMPARE(m_rig->call("GET /workspace", {}, second).status, 200);
+        QVERIFY(flood(second) <= 4);
+        QCOMPARE(m_rig->call("POST /workspace/stop").status, 200);
+
+        clients.clear();
+        QVERIFY(waitUntil([&] { return m_rig->call("GET /workspace", {}, first).status == 200; }));
+    }
+
     void theFeedReplaysWithoutGapsOrRepeatsWhileMoreHappen()
     {
         const auto startSessions = [this](int count) {
