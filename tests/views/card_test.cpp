@@ -1,6 +1,7 @@
 #include "tests/support/stage/relay.h"
 #include "tests/support/stage/stage.h"
 #include "tests/support/windows/window_driver.h"
+#include "views/approvals/action_card.h"
 
 #include <QApplication>
 #include <QScrollBar>
@@ -26,6 +27,55 @@ class CardTest : public QObject
     }
 
 private slots:
+    void besideAConversationStandsOnlyItsOwnCard()
+    {
+        const auto stage = Stage::shop();
+        const auto restocking = [](int item) {
+            return Turn::calls("propose_action", {{"action", "restock"}, {"params", {{"item", item}, {"units", 5}}}});
+        };
+        WindowDriver window(stage->connection());
+        window.press("goToSessions");
+        stage->model().script({restocking(1)});
+        window.say("First");
+        QVERIFY(isReady(window, 1));
+
+        // A conversation with no card shows none, whether that waits already or comes later.
+        stage->model().script({Turn::says("Nothing to do.")});
+        window.press("newSession");
+        window.say("Second");
+        VERIFY_SHOWS(window, "sessionStatus", "Done");
+        stage->restock(3);
+        VERIFY_SHOWS(window, "waitingCount", "2 need you");
+        QVERIFY(window.shown("noCard") && !window.shown("approve"));
+        window.key(Qt::CTRL | Qt::Key_BracketRight);
+        window.key(Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
+        window.photograph("card-elsewhere");
+
+        stage->model().script({restocking(2), Turn::says("Restocked.")});
+        window.say("Now the second item");
+        QVERIFY(isReady(window, 2));
+        QCOMPARE(window.text("cardPosition"), "Proposal 1 of 1");
+        window.clickRow("sessionList", QRegularExpression("First.*"));
+        QVERIFY(isReady(window, 1));
+        window.clickRow("sessionList", QRegularExpression("Second.*"));
+        QVERIFY(isReady(window, 2));
+        window.press("approve");
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        QCOMPARE(stage->database().rows("SELECT id FROM items WHERE stock <> 10"), json("[[2]]"));
+
+        // A card that is asked for takes the window to where it belongs.
+        for (const Action& action :
+             must(queryOf(stage->connection(), ListActions{.statuses = {ActionStatus::Proposed}})).items) {
+            window.clickRow("sessionList", QRegularExpression("Second.*"));
+            window.find<ActionCard>("card").open(action.id);
+            QVERIFY(isReady(window, action.params.at("item").get<int>()));
+            if (action.sessionId.isEmpty())
+                QVERIFY(window.shown("inbox"));
+            else
+                QVERIFY(waitUntil([&] { return window.rows("transcript").join(' ').contains("First"); }));
+        }
+    }
+
     void sevenProposalsArriveWhileACardIsRead()
     {
         const auto stage = Stage::shop();

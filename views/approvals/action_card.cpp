@@ -87,9 +87,8 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
     connect(&inbox, &ActionsModel::rowsRemoved, this, &ActionCard::showControls);
     connect(&inbox, &ActionsModel::rowsInserted, this, [this] {
         if (actionId().isEmpty())
-            openRow(0);
-        else
-            showControls();
+            openFirst();
+        showControls();
     });
     showAction();
 }
@@ -128,12 +127,12 @@ void ActionCard::connectCommands()
     on(m_undo, &ActionCard::undo);
     on(m_counterpart, [this] {
         const Action& action = *m_action.record();
-        open(ActionId(action.undoneBy.isEmpty() ? action.undoes : action.undoneBy));
+        openRelated(ActionId(action.undoneBy.isEmpty() ? action.undoes : action.undoneBy));
     });
     on(m_details, &ActionCard::showDetails);
     on(m_reject, [this] { (new RejectDialog(m_workspace.connection(), *m_action.record(), this))->open(); });
     on(m_resolve, [this] { (new ResolveDialog(m_workspace.connection(), *m_action.record(), this))->open(); });
-    on(m_replacement, [this] { open(ActionId(m_action.record()->replacedBy)); });
+    on(m_replacement, [this] { openRelated(ActionId(m_action.record()->replacedBy)); });
     on(m_session, [this] { emit sessionRequested(m_action.record()->sessionId); });
     on(m_moveOn, [this] { openRow(neighbour(1)); });
     on(m_next, [this] { openRow(neighbour(1)); });
@@ -151,21 +150,61 @@ void ActionCard::open(const ActionId& id, std::optional<Action> known)
             m_body->setFocus();
     }
     m_refusal->clear();
+    if (id != m_related)
+        m_related = {};
     m_action.watch(id, std::move(known));
     emit opened(id);
 }
 
+void ActionCard::standBeside(std::vector<SessionId> sessions)
+{
+    std::erase(sessions, SessionId());
+    if (sessions == m_beside)
+        return;
+    m_beside = std::move(sessions);
+    m_related = {};
+    const std::optional<Action>& action = m_action.record();
+    if (action ? !belongs(*action) : actionId().isEmpty() || !m_beside.empty())
+        openFirst();
+    showControls();
+}
+
+bool ActionCard::belongs(const Action& action) const
+{
+    return m_beside.empty() || action.id == m_related || std::ranges::count(m_beside, action.sessionId) > 0;
+}
+
+std::vector<int> ActionCard::ownRows() const
+{
+    std::vector<int> rows;
+    for (int row = 0; row < m_inbox.rowCount(); ++row) {
+        if (belongs(m_inbox.at(row)))
+            rows.push_back(row);
+    }
+    return rows;
+}
+
+void ActionCard::openRelated(const ActionId& id, std::optional<Action> known)
+{
+    m_related = id;
+    open(id, std::move(known));
+}
+
+void ActionCard::openFirst()
+{
+    const std::vector<int> rows = ownRows();
+    openRow(rows.empty() ? -1 : rows.front());
+}
+
 int ActionCard::neighbour(int step) const
 {
-    const int count = m_inbox.rowCount();
-    if (const int row = m_inbox.rowOf(actionId()); row >= 0)
-        return count > 1 ? (row + step + count) % count : -1;
-    if (count == 0)
+    std::vector<int> rows = ownRows();
+    std::erase(rows, m_inbox.rowOf(actionId()));
+    if (rows.empty())
         return -1;
-    int later = 0;
-    while (m_action.record() && later < count && m_inbox.at(later).number < m_action.record()->number)
-        ++later;
-    return (later + (step > 0 ? 0 : count - 1)) % count;
+    const qint64 number = m_action.record() ? m_action.record()->number : 0;
+    const auto earlier = std::ranges::count_if(rows, [&](int row) { return m_inbox.at(row).number < number; });
+    return rows.at((earlier + (step > 0 ? 0 : rows.size() - 1)) % rows.size());
 }
 
 void ActionCard::openRow(int row)
@@ -213,7 +252,7 @@ void ActionCard::edit()
 {
     auto* dialog = new EditDialog(m_workspace.connection(), *m_action.record(), this);
     connect(dialog, &EditDialog::replaced, this,
-            [this](const Action& replacement) { open(replacement.id, replacement); });
+            [this](const Action& replacement) { openRelated(replacement.id, replacement); });
     dialog->open();
 }
 
@@ -227,7 +266,7 @@ void ActionCard::undo()
         if (!reply)
             m_refusal->displayError(revealInvisible(reply.error().message));
         else if (id == actionId())
-            open(reply->id, *reply);
+            openRelated(reply->id, *reply);
         showControls();
     });
 }
@@ -237,10 +276,17 @@ void ActionCard::showOverlap()
     const Overlap* overlap = m_inbox.overlapOf(actionId());
     if (!overlap || !m_action.record() || !isOpen(m_action.record()->status))
         return m_overlap->clear();
+    const std::vector<int> rows = ownRows();
     QStringList others;
     for (const ActionId& other : overlap->with) {
         const int row = m_inbox.rowOf(other);
-        others << (row < 0 ? other.text : tr("proposal %1 (%2)").arg(row + 1).arg(Wording::title(m_inbox.at(row))));
+        const auto place = std::ranges::find(rows, row);
+        if (row < 0)
+            others << other.text;
+        else if (place == rows.end())
+            others << tr("a proposal from elsewhere (%1)").arg(Wording::title(m_inbox.at(row)));
+        else
+            others << tr("proposal %1 (%2)").arg(place - rows.begin() + 1).arg(Wording::title(m_inbox.at(row)));
     }
     m_overlap->display(statusOf(Severity::Attention),
                        tr("It shares %1 with %2. Whichever runs first may make the rest stale.")
@@ -260,6 +306,8 @@ void ActionCard::showDetails()
 void ActionCard::showAction()
 {
     const std::optional<Action>& action = m_action.record();
+    if (action && !belongs(*action))
+        emit strayed(SessionId(action->sessionId));
     m_body->setVisible(action.has_value());
     m_footer->setVisible(action.has_value());
     m_empty->setVisible(!action);
@@ -267,16 +315,24 @@ void ActionCard::showAction()
         m_body->display(*action);
         const QString note = action->note.isEmpty() ? QString() : '\n' + shortened(action->note, 2'000);
         m_outcome->display(statusOf(*action), revealInvisible(outcomeOf(*action) + note, LineBreaks::Keep).trimmed());
-    } else if (!m_action.error().isEmpty()) {
+    }
+    showControls();
+}
+
+void ActionCard::showEmpty()
+{
+    if (!m_action.error().isEmpty()) {
         m_empty->display({"failed", tr("This card could not be read"), m_action.error()});
     } else if (!actionId().isEmpty()) {
         m_empty->display({.text = tr("Loading…")});
+    } else if (m_inbox.rowCount() > 0 && ownRows().empty()) {
+        m_empty->display({"shield", tr("No proposal from this conversation is waiting"),
+                          tr("Those from elsewhere are under Approvals.")});
     } else {
         m_empty->display(
             {"shield", tr("No proposal is waiting"),
              tr("When an agent proposes a change, the rows that it would touch appear here, before and after.")});
     }
-    showControls();
 }
 
 void ActionCard::showControls()
@@ -315,10 +371,14 @@ void ActionCard::showControls()
     const bool hasOthers = neighbour(1) >= 0;
     offer(m_previous, hasOthers);
     offer(m_next, hasOthers);
-    m_moveOn->setText(hasOthers ? tr("Next: %1 waiting").arg(m_inbox.rowCount()) : tr("Close card"));
+    const std::vector<int> rows = ownRows();
+    m_moveOn->setText(hasOthers ? tr("Next: %1 waiting").arg(rows.size()) : tr("Close card"));
 
-    const int row = m_inbox.rowOf(actionId());
-    m_position->setText(row < 0 ? tr("Proposal") : tr("Proposal %1 of %2").arg(row + 1).arg(m_inbox.rowCount()));
+    const auto place = std::ranges::find(rows, m_inbox.rowOf(actionId()));
+    m_position->setText(place == rows.end() ? tr("Proposal")
+                                            : tr("Proposal %1 of %2").arg(place - rows.begin() + 1).arg(rows.size()));
+    if (!action)
+        showEmpty();
     m_expiry->setText(proposed ? tr("expires %1").arg(Wording::moment(action->expiresAt)) : QString());
     showOverlap();
     m_obstacle->display(waits ? m_workspace.obstacle() : QString());

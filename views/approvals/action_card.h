@@ -23,8 +23,12 @@ public:
     /// An empty id closes the card.
     void open(const ActionId& id, std::optional<Action> known = {});
     [[nodiscard]] const ActionId& actionId() const { return m_action.id(); }
+    /// Keeps to the cards of the conversations that stand beside it, and puts away any other. Empty means none does.
+    void standBeside(std::vector<SessionId> sessions);
 
 signals:
+    /// A card that was asked for is not of those conversations, so they must make way.
+    void strayed(const belay::SessionId& itsSession);
     void opened(const belay::ActionId& id);
     void sessionRequested(const belay::SessionId& id);
 
@@ -37,7 +41,14 @@ private:
     void undo();
     void showOverlap();
     void showDetails();
-    /// The inbox's row `step` away from the open card, wrapping round; -1 if it holds no other.
+    [[nodiscard]] bool belongs(const Action& action) const;
+    /// The inbox's rows that belong here.
+    [[nodiscard]] std::vector<int> ownRows() const;
+    /// An undo or a replacement belongs wherever the card that leads to it does.
+    void openRelated(const ActionId& id, std::optional<Action> known = {});
+    void openFirst();
+    void showEmpty();
+    /// The own row `step` away from the open card, wrapping round; -1 if it holds no other.
     [[nodiscard]] int neighbour(int step) const;
     void openRow(int row);
     void showAction();
@@ -46,6 +57,8 @@ private:
     WorkspaceModel& m_workspace;
     ActionsModel& m_inbox;
     Watched<GetAction> m_action;
+    std::vector<SessionId> m_beside;
+    ActionId m_related;
     ActionId m_approving;
     ActionId m_undoing;
 

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] bool hasModel() const { return !m_model->text().trimmed().isEmpty(); }
     [[nodiscard]] bool isBusy() const;
     void start(const QString& prompt);
+    [[nodiscard]] const SessionId& sessionId() const { return m_session.id(); }
 
 signals:
     void changed();

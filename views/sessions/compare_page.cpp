@@ -22,6 +22,7 @@ ComparePage::ComparePage(WorkspaceModel& workspace, Ticker& ticker)
 
     for (CompareColumn* side : m_columns) {
         connect(side, &CompareColumn::changed, this, &ComparePage::showControls);
+        connect(side, &CompareColumn::changed, this, &ComparePage::changed);
         connect(side, &CompareColumn::sessionRequested, this, &ComparePage::sessionRequested);
         connect(side, &CompareColumn::actionRequested, this, &ComparePage::actionRequested);
         // The prompt stays in the box, for a run on other models.
@@ -29,6 +30,11 @@ ComparePage::ComparePage(WorkspaceModel& workspace, Ticker& ticker)
     }
     connect(&workspace, &WorkspaceModel::changed, this, &ComparePage::showControls);
     showControls();
+}
+
+std::vector<SessionId> ComparePage::sessionIds() const
+{
+    return {m_columns[0]->sessionId(), m_columns[1]->sessionId()};
 }
 
 void ComparePage::showControls()

@@ -18,7 +18,10 @@ class ComparePage : public QWidget
 public:
     ComparePage(WorkspaceModel& workspace, Ticker& ticker);
 
+    [[nodiscard]] std::vector<SessionId> sessionIds() const;
+
 signals:
+    void changed();
     void sessionRequested(const belay::SessionId& id);
     void actionRequested(const belay::ActionId& id);
 

@@ -154,6 +154,13 @@ void Console::connectFeatures()
         if (id.isEmpty() && m_card->isVisible())
             putCardAway();
     });
+    connect(m_session, &SessionPage::opened, this, [this] {
+        if (m_pages->currentWidget() == m_session)
+            placeCard();
+    });
+    connect(m_compare, &ComparePage::changed, this, &Console::placeCard);
+    connect(m_card, &ActionCard::strayed, this,
+            [this](const SessionId& id) { id.isEmpty() ? showPage(m_approvals) : showSession(id); });
     connect(m_card, &ActionCard::sessionRequested, this, &Console::showSession);
     connect(m_tower, &TowerPanel::sessionRequested, this, &Console::showSession);
     connect(m_tower, &TowerPanel::actionRequested, this, &Console::showAction);
@@ -260,9 +267,19 @@ void Console::putCardAway()
     m_card->setVisible(page == m_session || page == m_approvals || page == m_compare || m_inbox.rowCount() > 0);
 }
 
+void Console::placeCard()
+{
+    const QWidget* page = m_pages->currentWidget();
+    if (page == m_session)
+        m_card->standBeside({m_session->sessionId()});
+    else
+        m_card->standBeside(page == m_compare ? m_compare->sessionIds() : std::vector<SessionId>());
+}
+
 void Console::showPage(QWidget* page)
 {
     m_pages->setCurrentWidget(page);
+    placeCard();
     putCardAway();
     m_pageCommands->actions().at(m_pages->currentIndex())->setChecked(true);
     m_sessions->mark(page == m_session ? m_session->sessionId() : SessionId{});

@@ -58,6 +58,8 @@ private:
     void showAction(const ActionId& id);
     /// Gives the card's room to a page that is not about proposals, unless one is waiting.
     void putCardAway();
+    /// Tells the card which conversations are on screen.
+    void placeCard();
     void showPage(QWidget* page);
 
     Ticker m_ticker{this};
