@@ -2,6 +2,7 @@
 
 #include "app/registry/profile.h"
 #include "app/workspace/workspace.h"
+#include "views/setup/password_dialog.h"
 #include "views/setup/recent_workspaces.h"
 
 namespace belay {
@@ -82,11 +83,10 @@ void Desktop::openDatabase(const DatabaseSetup& setup, QObject* context, const C
 
 void Desktop::enter(const DatabaseWorkspace& workspace)
 {
-    if (workspace.hasPassword) {
-        keepSecret(workspace.folder, databaseUrlVariable, workspace.location);
-        if (workspace.folder == m_folder)
-            closeLocal();
-    }
+    for (const auto& [variable, password] : workspace.passwords)
+        keepPassword(workspace.folder, variable, password);
+    if (!workspace.passwords.empty() && workspace.folder == m_folder)
+        closeLocal();
     if (const Result<> given = m_firstModel ? giveModel(workspace.folder, *m_firstModel) : Done{}; !given)
         m_window.showNotice(given.error().message);
     m_firstModel.reset();
@@ -127,6 +127,12 @@ void Desktop::startEngine(const QString& folder)
 {
     Result<std::unique_ptr<Access>> access =
         Access::toWorkspace({.workspace = folder, .environment = m_secrets.environmentOf(folder)});
+    if (const auto missing = missingPasswords(folder, m_secrets.environmentOf(folder)); !access && !missing.empty()) {
+        access = Error{ErrorCode::Configuration, tr("It needs the password for %1.").arg(missing.front().address)};
+        askForPassword(folder, missing.front());
+        if (m_local)
+            return;
+    }
     if (!access && m_local)
         return m_window.showNotice(access.error().message);
     m_folder = folder;
@@ -136,6 +142,31 @@ void Desktop::startEngine(const QString& folder)
     m_local = *std::move(access);
     m_window.setLocal(m_local->connection(), [this] { return m_local->ownsEngine(); });
     showLocal();
+}
+
+void Desktop::askForPassword(const QString& folder, const MissingPassword& missing)
+{
+    auto* dialog = new PasswordDialog(missing.address, &m_window);
+    connect(dialog, &PasswordDialog::entered, this, [this, dialog, folder, missing](const QString& typed) {
+        const QString password = QUrl::toPercentEncoding(typed);
+        QProcessEnvironment environment = m_secrets.environmentOf(folder);
+        environment.insert(missing.variable, password);
+        const auto conclude = [this, asking = QPointer(dialog), folder, missing, password](const Result<>& checked) {
+            if (!asking)
+                return;
+            if (!checked)
+                return asking->refuse(checked.error().message);
+            asking->accept();
+            keepPassword(folder, missing.variable, password);
+            switchTo(folder, Chosen::InWindow);
+        };
+        m_pool.start([this, folder, environment, conclude] {
+            const bool isLast = missingPasswords(folder, environment).empty();
+            const Result<> checked = isLast ? checkSignIn(folder, environment) : Done{};
+            QMetaObject::invokeMethod(this, [conclude, checked] { conclude(checked); });
+        });
+    });
+    dialog->open();
 }
 
 void Desktop::showLocal()
@@ -183,6 +214,14 @@ Result<> Desktop::giveModel(const QString& folder, const ModelSetup& setup)
         m_window.showNotice(
             tr("The model is saved, but %1 answers, because of %2.").arg(choice->reference, choice->origin));
     return Done{};
+}
+
+void Desktop::keepPassword(const QString& folder, const QString& variable, const QString& password)
+{
+    m_secrets.add(folder, variable, password, [this](const Result<>& stored) {
+        if (!stored)
+            m_window.showNotice(tr("No keychain took the password, so Belay will ask for it the next time it starts."));
+    });
 }
 
 void Desktop::keepSecret(const QString& folder, const QString& variable, const QString& secret)

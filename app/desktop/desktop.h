@@ -38,9 +38,11 @@ private:
     void closeLocal();
     void startEngine(const QString& folder);
     void showLocal();
+    void askForPassword(const QString& folder, const MissingPassword& missing);
 
     Result<> useModel(const ModelSetup& setup);
     Result<> giveModel(const QString& folder, const ModelSetup& setup);
+    void keepPassword(const QString& folder, const QString& variable, const QString& password);
     void keepSecret(const QString& folder, const QString& variable, const QString& secret);
     [[nodiscard]] QProcessEnvironment environmentWith(const QString& folder, const ModelSetup& setup) const;
 

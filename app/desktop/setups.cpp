@@ -3,6 +3,7 @@
 #include "app/providers/endpoint.h"
 #include "app/providers/model_client.h"
 #include "app/sources/postgres/url.h"
+#include "app/workspace/config_file.h"
 #include "app/workspace/json_edit.h"
 #include "app/workspace/workspace.h"
 #include "models/domain/digest.h"
@@ -13,6 +14,9 @@
 
 namespace belay {
 namespace {
+
+/// Stored workspaces may take their whole URL from it, and each means another database.
+constexpr auto sharedUrlVariable = "BELAY_DATABASE_URL";
 
 struct Setups
 {
@@ -29,6 +33,20 @@ QString locationIn(QString typed)
     else if (typed.startsWith("~/"))
         typed = QDir::homePath() + typed.mid(1);
     return QFileInfo::exists(typed) ? QFileInfo(typed).canonicalFilePath() : typed;
+}
+
+/// By the option that can give it, such as "password" or "sslpassword".
+std::map<QString, QString> passwordsIn(const QString& url)
+{
+    static const QRegularExpression afterUser(R"(\A\w+://[^@/:]*:([^@/]*)@)");
+    std::map<QString, QString> passwords{{"password", afterUser.match(url.section('?', 0, 0)).captured(1)}};
+    for (const QString& option : url.section('?', 1).split('&')) {
+        if (const QString name = QUrl::fromPercentEncoding(option.section('=', 0, 0).toUtf8());
+            name.endsWith("password"))
+            passwords[name] = option.section('=', 1);
+    }
+    std::erase_if(passwords, [](const auto& entry) { return entry.second.isEmpty(); });
+    return passwords;
 }
 
 /// The provider as it would be with the set-up saved.
@@ -76,10 +94,20 @@ DatabaseWorkspace workspaceFor(const QString& typedLocation, const QProcessEnvir
     const bool isServer = postgres::isUrl(location);
     const QString identity = isServer ? postgres::withoutPassword(location) : location;
     const QString name = (isServer ? postgres::databaseIn(location) : QFileInfo(location).completeBaseName()).left(40);
-    return {location, identity != location, name,
-            QString("%1/workspaces/%2-%3")
-                .arg(userDataFolder(environment), QString(name).replace(awkward, "_"),
-                     digestOf(identity.toUtf8()).left(8))};
+    const QString mark = digestOf(identity.toUtf8()).left(8);
+    DatabaseWorkspace workspace{
+        location, name,
+        QString("%1/workspaces/%2-%3").arg(userDataFolder(environment), QString(name).replace(awkward, "_"), mark),
+        QString(identity).replace("${", "$${")};
+    if (identity == location)
+        return workspace;
+    for (const auto& [option, password] : passwordsIn(location)) {
+        const QString variable = QString("BELAY_%1_%2").arg(option, mark).toUpper();
+        QString& url = workspace.urlWithVariables;
+        url += QString("%1%2=${%3}").arg(url.contains('?') ? "&" : "?", option, variable);
+        workspace.passwords[variable] = QByteArray::fromPercentEncoding(password.toUtf8()).toPercentEncoding();
+    }
+    return workspace;
 }
 
 Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment)
@@ -89,7 +117,10 @@ Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnviron
     const bool isNew = !requireConfig(workspace.folder);
     if (const Result<> made = isNew ? initDataWorkspace(workspace.folder, workspace.location, edits) : Done{}; !made)
         return made.error();
-    environment.insert(databaseUrlVariable, workspace.location);
+    // Only the file's other settings matter here.
+    environment.insert(sharedUrlVariable, workspace.location);
+    for (const MissingPassword& missing : missingPasswords(workspace.folder, environment))
+        environment.insert(missing.variable, "unknown");
     const Result<Config> config = loadConfig(workspace.folder, environment);
     if (!config)
         return config.error();
@@ -100,10 +131,49 @@ Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnviron
     if (config->sources.size() == 1) {
         const QString& source = config->sources.front().name;
         changes.push_back({{"sources", source, "edits"}, edits});
-        if (workspace.hasPassword)
-            changes.push_back({{"sources", source, "url"}, QString("${%1}").arg(databaseUrlVariable)});
+        if (!workspace.passwords.empty())
+            changes.push_back({{"sources", source, "url"}, workspace.urlWithVariables});
     }
     return changeSettings(workspace.folder, changes);
+}
+
+std::vector<MissingPassword> missingPasswords(const QString& workspace, const QProcessEnvironment& environment)
+{
+    static const QRegularExpression reference(R"(\$\{(BELAY_[A-Z]*PASSWORD_[0-9A-F]{8})\})");
+    const Result<QByteArray> file = readConfigFile(configPath(workspace));
+    const QString text = file ? QString::fromUtf8(*file) : QString();
+    std::vector<MissingPassword> missing;
+    for (const QRegularExpressionMatch& match : reference.globalMatch(text)) {
+        if (environment.value(match.captured(1)).isEmpty())
+            missing.push_back(
+                {match.captured(1), text.left(match.capturedStart()).section('"', -1).section('?', 0, 0)});
+    }
+    return missing;
+}
+
+Result<> checkSignIn(const QString& workspace, const QProcessEnvironment& environment)
+{
+    const Result<Config> config = loadConfig(workspace, environment);
+    if (!config)
+        return config.error();
+    // Others that were added to the file later may be down for reasons of their own.
+    for (const SourceConfig& source : config->sources) {
+        if (workspaceFor(source.url, environment).passwords.empty())
+            continue;
+        const Result<std::shared_ptr<Source>> opened = openSource(source, config->limits);
+        if (const Result<Ontology> ontology = opened ? (*opened)->describe() : opened.error(); !ontology)
+            return ontology.error();
+    }
+    return Done{};
+}
+
+QProcessEnvironment withoutForeignDatabase(const QString& workspace, QProcessEnvironment environment)
+{
+    const QFileInfo folder(workspace);
+    const QFileInfo meant(workspaceFor(environment.value(sharedUrlVariable), environment).folder);
+    if (folder.dir() == meant.dir() && folder.fileName() != meant.fileName())
+        environment.remove(sharedUrlVariable);
+    return environment;
 }
 
 void testModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,

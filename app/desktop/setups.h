@@ -7,21 +7,34 @@
 
 namespace belay {
 
-/// Holds a database's whole URL when that has a password, so that `belay.json` need not.
-constexpr auto databaseUrlVariable = "BELAY_DATABASE_URL";
-
 /// The workspace that is kept for one database.
 struct DatabaseWorkspace
 {
     QString location; ///< A file's real path, or a URL.
-    bool hasPassword = false;
     QString name;
     QString folder;
+    /// How `belay.json` names a database that has a password: its address, and a variable of this workspace alone.
+    QString urlWithVariables;
+    std::map<QString, QString> passwords; ///< By variable, and percent-encoded.
 };
 
 DatabaseWorkspace workspaceFor(const QString& typedLocation, const QProcessEnvironment& environment);
 /// Makes it on first use. Blocks on the database.
 Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment);
+
+/// A password that `belay.json` takes from such a variable, and that the environment lacks.
+struct MissingPassword
+{
+    QString variable;
+    QString address;
+};
+
+std::vector<MissingPassword> missingPasswords(const QString& workspace, const QProcessEnvironment& environment);
+/// Whether the databases let Belay in. Blocks on them.
+Result<> checkSignIn(const QString& workspace, const QProcessEnvironment& environment);
+
+/// Leaves out a BELAY_DATABASE_URL that names another database than the one that the window made this workspace for.
+QProcessEnvironment withoutForeignDatabase(const QString& workspace, QProcessEnvironment environment);
 
 /// `environment` must hold the key.
 void testModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,

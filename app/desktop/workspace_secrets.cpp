@@ -1,5 +1,6 @@
 #include "app/desktop/workspace_secrets.h"
 
+#include "app/desktop/setups.h"
 #include "views/setup/keychain.h"
 
 #include <QSettings>
@@ -19,7 +20,7 @@ QString keysEntry(const QString& workspace)
 
 QProcessEnvironment WorkspaceSecrets::environmentOf(const QString& workspace) const
 {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    QProcessEnvironment environment = withoutForeignDatabase(workspace, QProcessEnvironment::systemEnvironment());
     if (const auto keys = m_secrets.find(workspace); keys != m_secrets.end()) {
         for (const auto& key : keys->second.items())
             environment.insert(QString::fromStdString(key.key()), stringIn(key.value()));

@@ -6,6 +6,7 @@
 #include "tests/support/windows/window_driver.h"
 #include "views/setup/recent_workspaces.h"
 
+#include <QDir>
 #include <QProcess>
 #include <QSettings>
 
@@ -187,11 +188,45 @@ private slots:
         VERIFY_SHOWS(*window, "objectCount", "1 row");
 
         launch();
-        VERIFY_SHOWS(*window, "startFailureText", "BELAY_DATABASE_URL");
-        open();
+        window->fill("databasePassword", "wrong");
+        window->press("confirm");
+        VERIFY_SHOWS(*window, "dialogRefusal", "password");
+        window->photograph("password");
+        window->fill("databasePassword", PostgresServer::password);
+        window->press("confirm");
+        window->press("goToData");
         VERIFY_SHOWS(*window, "objectCount", "2 rows");
         cleanup();
         QCOMPARE(QProcess::execute("grep", {"-rqF", "s3cret", data->path(), QDir::homePath()}), 1);
+    }
+
+    void noVariableLeadsAWorkspaceToAnothersDatabase()
+    {
+        const QProcessEnvironment system = QProcessEnvironment::systemEnvironment();
+        const DatabaseWorkspace live =
+            workspaceFor("postgresql://app:p%40ss&=@127.0.0.1:1/live?sslmode=disable", system);
+        const DatabaseWorkspace trial = workspaceFor("postgresql://app@127.0.0.1:1/trial?password=other", system);
+        const auto make = [](const DatabaseWorkspace& workspace, const QString& url) {
+            QDir().mkpath(workspace.folder);
+            writeFile(configPath(workspace.folder), toBytes({{"sources", {{"data", {{"url", url}}}}}}));
+        };
+        make(live, live.urlWithVariables);
+        make(trial, trial.urlWithVariables);
+        QProcessEnvironment environment;
+        environment.insert(live.passwords.begin()->first, live.passwords.begin()->second);
+        QCOMPARE(must(loadConfig(live.folder, environment)).sources.at(0).url,
+                 "postgresql://app@127.0.0.1:1/live?sslmode=disable&password=p%40ss%26%3D");
+        QCOMPARE(missingPasswords(trial.folder, environment).at(0).address, "postgresql://app@127.0.0.1:1/trial");
+
+        // As they were once stored.
+        make(live, "${BELAY_DATABASE_URL}");
+        make(trial, "${BELAY_DATABASE_URL}");
+        qputenv("BELAY_DATABASE_URL", live.location.toUtf8());
+        const auto unset = qScopeGuard([] { qunsetenv("BELAY_DATABASE_URL"); });
+        launch(trial.folder);
+        VERIFY_SHOWS(*window, "startFailureText", "BELAY_DATABASE_URL");
+        launch(live.folder);
+        window->find("composer");
     }
 
     void nestedSettingsAreSetAroundWhatWasTyped()
