@@ -2,12 +2,13 @@
 
 namespace belay {
 
-Lookout::Lookout(const QProcessEnvironment& environment, QObject* parent)
+Lookout::Lookout(const QProcessEnvironment& environment, bool withHerdr, QObject* parent)
     : QObject(parent),
       m_authoritiesFile(environment.value("SSL_CERT_FILE")),
-      m_herdr(new Herdr(herdrSocketPath(environment), this))
+      m_herdr(withHerdr ? new Herdr(herdrSocketPath(environment), this) : nullptr)
 {
-    connect(m_herdr, &Outpost::changed, this, &Lookout::changed);
+    if (m_herdr)
+        connect(m_herdr, &Outpost::changed, this, &Lookout::changed);
 }
 
 void Lookout::setTowers(std::vector<TowerConfig> towers)
@@ -28,7 +29,8 @@ void Lookout::setTowers(std::vector<TowerConfig> towers)
 
 void Lookout::follow()
 {
-    m_herdr->follow();
+    if (m_herdr)
+        m_herdr->follow();
     for (Outpost* outpost : outposts()) {
         if (outpost->isSettled())
             outpost->refresh();
@@ -56,7 +58,8 @@ std::vector<Outpost*> Lookout::outposts() const
     all.reserve(m_towers.size() + 1);
     for (const auto& tower : m_towers)
         all.push_back(tower.get());
-    all.push_back(m_herdr);
+    if (m_herdr)
+        all.push_back(m_herdr);
     return all;
 }
 

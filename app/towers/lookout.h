@@ -11,7 +11,7 @@ class Lookout : public QObject
     Q_OBJECT
 
 public:
-    Lookout(const QProcessEnvironment& environment, QObject* parent);
+    Lookout(const QProcessEnvironment& environment, bool withHerdr, QObject* parent);
 
     /// Keeps what it knows of the towers whose settings are the same.
     void setTowers(std::vector<TowerConfig> towers);
@@ -30,7 +30,7 @@ private:
 
     QString m_authoritiesFile;
     std::vector<std::unique_ptr<OtherTower>> m_towers;
-    Herdr* m_herdr;
+    Herdr* m_herdr; ///< May be null.
 };
 
 } // namespace belay

@@ -137,7 +137,8 @@ void TowerConnection::reply(Reading reading, std::vector<TowerRow> others) const
 Lookout& TowerConnection::lookout()
 {
     if (!m_lookout) {
-        m_lookout = std::make_unique<Lookout>(m_setting.environment, this);
+        // Herdr shows the terminals of the machine's user, which a link to watch this workspace must not give away.
+        m_lookout = std::make_unique<Lookout>(m_setting.environment, allows(m_actor.role, Permission::Operate), this);
         connect(m_lookout.get(), &Lookout::changed, this, &TowerConnection::settle, Qt::QueuedConnection);
     }
     return *m_lookout;

@@ -54,6 +54,15 @@ private slots:
         QCOMPARE(outline(rig.get(GetTower{}).others), "");
     }
 
+    void aViewerSeesNothingOfIt()
+    {
+        FakeHerdr herdr;
+        Rig rig;
+        rig.start();
+        QCOMPARE(outline(must(queryOf(*rig.host().connect({"vera", Role::Viewer}), GetTower{})).others), "");
+        QCOMPARE(herdr.traffic().size(), 0U);
+    }
+
     void eventsDriveAWatchUntilItCloses()
     {
         FakeHerdr herdr;
