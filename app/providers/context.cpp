@@ -19,6 +19,11 @@ constexpr qint64 smallestRoom = 4'000;
 constexpr qint64 smallestExcerpt = 2 * noteSize;
 constexpr qint64 largestShareOfResults = 200'000;
 
+bool isOllama(const ProviderConfig& provider)
+{
+    return provider.name == "ollama" || requestUrl(provider).port() == 11434;
+}
+
 qint64 sizeOf(const QString& text)
 {
     return text.toUtf8().size();
@@ -169,13 +174,27 @@ int contextWindow(const ProviderConfig& provider)
         return *provider.contextTokens;
     if (provider.api != ModelApi::OpenAiChat)
         return 200'000;
-    const QUrl url = requestUrl(provider);
     // Ollama does not refuse a prompt that is too long, but silently cuts it, so only its smallest default is safe.
-    if (provider.name == "ollama" || url.port() == 11434)
+    if (isOllama(provider))
         return 4'096;
     const QStringList hosted{"api.openai.com", "generativelanguage.googleapis.com", "openrouter.ai",
                              "api.deepseek.com"};
-    return hosted.contains(url.host()) ? 128'000 : 32'768;
+    return hosted.contains(requestUrl(provider).host()) ? 128'000 : 32'768;
+}
+
+Result<> checkUncut(const ProviderConfig& provider, const ModelRequest& request)
+{
+    // As sparse as prose gets, so that nothing is refused that might have fitted.
+    constexpr qint64 mostBytesPerToken = 5;
+    const int window = contextWindow(provider);
+    if (!isOllama(provider) || estimatedTokens(request) * bytesPerToken / mostBytesPerToken <= window)
+        return Done{};
+    return Error{
+        ErrorCode::Configuration,
+        QString("The request does not fit the %1 that Belay takes to be Ollama's context, and Ollama would cut "
+                "it without saying so. Set OLLAMA_CONTEXT_LENGTH=32768 or more for both Ollama and Belay, or "
+                "give the size that it runs with as the provider's context_tokens in belay.json.")
+            .arg(counted(window, "token"))};
 }
 
 qint64 estimatedTokens(const ModelRequest& request)

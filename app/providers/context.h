@@ -7,6 +7,9 @@ namespace belay {
 /// The model's context window: the configured one, or what is usual for the provider.
 int contextWindow(const ProviderConfig& provider);
 
+/// Fails if the request cannot fit the window of a server that would cut it without a word.
+Result<> checkUncut(const ProviderConfig& provider, const ModelRequest& request);
+
 /// Errs on the high side, since data is denser in tokens than prose.
 qint64 estimatedTokens(const ModelRequest& request);
 

@@ -1,5 +1,6 @@
 #include "app/providers/http_model_call.h"
 
+#include "app/providers/context.h"
 #include "app/providers/explanation.h"
 #include "models/domain/limits.h"
 #include "models/domain/text.h"
@@ -72,6 +73,10 @@ HttpModelCall::~HttpModelCall()
 void HttpModelCall::send()
 {
     ModelRequest request = m_concessions.appliedTo(m_request);
+    if (const Result<> uncut = checkUncut(m_provider, request); !uncut) {
+        emit finished(uncut.error());
+        return;
+    }
     m_lostMessages = request.messages.size() < m_request.messages.size();
     m_attempt.emplace(m_provider, std::move(request));
     m_errorBody.clear();

@@ -42,6 +42,19 @@ private slots:
         VERIFY_CONTAINS(chat.notices[2], "HTTP 429: Scripted failure.). Retry 3 of 4");
     }
 
+    void ollamaIsSentNothingThatItWouldCut()
+    {
+        FakeModelServer server(ModelApi::OpenAiChat);
+        server.script({Turn::says("Read.")});
+        Conversation chat(server.provider());
+        chat.provider.name = "ollama";
+        chat.request.system = QString("A rule. ").repeated(4'000);
+        VERIFY_ERROR(chat.next(), ErrorCode::Configuration, "OLLAMA_CONTEXT_LENGTH");
+        QCOMPARE(server.requestCount(), 0);
+        chat.provider.contextTokens = 32'768;
+        VERIFY_OK(chat.next());
+    }
+
     void retriesAreBounded()
     {
         FakeModelServer server;
