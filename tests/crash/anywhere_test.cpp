@@ -42,22 +42,37 @@ private slots:
     void aKillAtAnyBoundaryLosesAndRepeatsNothing()
     {
         QFETCH(QString, journalMode);
-        QStringList wrecks;
-        for (int boundary = 1;; ++boundary) {
+        int boundary = 1;
+        for (;; ++boundary) {
             Workload work(journalMode, 1, 1);
             if (work.serve({.environment = {{"LD_PRELOAD", BELAY_TRIPWIRE}, {"TRIPWIRE", QString::number(boundary)}}}))
                 break;
-            wrecks << wreckOf(work.rig());
             QVERIFY(work.serve());
             work.verify();
             QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("Killed at boundary %1.").arg(boundary)));
         }
-        qInfo("Killed at %lld boundaries.", wrecks.size());
+        qInfo("Killed at %d boundaries.", boundary - 1);
+        QVERIFY(boundary > 20);
+    }
+
+    void aKillInEachStateLosesAndRepeatsNothing_data() { journalModes(); }
+
+    /// The number of a boundary differs from run to run, so counting them can step over a state.
+    void aKillInEachStateLosesAndRepeatsNothing()
+    {
+        QFETCH(QString, journalMode);
         for (const char* wreck :
              {"no store", "no card, 0 mark", "proposed, 0 mark", "approved, 0 mark", "executing, 0 mark",
               "executing, 1 mark", "executed, 1 mark", "executed executing, 1 mark", "executed executing, 0 mark",
-              "executed executed, 0 mark"})
-            QVERIFY2(wrecks.contains(wreck), wreck);
+              "executed executed, 0 mark"}) {
+            Workload work(journalMode, 1, 1);
+            work.killWhen([&] { return wreckOf(work.rig()) == wreck; });
+            QVERIFY2(!work.serve({.environment = {{"LD_PRELOAD", BELAY_TRIPWIRE}, {"TRIPWIRE", "each"}}}), wreck);
+            QCOMPARE(wreckOf(work.rig()), wreck);
+            QVERIFY(work.serve());
+            work.verify();
+            QVERIFY2(!QTest::currentTestFailed(), wreck);
+        }
     }
 
     void killsAtRandomUnderLoadLoseAndRepeatNothing_data() { journalModes(); }

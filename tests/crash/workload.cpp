@@ -2,6 +2,7 @@
 
 #include "models/client/replies.h"
 
+#include <QDir>
 #include <QTimer>
 
 #include <csignal>
@@ -18,6 +19,17 @@ Fate fateOf(int number)
     return number % 10 == 1 ? Fate::Undone : number % 10 == 3 ? Fate::Rejected : Fate::Done;
 }
 
+/// Whether every thread is, so that its files stand still.
+bool isStopped(qint64 process)
+{
+    const QDir threads(QString("/proc/%1/task").arg(process));
+    const QStringList ids = threads.entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+    return !ids.isEmpty() && std::ranges::all_of(ids, [&threads](const QString& id) {
+        QFile status(threads.filePath(id + "/status"));
+        return status.open(QIODevice::ReadOnly) && status.readAll().contains("State:\tT");
+    });
+}
+
 } // namespace
 
 Workload::Workload(const QString& journalMode, int width, int total) : m_width(width), m_total(total)
@@ -31,6 +43,13 @@ Workload::Workload(const QString& journalMode, int width, int total) : m_width(w
 bool Workload::serve(const ProgramOptions& options, std::optional<Milliseconds> life)
 {
     Program server({"serve", "-w", m_rig.folder(), "--port", "0"}, options);
+    QTimer watch;
+    watch.callOnTimeout([&] {
+        if (server.isRunning() && isStopped(server.id()))
+            server.sendSignal(m_isTheMoment() ? SIGKILL : SIGCONT);
+    });
+    if (m_isTheMoment)
+        watch.start(1);
     if (server.waitFor("\n")) {
         m_connection = connectTo(server.output().trimmed());
         resume();

@@ -20,6 +20,8 @@ public:
     /// Starts the server and works with it. Returns true when all the work is done, and false when the server has died.
     /// With a `life`, it is killed that long after it has answered.
     bool serve(const ProgramOptions& options = {}, std::optional<Milliseconds> life = {});
+    /// Whenever a server has stopped itself, it is killed if this says so, and otherwise goes on.
+    void killWhen(std::function<bool()> isTheMoment) { m_isTheMoment = std::move(isTheMoment); }
     /// No more agents start.
     void windDown() { m_total = m_started; }
 
@@ -37,6 +39,7 @@ private:
     [[nodiscard]] bool isDone() const;
 
     Rig m_rig;
+    std::function<bool()> m_isTheMoment;
     int m_width;
     int m_total;
     int m_started = 0;

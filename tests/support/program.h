@@ -47,6 +47,7 @@ public:
     /// Standard output so far.
     [[nodiscard]] QString output() const { return QString::fromUtf8(m_out); }
     [[nodiscard]] QString errors() const { return QString::fromUtf8(m_err); }
+    [[nodiscard]] qint64 id() const { return m_process.processId(); }
     [[nodiscard]] bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
 
     /// Waits for `text` in the output that follows the previous match. False if the program ends without it.

@@ -1,10 +1,13 @@
 /// Preloaded into the real program, this kills it at the boundary that TRIPWIRE counts. A killed process loses only
 /// what it has not yet written, so these are all the states that it can leave: before each burst of writes, part of
 /// the way through one, after its sync, and before a file is removed.
+///
+/// With TRIPWIRE=each it stops the program at every boundary instead, for the test to continue or kill.
 
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -16,7 +19,9 @@ void passBoundary()
 {
     static const char* const setting = std::getenv("TRIPWIRE");
     static std::atomic<long> left = setting ? std::strtol(setting, nullptr, 10) : 0;
-    if (--left == 0)
+    if (setting && std::strcmp(setting, "each") == 0)
+        (void)raise(SIGSTOP);
+    else if (--left == 0)
         kill(getpid(), SIGKILL);
 }
 
