@@ -27,6 +27,8 @@ void printHookSettings(Invocation& invocation, CodingAgent agent, std::chrono::s
     } else {
         return;
     }
+    if (invocation.arguments().has("mcp-name"))
+        command.words << "--mcp-name" << invocation.arguments().value("mcp-name");
     command.words << "--deadline" << QString::number(deadline.count());
     QStringList quoted;
     std::ranges::transform(command.words, std::back_inserter(quoted), shellWord);
@@ -53,10 +55,11 @@ Result<std::unique_ptr<Access>> accessForHook(const Invocation& invocation)
 
 /// To both agents, status 2 blocks a call and any other failure lets it through. After a status event, 2 would make
 /// the agent go on, and output would enter its context.
-void answerHook(Invocation& invocation, CodingAgent agent, bool asksPermission, bool ok, const QString& reason)
+void answerHook(Invocation& invocation, CodingAgent agent, const HookEvent& event, bool ok, const QString& reason)
 {
+    const bool asksPermission = event.asksPermission();
     if (asksPermission)
-        invocation.console().printData(hookDecision(agent, ok, reason));
+        invocation.console().printData(hookDecision(agent, event.name, ok, reason));
     if (!ok)
         invocation.console().note("belay: " + reason);
     const bool isUnheard = asksPermission && invocation.console().outputFailure();
@@ -76,16 +79,22 @@ void runHook(Invocation& invocation, CodingAgent agent)
 
     const Result<QByteArray> input = readAllInput(largestHookInput);
     const Result<HookEvent> event = input ? readHookEvent(*input) : input.error();
+    if (!event && input && onlyReportsStatus(*input))
+        return answerHook(invocation, agent, {}, false, event.error().message);
     if (!event)
         return invocation.fail({ErrorCode::Configuration, event.error().message});
-    const auto answer = [&invocation, agent, asks = event->asksPermission()](bool ok, const QString& reason) {
-        answerHook(invocation, agent, asks, ok, reason);
+    const auto answer = [&invocation, agent, heard = *event](bool ok, const QString& reason) {
+        answerHook(invocation, agent, heard, ok, reason);
     };
     Result<std::unique_ptr<Access>> access = accessForHook(invocation);
     if (!access)
         return answer(false, "Belay cannot be reached. " + access.error().message);
 
-    auto* run = new HookRun(invocation.keep(*std::move(access)), agent, *event, deadline, &invocation);
+    const Arguments& arguments = invocation.arguments();
+    const Result<QString> workspace = findWorkspace(arguments.value("workspace"), invocation.environment());
+    const HookSetup setup{agent, deadline, arguments.has("mcp-name") ? arguments.value("mcp-name") : "belay",
+                          workspace ? *workspace : QString()};
+    auto* run = new HookRun(invocation.keep(*std::move(access)), setup, *event, &invocation);
     QObject::connect(run, &HookRun::ended, &invocation, answer);
     invocation.onInterrupt([run] { run->giveUp("The coding agent stopped waiting."); });
 }
@@ -96,7 +105,8 @@ Verbs hookVerbs()
 {
     const std::vector<Option> options{
         {"print-config", {}, "Print the settings that make the agent run this"},
-        {"deadline", "SECONDS", "Deny a call that is not decided by then; 540 by default"}};
+        {"deadline", "SECONDS", "Deny a call that is not decided by then; 540 by default"},
+        {"mcp-name", "NAME", "What the agent's settings call Belay's MCP server; \"belay\" by default"}};
     const QString details = "It reads one event from standard input. A tool call becomes a card, and is denied unless "
                             "it is approved in time, as it is when no Belay is running.";
     return {{.name = "hook claude-code",

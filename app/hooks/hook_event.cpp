@@ -1,54 +1,61 @@
 #include "app/hooks/hook_event.h"
 
-#include "app/workstation/text_file.h"
-#include "models/client/file_change.h"
 #include "models/domain/text.h"
 
-#include <QDir>
+#include <QRegularExpression>
 
 namespace belay {
 namespace {
 
 constexpr qsizetype longestHookOutcome = 2'000;
+constexpr int deepestRepairedEvent = 32;
 
-QString outcomeIn(const Json& event)
+bool isGate(const QString& event)
 {
-    const Json& response = member(event, member(event, "error").is_null() ? "tool_response" : "error");
-    if (response.is_null() || response.is_string())
-        return stringIn(response);
-    if (member(response, "stdout").is_string())
-        return stringIn(member(response, "stdout")) + stringIn(member(response, "stderr"));
-    return toText(response);
+    return event == "PreToolUse" || event == "PreSkillShellCommand";
 }
 
-std::optional<QByteArray> bytesIn(const Json& input, const char* key)
+/// JavaScript writes what a strict parser refuses: half a surrogate pair, where a text was cut, and any depth.
+QByteArray repairedJson(const QByteArray& bytes)
 {
-    const Json& text = member(input, key);
-    return text.is_string() ? std::optional(QByteArray::fromStdString(text.get<std::string>())) : std::nullopt;
-}
-
-std::optional<QByteArray> afterEdit(const QByteArray& before, const Json& input)
-{
-    const std::optional<QByteArray> oldText = bytesIn(input, "old_string");
-    const std::optional<QByteArray> newText = bytesIn(input, "new_string");
-    if (!oldText || !newText || oldText->isEmpty())
-        return std::nullopt;
-    if (member(input, "replace_all") != true) {
-        const Result<QByteArray> after = replaceOnce(before, *oldText, *newText);
-        return after ? std::optional(*after) : std::nullopt;
+    const QByteArray text = QString::fromUtf8(bytes).toUtf8();
+    const auto surrogateAt = [&text](qsizetype at) {
+        const uint unit = text.mid(at, 2) == "\\u" ? text.mid(at + 2, 4).toUInt(nullptr, 16) : 0;
+        return QChar::isSurrogate(unit) ? unit : 0;
+    };
+    QByteArray repaired;
+    int depth = 0;
+    bool inString = false;
+    for (qsizetype at = 0; at < text.size();) {
+        const char byte = text[at];
+        const uint unit = byte == '\\' ? surrogateAt(at) : 0;
+        const bool isPair = QChar::isHighSurrogate(unit) && QChar::isLowSurrogate(surrogateAt(at + 6));
+        const qsizetype length = isPair ? 12 : unit != 0 ? 6 : byte == '\\' ? 2 : 1;
+        inString = inString != (byte == '"');
+        if (!inString && (byte == '[' || byte == '{') && ++depth == deepestRepairedEvent)
+            repaired += "null";
+        if (depth < deepestRepairedEvent)
+            repaired += length == 6 ? QByteArray("\\ufffd") : text.mid(at, length);
+        if (!inString && (byte == ']' || byte == '}'))
+            --depth;
+        at += length;
     }
-    QByteArray plain = plainText(before);
-    const qsizetype count = plain.count(*oldText);
-    if (count == 0 || plain.size() + count * (newText->size() - oldText->size()) > largestFileChanged)
-        return std::nullopt;
-    return inStyleOf(before, plain.replace(*oldText, *newText));
+    return repaired;
 }
 
 } // namespace
 
+bool HookEvent::asksPermission() const
+{
+    return isGate(name);
+}
+
 Result<HookEvent> readHookEvent(const QByteArray& bytes)
 {
-    const Result<Json> json = parseJson(bytes);
+    Result<Json> json = parseJson(bytes);
+    const bool isBroken = !json;
+    if (isBroken)
+        json = parseJson(repairedJson(bytes));
     if (!json)
         return Error{json.error().code, "The hook's input is not JSON. " + json.error().message};
     const auto text = [&json](const char* key) { return stringIn(member(*json, key)); };
@@ -56,11 +63,16 @@ Result<HookEvent> readHookEvent(const QByteArray& bytes)
                     .detail = text("source") + text("notification_type"),
                     .session = text("session_id"),
                     .folder = text("cwd"),
+                    .transcript =
+                        text(json->contains("agent_transcript_path") ? "agent_transcript_path" : "transcript_path"),
                     .subagentId = text("agent_id"),
                     .subagentType = text("agent_type"),
                     .tool = text("tool_name"),
                     .callId = text("tool_use_id"),
-                    .outcome = shortened(outcomeIn(*json), longestHookOutcome)};
+                    .response = member(*json, member(*json, "error").is_null() ? "tool_response" : "error"),
+                    .batch = member(*json, "tool_calls"),
+                    .interrupted = member(*json, "is_interrupt") == true,
+                    .repaired = isBroken};
     if (const Json& input = member(*json, "tool_input"); !input.is_null())
         event.input = input.is_object() ? input : Json{{"input", input}};
     if (event.name.isEmpty() || event.session.isEmpty())
@@ -68,21 +80,22 @@ Result<HookEvent> readHookEvent(const QByteArray& bytes)
     return event;
 }
 
-std::optional<RowChange> previewEdit(const HookEvent& event)
+bool onlyReportsStatus(const QByteArray& bytes)
 {
-    const QString given = stringIn(member(event.input, "file_path"));
-    if ((event.tool != "Write" && event.tool != "Edit") || given.isEmpty())
-        return std::nullopt;
-    const QString path = QDir::cleanPath(QDir(event.folder).absoluteFilePath(given));
-    const Result<QByteArray> now = readTextFile({path, path}, largestFileChanged);
-    if (!now && (now.error().code != ErrorCode::NotFound || event.tool == "Edit"))
-        return std::nullopt;
-    const std::optional<QByteArray> before = now ? std::optional(*now) : std::nullopt;
-    const std::optional<QByteArray> after =
-        event.tool == "Write" ? bytesIn(event.input, "content") : afterEdit(*before, event.input);
-    if (!after || after == before || after->size() > largestFileChanged)
-        return std::nullopt;
-    return fileChange(path, before, after);
+    static const QRegularExpression naming(R"re("hook_event_name"\s*:\s*"(\w+)")re");
+    QStringList names;
+    for (const QRegularExpressionMatch& match : naming.globalMatch(QString::fromLatin1(bytes)))
+        names << match.captured(1);
+    return !names.isEmpty() && std::ranges::none_of(names, isGate);
+}
+
+QString outcomeText(const Json& response)
+{
+    const bool hasStreams = member(response, "stdout").is_string();
+    return shortened(response.is_null() || response.is_string() ? stringIn(response)
+                         : hasStreams ? stringIn(member(response, "stdout")) + stringIn(member(response, "stderr"))
+                                      : toText(response),
+                     longestHookOutcome);
 }
 
 } // namespace belay

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "models/domain/row_change.h"
-
-#include <optional>
+#include "models/domain/json.h"
 
 namespace belay {
 
@@ -13,21 +11,27 @@ struct HookEvent
     QString detail; ///< What started a session, or a notification's type.
     QString session;
     QString folder;
+    QString transcript; ///< The path of the agent's own record.
     QString subagentId; ///< Empty for the main agent.
     QString subagentType;
 
     QString tool;
     Json input = Json::object();
     QString callId;
-    QString outcome; ///< The start of the tool's response, or of its error.
+    Json response; ///< The tool's, or its error.
+    Json batch;    ///< The calls of a `PostToolBatch`.
+    bool interrupted = false;
+    bool repaired = false; ///< Something in it could not be read, and was left out.
 
-    [[nodiscard]] bool asksPermission() const { return name == "PreToolUse"; }
+    [[nodiscard]] bool asksPermission() const;
 };
 
 Result<HookEvent> readHookEvent(const QByteArray& bytes);
 
-/// What a `Write` or an `Edit` would make of its file as that is now. Nothing for any other tool, and where that
-/// cannot be told, as for a file that is too large or lacks the text to replace.
-std::optional<RowChange> previewEdit(const HookEvent& event);
+/// Whether input that cannot be read is at least plainly not a call that waits for permission.
+bool onlyReportsStatus(const QByteArray& bytes);
+
+/// The start of a tool's response, as text.
+QString outcomeText(const Json& response);
 
 } // namespace belay

@@ -1,11 +1,12 @@
 #include "app/hooks/hook_run.h"
 
-#include "models/client/file_change.h"
+#include "app/hooks/call_review.h"
+#include "app/hooks/edit_preview.h"
+#include "app/hooks/status_report.h"
 #include "models/domain/digest.h"
 #include "models/domain/text.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace belay {
 namespace {
@@ -30,52 +31,14 @@ GuestName guestFor(CodingAgent agent, const HookEvent& event)
     return guest;
 }
 
-std::optional<Presence> presenceAfter(const HookEvent& event)
-{
-    static const QHash<QString, Presence> presences{{"SessionStart", Presence::Idle},
-                                                    {"UserPromptSubmit", Presence::Working},
-                                                    {"PostToolUse", Presence::Working},
-                                                    {"PostToolUseFailure", Presence::Working},
-                                                    {"SubagentStart", Presence::Working},
-                                                    {"SubagentStop", Presence::Gone},
-                                                    {"Stop", Presence::Idle},
-                                                    {"StopFailure", Presence::Idle},
-                                                    {"SessionEnd", Presence::Gone}};
-    if (event.name == "Notification" && event.detail == "permission_prompt")
-        return Presence::Waiting;
-    // A session also "starts" when its context is compacted, in the middle of a turn.
-    if (event.detail == "compact" || (event.name == "SubagentStop" && event.subagentId.isEmpty()))
-        return std::nullopt;
-    const auto found = presences.find(event.name);
-    return found == presences.end() ? std::nullopt : std::optional(*found);
-}
-
-QString inboxLineFor(const HookEvent& event)
-{
-    if (event.tool == "apply_patch") {
-        static const QRegularExpression heading(R"(^\h*\*\*\* (?:\w+ File|Move to): (.+))",
-                                                QRegularExpression::MultilineOption);
-        QStringList files;
-        for (const QRegularExpressionMatch& match : heading.globalMatch(stringIn(member(event.input, "command"))))
-            files << match.captured(1).trimmed();
-        return shortened(files.join(", "), 200);
-    }
-    for (const char* key : {"command", "file_path", "url", "pattern", "query", "description"}) {
-        if (const QString text = stringIn(member(event.input, key)); !text.isEmpty())
-            return startOf(text, 1'000);
-    }
-    return {};
-}
-
 } // namespace
 
-HookRun::HookRun(Connection& connection, CodingAgent agent, HookEvent event, std::chrono::seconds deadline,
-                 QObject* parent)
+HookRun::HookRun(Connection& connection, HookSetup setup, HookEvent event, QObject* parent)
     : QObject(parent),
       m_connection(connection),
+      m_setup(std::move(setup)),
       m_event(std::move(event)),
-      m_guest(guestFor(agent, m_event)),
-      m_deadline(deadline)
+      m_guest(guestFor(m_setup.agent, m_event))
 {
     m_silence.setSingleShot(true);
     m_silence.setInterval(m_event.asksPermission() ? gateSilence : statusSilence);
@@ -95,45 +58,52 @@ void HookRun::start()
 
 void HookRun::ask()
 {
-    m_edit = previewEdit(m_event);
+    CallTool command = reviewCall(m_event, m_setup);
+    command.guest = m_guest;
     // The engine's own deadline is for a hook that is killed, so it comes a little later.
-    CallTool command{.guest = m_guest,
-                     .tool = m_event.tool,
-                     .arguments = m_event.input,
-                     .callKey = m_event.callId,
-                     .summary = m_edit ? summarizeFileChange(*m_edit, m_event.folder) : inboxLineFor(m_event),
-                     .patience = m_deadline + 5s};
-    // What these two do depends on where they run, which their own arguments leave out.
-    if (m_event.tool == "Bash" || m_event.tool == "apply_patch")
-        command.arguments["cwd"] = m_event.folder;
-    if (m_edit)
-        command.changes = {*m_edit};
+    command.patience = m_setup.deadline + 5s;
+    m_handling = command.handling;
+    if (!command.changes.empty())
+        m_edit = command.changes.front();
     m_call = new GuestCall(m_connection, std::move(command), this);
-    connect(m_call, &GuestCall::finished, this, &HookRun::refuse);
+    connect(m_call, &GuestCall::finished, this, &HookRun::conclude);
     connect(m_call, &GuestCall::waiting, this, [this](const Action& action) {
         m_silence.stop();
         if (action.handedOver)
             handOver(action);
     });
-    QTimer::singleShot(m_deadline, Qt::PreciseTimer, this,
-                       [this] { giveUp(QString("Nobody decided in Belay within %1 s.").arg(m_deadline.count())); });
+    QTimer::singleShot(m_setup.deadline, Qt::PreciseTimer, this, [this] {
+        giveUp(QString("Nobody decided in Belay within %1 s.").arg(m_setup.deadline.count()));
+    });
 }
 
 void HookRun::handOver(const Action& action)
 {
     if (std::exchange(m_decided, true))
         return;
-    const std::optional<RowChange> now = m_edit ? previewEdit(m_event) : std::nullopt;
-    if (!m_edit || (now && now->before == m_edit->before))
-        return end(true, QString("Approved in Belay by %1 (%2).").arg(action.decidedBy, action.id.text));
-
-    const QString reason = "The file changed after the diff that was approved, so the call did not run. Read it again.";
-    m_silence.start();
-    m_connection.send(ReportCall{m_guest, m_event.callId, false, reason}, this,
-                      [this, reason](const Result<Done>& /*reported*/) { end(false, reason); });
+    const auto isUnchanged = [this] {
+        const Result<RowChange> now = previewEdit(m_event);
+        return now && now->before == m_edit->before;
+    };
+    if (m_edit && !isUnchanged()) {
+        const QString reason = "The file changed after the diff that was approved, so the call did not run.";
+        return reportAndEnd({m_guest, m_event.callId, false, reason, reason}, reason + " Read it again.");
+    }
+    const QString approval = QString("Approved in Belay by %1 (%2).").arg(action.decidedBy, action.id.text);
+    if (m_event.name == "PreSkillShellCommand")
+        return reportAndEnd({m_guest, m_event.callId, true, {}, "Claude Code does not say how a skill's command ends."},
+                            approval);
+    end(true, m_handling == Handling::Harmless ? QString() : approval);
 }
 
-void HookRun::refuse(const Result<Json>& result)
+void HookRun::reportAndEnd(const ReportCall& report, const QString& reason)
+{
+    m_silence.start();
+    m_connection.send(report, this,
+                      [this, ok = report.ok, reason](const Result<Done>& /*reported*/) { end(ok, reason); });
+}
+
+void HookRun::conclude(const Result<Json>& result)
 {
     if (m_decided)
         return;
@@ -145,6 +115,10 @@ void HookRun::refuse(const Result<Json>& result)
             : "Its card in Belay is " + nameOf(action->status);
         return end(false, QString("%1. %2").arg(what, action->note).trimmed());
     }
+    if (member(*result, "isError") == false && m_handling == Handling::Forwarded)
+        return end(true, "Belay's MCP server judges this call.");
+    if (member(*result, "isError") == false && m_handling == Handling::Harmless)
+        return end(true, {});
     const Json& content = member(*result, "content");
     end(false, "Belay refused the call. " + (content.empty() ? QString() : stringIn(member(content.front(), "text"))));
 }
@@ -162,19 +136,12 @@ void HookRun::giveUp(const QString& reason)
 
 void HookRun::reportStatus()
 {
-    const std::optional<Presence> presence = presenceAfter(m_event);
-    if (!presence)
+    std::optional<VisitGuest> visit = statusIn(m_event, m_setup.agent);
+    if (!visit)
         return end(true, {});
-    const auto visit = [this, presence](const Result<Done>& reported) {
-        if (!reported)
-            return end(false, reported.error().message);
-        m_connection.send(
-            VisitGuest{m_guest, *presence, m_event.name == "UserPromptSubmit"}, this,
-            [this](const Result<Done>& done) { end(done.ok(), done ? QString() : done.error().message); });
-    };
-    if (!m_event.name.startsWith("PostToolUse"))
-        return visit(Done{});
-    m_connection.send(ReportCall{m_guest, m_event.callId, m_event.name == "PostToolUse", m_event.outcome}, this, visit);
+    visit->guest = m_guest;
+    m_connection.send(*visit, this,
+                      [this](const Result<Done>& done) { end(done.ok(), done ? QString() : done.error().message); });
 }
 
 void HookRun::noteState(ConnectionState state)

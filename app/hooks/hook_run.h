@@ -14,7 +14,7 @@ class HookRun : public QObject
     Q_OBJECT
 
 public:
-    HookRun(Connection& connection, CodingAgent agent, HookEvent event, std::chrono::seconds deadline, QObject* parent);
+    HookRun(Connection& connection, HookSetup setup, HookEvent event, QObject* parent);
 
     /// Withdraws the card, if there is one, and refuses the call.
     void giveUp(const QString& reason);
@@ -27,15 +27,17 @@ private:
     void start();
     void ask();
     void handOver(const Action& action);
-    void refuse(const Result<Json>& result);
+    void conclude(const Result<Json>& result);
+    void reportAndEnd(const ReportCall& report, const QString& reason);
     void reportStatus();
     void noteState(ConnectionState state);
     void end(bool ok, const QString& reason);
 
     Connection& m_connection;
+    HookSetup m_setup;
     HookEvent m_event;
     GuestName m_guest;
-    std::chrono::seconds m_deadline;
+    Handling m_handling = Handling::Usual;
     std::optional<RowChange> m_edit;
     GuestCall* m_call = nullptr;
     QTimer m_silence; ///< Runs while the engine owes an answer that needs no person.

@@ -1,1 +1,1 @@
-belay_tests(LINKS test_serving RUNS belay)
+belay_tests(LINKS hooks test_serving RUNS belay)

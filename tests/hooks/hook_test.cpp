@@ -82,6 +82,28 @@ class HookTest : public QObject
         return lines.join(", ");
     }
 
+    void allowAll() { rig->configure(json(R"({"rules": [{"name": "all", "tool": "*", "decision": "allow"}]})")); }
+    Action newest() { return rig->get(ListActions{}).items.at(0); }
+
+    Action allowed(const Json& event, const char* agent = "claude-code")
+    {
+        const Exit exit = hook("PreToolUse", event, agent)->waitForExit();
+        if (exit.status != 0 || exit.out.contains("deny"))
+            abortTest(exit.describe());
+        return newest();
+    }
+
+    /// A turn as Codex records it.
+    Json withTranscript(Json event, const QList<Json>& payloads)
+    {
+        QByteArray lines = toBytes({{"type", "turn_context"}, {"payload", {{"cwd", project->path()}}}}) + '\n';
+        for (const Json& payload : payloads)
+            lines += toBytes({{"payload", payload}}) + '\n';
+        writeFile(project->filePath("rollout.jsonl"), lines);
+        event["transcript_path"] = project->filePath("rollout.jsonl");
+        return event;
+    }
+
 private slots:
     void init()
     {
@@ -162,6 +184,238 @@ private slots:
         const QString text = shown(card());
         VERIFY_CONTAINS(text, "old_string = \"a\"");
         VERIFY_CONTAINS(text, "new_string, 2 lines");
+    }
+
+    void anEditThatWroteSomethingElseIsFlagged()
+    {
+        allowAll();
+        const QString file = project->filePath("a.txt");
+        const auto outcome = [&](const char* written, const Json& patch) {
+            writeFile(file, "a\nb\n");
+            Json edit = call("Edit", {{"file_path", file}, {"old_string", "b"}, {"new_string", "c"}});
+            const Action action = allowed(edit);
+            writeFile(file, written);
+            edit["tool_response"] = {{"originalFile", "a\nb\n"},
+                                     {"structuredPatch", Json::array({Json{{"newStart", 1}, {"lines", patch}}})}};
+            const QByteArray said = tell("PostToolUse", edit);
+            return QString(said + nameOf(statusOf(action)) + ' ' + newest().note);
+        };
+        QCOMPARE(outcome("a\nc\n", {" a", "-b", "+c"}), "executed ");
+        QCOMPARE(outcome("formatted since\n", {" a", "-b", "+c"}), "executed ");
+        VERIFY_CONTAINS(outcome("c\n", {"-a", "-b", "+c"}), "failed It ran, but wrote another text");
+    }
+
+    void aPatchsCardSaysWhatItsLinesDoNot()
+    {
+        allowAll();
+        writeFile(project->filePath("a.py"), "if a:\r\n    b()\r\n");
+        writeFile(project->filePath("b.py"), "kept\n");
+        const auto remarksOn = [this](const char* patch) {
+            return allowed(call("apply_patch", {{"command", patch}}, patch), "codex").remarks.join('\n');
+        };
+        QCOMPARE(remarksOn("*** Update File: a.py\n*** Move to: c.py\n@@\n-    b()\n+    c()\n"), "");
+        VERIFY_CONTAINS(remarksOn("*** Update File: a.py\n*** Move to: c.py\n@@\n-b()\n+c()\n"), "a.py lacks a line");
+        VERIFY_CONTAINS(remarksOn("*** Update File: a.py\n*** Move to: b.py\n"), "b.py exists");
+        VERIFY_CONTAINS(remarksOn("*** Add File: a.py\n+new\n"), "a.py exists");
+    }
+
+    void belaysOwnFilesAndDecisionsAreDeniedWhateverTheRules()
+    {
+        allowAll();
+        QVERIFY(QDir(project->path()).mkdir(".belay"));
+        writeFile(project->filePath(".belay/owner.token"), "secret");
+        QVERIFY(QFile::link(".belay/owner.token", project->filePath("notes")));
+        const QList<Json> calls{call("Read", {{"file_path", project->filePath(".belay/owner.token")}}),
+                                call("Read", {{"file_path", "notes"}}),
+                                call("Grep", {{"pattern", "."}}),
+                                call("Glob", {{"pattern", "**/.belay/*"}}),
+                                call("Write", {{"file_path", ".belay/new"}, {"content", ""}}),
+                                call("apply_patch", {{"command", "*** Begin Patch\n*** Delete File: .belay/lock\n"}}),
+                                call("mcp__files__read_multiple_files", {{"paths", {"a", "notes"}}}),
+                                call("mcp__shop__approve_action", {{"id", "a"}, {"operator_key", "k"}}),
+                                call("Monitor", {{"command", "tail -f .belay/store.db"}}),
+                                bash("belay actions approve act_1"),
+                                bash("belay rules add allow Bash"),
+                                bash("belay tokens add me --role admin")};
+        for (qsizetype i = 0; i < calls.size(); ++i)
+            VERIFY_CONTAINS(verdictOf(*hook("PreToolUse", calls[i], i % 2 == 0 ? "claude-code" : "codex")),
+                            "deny: Belay refused");
+        QVERIFY(rig->get(ListActions{}).items.empty());
+        QCOMPARE(std::ranges::count(rig->get(ListEvents{}).items, "rule:protect-belay", &Event::actor), calls.size());
+
+        QCOMPARE(allowed(call("Grep", {{"pattern", ".belay"}, {"glob", "!.belay"}})).action, "Grep");
+        QCOMPARE(allowed(call("Write", {{"file_path", ".gitignore"}, {"content", ".belay/"}})).action, "Write");
+        for (const Json& change : {call("Write", {{"file_path", "belay.json"}, {"content", "{}"}}),
+                                   call("Write", {{"file_path", ".claude/settings.json"}, {"content", "{}"}}),
+                                   bash("belay -w . agents set ops --tools run_shell")}) {
+            QCOMPARE(tell("UserPromptSubmit"), "");
+            const auto asking = hook("PreToolUse", change);
+            VERIFY_CONTAINS(must(rig->send(RejectAction{card().id})).remarks.join(' '), "No rule can allow it");
+        }
+    }
+
+    void noRuleAllowsWhatCodexCanTypeInto()
+    {
+        allowAll();
+        const auto recorded = [this](const Json& arguments) {
+            return withTranscript(
+                bash("git log"),
+                {Json{{"type", "function_call"}, {"call_id", "call-1"}, {"arguments", toText(arguments)}}});
+        };
+        const auto isAskedAbout = [this](const Json& event) {
+            const auto asking = hook("PreToolUse", event, "codex");
+            const Action action = card();
+            must(rig->send(ApproveAction{action.id}));
+            return asking->waitForExit().status == 0 && action.remarks.join(' ').startsWith("Interactive");
+        };
+        QVERIFY(isAskedAbout(bash("bash")));
+        QVERIFY(isAskedAbout(recorded({{"tty", true}})));
+        QVERIFY(isAskedAbout(withTranscript(bash("unrecorded"), {})));
+        const auto script = [](const char* id, const char* text) {
+            return Json{{"type", "custom_tool_call"}, {"call_id", id}, {"name", "exec"}, {"input", text}};
+        };
+        QList<Json> turn{script("a", "tools.exec_command({cmd, tty: true})"), script("b", "tools.exec_command({cmd})")};
+        QVERIFY(isAskedAbout(withTranscript(bash("make"), turn)));
+        turn << Json{{"type", "custom_tool_call_output"}, {"call_id", "a"}, {"output", "Script completed"}};
+        QCOMPARE(allowed(withTranscript(bash("make all"), turn), "codex").decidedBy, "rule:all");
+        const Action action = allowed(recorded({{"workdir", "../other"}}), "codex");
+        QCOMPARE(action.decidedBy, "rule:all");
+        QCOMPARE(stringIn(member(action.params, "cwd")), QDir::cleanPath(project->filePath("../other")));
+    }
+
+    void noCardOfCodexOutlivesItsTurn()
+    {
+        allowAll();
+        const auto completed = [](const char* id, const Json& more) {
+            Json item = {{"id", id}, {"status", "failed"}};
+            item.update(more);
+            return Json{{"type", "item_completed"}, {"item", item}};
+        };
+        const auto output = [](const char* id, const char* text) {
+            return Json{{"type", "function_call_output"}, {"call_id", id}, {"output", text}};
+        };
+        const QList<Json> turn{completed("exits", {{"exit_code", 3}}), completed("errs", {{"error", "No such ticket"}}),
+                               output("misfits", "apply_patch verification failed: no such line"),
+                               output("goes on", "Chunk ID: 1\nProcess running with session ID 7")};
+        const Action exits = allowed(bash("make", "exits"), "codex");
+        const Action errs = allowed(call("mcp__tickets__close", Json::object(), "errs"), "codex");
+        const Action misfits = allowed(call("apply_patch", {{"command", "*** Begin Patch"}}, "misfits"), "codex");
+        const Action goesOn = allowed(bash("npm start", "goes on"), "codex");
+        const Action untold = allowed(bash("ls", "untold"), "codex");
+        QCOMPARE(tell("PostToolUse", withTranscript({{"tool_use_id", "exits"}}, turn), "codex"), "");
+        QCOMPARE(rig->get(GetAction{exits.id}).note, "It ran and ended with status 3.");
+        QCOMPARE(tell("Stop", withTranscript(Json::object(), turn), "codex"), "");
+        for (const Action& action : {exits, errs, misfits})
+            QCOMPARE(statusOf(action), ActionStatus::Failed);
+        QCOMPARE(statusOf(goesOn), ActionStatus::Executed);
+        QCOMPARE(statusOf(untold), ActionStatus::Unknown);
+    }
+
+    void anInterruptEndsTheTurnAndItsCards()
+    {
+        const auto asking = hook("PreToolUse", bash("ls"), "codex");
+        const Action action = card();
+        asking->sendSignal(SIGKILL);
+        QCOMPARE(tell("Interrupt", Json::object(), "codex"), "");
+        QCOMPARE(statusOf(action), ActionStatus::Withdrawn);
+        QCOMPARE(roster(), "codex:laptop idle");
+        QCOMPARE(tell("PermissionRequest", bash("ls"), "codex"), "");
+        QCOMPARE(roster(), "codex:laptop waiting");
+    }
+
+    void whatClaudeCodeItselfRefusesDidNotRun()
+    {
+        allowAll();
+        Json refused = bash("ls");
+        const Action action = allowed(refused);
+        refused["tool_response"] = "Permission to use Bash with command ls has been denied.";
+        Json unreported = bash("make", "call-2");
+        const Action other = allowed(unreported);
+        unreported["tool_response"] = "3 requests were denied";
+        QCOMPARE(tell("PostToolBatch", {{"tool_calls", Json::array({refused, unreported})}}), "");
+        QCOMPARE(tell("SessionEnd"), "");
+        QCOMPARE(statusOf(action), ActionStatus::Failed);
+        VERIFY_CONTAINS(rig->get(GetAction{action.id}).note, "did not run");
+        QCOMPARE(statusOf(other), ActionStatus::Unknown);
+    }
+
+    void aSkillsCommandIsACardToo()
+    {
+        const auto asking = hook("PreSkillShellCommand", bash("ls"));
+        VERIFY_OK(rig->send(ApproveAction{card().id}));
+        QCOMPARE(asking->waitForExit().json()["hookSpecificOutput"]["hookEventName"], "PreSkillShellCommand");
+        QCOMPARE(newest().status, ActionStatus::Executed);
+        VERIFY_CONTAINS(verdictOf(*hook("PreSkillShellCommand", bash("cat .belay/a"))), "deny");
+    }
+
+    void whatActsOnlyInsideTheAgentIsNoCardUnlessARuleSays()
+    {
+        for (const char* tool : {"AskUserQuestion", "ToolSearch", "TaskOutput", "wait_agent"})
+            QCOMPARE(tell("PreToolUse", call(tool, Json::object())), "");
+        QVERIFY(rig->get(ListActions{}).items.empty());
+        rig->configure(json(R"({"rules": [{"tool": "ToolSearch", "decision": "deny"}]})"));
+        VERIFY_CONTAINS(verdictOf(*hook("PreToolUse", call("ToolSearch", Json::object()))), "deny");
+    }
+
+    void aCallToBelaysMcpServerIsJudgedOnceInTheAgentsSession()
+    {
+        rig->configure(json(R"({"rules": [{"agent": "mcp", "tool": "run_sql", "decision": "deny"}]})"));
+        const auto client = rig->host().connect({"laptop", Role::Agent});
+        const GuestName name{GuestKind::Mcp, "claude-code"};
+        const auto viaBoth = [&](const QByteArray& tool, const Json& arguments) {
+            const QString verdict = verdictOf(*hook("PreToolUse", call(QByteArray("mcp__belay__" + tool), arguments)));
+            const CallTicket ticket = must(sendTo(*client, CallTool{name, tool, arguments}));
+            return verdict.startsWith("allow") ? ticket.id : SessionId();
+        };
+        must(sendTo(*client, VisitGuest{name}));
+        const SessionId session = viaBoth("propose_action", taking("nuts", 5));
+        QCOMPARE(card().sessionId, session);
+        QCOMPARE(tell("Stop"), "");
+        QCOMPARE(rig->approve(card().id).status, ActionStatus::Executed);
+        QCOMPARE(viaBoth("run_sql", {{"sql", "SELECT 1"}}), session);
+        VERIFY_CONTAINS(rig->transcript(session).back().text, "Denied by the rule");
+        QCOMPARE(rig->get(ListActions{}).items.size(), 1U);
+        QCOMPARE(rig->get(ListSessions{}).items.size(), 1U);
+
+        for (const char* tool : {"mcp__other__propose_action", "mcp__belay__wipe"}) {
+            const auto asking = hook("PreToolUse", call(tool, Json::object()));
+            QCOMPARE(must(rig->send(RejectAction{card().id})).action, tool);
+        }
+    }
+
+    void inputThatAStrictParserRefusesBlocksOnlyACall()
+    {
+        allowAll();
+        const auto run = [this](const QByteArray& name, const QByteArray& value) {
+            writeFile(project->filePath("input"),
+                      toBytes({{"session_id", "abc"},
+                               {"tool_name", "Bash"},
+                               {"tool_use_id", "call-1"},
+                               {"hook_event_name", name.constData()},
+                               {"tool_input", {{"a", 0}}}})
+                          .replace(":0", QByteArray(':' + value)));
+            return runBelay(QStringList{"hook", "claude-code"} + target, {.inputFile = project->filePath("input")});
+        };
+        for (const QByteArray& value : QByteArrayList{R"("\ud83d \\ud83d \ude00\ud83d\ude00")", "\"\xFF\"",
+                                                      QByteArray(5'000, '[') + QByteArray(5'000, ']')}) {
+            const Action action = allowed(bash("ls"));
+            VERIFY_EXIT(run("PostToolUse", value), 0);
+            QCOMPARE(statusOf(action), ActionStatus::Executed);
+            VERIFY_CONTAINS(QString(run("PreToolUse", value).out), "deny");
+        }
+        VERIFY_EXIT(run("UserPromptSubmit", "{"), 0);
+        VERIFY_EXIT(run("PreToolUse", R"({"hook_event_name": "Stop")"), 2);
+    }
+
+    void codexIsStoppedIfTheHookIsMissing()
+    {
+        const Json hooks = runBelay(QStringList{"hook", "codex", "--print-config"} + target).json().at("hooks");
+        QVERIFY(hooks.contains("Interrupt") && hooks.contains("SessionEnd") && hooks.contains("PermissionRequest"));
+        QProcess shell;
+        shell.start("/bin/sh",
+                    {"-c", "/absent" + stringIn(hooks.at("PreToolUse").at(0).at("hooks").at(0).at("command"))});
+        QVERIFY(shell.waitForFinished(60'000));
+        QCOMPARE(shell.exitCode(), 2);
     }
 
     void codexGetsSilenceOrADenial()
