@@ -67,8 +67,8 @@ private slots:
     void tickedCardsAreDecidedTogetherEachWithItsOutcome()
     {
         const auto stage = Stage::shop();
-        for (const int item : {1, 2, 1, 3})
-            stage->restock(item);
+        for (const auto& [item, units] : {std::pair(1, 5), {2, 5}, {1, 6}, {3, 5}})
+            stage->restock(item, units);
         const Action taken = stage->restock(4);
         WindowDriver window(stage->connection());
         window.press("goToApprovals");
