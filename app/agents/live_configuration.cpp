@@ -3,6 +3,9 @@
 #include "app/agents/foreign_calls.h"
 #include "app/agents/workstation_tools.h"
 #include "app/process/database_files.h"
+#include "app/tools/tools.h"
+#include "app/workspace/json_edit.h"
+#include "app/workspace/rule_targets.h"
 #include "app/workspace/source_url.h"
 
 namespace belay {
@@ -95,6 +98,24 @@ Result<> LiveConfiguration::apply(const DeleteAgent& command)
 Budget LiveConfiguration::budget() const
 {
     return toolkit()->config.budget;
+}
+
+Result<Rule> LiveConfiguration::fitted(const Rule& rule) const
+{
+    return fitRule(rule, toolkit()->config);
+}
+
+QString LiveConfiguration::impliedSource(const QString& tool) const
+{
+    const auto current = toolkit();
+    const auto spec = std::ranges::find(builtInTools(), tool, &ToolSpec::name);
+    const bool takesSource = spec != builtInTools().end() && member(spec->inputSchema, "properties").contains("source");
+    return takesSource && current->config.sources.size() == 1 ? current->config.sources.front().name : QString();
+}
+
+std::optional<Proposal> LiveConfiguration::outline(const Json& arguments) const
+{
+    return outlineCall(toolkit()->catalog, arguments);
 }
 
 std::optional<Price> LiveConfiguration::priceOf(const QString& model) const

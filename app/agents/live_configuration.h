@@ -35,6 +35,9 @@ public:
     Result<> apply(const DeleteAgent& command) override;
     [[nodiscard]] Budget budget() const override;
     [[nodiscard]] const std::vector<Rule>& rules() const override { return toolkit()->config.rules; }
+    [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override;
+    [[nodiscard]] QString impliedSource(const QString& tool) const override;
+    [[nodiscard]] std::optional<Proposal> outline(const Json& arguments) const override;
     [[nodiscard]] std::optional<Price> priceOf(const QString& model) const override;
     [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& text) const override;
     [[nodiscard]] WorkspaceInfo describe() const override;

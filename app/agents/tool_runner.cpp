@@ -40,28 +40,14 @@ Result<ToolOutput> getAction(History& history, const RunTool& step)
     return ToolOutput{rules::verdictFirst(*report), nameOf(action.status)};
 }
 
-Result<Prepared> runOnSource(const Catalog& catalog, const ToolCall& call)
-{
-    if (call.name != proposeActionTool)
-        return asPrepared(runReadTool(catalog, call.name, call.arguments));
-    const Result<ProposeAction> request = readProposeArguments(call.arguments);
-    if (!request)
-        return request.error();
-    return asPrepared(catalog.propose(request->action, request->params));
-}
-
 /// One token's guests have one share between them.
 Asker askerBehind(const SessionId& session, const QString& guestOwner, const std::stop_token& stop)
 {
     return {guestOwner.isEmpty() ? session.text : guestOwner, Asker::Kind::Session, stop};
 }
 
-Errand errandFor(const Asker& asker, const Catalog& catalog, const ToolCall& call)
+Errand errandFor(const Asker& asker, const ToolCall& call)
 {
-    if (call.name == proposeActionTool) {
-        const Result<ProposeAction> request = readProposeArguments(call.arguments);
-        return {asker, Use::Preview, request ? catalog.sourceOf(request->action, request->params) : QString()};
-    }
     const bool lists = call.name == "describe_ontology" || call.name == "list_actions";
     const QString source = stringIn(member(call.arguments, "source"));
     return {asker, lists && source.isEmpty() ? Use::Survey : Use::Read, source};
@@ -166,8 +152,10 @@ void ToolRunner::run(const RunTool& step, const std::stop_token& stop, Workers::
                 report(ToolAnswered{step.id, step.call.id, error});
             });
     }
+    if (step.call.name == proposeActionTool)
+        return propose(asker, step, report);
     // Even a read's error can quote data, so one that needs approval is not tried first.
-    if (step.mustAsk && step.call.name != proposeActionTool && !familyOf(step.call.name))
+    if (step.mustAsk && !familyOf(step.call.name))
         return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
 
     QElapsedTimer clock;
@@ -295,8 +283,34 @@ void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepa
         return m_readers.read(
             [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });
     m_sources.run<Prepared>(
-        errandFor(asker, m_configuration.toolkit()->catalog, step.call),
-        [call = step.call](const Catalog& catalog) { return runOnSource(catalog, call); }, std::move(done));
+        errandFor(asker, step.call),
+        [call = step.call](const Catalog& catalog) {
+            return asPrepared(runReadTool(catalog, call.name, call.arguments));
+        },
+        std::move(done));
+}
+
+void ToolRunner::propose(const Asker& asker, const RunTool& step, const Workers::Report& report)
+{
+    QElapsedTimer clock;
+    clock.start();
+    const auto fail = [id = step.id, call = step.call.id, clock, report](const Error& error) {
+        report(ToolAnswered{id, call, error, Milliseconds(clock.elapsed())});
+    };
+    const Result<ProposeAction> request = readProposeArguments(step.call.arguments);
+    if (!request)
+        return fail(request.error());
+    const auto work = [id = step.id, call = step.call.id, asked = *request, report, fail](const Catalog& catalog) {
+        Result<Proposal> proposal = catalog.propose(asked.action, asked.params);
+        if (proposal)
+            return report(CallPreviewed{id, call, *std::move(proposal), asked.reason});
+        if (const Result<Proposal> outline = catalog.outline(asked.action, asked.params))
+            report(PreviewDropped{*outline, proposal.error().code, id.agent});
+        fail(proposal.error());
+    };
+    m_sources.start(
+        {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(request->action, request->params)}, work,
+        fail);
 }
 
 void ToolRunner::previewUndo(const Asker& asker, const Action& original, const Callback<Proposal>& done)

@@ -37,6 +37,7 @@ public:
 private:
     [[nodiscard]] OutsideTools* familyOf(const QString& tool) const;
     void prepare(const Asker& asker, const RunTool& step, Callback<OutsideTools::Prepared> done);
+    void propose(const Asker& asker, const RunTool& step, const Workers::Report& report);
     void previewUndo(const Asker& asker, const Action& original, const Callback<Proposal>& done);
     void readOnceApproved(const Asker& asker, const Action& action, std::function<void(Execution)> done);
 

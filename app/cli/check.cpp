@@ -4,6 +4,7 @@
 #include "app/providers/model_client.h"
 #include "app/registry/profile.h"
 #include "app/registry/registry.h"
+#include "app/workspace/rule_targets.h"
 #include "app/workstation/shell.h"
 #include "models/domain/text.h"
 
@@ -148,6 +149,12 @@ private:
         const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
         if (!catalog)
             return fail("config", m_config.name, catalog.error().message, ExitStatus::WrongUsage);
+        for (const Catalog::Entry& entry : catalog->sources()) {
+            if (!isService(entry.config.url) || !m_usableSources.contains(entry.config.name))
+                continue;
+            if (auto offered = catalog->offeredActions(entry))
+                m_offerings.actions[entry.config.name] = *std::move(offered);
+        }
         for (const ActionDefinition& action : m_config.actions) {
             if (!m_usableSources.contains(action.source))
                 fail("action", action.name, "It cannot be compiled until its source works.", ExitStatus::Failed);
@@ -259,16 +266,31 @@ private:
         if (!server.readyPeer())
             return fail("tool server", name, server.problemWithLog(), ExitStatus::Failed);
         QStringList tools;
-        for (const mcp::client::Tool& tool : server.tools())
+        std::vector<ToolSpec>& offered = m_offerings.tools[name];
+        for (const mcp::client::Tool& tool : server.tools()) {
             tools << tool.name;
+            offered.push_back({tool.name, {}, tool.inputSchema()});
+        }
         pass(
             "tool server", name,
             QString("MCP %1, %2%3")
                 .arg(server.revision(), counted(tools.size(), "tool"), tools.isEmpty() ? "" : ": " + tools.join(", ")));
     }
 
+    /// Only now is it known what the tool servers and the services offer.
+    void checkRules()
+    {
+        for (const Rule& rule : m_config.rules) {
+            if (const Result<Rule> fitted = fitRule(rule, m_config, m_offerings))
+                pass("rule", rule.name, describeRule(*fitted));
+            else
+                fail("rule", rule.name, fitted.error().message, ExitStatus::WrongUsage);
+        }
+    }
+
     void conclude()
     {
+        checkRules();
         const auto problems =
             std::count_if(m_findings.begin(), m_findings.end(), [](const Finding& f) { return !f.ok; });
         const auto warnings = std::ranges::count_if(m_findings, &Finding::warning);
@@ -289,6 +311,7 @@ private:
     ModelClient m_client;
     std::unique_ptr<ModelCall> m_call;
     QStringList m_usableSources;
+    Offerings m_offerings;
     std::deque<QString> m_models;
     std::vector<Finding> m_findings;
     qint64 m_serversLeft = 0;

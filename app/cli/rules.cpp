@@ -38,8 +38,10 @@ std::optional<Rule> ruleIn(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     std::optional<qint64> rows;
+    std::optional<qint64> perHour;
     std::optional<qint64> minutes;
     if (!invocation.readNumber("max-rows", 1, 10'000'000, rows)
+        || !invocation.readNumber("max-per-hour", 1, 1'000'000'000, perHour)
         || !invocation.readNumber("minutes", 1, 5'000'000, minutes))
         return std::nullopt;
     const std::optional<Verdict> decision = enumNamed<Verdict>(arguments.operands.front());
@@ -58,6 +60,8 @@ std::optional<Rule> ruleIn(Invocation& invocation)
               .sessionId = {arguments.value("session")}};
     if (rows || arguments.has("columns"))
         rule.effect = EffectLimit{static_cast<int>(rows.value_or(0)), arguments.list("columns")};
+    if (perHour)
+        rule.maxPerHour = static_cast<int>(*perHour);
     if (minutes)
         rule.expiresAt = currentTime() + std::chrono::minutes(*minutes);
     return rule;
@@ -101,6 +105,7 @@ Verbs rulesVerbs()
                      {"arguments", "JSON", R"(Only with these arguments, as in '{"path": "notes/*"}')"},
                      {"max-rows", "COUNT", "Allow a change of at most this many rows, indirect ones included"},
                      {"columns", "TABLE.COLUMN,...", "And only of these; TABLE.* also lets rows be added and deleted"},
+                     {"max-per-hour", "COUNT", "Allow this many calls an hour, then ask; for rows 20 by default"},
                      {"minutes", "COUNT", "It ends after this long"},
                      {"session", "ID", "It holds only in this session"}},
          .run = addStandingRule,

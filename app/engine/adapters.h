@@ -56,7 +56,8 @@ public:
     virtual void start(const CallModel& step, Report report, Stream stream) = 0;
     virtual void cancel(const TurnId& id) = 0;
 
-    /// Each reports one result. Once it is told to stop it does not begin, and a read or a preview ends early.
+    /// Each reports one result. A `PreviewDropped` may come before it. Once it is told to stop it does not begin, and a
+    /// read or a preview ends early.
     virtual void start(const RunTool& step, std::stop_token stop, Report report) = 0;
     virtual void start(const Execute& step, std::stop_token stop, Report report) = 0;
     virtual void preview(const Asker& asker, const Intent& intent, Callback<Proposal> done) = 0;

@@ -75,6 +75,7 @@ Result<> Engine::recover()
             m_arrivals.push_back({ExecutionInterrupted{id}});
         m_arrivals.push_back({ActionReviewed{id}});
     }
+    m_arrivals.push_back({RulesChanged{}});
     runSoon();
     return Done{};
 }
@@ -204,6 +205,7 @@ void Engine::review(Timestamp now)
     if (m_parts.configuration.refresh()) {
         for (const auto& [id, record] : m_live.actions)
             reviews.push_back({ActionReviewed{id}});
+        reviews.push_back({RulesChanged{}});
         m_parts.workers.reconfigure();
     }
     m_arrivals.insert(m_arrivals.begin(), reviews.begin(), reviews.end());
@@ -212,7 +214,15 @@ void Engine::review(Timestamp now)
 void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 {
     const Request& request = std::get<Request>(arrival.input);
-    const auto refuse = [&](const Error& error) { batch.outcomes.push_back({arrival.key, request.command, error}); };
+    const auto refuse = [&](const Error& error) {
+        batch.outcomes.push_back({arrival.key, request.command, error});
+        if (!request.proposal)
+            return;
+        Arrival dropped{PreviewDropped{.proposal = *request.proposal, .actor = request.actor.name}};
+        if (auto logged = decide(batch.change.records, dropped.input, contextFor({}, now)))
+            batch.change.absorb(std::move(logged->change));
+        batch.results.push_back(std::move(dropped));
+    };
 
     const Result<QString> work = batch.loadWorkNamedBy(request, m_parts.store);
     if (!work)
@@ -260,14 +270,22 @@ Result<> Engine::applyToFiles(Batch& batch, const Command& command)
 void Engine::previewFor(Arrival arrival, const Intent& intent)
 {
     const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
-    m_parts.workers.preview(asker, intent, [this, arrival = std::move(arrival)](Result<Proposal> proposal) {
-        post([this, arrival = arrival, proposal = std::move(proposal)]() mutable {
-            if (!proposal)
-                return m_callers.reply(arrival.key, proposal.error());
-            std::get<Request>(arrival.input).proposal = *std::move(proposal);
-            enqueue(std::move(arrival));
+    m_parts.workers.preview(
+        asker, intent, [this, arrival = std::move(arrival), outline = intent.outline](Result<Proposal> proposal) {
+            post([this, arrival = arrival, outline, proposal = std::move(proposal)]() mutable {
+                auto& request = std::get<Request>(arrival.input);
+                if (proposal) {
+                    request.proposal = *std::move(proposal);
+                    return enqueue(std::move(arrival));
+                }
+                if (outline)
+                    enqueue({PreviewDropped{
+                        .proposal = *outline, .error = proposal.error().code, .actor = request.actor.name}});
+                m_afterBatch.emplace_back(
+                    [this, key = arrival.key, error = proposal.error()] { m_callers.reply(key, error); });
+                runSoon();
+            });
         });
-    });
 }
 
 void Engine::checkSpecOf(Arrival arrival)

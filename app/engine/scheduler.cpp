@@ -123,8 +123,12 @@ void Scheduler::start(const RunTool& step)
         return;
     const std::stop_token stop = run.stop.get_token();
     m_workers.start(step, stop, [report, stop, session = step.session](Input result) {
+        if (!stop.stop_requested() || std::holds_alternative<PreviewDropped>(result))
+            return report(std::move(result));
+        if (auto* previewed = std::get_if<CallPreviewed>(&result))
+            report(PreviewDropped{.proposal = std::move(previewed->proposal), .agent = previewed->id.agent});
         // What a call says as it is cut off is no result. Its session is only looked at again.
-        report(stop.stop_requested() ? Input(SessionReviewed{session}) : std::move(result));
+        report(SessionReviewed{session});
     });
 }
 
@@ -168,7 +172,8 @@ Workers::Report Scheduler::claim(const QString& stepKey, UnderWay step)
     if (!m_underWay.try_emplace(stepKey, std::move(step)).second)
         return {};
     return [report = m_report, stepKey](Input input) {
-        const bool goesOn = std::holds_alternative<ModelRetried>(input) || std::holds_alternative<TokenMinted>(input);
+        const bool goesOn = std::holds_alternative<ModelRetried>(input) || std::holds_alternative<TokenMinted>(input)
+            || std::holds_alternative<PreviewDropped>(input);
         report(std::move(input), goesOn ? QString() : stepKey);
     };
 }

@@ -4,6 +4,7 @@
 #include "app/rules/coordination.h"
 #include "app/rules/dashboards.h"
 #include "app/rules/guest_calls.h"
+#include "app/rules/previews.h"
 #include "app/rules/proposals.h"
 #include "app/rules/standing.h"
 #include "app/rules/verdicts.h"
@@ -116,12 +117,14 @@ Result<> checkFilesRead(Draft& draft, const Agent& agent, const QString& tool, c
 bool passesRules(Draft& draft, Agent& agent, OpenCall& open)
 {
     const Party party = callerOf(draft, agent);
-    const Rule* rule = ruleFor(draft, {party, open.call.name, open.call.arguments});
-    if (rule && rule->decision == Verdict::Deny) {
-        logDenial(draft, *rule, party, open.call.name);
+    if (const Rule* rule = denialOf(draft, party, open.call)) {
+        const QString action =
+            open.call.name == ProposeAction::name ? stringIn(member(open.call.arguments, "action")) : QString();
+        logDenial(draft, *rule, party, action.isEmpty() ? open.call.name : action);
         failCall(draft, agent, QString(open.call.id), deniedBy(*rule));
         return false;
     }
+    const Rule* rule = ruleFor(draft, {party, open.call.name, open.call.arguments});
     open.mustAsk = rule && rule->decision == Verdict::Ask;
     return true;
 }
@@ -172,7 +175,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
                        const QString& reason)
 {
     const Party party = callerOf(draft, agent, proposal.kind);
-    if (const Rule* rule = denialOf(draft, party, proposal)) {
+    if (const Rule* rule = denialOf(draft, party, proposal, reason)) {
         logDenial(draft, *rule, party, proposal.action);
         failCall(draft, agent, callId, deniedBy(*rule));
         return nullptr;
@@ -231,6 +234,22 @@ Result<> handle(Draft& draft, const CallPublished& input)
     if (!agent)
         return Done{};
     return handle(draft, ToolAnswered{input.id, input.callId, publishDashboard(draft, *agent, input), input.duration});
+}
+
+Result<> handle(Draft& draft, const RulesChanged& /*input*/)
+{
+    for (const SessionId& session : draft.records().sessionIds()) {
+        for (const AgentId& id : agentsOf(*draft.find(session))) {
+            QStringList denied;
+            for (const OpenCall& open : draft.find(id)->calls) {
+                if (!open.isWaiting() && denialOf(draft, callerOf(draft, *draft.find(id)), open.call))
+                    denied << open.call.id;
+            }
+            for (const QString& callId : denied)
+                passesRules(draft, draft.edit(id), *findCall(draft.edit(id).calls, callId));
+        }
+    }
+    return Done{};
 }
 
 Message& answerCall(Draft& draft, Agent& agent, QString callId, const QString& text, const QString& summary)

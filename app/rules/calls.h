@@ -19,6 +19,10 @@ Result<> handle(Draft& draft, const ToolAnswered& input);
 Result<> handle(Draft& draft, const CallPreviewed& input);
 Result<> handle(Draft& draft, const CallPublished& input);
 
+/// Fails the calls that are now denied and have no result yet, so that one which a pause, a restart or a busy source
+/// has held back never begins.
+Result<> handle(Draft& draft, const RulesChanged& input);
+
 /// Gives an open call its one result.
 Message& answerCall(Draft& draft, Agent& agent, QString callId, const QString& text, const QString& summary);
 

@@ -2,6 +2,7 @@
 
 #include "models/domain/commands.h"
 #include "models/domain/limits.h"
+#include "models/domain/proposal.h"
 
 namespace belay {
 
@@ -24,6 +25,13 @@ public:
     [[nodiscard]] virtual Budget budget() const = 0;
     /// It stays valid while one input is decided.
     [[nodiscard]] virtual const std::vector<Rule>& rules() const = 0;
+    /// The rule with its defaults filled in. Fails if it names a tool, an argument or a value that cannot exist.
+    [[nodiscard]] virtual Result<Rule> fitted(const Rule& rule) const = 0;
+    /// The source that a call to this built-in tool reads if it names none; empty if there is no such thing.
+    [[nodiscard]] virtual QString impliedSource(const QString& tool) const = 0;
+    /// What a call to `propose_action` would propose, with defaults filled in and no preview. None if its arguments
+    /// would keep it from reaching a source.
+    [[nodiscard]] virtual std::optional<Proposal> outline(const Json& arguments) const = 0;
     [[nodiscard]] virtual std::optional<Price> priceOf(const QString& model) const = 0;
     /// What the agent would be with this text as its file.
     [[nodiscard]] virtual Result<AgentInfo> previewAgent(const QString& name, const QString& text) const = 0;

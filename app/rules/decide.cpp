@@ -10,6 +10,7 @@
 #include "app/rules/execution.h"
 #include "app/rules/guest_calls.h"
 #include "app/rules/guests.h"
+#include "app/rules/previews.h"
 #include "app/rules/proposals.h"
 #include "app/rules/restore.h"
 #include "app/rules/sessions.h"
@@ -17,6 +18,7 @@
 #include "app/rules/standing.h"
 #include "app/rules/turns.h"
 #include "app/rules/undo.h"
+#include "app/rules/verdicts.h"
 #include "models/domain/text.h"
 
 #include <set>
@@ -43,8 +45,10 @@ Result<Subject> dispatch(Draft& draft, const Request& request)
         return allowed.error();
     return std::visit(
         [&]<class C>(const C& command) -> Result<Subject> {
-            if constexpr (std::is_same_v<
-                              C, ProposeAction> || std::is_same_v<C, EditAction> || std::is_same_v<C, UndoAction>)
+            if constexpr (std::is_same_v<C, ProposeAction>)
+                return request.proposal ? rules::handle(draft, command, *request.proposal)
+                                        : rules::handle(draft, command, rules::deniedUnseen(draft, command).value());
+            else if constexpr (std::is_same_v<C, EditAction> || std::is_same_v<C, UndoAction>)
                 return rules::handle(draft, command, request.proposal.value());
             else if constexpr (std::is_same_v<C, SaveDashboard>)
                 return rules::handle(draft, command, request.spec.value());
@@ -85,6 +89,7 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
     if (!subject)
         return subject.error();
     rules::noteRuns(draft);
+    rules::auditPreviewIn(draft, input);
     for (const SessionId& id : touchedSessions(draft.records()))
         rules::settle(draft, id);
     return Decision{draft.take(), *std::move(subject)};
@@ -101,13 +106,19 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const Request&
         return std::optional<Intent>();
     if (const auto problem = context.setup.problem())
         return *problem;
-    if (propose)
-        return std::optional(Intent{propose->action, propose->params});
+    Draft draft(state, context, request.actor);
+    if (propose && rules::deniedUnseen(draft, *propose))
+        return std::optional<Intent>();
+    if (propose) {
+        return std::optional(Intent{.action = propose->action,
+                                    .params = propose->params,
+                                    .outline = rules::outlineOf(context, propose->action, propose->params)});
+    }
     if (undo) {
         const auto original = rules::undoable(state, undo->id);
         if (!original)
             return original.error();
-        return std::optional(Intent{.undoes = **original});
+        return std::optional(Intent{.undoes = **original, .outline = undoOf(**original)});
     }
 
     const auto old = rules::undecided(state, edit->id, context.now);
@@ -122,6 +133,13 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const Request&
         return Error{ErrorCode::Invalid, "An undo has nothing to edit. Approve or reject it."};
     Intent edited{action.action, action.params, action.kind, action.agent};
     edited.params.update(edit->params);
+    if (action.kind == ActionKind::Rows)
+        edited.outline = rules::outlineOf(context, edited.action, edited.params);
+    // The replacement is still its agent's, so a denial would keep it from being approved.
+    if (const std::optional<Party>& party = state.find(edit->id)->party; party && edited.outline) {
+        if (const Rule* rule = rules::denialOf(draft, *party, *edited.outline, action.reason))
+            return Error{ErrorCode::Conflict, rules::deniedBy(*rule).message};
+    }
     return std::optional(edited);
 }
 

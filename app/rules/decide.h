@@ -26,8 +26,9 @@ struct Intent
     QString action;
     Json params;
     ActionKind kind = ActionKind::Rows;
-    QString agent;                ///< See Action::agent.
-    std::optional<Action> undoes; ///< Instead of all those.
+    QString agent;                   ///< See Action::agent.
+    std::optional<Action> undoes;    ///< Instead of all those.
+    std::optional<Proposal> outline; ///< For the audit, unless it will not reach a source.
 };
 
 /// The whole of Belay's behaviour, as a pure function. `state` must hold all live records, and the one that a

@@ -50,6 +50,20 @@ struct CallPreviewed
     QString reason;
 };
 
+/// A source has been asked for a preview, and no card comes of it.
+struct PreviewDropped
+{
+    Proposal proposal; ///< It needs no rows.
+    std::optional<ErrorCode> error;
+    AgentId agent;
+    QString actor; ///< Instead of an agent.
+};
+
+/// The rules may have changed since the calls that have no result yet were opened.
+struct RulesChanged
+{
+};
+
 /// The spec in a call to `publish_dashboard` has passed its checks.
 struct CallPublished
 {
@@ -122,8 +136,8 @@ struct StoreChecked
     }
 };
 
-using Input =
-    std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, CallPublished, TokenMinted,
-                 TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed, ExecutionInterrupted, StoreChecked>;
+using Input = std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped,
+                           RulesChanged, CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed,
+                           SessionReviewed, ExecutionInterrupted, StoreChecked>;
 
 } // namespace belay

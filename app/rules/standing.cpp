@@ -1,6 +1,8 @@
 #include "app/rules/standing.h"
 
 #include "app/rules/budget.h"
+#include "app/rules/calls.h"
+#include "app/rules/hourly.h"
 #include "app/rules/verdicts.h"
 #include "models/domain/codec.h"
 #include "models/domain/text.h"
@@ -63,8 +65,6 @@ Result<> makeRoomForRule(Draft& draft)
 
 Result<Rule> addRule(Draft& draft, Rule rule)
 {
-    if (const auto valid = checkRule(rule); !valid)
-        return valid.error();
     if (const auto allowed = checkMayManage(draft, rule); !allowed)
         return allowed.error();
     if (rule.expiresAt && *rule.expiresAt <= draft.now())
@@ -87,9 +87,14 @@ Result<Rule> addRule(Draft& draft, Rule rule)
 
 Result<Subject> handle(Draft& draft, const AddRule& command)
 {
-    const Result<Rule> rule = addRule(draft, command.rule);
+    if (const auto valid = checkRule(command.rule); !valid)
+        return valid.error();
+    const Result<Rule> fitted = draft.context().setup.fitted(command.rule);
+    const Result<Rule> rule = fitted ? addRule(draft, *fitted) : fitted;
     if (!rule)
         return rule.error();
+    if (const Result<> enforced = rule->decision == Verdict::Deny ? handle(draft, RulesChanged{}) : Done{}; !enforced)
+        return enforced.error();
     return Subject(encode(*rule));
 }
 
@@ -128,6 +133,11 @@ Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allow
     }
 
     Rule rule{.tool = action.action, .decision = Verdict::Allow};
+    rule.maxPerHour = hourlyLimit(rule, action.kind);
+    if (isSql(action)) {
+        rule.arguments["source"] = member(judgedParams(action), "source");
+        rule.effect = {.maxRows = static_cast<int>(action.changeCount), .like = record.tally};
+    }
     if (allowance == Allowance::Session)
         rule.sessionId = action.sessionId;
     else // Every MCP client is of one kind, so there it is the token that tells them apart.
@@ -142,11 +152,15 @@ void dropAllowancesOf(Draft& draft, const SessionId& session)
                 [&session](const Rule& rule) { return rule.sessionId == session && rule.decision == Verdict::Allow; });
 }
 
-const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal)
+const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal, const QString& reason)
 {
-    return denialOf(
-        draft,
-        {.action = {.kind = proposal.kind, .action = proposal.action, .params = proposal.params}, .party = party});
+    return denialOf(draft,
+                    {.action = {.kind = proposal.kind,
+                                .action = proposal.action,
+                                .source = proposal.source,
+                                .params = proposal.params,
+                                .reason = reason},
+                     .party = party});
 }
 
 bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes)
@@ -155,9 +169,20 @@ bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes
     if (!record.party || record.needsPerson || !draft.records().doubtAbout(record.effect).isEmpty())
         return false;
     Action& action = record.action;
-    const Rule* rule = ruleFor(draft, *record.party, action, &changes);
-    if ((rule ? rule->decision != Verdict::Allow : !record.harmless) || !checkRowBudget(draft.records(), action))
+    const std::vector<const Rule*> rules = rulesFor(draft, *record.party, action, &changes);
+    const bool allowed = rules.empty()
+        ? record.harmless
+        : std::ranges::count(rules, Verdict::Allow, &Rule::decision) == std::ssize(rules);
+    if (!allowed || !checkRowBudget(draft.records(), action))
         return false;
+    const Rule* rule = nullptr;
+    for (auto next = rules.begin(); !rule && next != rules.end(); ++next)
+        rule = useRule(draft, **next, action.kind) ? *next : nullptr;
+    if (!rule && !rules.empty()) {
+        action.remarks << QString("The rule \"%1\" would allow this, but has reached its limit of %2 an hour.")
+                              .arg(rules.front()->name, counted(*hourlyLimit(*rules.front(), action.kind), "call"));
+        return false;
+    }
     action.status = ActionStatus::Approved;
     action.decidedBy = ruleActor(rule ? rule->name : trustedReadRule);
     action.decidedAt = draft.now();

@@ -74,6 +74,16 @@ std::vector<const Rule*> State::allRules() const
     return standing;
 }
 
+std::map<QString, const std::vector<RuleUses>*> State::allRuleUses() const
+{
+    std::map<QString, const std::vector<RuleUses>*> topmost;
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (const auto& [key, uses] : layer->ruleUses)
+            topmost.emplace(key, &uses);
+    }
+    return topmost;
+}
+
 ActionId State::doubtAbout(const QString& effect) const
 {
     for (const State* layer = this; layer; layer = layer->below) {
@@ -109,6 +119,7 @@ void State::absorb(State layer)
     overwrite(dashboards, layer.dashboards);
     overwrite(tokens, layer.tokens);
     overwrite(rules, layer.rules);
+    overwrite(ruleUses, layer.ruleUses);
     overwrite(doubts, layer.doubts);
 }
 

@@ -8,6 +8,19 @@
 
 namespace belay {
 
+/// The calls that a rule has allowed within one minute.
+struct RuleUses
+{
+    Timestamp last;
+    int count = 0;
+
+    static void fields(auto& self, auto field)
+    {
+        field("last", self.last);
+        field("count", self.count);
+    }
+};
+
 /// Records by id, optionally as a layer over other records. A change is a layer over its batch, and a batch a
 /// layer over what is on disk, so that a refusal or a failed commit has nothing to undo.
 struct State
@@ -19,6 +32,7 @@ struct State
     std::map<DashboardId, Dashboard> dashboards;          ///< Only those that this batch is about.
     std::map<QString, std::optional<AccessToken>> tokens; ///< Empty once revoked.
     std::map<QString, std::optional<Rule>> rules;         ///< Likewise.
+    std::map<QString, std::vector<RuleUses>> ruleUses;    ///< Oldest first, and empty once they no longer count.
     /// The `effect` of each action whose outcome is unknown; false once that is resolved.
     std::map<std::pair<QString, ActionId>, bool> doubts;
 
@@ -30,6 +44,7 @@ struct State
 
     /// Of every layer, by name.
     [[nodiscard]] std::vector<const Rule*> allRules() const;
+    [[nodiscard]] std::map<QString, const std::vector<RuleUses>*> allRuleUses() const;
     /// An action with this effect whose outcome is unknown, if there is one.
     [[nodiscard]] ActionId doubtAbout(const QString& effect) const;
 

@@ -2,6 +2,8 @@
 
 #include <QRegularExpression>
 
+#include <span>
+
 namespace belay::rules {
 namespace {
 
@@ -26,14 +28,35 @@ bool listMatches(const Rule& rule, const Json& list, const std::function<bool(co
                           : std::any_of(list.begin(), list.end(), matches);
 }
 
+/// What is no number may still be read as one by its tool, so it is in the range of a rule that asks or denies.
+bool rangeMatches(const Rule& rule, const Json& range, const Json& value)
+{
+    const Result<Json> number = value.is_string() ? parseJson(value.get_ref<const std::string&>()) : value;
+    return number && number->is_number() ? isInRange(range, *number) : !isNarrow(rule);
+}
+
+/// Belay's tools take a list or an object that a model has wrapped in a string, so a denial looks inside too.
+std::optional<Json> wrappedIn(const Rule& rule, const Json& value)
+{
+    if (isNarrow(rule) || !value.is_string())
+        return std::nullopt;
+    Result<Json> inner = parseJson(value.get_ref<const std::string&>());
+    return inner && inner->is_structured() ? std::optional<Json>(std::in_place, *std::move(inner)) : std::nullopt;
+}
+
 bool valueMatches(const Rule& rule, const Json& pattern, const Json& value)
 {
-    if (pattern == value)
+    if (pattern == value && !isRange(pattern))
+        return true;
+    if (const std::optional<Json> inner = wrappedIn(rule, value);
+        inner && inner->is_array() && valueMatches(rule, pattern, *inner))
         return true;
     if (value.is_array())
         return listMatches(rule, value, [&](const Json& item) { return valueMatches(rule, pattern, item); });
     if (value.is_null())
         return false;
+    if (isRange(pattern))
+        return rangeMatches(rule, pattern, value);
     const QString wanted = pattern.is_string() ? stringIn(pattern) : toText(pattern);
     const QString text = value.is_string() ? stringIn(value) : toText(value);
     if (isNarrow(rule))
@@ -49,19 +72,43 @@ bool argumentMatches(const Rule& rule, const Json& pattern, const Json& argument
                            [&](const Json& item) { return argumentMatches(rule, pattern, item, path); });
     const std::size_t dot = path.find('.');
     const Json& inner = member(arguments, path.substr(0, dot).c_str());
+    if (const std::optional<Json> wrapped = dot == std::string::npos ? std::nullopt : wrappedIn(rule, inner))
+        return argumentMatches(rule, pattern, *wrapped, path.substr(dot + 1));
     // The nested value comes first, so that a key with a dot in it cannot stand in for it.
     return dot != std::string::npos && inner.is_structured()
         ? argumentMatches(rule, pattern, inner, path.substr(dot + 1))
         : valueMatches(rule, pattern, member(arguments, path.c_str()));
 }
 
+bool isNoMoreThan(const TableTally& tally, const TableTally& most)
+{
+    // A card whose trigger wrote to a log does not let the next statement write there itself.
+    const auto direct = [](const TableTally& table) {
+        return table.inserted + table.updated + table.deleted - table.indirect;
+    };
+    const auto isCovered = [&most](const ColumnTally& column) {
+        const auto found = std::ranges::find(most.columns, column.column, &ColumnTally::column);
+        return found != most.columns.end() && column.rows <= found->rows;
+    };
+    return tally.inserted <= most.inserted && tally.updated <= most.updated && tally.deleted <= most.deleted
+        && direct(tally) <= direct(most) && std::ranges::all_of(tally.columns, isCovered);
+}
+
 bool staysWithin(const EffectLimit& limit, const RowChanges& changes)
 {
+    if (std::ssize(changes) > limit.maxRows)
+        return false;
+    if (!limit.like.empty()) {
+        return std::ranges::all_of(tallyByTable(changes), [&limit](const TableTally& tally) {
+            const auto most = std::ranges::find(limit.like, tally.table, &TableTally::table);
+            return most != limit.like.end() && isNoMoreThan(tally, *most);
+        });
+    }
     const auto isListed = [&limit](const RowChange& change) {
         const auto has = [&](const QString& column) { return limit.columns.contains(change.table + '.' + column); };
         return has("*") || (change.op == RowOperation::Update && std::ranges::all_of(changedColumns(change), has));
     };
-    return std::ssize(changes) <= limit.maxRows && std::ranges::all_of(changes, isListed);
+    return std::ranges::all_of(changes, isListed);
 }
 
 bool concerns(const Rule& rule, const Party& party)
@@ -78,15 +125,48 @@ bool applies(const Rule& rule, const JudgedCall& call, Timestamp now)
         || !matchesPattern(rule.tool, call.tool))
         return false;
     for (const auto& [path, pattern] : rule.arguments.items()) {
-        if (!argumentMatches(rule, pattern, call.arguments, path))
+        // Nobody has checked an agent's reason, so it allows nothing.
+        const bool isOwnWord = isNarrow(rule) && call.tool == ProposeAction::name && path == "reason";
+        if (isOwnWord || !argumentMatches(rule, pattern, call.arguments, path))
             return false;
     }
-    return !rule.effect || (call.changes && staysWithin(*rule.effect, *call.changes));
+    if (rule.effect)
+        return call.changes && staysWithin(*rule.effect, *call.changes);
+    return !isNarrow(rule) || (!call.isSql && !allowsSqlByPattern(rule));
 }
 
-const Rule* stronger(const Rule* earlier, const Rule* later)
+std::vector<const Rule*> rulesMatching(Draft& draft, std::span<const JudgedCall> views)
 {
-    return later && (!earlier || later->decision > earlier->decision) ? later : earlier;
+    std::vector<const Rule*> matching;
+    const auto consider = [&](const Rule& rule) {
+        if (std::ranges::any_of(views, [&](const JudgedCall& call) { return applies(rule, call, draft.now()); }))
+            matching.push_back(&rule);
+    };
+    std::ranges::for_each(draft.context().setup.rules(), consider);
+    for (const Rule* rule : draft.records().allRules())
+        consider(*rule);
+    return matching;
+}
+
+Json withSource(Json arguments, const QString& source)
+{
+    if (arguments.is_null() || (arguments.is_object() && stringIn(member(arguments, "source")).isEmpty()))
+        arguments["source"] = source;
+    return arguments;
+}
+
+std::vector<const Rule*> rulesForCall(Draft& draft, const JudgedCall& call)
+{
+    const QString source = draft.context().setup.impliedSource(call.tool);
+    if (source.isEmpty())
+        return rulesMatching(draft, std::array{call});
+    const Json arguments = withSource(call.arguments, source);
+    return rulesMatching(draft, std::array{JudgedCall{call.party, call.tool, arguments}});
+}
+
+const Rule* strongestOf(const std::vector<const Rule*>& rules)
+{
+    return rules.empty() ? nullptr : *std::ranges::max_element(rules, {}, &Rule::decision);
 }
 
 } // namespace
@@ -103,24 +183,37 @@ Party partyOf(const State& state, const Agent& agent)
 
 const Rule* ruleFor(Draft& draft, const JudgedCall& call)
 {
-    const Rule* strongest = nullptr;
-    const auto consider = [&](const Rule& rule) {
-        if (applies(rule, call, draft.now()))
-            strongest = stronger(strongest, &rule);
-    };
-    std::ranges::for_each(draft.context().setup.rules(), consider);
-    for (const Rule* rule : draft.records().allRules())
-        consider(*rule);
-    return strongest;
+    return strongestOf(rulesForCall(draft, call));
+}
+
+std::vector<const Rule*> rulesFor(Draft& draft, const Party& party, const Action& action, const RowChanges* changes)
+{
+    if (action.kind != ActionKind::Rows)
+        return rulesForCall(draft, {party, action.action, action.params});
+    Json own = judgedParams(action);
+    const Json asProposed = {
+        {"action", action.action}, {"params", own}, {"reason", action.reason.isEmpty() ? Json() : Json(action.reason)}};
+    if (own.is_object())
+        own.emplace("params", asProposed["params"]);
+    return rulesMatching(draft,
+                         std::array{JudgedCall{party, action.action, own, changes, isSql(action)},
+                                    JudgedCall{party, ProposeAction::name, asProposed, changes, isSql(action)}});
 }
 
 const Rule* ruleFor(Draft& draft, const Party& party, const Action& action, const RowChanges* changes)
 {
-    if (action.kind != ActionKind::Rows)
-        return ruleFor(draft, {party, action.action, action.params});
-    const Json asProposed = {{"action", action.action}, {"params", action.params}};
-    return stronger(ruleFor(draft, {party, action.action, action.params, changes}),
-                    ruleFor(draft, {party, "propose_action", asProposed, changes}));
+    return strongestOf(rulesFor(draft, party, action, changes));
+}
+
+bool isSql(const Action& action)
+{
+    // Another Belay offers it as SOURCE.edit_rows.
+    return action.kind == ActionKind::Rows && action.action.section('.', -1) == "edit_rows";
+}
+
+Json judgedParams(const Action& action)
+{
+    return isSql(action) ? withSource(action.params, action.source) : action.params;
 }
 
 const Rule* denialOf(Draft& draft, const ActionRecord& record)

@@ -22,6 +22,8 @@ using store::stored;
 constexpr qsizetype messageStartLength = 16'000;
 constexpr qsizetype messagePartLength = 256'000;
 constexpr qsizetype maxToolNameLength = 128; // A model can call a tool of any name.
+// The rules' counts of their uses lie beside them, under names that no rule can have.
+constexpr QStringView usesPrefix = u"uses/";
 constexpr Milliseconds replyLifetime = 7 * 24h;
 
 /// By name, since closing a descriptor of a SQLite file would drop this process's locks on it.
@@ -124,8 +126,12 @@ Result<State> Store::loadLive()
         }
         for (Statement row = m_database.prepare("SELECT name, record FROM tokens"); row.next();)
             state.tokens[row.text(0)] = row.record<AccessToken>(1);
-        for (Statement row = m_database.prepare("SELECT name, record FROM rules"); row.next();)
-            state.rules[row.text(0)] = row.record<Rule>(1);
+        for (Statement row = m_database.prepare("SELECT name, record FROM rules"); row.next();) {
+            if (const QString name = row.text(0); name.startsWith(usesPrefix))
+                state.ruleUses[name.mid(usesPrefix.size())] = row.record<std::vector<RuleUses>>(1);
+            else
+                state.rules[name] = row.record<Rule>(1);
+        }
         for (Statement row = m_database.prepare("SELECT id, record FROM actions WHERE status = 'unknown'"); row.next();)
             state.doubts[{row.record<ActionRecord>(1).effect, {row.text(0)}}] = true;
         return state;
@@ -280,6 +286,12 @@ void Store::writeRecords(const State& records)
         m_database.run("DELETE FROM rules WHERE name = ?", name);
         if (rule)
             m_database.run("INSERT INTO rules VALUES (?, ?)", name, stored(*rule));
+    }
+    for (const auto& [key, uses] : records.ruleUses) {
+        const QString name = usesPrefix.toString() + key;
+        m_database.run("DELETE FROM rules WHERE name = ?", name);
+        if (!uses.empty())
+            m_database.run("INSERT INTO rules VALUES (?, ?)", name, stored(uses));
     }
 }
 

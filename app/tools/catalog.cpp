@@ -154,10 +154,10 @@ QStringList Catalog::editableSources() const
     return names;
 }
 
-Result<Proposal> Catalog::propose(const QString& action, const Json& params) const
+Result<Proposal> Catalog::outline(const QString& action, const Json& params) const
 {
     if (const Entry* service = serviceFor(action))
-        return proposeOffered(*service, action, params);
+        return Proposal{.action = action, .source = service->config.name, .params = params};
     const Result<QString> sourceName = sourceFor(action, params);
     if (!sourceName)
         return sourceName.error();
@@ -166,17 +166,27 @@ Result<Proposal> Catalog::propose(const QString& action, const Json& params) con
     if (!prepared)
         return prepared.error();
     const Entry* entry = *source(*sourceName);
-    Result<Preview> preview = entry->source->preview(prepared->plan);
-    if (!preview)
-        return preview.error();
     return Proposal{.action = action,
                     .description = definition ? definition->description : "Edit rows with SQL",
                     .source = *sourceName,
                     .params = prepared->params,
                     .definition = definitionOf(action, *sourceName),
                     .guarantee = entry->config.receipts ? Guarantee::ExactlyOnce : Guarantee::AtMostOnce,
-                    .preview = *std::move(preview),
                     .reversible = true};
+}
+
+Result<Proposal> Catalog::propose(const QString& action, const Json& params) const
+{
+    if (const Entry* service = serviceFor(action))
+        return proposeOffered(*service, action, params);
+    Result<Proposal> proposal = outline(action, params);
+    if (!proposal)
+        return proposal;
+    Result<Preview> preview = (*source(proposal->source))->source->preview(prepare(declared(action), params)->plan);
+    if (!preview)
+        return preview.error();
+    proposal->preview = *std::move(preview);
+    return proposal;
 }
 
 Result<Proposal> Catalog::proposeUndo(const Action& original, RowChanges written) const

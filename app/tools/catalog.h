@@ -52,8 +52,11 @@ public:
     /// What a service offers now, which only it can say. Beside other sources the names are "SOURCE.NAME".
     [[nodiscard]] Result<std::vector<ActionDefinition>> offeredActions(const Entry& service) const;
 
-    /// Validates the parameters, fills in defaults and previews the action. `edit_rows` takes its source from the
-    /// parameter `source` when several allow edits.
+    /// Validates the parameters and fills in defaults. `edit_rows` takes its source from the parameter `source` when
+    /// several allow edits. Reaches no source, so a service's action keeps the parameters that it was given.
+    [[nodiscard]] Result<Proposal> outline(const QString& action, const Json& params) const;
+
+    /// The same, with its preview.
     [[nodiscard]] Result<Proposal> propose(const QString& action, const Json& params) const;
 
     /// Previews the inverse of what the action has `written`. It needs only the source, not the action's definition.

@@ -194,6 +194,13 @@ Result<ProposeAction> readProposeArguments(const Json& arguments)
     });
 }
 
+std::optional<Proposal> outlineCall(const Catalog& catalog, const Json& arguments)
+{
+    const Result<ProposeAction> request = readProposeArguments(arguments);
+    Result<Proposal> outline = request ? catalog.outline(request->action, request->params) : request.error();
+    return outline ? std::optional(*std::move(outline)) : std::nullopt;
+}
+
 Result<ActionId> readGetActionArguments(const Json& arguments)
 {
     return caught([&] {

@@ -22,4 +22,7 @@ Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, cons
 Result<ProposeAction> readProposeArguments(const Json& arguments);
 Result<ActionId> readGetActionArguments(const Json& arguments);
 
+/// `Catalog::outline` for a call to `propose_action`, unless its arguments are wrong.
+std::optional<Proposal> outlineCall(const Catalog& catalog, const Json& arguments);
+
 } // namespace belay

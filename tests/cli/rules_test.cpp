@@ -26,7 +26,8 @@ private slots:
         const QString card = stringIn(send("5")["pending_actions"].at(0));
         VERIFY_EXIT(belayHere({"actions", "approve", card, "--allow", "always"}), 0);
         QCOMPARE(send("6")["status"], "completed");
-        VERIFY_CONTAINS(belayHere({"rules", "list"}).out, QRegularExpression("allow \\w+ for ops +always"));
+        VERIFY_CONTAINS(belayHere({"rules", "list"}).out,
+                        QRegularExpression("allow \\w+ for ops, 20 times an hour +always"));
 
         const QString name = stringIn(belayHere({"rules", "list", "--json"}).json()["rules"].at(0)["name"]);
         VERIFY_CONTAINS(belayHere({"audit", "list"}).out, "rule:" + name);
@@ -42,6 +43,15 @@ private slots:
         VERIFY_CONTAINS(belayHere(words + QStringList{"--columns", "Orders.ShippedDate"}).out,
                         "at most 5 rows of Orders.ShippedDate, until");
         VERIFY_EXIT(belayHere({"rules", "add", "permit", "edit_rows"}), 2);
+        VERIFY_CONTAINS(belayHere(words + QStringList{"--columns", "a.b", "--max-per-hour", "3"}).out,
+                        "3 times an hour");
+    }
+
+    void aRuleThatCanMatchNothingIsRefused()
+    {
+        const Exit exit = belayHere({"rules", "add", "deny", "transfer_suply"});
+        QVERIFY(exit.err.contains(R"(Did you mean "transfer_supply")"));
+        QVERIFY(!belayHere({"rules", "list"}).out.contains("suply"));
     }
 };
 

@@ -33,6 +33,19 @@ private slots:
                         "✗ tool server local\n    The server exited with status 1.\n    Bad key [hidden]\n");
     }
 
+    void checkComparesRulesWithWhatAServerOffers()
+    {
+        const Project project = Project::withDemoData();
+        const FakeToolServer local({"--stubborn"});
+        project.configure({{"mcpServers", {{"local", local.entry()}}}});
+        project.configure(json(R"({"rules": [{"tool": "local__write", "decision": "deny"}]})"));
+        VERIFY_EXIT(project.run({"check"}), 0);
+        project.configure(json(R"({"rules": [{"tool": "local__wirte", "decision": "deny"}]})"));
+        const Exit exit = project.run({"check"});
+        VERIFY_EXIT(exit, 2);
+        VERIFY_CONTAINS(exit.out, R"(Did you mean "local__write")");
+    }
+
     void aKilledBelayLeavesNoServer()
     {
         const Project project = Project::withDemoData();

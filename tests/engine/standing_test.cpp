@@ -108,7 +108,7 @@ private slots:
         rig->start();
         QCOMPARE(take("nuts", 2).status, SessionStatus::Completed);
         const Rule rule = rig->get(ListRules{}).items.at(0);
-        QCOMPARE(describeRule(rule), "allow take for ops");
+        QCOMPARE(describeRule(rule), "allow take for ops, 20 times an hour");
         VERIFY_ERROR(sendTo(*rig->host().connect({"bob", Role::Operator}), RevokeRule{rule.name}), ErrorCode::Forbidden,
                      "outlasts");
     }

@@ -103,6 +103,25 @@ private slots:
         QCOMPARE(with("notes/a", 50), "ask");
     }
 
+    void aRangeComparesNumbersAndErrsTowardsAPerson()
+    {
+        const Json rules = Json::array(
+            {rule("allow", "T", {{"n", {{"min", 1}, {"below", 50}}}}), rule("deny", "T", {{"n", {{"above", 100}}}})});
+        const auto with = [&rules](const Json& number) { return verdictOn(rules, "T", {{"n", number}}); };
+        for (const Json& number : json(R"([1, 49.9, "7", [1, 2]])"))
+            QCOMPARE(with(number), "allow");
+        for (const Json& number : json(R"([0, 50, 100, null, [1, 60]])"))
+            QCOMPARE(with(number), "ask");
+        for (const Json& number : json(R"([100.5, "1e3", "lots", [1, 101]])"))
+            QCOMPARE(with(number), "deny");
+    }
+
+    void aStoredRuleThatAllowsSqlByAPatternAllowsNothing()
+    {
+        const Json rules = Json::array({rule("allow", "T", {{"query", "DELETE FROM t WHERE id = *"}})});
+        QCOMPARE(verdictOn(rules, "T", {{"query", "DELETE FROM t WHERE id = 1 OR true"}}), "ask");
+    }
+
     void aRuleNamesAGuestByItsKindOrItsToken()
     {
         for (const auto& [agent, verdict] : {std::pair("codex", "allow"), {"ada", "allow"}, {"claude-code", "ask"}}) {

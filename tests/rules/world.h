@@ -12,6 +12,9 @@ public:
     [[nodiscard]] Limits limits() const override { return {}; }
     [[nodiscard]] QString definitionOf(const Action& /*action*/) const override { return "v1"; }
     [[nodiscard]] const std::vector<Rule>& rules() const override { return configuredRules; }
+    [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override { return rule; }
+    [[nodiscard]] QString impliedSource(const QString& /*tool*/) const override { return {}; }
+    [[nodiscard]] std::optional<Proposal> outline(const Json& /*arguments*/) const override { return std::nullopt; }
     [[nodiscard]] Budget budget() const override { return {}; }
     [[nodiscard]] std::optional<Price> priceOf(const QString& /*model*/) const override { return std::nullopt; }
     [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& /*text*/) const override

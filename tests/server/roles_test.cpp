@@ -90,7 +90,7 @@ const Expectations& expectations()
         {"POST /compare", {"oa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
         {"POST /actions", {"goa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
         {"GET /rules", {"voa", 200}},
-        {"POST /rules", {"oa", 201, R"({"tool": "other", "decision": "deny", "session_id": "SESSION"})"}},
+        {"POST /rules", {"oa", 201, R"({"tool": "run_shell", "decision": "deny", "session_id": "SESSION"})"}},
         {"DELETE /rules/{name}", {"oa", 200}},
         {"POST /mcp", {"goa", 200, R"({"jsonrpc": "2.0", "id": 1, "method": "ping"})"}},
         {"GET /mcp", {"goa", 405}},
@@ -190,7 +190,8 @@ class RolesTest : public QObject
     {
         QString path = route.path;
         if (path.startsWith("/actions/")) {
-            const Json action = m_rig.call("POST /actions", taking("nuts", ++m_proposed % 2 + 3), m_tokens['g']).json();
+            // The same proposal again would get the card that is already open.
+            const Json action = m_rig.call("POST /actions", taking("nuts", ++m_proposed + 2), m_tokens['g']).json();
             return path.replace("{id}", stringIn(action["id"]));
         }
         if (path.startsWith("/tokens/")) {
@@ -201,7 +202,7 @@ class RolesTest : public QObject
         if (path.startsWith("/sources/"))
             return path.replace("{source}", "shop");
         if (path.startsWith("/rules/"))
-            return path.replace("{name}", must(m_rig.send(AddRule{{.tool = "other", .sessionId = m_idle}})).name);
+            return path.replace("{name}", must(m_rig.send(AddRule{{.tool = "run_shell", .sessionId = m_idle}})).name);
         if (path.startsWith("/dashboards/"))
             return path.replace("{id}", must(m_rig.send(SaveDashboard{.spec = json(tableSpec)})).id.text)
                 .replace("{index}", "0");
