@@ -95,6 +95,11 @@ Result<> LiveConfiguration::apply(const DeleteAgent& command)
     return m_registry->erase(command.agent);
 }
 
+Result<> LiveConfiguration::ignoreAlways(const QString& source, const QStringList& columns)
+{
+    return extendList(m_workspace, {"sources", source, "ignore"}, columns);
+}
+
 Budget LiveConfiguration::budget() const
 {
     return toolkit()->config.budget;

@@ -2,6 +2,7 @@
 
 #include "app/engine/adapters.h"
 #include "app/registry/registry.h"
+#include "app/workspace/config_file.h"
 
 #include <filesystem>
 #include <mutex>
@@ -33,6 +34,8 @@ public:
     std::function<void()> keepAgent(const QString& name) override { return m_registry->keep(name); }
     Result<> apply(const SaveAgent& command) override;
     Result<> apply(const DeleteAgent& command) override;
+    std::function<void()> keepSettings() override { return keepConfigFile(configPath(m_workspace)); }
+    Result<> ignoreAlways(const QString& source, const QStringList& columns) override;
     [[nodiscard]] Budget budget() const override;
     [[nodiscard]] const std::vector<Rule>& rules() const override { return toolkit()->config.rules; }
     [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override;

@@ -29,7 +29,7 @@ void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
         return finishWithAction(invocation, action);
     printCard(invocation, action, detail, [&invocation, action](bool isPartial) {
         if (action.status == ActionStatus::Proposed)
-            printHowToDecide(invocation, action.id, isPartial);
+            printHowToDecide(invocation, action, isPartial);
         invocation.end(ExitStatus::Done);
     });
 }
@@ -177,24 +177,24 @@ void beforeDecision(Invocation& invocation, const std::function<void(Cursor)>& d
 
 void approveAction(Invocation& invocation)
 {
-    std::optional<Allowance> allow;
-    if (!invocation.readChoice("allow", allow))
+    ApproveAction approval{namedAction(invocation)};
+    if (!invocation.readChoice("allow", approval.allow) || !invocation.readChoice("ignore", approval.ignore))
         return;
     if (namedActions(invocation).size() > 1) {
-        return allow ? invocation.failUsage("--allow takes one action at a time.")
-                     : decideSeveral(invocation, {.approves = true});
+        return approval.allow || approval.ignore
+            ? invocation.failUsage("--allow and --ignore take one action at a time.")
+            : decideSeveral(invocation, {.approves = true});
     }
-    beforeDecision(invocation, [&invocation, allow](Cursor end) {
-        const ActionId id = namedAction(invocation);
-        invocation.onInterrupt([&invocation, id] {
+    beforeDecision(invocation, [&invocation, approval](Cursor end) {
+        invocation.onInterrupt([&invocation, id = approval.id] {
             invocation.fail({ErrorCode::Unavailable,
                              "Interrupted. The change may still be made. To see: "
                                  + invocation.commandLine("actions show " + id.text)});
         });
-        approveAndWait(invocation, id, &invocation, invocation.then<Action>([&invocation, end](const Action& action) {
-            reportDecision(invocation, action, end, action.status == ActionStatus::Executed || action.handedOver);
-        }),
-                       allow);
+        approveAndWait(
+            invocation, approval, &invocation, invocation.then<Action>([&invocation, end](const Action& action) {
+                reportDecision(invocation, action, end, action.status == ActionStatus::Executed || action.handedOver);
+            }));
     });
 }
 
@@ -244,7 +244,8 @@ Verbs actionsVerbs()
         {.name = "actions approve",
          .operands = {"ID..."},
          .summary = "Run proposals, each if it still does what it showed",
-         .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"}},
+         .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"},
+                     {"ignore", "card|always", "Go on whatever others do to the columns that made it stale"}},
          .run = approveAction,
          .details = "Several run one after another, each with its own outcome. The exit status is 0 only if all were "
                     "executed, or handed to their coding agent. For an action that is held, it means: try again."},

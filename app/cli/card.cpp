@@ -4,6 +4,7 @@
 #include "app/cli/table.h"
 #include "app/cli/wording.h"
 #include "models/client/call_card.h"
+#include "models/client/outlook.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
 
@@ -33,6 +34,7 @@ Lines cardFacts(const Action& action, int width)
     add("Undoes", action.undoes.text);
     add("Undone by", action.undoneBy.text);
     add("Note", action.note);
+    add("Ignores", action.ignored.join(", "));
     if (action.kind != ActionKind::Rows)
         return table.take();
     QStringList parameters;
@@ -49,6 +51,10 @@ Lines cardAssurances(const Action& action, int width)
         lines.push_back((check.passed ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger)) + check.name);
     for (const QString& remark : action.remarks)
         append(lines, paragraph(revealInvisible(remark), Style::Plain, Line("! ", Style::Attention), width));
+    if (const QString undo = undoOutlook(action); !undo.isEmpty())
+        append(lines,
+               paragraph(revealInvisible(undo), action.whyIrreversible.isEmpty() ? Style::Muted : Style::Attention, {},
+                         width));
     if (!isOpen(action.status))
         return lines;
     if (action.kind != ActionKind::Rows) {
@@ -145,10 +151,16 @@ void printCard(Invocation& invocation, const Action& action, Detail detail, std:
         }));
 }
 
-void printHowToDecide(Invocation& invocation, const ActionId& id, bool isPartial)
+void printHowToDecide(Invocation& invocation, const Action& action, bool isPartial)
 {
+    const ActionId& id = action.id;
     Table table;
     table.add({"To run it:", Line(invocation.commandLine("actions approve " + id.text), Style::Accent)});
+    if (offersIgnoring(action)) {
+        const QString command = invocation.commandLine("actions approve " + id.text + " --ignore card");
+        table.add({"To run it whatever others do to " + action.changedByOthers.join(", ") + ':',
+                   Line(command, Style::Accent) + Line(" (or, as an admin, always)", Style::Muted)});
+    }
     table.add({"To refuse it:", Line(invocation.commandLine("actions reject " + id.text), Style::Accent)});
     if (isPartial)
         table.add({"To see all of it:", Line(invocation.commandLine("actions show " + id.text), Style::Accent)});

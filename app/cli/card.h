@@ -15,7 +15,7 @@ void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void
 void printCard(Invocation& invocation, const Action& action, Detail detail, std::function<void(bool isPartial)> done);
 
 /// The commands that decide a proposal and, if its card was partial, the one that shows all of it.
-void printHowToDecide(Invocation& invocation, const ActionId& id, bool isPartial);
+void printHowToDecide(Invocation& invocation, const Action& action, bool isPartial);
 
 /// What became of a decided action and, unless it ran or was rejected, what to do next. For one that is held, that
 /// depends on whether its session is paused.

@@ -125,10 +125,10 @@ void Conversation::present(const Action& action)
     }
     printCard(m_invocation, action, Detail::Brief, [this, action](bool isPartial) {
         if (m_decisions == Decisions::Leave) {
-            printHowToDecide(m_invocation, action.id, isPartial);
+            printHowToDecide(m_invocation, action, isPartial);
             return presented(action);
         }
-        approveAndWait(m_invocation, action.id, this, m_invocation.then<Action>([this](const Action& outcome) {
+        approveAndWait(m_invocation, {action.id}, this, m_invocation.then<Action>([this](const Action& outcome) {
             printOutcome(m_invocation, outcome);
             presented(outcome);
         }));

@@ -3,6 +3,7 @@
 #include "app/cli/card.h"
 #include "app/cli/wording.h"
 #include "models/client/call_card.h"
+#include "models/client/outlook.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
 
@@ -18,17 +19,17 @@ Json typedValue(const QString& typed, const Json& current)
 
 } // namespace
 
-void approveAndWait(Invocation& invocation, const ActionId& id, QObject* context, const Callback<Action>& done,
-                    std::optional<Allowance> allow)
+void approveAndWait(Invocation& invocation, const ApproveAction& approval, QObject* context,
+                    const Callback<Action>& done)
 {
+    const ActionId id = approval.id;
     invocation.console().setProgress("Running " + id.text);
-    invocation.connection().send(ApproveAction{id, allow}, context,
-                                 [&invocation, id, context, done](const Result<Action>& approved) {
-                                     if (!approved)
-                                         return done(approved);
-                                     invocation.failOnEngineProblem();
-                                     awaitOutcome(invocation.connection(), id, context, done);
-                                 });
+    invocation.connection().send(approval, context, [&invocation, id, context, done](const Result<Action>& approved) {
+        if (!approved)
+            return done(approved);
+        invocation.failOnEngineProblem();
+        awaitOutcome(invocation.connection(), id, context, done);
+    });
 }
 
 Review::Review(Invocation& invocation, Action action, QObject* parent)
@@ -37,7 +38,7 @@ Review::Review(Invocation& invocation, Action action, QObject* parent)
     connect(&invocation.connection(), &Connection::updated, this, &Review::noteUpdate);
     printCard(invocation, m_action, Detail::Brief, [this](bool isPartial) {
         m_isPartial = isPartial;
-        if (!offersAllowance(m_action))
+        if (!offersAllowance(m_action) && !offersIgnoring(m_action))
             return askForDecision();
         m_invocation.connection().query(GetWorkspace{}, this, [this](const Result<WorkspaceInfo>& info) {
             m_isAdmin = info && allows(info->you.role, Permission::Administer);
@@ -57,6 +58,13 @@ void Review::askForDecision()
                                               .arg(m_action.action, m_isAdmin ? R"(, or "always")" : ""),
                                           Style::Muted));
     }
+    if (offersIgnoring(m_action)) {
+        m_invocation.console().printLines(
+            paragraph(QString(R"(Type "ignore" to approve it whatever others do to %1%2.)")
+                          .arg(revealInvisible(m_action.changedByOthers.join(", ")),
+                               m_isAdmin ? R"(, or "ignore always" for every card)" : ""),
+                      Style::Muted, {}, m_invocation.console().width()));
+    }
     if (m_isPartial)
         prompt += choice("v", "iew all of it, ");
     // Keys pressed before the card was on the screen are no decision about it.
@@ -73,9 +81,11 @@ void Review::decide(const QString& answer)
 {
     const auto means = [&answer](const QString& word) { return answer == word || answer == word.left(1); };
     if (means("approve")) {
-        approve({});
+        approve({m_action.id});
     } else if (const auto allowance = enumNamed<Allowance>(answer); allowance && offersAllowance(m_action)) {
-        approve(allowance);
+        approve({m_action.id, allowance});
+    } else if ((answer == "ignore" || answer == "ignore always") && offersIgnoring(m_action)) {
+        approve({.id = m_action.id, .ignore = answer == "ignore" ? Ignoring::Card : Ignoring::Always});
     } else if (means("reject")) {
         askForReason();
     } else if (means("edit")) {
@@ -87,17 +97,16 @@ void Review::decide(const QString& answer)
     } else if (means("view")) {
         printCard(m_invocation, m_action, Detail::Full, [this](bool /*isPartial*/) { askForDecision(); });
     } else if (means("leave")) {
-        printHowToDecide(m_invocation, m_action.id, m_isPartial);
+        printHowToDecide(m_invocation, m_action, m_isPartial);
         emit finished(m_action);
     } else {
         askForDecision();
     }
 }
 
-void Review::approve(std::optional<Allowance> allowance)
+void Review::approve(const ApproveAction& approval)
 {
-    approveAndWait(
-        m_invocation, m_action.id, this, [this](const Result<Action>& outcome) { conclude(outcome); }, allowance);
+    approveAndWait(m_invocation, approval, this, [this](const Result<Action>& outcome) { conclude(outcome); });
 }
 
 void Review::askForReason()

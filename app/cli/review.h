@@ -5,8 +5,8 @@
 namespace belay {
 
 /// Approves the action and waits until it has ended or is held.
-void approveAndWait(Invocation& invocation, const ActionId& id, QObject* context, const Callback<Action>& done,
-                    std::optional<Allowance> allow = {});
+void approveAndWait(Invocation& invocation, const ApproveAction& approval, QObject* context,
+                    const Callback<Action>& done);
 
 /// Shows one proposal to the person at the terminal and carries out what they decide.
 class Review : public QObject
@@ -23,7 +23,7 @@ signals:
 private:
     void askForDecision();
     void decide(const QString& answer);
-    void approve(std::optional<Allowance> allowance);
+    void approve(const ApproveAction& approval);
     void askForReason();
     void askForParameters(QStringList names, Json edited);
     void conclude(const Result<Action>& decided);

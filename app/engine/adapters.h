@@ -40,6 +40,10 @@ public:
     virtual std::function<void()> keepAgent(const QString& name) = 0;
     virtual Result<> apply(const SaveAgent& command) = 0;
     virtual Result<> apply(const DeleteAgent& command) = 0;
+    /// What it returns makes `belay.json` what it is now.
+    virtual std::function<void()> keepSettings() = 0;
+    /// Adds the columns to the source's `ignore` in `belay.json`.
+    virtual Result<> ignoreAlways(const QString& source, const QStringList& columns) = 0;
 };
 
 /// Performs steps on other threads. No call blocks, and callbacks may come from any thread.

@@ -263,6 +263,14 @@ Result<> Engine::applyToFiles(Batch& batch, const Command& command)
     };
     if (const auto* save = std::get_if<SaveAgent>(&command))
         return apply(*save);
+    if (const auto* approval = std::get_if<ApproveAction>(&command); approval && approval->ignore == Ignoring::Always) {
+        const Action& action = batch.change.records.find(approval->id)->action;
+        // For one that is held, an approval only means "try again".
+        if (action.status != ActionStatus::Proposed)
+            return Done{};
+        batch.putBack.push_back(m_parts.configuration.keepSettings());
+        return m_parts.configuration.ignoreAlways(action.source, action.changedByOthers);
+    }
     const auto* erase = std::get_if<DeleteAgent>(&command);
     return erase ? apply(*erase) : Done{};
 }

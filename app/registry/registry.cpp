@@ -252,11 +252,7 @@ std::function<void()> Registry::keep(const QString& name)
     const QString path = m_private->pathOf(name);
     if (!isPresent(path))
         return [path] { QFile::remove(path); };
-    return [path, text = readConfigFile(path)] {
-        QSaveFile file(path);
-        if (!text || !file.open(QIODevice::WriteOnly) || file.write(*text) != text->size() || !file.commit())
-            qWarning("%s was changed by a command that then failed, and cannot be put back.", qUtf8Printable(path));
-    };
+    return keepConfigFile(path);
 }
 
 void Registry::reset()

@@ -108,8 +108,12 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
         return tellAgent(draft, record);
     Proposal fresh{old.action,     old.description, old.source,   old.params,
                    old.definition, old.guarantee,   *stale.fresh, old.kind};
-    fresh.reversible = old.reversible;
-    replace(draft, record, fresh, "The data changed, so it is proposed afresh");
+    fresh.reversible = old.reversible || record.invertible;
+    fresh.remarks << "The data changed after the card that this one replaces. " + stale.reason;
+    Action& replacement = replace(draft, record, fresh, "The data changed, so it is proposed afresh").action;
+    replacement.changedByOthers = stale.changedByOthers;
+    // Otherwise two busy columns could take turns at making it stale.
+    replacement.ignored = old.ignored;
 }
 
 void conclude(Draft& draft, ActionRecord& record, const execution::Failed& failed)

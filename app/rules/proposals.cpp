@@ -4,6 +4,7 @@
 #include "app/rules/calls.h"
 #include "app/rules/duplicates.h"
 #include "app/rules/execution.h"
+#include "app/rules/ignoring.h"
 #include "app/rules/outcomes.h"
 #include "app/rules/standing.h"
 #include "app/rules/undo.h"
@@ -128,7 +129,11 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.params = proposal.params;
     action.definition = proposal.definition;
     action.guarantee = proposal.guarantee;
-    action.reversible = proposal.reversible;
+    record.invertible = proposal.reversible;
+    action.whyIrreversible = proposal.reversible || proposal.kind != ActionKind::Rows
+        ? proposal.preview.whyIrreversible
+        : "Its service makes the change, so Belay has no way to write it back.";
+    action.reversible = proposal.reversible && action.whyIrreversible.isEmpty();
     action.checks = proposal.preview.checks;
     action.changeCount = std::ssize(changes);
     action.summary = summaryOf(proposal);
@@ -239,6 +244,8 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
     if (const auto allowed = command.allow ? allowFromCard(draft, record, *command.allow) : Done{}; !allowed)
         return allowed.error();
     Action& action = record.action;
+    if (const auto ignored = command.ignore ? ignoreOthersChanges(draft, action, *command.ignore) : Done{}; !ignored)
+        return ignored.error();
     if (!command.tokenDigest.isEmpty()) {
         bindToken(draft, record, command.tokenDigest);
         action.awaitsToken = true;
@@ -292,6 +299,7 @@ Result<Subject> handle(Draft& draft, const ResolveAction& command)
         nameOf(command.outcome);
     // Only its preview is known, not what it wrote.
     record.action.reversible = false;
+    record.action.whyIrreversible = "Its outcome was resolved by hand, so what it wrote was never recorded.";
     if (command.outcome == ActionStatus::Executed)
         noteUndone(draft, record.action);
     return Subject(command.id);

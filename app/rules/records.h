@@ -227,7 +227,8 @@ struct ActionRecord
     bool paused = false;    ///< It has no agent, and was on its way when everything was paused.
     qint64 resultSeq = 0;   ///< The message that holds what its tool answered.
     std::vector<TableTally> tally;
-    QStringList edits; ///< What each of its editors changed, in words.
+    bool invertible = false; ///< Belay writes it itself, so only its preview can say that it is not `reversible`.
+    QStringList edits;       ///< What each of its editors changed, in words.
     Likeness likeness;
     std::optional<Timestamp> ranAt; ///< When Belay learned that it was executed.
     bool recovered = false;         ///< It ran after the moment to which the store was taken back.
@@ -250,6 +251,7 @@ struct ActionRecord
         field("paused", self.paused);
         field("result_seq", self.resultSeq);
         field("tally", self.tally);
+        field("invertible", self.invertible);
         field("edits", self.edits);
         field("likeness", self.likeness);
         field("ran_at", self.ranAt);

@@ -35,6 +35,8 @@ Result<const Action*> undoable(const State& state, const ActionId& id)
         return conflict(QString("has already been undone by %1. Undo that to redo it.").arg(action.undoneBy.text));
     if (const Action* undo = openUndoOf(state, id))
         return conflict(QString("already has an undo, %1, which is %2.").arg(undo->id.text, nameOf(undo->status)));
+    if (!action.whyIrreversible.isEmpty())
+        return conflict("cannot be undone. " + action.whyIrreversible);
     if (!action.reversible)
         return conflict("cannot be undone: Belay has no record of what it wrote, or no way to write it back.");
     return &action;

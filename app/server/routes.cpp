@@ -178,7 +178,10 @@ std::vector<Route> decisionRoutes()
                               .group = group,
                               .summary = "Approve and execute",
                               .description = "It runs once, and only if it still does what its preview showed.",
-                              .parameters = {{"allow", "Also allow its tool for this session, or as an admin always."}},
+                              .parameters = {{"allow", "Also allow its tool for this session, or as an admin always."},
+                                             {"ignore",
+                                              "Others' changes to its `changed_by_others` do not make it stale, or "
+                                              "with `always`, from an admin, any card of its source."}},
                               .replies = {{200, "It was executed.", actionSchema()},
                                           {202, "It is held, or still runs after 10 seconds.", actionSchema()},
                                           {409, "It was already decided, or it ended otherwise, as `action` shows."}},

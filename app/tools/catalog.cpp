@@ -232,12 +232,13 @@ Execution Catalog::execute(const Action& action, const RowChanges& approved, Row
                                   "The action or its source was redefined after it was proposed. Propose it again.");
     }
     if (!action.undoes.isEmpty())
-        return target.execute(action.id, {.undoes = std::move(undone)}, approved);
+        return target.execute(action.id, {.undoes = std::move(undone), .ignore = action.ignored}, approved);
     if (const Entry* service = serviceFor(action.action))
         return target.execute(action.id, planFor(*service, action.action, action.params), approved);
-    const Result<Prepared> prepared = prepare(declared(action.action), action.params);
+    Result<Prepared> prepared = prepare(declared(action.action), action.params);
     if (!prepared)
         return outcomeFromReceipt(target, action.id, prepared.error().message);
+    prepared->plan.ignore = action.ignored;
     return target.execute(action.id, prepared->plan, approved);
 }
 

@@ -64,7 +64,7 @@ SourceConfig readSource(const Setting& setting, const QString& workspace, const 
 {
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
-    setting.allowKeys({"url", "read_url", "token", "edits", "hide", "receipts"});
+    setting.allowKeys({"url", "read_url", "token", "edits", "hide", "receipts", "ignore"});
     SourceConfig source{.name = setting.key(),
                         .url = readSourceUrl(setting["url"], workspace, environment),
                         .edits = setting["edits"].flag(false),
@@ -84,6 +84,8 @@ SourceConfig readSource(const Setting& setting, const QString& workspace, const 
             entry.refuse(R"(Expected "Table.Column".)");
         source.hide << column;
     }
+    for (const Setting& entry : setting["ignore"].items())
+        source.ignore << entry.requiredText(R"("Table.Column")");
     return source;
 }
 

@@ -6,6 +6,7 @@
 #include "models/domain/limits.h"
 
 #include <QFile>
+#include <QSaveFile>
 
 namespace belay {
 
@@ -20,6 +21,15 @@ Result<QByteArray> readConfigFile(const QString& path)
     if (text.size() > maxInputBytes)
         return Error{ErrorCode::Configuration, QString("%1: The file is larger than the limit of 4 MiB.").arg(path)};
     return text;
+}
+
+std::function<void()> keepConfigFile(const QString& path)
+{
+    return [path, text = readConfigFile(path)] {
+        QSaveFile file(path);
+        if (!text || !file.open(QIODevice::WriteOnly) || file.write(*text) != text->size() || !file.commit())
+            qWarning("%s was changed by a command that then failed, and cannot be put back.", qUtf8Printable(path));
+    };
 }
 
 QString readModelReference(const Setting& setting, const std::vector<ProviderConfig>& providers)

@@ -7,6 +7,9 @@ namespace belay {
 
 Result<QByteArray> readConfigFile(const QString& path);
 
+/// What it returns gives the file the text that it has now.
+std::function<void()> keepConfigFile(const QString& path);
+
 /// Parses `text` and gives its root to `read`. A fault becomes an error that names `path` and the place in it.
 template<class T>
 Result<T> readSettings(const QString& path, const QByteArray& text, const auto& read)

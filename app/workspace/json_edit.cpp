@@ -111,4 +111,26 @@ Result<> changeSettings(const QString& workspace, const std::vector<SettingChang
     return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString())};
 }
 
+Result<> extendList(const QString& workspace, const QStringList& path, const QStringList& items)
+{
+    const Result<QByteArray> text = readConfigFile(configPath(workspace));
+    if (!text)
+        return text.error();
+    Result<QStringList> list = readSettings<QStringList>(configPath(workspace), *text, [&path](Setting holder) {
+        for (const QString& key : path.first(path.size() - 1))
+            holder = holder[key];
+        if (!holder)
+            holder.expected("an object");
+        QStringList present;
+        for (const Setting& item : holder[path.back()].items())
+            present << item.text({});
+        return present;
+    });
+    if (!list)
+        return list.error();
+    *list << items;
+    list->removeDuplicates();
+    return changeSettings(workspace, {{path, *list}});
+}
+
 } // namespace belay

@@ -19,4 +19,7 @@ struct SettingChange
 /// Makes all of the changes to `belay.json` in that way, or none.
 Result<> changeSettings(const QString& workspace, const std::vector<SettingChange>& changes);
 
+/// Adds those `items` that it lacks to the list at `path` in `belay.json`. The object that holds the list must exist.
+Result<> extendList(const QString& workspace, const QStringList& path, const QStringList& items);
+
 } // namespace belay

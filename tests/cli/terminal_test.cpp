@@ -1,4 +1,5 @@
 #include "tests/cli/project.h"
+#include "tests/support/rig/stored_cards.h"
 
 using namespace belay;
 using namespace belay::test;
@@ -25,8 +26,9 @@ private slots:
         project.useModel(server);
         Program belay({"ask", "Help UNIT-1."}, project.options(true));
         VERIFY_SHOWS(belay, question);
-        for (const char* part : {"run_sql +4 rows", "quantity +900 +→ +400", "sent_at +set when run",
-                                 "✓ Depot has enough stock", "exactly once", "> UNIT-1 runs out on Friday"})
+        for (const char* part :
+             {"run_sql +4 rows", "quantity +900 +→ +400", "sent_at +set when run", "✓ Depot has enough stock",
+              "Can be undone", "exactly once", "> UNIT-1 runs out on Friday"})
             VERIFY_CONTAINS(belay.output(), QRegularExpression(part));
 
         for (const char* noDecision : {"\n", "y\n", "all\n"}) {
@@ -94,10 +96,25 @@ private slots:
         belay.type("a\n");
         VERIFY_SHOWS(belay, "is stale");
         VERIFY_SHOWS(belay, "700");
+        VERIFY_SHOWS(belay, "The data changed after the card that this one replaces.");
         VERIFY_SHOWS(belay, question);
         belay.type("\x04");
         VERIFY_EXIT(belay.waitForExit(), 0);
         QCOMPARE(project.water(), Json(700));
+    }
+
+    void aCardSaysWhyItCannotBeUndoneAndOffersToIgnoreBusyColumns()
+    {
+        const Project project = Project::withDemoData();
+        const QString id = project.proposeTransfer(5);
+        VERIFY_CONTAINS(project.run({"actions", "approve", id, "--ignore", "card"}).err, "no columns to ignore");
+        amendCard(project.path(), {id}, json(R"({"changed_by_others": ["stock.note"], "reversible": false,
+            "why_irreversible": "A trigger hashes stock.pin."})"));
+        const QString card = project.run({"actions", "show", id}).out;
+        VERIFY_CONTAINS(card, "Cannot be undone. A trigger hashes stock.pin.");
+        VERIFY_CONTAINS(card, "--ignore card");
+        QCOMPARE(project.reply({"actions", "approve", id, "--ignore", "card"})["ignored"], json(R"(["stock.note"])"));
+        VERIFY_CONTAINS(project.run({"actions", "undo", id}).err, "A trigger hashes stock.pin.");
     }
 
     void aCardThatExpiresStopsAsking()

@@ -51,6 +51,14 @@ private slots:
         QCOMPARE(reply.status, 409);
         QCOMPARE(reply.json()["action"]["status"], Json("stale"));
         VERIFY_CONTAINS(reply.message(), m_rig->get(GetAction{action.id}).replacedBy.text + '.');
+
+        const QString replacement = "/actions/" + m_rig->get(GetAction{action.id}).replacedBy.text;
+        const Json card = m_rig->call("GET " + replacement).json();
+        VERIFY_CONTAINS(toText(card["remarks"]), stringIn(reply.json()["action"]["note"]).left(10));
+        QCOMPARE(card["reversible"], Json(true));
+        QCOMPARE(card["changed_by_others"], Json::array());
+        VERIFY_CONTAINS(m_rig->call("POST " + replacement + "/approve", {{"ignore", "card"}}).message(),
+                        "no columns to ignore");
     }
 
     void aHeldOrSlowApprovalIsAccepted()

@@ -248,6 +248,8 @@ private slots:
         window.press("openReplacement");
         QVERIFY(isReady(window, 1));
         QCOMPARE(window.rows("changes").last(), "id=1 | 3 | 8");
+        VERIFY_SHOWS(window, "cardRemarks", "The data changed after the card that this one replaces.");
+        VERIFY_SHOWS(window, "cardRemarks", "items");
     }
 
     void aHeldActionCanBeTriedAgain()

@@ -1,4 +1,5 @@
 #include "tests/support/rig/rig.h"
+#include "tests/support/rig/stored_cards.h"
 #include "tests/support/windows/window_driver.h"
 
 using namespace belay;
@@ -19,7 +20,7 @@ private slots:
         window.press("showRules");
         must(rig.send(AddRule{{.name = "<b>few", .tool = "take", .decision = Verdict::Allow}}));
         QVERIFY(waitUntil([&] { return window.rows("rules").size() == 2; }));
-        QCOMPARE(window.rows("rules").back(), "allow take | always | ada | <b>few");
+        QCOMPARE(window.rows("rules").back(), "allow take, 20 times an hour | always | ada | <b>few");
 
         window.clickRow("rules", 0);
         window.press("revokeRule");
@@ -29,6 +30,45 @@ private slots:
         window.press("revokeRule");
         QVERIFY(waitUntil([&] { return window.rows("rules").size() == 1; }));
         QVERIFY(!window.canPress("revokeRule"));
+    }
+
+    void aCardSaysWhetherItCanBeUndoneAndOffersToIgnoreBusyColumns()
+    {
+        Rig rig;
+        rig.start();
+        const std::array cards{rig.propose("nuts", 1).id, rig.propose("bolts", 1).id, rig.propose("screws", 1).id};
+        rig.stop();
+        amendCard(rig.folder(), cards[0], json(R"({"changed_by_others": ["stock.note"], "reversible": false,
+            "why_irreversible": "A trigger hashes <b>stock.pin on every write."})"));
+        amendCard(rig.folder(), cards[1], json(R"({"changed_by_others": ["stock.cost"]})"));
+        rig.start();
+        {
+            const auto bob = rig.host().connect({"bob", Role::Operator});
+            WindowDriver window(*bob);
+            window.press("goToApprovals");
+            VERIFY_SHOWS(window, "cardUndoable", "Cannot be undone. A trigger hashes <b>stock.pin");
+            VERIFY_SHOWS(window, "cardBusyColumns", "stock.note");
+            QVERIFY(!window.shown("ignoreAlways"));
+            window.press("ignoreOnce");
+            VERIFY_SHOWS(window, "cardStatus", "Executed");
+            VERIFY_SHOWS(window, "cardRemarks", "stock.note");
+            QVERIFY(!window.shown("ignoreOnce") && !window.shown("undoAction"));
+        }
+        QVERIFY(!readFile(rig.folder() + "/belay.json").contains("ignore"));
+
+        WindowDriver window(rig.connection());
+        window.press("goToApprovals");
+        VERIFY_SHOWS(window, "cardUndoable", "Can be undone.");
+        QVERIFY(waitUntil([&] { return window.canPress("ignoreAlways"); }));
+        window.photograph("ignoring");
+        window.press("ignoreAlways");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        QCOMPARE(json(readFile(rig.folder() + "/belay.json").constData())["sources"]["shop"]["ignore"],
+                 json(R"(["stock.cost"])"));
+        window.press("moveOn");
+        VERIFY_SHOWS(window, "cardParameters", "screws");
+        QVERIFY(!window.shown("ignoreOnce"));
     }
 
     void aGuestTakesNoMessagesButCanBeStoppedAndLetBack()

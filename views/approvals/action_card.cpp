@@ -1,6 +1,7 @@
 #include "views/approvals/action_card.h"
 
 #include "models/client/call_card.h"
+#include "models/client/outlook.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
 #include "views/approvals/card_body.h"
@@ -59,6 +60,8 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
       m_approve(addCommand(this, "approve", tr("Approve"), deciding | Qt::Key_Y)),
       m_allowForSession(addCommand(this, "allowForSession", tr("Allow this tool for this session"))),
       m_allowAlways(addCommand(this, "allowAlways", tr("Always…"))),
+      m_ignoreOnce(addCommand(this, "ignoreOnce", tr("Approve, ignoring those"))),
+      m_ignoreAlways(addCommand(this, "ignoreAlways", tr("Always ignore…"))),
       m_retry(addCommand(this, "retryAction", tr("Try again"), deciding | Qt::Key_T)),
       m_reject(addCommand(this, "reject", tr("Reject…"), deciding | Qt::Key_R)),
       m_edit(addCommand(this, "edit", tr("Edit…"), deciding | Qt::Key_E)),
@@ -78,6 +81,7 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
     // The palette would cover the rows that are being approved.
     unlistCommand(m_approve);
     unlistCommand(m_allowForSession);
+    unlistCommand(m_ignoreOnce);
     arrange();
     connectCommands();
 
@@ -109,9 +113,13 @@ void ActionCard::arrange()
                             new Button(m_retry, Button::Filled), new Button(m_approve, Button::Filled, "check")});
     m_allowances = boxed(
         row({new Button(m_allowForSession, Button::Outlined), new Button(m_allowAlways, Button::Outlined), Stretch{}}));
+    m_ignoring = boxed(column(
+        {m_busyColumns,
+         row({new Button(m_ignoreOnce, Button::Outlined), new Button(m_ignoreAlways, Button::Outlined), Stretch{}})},
+        space::s));
     m_footer = boxed(column({divider(),
-                             column({m_overlap, m_outcome, m_refusal, m_obstacle, m_allowances, buttons}, space::s,
-                                    {space::l, space::m, space::l, space::m})},
+                             column({m_overlap, m_outcome, m_refusal, m_obstacle, m_allowances, m_ignoring, buttons},
+                                    space::s, {space::l, space::m, space::l, space::m})},
                             0));
     setLayout(column({header, divider(), Grow{m_body}, Grow{m_empty}, m_footer}, 0));
 }
@@ -119,10 +127,12 @@ void ActionCard::arrange()
 void ActionCard::connectCommands()
 {
     const auto on = [this](QAction* command, auto run) { connect(command, &QAction::triggered, this, run); };
-    on(m_approve, [this] { approve(); });
-    on(m_retry, [this] { approve(); });
-    on(m_allowForSession, [this] { approve(Allowance::Session); });
+    on(m_approve, [this] { approve({actionId()}); });
+    on(m_retry, [this] { approve({actionId()}); });
+    on(m_allowForSession, [this] { approve({actionId(), Allowance::Session}); });
     on(m_allowAlways, &ActionCard::allowAlways);
+    on(m_ignoreOnce, [this] { approve({.id = actionId(), .ignore = Ignoring::Card}); });
+    on(m_ignoreAlways, &ActionCard::ignoreAlways);
     on(m_edit, &ActionCard::edit);
     on(m_undo, &ActionCard::undo);
     on(m_counterpart, [this] {
@@ -215,7 +225,7 @@ void ActionCard::openRow(int row)
         open(m_inbox.at(row).id, m_inbox.at(row));
 }
 
-void ActionCard::approve(std::optional<Allowance> allowance)
+void ActionCard::approve(const ApproveAction& approval)
 {
     // Otherwise Qt would hand the focus to whichever button comes next.
     if (m_footer->isAncestorOf(window()->focusWidget()))
@@ -223,16 +233,15 @@ void ActionCard::approve(std::optional<Allowance> allowance)
     m_approving = actionId();
     m_refusal->clear();
     showControls();
-    m_workspace.connection().send(
-        ApproveAction{actionId(), allowance}, this, [this, id = actionId()](const Result<Action>& reply) {
-            if (m_approving == id)
-                m_approving = {};
-            if (!reply)
-                m_refusal->displayError(
-                    id == actionId() ? reply.error().message
-                                     : tr("The card before this one was not approved. %1").arg(reply.error().message));
-            showControls();
-        });
+    m_workspace.connection().send(approval, this, [this, id = actionId()](const Result<Action>& reply) {
+        if (m_approving == id)
+            m_approving = {};
+        if (!reply)
+            m_refusal->displayError(
+                id == actionId() ? reply.error().message
+                                 : tr("The card before this one was not approved. %1").arg(reply.error().message));
+        showControls();
+    });
 }
 
 void ActionCard::allowAlways()
@@ -246,6 +255,18 @@ void ActionCard::allowAlways()
                        "without a card, until the rule is revoked.")
                         .arg(revealInvisible(who), tool));
     askBeforeSending(dialog, tr("Always allow"), m_workspace.connection(), ApproveAction{action.id, Allowance::Always});
+}
+
+void ActionCard::ignoreAlways()
+{
+    const Action& action = *m_action.record();
+    auto* dialog = new Dialog("ignoreDialog", tr("Always ignore these columns"), this);
+    dialog->addText(
+        tr("This approves the card, and changes belay.json: from now on, others' changes to %1 make no card "
+           "of %2 stale. Do this only for columns on which no decision depends.")
+            .arg(revealInvisible(action.changedByOthers.join(", ")), revealInvisible(action.source)));
+    askBeforeSending(dialog, tr("Always ignore"), m_workspace.connection(),
+                     ApproveAction{.id = action.id, .ignore = Ignoring::Always});
 }
 
 void ActionCard::edit()
@@ -291,6 +312,21 @@ void ActionCard::showOverlap()
     m_overlap->display(statusOf(Severity::Attention),
                        tr("It shares %1 with %2. Whichever runs first may make the rest stale.")
                            .arg(Wording::count(overlap->rows, tr("%1 row"), tr("%1 rows")), others.join(", ")));
+}
+
+void ActionCard::showIgnoring(bool mayApprove)
+{
+    const bool offered = m_action.record() && offersIgnoring(*m_action.record());
+    m_ignoring->setVisible(offered);
+    m_ignoreOnce->setVisible(offered);
+    m_ignoreAlways->setVisible(offered && allows(m_workspace.info().you.role, Permission::Administer));
+    m_ignoreOnce->setEnabled(mayApprove);
+    m_ignoreAlways->setEnabled(mayApprove);
+    if (offered) {
+        m_busyColumns->display(
+            tr("Others changed %1, which this does not write. If they do so again, it goes stale too.")
+                .arg(revealInvisible(m_action.record()->changedByOthers.join(", "))));
+    }
 }
 
 void ActionCard::showDetails()
@@ -353,6 +389,7 @@ void ActionCard::showControls()
     offer(m_allowForSession, mayAllow, allowed && m_body->hasAllRows());
     offer(m_allowAlways, mayAllow && allows(m_workspace.info().you.role, Permission::Administer),
           allowed && m_body->hasAllRows());
+    showIgnoring(allowed && m_body->hasAllRows());
     offer(m_retry, held, allowed);
     offer(m_reject, proposed || held, allowed);
     offer(m_edit,

@@ -35,11 +35,13 @@ signals:
 private:
     void arrange();
     void connectCommands();
-    void approve(std::optional<Allowance> allowance = {});
+    void approve(const ApproveAction& approval);
     void allowAlways();
+    void ignoreAlways();
     void edit();
     void undo();
     void showOverlap();
+    void showIgnoring(bool mayApprove);
     void showDetails();
     [[nodiscard]] bool belongs(const Action& action) const;
     /// The inbox's rows that belong here.
@@ -65,6 +67,8 @@ private:
     QAction* m_approve;
     QAction* m_allowForSession;
     QAction* m_allowAlways;
+    QAction* m_ignoreOnce;
+    QAction* m_ignoreAlways;
     QAction* m_retry;
     QAction* m_reject;
     QAction* m_edit;
@@ -81,10 +85,12 @@ private:
     CardBody* m_body;
     QWidget* m_footer = nullptr;
     QWidget* m_allowances = nullptr;
+    QWidget* m_ignoring = nullptr;
     EmptyState* m_empty = new EmptyState("noCard");
     Label* m_position = new Label({}, Type::Strong, Tone::Text, "cardPosition");
     Label* m_expiry = new Label({}, Type::Small, Tone::Muted, "cardExpiry");
     Paragraph* m_obstacle = new Paragraph("cardObstacle", Type::Small, Tone::Muted);
+    Paragraph* m_busyColumns = new Paragraph("cardBusyColumns", Type::Small, Tone::Muted);
     Banner* m_overlap = new Banner("cardOverlap");
     Banner* m_outcome = new Banner("cardOutcome");
     Banner* m_refusal = new Banner("cardRefusal");

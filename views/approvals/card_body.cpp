@@ -1,6 +1,7 @@
 #include "views/approvals/card_body.h"
 
 #include "models/client/call_card.h"
+#include "models/client/outlook.h"
 #include "models/client/replies.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
@@ -80,7 +81,7 @@ QLayout* CardBody::arrange()
     QBoxLayout* layout =
         column({column({row({Grow{m_title}, m_status}), m_description, m_parameters, m_origin}, space::xs),
                 row({Grow{m_summary}, m_progress, new Button(m_openRow, Button::IconOnly, "expand")}), m_tally,
-                m_loadFailure, Grow{m_table}, Grow{m_call}, m_remarks, m_checks, m_guarantee, m_quote},
+                m_loadFailure, Grow{m_table}, Grow{m_call}, m_remarks, m_checks, m_guarantee, m_undoable, m_quote},
                space::m, {space::l, space::l, space::l, space::m});
     layout->addStretch(0);
     return layout;
@@ -128,6 +129,10 @@ void CardBody::showChecks(const Action& action)
     QStringList remarks;
     for (const QString& remark : action.remarks)
         remarks << revealInvisible(remark);
+    if (!action.ignored.isEmpty())
+        remarks << tr("Others' changes to %1 do not make it stale.").arg(revealInvisible(action.ignored.join(", ")));
+    m_undoable->display(statusOf(action.whyIrreversible.isEmpty() ? Severity::Info : Severity::Attention),
+                        revealInvisible(undoOutlook(action)));
     m_remarks->display(statusOf(Severity::Attention), remarks.join('\n'));
     if (action.kind != ActionKind::Rows) {
         m_checks->clear();

@@ -52,6 +52,7 @@ private:
     Banner* m_checks = new Banner("cardChecks", Banner::Bare);
     Banner* m_remarks = new Banner("cardRemarks");
     Banner* m_guarantee = new Banner("cardGuarantee", Banner::Bare);
+    Banner* m_undoable = new Banner("cardUndoable", Banner::Bare);
     QWidget* m_quote = nullptr;
     Label* m_reasonCaption = new Label({}, Type::Small, Tone::Muted);
     Paragraph* m_reason = new Paragraph("cardReason", Type::Body, Tone::Text, 4);
