@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(rig->call("GET /audit/writes?row=nuts").json()["writes"][0]["change"]["after"]["quantity"], Json(99));
         rig->stopServing();
         const QString table = runBelay({"audit", "writes", "--row", "nuts", "-w", rig->folder()}).out.simplified();
-        VERIFY_CONTAINS(table, "update stock nuts bo ada");
+        VERIFY_CONTAINS(table, "update stock nuts bo bo ada");
     }
 
     void browsingPagesFiltersAndHides()

@@ -74,6 +74,19 @@ private slots:
                      .arg(action.id.text));
     }
 
+    void itNamesWhoAskedAndWhoEditedAndTellsOfADuplicate()
+    {
+        m_rig->model().script({Turn::calls("propose_action", taking("bolts", 3))});
+        const ActionId card = m_rig->ask().pendingActions.at(0);
+        QVERIFY(m_chat->hears(1));
+        must(sendTo(*m_rig->host().connect({"sam", Role::Operator}), EditAction{card, {{"amount", 4}}}));
+        QVERIFY(m_chat->hears(2));
+        VERIFY_CONTAINS(m_chat->texts.last(), "requested by ada, proposed by ops, edited by sam, changes 1 row.");
+        m_rig->propose("bolts", 4);
+        QVERIFY(m_chat->hears(3));
+        VERIFY_CONTAINS(m_chat->texts.last(), "It may be a duplicate.");
+    }
+
     void onlyWhatNeedsAPersonIsTold()
     {
         m_rig->model().script({Turn::says("Fine.").held(), Turn::fails(400, "The prompt said bolts.")});
@@ -140,7 +153,8 @@ private slots:
         const Action action = m_rig->propose("nuts", 2);
         const Server server(m_rig->host(), {.engineStart = currentTime() + 30min, .webhookTiming = {1ms}});
         QVERIFY(m_chat->hears(1));
-        QCOMPARE(m_chat->texts.first().section('\n', 1), QString("Approval needed: %1.").arg(action.id.text));
+        QCOMPARE(m_chat->texts.first().section('\n', 1),
+                 QString("Approval needed: %1, proposed by ada.").arg(action.id.text));
     }
 
     void aCommandTellsBeforeItExits()

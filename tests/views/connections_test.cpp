@@ -21,7 +21,6 @@ private slots:
     {
         const FakeToolServer server;
         ServedRig rig;
-        rig.configure(json(R"({"rules": [{"tool": "files__log", "decision": "allow"}]})"));
         rig.serve();
         const auto attached = connectTo(rig.link());
         WindowDriver window(*attached);
@@ -29,7 +28,8 @@ private slots:
         QVERIFY(waitUntil([&] { return window.shown("toolServersEmpty") != nullptr; }));
         window.photograph("connections-empty");
 
-        rig.configure({{"mcpServers", {{"files", server.entry()}, {"tickets", brokenServer()}}}});
+        rig.configure({{"mcpServers", {{"files", server.entry()}, {"tickets", brokenServer()}}},
+                       {"rules", json(R"([{"tool": "files__log", "decision": "allow"}])")}});
         QVERIFY(waitUntil([&] { return window.bylines("toolServers") == QStringList{"Ready, 12 tools", "Failed"}; }));
         VERIFY_SHOWS(window, "serverFacts", "Not trusted · MCP 2025-11-25");
         QCOMPARE(window.rows("serverTools").value(0), "echo | It claims | The fake tool echo");
