@@ -3,7 +3,9 @@
 #include "app/rules/control.h"
 #include "app/rules/coordination.h"
 #include "app/rules/dashboards.h"
+#include "app/rules/duplicates.h"
 #include "app/rules/guest_calls.h"
+#include "app/rules/outcomes.h"
 #include "app/rules/previews.h"
 #include "app/rules/proposals.h"
 #include "app/rules/standing.h"
@@ -158,6 +160,18 @@ void refuseRepetition(Draft& draft, Agent& agent, const QString& callId, const Q
     }
 }
 
+/// The first call goes on waiting for the card, and an action answers only one.
+void answerWithCard(Draft& draft, Agent& agent, const QString& callId, const Action& card)
+{
+    const Json report = {{"status", nameOf(card.status)},
+                         {"id", card.id.text},
+                         {"summary", card.summary},
+                         {"note",
+                          "The same proposal already has this card, so no second one was made. It has not run yet, and "
+                          "runs at most once. get_action tells what becomes of it."}};
+    answerCall(draft, agent, callId, verdictFirst(report), "already proposed").isError = card.kind != ActionKind::Rows;
+}
+
 } // namespace
 
 void openCall(Draft& draft, Agent& agent, const OpenCall& open)
@@ -192,8 +206,12 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
                         .proposedBy = agent.path.join('/'),
                         .agent = draft.records().workplaceOf(agent),
                         .guestOwner = guest ? guest->owner : QString()};
-    ActionRecord& record =
-        addProposal(draft, proposal, {.action = origin, .agentId = agent.id, .party = party}, origin.proposedBy);
+    const ActionRecord asked{.action = origin, .agentId = agent.id, .party = party};
+    if (const ActionRecord* same = cardRepeatedBy(draft, proposal, asked)) {
+        answerWithCard(draft, agent, callId, same->action);
+        return nullptr;
+    }
+    ActionRecord& record = addProposal(draft, proposal, asked, origin.proposedBy);
     const bool allowed = !proposal.needsPerson && approveByRule(draft, record, proposal.preview.changes);
     awaitAction(draft, agent, *findCall(agent.calls, callId), record.action,
                 allowed ? "Allowed by " + record.action.decidedBy : "Proposed");

@@ -48,6 +48,25 @@ private slots:
         QCOMPARE(rig->get(VerifyAudit{}).problem, "");
     }
 
+    void aSessionGetsItsOpenCardAgainAndAnotherSessionItsOwn()
+    {
+        const Json call = taking("nuts", 5);
+        rig->model().script({Turn::calls("propose_action", call).andCalls("propose_action", call),
+                             Turn::calls("propose_action", call), Turn::says("Done.")});
+        const SessionId session = rig->ask().id;
+        QVERIFY(waitUntil([&] { return rig->transcript(session).back().role == MessageRole::Tool; }));
+        const ActionId card = rig->get(ListActions{}).items.at(0).id;
+        const Json told = must(parseJson(rig->transcript(session).back().text.toUtf8()));
+        QCOMPARE(told["status"], "proposed");
+        QCOMPARE(stringIn(told["id"]), card.text);
+        QCOMPARE(rig->get(ListActions{}).items.size(), 1U);
+
+        VERIFY_CONTAINS(flagsOn(rig->ask().pendingActions.at(0)), card.text);
+        rig->approve(card);
+        QCOMPARE(rig->rest(session).answer, "Done.");
+        QCOMPARE(rig->quantityOf("nuts"), 95);
+    }
+
     void aCardThatIsApprovedButHasNotRunIsStillTheSameCard()
     {
         const ActionId card = proposeAs("bot", take(5)).id;

@@ -59,6 +59,23 @@ private slots:
         QCOMPARE(post(rpc(2, "tools/call", approval)).json()["error"]["code"], -32602);
     }
 
+    void aTokenGetsItsOpenCardAgainInAnyWordsOrSession()
+    {
+        const auto propose = [this](const char* reason, const QByteArray& session) {
+            Json arguments = taking("nuts", 5);
+            arguments["reason"] = reason;
+            return resultJson(post(rpc(1, "tools/call", toolCall("propose_action", arguments)), {session}).json());
+        };
+        const QByteArray first = newSession();
+        const Json card = propose("Needed.", first);
+        for (const QByteArray& session : {first, newSession()}) {
+            const Json again = propose("Still needed.", session);
+            QCOMPARE(again["id"], card["id"]);
+            QCOMPARE(again["status"], "proposed");
+        }
+        QCOMPARE(rig->get(ListActions{}).items.size(), 1U);
+    }
+
     void aClientPublishesADashboard()
     {
         const Json spec =
