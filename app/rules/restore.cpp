@@ -1,6 +1,7 @@
 #include "app/rules/restore.h"
 
 #include "app/rules/admin.h"
+#include "app/rules/calls.h"
 #include "app/rules/control.h"
 #include "app/rules/duplicates.h"
 #include "app/rules/execution.h"
@@ -26,28 +27,49 @@ void pauseEverything(Draft& draft)
     controlLoneActions(draft, Control::Pause);
 }
 
-ActionRecord& addForgotten(Draft& draft, const Sequel& sequel)
+bool isInDoubt(const Action& action)
 {
-    ActionRecord& record = draft.records().actions[sequel.action.id] = {.action = sequel.action};
+    return action.guarantee == Guarantee::AtMostOnce
+        && (action.status == ActionStatus::Executing || action.status == ActionStatus::Unknown || action.handedOver);
+}
+
+/// `heir` is the agent that waited for a card that this action has replaced, if there is one.
+ActionRecord& addForgotten(Draft& draft, const Sequel& sequel, const AgentId& heir)
+{
+    ActionRecord& record = draft.records().actions[sequel.action.id] = {.action = sequel.action, .agentId = heir};
     record.action.number = draft.context().nextNumber();
-    // Its session is not in this store, so nothing could erase the reason.
+    // Its session may not be in this store, and then nothing could erase the reason.
     record.action.reason.clear();
     record.action.undoneBy = {};
+    record.effect = sequel.action.digest;
+    record.edited = !sequel.action.editedBy.isEmpty();
     record.likeness = likenessOf(sequel.action, sequel.written.value_or(RowChanges()));
     return record;
 }
 
-void recordRun(Draft& draft, const Sequel& sequel)
+/// The action's last event of this type stands in for those that were lost.
+void markRecovered(Draft& draft, const Action& action, EventType type, Timestamp time)
+{
+    std::vector<Event>& events = draft.change().events;
+    Event& event = *std::find_if(events.rbegin(), events.rend(),
+                                 [&](const Event& each) { return each.type == type && each.actionId == action.id; });
+    event.time = time;
+    event.details["recovered"] = true;
+    event.details["approved_by"] = action.decidedBy;
+    event.details["approved_at"] = encode(action.decidedAt);
+}
+
+void recordRun(Draft& draft, const Sequel& sequel, const AgentId& heir)
 {
     const ActionId& id = sequel.action.id;
     const ActionRecord* known = draft.find(id);
     if (known && known->action.status == ActionStatus::Executed)
         return;
-    ActionRecord& record = known ? draft.edit(id) : addForgotten(draft, sequel);
+    ActionRecord& record = known ? draft.edit(id) : addForgotten(draft, sequel, heir);
     Action& action = record.action;
     if (action.status == ActionStatus::Unknown)
         draft.records().doubts[{record.effect, id}] = false;
-    if (!isOpen(action.status))
+    if (known && !isOpen(action.status))
         record.agentId = {};
     if (!sequel.action.decidedBy.isEmpty() || !isOpen(action.status)) {
         action.decidedBy = sequel.action.decidedBy;
@@ -57,38 +79,76 @@ void recordRun(Draft& draft, const Sequel& sequel)
     action.status = ActionStatus::Executing;
     record.recovered = true;
 
-    std::vector<Event>& events = draft.change().events;
-    const qsizetype earlier = std::ssize(events);
     const Execution outcome = sequel.written
         ? Execution(execution::Written{*sequel.written})
         : execution::Answered{"It ran, but its result was lost when Belay's store was restored.", action.summary};
     std::ignore = handle(draft, ExecutionEnded{id, outcome});
     action.note = "It ran after the moment to which the store was restored.";
-    Event& executed =
-        *std::ranges::find(events.begin() + earlier, events.end(), EventType::ActionExecuted, &Event::type);
-    executed.time = sequel.time;
-    executed.details["recovered"] = true;
-    executed.details["approved_at"] = encode(action.decidedAt);
+    markRecovered(draft, action, EventType::ActionExecuted, sequel.time);
 }
 
-void settleCard(Draft& draft, const Sequel& sequel)
+void recordDoubt(Draft& draft, const Sequel& sequel, const AgentId& heir)
+{
+    const ActionRecord* known = draft.find(sequel.action.id);
+    if (known && !isOpen(known->action.status))
+        return;
+    ActionRecord& record = known ? draft.edit(sequel.action.id) : addForgotten(draft, sequel, heir);
+    record.action.decidedBy = sequel.action.decidedBy;
+    record.action.decidedAt = sequel.action.decidedAt;
+    markUnknown(draft, record, "It was sent after the backup was taken.");
+    markRecovered(draft, record.action, EventType::ActionUnknown, sequel.time);
+}
+
+/// The action that took the card's place in the end, through edits and fresh previews, if that may have run.
+const Sequel* replacementRun(const Action& card, const std::vector<Sequel>& sequels)
+{
+    const Action* last = &card;
+    // They come in the order in which they ended, so each replacement follows what it replaces.
+    for (const Sequel& sequel : sequels) {
+        if (sequel.action.id != last->replacedBy)
+            continue;
+        last = &sequel.action;
+        if (last->status == ActionStatus::Executed || isInDoubt(*last))
+            return &sequel;
+    }
+    return nullptr;
+}
+
+/// Whether the action ran or may have, which is then on record.
+bool recordSending(Draft& draft, const Sequel& sequel, const AgentId& heir = {})
+{
+    if (sequel.action.status == ActionStatus::Executed)
+        recordRun(draft, sequel, heir);
+    else if (isInDoubt(sequel.action))
+        recordDoubt(draft, sequel, heir);
+    else
+        return false;
+    return true;
+}
+
+void settleCard(Draft& draft, const Sequel& sequel, const std::vector<Sequel>& sequels)
 {
     const Action& later = sequel.action;
     const ActionRecord* known = draft.find(later.id);
-    if (later.status == ActionStatus::Executed)
-        return recordRun(draft, sequel);
-    if (!known || !isOpen(known->action.status))
+    if (recordSending(draft, sequel) || !known || !isOpen(known->action.status) || isOpen(later.status)
+        || later.status == ActionStatus::Unknown)
         return;
-    if (later.status == ActionStatus::Executing || later.status == ActionStatus::Unknown || later.handedOver) {
-        if (later.guarantee == Guarantee::AtMostOnce)
-            markUnknown(draft, draft.edit(later.id), "It was sent after the backup was taken.");
-    } else if (!isOpen(later.status)) {
-        const QString by = later.status == ActionStatus::Rejected ? " by " + later.decidedBy : QString();
-        withdraw(draft, draft.edit(later.id),
-                 QString("After the backup was taken it ended as %1%2. %3")
-                     .arg(nameOf(later.status), by, later.note)
-                     .trimmed());
+    ActionRecord& card = draft.edit(later.id);
+    const Sequel* run = replacementRun(later, sequels);
+    // Told of the withdrawal, the agent would say that nothing was changed, or propose it again.
+    const AgentId heir = run && !draft.find(run->action.id) ? std::exchange(card.agentId, {}) : AgentId();
+    const QString by = later.status == ActionStatus::Rejected ? " by " + later.decidedBy : QString();
+    withdraw(
+        draft, card,
+        QString("After the backup was taken it ended as %1%2. %3").arg(nameOf(later.status), by, later.note).trimmed());
+    if (!run)
+        return;
+    card.action.replacedBy = run->action.id;
+    if (!heir.isEmpty()) {
+        Agent& agent = draft.edit(heir);
+        awaitAction(draft, agent, callAwaiting(agent, later.id), run->action, "Replaced after the backup was taken");
     }
+    recordSending(draft, *run, heir);
 }
 
 /// No receipt can say whether these have run.
@@ -134,7 +194,7 @@ Result<> handle(Draft& draft, const StoreChecked& input)
         .details = {{"unchecked_sources", encode(input.unchecked)}};
     pauseEverything(draft);
     for (const Sequel& sequel : input.sequels)
-        settleCard(draft, sequel);
+        settleCard(draft, sequel, input.sequels);
     if (input.atStart)
         doubtCardsWithoutReceipts(draft);
     revokeAgain(draft, input);

@@ -34,7 +34,8 @@ QString detailOf(const Event& event, const char* name)
 
 bool isRecovery(const Event& event)
 {
-    return event.type == EventType::ActionExecuted && member(event.details, "recovered") == true;
+    return (event.type == EventType::ActionExecuted || event.type == EventType::ActionUnknown)
+        && member(event.details, "recovered") == true;
 }
 
 Statement rowsOf(Database& database)

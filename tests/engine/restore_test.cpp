@@ -130,6 +130,49 @@ private slots:
         QCOMPARE(rig->get(VerifyAudit{}).problem, "");
     }
 
+    void anAgentLearnsThatTheReplacementOfItsCardRan()
+    {
+        rig->model().script({Turn::calls("propose_action", taking("nuts", 5)), Turn::says("Done.")});
+        const Session session = rig->ask();
+        const ActionId card = session.pendingActions.at(0);
+        backUp(Restore);
+        const ActionId edited = must(rig->send(EditAction{card, {{"amount", 7}}})).id;
+        rig->shop().run("UPDATE stock SET quantity = 90 WHERE item = 'nuts'");
+        const ActionId ran = rig->approve(rig->approve(edited).replacedBy).id;
+        rig->rest(session.id);
+        putBack(Restore);
+
+        rig->start();
+        QCOMPARE(rig->get(GetAction{card}).replacedBy, ran);
+        const Json told = must(parseJson(rig->transcript(session.id).back().text.toUtf8()));
+        QCOMPARE(told["status"], "executed");
+        QCOMPARE(told["edited"], true);
+        QCOMPARE(told["changes"].at(0)["after"]["quantity"], 83);
+        QCOMPARE(rig->get(VerifyAudit{}).problem, "");
+    }
+
+    void whatWasInDoubtSinceTheBackupStaysInDoubt()
+    {
+        rig->configure(json(R"({"sources": {"shop": {"receipts": false}}})"));
+        rig->propose("bolts", 1);
+        backUp(Restore);
+        const ActionId sent = rig->propose("nuts", 5).id;
+        must(rig->send(ApproveAction{.id = sent, .tokenDigest = digestOf("secret")}));
+        rig->stop();
+        // As a crash during its execution leaves it.
+        Database(rig->storePath())
+            .run("UPDATE actions SET status = 'executing', record = json_set(record, '$.action.status', 'executing') "
+                 "WHERE status = 'approved'");
+        putBack(Restore);
+
+        rig->start();
+        QCOMPARE(rig->get(GetAction{sent}).status, ActionStatus::Unknown);
+        QCOMPARE(rig->get(GetAction{sent}).decidedBy, "ada");
+        QCOMPARE(rig->get(VerifyAudit{}).problem, "");
+        VERIFY_OK(rig->send(ResolveAction{sent, ActionStatus::Executed}));
+        QCOMPARE(rig->get(VerifyAudit{}).problem, "");
+    }
+
     void whatHasNoReceiptIsNotSentAgain_data() { addRoads(CopyByHand); }
 
     void whatHasNoReceiptIsNotSentAgain()
