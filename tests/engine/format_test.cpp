@@ -1,3 +1,5 @@
+#include "app/store/backup.h"
+#include "models/domain/digest.h"
 #include "tests/support/rig/rig.h"
 
 using namespace belay;
@@ -46,6 +48,9 @@ private slots:
     {
         const AuditReport audit = get(VerifyAudit{QString(fixture("head.txt").trimmed())});
         QVERIFY2(audit.ok, qPrintable(audit.problem));
+        QCOMPARE(Database(m_folder.filePath(".belay/store.db")).value("PRAGMA user_version"), 2);
+        for (const Event& event : get(ListEvents{.limit = maxPageSize}).items)
+            QVERIFY2(event.type != EventType::StoreRestored, "An upgrade is no restore.");
         QCOMPARE(get(ListSessions{}).items.size(), 4U);
         QCOMPARE(get(ListTokens{}).items.at(0).name, "bot");
         QCOMPARE(describeRule(get(ListRules{}).items.at(0)), "deny run_sql for mcp");
@@ -72,12 +77,14 @@ private slots:
         // The card has expired by now, so this engine lives on the day that it was made.
         const QTemporaryDir folder;
         unpackInto(folder);
-        // A definition holds its database's path, which the folder no longer has.
-        const Config config = must(loadConfig(folder.path(), {}));
-        const Catalog catalog = must(Catalog::open(config.sources, config.actions, config.limits));
+        // A definition holds its database's path, which the folder no longer has. This is how format 1 makes it.
+        const Json source =
+            Json::array({"shop", "sqlite:" + folder.filePath("shop.db"), true, json(R"(["stock.cost"])")});
+        const Json take = json(R"([{"amount": {"type": "integer"}, "item": {"type": "string"}}, [],
+            ["UPDATE stock SET quantity = quantity - :amount WHERE item = :item"]])");
         Database(folder.filePath(".belay/store.db"))
             .run(QString("UPDATE actions SET record = json_set(record, '$.action.definition', '%1') WHERE number = 32")
-                     .arg(catalog.definitionOf("take", "shop")));
+                     .arg(digestOf(toBytes(Json::array({"take", source, take})))));
         const Timestamp then = fromIsoText("2026-12-25T17:00:00Z").value();
         const auto host = must(Host::start({.workspace = folder.path(), .clock = [then] { return then; }}));
         const auto ada = host->connect({"ada", Role::Admin});
@@ -91,6 +98,18 @@ private slots:
         Database(folder.filePath(".belay/store.db"))
             .run("UPDATE actions SET record = json_set(record, '$.action.decided_by', 'bo') WHERE number = 30");
         VERIFY_CONTAINS(must(queryOf(*ada, VerifyAudit{})).problem, "The decision of action");
+    }
+
+    void aBackupOfItCanBeRestored()
+    {
+        const QTemporaryDir folder;
+        unpackInto(folder);
+        QVERIFY(QFile::rename(folder.filePath(".belay/store.db"), folder.filePath("backup.db")));
+        VERIFY_OK(restoreStore(folder.filePath("backup.db"), folder.filePath(".belay")));
+        const auto host = must(Host::start({.workspace = folder.path()}));
+        const auto ada = host->connect({"ada", Role::Admin});
+        QCOMPARE(must(queryOf(*ada, ListSessions{})).items.size(), 4U);
+        QCOMPARE(must(queryOf(*ada, VerifyAudit{QString(fixture("head.txt").trimmed())})).problem, "");
     }
 
     void aSessionThatItPausedGoesOn()
