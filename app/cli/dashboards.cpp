@@ -84,9 +84,13 @@ void exportDashboard(Invocation& invocation)
                          keepOutputPrivate();
                          if (invocation.wantsJson())
                              return invocation.finish(encode(data));
+                         // A CSV file has no place to say that it is incomplete.
+                         if (data.cut) {
+                             return invocation.fail({ErrorCode::LimitExceeded,
+                                                     "The query has more rows than its widget holds, so nothing was "
+                                                     "exported. Narrow the query, or get the first ones with --json."});
+                         }
                          invocation.console().printData(csvOf(data));
-                         if (data.cut)
-                             invocation.console().note("The query has more rows than these.", Style::Attention);
                          invocation.end(ExitStatus::Done);
                      });
 }

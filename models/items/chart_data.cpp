@@ -52,6 +52,13 @@ Result<ChartData> ChartData::of(const WidgetSpec& widget, const WidgetData& data
         if (!column.isEmpty() && !data.columns.contains(column))
             return Error{ErrorCode::Invalid, tr("The query no longer has the column “%1”.").arg(Wording::line(column))};
     }
+    // Any of the missing rows could add to a bar, or outweigh every slice.
+    if (data.cut) {
+        return Error{ErrorCode::LimitExceeded,
+                     tr("The query gives more than %1, and a chart of only those would mislead. Group or filter them "
+                        "in the query.")
+                         .arg(counted(std::ssize(data.rows), "row"))};
+    }
     ChartData chart;
     chart.kind = widget.kind.value_or(ChartKind::Bar);
     chart.unit = Wording::line(widget.unit);

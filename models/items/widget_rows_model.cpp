@@ -31,7 +31,7 @@ void WidgetRowsModel::display(const WidgetData& rows)
         matchRowCount(rows);
 
     m_data = rows;
-    m_sortColumn = isAnother ? -1 : m_sortColumn;
+    m_sortColumn = isAnother || rows.cut ? -1 : m_sortColumn;
     m_numeric.clear();
     for (qsizetype column = 0; column < rows.columns.size(); ++column) {
         const auto first =
@@ -77,6 +77,9 @@ const Json& WidgetRowsModel::cellAt(const QModelIndex& index) const
 
 void WidgetRowsModel::cycleOrder(int column)
 {
+    // The top of a part would pass for the top of the whole.
+    if (m_data.cut)
+        return;
     const bool isSame = column == m_sortColumn;
     m_sortColumn = isSame && m_falling ? -1 : column;
     m_falling = isSame && !m_falling;

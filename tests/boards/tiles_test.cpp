@@ -73,7 +73,8 @@ class TilesTest : public QObject
                       counting(10'000,
                                "datetime('2023-01-01', i || ' hours') AS x, CASE i WHEN 4321 THEN 999 ELSE abs(i % "
                                "3000 - 1500) / 4 + i * 7919 % 101 END AS y")),
-                chart("10,000 bars", "bar", counting(10'001, "'Item ' || i AS x, nullif(i % 2, 0) * (i % 700) AS y")),
+                chart("10,000 bars", "bar", counting(10'000, "'Item ' || i AS x, nullif(i % 2, 0) * (i % 700) AS y")),
+                chart("Too many rows", "pie", counting(10'001, "i AS x, i AS y")),
                 chart("Many slices", "pie", counting(10'000, "'Item ' || i AS x, 100000 / i / i AS y")),
                 chart("Many names", "bar", counting(24, "'Country ' || i AS x, i * 37 % 50 AS y")),
                 chart("Hours", "line",
@@ -107,7 +108,8 @@ private slots:
         QCOMPARE(window.textIn("No rows", "widgetMessage"), "No rows");
         QCOMPARE(window.textIn("Only NULLs", "widgetMessage"), "No numbers in y");
         VERIFY_CONTAINS(window.textIn("Failing", "widgetMessage"), "malformed JSON");
-        VERIFY_CONTAINS(window.textIn("10,000 bars", "widgetNote"), "Only the first 10,000 rows");
+        VERIFY_CONTAINS(window.textIn("Too many rows", "widgetMessage"), "more than 10,000 rows");
+        QVERIFY(!window.tile("Too many rows").findChild<QAction*>("exportRows")->isEnabled());
         QCOMPARE(window.chartIn("Gaps").chart()->series().size(), 3);
         const QList<QPointF> thinned =
             dynamic_cast<QLineSeries&>(*window.chartIn("10,000 points").chart()->series().front()).points();

@@ -143,6 +143,23 @@ private slots:
         model.display(dataOf(json("[[5], [6], [7], [8]]")));
         QCOMPARE(firstColumn(), "5 6 7 8");
     }
+
+    void aPartOfTheRowsIsNeitherChartedNorSorted()
+    {
+        WidgetData part = dataOf(json("[[2, 5], [1, 7]]"));
+        WidgetRowsModel model;
+        model.display(part);
+        model.cycleOrder(0);
+        QVERIFY(model.sorted().rows != part.rows);
+
+        part.cut = true;
+        model.display(part);
+        QVERIFY(model.sorted() == part);
+        model.cycleOrder(0);
+        QVERIFY(model.sorted() == part);
+        for (const ChartKind kind : {ChartKind::Bar, ChartKind::Line, ChartKind::Pie})
+            VERIFY_ERROR(ChartData::of({.kind = kind, .x = "x", .y = {"y"}}, part), ErrorCode::LimitExceeded, "Group");
+    }
 };
 
 BELAY_TEST(DrawingTest)

@@ -153,6 +153,14 @@ private slots:
         VERIFY_CONTAINS(run({"export", id, "--widget", "1"}).out,
                         "\"item\",\"quantity\"\r\n\"'=1+1\",-5\r\n\"nuts\",100\r\n");
 
+        writeFile(rig.folder() + "/spec.json", R"({"title": "Long", "widgets": [{"type": "table", "title": "All",
+            "query": {"sql": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"}}]})");
+        VERIFY_EXIT(run({"publish", "spec.json", "--id", id}), 0);
+        const Exit partial = run({"export", id, "--widget", "0"});
+        VERIFY_EXIT(partial, 1);
+        QCOMPARE(partial.out, "");
+        QCOMPARE(run({"export", id, "--widget", "0", "--json"}).json()["cut"], true);
+
         writeFile(rig.folder() + "/spec.json", "{\"title\": 1,}");
         const Exit broken = run({"publish", "spec.json", "--id", id});
         VERIFY_EXIT(broken, 1);

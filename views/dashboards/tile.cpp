@@ -182,14 +182,17 @@ void Tile::showBody()
 
     QStringList notes = m_data && !asRows ? m_chartNotes : QStringList();
     const QString rows = counted(m_data ? std::ssize(m_data->rows) : 0, "row");
-    if (m_data && m_data->cut)
-        notes.prepend(m_stat ? tr("first of several rows") : tr("Only the first %1").arg(rows));
+    const bool isCut = m_data && m_data->cut;
+    if (isCut && m_stat)
+        notes << tr("first of several rows");
+    else if (isCut && asRows)
+        notes << tr("Only the first %1, so no sorting or export").arg(rows);
     else if (m_data && asRows && std::ssize(m_data->rows) > tallestTile / tableRowHeight - 3)
         notes << rows;
     m_note->setText(notes.join("  ·  "));
-    m_note->setTone(m_data && m_data->cut ? Tone::Attention : Tone::Muted);
+    m_note->setTone(isCut ? Tone::Attention : Tone::Muted);
     m_note->setVisible(m_stat || !notes.isEmpty());
-    m_export->setEnabled(m_data.has_value());
+    m_export->setEnabled(m_data && !isCut);
     update();
 }
 
