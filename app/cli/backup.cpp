@@ -10,9 +10,18 @@
 namespace belay {
 namespace {
 
+/// Never the per-user one unasked: a nightly job that lacks `-w` would keep copies of the demo.
+std::optional<QString> namedWorkspace(Invocation& invocation)
+{
+    if (namesWorkspace(invocation.arguments().value("workspace"), invocation.environment()))
+        return invocation.workspace();
+    invocation.failUsage("This folder is no workspace. Name one with -w.");
+    return std::nullopt;
+}
+
 void backUp(Invocation& invocation)
 {
-    const std::optional<QString> workspace = invocation.workspace();
+    const std::optional<QString> workspace = namedWorkspace(invocation);
     if (!workspace)
         return;
     const QString copy = invocation.arguments().operands.front();
@@ -92,7 +101,7 @@ void printSettlement(Invocation& invocation, const Json& found)
 
 void restore(Invocation& invocation)
 {
-    const std::optional<QString> workspace = invocation.workspace();
+    const std::optional<QString> workspace = namedWorkspace(invocation);
     if (!workspace)
         return;
     // Without it no engine starts, and none could look at the receipts.

@@ -43,8 +43,18 @@ bool namesWorkspace(const QString& option, const QProcessEnvironment& environmen
 
 Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& environment)
 {
-    if (!namesWorkspace(option, environment))
+    if (!namesWorkspace(option, environment)) {
+        // That one is surely meant, but a folder above may be anybody's, and its `belay.json` can start programs.
+        for (QDir above = QDir::current(); above.cdUp();) {
+            if (QFile::exists(configPath(above.path()))) {
+                return Error{
+                    ErrorCode::Configuration,
+                    QString("This folder is inside the workspace %1. Run Belay there, or name a workspace with -w.")
+                        .arg(above.path())};
+            }
+        }
         return perUserWorkspace(environment);
+    }
 
     const QString named = option.isEmpty() ? environment.value("BELAY_WORKSPACE") : option;
     const QFileInfo place(named.isEmpty() ? "." : named);

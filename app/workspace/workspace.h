@@ -7,7 +7,8 @@
 namespace belay {
 
 /// The absolute path of the workspace to use: `option` (from `-w`), else `BELAY_WORKSPACE`, else the current folder
-/// if it holds `belay.json`, else a per-user one, which is first filled with the demo data.
+/// if it holds `belay.json`, else a per-user one, which is first filled with the demo data. It fails rather than
+/// take that one from a folder inside another workspace.
 Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& environment);
 
 /// Whether one of the first three applies.

@@ -48,6 +48,16 @@ private slots:
         QCOMPARE(rig.quantityOf("nuts"), 95);
     }
 
+    void neitherTakesThePerUserWorkspaceUnasked()
+    {
+        VERIFY_EXIT(runBelay({"audit", "list"}), 0);
+        for (const char* verb : {"backup", "restore"}) {
+            const Exit refused = runBelay({verb, "copy.db"});
+            VERIFY_EXIT(refused, 2);
+            VERIFY_CONTAINS(refused.err, "Name one with -w");
+        }
+    }
+
     void whatIsNoSoundBackupChangesNothing_data()
     {
         QTest::addColumn<QString>("file");

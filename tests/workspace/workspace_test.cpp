@@ -123,6 +123,9 @@ private slots:
         environment.remove("BELAY_WORKSPACE");
         QCOMPARE(must(findWorkspace({}, environment)), path("current"));
 
+        QVERIFY(QDir::setCurrent(path("current/agents")));
+        VERIFY_ERROR(findWorkspace({}, environment), ErrorCode::Configuration, "inside the workspace");
+
         QVERIFY(QDir::setCurrent(path("")));
         const QString own = must(findWorkspace({}, environment));
         QCOMPARE(own, path("home/.local/share/belay/workspace"));
