@@ -1,3 +1,4 @@
+#include "app/access/command_line.h"
 #include "app/cli/invocation.h"
 
 #include <QCoreApplication>
@@ -8,10 +9,12 @@ int main(int argc, char** argv)
     // GLib's event loop makes a system call for every posted event, and only a desktop has a use for it.
     qputenv("QT_NO_GLIB", "1");
     const QCoreApplication application(argc, argv);
+    const QStringList words = QCoreApplication::arguments();
+    belay::hideLinks(argc, argv);
     QCoreApplication::setApplicationName("belay");
     QCoreApplication::setApplicationVersion(BELAY_VERSION);
 
     const belay::Verbs verbs = belay::allVerbs();
-    belay::Invocation invocation(QCoreApplication::arguments(), verbs, environment);
+    belay::Invocation invocation(words, verbs, environment);
     return invocation.exec();
 }

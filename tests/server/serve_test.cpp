@@ -59,6 +59,19 @@ private slots:
         QVERIFY(!QFile::exists(rig.folder() + "/.belay/owner.token"));
     }
 
+    void aLinkLeavesTheListOfProcesses()
+    {
+        const Rig rig;
+        const Serve serve(rig);
+        for (const QStringList& option : {QStringList{"--attach", serve.link}, QStringList{"--attach=" + serve.link}}) {
+            Program watcher(QStringList{"tower", "--watch", "--json"} + option);
+            QVERIFY(watcher.waitFor("\"state\""));
+            const QString listed = readFile(QString("/proc/%1/cmdline").arg(watcher.id()));
+            QVERIFY(listed.contains("--attach"));
+            QVERIFY(!listed.contains(serve.token()));
+        }
+    }
+
     void commandsReachItAndPrintWhatItsRoutesDo()
     {
         const Rig rig;

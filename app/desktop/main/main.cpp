@@ -1,3 +1,4 @@
+#include "app/access/command_line.h"
 #include "app/desktop/desktop.h"
 #include "views/theme/theme.h"
 
@@ -76,6 +77,7 @@ void installTranslations()
 int main(int argc, char** argv)
 {
     const Options options = readOptions(argc, argv);
+    belay::hideLinks(argc, argv);
     if (options.exitStatus)
         return *options.exitStatus;
 
