@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on one unit of build/lint, unless it has passed before with the very same inputs.
+set -euo pipefail
+unit=$1
+passed=${XDG_CACHE_HOME:-$HOME/.cache}/belay-lint
+
+inputs() {
+    cat .clang-tidy "$0"
+    clang-tidy-14 --version
+    # The packages' versions stand for the system's headers, which the compiler is told not to look for.
+    dpkg-query --show '*-dev' 2>/dev/null || date +%s%N
+    grep -F -- "$unit" build/lint/compile_commands.json
+    g++ -nostdinc -MM -MG -MT '' -I . "$unit" | sed 's/^://; s/\\$//' | { xargs sha256sum 2>/dev/null || true; }
+}
+
+key=$(inputs | sha256sum)
+if [[ ! -e $passed/${key%% *} ]]; then
+    clang-tidy-14 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics "$unit"
+    mkdir -p "$passed"
+    touch "$passed/${key%% *}"
+fi
