@@ -3,10 +3,10 @@
 #include "app/agents/foreign_calls.h"
 #include "app/agents/workstation_tools.h"
 #include "app/process/database_files.h"
+#include "app/sources/driver.h"
 #include "app/tools/tools.h"
 #include "app/workspace/json_edit.h"
 #include "app/workspace/rule_targets.h"
-#include "app/workspace/source_url.h"
 
 namespace belay {
 
@@ -147,8 +147,8 @@ Result<Toolkit> LiveConfiguration::load() const
     if (!config)
         return config.error();
     for (const SourceConfig& source : config->sources) {
-        if (const Result<QString> file = databasePath(source.url, m_workspace, m_environment))
-            noteDatabase(*file);
+        if (const QString file = driverFor(source.url).localFile(source.url); !file.isEmpty())
+            noteDatabase(file);
     }
     Result<Catalog> catalog = Catalog::open(config->sources, config->actions, config->limits);
     if (!catalog)

@@ -15,6 +15,7 @@ public:
     { }
 
     Result<Ontology> describe() override { return isStopped() ? calledOff() : m_source->describe(); }
+    Result<QStringList> hiddenColumns() override { return isStopped() ? calledOff() : m_source->hiddenColumns(); }
     Result<Json> offeredActions() override { return isStopped() ? calledOff() : m_source->offeredActions(); }
     Result<Rows> read(const Read& read) override { return isStopped() ? calledOff() : m_source->read(withStop(read)); }
     Result<> validate(const Plan& plan) override { return isStopped() ? calledOff() : m_source->validate(plan); }
@@ -49,6 +50,8 @@ private:
     std::stop_token m_stop;
 };
 
+} // namespace
+
 /// One question to a source, of which only one is ever under way.
 template<class T>
 class StandingQuestion
@@ -77,8 +80,6 @@ private:
     std::shared_future<Result<T>> m_latest;
     std::shared_future<Result<T>> m_before;
 };
-
-} // namespace
 
 struct Surveys::Answers
 {

@@ -5,6 +5,7 @@
 #include "app/registry/profile.h"
 #include "app/registry/registry.h"
 #include "app/workspace/rule_targets.h"
+#include "app/workspace/workspace.h"
 #include "app/workstation/shell.h"
 #include "models/domain/text.h"
 
@@ -101,24 +102,37 @@ private:
         const Result<Ontology> whole = describeSource(unhidden, m_config.limits);
         if (!whole)
             return fail("source", source.name, whole.error().message, ExitStatus::Failed);
-        pass("source", source.name, contentsText(*whole) + (allowsEdits(source) ? "; agents may propose edits" : ""));
-        if (!source.hide.isEmpty() && !checkHiddenColumns(source, *whole))
+        pass("source", source.name, contentsText(*whole) + (source.edits ? "; agents may propose edits" : ""));
+        if (!checkHideEntries(source, *whole))
             return;
         m_usableSources << source.name;
-        checkRights(source);
+        const std::shared_ptr<Source> opened = *openSource(source, m_config.limits);
+        reportOtherHiddenColumns(source, *opened);
+        reportAdvice(source, *opened);
     }
 
-    void checkRights(const SourceConfig& source)
+    void reportOtherHiddenColumns(const SourceConfig& source, Source& opened)
+    {
+        Result<QStringList> hidden = opened.hiddenColumns();
+        if (!hidden)
+            return fail("hide", source.name, hidden.error().message, ExitStatus::Failed);
+        hidden->removeIf(
+            [&source](const QString& column) { return source.hide.contains(column, Qt::CaseInsensitive); });
+        if (!hidden->isEmpty())
+            pass("hide", source.name, noteOnHidden(*hidden));
+    }
+
+    void reportAdvice(const SourceConfig& source, Source& opened)
     {
         const bool hasActions = std::ranges::count(m_config.actions, source.name, &ActionDefinition::source) > 0;
-        const Result<QStringList> advice = (*openSource(source, m_config.limits))->advice(hasActions);
+        const Result<QStringList> advice = opened.advice(hasActions);
         if (!advice)
-            return fail("role", source.name, advice.error().message, ExitStatus::Failed);
+            return fail("advice", source.name, advice.error().message, ExitStatus::Failed);
         for (const QString& remark : *advice)
-            add({"role", source.name, true, remark, true});
+            add({"advice", source.name, true, remark, true});
     }
 
-    bool checkHiddenColumns(const SourceConfig& source, const Ontology& whole)
+    bool checkHideEntries(const SourceConfig& source, const Ontology& whole)
     {
         QStringList columns;
         for (const ObjectType& type : whole.types) {
@@ -130,15 +144,16 @@ private:
             SourceConfig alone = source;
             alone.hide = QStringList{entry};
             const Result<Ontology> rest = describeSource(alone, m_config.limits);
-            if (rest && encode(*rest) != encode(whole)) {
+            if (rest) {
                 pass("hide", entry, "hidden from models");
                 continue;
             }
             allHidden = false;
             const bool exists = columns.contains(entry, Qt::CaseInsensitive);
             fail("hide", entry,
-                 exists && !rest ? rest.error().message
-                                 : QString("%1 has no such column. %2").arg(source.name, suggestion(entry, columns)),
+                 exists || rest.error().code != ErrorCode::Configuration
+                     ? rest.error().message
+                     : QString("%1 has no such column. %2").arg(source.name, suggestion(entry, columns)),
                  ExitStatus::WrongUsage);
         }
         return allHidden;

@@ -2,6 +2,7 @@
 
 #include "app/cli/table.h"
 #include "models/client/figures.h"
+#include "models/domain/filtered_rows.h"
 #include "models/domain/text.h"
 
 namespace belay {
@@ -50,9 +51,12 @@ void printDashboard(Console& console, const LiveDashboard& live)
                   + Line(live.dashboard.id.isEmpty() ? QString() : "  " + live.dashboard.id.text, Style::Muted));
     Table stats;
     Lines blocks;
+    QStringList filtered;
     auto next = live.data.begin();
     for (const WidgetSpec& widget : live.dashboard.widgets) {
         const Result<WidgetData>& data = *next++;
+        if (data)
+            filtered << data->filtered;
         if (widget.type == WidgetType::Stat) {
             stats.add({widget.title, statValue(widget, data)});
             continue;
@@ -67,6 +71,11 @@ void printDashboard(Console& console, const LiveDashboard& live)
             console.separate();
         else
             console.print(console.width() > 0 ? line.clipped(console.width()) : line);
+    }
+    filtered.removeDuplicates();
+    if (!filtered.isEmpty()) {
+        console.separate();
+        console.printLines(paragraph(noteOnFiltered(filtered), Style::Attention, {}, console.width()));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "app/workspace/config_file.h"
 #include "models/client/analytics_widgets.h"
 #include "models/client/csv.h"
+#include "models/domain/filtered_rows.h"
 
 namespace belay {
 namespace {
@@ -91,6 +92,8 @@ void exportDashboard(Invocation& invocation)
                                                      "exported. Narrow the query, or get the first ones with --json."});
                          }
                          invocation.console().printData(csvOf(data));
+                         if (!data.filtered.isEmpty())
+                             invocation.console().note(noteOnFiltered(data.filtered), Style::Attention);
                          invocation.end(ExitStatus::Done);
                      });
 }

@@ -1,5 +1,5 @@
 #include "app/cli/invocation.h"
-#include "app/sources/postgres/url.h"
+#include "app/sources/driver.h"
 #include "app/workspace/workspace.h"
 
 #include <QDir>
@@ -7,7 +7,7 @@
 namespace belay {
 namespace {
 
-void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo)
+void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo, const QStringList& hidden)
 {
     QStringList steps{"belay check",
                       isDemo ? R"(belay ask "Which units are critically low on water?")"
@@ -21,9 +21,11 @@ void printFirstSteps(Invocation& invocation, const QString& folder, bool isDemo)
         lines.emplace_back("Your database stays where it is, and nothing is written to it until you approve a change.");
         lines.emplace_back("The comments in belay.json show how to choose a model, declare actions and hide columns.");
     }
-    if (const QString data = invocation.arguments().value("data");
-        postgres::isUrl(data) && postgres::withoutPassword(data) != data)
-        lines.emplace_back("The password was not saved. Put it in ~/.pgpass, or set PGPASSWORD.", Style::Attention);
+    if (!hidden.isEmpty())
+        append(lines, paragraph(noteOnHidden(hidden), Style::Attention, {}, invocation.console().width()));
+    const QString data = invocation.arguments().value("data");
+    if (const Driver& driver = driverFor(data); !driver.passwordsIn(data).empty())
+        lines.emplace_back("The password was not saved. " + driver.adviceOnPasswords(), Style::Attention);
     append(lines, {{}, "Next:"});
     append(lines, paragraph(steps.join('\n'), Style::Accent, "  "));
     invocation.console().printLines(lines);
@@ -43,13 +45,16 @@ void init(Invocation& invocation)
     if (isDemo && arguments.has("edits"))
         return invocation.failUsage("--edits goes with --data.");
 
-    const Result<> made =
-        isDemo ? initDemoWorkspace(folder) : initDataWorkspace(folder, arguments.value("data"), arguments.has("edits"));
-    if (!made)
-        return invocation.fail(made.error());
-    printFirstSteps(invocation, folder, isDemo);
+    Result<QStringList> hidden = QStringList();
+    if (!isDemo)
+        hidden = initDataWorkspace(folder, arguments.value("data"), arguments.has("edits"));
+    else if (const Result<> made = initDemoWorkspace(folder); !made)
+        hidden = made.error();
+    if (!hidden)
+        return invocation.fail(hidden.error());
+    printFirstSteps(invocation, folder, isDemo, *hidden);
     const QString workspace = QDir::cleanPath(QDir(folder).absolutePath());
-    invocation.finish({{"workspace", workspace}, {"config", configPath(workspace)}});
+    invocation.finish({{"workspace", workspace}, {"config", configPath(workspace)}, {"hidden", *hidden}});
 }
 
 } // namespace

@@ -65,12 +65,13 @@ void Desktop::openWorkspace(const QString& named)
 void Desktop::openDatabase(const DatabaseSetup& setup, QObject* context, const Callback<Done>& done)
 {
     const DatabaseWorkspace workspace = workspaceFor(setup.location, QProcessEnvironment::systemEnvironment());
-    const auto open = [this, workspace, context = QPointer(context), done](const Result<>& prepared) {
+    const auto open = [this, workspace, context = QPointer(context), done](const Result<QStringList>& hidden) {
+        constexpr qsizetype mostNamed = 6;
         if (!context)
             return;
-        done(prepared);
-        if (prepared)
-            enter(workspace);
+        done(hidden ? Result<>(Done{}) : hidden.error());
+        if (hidden)
+            enter(workspace, noteOnHidden(*hidden, mostNamed));
     };
     // Its other secrets are read first, so that adding one does not lose them.
     m_secrets.load(workspace.folder, [this, workspace, open, edits = setup.edits](const Result<>& /*loaded*/) {
@@ -81,10 +82,12 @@ void Desktop::openDatabase(const DatabaseSetup& setup, QObject* context, const C
     });
 }
 
-void Desktop::enter(const DatabaseWorkspace& workspace)
+void Desktop::enter(const DatabaseWorkspace& workspace, const QString& notice)
 {
+    if (!notice.isEmpty())
+        m_window.showNotice(notice);
     for (const auto& [variable, password] : workspace.passwords)
-        keepPassword(workspace.folder, variable, password);
+        keepPassword(workspace.folder, variable, password, notice);
     if (!workspace.passwords.empty() && workspace.folder == m_folder)
         closeLocal();
     if (const Result<> given = m_firstModel ? giveModel(workspace.folder, *m_firstModel) : Done{}; !given)
@@ -216,11 +219,13 @@ Result<> Desktop::giveModel(const QString& folder, const ModelSetup& setup)
     return Done{};
 }
 
-void Desktop::keepPassword(const QString& folder, const QString& variable, const QString& password)
+void Desktop::keepPassword(const QString& folder, const QString& variable, const QString& password,
+                           const QString& notice)
 {
-    m_secrets.add(folder, variable, password, [this](const Result<>& stored) {
+    m_secrets.add(folder, variable, password, [this, notice](const Result<>& stored) {
+        const QString problem = tr("No keychain took the password, so Belay will ask for it the next time it starts.");
         if (!stored)
-            m_window.showNotice(tr("No keychain took the password, so Belay will ask for it the next time it starts."));
+            m_window.showNotice((problem + ' ' + notice).trimmed());
     });
 }
 

@@ -32,7 +32,7 @@ private:
     void openLocal();
     void openWorkspace(const QString& named);
     void openDatabase(const DatabaseSetup& setup, QObject* context, const Callback<Done>& done);
-    void enter(const DatabaseWorkspace& workspace);
+    void enter(const DatabaseWorkspace& workspace, const QString& notice);
     /// If it cannot be opened, a workspace that is open stays so.
     void switchTo(const Result<QString>& folder, Chosen chosen = Chosen::Earlier);
     void closeLocal();
@@ -42,7 +42,9 @@ private:
 
     Result<> useModel(const ModelSetup& setup);
     Result<> giveModel(const QString& folder, const ModelSetup& setup);
-    void keepPassword(const QString& folder, const QString& variable, const QString& password);
+    /// `notice` is what the window says already, and goes on saying beside a failure.
+    void keepPassword(const QString& folder, const QString& variable, const QString& password,
+                      const QString& notice = {});
     void keepSecret(const QString& folder, const QString& variable, const QString& secret);
     [[nodiscard]] QProcessEnvironment environmentWith(const QString& folder, const ModelSetup& setup) const;
 

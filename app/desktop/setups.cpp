@@ -2,7 +2,7 @@
 
 #include "app/providers/endpoint.h"
 #include "app/providers/model_client.h"
-#include "app/sources/postgres/url.h"
+#include "app/sources/driver.h"
 #include "app/workspace/config_file.h"
 #include "app/workspace/json_edit.h"
 #include "app/workspace/workspace.h"
@@ -33,20 +33,6 @@ QString locationIn(QString typed)
     else if (typed.startsWith("~/"))
         typed = QDir::homePath() + typed.mid(1);
     return QFileInfo::exists(typed) ? QFileInfo(typed).canonicalFilePath() : typed;
-}
-
-/// By the option that can give it, such as "password" or "sslpassword".
-std::map<QString, QString> passwordsIn(const QString& url)
-{
-    static const QRegularExpression afterUser(R"(\A\w+://[^@/:]*:([^@/]*)@)");
-    std::map<QString, QString> passwords{{"password", afterUser.match(url.section('?', 0, 0)).captured(1)}};
-    for (const QString& option : url.section('?', 1).split('&')) {
-        if (const QString name = QUrl::fromPercentEncoding(option.section('=', 0, 0).toUtf8());
-            name.endsWith("password"))
-            passwords[name] = option.section('=', 1);
-    }
-    std::erase_if(passwords, [](const auto& entry) { return entry.second.isEmpty(); });
-    return passwords;
 }
 
 /// The provider as it would be with the set-up saved.
@@ -91,32 +77,31 @@ DatabaseWorkspace workspaceFor(const QString& typedLocation, const QProcessEnvir
 {
     static const QRegularExpression awkward(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption);
     const QString location = locationIn(typedLocation);
-    const bool isServer = postgres::isUrl(location);
-    const QString identity = isServer ? postgres::withoutPassword(location) : location;
-    const QString name = (isServer ? postgres::databaseIn(location) : QFileInfo(location).completeBaseName()).left(40);
+    const QString url = urlOfLocation(location);
+    const Driver& driver = driverFor(url);
+    const QString identity = driver.publicUrl(location);
+    const QString name = driver.defaultName(url).left(40);
     const QString mark = digestOf(identity.toUtf8()).left(8);
     DatabaseWorkspace workspace{
         location, name,
         QString("%1/workspaces/%2-%3").arg(userDataFolder(environment), QString(name).replace(awkward, "_"), mark),
         QString(identity).replace("${", "$${")};
-    if (identity == location)
-        return workspace;
-    for (const auto& [option, password] : passwordsIn(location)) {
+    for (const auto& [option, password] : driver.passwordsIn(url)) {
         const QString variable = QString("BELAY_%1_%2").arg(option, mark).toUpper();
-        QString& url = workspace.urlWithVariables;
-        url += QString("%1%2=${%3}").arg(url.contains('?') ? "&" : "?", option, variable);
-        workspace.passwords[variable] = QByteArray::fromPercentEncoding(password.toUtf8()).toPercentEncoding();
+        workspace.urlWithVariables = driver.withPassword(workspace.urlWithVariables, option, "${" + variable + '}');
+        workspace.passwords[variable] = password;
     }
     return workspace;
 }
 
-Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment)
+Result<QStringList> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment)
 {
     if (!workspace.location.contains(':') && !QFileInfo::exists(workspace.location))
         return Error{ErrorCode::NotFound, Setups::tr("There is no file %1.").arg(workspace.location)};
     const bool isNew = !requireConfig(workspace.folder);
-    if (const Result<> made = isNew ? initDataWorkspace(workspace.folder, workspace.location, edits) : Done{}; !made)
-        return made.error();
+    Result<QStringList> hidden = isNew ? initDataWorkspace(workspace.folder, workspace.location, edits) : QStringList();
+    if (!hidden)
+        return hidden;
     // Only the file's other settings matter here.
     environment.insert(sharedUrlVariable, workspace.location);
     for (const MissingPassword& missing : missingPasswords(workspace.folder, environment))
@@ -134,7 +119,9 @@ Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnviron
         if (!workspace.passwords.empty())
             changes.push_back({{"sources", source, "url"}, workspace.urlWithVariables});
     }
-    return changeSettings(workspace.folder, changes);
+    if (const Result<> changed = changeSettings(workspace.folder, changes); !changed)
+        return changed.error();
+    return hidden;
 }
 
 std::vector<MissingPassword> missingPasswords(const QString& workspace, const QProcessEnvironment& environment)
@@ -158,7 +145,7 @@ Result<> checkSignIn(const QString& workspace, const QProcessEnvironment& enviro
         return config.error();
     // Others that were added to the file later may be down for reasons of their own.
     for (const SourceConfig& source : config->sources) {
-        if (workspaceFor(source.url, environment).passwords.empty())
+        if (driverFor(source.url).passwordsIn(source.url).empty())
             continue;
         const Result<std::shared_ptr<Source>> opened = openSource(source, config->limits);
         if (const Result<Ontology> ontology = opened ? (*opened)->describe() : opened.error(); !ontology)

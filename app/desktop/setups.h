@@ -19,8 +19,8 @@ struct DatabaseWorkspace
 };
 
 DatabaseWorkspace workspaceFor(const QString& typedLocation, const QProcessEnvironment& environment);
-/// Makes it on first use. Blocks on the database.
-Result<> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment);
+/// Makes it on first use, and then gives the columns that Belay hides in it. Blocks on the database.
+Result<QStringList> prepare(const DatabaseWorkspace& workspace, bool edits, QProcessEnvironment environment);
 
 /// A password that `belay.json` takes from such a variable, and that the environment lacks.
 struct MissingPassword

@@ -30,10 +30,6 @@ struct SourceConfig
     std::map<QString, QString> settings; ///< Set for each transaction, as row-level security may need.
 };
 
-/// Whether agents get `edit_rows`. On PostgreSQL only the server's grants can keep their SQL from a hidden column,
-/// and a preview needs a role that reads every column.
-bool allowsEdits(const SourceConfig& config);
-
 /// One statement that reads. `values` maps its `:name` parameters to cells (see cell.h).
 struct Read
 {
@@ -63,7 +59,7 @@ struct Check
 struct Plan
 {
     std::vector<Check> checks;
-    QStringList effects;          ///< Each one INSERT, UPDATE or DELETE.
+    QStringList effects;          ///< Each one or more statements that change rows.
     Json values = Json::object(); ///< The cells for the `:name` parameters of both.
     /// SQL from `belay.json` may use hidden columns. SQL from anywhere else may not.
     bool declared = true;
@@ -91,6 +87,9 @@ public:
     virtual ~Source() = default;
 
     virtual Result<Ontology> describe() = 0;
+
+    /// For an operator, never a model: each "table.column" that is hidden, whether by belay.json or by Belay itself.
+    virtual Result<QStringList> hiddenColumns() = 0;
 
     /// The list of a service's own actions, as it gave them.
     virtual Result<Json> offeredActions() { return Json(); }

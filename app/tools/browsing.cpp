@@ -40,7 +40,7 @@ void excerptLongValues(Json& row)
 
 ObjectPage pageOfObjects(Rows rows, qint64 skipped)
 {
-    ObjectPage page{.columns = rows.columns};
+    ObjectPage page{.columns = rows.columns, .filtered = rows.filtered};
     qsizetype bytes = 0;
     for (auto row = rows.rows.begin(); row != rows.rows.end() && bytes < mebibyte; ++row) {
         excerptLongValues(*row);

@@ -1,6 +1,6 @@
 #include "app/tools/catalog.h"
 
-#include "app/sources/postgres/url.h"
+#include "app/sources/driver.h"
 #include "app/tools/names.h"
 #include "models/domain/digest.h"
 
@@ -36,8 +36,9 @@ Result<Prepared> prepareEdit(const Json& params)
         statements << stringIn(statement).trimmed();
     if (statements.isEmpty() || statements.contains(QString())) {
         return Error{ErrorCode::Invalid,
-                     R"(Parameter "sql" must be one INSERT, UPDATE or DELETE, or a list of them, not )" + shown(sql)
-                         + '.'};
+                     R"(Parameter "sql" must be a string of INSERT, UPDATE and DELETE statements, with a semicolon )"
+                     "between them, or a list of such strings, not "
+                         + shown(sql) + '.'};
     }
     Json checked = {{"sql", sql}};
     if (const Json& source = member(params, "source"); !source.is_null())
@@ -55,8 +56,11 @@ Json behaviourOf(const SourceConfig& source)
     QStringList hidden = source.hide;
     hidden.sort();
     // A digest would let a weak password be guessed, and a new password should not void the pending proposals.
-    const QString url = postgres::isUrl(source.url) ? postgres::withoutPassword(source.url) : source.url;
-    return Json::array({source.name, url, source.receipts, hidden});
+    Json behaviour = Json::array({source.name, driverFor(source.url).publicUrl(source.url), source.receipts, hidden});
+    // Without any, the digest is still that of the proposals that are stored.
+    for (const auto& [name, value] : source.settings)
+        behaviour.push_back(Json::array({name, value}));
+    return behaviour;
 }
 
 QString undoDefinition(const SourceConfig& source)
@@ -148,7 +152,7 @@ QStringList Catalog::editableSources() const
 {
     QStringList names;
     for (const Entry& entry : m_sources) {
-        if (allowsEdits(entry.config))
+        if (entry.config.edits)
             names << entry.config.name;
     }
     return names;
@@ -249,8 +253,7 @@ QString Catalog::definitionOf(const QString& action, const QString& source) cons
         return {};
     const SourceConfig& config = (*entry)->config;
     const ActionDefinition* definition = declared(action);
-    const bool exists =
-        definition ? definition->source == config.name : action == editRowsAction && allowsEdits(config);
+    const bool exists = definition ? definition->source == config.name : action == editRowsAction && config.edits;
     if (!exists && serviceFor(action) != *entry)
         return {};
     return digestOf(
@@ -307,8 +310,7 @@ Error Catalog::unknownAction(const QString& action) const
         names << editRowsAction;
     Error error = unknownName("action", action, names, ErrorCode::NotFound);
     if (action == editRowsAction)
-        error.message +=
-            R"( It exists only for a source with "edits": true in belay.json, and on PostgreSQL no "hide".)";
+        error.message += R"( It exists only for a source with "edits": true in belay.json.)";
     else if (std::ranges::any_of(m_sources, [](const Entry& entry) { return isService(entry.config.url); }))
         error.message += " The actions of a service are named SOURCE.NAME, as list_actions shows.";
     else if (names.isEmpty())

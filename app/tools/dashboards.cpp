@@ -202,7 +202,7 @@ Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget)
     Result<Rows> found = runWidgetQuery(catalog, widget.query, widget.type == WidgetType::Stat ? 1 : maxRowsForWidget);
     if (!found)
         return found.error();
-    return WidgetData{found->columns, std::move(found->rows), found->cut};
+    return WidgetData{found->columns, std::move(found->rows), found->cut, found->filtered};
 }
 
 Result<SaveDashboard> readPublishArguments(const Json& arguments)

@@ -4,6 +4,7 @@
 #include "app/tools/names.h"
 #include "app/tools/object_query.h"
 #include "app/tools/row_output.h"
+#include "models/domain/filtered_rows.h"
 
 #include <algorithm>
 #include <functional>
@@ -66,7 +67,10 @@ public:
     {
         return follow(link.to, link, [&] {
             const Rows rows = need(runQuery(m_source, linked(link.to, link.toFields, link.fromFields), 1));
-            return Json{{"object", rows.rows.empty() ? Json() : objectForModel(rows.columns, rows.rows.front())}};
+            Json found = {{"object", rows.rows.empty() ? Json() : objectForModel(rows.columns, rows.rows.front())}};
+            if (rows.rows.empty() && !rows.filtered.isEmpty())
+                found["note"] = noteOnFiltered(rows.filtered);
+            return found;
         });
     }
 
@@ -128,7 +132,9 @@ Result<Json> getObject(Source& source, const Ontology& ontology, const ObjectTyp
         const Rows object = need(runQuery(source, objectsWith(type, type.key, keyCells(type, key)), 1));
         if (object.rows.empty()) {
             throw Error{ErrorCode::NotFound,
-                        QString("Nothing in %1 has the key %2.").arg(inQuotes(type.name), shown(key))};
+                        QString("Nothing in %1 has the key %2. %3")
+                            .arg(inQuotes(type.name), shown(key), noteOnFiltered(object.filtered))
+                            .trimmed()};
         }
         if (object.cut)
             refuse(QString("Several objects have the key %1. Use query_objects.").arg(shown(key)));

@@ -4,6 +4,8 @@
 #include "app/tools/query_json.h"
 #include "models/domain/enum_names.h"
 
+#include <set>
+
 namespace belay {
 namespace {
 
@@ -44,6 +46,18 @@ QString membershipSql(const ObjectQuery::Condition& condition, Json& values)
         .arg(tests.isEmpty() ? QString("1 = 0") : tests.join(" OR "));
 }
 
+/// lower() knows only ASCII on SQLite and under PostgreSQL's C locale, so the pattern's other letters are named.
+QString lowerCaseSql(QString text, const QString& pattern, Json& values)
+{
+    for (const QChar letter : std::set(pattern.begin(), pattern.end())) {
+        if (letter.unicode() < 0x80 || letter.toUpper() == letter)
+            continue;
+        const QString capital = bound(values, QString(letter.toUpper()));
+        text = QString("replace(%1, %2, %3)").arg(text, capital, bound(values, QString(letter)));
+    }
+    return "lower(" + text + ')';
+}
+
 QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
 {
     const QString left = column(condition.field);
@@ -60,7 +74,9 @@ QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
         QString pattern = stringIn(condition.value).replace('!', "!!");
         if (condition.op == Comparison::Contains)
             pattern = '%' + pattern.replace('%', "!%").replace('_', "!_") + '%';
-        return QString("lower(CAST(%1 AS TEXT)) LIKE lower(%2) ESCAPE '!'").arg(left, bound(values, pattern));
+        pattern = pattern.toLower();
+        const QString text = lowerCaseSql(QString("CAST(%1 AS TEXT)").arg(left), pattern, values);
+        return QString("%1 LIKE %2 ESCAPE '!'").arg(text, bound(values, pattern));
     }
     default:
         break;

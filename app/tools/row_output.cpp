@@ -1,5 +1,7 @@
 #include "app/tools/row_output.h"
 
+#include "models/domain/filtered_rows.h"
+
 namespace belay {
 namespace {
 
@@ -22,6 +24,10 @@ Json cellForModel(const Json& cell)
 Json tableForModel(const Rows& rows)
 {
     Json table = {{"columns", rows.columns}, {"cut", rows.cut}, {"row_count", rows.rows.size()}};
+    if (!rows.filtered.isEmpty()) {
+        table["filtered"] = rows.filtered;
+        table["note"] = noteOnFiltered(rows.filtered) + " Say so with any count or total, and if you find nothing.";
+    }
     Json& list = table["rows"] = Json::array();
     for (const Json& row : rows.rows) {
         Json& cells = list.emplace_back(Json::array());

@@ -6,7 +6,8 @@
 
 namespace belay {
 
-/// {"columns", "cut", "row_count", "rows"}. The rows come last, so that an excerpt still holds the rest.
+/// {"columns", "cut", "row_count", "rows"}, and under row-level security "filtered" and a "note".
+/// The rows come last, so that an excerpt still holds the rest.
 Json tableForModel(const Rows& rows);
 
 /// One row, as an object that maps columns to cells.

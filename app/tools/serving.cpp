@@ -37,7 +37,10 @@ Result<Json> serve(const Catalog& catalog, const QuerySource& query)
     return arguments::caught([&] {
         Source& source = servedSource(catalog, query.source);
         Rows rows = need(runQuery(source, need(readObjectQuery(need(source.describe()), query.query)), mostServedRows));
-        return Json{{"columns", rows.columns}, {"rows", std::move(rows.rows)}, {"cut", rows.cut}, {"next", nullptr}};
+        Json page = {{"columns", rows.columns}, {"rows", std::move(rows.rows)}, {"cut", rows.cut}, {"next", nullptr}};
+        if (!rows.filtered.isEmpty())
+            page["filtered"] = rows.filtered;
+        return page;
     });
 }
 

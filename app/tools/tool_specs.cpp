@@ -186,8 +186,8 @@ const QList<ToolSpec>& builtInTools()
              {"type", "key"})},
         {"run_sql",
          "Runs one SQL statement that only reads, for joins and whatever else query_objects cannot express. Types are "
-         "tables and fields are columns; put names that hold spaces in double quotes. Name the columns that you need, "
-         R"(since * fails on a table with hidden ones. At most 1,000 rows come back, and "cut" is true if there were )"
+         "tables and fields are columns; put names that hold spaces in double quotes. "
+         R"(At most 1,000 rows come back, and "cut" is true if there were )"
          "more. To change data, use propose_action.",
          withSource({{"sql", schemaOf("string", "One SELECT, which may start with WITH.")}}, {"sql"})},
         {"list_actions",

@@ -1,6 +1,6 @@
 #include "app/tools/tools.h"
 
-#include "app/sources/postgres/url.h"
+#include "app/sources/driver.h"
 #include "app/tools/arguments.h"
 #include "app/tools/get_object.h"
 #include "app/tools/names.h"
@@ -61,8 +61,8 @@ ToolOutput describeOntology(const Catalog& catalog, const Json& given)
         else
             source = encode(type.isEmpty() ? need(std::move(ontology)) : aroundType(need(std::move(ontology)), type));
         source["name"] = entry.config.name;
-        if (postgres::isUrl(entry.config.url))
-            source["dialect"] = "PostgreSQL, where a name with a capital letter needs double quotes";
+        if (const QString& dialect = driverFor(entry.config.url).traits().dialect; !dialect.isEmpty())
+            source["dialect"] = dialect;
         typeCount += std::ssize(source["types"]);
         description["sources"].push_back(std::move(source));
     }
@@ -74,9 +74,14 @@ ToolOutput describeOntology(const Catalog& catalog, const Json& given)
 ToolOutput outputOf(const Rows& rows)
 {
     Json table = tableForModel(rows);
-    if (rows.cut)
-        table["note"] = "There are more rows than these. Filter or aggregate to learn about the rest.";
-    return {toText(table), counted(std::ssize(rows.rows), "row") + (rows.cut ? ", cut" : "")};
+    if (rows.cut) {
+        table["note"] = QString("There are more rows than these. Filter or aggregate to learn about the rest. "
+                                + stringIn(member(table, "note")))
+                            .trimmed();
+    }
+    return {toText(table),
+            counted(std::ssize(rows.rows), "row") + (rows.cut ? ", cut" : "")
+                + (rows.filtered.isEmpty() ? "" : ", under row-level security")};
 }
 
 ToolOutput queryObjects(const Catalog& catalog, const Json& given)
@@ -125,8 +130,11 @@ Json describeEditRows(const QStringList& sources)
         .description = "Change rows with SQL of your own. Prefer another action if one fits.",
         .source = sources.front(),
         .params = {{.name = "sql",
-                    .description = "One INSERT, UPDATE or DELETE with its values written out, or a list of such "
-                                   "statements, which run in one transaction"}}};
+                    .description =
+                        "INSERT, UPDATE and DELETE statements with their values written out, and a semicolon "
+                        "between them. They run in one transaction, and may start with WITH. To use a new id, never "
+                        "guess it: a statement "
+                        "that ends in RETURNING id AS name, and gives one row, binds :name for those after it"}}};
     if (sources.size() == 1)
         return describeAction(action);
     action.params.push_back({.name = "source", .description = "The source to change", .choices = sources});

@@ -3,14 +3,12 @@
 #include "app/offline/offline_model.h"
 #include "app/providers/model_client.h"
 #include "app/remote/engine_address.h"
-#include "app/sources/postgres/url.h"
 #include "app/workspace/config_actions.h"
 #include "app/workspace/config_file.h"
 #include "app/workspace/config_rules.h"
-#include "app/workspace/config_service.h"
+#include "app/workspace/config_sources.h"
 #include "app/workspace/config_spending.h"
 #include "app/workspace/config_tool_servers.h"
-#include "app/workspace/source_url.h"
 
 #include <QDir>
 #include <QFile>
@@ -37,56 +35,6 @@ QString readWebUrl(const Setting& setting, const QProcessEnvironment& environmen
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))
         setting.refuse(QString("Expected %1.").arg(what));
     return text;
-}
-
-QString readPostgresUrl(const Setting& setting, const QProcessEnvironment& environment)
-{
-    QString url = setting.expandedText("a URL that starts with postgresql://", environment);
-    if (const Result<> usable = postgres::checkUrl(url); !usable)
-        setting.refuse(usable.error().message);
-    return url;
-}
-
-QString readSourceUrl(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
-{
-    QString url = setting.expandedText(R"(a URL such as "sqlite:shop.db")", environment);
-    if (isService(url))
-        return url;
-    if (postgres::isUrl(url))
-        return readPostgresUrl(setting, environment);
-    const Result<QString> path = databasePath(url, workspace, environment);
-    if (!path)
-        setting.refuse(path.error().message);
-    return "sqlite:" + *path;
-}
-
-SourceConfig readSource(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
-{
-    if (setting.key().trimmed().isEmpty())
-        setting.refuseKey("A source needs a name.");
-    setting.allowKeys({"url", "read_url", "token", "edits", "hide", "receipts", "ignore"});
-    SourceConfig source{.name = setting.key(),
-                        .url = readSourceUrl(setting["url"], workspace, environment),
-                        .edits = setting["edits"].flag(false),
-                        .receipts = setting["receipts"].flag(true)};
-    if (const Setting readUrl = setting["read_url"]) {
-        if (!postgres::isUrl(source.url))
-            readUrl.refuseKey("Only a PostgreSQL source takes it.");
-        source.readUrl = readPostgresUrl(readUrl, environment);
-    }
-    if (isService(source.url))
-        readService(setting, source, environment);
-    else if (const Setting token = setting["token"])
-        token.refuseKey("Only a service takes it.");
-    for (const Setting& entry : setting["hide"].items()) {
-        const QString column = entry.requiredText(R"("Table.Column")");
-        if (!column.contains('.') || column.startsWith('.') || column.endsWith('.'))
-            entry.refuse(R"(Expected "Table.Column".)");
-        source.hide << column;
-    }
-    for (const Setting& entry : setting["ignore"].items())
-        source.ignore << entry.requiredText(R"("Table.Column")");
-    return source;
 }
 
 QString readKeyVariable(const Setting& setting, const QString& fallback)
@@ -136,11 +84,13 @@ std::vector<ProviderConfig> readProviders(const Setting& settings, const QProces
 
 Limits readLimits(const Setting& setting)
 {
-    setting.allowKeys({"query_seconds", "proposal_rows", "proposal_hours", "model_calls", "request_calls",
-                       "request_tokens", "subagent_depth"});
+    setting.allowKeys({"query_seconds", "lock_seconds", "proposal_rows", "proposal_hours", "model_calls",
+                       "request_calls", "request_tokens", "subagent_depth"});
     Limits limits;
     if (const Setting seconds = setting["query_seconds"])
         limits.queryTime = readSeconds(seconds);
+    if (const Setting seconds = setting["lock_seconds"])
+        limits.lockTime = readSeconds(seconds);
     if (const Setting rows = setting["proposal_rows"])
         limits.proposalRows = rows.wholeNumber(1, 10'000'000);
     if (const Setting hours = setting["proposal_hours"])

@@ -88,7 +88,7 @@ ActionDefinition readAction(const Setting& setting, const QStringList& sourceNam
                                  check["sql"].requiredText("a SELECT whose first value is true or false")});
     }
     for (const Setting& effect : setting["effects"].items())
-        action.effects << effect.requiredText("one INSERT, UPDATE or DELETE");
+        action.effects << effect.requiredText("an INSERT, UPDATE or DELETE");
     if (action.effects.isEmpty())
         setting["effects"].refuse("Expected a list with at least one INSERT, UPDATE or DELETE.");
     return action;

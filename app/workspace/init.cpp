@@ -1,7 +1,5 @@
-#include "app/sources/postgres/url.h"
+#include "app/sources/driver.h"
 #include "app/workspace/config.h"
-#include "app/workspace/config_service.h"
-#include "app/workspace/source_url.h"
 #include "app/workspace/workspace.h"
 
 #include <QDir>
@@ -37,7 +35,9 @@ constexpr auto dataConfigTemplate = R"(// Run "belay check" after each change to
       // With true, agents may also propose their own INSERT, UPDATE and DELETE statements.
       "edits": %3,
       // Columns that no model may see, each as "Table.Column".
-      "hide": []
+      "hide": [],
+      // Columns that look like passwords, keys or card numbers are hidden too, unless they are listed here.
+      "show": []
     }
   }
 }
@@ -138,33 +138,6 @@ QString sourceNameFor(QString database)
     return name.isEmpty() ? "data" : name;
 }
 
-/// Relative for a file inside the workspace, so that the two can move together.
-QString urlFor(const QString& path, const QString& folder)
-{
-    QString written = QDir(QDir(folder).absolutePath()).relativeFilePath(path);
-    if (written.startsWith("../"))
-        written = path;
-    else if (written.startsWith('~') || written.startsWith(':'))
-        written.prepend("./");
-    return "sqlite:" + written;
-}
-
-/// Makes a workspace once the source has answered. `writtenUrl` is how `belay.json` is to name it.
-Result<> initWithSource(const QString& folder, const SourceConfig& config, QString writtenUrl)
-{
-    const Result<std::shared_ptr<Source>> source = openSource(config, {});
-    if (!source)
-        return source.error();
-    if (const Result<Ontology> ontology = (*source)->describe(); !ontology)
-        return ontology.error();
-
-    const QString text =
-        QString(dataConfigTemplate)
-            .arg(toText(config.name), toText(writtenUrl.replace("${", "$${")), config.edits ? "true" : "false");
-    // The path of a service's URL may be a token.
-    return createFiles(folder, {{"belay.json", text.toUtf8(), isService(config.url)}});
-}
-
 } // namespace
 
 Result<> initDemoWorkspace(const QString& folder)
@@ -180,26 +153,40 @@ Result<> initDemoWorkspace(const QString& folder)
     return createFiles(folder, files);
 }
 
-Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits)
+Result<QStringList> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits)
 {
-    if (postgres::isUrl(fileOrUrl)) {
-        return initWithSource(folder, {sourceNameFor(postgres::databaseIn(fileOrUrl)), fileOrUrl, edits},
-                              postgres::withoutPassword(fileOrUrl));
-    }
-    if (isService(fileOrUrl)) {
-        if (const Result<> usable = checkServiceUrl(fileOrUrl); !usable)
-            return usable.error();
-        if (edits)
-            return Error{ErrorCode::Configuration, "A service takes no SQL. Leave out --edits."};
-        return initWithSource(folder, {"service", fileOrUrl}, fileOrUrl);
-    }
-    const bool isUrl = fileOrUrl.startsWith("sqlite:") || fileOrUrl.contains("://");
-    const Result<QString> path =
-        databasePath(isUrl ? fileOrUrl : "sqlite:" + fileOrUrl, ".", QProcessEnvironment::systemEnvironment());
-    if (!path)
-        return path.error();
-    return initWithSource(folder, {sourceNameFor(QFileInfo(*path).completeBaseName()), "sqlite:" + *path, edits},
-                          urlFor(*path, folder));
+    const QString given = urlOfLocation(fileOrUrl);
+    const Driver& driver = driverFor(given);
+    const Result<QString> url = driver.resolve(given, ".", QProcessEnvironment::systemEnvironment());
+    if (!url)
+        return url.error();
+    if (edits && isService(*url))
+        return Error{ErrorCode::Configuration, "A service takes no SQL. Leave out --edits."};
+    const SourceConfig config{sourceNameFor(driver.defaultName(*url)), *url, edits};
+    const Result<std::shared_ptr<Source>> source = driver.open(config, {});
+    Result<QStringList> hidden = source ? (*source)->hiddenColumns() : source.error();
+    if (!hidden)
+        return hidden;
+
+    const QString written = driver.writtenUrl(*url, folder).replace("${", "$${");
+    const QString text =
+        QString(dataConfigTemplate).arg(toText(config.name), toText(written), edits ? "true" : "false");
+    if (const Result<> made = createFiles(folder, {{"belay.json", text.toUtf8(), driver.traits().urlIsSecret}}); !made)
+        return made.error();
+    return hidden;
+}
+
+QString noteOnHidden(const QStringList& columns, qsizetype mostNamed)
+{
+    if (columns.isEmpty())
+        return {};
+    QString names = columns.mid(0, mostNamed).join(", ");
+    if (mostNamed >= 0 && columns.size() > mostNamed)
+        names += QString(R"( and %1 more, which "belay check" lists)").arg(columns.size() - mostNamed);
+    return QString(
+               R"(Models do not see what looks like a secret, or is made from a hidden column: %1. To let them see )"
+               R"(a column, list it under the source's "show" in belay.json.)")
+        .arg(names);
 }
 
 } // namespace belay

@@ -22,6 +22,10 @@ Result<QString> stateFolder(const QString& workspace);
 
 /// Each makes `folder` a new workspace, and refuses to overwrite a file.
 Result<> initDemoWorkspace(const QString& folder);
-Result<> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits);
+/// The source must answer. Gives the columns that Belay hides in it.
+Result<QStringList> initDataWorkspace(const QString& folder, const QString& fileOrUrl, bool edits);
+
+/// Tells an operator of the columns that are hidden without being under `hide`. Empty if there are none.
+QString noteOnHidden(const QStringList& columns, qsizetype mostNamed = -1);
 
 } // namespace belay

@@ -94,12 +94,14 @@ struct ObjectPage
     /// Each a list of cells (see cell.h). A value that is too long for a page is `{"excerpt": TEXT}`.
     std::vector<Json> rows;
     std::optional<qint64> next;
+    QStringList filtered; ///< The tables of which row-level security may have left out rows.
 
     static void fields(auto& self, auto field)
     {
         field("columns", self.columns);
         field("rows", self.rows);
         field("next", self.next);
+        field("filtered", self.filtered);
     }
 };
 

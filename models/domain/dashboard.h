@@ -100,6 +100,7 @@ struct WidgetData
     QStringList columns;
     std::vector<Json> rows; ///< Each a list of cells (see cell.h).
     bool cut = false;       ///< There are more rows than these.
+    QStringList filtered;   ///< The tables of which row-level security may have left out rows.
 
     friend bool operator==(const WidgetData&, const WidgetData&) = default;
 
@@ -108,6 +109,7 @@ struct WidgetData
         field("columns", self.columns);
         field("rows", self.rows);
         field("cut", self.cut);
+        field("filtered", self.filtered);
     }
 };
 

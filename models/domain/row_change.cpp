@@ -48,6 +48,7 @@ RowChange withoutHiddenColumns(RowChange change)
         change.generated.removeAll(column);
         change.relative.removeAll(column);
         change.refersToNew.erase(column.toStdString());
+        change.varyingParts.erase(column.toStdString());
     }
     return change;
 }

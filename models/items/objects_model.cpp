@@ -24,6 +24,7 @@ void ObjectsModel::browse(const BrowseObjects& query)
         endRemoveRows();
     }
     m_query = query;
+    m_filtered.clear();
     forgetPages();
     requestPage({});
 }
@@ -39,6 +40,7 @@ void ObjectsModel::requestPage(Cursor after)
 
 void ObjectsModel::take(int first, ObjectPage page)
 {
+    m_filtered = page.filtered;
     if (page.columns != m_columns) {
         beginResetModel();
         m_columns = page.columns;

@@ -16,6 +16,8 @@ public:
     void browse(const BrowseObjects& query);
     [[nodiscard]] const BrowseObjects& query() const { return m_query; }
     [[nodiscard]] const QStringList& columns() const { return m_columns; }
+    /// The tables of which row-level security may have left out rows.
+    [[nodiscard]] const QStringList& filtered() const { return m_filtered; }
 
     [[nodiscard]] const Json& cell(const QModelIndex& index) const;
     /// The row's cells in `fields`, under the names in `as`. Null if one is NULL or only an excerpt, which no other
@@ -34,6 +36,7 @@ private:
 
     BrowseObjects m_query;
     QStringList m_columns;
+    QStringList m_filtered;
     std::vector<Json> m_rows;
 };
 

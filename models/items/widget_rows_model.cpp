@@ -64,7 +64,7 @@ void WidgetRowsModel::matchRowCount(const WidgetData& rows)
 
 WidgetData WidgetRowsModel::sorted() const
 {
-    WidgetData shown{.columns = m_data.columns, .cut = m_data.cut};
+    WidgetData shown{.columns = m_data.columns, .cut = m_data.cut, .filtered = m_data.filtered};
     for (const std::size_t row : m_order)
         shown.rows.push_back(m_data.rows[row]);
     return shown;

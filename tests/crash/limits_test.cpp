@@ -125,6 +125,7 @@ private slots:
 
     void aProposal()
     {
+        m_rig->configure({{"limits", {{"query_seconds", 600}, {"lock_seconds", 600}}}});
         const auto inserting = [this](int rows) {
             const QString sql = QString("INSERT INTO stock (item, quantity) %1 LIMIT %2")
                                     .arg(QString(endless).arg("i, 1"), QString::number(rows));

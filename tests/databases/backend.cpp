@@ -2,6 +2,11 @@
 
 namespace belay::test {
 
+RowChanges afterStorage(const RowChanges& changes)
+{
+    return must(decode<RowChanges>(must(parseJson(toBytes(encode(changes))))));
+}
+
 void addBackendRows()
 {
     QTest::addColumn<bool>("onPostgres");
@@ -9,12 +14,13 @@ void addBackendRows()
     QTest::newRow("PostgreSQL") << true;
 }
 
-Backend::Backend(const PostgresServer& server, QString schema, const QStringList& hide, const Limits& limits)
+Backend::Backend(const PostgresServer& server, QString schema, const QStringList& hide, const Limits& limits,
+                 bool onPostgres)
     : config{.name = "shop", .edits = true, .hide = hide}
 {
     static const QRegularExpression generatedKey(R"(\bAUTO\b)");
-    schema.replace(generatedKey, isPostgres() ? "serial" : "INTEGER");
-    if (isPostgres()) {
+    schema.replace(generatedKey, onPostgres ? "serial" : "INTEGER");
+    if (onPostgres) {
         server.reset(schema);
         config.url = server.url("belay");
         m_postgres.emplace(server.url("owner"));
@@ -32,9 +38,9 @@ bool Backend::isPostgres()
     return onPostgres;
 }
 
-QString Backend::trigger(const QString& event, const QString& steps)
+QString Backend::trigger(const QString& event, const QString& steps, bool onPostgres)
 {
-    if (isPostgres())
+    if (onPostgres)
         return test::trigger(event, steps);
     return QString("CREATE TRIGGER g%1 %2 BEGIN %3; END;").arg(QString::number(qHash(event + steps)), event, steps);
 }

@@ -69,9 +69,33 @@ private slots:
         const Json depot = run("get_object", R"({"type": "stock", "key": "DEP-1"})");
         QCOMPARE(depot["object"], json(R"({"site": "DEP-1", "units": 10})"));
         QCOMPARE(depot["referred_by"][0]["count"], Json(2));
-        VERIFY_ERROR(shop.source->read({"SELECT * FROM stock"}), ErrorCode::Refused, "hidden");
+        QCOMPARE(run("run_sql", R"({"sql": "SELECT * FROM stock"})")["columns"], json(R"(["site", "units"])"));
+        VERIFY_ERROR(shop.source->read({"SELECT note FROM stock"}), ErrorCode::Refused, "hidden");
+        VERIFY_OK(catalog.propose("edit_rows", {{"sql", "UPDATE stock SET units = 1"}}));
+        VERIFY_ERROR(catalog.propose("edit_rows", {{"sql", "UPDATE stock SET units = length(note)"}}),
+                     ErrorCode::Refused, "hidden");
         VERIFY_ERROR(Backend(m_server, depots, {"stock.nite"}).source->describe(), ErrorCode::Configuration,
                      "stock.nite");
+    }
+
+    void aDeclaredActionsEffectsBindNamesForEachOther()
+    {
+        Backend shop(m_server,
+                     "CREATE TABLE teams (id AUTO PRIMARY KEY, name TEXT);"
+                     "CREATE TABLE players (team INT REFERENCES teams, name TEXT)");
+        const ActionDefinition found{.name = "found",
+                                     .params = {{.name = "name"}},
+                                     .effects = {"INSERT INTO teams (name) VALUES (:name) RETURNING id AS team",
+                                                 "INSERT INTO players VALUES (:team, 'Ann')"}};
+        const Catalog catalog = must(Catalog::open({shop.config}, {found}, patientLimits));
+        VERIFY_OK(catalog.validate(found));
+        const RowChanges changes = must(catalog.propose("found", {{"name", "red"}})).preview.changes;
+        const auto player = std::ranges::find(changes, QString("players"), &RowChange::table);
+        QVERIFY(player != changes.end());
+        QCOMPARE(player->refersToNew, json(R"({"team": "teams"})"));
+        shop.run("INSERT INTO teams (name) VALUES ('blue')");
+        QCOMPARE(outline(shop.source->execute({"a"}, {{}, found.effects, {{"name", "red"}}}, changes)), "written");
+        QCOMPARE(shop.rows("SELECT teams.name FROM teams JOIN players ON team = id"), json(R"([["red"]])"));
     }
 
     void aPreviewShowsEveryChangedRow_data()
@@ -119,8 +143,9 @@ private slots:
         const Backend shop(
             m_server,
             depots + QString("CREATE TABLE later (site TEXT REFERENCES stock DEFERRABLE INITIALLY DEFERRED)"));
-        for (const char* sql : {"SELECT 1", "DROP TABLE stock", "COMMIT", "DELETE FROM stock; COMMIT"})
-            VERIFY_ERROR(shop.preview(sql), ErrorCode::Refused, "one ");
+        for (const char* sql : {"SELECT 1", "DROP TABLE stock", "DELETE FROM stock; ROLLBACK"})
+            VERIFY_ERROR(shop.preview(sql), ErrorCode::Refused, "");
+        VERIFY_ERROR(shop.preview("COMMIT"), ErrorCode::Invalid, "empty");
         for (const char* sql : {"INSERT INTO later VALUES ('z')", "UPDATE stock SET note = 'x'"})
             VERIFY_ERROR(shop.preview(sql), ErrorCode::Invalid, "The database rejects the change");
         VERIFY_ERROR(shop.preview("UPDATE stock SET units = units"), ErrorCode::Invalid, "change nothing");
@@ -188,7 +213,8 @@ private slots:
             QTest::newRow(name) << meanwhile << outcome;
         };
         row("another row", "UPDATE stock SET units = 1 WHERE site = 'UNIT-2'", "written");
-        row("another column", "UPDATE stock SET units = 11 WHERE site = 'DEP-1'", "written");
+        row("another column", "UPDATE stock SET units = 11 WHERE site = 'DEP-1'",
+            "stale: Row DEP-1 of stock differs from the preview: units is now 11, not 10");
         row("a new column", "ALTER TABLE stock ADD COLUMN more INT DEFAULT 1", "written");
         row("one more match", "UPDATE stock SET units = 9 WHERE site = 'UNIT-2'",
             "stale: Row UNIT-2 of stock would now be updated too");

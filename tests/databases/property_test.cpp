@@ -126,9 +126,11 @@ class PropertyTest : public QObject
             const QString added = oneOf({"", "late REAL DEFAULT 7", "twice AS (v * 2)"});
             sql += added.isEmpty() ? QString() : QString("ALTER TABLE %1 ADD COLUMN %2;").arg(name, added);
         }
+        m_triggersWriteData = m_random.bounded(2) == 0;
         for (int number = 0; number < 2; ++number) {
             sql += QString("CREATE TRIGGER g%1 AFTER %2 ON t%1 BEGIN INSERT INTO log VALUES (%3); %4; END;")
-                       .arg(QString::number(number), oneOf({"INSERT", "UPDATE", "DELETE"}), value(), statement("t2"));
+                       .arg(QString::number(number), oneOf({"INSERT", "UPDATE", "DELETE"}), value(),
+                            m_triggersWriteData ? statement("t2") : "SELECT 1");
         }
         return sql;
     }
@@ -221,17 +223,16 @@ private slots:
 
             const Plan undo{.undoes = std::get<execution::Written>(outcome).changes};
             const Result<Preview> inverse = shop.source->preview(undo);
-            // PostgreSQL's triggers fire again, and those that write data may then stand in the way.
-            const bool mustRestore =
-                !Backend::isPostgres() || (!m_triggersWriteData && withoutLog(before) != withoutLog(after));
+            QVERIFY2(inverse.ok() == preview->whyIrreversible.isEmpty(), story);
+            // Triggers fire again, and those that write data may then stand in the way.
+            const bool mustRestore = !m_triggersWriteData && withoutLog(before) != withoutLog(after);
             QVERIFY2(inverse || !mustRestore, inverse ? "" : qPrintable(inverse.error().message + story));
             if (!inverse)
                 continue;
             QVERIFY2(outline(shop.source->execute({"b"}, undo, inverse->changes)) == "written", story);
             const Census undone = census(shop);
             QVERIFY2(applied(after, inverse->changes) == undone, story);
-            QVERIFY2(!mustRestore || withoutLog(undone) == withoutLog(before), story);
-            QVERIFY2(Backend::isPostgres() || undone == before, story);
+            QVERIFY2(withoutLog(undone) == withoutLog(before), story);
             ++compared;
         }
         QVERIFY2(compared > seeds / 3, qPrintable(QString::number(compared)));

@@ -57,7 +57,7 @@ private slots:
         QCOMPARE(dump(shop), after);
     }
 
-    void whereTriggersStayOnThePreviewShowsWhatTheyDo()
+    void triggersFireAgainAndThePreviewShowsWhatTheyDo()
     {
         Backend shop(
             m_server,
@@ -66,11 +66,9 @@ private slots:
                 + Backend::trigger("AFTER INSERT ON orders", "INSERT INTO audit (what) VALUES ('new ' || NEW.id)"));
         const Plan undo = shop.carryOut(Fixture::edit({"DELETE FROM orders WHERE id = 12"}));
         QCOMPARE(outline(must(shop.source->preview(undo)).changes),
-                 Backend::isPostgres()
-                     ? "insert orders: id 12, customer 2, units 7; ~insert audit: id *, what new 12"
-                     : "delete audit 1: id 1, what gone 12; insert orders: id 12, customer 2, units 7");
+                 "insert orders: id 12, customer 2, units 7; ~insert audit: id *, what new 12");
         shop.carryOut(undo);
-        QCOMPARE(shop.rows("SELECT count(*) FROM audit")[0][0], Json(Backend::isPostgres() ? 2 : 0));
+        QCOMPARE(shop.rows("SELECT count(*) FROM audit")[0][0], Json(2));
     }
 
     void laterWorkElsewhereIsKeptAndItRunsOnce()

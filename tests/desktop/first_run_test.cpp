@@ -169,6 +169,22 @@ private slots:
         QCOMPARE(window->rows("sessionList").size(), 2);
     }
 
+    void theFirstRunSaysWhatIsHiddenAndThePageWhatIsFiltered()
+    {
+        const PostgresServer server;
+        server.reset("CREATE TABLE users (id int PRIMARY KEY, password_hash text); INSERT INTO users VALUES (1), (2);"
+                     "ALTER TABLE users ENABLE ROW LEVEL SECURITY; CREATE POLICY some_rows ON users USING (id = 1)");
+        launch();
+        window->press("openDatabase");
+        window->fill("databaseLocation", server.url("guarded:" + QUrl::toPercentEncoding(PostgresServer::password)));
+        window->press("confirm");
+        window->press("goToData");
+        VERIFY_SHOWS(*window, "objectCount", "Row-level security may have left out rows of users");
+        VERIFY_SHOWS(*window, "windowNotice", "No keychain");
+        VERIFY_SHOWS(*window, "windowNotice", "users.password_hash");
+        window->photograph("hidden");
+    }
+
     void aDatabasesPasswordIsInNoFile()
     {
         const PostgresServer server;

@@ -111,7 +111,7 @@ private slots:
         QCOMPARE(rig->rest(session.id).pendingActions, std::vector{stale.replacedBy});
         QCOMPARE(rig->get(ListChanges{stale.replacedBy}).items.at(0).before["quantity"], Json(3));
 
-        rig->shop().run("UPDATE stock SET note = 'counted'; UPDATE stock SET quantity = 1 WHERE item = 'nuts'");
+        rig->shop().run("UPDATE stock SET note = 'counted', quantity = 1 WHERE item = 'nuts'");
         QCOMPARE(rig->approve(stale.replacedBy).status, ActionStatus::Executed);
         QCOMPARE(rig->quantityOf("bolts"), 1);
         QCOMPARE(toldToModel(session.id)["status"], Json("executed"));

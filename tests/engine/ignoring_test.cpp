@@ -1,5 +1,4 @@
 #include "tests/support/rig/rig.h"
-#include "tests/support/rig/stored_cards.h"
 
 using namespace belay;
 using namespace belay::test;
@@ -28,10 +27,12 @@ private slots:
         rig->configure(json(R"({"sources": {"shop": {"ignore": ["stock.cost"]}}})"));
         writeFile(settingsPath(), "// Ours.\n" + settings());
         rig->start();
-        card = rig->propose("nuts", 1).id;
-        rig->stop();
-        amendCard(rig->folder(), card, json(R"({"changed_by_others": ["stock.note"]})"));
-        rig->start();
+        const ActionId first = rig->propose("nuts", 1).id;
+        rig->shop().run("UPDATE stock SET note = 'seen'");
+        const Action stale = rig->approve(first);
+        QCOMPARE(stale.status, ActionStatus::Stale);
+        card = stale.replacedBy;
+        QCOMPARE(rig->get(GetAction{card}).changedByOthers, QStringList{"stock.note"});
     }
 
     void cleanup() { rig.reset(); }

@@ -84,11 +84,9 @@ private slots:
 
     void aFreshProposalIsStillTheUndo()
     {
-        rig->shop().run("CREATE TABLE notes (text); INSERT INTO notes VALUES ('old')");
-        const Action original =
-            rig->approve(must(rig->send(ProposeAction{"edit_rows", {{"sql", "DELETE FROM notes"}}})).id);
+        const Action original = taken(4);
         const Action proposal = undo(original);
-        rig->shop().run("INSERT INTO notes VALUES ('new')");
+        rig->shop().run("UPDATE stock SET note = 'counted' WHERE item = 'bolts'");
         const Action fresh = rig->approve(rig->approve(proposal.id).replacedBy);
         QCOMPARE(fresh.status, ActionStatus::Executed);
         QCOMPARE(rig->get(GetAction{original.id}).undoneBy, fresh.id);

@@ -53,6 +53,24 @@ private slots:
         QVERIFY(found > 0);
     }
 
+    void onlyTheSourcesAskWhichDatabaseTheyHave()
+    {
+        const QRegularExpression asks(
+            "app/sources/(sqlite|postgres|relational)/|\\b(sqlite|postgres)::|\"(sqlite|postgres(ql)?):(//)?\"");
+        QStringList askers;
+        for (const char* folder : {"app", "models", "views"}) {
+            for (QDirIterator files(sourcePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
+                 files.hasNext();) {
+                const QString path = files.next();
+                if (QString::fromUtf8(readFile(path)).contains(asks))
+                    askers << QDir(sourcePath(".")).relativeFilePath(path);
+            }
+        }
+        QVERIFY(askers.contains("app/sources/driver.cpp"));
+        askers.removeIf([](const QString& path) { return path.startsWith("app/sources/"); });
+        QCOMPARE(askers, QStringList());
+    }
+
     void theCommandLineNeedsNoGraphics()
     {
         QProcess ldd;

@@ -116,17 +116,77 @@ private slots:
         row("a copy by a later effect", o + "CREATE TABLE line (o int REFERENCES o, n int)",
             "INSERT INTO o (n) VALUES (2)#INSERT INTO line VALUES (lastval(), 1 + 1)",
             "insert o: id *, n 2, at NULL; insert line: o *, n 2");
+        row("the connection and the statement, as an audit has them",
+            o + "CREATE TABLE audit (tx bigint, pid int, query text);"
+                + trigger("AFTER UPDATE ON o",
+                          "INSERT INTO audit VALUES (txid_current(), pg_backend_pid(), left(current_query(), 8))"),
+            "UPDATE o SET n = 2", "update o 1: n 1>2; ~insert audit: tx *, pid *, query UPDATE o");
+        row("a sequence that is named only when the trigger runs",
+            o + "CREATE SEQUENCE o_no CACHE 20;"
+                + trigger("AFTER UPDATE ON o", "INSERT INTO log VALUES ('No. ' || nextval(TG_TABLE_NAME || '_no'))"),
+            "UPDATE o SET n = 2", "update o 1: n 1>2; ~insert log: what *");
+        row("a date that follows today's, and one that does not", o,
+            "INSERT INTO o VALUES (7, 1, CURRENT_DATE + 7), (8, 1, '2031-01-01'::date + 1)",
+            "insert o: id 7, n 1, at *; insert o: id 8, n 1, at 2031-01-02 00:00:00+00");
     }
 
     void whatIsSetWhenRun() { previewAndExecute(); }
 
-    void arithmeticOnARandomValueIsNotExempt()
+    void aRandomAmountIsRefused()
     {
         const Shop shop(m_server,
                         "CREATE TABLE t (k int PRIMARY KEY, v float8 DEFAULT random()); INSERT INTO t VALUES (1)");
-        for (const char* sql : {"UPDATE t SET v = v + random()", "INSERT INTO t VALUES (2, random() * 100)"})
-            VERIFY_CONTAINS(outline(shop.source->execute({"a"}, Fixture::edit({sql}), shop.changes(sql))),
-                            "v would become");
+        for (const char* sql :
+             {"UPDATE t SET v = v + random()", "INSERT INTO t VALUES (2, random() * 100)", "INSERT INTO t VALUES (2)"})
+            VERIFY_ERROR(shop.preview(sql), ErrorCode::Refused, "t.v came out as");
+    }
+
+    void anOldRowIsReadWhateverItHolds()
+    {
+        Shop shop(m_server,
+                  "CREATE DOMAIN flag AS boolean; CREATE TABLE t (v text, e text, n text, ok flag, c char(3))");
+        const Json text = "(a,\"b\") \\ </v><v> &amp; &#x0d; \r\n\x01 é 🙂";
+        shop.carryOut({.effects = {"INSERT INTO t VALUES (:v, '', NULL, true, 'a')"}, .values = {{"v", text}}});
+        QCOMPARE(shop.changes("DELETE FROM t").at(0).before,
+                 Json({{"v", text}, {"e", ""}, {"n", nullptr}, {"ok", true}, {"c", "a  "}}));
+    }
+
+    void aChangeOfTimeZoneChangesNothing()
+    {
+        Shop shop(m_server,
+                  "CREATE TABLE t (at timestamptz PRIMARY KEY, v int); INSERT INTO t VALUES ('2020-01-01', 1)");
+        const auto moveTo = [&shop](const char* zone) {
+            shop.config.settings["TimeZone"] = zone;
+            shop.reopen();
+        };
+        const Plan plan = Fixture::edit({"UPDATE t SET v = 2"});
+        const RowChanges approved = must(shop.source->preview(plan)).changes;
+        moveTo("Asia/Kolkata");
+        const Execution done = shop.source->execute({"a"}, plan, approved);
+        QCOMPARE(outline(done), "written");
+        moveTo("America/New_York");
+        shop.carryOut({.undoes = std::get<execution::Written>(done).changes});
+        QCOMPARE(shop.other.value("SELECT v FROM t"), Json(1));
+    }
+
+    void aTriggersRowInAnExtensionsTableIsShown()
+    {
+        Shop shop(m_server, pairs + trigger("AFTER DELETE ON t", "INSERT INTO log VALUES (OLD.k)"));
+        PostgresClient superuser(m_server.url("postgres"));
+        superuser.run("CREATE EXTENSION dict_int; ALTER EXTENSION dict_int ADD TABLE log");
+        const auto drop = qScopeGuard([&superuser] { superuser.run("DROP EXTENSION dict_int"); });
+        QCOMPARE(outline(shop.changes("DELETE FROM t WHERE v = 1")), "delete t a: k a, v 1; ~insert log: what a");
+        VERIFY_ERROR(shop.preview("DELETE FROM log"), ErrorCode::Refused, "outside the ontology");
+    }
+
+    void aChangeOfTheSchemaOrOfAGrantIsNoticed()
+    {
+        Shop shop(m_server, pairs);
+        QCOMPARE(outline(shop.changes("DELETE FROM t WHERE v = 1")), "delete t a: k a, v 1");
+        shop.other.run("ALTER TABLE t ADD api_key text DEFAULT 'k'");
+        QCOMPARE(must(shop.read("TABLE t")).columns, QStringList({"k", "v"}));
+        shop.other.run("REVOKE DELETE ON t FROM belay");
+        VERIFY_ERROR(shop.preview("DELETE FROM t"), ErrorCode::Configuration, "GRANT DELETE");
     }
 
     void valuesStayExactFromPreviewToReceipt()
@@ -182,8 +242,6 @@ private slots:
             "ALTER TABLE log ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON log FOR INSERT WITH CHECK (true);"
                 + after("INSERT INTO log VALUES ('x')"),
             remove, "row-level security");
-        row("a second write", "", "WITH d AS (DELETE FROM log) DELETE FROM t", "one INSERT, UPDATE or DELETE");
-        row("MERGE", "", "MERGE INTO t USING log ON true WHEN MATCHED THEN DELETE", "one INSERT, UPDATE or DELETE");
         row("a sequence", "CREATE SEQUENCE s", "UPDATE t SET v = nextval('s')", "nextval()");
     }
 

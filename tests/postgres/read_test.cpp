@@ -39,7 +39,7 @@ private slots:
             CREATE SCHEMA s; CREATE TABLE s.kinds (id uuid PRIMARY KEY);
             CREATE TABLE s.items (id smallint PRIMARY KEY, kind uuid REFERENCES s.kinds, price real, code text, sold boolean);
             INSERT INTO s.kinds VALUES (md5('a')::uuid);
-            INSERT INTO s.items VALUES (1, md5('a')::uuid, 9.8, '7', true), (3, NULL, NULL, '50% Off', false))");
+            INSERT INTO s.items VALUES (1, md5('a')::uuid, 9.8, '7', true), (3, NULL, NULL, '50% Öff', false))");
         const Catalog catalog = must(Catalog::open({shop.config}, {}, {}));
         const auto run = [&](const char* tool, Json arguments) {
             arguments["type"] = "s.items";
@@ -53,7 +53,7 @@ private slots:
         QCOMPARE(idsWhere("id", ">", 2.5), "[[3]]");
         QCOMPARE(idsWhere("id", "in", Json::array({"3", 4})), "[[3]]");
         QCOMPARE(idsWhere("code", "=", 7), "[[1]]");
-        QCOMPARE(idsWhere("code", "contains", "% off"), "[[3]]");
+        QCOMPARE(idsWhere("code", "contains", "% öff"), "[[3]]");
         QCOMPARE(idsWhere("sold", "=", false), "[[3]]");
         VERIFY_CONTAINS(stringIn(run("describe_ontology", Json::object())["sources"][0]["dialect"]), "PostgreSQL");
         const Json object = run("get_object", {{"key", 1}});
@@ -96,6 +96,30 @@ private slots:
         QCOMPARE(shop.other.value("SELECT is_called FROM s"), Json("f"));
     }
 
+    void aFunctionOfTheDatabasesIsJudgedByItsCode()
+    {
+        const Shop shop(m_server, R"(
+            CREATE TABLE t (a int, password text); INSERT INTO t VALUES (1, 'x'); CREATE EXTENSION tablefunc;
+            CREATE FUNCTION total() RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT sum(a) FROM t); END $$;
+            CREATE FUNCTION tenant(text) RETURNS text RETURN coalesce(current_setting('app.' || $1, true), total()::text);
+            CREATE FUNCTION wipe() RETURNS void LANGUAGE sql AS 'DELETE FROM t';
+            CREATE FUNCTION tidy() RETURNS void STABLE LANGUAGE sql AS 'SELECT wipe()';
+            CREATE FUNCTION peek() RETURNS SETOF t STABLE LANGUAGE sql AS 'SELECT * FROM t';
+            CREATE FUNCTION ask(q text) RETURNS SETOF text STABLE LANGUAGE plpgsql AS $$
+                BEGIN RETURN QUERY EXECUTE q; END $$)");
+        QCOMPARE(shop.rows("SELECT total(), tenant('id')"), json(R"([[1, "1"]])"));
+        VERIFY_ERROR(shop.read("SELECT tidy()"), ErrorCode::Refused, "it writes");
+        VERIFY_ERROR(shop.read("SELECT * FROM peek()"), ErrorCode::Refused, "may read a hidden column");
+        for (const char* sql : {"SELECT ask('SELECT 1')", "SELECT * FROM crosstab('SELECT 1, 2, 3') c (a int, b int)"})
+            VERIFY_ERROR(shop.read(sql), ErrorCode::Refused, "read outside the statement");
+    }
+
+    void syntaxThatOurParserLacksIsNotBlamedOnTheServer()
+    {
+        VERIFY_ERROR(Shop(m_server, "").read("SELECT * FROM (SELECT 1)"), ErrorCode::Invalid,
+                     "Belay cannot read the statement: subquery in FROM must have an alias");
+    }
+
     void aQueryWithoutColumnsIsRefused()
     {
         VERIFY_ERROR(Shop(m_server, "").read("SELECT FROM generate_series(1, 2)"), ErrorCode::Invalid, "no columns");
@@ -108,6 +132,7 @@ private slots:
              {"SELECT 1" + QString("+1").repeated(100'000), "SELECT 1" + QString("+1").repeated(4'900),
               "SELECT 1, 2" + QString(" UNION SELECT 1, 2").repeated(30'000)})
             VERIFY_ERROR(shop.read(sql), ErrorCode::LimitExceeded, "nested too deeply");
+        VERIFY_ERROR(shop.read("SELECT 1" + QString("+1").repeated(1'500'000)), ErrorCode::LimitExceeded, "500,000");
         QCOMPARE(shop.rows("SELECT 1 WHERE 1 IN (1" + QString(", -1::int").repeated(6'000) + ')'), json("[[1]]"));
         VERIFY_ERROR(shop.read("SELECT a, a, a, a FROM repeat('x', 40000000) a"), ErrorCode::LimitExceeded, "128 MiB");
         QVERIFY(must(shop.read("SELECT repeat('x', 9000000) FROM generate_series(1, 2)")).cut);

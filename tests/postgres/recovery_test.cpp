@@ -1,6 +1,8 @@
 #include "tests/postgres/cutter.h"
 #include "tests/postgres/shop.h"
 
+#include <QLocalServer>
+
 #include <future>
 
 using namespace belay;
@@ -43,13 +45,10 @@ private slots:
             if (cutter.cutRequest().isEmpty())
                 break;
             const bool ran = must(shop.source->receipt(id)).has_value();
-            if (const auto* cut = std::get_if<execution::Unavailable>(&first)) {
-                QCOMPARE(ran, cut->mayHaveWritten && arrives);
-                uncertain += cut->mayHaveWritten ? 1 : 0;
-            } else {
-                // Only the witness was lost, after its work was done.
-                QVERIFY2(ran && cutter.cutRequest().contains("ROLLBACK"), qPrintable(outline(first)));
-            }
+            const auto* cut = std::get_if<execution::Unavailable>(&first);
+            QVERIFY2(cut, qPrintable(outline(first)));
+            QCOMPARE(ran, cut->mayHaveWritten && arrives);
+            uncertain += cut->mayHaveWritten ? 1 : 0;
             const Execution again = source->execute(id, m_sell, approved);
             QCOMPARE(outline(again), "written");
             QCOMPARE(shop.other.value("SELECT count(*) FROM sales"), Json(step + 1));
@@ -62,7 +61,7 @@ private slots:
     void aReceiptIsNotMissedWhileItsTransactionIsOpen()
     {
         Shop shop(m_server, sales + trigger("AFTER INSERT ON sales", "PERFORM pg_advisory_xact_lock(1)"), {},
-                  {.queryTime = std::chrono::minutes(2)});
+                  unhurried);
         const RowChanges approved = must(shop.source->preview(m_sell)).changes;
         const auto execute = [&] { return outline(shop.source->execute({"a"}, m_sell, approved)); };
         shop.other.run("SELECT pg_advisory_lock(1)");
@@ -80,7 +79,7 @@ private slots:
     void twoActionsCannotEachPassACheckThatTheOtherBreaks()
     {
         Shop shop(m_server, sales + trigger("AFTER INSERT ON sales", "PERFORM pg_advisory_xact_lock_shared(1)"), {},
-                  {.queryTime = std::chrono::minutes(2)});
+                  unhurried);
         const Plan plan{{{"Nothing is sold yet", "SELECT count(*) = 0 FROM sales"}}, m_sell.effects};
         const RowChanges approved = must(shop.source->preview(plan)).changes;
         const auto execute = [&](const char* id) { return outline(shop.source->execute({id}, plan, approved)); };
@@ -95,8 +94,7 @@ private slots:
 
     void aWriterThatCommitsDuringTheExecutionIsNotOverwritten()
     {
-        Shop shop(m_server, sales + QString("INSERT INTO sales VALUES (1, 10), (2, 10)"), {},
-                  {.queryTime = std::chrono::minutes(2)});
+        Shop shop(m_server, sales + QString("INSERT INTO sales VALUES (1, 10), (2, 10)"), {}, unhurried);
         const Plan plan{.effects = {"UPDATE sales SET units = units - 1 WHERE id = 1"}};
         // A preview takes no lock that an open writer of other rows would be in the way of.
         shop.other.run("BEGIN; UPDATE sales SET units = 0 WHERE id = 2");
@@ -122,10 +120,45 @@ private slots:
         QVERIFY(!outline(outcome).contains("hunter2") && !std::get<execution::Unavailable>(outcome).mayHaveWritten);
     }
 
+    void theSecondHostIsTriedWhenTheFirstHangs()
+    {
+        const Shop shop(m_server, sales);
+        const QTemporaryDir folder("/tmp/belay-mute-XXXXXX");
+        QLocalServer mute;
+        QVERIFY(mute.listen(folder.filePath(".s.PGSQL.5432")));
+        const QString url = m_server.url("belay", folder.path() + ',' + m_server.socketFolder()) + "&connect_timeout=5";
+        VERIFY_OK(must(openSource({.url = url}, unhurried))->describe());
+    }
+
+    void receiptsAreNotMadeWhereAPublicationWouldCarryThemOff_data()
+    {
+        QTest::addColumn<QString>("tables");
+        QTest::newRow("of all tables") << "ALL TABLES";
+        QTest::newRow("of a schema") << "TABLES IN SCHEMA public";
+    }
+
+    void receiptsAreNotMadeWhereAPublicationWouldCarryThemOff()
+    {
+        QFETCH(QString, tables);
+        Shop shop(m_server, sales);
+        const RowChanges approved = must(shop.source->preview(m_sell)).changes;
+        PostgresClient superuser(m_server.url("postgres"));
+        superuser.run("CREATE PUBLICATION mirror FOR " + tables);
+        const auto drop = qScopeGuard([&superuser] { superuser.run("DROP PUBLICATION mirror"); });
+        VERIFY_ERROR(shop.source->preview(m_sell), ErrorCode::Configuration, "The publication mirror");
+        VERIFY_CONTAINS(shop.advice(), "The publication mirror");
+        const QString held = outline(shop.source->execute({"a"}, m_sell, approved));
+        QCOMPARE(shop.other.value("SELECT to_regclass('belay_receipts')"), Json());
+        shop.other.run(held.section("run: ", 1));
+        QCOMPARE(outline(shop.source->execute({"a"}, m_sell, approved)), "written");
+    }
+
     void receiptsThatCannotBeTrustedHoldTheAction()
     {
-        Shop shop(m_server, sales + QString("REVOKE CREATE ON SCHEMA public FROM belay"));
+        Shop shop(m_server, sales);
         const RowChanges approved = must(shop.source->preview(m_sell)).changes;
+        shop.other.run("REVOKE CREATE ON SCHEMA public FROM belay");
+        VERIFY_ERROR(shop.source->preview(m_sell), ErrorCode::Configuration, "The role cannot make the table");
         const QString held = outline(shop.source->execute({"a"}, m_sell, approved));
         VERIFY_CONTAINS(held, "unavailable: The role cannot make the table");
         shop.other.run(held.section("run: ", 1));

@@ -5,6 +5,9 @@
 
 namespace belay::test {
 
+/// For a test that waits for something while a call is in progress.
+constexpr Limits unhurried{.queryTime = std::chrono::minutes(2), .lockTime = std::chrono::minutes(2)};
+
 /// The server's database with a new schema, a Source on it under a plain role, and the owner's connection to it.
 struct Shop
 {
@@ -20,6 +23,22 @@ struct Shop
     [[nodiscard]] Result<Preview> preview(const QString& sql) const { return source->preview(Fixture::edit({sql})); }
     [[nodiscard]] RowChanges changes(const QString& sql) const { return must(preview(sql)).changes; }
 
+    /// Opens the source again, after a change to `config`.
+    void reopen(const Limits& limits = {}) { source = must(openSource(config, limits)); }
+
+    /// Previews and executes the plan, and gives the rows that were written.
+    RowChanges carryOut(const Plan& plan)
+    {
+        const Execution outcome =
+            source->execute({QString::number(++actions)}, plan, must(source->preview(plan)).changes);
+        if (!std::holds_alternative<execution::Written>(outcome))
+            abortTest(outline(outcome));
+        return std::get<execution::Written>(outcome).changes;
+    }
+
+    [[nodiscard]] QString advice() const { return must(source->advice(true)).join('\n'); }
+
+    int actions = 0;
     SourceConfig config;
     PostgresClient other;
     std::shared_ptr<Source> source;

@@ -70,13 +70,29 @@ private slots:
         QCOMPARE(dump(), before);
     }
 
-    void whatOnlyTriggersWroteIsRefused()
+    void aCardKnowsThatTheRoleCouldNotUndoIt()
     {
-        const Shop shop(m_server,
-                        "CREATE TABLE t (v int); CREATE TABLE log (k int PRIMARY KEY); INSERT INTO t VALUES (1);"
-                            + trigger("AFTER UPDATE ON t", "INSERT INTO log VALUES (7)"));
-        VERIFY_ERROR(shop.source->preview({.undoes = shop.changes("UPDATE t SET v = v")}), ErrorCode::Conflict,
-                     "row 7 of log was written by a trigger");
+        const Shop shop(m_server, "CREATE TABLE t (k int PRIMARY KEY); REVOKE DELETE ON t FROM belay");
+        VERIFY_CONTAINS(must(shop.preview("INSERT INTO t VALUES (1)")).whyIrreversible, "GRANT DELETE");
+        VERIFY_CONTAINS(shop.advice(), "Inserts into t could not be undone. The role lacks: GRANT DELETE");
+    }
+
+    void theKeysOfVersion18AreUnderstood()
+    {
+        Shop shop(m_server, "");
+        if (shop.other.value("SELECT current_setting('server_version_num')::int") < 180000)
+            QSKIP("It needs PostgreSQL 18: see BELAY_TEST_POSTGRESQL_BIN in docs/development.md.");
+        shop.other.run(R"(
+            CREATE TABLE rate (k int4range, during daterange, PRIMARY KEY (k, during WITHOUT OVERLAPS));
+            CREATE TABLE stay (k int4range, during daterange, FOREIGN KEY (k, PERIOD during) REFERENCES rate);
+            CREATE TABLE a (k int PRIMARY KEY, twice int GENERATED ALWAYS AS (k * 2));
+            CREATE TABLE b (k int REFERENCES a NOT ENFORCED); INSERT INTO b VALUES (1);
+            INSERT INTO rate VALUES ('[1,2)', '[2030-01-01,2031-01-01)'))");
+        QCOMPARE(must(shop.source->describe()).links.at(1).fromFields, QStringList{"k"});
+        shop.carryOut(
+            {.undoes = shop.carryOut(Fixture::edit(
+                 {"INSERT INTO a VALUES (1); INSERT INTO stay VALUES ('[1,2)', '[2030-02-01,2030-03-01)')"}))});
+        QCOMPARE(shop.other.value("SELECT (SELECT count(*) FROM a) + count(*) FROM stay"), Json(0));
     }
 
     void anUpdatedAtTriggerSetsANewTime()

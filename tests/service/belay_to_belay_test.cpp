@@ -50,7 +50,7 @@ private slots:
             ["get_object", {"type": "stock", "key": "bolts"}],
             ["get_object", {"type": "moves", "key": 1}]])");
         for (const Json& call : calls) {
-            const QString expected = use(home, stringIn(call[0]), call[1]);
+            const QString expected = use(home, stringIn(call[0]), call[1]).remove(R"("dialect":"SQLite",)");
             QVERIFY2(!expected.startsWith("Error"), qPrintable(expected));
             QCOMPARE(use(away, stringIn(call[0]), call[1]), expected);
         }

@@ -168,6 +168,32 @@ private slots:
                      ErrorCode::Configuration, "stock.prise");
     }
 
+    void fieldsThatLookSecretAreHiddenUnlessShown()
+    {
+        const char* description = R"(200 {"version": 1, "types": [{"name": "users", "key": ["id"], "fields": [
+            {"name": "id"}, {"name": "apiKey"}, {"name": "invite_token"}, {"name": "tokens_used"}]}]})";
+        SourceConfig users = config();
+        users.hide.clear();
+        users.show << "users.invite_token";
+        const auto source = must(openSource(users, {}));
+        shop->spoil("describe", description);
+        QCOMPARE(must(source->hiddenColumns()), QStringList{"users.apiKey"});
+        shop->spoil("describe", description);
+        QCOMPARE(allObjects(must(source->describe()).types.at(0)).fields.join(' '), "id invite_token tokens_used");
+
+        shop->spoil("preview", R"(200 {"changes": [{"table": "users", "op": "insert", "key": {"id": 1},
+            "after": {"id": 1, "apiKey": "k", "invite_token": "t"}, "relative": ["id"], "varying_parts": 7}]})");
+        const RowChange change = must(source->preview({.offered = "invite"})).changes.at(0);
+        QCOMPARE(withoutHiddenColumns(change).after, json(R"({"id": 1, "invite_token": "t"})"));
+        QCOMPARE(change.relative, QStringList());
+    }
+
+    void aQueryPassesOnThatRowsWereFiltered()
+    {
+        shop->spoil("query", R"(200 {"rows": [], "next": null, "filtered": ["stock"]})");
+        QCOMPARE(must(use(catalog(), "query_objects", R"({"type": "stock"})"))["filtered"], json(R"(["stock"])"));
+    }
+
     void besideOtherSourcesItsActionsBearItsName()
     {
         const Catalog both = must(Catalog::open({config(), {.name = "file", .url = "sqlite:none.db"}}, {}, {}));

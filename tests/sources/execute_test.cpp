@@ -136,8 +136,7 @@ private slots:
     void manyThreadsAndAnotherWriter()
     {
         QFETCH(QString, journal);
-        Fixture shop(QString("PRAGMA journal_mode = %1; %2").arg(journal, depots), {},
-                     {.queryTime = std::chrono::minutes(2)});
+        Fixture shop(QString("PRAGMA journal_mode = %1; %2").arg(journal, depots));
         const RowChanges approved = must(shop.source->preview(transfer(1))).changes;
         std::atomic<int> written = 0;
         std::atomic<int> balanced = 0;

@@ -10,10 +10,14 @@
 
 namespace belay::test {
 
+/// For a time limit that no test is to reach, however busy the machine.
+constexpr std::chrono::minutes patience(2);
+
 /// A new SQLite file, a Source on it, and another program's connection to it.
 struct Fixture
 {
-    explicit Fixture(const QString& schema, const QStringList& hide = {}, const Limits& limits = {})
+    explicit Fixture(const QString& schema, const QStringList& hide = {},
+                     const Limits& limits = {.queryTime = patience, .lockTime = patience})
     {
         other.run("PRAGMA synchronous = OFF;" + schema);
         source = must(openSource({.name = "shop", .url = "sqlite:" + path, .hide = hide}, limits));
@@ -27,6 +31,11 @@ struct Fixture
     [[nodiscard]] Result<Preview> preview(const QString& sql) const { return source->preview(edit({sql})); }
     [[nodiscard]] RowChanges changes(const QString& sql) const { return must(preview(sql)).changes; }
 
+    /// Previews and executes the plan, and returns the plan that undoes it.
+    Plan carryOut(const Plan& plan);
+    [[nodiscard]] QString advice() const { return must(source->advice(true)).join('\n'); }
+
+    int actions = 0;
     QTemporaryDir folder;
     QString path = folder.filePath("shop.db");
     Database other{path};
@@ -64,6 +73,14 @@ inline QString outline(const Execution& execution)
     if (const auto* unavailable = std::get_if<execution::Unavailable>(&execution))
         return "unavailable: " + unavailable->reason;
     return "written";
+}
+
+inline Plan Fixture::carryOut(const Plan& plan)
+{
+    const Execution outcome = source->execute({QString::number(++actions)}, plan, must(source->preview(plan)).changes);
+    if (!std::holds_alternative<execution::Written>(outcome))
+        abortTest(outline(outcome));
+    return {.undoes = std::get<execution::Written>(outcome).changes};
 }
 
 } // namespace belay::test

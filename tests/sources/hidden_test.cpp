@@ -52,7 +52,11 @@ private slots:
     {
         QTest::addColumn<QString>("sql");
         for (const char* sql : {"SELECT phone FROM people",
-                                "SELECT * FROM people",
+                                "SELECT *, phone FROM people",
+                                "SELECT *, p.phone FROM people p",
+                                "SELECT * FROM people JOIN plain USING (phone)",
+                                "SELECT * FROM plain WHERE id IN (SELECT id FROM people WHERE phone = 'x')",
+                                "SELECT * FROM filtered",
                                 "SELECT name FROM people WHERE PHONE LIKE 's%'",
                                 "SELECT name FROM people ORDER BY phone",
                                 "SELECT initial FROM people",
@@ -95,7 +99,6 @@ private slots:
     void theRestStaysReadable()
     {
         const Fixture shop = staff();
-        VERIFY_ERROR(shop.read("SELECT * FROM people"), ErrorCode::Refused, "Name the columns");
         QCOMPARE(shop.rows("SELECT count(*) FROM people"), json("[[3]]"));
         QCOMPARE(shop.rows("SELECT id FROM people"), json("[[1], [2], [3]]"));
         QCOMPARE(shop.rows("SELECT name FROM people WHERE city = 'Rome'"), json(R"([["Bo"]])"));
@@ -110,20 +113,73 @@ private slots:
         QCOMPARE(shop.rows("SELECT phone FROM plain"), json("[]"));
     }
 
+    void aStarLeavesThemOut()
+    {
+        const Fixture shop = staff();
+        const Json ann = json(R"([[1, "Ann", "Oslo"]])");
+        for (const char* sql : {"SELECT * FROM people WHERE id = 1", "SELECT p.* FROM main.People p ORDER BY 1 LIMIT 1",
+                                "WITH RECURSIVE n(i) AS (SELECT 1) SELECT people.* FROM n JOIN people ON id = i",
+                                "WITH c AS (SELECT DISTINCT * FROM people) SELECT * FROM c WHERE name = 'Ann'"}) {
+            QCOMPARE(shop.rows(sql), ann);
+            QCOMPARE(must(shop.read(sql)).columns, (QStringList{"id", "name", "city"}));
+        }
+        QCOMPARE(shop.rows("SELECT * FROM nested ORDER BY 1"), json(R"([["Ann"], ["Bo"], ["Cy"]])"));
+        QCOMPARE(shop.rows("SELECT * FROM cards JOIN pins ON who = holder"), json(R"([["Ann", "Ann"]])"));
+        QCOMPARE(shop.rows("SELECT * FROM codes"), json(R"([["a", 1], ["b", 2]])"));
+    }
+
+    void whatLooksLikeASecretIsHiddenUnlessItIsShown()
+    {
+        const Fixture shop("CREATE TABLE users (name, password_hash, api_key, tokens_used);"
+                           "INSERT INTO users VALUES ('Ann', 'x', 'y', 7)");
+        QCOMPARE(shop.rows("SELECT * FROM users"), json(R"([["Ann", 7]])"));
+        const auto showing = must(openSource({.url = "sqlite:" + shop.path, .show = {"users.api_key"}}, {}));
+        QCOMPARE(must(showing->hiddenColumns()), QStringList{"users.password_hash"});
+    }
+
+    void anAgentCannotFindOneByTryingAConstraint()
+    {
+        const Fixture shop("CREATE TABLE t (name, offer, salary, guess, CHECK (offer <= salary));"
+                           "INSERT INTO t VALUES ('Ann', 1, 5, 0);"
+                           "CREATE TRIGGER g BEFORE UPDATE ON t WHEN NEW.guess > OLD.salary BEGIN"
+                           "  SELECT RAISE(ABORT, 'no'); END",
+                           {"t.salary"});
+        for (const char* sql : {"UPDATE t SET offer = 3", "UPDATE t SET offer = 9", "UPDATE t SET guess = 9"})
+            VERIFY_ERROR(shop.preview(sql), ErrorCode::Refused, "compares");
+        VERIFY_OK(shop.preview("UPDATE t SET name = 'Bo'"));
+        VERIFY_OK(shop.source->preview({.effects = {"UPDATE t SET offer = 3"}}));
+    }
+
+    void whatADeclaredActionReturnsOfOneStaysHidden()
+    {
+        const Plan plan{.effects = {"DELETE FROM people WHERE id = 1 RETURNING phone AS line",
+                                    "INSERT INTO twin VALUES ('gone', :line)"}};
+        const RowChanges changes = must(staff().source->preview(plan)).changes;
+        QCOMPARE(changes.at(1).after["pin"], Json("secret-c"));
+        QCOMPARE(changes.at(1).hidden, QStringList{"pin"});
+    }
+
     void anEditThatUsesOneIsRefused_data()
     {
         QTest::addColumn<QString>("sql");
         for (const char* sql :
-             {"UPDATE people SET phone = 'x'", "UPDATE people SET (name, 'phone') = (SELECT 1, 2)",
+             {"UPDATE people SET phone = 'x'",
+              "UPDATE people SET (name, 'phone') = (SELECT 1, 2)",
               "UPDATE people SET name = phone",
               "UPDATE people SET name = (WITH contacts AS (SELECT people.phone) SELECT * FROM contacts)",
               "UPDATE people SET name = 'x' RETURNING json_extract('{}', phone)",
-              "UPDATE plain SET phone = line FROM contacts", "UPDATE cards SET rowid = 5",
+              "DELETE FROM people RETURNING *",
+              "DELETE FROM cards RETURNING rowid AS n",
+              "INSERT INTO people (id) VALUES (1) ON CONFLICT DO UPDATE SET name = 'x' RETURNING \"initial\" AS i",
+              "UPDATE people SET name = 'x' RETURNING (SELECT 1) AS n",
+              "UPDATE plain SET phone = line FROM contacts",
+              "UPDATE cards SET rowid = 5",
               "DELETE FROM people WHERE phone LIKE 's%'",
               "DELETE FROM people WHERE id IN (SELECT id FROM people NATURAL JOIN (SELECT 'secret-a' AS phone))",
               "INSERT INTO people (name, [Phone]) VALUES ('x', 'y')",
               "WITH replace AS (SELECT 1) REPLACE INTO main.pins AS p VALUES ('x', 'y')",
-              "INSERT INTO cards (oid) VALUES (4111)", "INSERT INTO twin SELECT * FROM pins",
+              "INSERT INTO cards (oid) VALUES (4111)",
+              "INSERT INTO twin SELECT * FROM pins",
               "INSERT INTO pins SELECT * FROM twin",
               "INSERT INTO plain (phone) SELECT who FROM pins NATURAL JOIN (SELECT 'secret-1' AS pin)",
               "INSERT INTO people (id) VALUES (1) ON CONFLICT DO UPDATE SET name = phone",
@@ -148,6 +204,7 @@ private slots:
               "DELETE FROM people", "DELETE FROM people WHERE city = 'Oslo' OR id = 2",
               "INSERT INTO people (name) VALUES ('x')", "INSERT INTO people DEFAULT VALUES",
               "INSERT INTO people (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET name = 'x'",
+              "INSERT INTO people (name) VALUES ('x') RETURNING id AS who; INSERT INTO twin (who) VALUES (:who)",
               "INSERT INTO twin (who) SELECT name FROM people", "UPDATE cards SET holder = 'x'",
               "DELETE FROM cards WHERE holder = 'Ann'", "UPDATE codes SET v = 5", "DELETE FROM codes WHERE k = 'a'"})
             QTest::newRow(sql) << sql;
@@ -178,19 +235,29 @@ private slots:
         QTest::newRow("in its own row") << "UPDATE people SET city = OLD.phone WHERE id = OLD.id";
         QTest::newRow("passed on") << "INSERT INTO twin (pin) VALUES (OLD.phone); UPDATE codes SET v = "
                                       "(SELECT pin FROM twin)";
+        QTest::newRow("through a view") << "INSERT INTO inlet VALUES (OLD.phone)";
         QTest::newRow("in an index") << "INSERT INTO notes VALUES (OLD.phone)";
     }
 
     void aTriggersCopyIsHiddenToo()
     {
         QFETCH(QString, steps);
-        const Fixture shop = staff("CREATE VIRTUAL TABLE notes USING fts5(body);"
-                                   "CREATE TRIGGER t AFTER UPDATE OF name ON people BEGIN "
-                                   + steps + "; END");
+        Fixture shop =
+            staff("CREATE VIEW inlet AS SELECT who FROM twin;"
+                  "CREATE TRIGGER i INSTEAD OF INSERT ON inlet BEGIN INSERT INTO twin (who) VALUES (NEW.who); END;"
+                  "CREATE VIRTUAL TABLE notes USING fts5(body);"
+                  "CREATE TRIGGER t AFTER UPDATE OF name ON people BEGIN "
+                  + steps + "; END");
         const RowChanges changes = shop.changes("UPDATE people SET name = 'Anna' WHERE id = 1");
         VERIFY_CONTAINS(outline(changes), "secret");
         VERIFY_CONTAINS(forModel(changes), "Anna");
         QVERIFY2(!gives(forModel(changes)), qPrintable(forModel(changes)));
+
+        shop.carryOut(Fixture::edit({"UPDATE people SET name = 'Anna' WHERE id = 1"}));
+        for (const QString table : {"twin", "people", "codes", "notes"}) {
+            const Result<Rows> rows = shop.read("SELECT * FROM " + table);
+            QVERIFY2(!rows || !gives(toText(Json(rows->rows))), qPrintable(table));
+        }
     }
 
     void anAgentCannotReadTheCopyInTheSameChange()
@@ -198,7 +265,8 @@ private slots:
         const Fixture shop =
             staff("CREATE TRIGGER t AFTER DELETE ON people BEGIN INSERT INTO twin (pin) VALUES (OLD.phone); END");
         for (const char* next : {"INSERT INTO plain (phone) SELECT pin FROM twin", "DELETE FROM twin WHERE pin > 's'"})
-            VERIFY_ERROR(shop.source->preview(Fixture::edit({"DELETE FROM people", next})), ErrorCode::Refused, "copy");
+            VERIFY_ERROR(shop.source->preview(Fixture::edit({"DELETE FROM people", next})), ErrorCode::Refused,
+                         "hidden");
     }
 
     void aDeclaredActionMayUseThem()

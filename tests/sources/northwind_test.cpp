@@ -34,7 +34,8 @@ private slots:
                 names << '"' + field.name + '"';
             VERIFY_OK(m_source->read({QString("SELECT %1 FROM \"%2\" LIMIT 2").arg(names.join(','), type.name)}));
         }
-        VERIFY_ERROR(m_source->read({"SELECT * FROM Customers"}), ErrorCode::Refused, "hidden");
+        const QStringList columns = must(m_source->read({"SELECT * FROM Customers"})).columns;
+        QVERIFY(columns.contains("Fax") && !columns.contains("Phone"));
     }
 };
 

@@ -135,10 +135,14 @@ private slots:
 
     void otherKindsOfSourceAreRefusedWithoutTheirPassword()
     {
-        for (const char* url : {"mysql://me:hunter2@db/shop", "postgresql://me:hunter2@x@db/shop",
-                                "https://me:hunter2@api/", "sqlite:", "shop.db"}) {
+        const std::map<QString, QString> hints{{"mysql://me:hunter2@db/shop", "postgresql://USER@HOST"},
+                                               {"postgresql://me:hunter2@x@db/shop", "postgresql://USER@HOST"},
+                                               {"https://me:hunter2@api/", "no user name or password"},
+                                               {"sqlite:", "sqlite:shop.db"},
+                                               {"shop.db", "sqlite:"}};
+        for (const auto& [url, hint] : hints) {
             const auto source = openSource({.name = "shop", .url = url}, {});
-            VERIFY_ERROR(source, ErrorCode::Configuration, "postgresql://USER@HOST");
+            VERIFY_ERROR(source, ErrorCode::Configuration, hint);
             QVERIFY(!source.error().message.contains("hunter2"));
         }
     }

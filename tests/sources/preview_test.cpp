@@ -32,7 +32,7 @@ private slots:
             "delete t a: k a, v 1; ~delete c 1: k a; ~insert log: what a; ~update n 1: k a>NULL");
         row("a whole table", t, "DELETE FROM t", "delete t a: k a, v 1; delete t b: k b, v 2");
         row("a new key", t, "UPDATE t SET k = 'z' WHERE k = 'a'", "update t a: k a>z");
-        row("what REPLACE deletes", t, "REPLACE INTO t VALUES ('a', 2)", "update t a: v 1>2; delete t b: k b, v 2");
+        row("what REPLACE deletes", t, "REPLACE INTO t VALUES ('a', 2)", "delete t b: k b, v 2; update t a: v 1>2");
         row("an upsert", t, "INSERT INTO t VALUES ('a', 7), ('c', 8) ON CONFLICT (k) DO UPDATE SET v = excluded.v",
             "update t a: v 1>7; insert t: k c, v 8");
         row("the net change", t,
@@ -62,7 +62,15 @@ private slots:
             t
                 + "CREATE VIEW w AS SELECT * FROM t; CREATE TRIGGER g INSTEAD OF UPDATE ON w BEGIN "
                   "UPDATE t SET v = NEW.v WHERE k = OLD.k; END",
-            "UPDATE w SET v = 9 WHERE k = 'a'", "~update t a: v 1>9");
+            "UPDATE w SET v = 9 WHERE k = 'a'", "update t a: v 1>9");
+        row("through a view, with a log",
+            t
+                + "CREATE VIEW w AS SELECT * FROM t; CREATE TABLE log (k);"
+                  "CREATE TRIGGER g INSTEAD OF DELETE ON w BEGIN DELETE FROM t WHERE k = OLD.k; END;"
+                  "CREATE TRIGGER h AFTER DELETE ON t BEGIN INSERT INTO log VALUES (OLD.k); END",
+            "DELETE FROM w WHERE k = 'a'", "delete t a: k a, v 1; ~insert log: k a");
+        row("several statements in one string", t, "BEGIN; DELETE FROM t WHERE v = 1; UPDATE t SET v = 1; COMMIT;",
+            "delete t a: k a, v 1; update t b: v 2>1");
         row("with RETURNING", t, "UPDATE t SET v = 9 WHERE k = 'a' RETURNING *", "update t a: v 1>9");
         row("a deferred key that is mended", t + "CREATE TABLE c (k REFERENCES t DEFERRABLE INITIALLY DEFERRED)",
             "INSERT INTO c VALUES ('c')|INSERT INTO t VALUES ('c', 3)", "insert c: k c; insert t: k c, v 3");
@@ -113,10 +121,12 @@ private slots:
         const auto row = [](const char* sql, const char* reason, const QString& schema = {}) {
             QTest::newRow(qPrintable(sql + schema)) << schema << sql << reason;
         };
-        for (const char* sql : {"SELECT 1", "DROP TABLE t", "ALTER TABLE t ADD COLUMN w", "CREATE TABLE u AS SELECT 1",
-                                "COMMIT", "PRAGMA foreign_keys = OFF", "VACUUM", "EXPLAIN DELETE FROM t"})
-            row(sql, "one INSERT, UPDATE or DELETE");
-        row("DELETE FROM t; COMMIT", "several statements");
+        for (const char* sql : {"SELECT 1", "VACUUM", "EXPLAIN DELETE FROM t", "ATTACH ':memory:' AS other"})
+            row(sql, "an INSERT, UPDATE or DELETE");
+        for (const char* sql : {"DROP TABLE t", "ALTER TABLE t ADD COLUMN w", "CREATE TABLE u AS SELECT 1"})
+            row(sql, "migrations");
+        row("PRAGMA foreign_keys = OFF", "Leave it out");
+        row("DELETE FROM t; ROLLBACK", "Leave it out");
         row("UPDATE t SET v = fts3_tokenizer('simple')", "fts3_tokenizer()");
         row("UPDATE t SET rowid = rowid + 10", "captured in full");
         row("INSERT INTO f VALUES ('x')", "captured in full", "CREATE VIRTUAL TABLE f USING fts5(a)");
@@ -181,7 +191,8 @@ private slots:
 
     void tooLargeAChangeIsRefusedBeforeItEnds()
     {
-        const Fixture shop("CREATE TABLE t (v)", {}, {.proposalRows = 100});
+        const Fixture shop("CREATE TABLE t (v)", {},
+                           {.queryTime = patience, .proposalRows = 100, .lockTime = patience});
         const QString rows = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT %1) "
                              "INSERT INTO t SELECT %2 FROM n";
         QCOMPARE(shop.changes(rows.arg("100", "i")).size(), 100U);
@@ -193,9 +204,10 @@ private slots:
     void theFileIsUntouched()
     {
         // Free pages are not journalled, so a change that spilled into them would leave its bytes behind.
-        const Fixture shop("CREATE TABLE t (v); INSERT INTO t VALUES (zeroblob(4000000)); DELETE FROM t");
+        const Fixture shop(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, v); INSERT INTO t (v) VALUES (zeroblob(4000000)); DELETE FROM t");
         const QByteArray file = readFile(shop.path);
-        QCOMPARE(shop.changes("INSERT INTO t VALUES (printf('%3000000d', 1))").size(), 1U);
+        QCOMPARE(shop.changes("INSERT INTO t (v) VALUES (printf('%3000000d', 1))").size(), 1U);
         QVERIFY(readFile(shop.path) == file);
         QCOMPARE(QDir(shop.folder.path()).entryList(QDir::Files), QStringList{"shop.db"});
     }

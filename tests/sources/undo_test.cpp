@@ -14,24 +14,12 @@ class UndoTest : public QObject
         "INSERT INTO customers VALUES (1, 'Ada', '555-1'), (2, 'Bo', '555-2');"
         "INSERT INTO orders VALUES (10, 1, 5), (11, 1, 6), (12, 2, 7);"
         "CREATE TRIGGER logged AFTER DELETE ON orders BEGIN INSERT INTO log VALUES (OLD.id); END;"
+        "CREATE TRIGGER opened AFTER INSERT ON orders BEGIN INSERT INTO log VALUES (-NEW.id); END;"
         "CREATE TRIGGER kept BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'kept'); END;";
-
-    int m_actions = 0;
-
-    /// Previews and executes the plan, and returns the plan that undoes it.
-    Plan run(const Fixture& shop, const Plan& plan)
-    {
-        const Execution outcome =
-            shop.source->execute({QString::number(++m_actions)}, plan, must(shop.source->preview(plan)).changes);
-        if (!std::holds_alternative<execution::Written>(outcome))
-            abortTest(outline(outcome));
-        return {.undoes = std::get<execution::Written>(outcome).changes};
-    }
 
     static Json dump(Fixture& shop)
     {
-        return Json::array({shop.other.rows("SELECT * FROM customers"), shop.other.rows("SELECT * FROM orders"),
-                            shop.other.rows("SELECT * FROM log")});
+        return Json::array({shop.other.rows("SELECT * FROM customers"), shop.other.rows("SELECT * FROM orders")});
     }
 
 private slots:
@@ -47,7 +35,7 @@ private slots:
         const Plan edit = Fixture::edit({QString("UPDATE \"%1t\" SET \"%1name\" = 'Ada'").arg(mark)});
         QCOMPARE(outline(must(shop.source->preview(edit)).changes),
                  QString("update %1t 1: %1name %1Ada>Ada").arg(mark));
-        run(shop, run(shop, edit));
+        shop.carryOut(shop.carryOut(edit));
         QCOMPARE(stringIn(shop.other.rows(all).at(0).at(1)), mark + "Ada");
     }
 
@@ -56,7 +44,7 @@ private slots:
         Fixture shop(orders + QString("PRAGMA journal_mode = WAL"));
         const QString removal = "DELETE FROM customers WHERE id = 1";
         const QString first = outline(shop.changes(removal));
-        run(shop, run(shop, Fixture::edit({removal})));
+        shop.carryOut(shop.carryOut(Fixture::edit({removal})));
         QCOMPARE(outline(shop.changes(removal)), first);
     }
 
@@ -64,17 +52,110 @@ private slots:
     {
         Fixture shop(orders);
         const Json before = dump(shop);
-        const Plan undo = run(shop, Fixture::edit({"DELETE FROM customers WHERE id = 1"}));
+        const Plan undo = shop.carryOut(Fixture::edit({"DELETE FROM customers WHERE id = 1"}));
         const Json after = dump(shop);
         QCOMPARE(outline(must(shop.source->preview(undo)).changes),
-                 "insert customers: id 1, name Ada, phone 555-1; delete log 1: what 10; delete log 2: what 11; "
-                 "insert orders: id 10, customer 1, units 5; insert orders: id 11, customer 1, units 6");
+                 "insert customers: id 1, name Ada, phone 555-1; "
+                 "insert orders: id 10, customer 1, units 5; insert orders: id 11, customer 1, units 6; "
+                 "~insert log: what -10; ~insert log: what -11");
         QCOMPARE(dump(shop), after);
 
-        const Plan redo = run(shop, undo);
+        const Plan redo = shop.carryOut(undo);
         QCOMPARE(dump(shop), before);
-        run(shop, redo);
+        shop.carryOut(redo);
         QCOMPARE(dump(shop), after);
+        QCOMPARE(shop.other.value("SELECT group_concat(what) FROM log"), Json("10,11,-10,-11,10,11"));
+    }
+
+    void itGivesBackTheStart_data()
+    {
+        QTest::addColumn<QString>("schema");
+        QTest::addColumn<QString>("action");
+        const auto row = [](const char* name, const char* schema, const char* action) {
+            QTest::newRow(name) << schema << action;
+        };
+        row("rowids that are no column",
+            "CREATE TABLE t (v); INSERT INTO t (rowid, v) VALUES (3, 'a'), (7, 'a'), (9, 'b')",
+            "DELETE FROM t WHERE rowid < 9");
+        row("keys that become NULL", "CREATE TABLE t (k TEXT PRIMARY KEY, v); INSERT INTO t VALUES (NULL, 1), ('a', 2)",
+            "UPDATE t SET k = NULL WHERE v = 2");
+        row("rows that refer to each other",
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, next NOT NULL REFERENCES t);"
+            "INSERT INTO t VALUES (1, 2), (2, 1)",
+            "DELETE FROM t; INSERT INTO t VALUES (3, 4), (4, 3)");
+        row("keys and references that move together",
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, up REFERENCES t);"
+            "INSERT INTO t VALUES (1, NULL), (2, 1), (3, 2)",
+            "UPDATE t SET id = id + 10, up = up + 10");
+        row("tables that refer to each other",
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, u NOT NULL REFERENCES u DEFERRABLE INITIALLY DEFERRED);"
+            "CREATE TABLE u (id INTEGER PRIMARY KEY, t NOT NULL REFERENCES t DEFERRABLE INITIALLY DEFERRED);"
+            "INSERT INTO t VALUES (1, 1); INSERT INTO u VALUES (1, 1)",
+            "DELETE FROM t; DELETE FROM u");
+        row("a trigger with a conflict clause of its own",
+            "CREATE TABLE t (tag); CREATE TABLE tags (tag PRIMARY KEY); CREATE TRIGGER g AFTER INSERT ON t BEGIN "
+            "INSERT OR IGNORE INTO tags VALUES (NEW.tag); END; INSERT INTO t VALUES ('a')",
+            "DELETE FROM t");
+        row("a balance that a trigger keeps",
+            "CREATE TABLE m (n); CREATE TABLE t (total); INSERT INTO t VALUES (100);"
+            "CREATE TRIGGER g AFTER INSERT ON m BEGIN UPDATE t SET total = total + NEW.n; END",
+            "INSERT INTO m VALUES (-40)");
+        row("through a view",
+            "CREATE TABLE t (v); CREATE VIEW w AS SELECT v FROM t; CREATE TRIGGER g INSTEAD OF INSERT ON w BEGIN "
+            "INSERT INTO t VALUES (NEW.v); END",
+            "INSERT INTO w VALUES (1), (1)");
+        row("a collated key",
+            "CREATE TABLE t (a, b, v, PRIMARY KEY (b, a COLLATE NOCASE)) WITHOUT ROWID;"
+            "INSERT INTO t VALUES ('x', 1, 1), ('y', 1, 2)",
+            "UPDATE t SET a = 'X' WHERE v = 1; DELETE FROM t WHERE v = 2; INSERT INTO t VALUES ('z', 1.5, 3)");
+    }
+
+    void itGivesBackTheStart()
+    {
+        QFETCH(QString, schema);
+        QFETCH(QString, action);
+        Fixture shop(schema);
+        const QString all = schema.contains("WITHOUT ROWID") ? "SELECT * FROM t" : "SELECT rowid, * FROM t";
+        const Json before = shop.other.rows(all);
+        QCOMPARE(must(shop.preview(action)).whyIrreversible, "");
+        const Plan undo = shop.carryOut(Fixture::edit({action}));
+        QVERIFY(shop.other.rows(all) != before);
+        shop.carryOut(undo);
+        QCOMPARE(shop.other.rows(all), before);
+    }
+
+    void aTriggerCanForbidItAndTheCardSaysSo()
+    {
+        for (const QString how : {"ABORT", "FAIL", "ROLLBACK"}) {
+            Fixture shop("CREATE TABLE t (v); CREATE TRIGGER g BEFORE DELETE ON t BEGIN SELECT RAISE(" + how
+                         + ", 'Rows are kept'); END");
+            VERIFY_CONTAINS(must(shop.preview("INSERT INTO t VALUES (1)")).whyIrreversible, "Rows are kept");
+            const Plan undo = shop.carryOut(Fixture::edit({"INSERT INTO t VALUES (1)"}));
+            VERIFY_ERROR(shop.source->preview(undo), ErrorCode::Conflict, "Rows are kept");
+            QCOMPARE(shop.other.value("SELECT count(*) FROM t"), Json(1));
+            VERIFY_CONTAINS(shop.advice(), "inserts into t cannot be undone");
+        }
+    }
+
+    void aTriggerThatAlwaysMakesAnotherRowIsGivenUpOn()
+    {
+        const Fixture shop("CREATE TABLE t (v); INSERT INTO t VALUES (1);"
+                           "CREATE TRIGGER g AFTER DELETE ON t BEGIN INSERT INTO t VALUES (0); END");
+        VERIFY_CONTAINS(must(shop.preview("DELETE FROM t")).whyIrreversible, "made again by a trigger");
+    }
+
+    void anIndexKeepsWhatOthersHaveChangedSince()
+    {
+        Fixture shop("CREATE TABLE notes (id INTEGER PRIMARY KEY, head, body);"
+                     "CREATE VIRTUAL TABLE copy USING fts5 (head, body);"
+                     "INSERT INTO notes VALUES (1, 'a', 'b'); INSERT INTO copy VALUES ('a', 'b');"
+                     "CREATE TRIGGER g AFTER UPDATE ON notes BEGIN"
+                     "  UPDATE copy SET head = NEW.head, body = NEW.body WHERE rowid = NEW.id; END");
+        const Plan undo = shop.carryOut(Fixture::edit({"UPDATE notes SET head = 'c'"}));
+        QCOMPARE(outline(undo.undoes), "update notes 1: head a>c; ~update copy 1: head a>c");
+        shop.other.run("UPDATE notes SET body = 'd'");
+        shop.carryOut(undo);
+        QCOMPARE(shop.other.rows("SELECT rowid, * FROM copy('a d')"), json(R"([[1, "a", "d"]])"));
     }
 
     void laterWorkIsNeverLost_data()
@@ -96,7 +177,7 @@ private slots:
         QFETCH(QString, later);
         QFETCH(QString, reason);
         Fixture shop(orders, {"customers.phone"});
-        const Plan undo = run(shop, Fixture::edit({action}));
+        const Plan undo = shop.carryOut(Fixture::edit({action}));
         const RowChanges approved = must(shop.source->preview(undo)).changes;
         shop.other.run(later);
         const Json before = dump(shop);
@@ -109,7 +190,7 @@ private slots:
     void anUndoRunsOnce()
     {
         Fixture shop(orders);
-        const Plan undo = run(shop, Fixture::edit({"INSERT INTO customers (name) VALUES ('Cy')"}));
+        const Plan undo = shop.carryOut(Fixture::edit({"INSERT INTO customers (name) VALUES ('Cy')"}));
         shop.other.run("ALTER TABLE customers ADD vip REAL DEFAULT 0");
         const RowChanges approved = must(shop.source->preview(undo)).changes;
         QCOMPARE(outline(shop.source->execute({"undo"}, undo, approved)), "written");
@@ -123,17 +204,17 @@ private slots:
         Fixture shop(orders);
         const Json before = dump(shop);
         const QString rename = "UPDATE customers SET name = %1 WHERE id = %2";
-        run(shop,
-            run(shop, Fixture::edit({rename.arg("NULL", "1"), rename.arg("'Ada'", "2"), rename.arg("'Bo'", "1")})));
+        shop.carryOut(
+            shop.carryOut(Fixture::edit({rename.arg("NULL", "1"), rename.arg("'Ada'", "2"), rename.arg("'Bo'", "1")})));
         QCOMPARE(dump(shop), before);
     }
 
     void aRowWithoutAKeyComesBackThoughItsRowidIsTaken()
     {
         Fixture shop("CREATE TABLE notes (text); INSERT INTO notes VALUES ('old')");
-        const Plan undo = run(shop, Fixture::edit({"DELETE FROM notes"}));
+        const Plan undo = shop.carryOut(Fixture::edit({"DELETE FROM notes"}));
         shop.other.run("INSERT INTO notes VALUES ('new')");
-        run(shop, undo);
+        shop.carryOut(undo);
         QCOMPARE(shop.other.rows("SELECT text FROM notes ORDER BY 1"), json(R"([["new"], ["old"]])"));
     }
 
@@ -143,7 +224,7 @@ private slots:
             QString(orders)
                 + "CREATE TRIGGER copied AFTER DELETE ON customers BEGIN INSERT INTO log VALUES (OLD.phone); END",
             {"customers.phone"});
-        const Plan undo = run(shop, Fixture::edit({"DELETE FROM customers WHERE id = 2"}));
+        const Plan undo = shop.carryOut(Fixture::edit({"DELETE FROM customers WHERE id = 2"}));
         const RowChanges changes = must(shop.source->preview(undo)).changes;
         VERIFY_CONTAINS(toText(encode(changes)), "555-2");
         for (const RowChange& change : changes)
@@ -159,7 +240,7 @@ private slots:
                      "CREATE TRIGGER arrived AFTER UPDATE ON notes BEGIN"
                      "  INSERT INTO mirror (docid, text) VALUES (NEW.id, NEW.text); END;"
                      "INSERT INTO notes VALUES (1, 'water'); INSERT INTO mirror (mirror) VALUES ('rebuild')");
-        run(shop, run(shop, Fixture::edit({"UPDATE notes SET text = 'fuel'"})));
+        shop.carryOut(shop.carryOut(Fixture::edit({"UPDATE notes SET text = 'fuel'"})));
         QCOMPARE(shop.other.value("SELECT count(*) FROM mirror WHERE mirror MATCH 'water'"), Json(1));
         QCOMPARE(shop.other.value("SELECT count(*) FROM mirror WHERE mirror MATCH 'fuel'"), Json(0));
     }
@@ -175,10 +256,10 @@ private slots:
                      "CREATE TRIGGER removed AFTER DELETE ON notes BEGIN DELETE FROM copy WHERE rowid = OLD.id;"
                      "  INSERT INTO mirror (mirror, rowid, text) VALUES ('delete', OLD.id, OLD.text); END;"
                      "INSERT INTO notes VALUES (1, 'water')");
-        run(shop, run(shop, Fixture::edit({"DELETE FROM notes", "INSERT INTO notes VALUES (2, 'fuel')"})));
+        shop.carryOut(shop.carryOut(Fixture::edit({"DELETE FROM notes", "INSERT INTO notes VALUES (2, 'fuel')"})));
         for (const QString index : {"mirror", "copy"})
             QCOMPARE(shop.other.rows(QString("SELECT rowid FROM %1('water OR fuel')").arg(index)), json("[[1]]"));
-        QCOMPARE(shop.other.value("SELECT count(*) FROM log"), Json(1));
+        QCOMPARE(shop.other.value("SELECT count(*) FROM log"), Json(3));
     }
 };
 

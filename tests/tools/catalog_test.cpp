@@ -91,6 +91,8 @@ private slots:
                                           [](auto& source, auto&) { source.url = "sqlite:/data/b.db"; },
                                           [](auto& source, auto&) { source.hide.removeLast(); },
                                           [](auto& source, auto&) { source.receipts = false; },
+                                          [](auto& source, auto&) { source.settings["app.tenant"] = "7"; },
+                                          [](auto& source, auto&) { source.settings["app.tenant"] = "8"; },
                                           [](auto&, auto& action) { action.effects[0] += " + 1"; },
                                           [](auto&, auto& action) { action.checks[0].sql += " + 1"; },
                                           [](auto&, auto& action) { action.checks[0].name = "Other"; },
@@ -105,6 +107,7 @@ private slots:
         QCOMPARE(digestAfter([](auto& source, auto& action) {
                      source.hide = QStringList{"c.d", "a.b"};
                      source.edits = true;
+                     source.ignore << "a.e";
                      action.description = action.params[0].description = "Reworded";
                  }),
                  digestAfter(changes.front()));

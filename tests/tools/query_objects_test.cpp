@@ -72,6 +72,15 @@ private slots:
         QCOMPARE(names.join(','), expected);
     }
 
+    void caseIsIgnoredBeyondAscii()
+    {
+        for (const char* text : {"ærter", "ÆRTER"}) {
+            const Json where = Json::array({{{"field", "name"}, {"op", "contains"}, {"value", text}}});
+            QCOMPARE(table(toText({{"type", "categories"}, {"fields", "id"}, {"where", where}})).at("rows"),
+                     json("[[2]]"));
+        }
+    }
+
     void everyFormOfAnOrderMeansTheSame()
     {
         for (const char* order :

@@ -72,6 +72,8 @@ private slots:
         QCOMPARE(source.url, "sqlite:" + m_folder.filePath("data/shop.db"));
         QVERIFY(source.edits && !source.receipts);
         QCOMPARE(source.hide, QStringList{"Customers.Phone"});
+        QCOMPARE(source.show, QStringList{"Invites.Token"});
+        QCOMPARE(source.ignore, QStringList{"Users.Logins"});
 
         const ProviderConfig local = providerNamed(config, "local");
         QCOMPARE(local.api, ModelApi::OpenAiResponses);
@@ -96,6 +98,7 @@ private slots:
         QCOMPARE(action.params.at(2).choices, json(R"(["a", "b"])"));
 
         QCOMPARE(config.limits.queryTime, Milliseconds(30'000));
+        QCOMPARE(config.limits.lockTime, Milliseconds(500));
         QCOMPARE(config.limits.proposalRows, 5);
         QCOMPARE(config.limits.proposalLifetime, Milliseconds(1'800'000));
         QCOMPARE(config.limits.modelCalls, 3);
@@ -275,6 +278,36 @@ private slots:
         VERIFY_ERROR(withSource("http://127.0.0.1", {{"edits", true}}), ErrorCode::Configuration, "no SQL");
         VERIFY_ERROR(withSource("http://127.0.0.1", {{"token", "a\nb"}}), ErrorCode::Configuration, "ASCII");
         VERIFY_ERROR(withSource("sqlite:a.db", {{"token", "a"}}), ErrorCode::Configuration, "Only a service");
+    }
+
+    void eachKindOfSourceTakesItsOwnKeys()
+    {
+        const auto withSource = [this](const char* url, const char* keys) {
+            Json source = json(keys);
+            source["url"] = url;
+            return load(toBytes({{"sources", {{"a", source}}}}));
+        };
+        const char* server = "postgresql://belay@127.0.0.1/shop";
+        const SourceConfig source =
+            must(withSource(server, R"({"settings": {"app.tenant": "${SECRET}"}, "preview_may_call": ["notify"]})"))
+                .sources.at(0);
+        QCOMPARE(source.settings.at("app.tenant"), "hunter2");
+        QCOMPARE(source.previewMayCall, QStringList{"notify"});
+
+        const std::vector<std::array<const char*, 3>> faults{
+            {"sqlite:a.db", R"({"settings": {"a.b": "1"}})", "settings: Only a PostgreSQL source takes it."},
+            {"sqlite:a.db", R"({"preview_may_call": ["f"]})", "Only a PostgreSQL source"},
+            {"http://127.0.0.1", R"({"ignore": ["a.b"]})", "Only a SQLite source or a PostgreSQL source"},
+            {server, R"({"read_url": "sqlite:a.db"})", "read_url: Expected postgresql://"},
+            {server, R"({"settings": {"a.b; RESET ALL": "1"}})", "Expected the name of a setting"},
+            {server, R"({"settings": {"a.b": 7}})", "Expected a string"},
+            {server, R"({"settings": ["a.b"]})", "Expected an object"},
+            {server, R"({"preview_may_call": ["*"]})", "Expected the name of one function"},
+            {server, R"({"ignore": ["logins"]})", "Table.Column"},
+            {server, R"({"show": ["token"]})", "Table.Column"},
+            {server, R"({"hide": ["a.b"], "show": ["A.B"]})", "show[0]: This column is under"}};
+        for (const auto& [url, keys, message] : faults)
+            VERIFY_ERROR(withSource(url, keys), ErrorCode::Configuration, message);
     }
 
     void aDamagedFileAlwaysGetsAPlace()

@@ -99,7 +99,7 @@ private slots:
     {
         writeFile(path("notes.csv"), QByteArray("id,name\n1,water\n").repeated(100));
         for (const QString name : {"missing.db", "notes.csv"}) {
-            const Result<> made = initDataWorkspace(path("ws"), path(name), false);
+            const Result<QStringList> made = initDataWorkspace(path("ws"), path(name), false);
             QVERIFY(!made);
             VERIFY_CONTAINS(made.error().message, name);
         }

@@ -3,6 +3,7 @@
 #include "models/client/csv.h"
 #include "models/client/figures.h"
 #include "models/domain/cell.h"
+#include "models/domain/filtered_rows.h"
 #include "models/domain/text.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
@@ -189,8 +190,11 @@ void Tile::showBody()
         notes << tr("Only the first %1, so no sorting or export").arg(rows);
     else if (m_data && asRows && std::ssize(m_data->rows) > tallestTile / tableRowHeight - 3)
         notes << rows;
+    const bool isFiltered = m_data && !m_data->filtered.isEmpty();
+    if (isFiltered)
+        notes.prepend(noteOnFiltered(m_data->filtered));
     m_note->setText(notes.join("  ·  "));
-    m_note->setTone(isCut ? Tone::Attention : Tone::Muted);
+    m_note->setTone(isFiltered || isCut ? Tone::Attention : Tone::Muted);
     m_note->setVisible(m_stat || !notes.isEmpty());
     m_export->setEnabled(m_data && !isCut);
     update();

@@ -1,6 +1,7 @@
 #include "views/data/data_page.h"
 
 #include "models/domain/cell.h"
+#include "models/domain/filtered_rows.h"
 #include "models/items/cell_wording.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
@@ -204,7 +205,9 @@ void DataPage::showControls()
 
     const QString number = Wording::number(rows);
     const QString all = Wording::count(rows, tr("%1 row"), tr("%1 rows"));
-    m_count->setText(!m_model->isLoaded() ? QString() : m_model->hasMore() ? tr("First %1 rows").arg(number) : all);
+    QStringList notes{m_model->hasMore() ? tr("First %1 rows").arg(number) : all, noteOnFiltered(m_model->filtered())};
+    notes.removeAll(QString());
+    m_count->setText(m_model->isLoaded() ? notes.join("  ·  ") : QString());
 }
 
 void DataPage::offerLinks()

@@ -7,7 +7,8 @@ namespace {
 
 constexpr auto powersQuery = R"(
     SELECT power FROM pg_roles, LATERAL (VALUES ('CREATEROLE', rolcreaterole), ('CREATEDB', rolcreatedb),
-        ('REPLICATION', rolreplication), ('BYPASSRLS', rolbypassrls)) powers (power, held)
+        ('REPLICATION', rolreplication),
+        ('BYPASSRLS', rolbypassrls AND NOT EXISTS (SELECT FROM pg_class WHERE relrowsecurity))) powers (power, held)
     WHERE rolname = current_user AND held
     UNION ALL
     SELECT rolname::text FROM pg_roles WHERE rolname <> current_user AND pg_has_role(oid, 'MEMBER')
@@ -34,8 +35,10 @@ public:
     Adviser(Connection& connection, const Schema& schema)
         : m_connection(connection), m_role(stringIn(connection.value("SELECT quote_ident(current_user)")))
     {
-        for (const auto& [oid, table] : schema.tables)
-            m_tables.push_back(Json::array({table.schemaName, table.ownName}));
+        for (const auto& [oid, table] : schema.tables) {
+            if (table.isListed)
+                m_tables.push_back(Json::array({table.schemaName, table.ownName}));
+        }
     }
 
     /// `remark` takes the role as %1 and the names as %2.
@@ -73,6 +76,13 @@ public:
         }
     }
 
+    void remarkOnFilters()
+    {
+        remarkOn(tablesWhere("row_security_active(c.oid) AND has_any_column_privilege(c.oid, 'SELECT')"),
+                 "Row-level security lets the role %1 see and change only some rows of %2, or none. Give what its "
+                 "policies need under the source's \"settings\", or give the role BYPASSRLS.");
+    }
+
     static constexpr auto canWrite =
         "(has_any_column_privilege(c.oid, 'INSERT, UPDATE') OR has_table_privilege(c.oid, 'DELETE'))";
     QStringList advice;
@@ -91,8 +101,13 @@ QStringList adviceOnMainRole(Connection& connection, const Schema& schema, bool 
     adviser.remarkOnExcess(writes);
     if (ontologyOf(schema).types.empty())
         adviser.remarkOn(adviser.tablesWhere("true"), "The role can read nothing. It lacks: GRANT SELECT ON %2 TO %1;");
+    adviser.remarkOnFilters();
     if (!writes)
         return adviser.advice;
+    if (connection.value("SELECT pg_is_in_recovery()") == true)
+        adviser.advice << R"(The server is a read replica, so every change would be refused. Give "url" the primary.)";
+    else if (connection.value("SELECT current_setting('default_transaction_read_only')::boolean") == true)
+        adviser.advice << "The role's transactions are read-only by default, so every change would be refused.";
     if (adviser.tablesWhere(Adviser::canWrite).isEmpty()) {
         adviser.remarkOn(adviser.tablesWhere("c.relkind IN ('r', 'p')"),
                          "The role can change nothing. It lacks: GRANT INSERT, UPDATE, DELETE ON %2 TO %1;");
@@ -109,8 +124,9 @@ QStringList adviceOnReadingRole(Connection& reader, const Schema& schema)
     Adviser adviser(reader, schema);
     adviser.remarkOnExcess(false);
     adviser.remarkOn(hiddenColumnsOpenTo(reader, schema),
-                     "The role %1 of read_url can read the hidden %2, so run_sql is refused. Revoke its SELECT on the "
-                     "table, and grant it on the other columns only.");
+                     "The role %1 of read_url can read the hidden %2, so only Belay's own guard keeps agents from "
+                     "that. Revoke its SELECT on the table, and grant it on the other columns only.");
+    adviser.remarkOnFilters();
     return adviser.advice;
 }
 

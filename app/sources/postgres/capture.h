@@ -1,65 +1,51 @@
 #pragma once
 
-#include "app/sources/postgres/statement.h"
 #include "app/sources/postgres/versions.h"
+#include "app/sources/relational/session.h"
 
 namespace belay::postgres {
 
-/// The name in a RowChange's key for a row that has no primary key.
-constexpr auto placeColumn = "ctid";
-
-/// The net change to one row, which may be none.
-struct CapturedRow
-{
-    const Table* table = nullptr;
-    Json key;
-    Json before;
-    Json after;
-    std::set<std::size_t> effects; ///< Those that wrote it themselves, and not through a trigger or a foreign key.
-    std::set<QString> setWhenRun;
-    std::set<QString> mayHoldHidden;
-
-    /// Whether the row now has a value there that it did not have before.
-    [[nodiscard]] bool gained(const QString& column) const;
-};
-
 /// Finds every row that a transaction writes from now on, with no more rights than SELECT and with no table lock.
-/// The writer's isolation must be REPEATABLE READ or more, and the witness must be in no transaction.
+/// Its isolation must be REPEATABLE READ or more.
 class Capture
 {
 public:
-    Capture(Connection& writer, Connection& witness, const Schema& schema, int maxRows);
+    Capture(Connection& writer, const Schema& schema, int maxRows);
 
-    void run(const Statement& effect);
-    /// Counts the row that was or is there as written directly, by a statement that did not go through `run`.
-    void claim(Oid heap, const Place& place) { m_effectsByPlace[heap][place].insert(0); }
+    /// The rows that are claimed from now on are another statement's.
+    void nextStatement() { ++m_statement; }
+    /// What a statement returns for each row, so that it can be claimed. `label` is the table's name there.
+    static QStringList whereabouts(const Table& target, const QString& label);
+    /// Counts the row, which starts with its `whereabouts`, as the statement's own and no trigger's.
+    void claim(const Table& target, RowOperation operation, const Json& returned);
+    /// For a statement that cannot say which rows it wrote.
+    void claimAll(const Table& table) { m_claimsByTable[table.oid].insert(m_statement); }
 
-    /// In the order of the effects, with the indirect rows last; then by table and key.
+    /// In the order of the statements, with the indirect rows last; then by table and key.
     std::vector<CapturedRow> finish();
 
-    /// After `finish`: the tables, partitions and views whose triggers may have fired.
-    [[nodiscard]] const std::set<Oid>& relations() const { return m_relations; }
-
 private:
-    using Counts = std::map<Oid, std::pair<qint64, qint64>>;
-    using Effects = std::set<std::size_t>;
+    using Claims = std::set<std::size_t>;
+    struct Found
+    {
+        CapturedRow row;
+        Claims claims;
+    };
 
-    void claimTablesBehind(Oid relation, std::size_t effect);
     std::vector<Heap> writtenHeaps();
-    void collectRows(const Heap& heap, std::vector<CapturedRow>& rows);
+    void collectRows(const Heap& heap, std::vector<Found>& rows);
 
     Connection& m_writer;
     const Schema& m_schema;
     int m_maxRows;
     VersionFinder m_finder;
-    Counts m_countsBefore;
-    std::size_t m_effects = 0;
-    std::map<Oid, std::map<Place, Effects>> m_effectsByPlace;
-    std::map<std::pair<Oid, Json>, Effects> m_effectsByKey;
-    std::map<Oid, Effects> m_effectsByTable;
-    std::map<Oid, std::map<Place, std::size_t>> m_updates; ///< The places that an UPDATE returned, with its effect.
-    std::map<const Table*, std::size_t> m_untraced; ///< Where an UPDATE wrote a row whose first version is not known.
-    std::set<Oid> m_relations;
+    std::map<Oid, std::pair<qint64, qint64>> m_countsBefore;
+    std::size_t m_statement = 0;
+    std::map<Oid, std::map<Place, Claims>> m_claimsByPlace;
+    std::map<std::pair<Oid, Json>, Claims> m_claimsByKey;
+    std::map<Oid, Claims> m_claimsByTable;
+    std::map<Oid, std::map<Place, std::size_t>> m_updates; ///< The places that an UPDATE returned, with its number.
+    std::map<QString, std::size_t> m_untraced; ///< Where an UPDATE wrote a row whose first version is not known.
 };
 
 } // namespace belay::postgres

@@ -44,6 +44,27 @@ Json cellOf(Oid type, QByteArrayView text)
     }
 }
 
+std::vector<std::optional<QByteArray>> fieldsOf(QByteArrayView record)
+{
+    std::vector<std::optional<QByteArray>> fields(1);
+    bool isQuoted = false;
+    for (qsizetype at = 1; at + 1 < record.size(); ++at) {
+        const char letter = record[at];
+        if (letter == ',' && !isQuoted) {
+            fields.emplace_back();
+            continue;
+        }
+        QByteArray& text = fields.back() ? *fields.back() : fields.back().emplace("");
+        if (isQuoted && (letter == '\\' || (letter == '"' && record[at + 1] == '"')))
+            text += record[++at];
+        else if (letter == '"')
+            isQuoted = !isQuoted;
+        else
+            text += letter;
+    }
+    return fields;
+}
+
 QByteArray textOf(const Json& cell)
 {
     if (cell.is_boolean() || cell.is_number())

@@ -26,6 +26,9 @@ constexpr Oid numeric = 1700;
 /// Booleans, whole numbers and floats become JSON's own, and bytea a blob. Anything else keeps its text.
 Json cellOf(Oid type, QByteArrayView text);
 
+/// The texts of a row, which PostgreSQL writes as (1,"a ""b""",). One that is NULL is empty.
+std::vector<std::optional<QByteArray>> fieldsOf(QByteArrayView record);
+
 /// For any cell but null.
 QByteArray textOf(const Json& cell);
 

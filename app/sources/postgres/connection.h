@@ -5,6 +5,7 @@
 #include "app/sources/relational/deadline.h"
 
 #include <functional>
+#include <map>
 #include <memory>
 
 struct pg_conn;
@@ -13,6 +14,9 @@ namespace belay::postgres {
 
 /// A name as an identifier.
 QString quoted(QString name);
+
+/// Text as a constant, for where nothing can be bound.
+QString literal(QString text);
 
 /// A list of strings or numbers as the text of an array.
 Json arrayOf(const Json& items);
@@ -25,24 +29,42 @@ struct Command
     std::vector<Oid> types; ///< One for each cell, or none to have them all inferred.
 };
 
-/// A connection that serves one call on one thread, and never waits much past the deadline.
+struct Heading
+{
+    QStringList names;
+    std::vector<Oid> types;
+};
+
+/// How a transaction begins.
+struct Terms
+{
+    QString mode = "ISOLATION LEVEL READ COMMITTED READ ONLY";
+    std::map<QString, QString> settings;
+    std::optional<Milliseconds> lockWait; ///< Half of the time that is left, unless given.
+    QStringList lockedTables;             ///< As SQL. Their writers are kept out from before the snapshot.
+};
+
+/// A connection that serves one call on one thread, and never waits much past the deadline. It keeps nothing on the
+/// server between transactions, so a pooler may give it another server process for each.
 class Connection
 {
 public:
     Connection(const QString& url, const Deadline& deadline);
-    /// Rolls back whatever was not committed.
-    ~Connection();
+    ~Connection() { rollBack(); }
     Q_DISABLE_COPY_MOVE(Connection)
 
-    /// Starts a transaction, such as "READ ONLY", with the time-outs and with settings that make values' text exact.
-    void begin(const QString& mode);
+    /// Also sets the time-outs, and what makes values' text exact.
+    void begin(const Terms& terms);
+    void rollBack() noexcept;
     /// Any number of statements of Belay's own.
     void run(const QString& sql);
+    /// Has the server check the names and types of a statement, without running it.
+    void prepare(const Command& command);
 
     /// Takes a row's cells and about how many bytes they hold. False ends the statement, and the connection's use.
     using RowTaker = std::function<bool(Json row, qsizetype bytes)>;
-    /// Runs the command, holding one row at a time, and returns the names of its columns.
-    QStringList stream(const Command& command, const RowTaker& take);
+    /// Runs the command, holding one row at a time.
+    Heading stream(const Command& command, const RowTaker& take = {});
 
     /// A list of rows, each a list of cells.
     Json rows(const QString& sql, const Json& cells = Json::array());
@@ -53,13 +75,18 @@ public:
 
     /// Looks at the server's own words, which a Failure may leave out.
     [[nodiscard]] bool lastErrorHolds(const char* text) const;
+    [[nodiscard]] int lastErrorState() const { return m_lastErrorState; }
 
     void setDiscretion(Discretion discretion) { m_discretion = std::move(discretion); }
+    /// It is asked again and again, until the transaction ends. The first error that it gives cancels the work.
+    void setInterrupter(std::function<std::optional<Error>()> interrupter) { m_interrupter = std::move(interrupter); }
 
 private:
     using Reply = std::unique_ptr<pg_result, void (*)(pg_result*)>;
 
-    QStringList collect(const RowTaker& take);
+    [[nodiscard]] std::optional<Error> reasonToEnd() const;
+    void requireLeave() const;
+    Heading collect(const RowTaker& take);
     Reply nextReply();
     [[nodiscard]] bool waitFor(int events);
     void cancel();
@@ -67,7 +94,9 @@ private:
 
     Deadline m_deadline;
     QDeadlineTimer m_patience; ///< How long to wait for the server.
-    bool m_isCancelled = false;
+    std::function<std::optional<Error>()> m_interrupter;
+    std::optional<Error> m_cancelledFor;
+    int m_lastErrorState = 0;
     Discretion m_discretion;
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_handle;
 };

@@ -4,6 +4,8 @@
 
 #include <libpq-fe.h>
 
+#include <algorithm>
+
 namespace belay::postgres {
 namespace {
 
@@ -35,16 +37,43 @@ bool mayQuoteValues(const PGresult* result, int state)
     return isRaised || !(isPlain || isAboutStatement);
 }
 
+bool isFrom(const PGresult* result, const char* serverFunction)
+{
+    return qstrcmp(PQresultErrorField(result, PG_DIAG_SOURCE_FUNCTION), serverFunction) == 0;
+}
+
+Failure::Cause causeOf(const PGresult* result, int state)
+{
+    using enum Failure::Cause;
+    // A trigger may raise any code that it likes.
+    if (isFrom(result, "exec_stmt_raise"))
+        return Rejection;
+    switch (state) {
+    case lockNotAvailable:
+    case stateOf("40P01"):
+    case serializationFailure:
+        return Race;
+    case stateOf("23505"):
+    case stateOf("23P01"):
+        return Duplicate;
+    case stateOf("23001"):
+    case stateOf("23503"):
+        return Reference;
+    default:
+        break;
+    }
+    constexpr std::array rejections{stateOf("23"), stateOf("27"), stateOf("44"), stateOf("P0")};
+    return std::ranges::count(rejections, classOf(state)) > 0 ? Rejection : Other;
+}
+
 Error errorFor(int state, const QString& words, Milliseconds timeLimit)
 {
     switch (state) {
     case stateOf("57014"):
         return pastTimeLimit(timeLimit);
-    case stateOf("55P03"):
-    case stateOf("40P01"):
-    case serializationFailure:
-        return {ErrorCode::Unavailable,
-                "The data is locked by another program. Try again when that program has ended its transaction."};
+    case stateOf("2D000"):
+        return {ErrorCode::Refused,
+                "A procedure that commits or rolls back cannot be previewed. Call one that leaves that to its caller."};
     case stateOf("42501"):
         return {ErrorCode::Configuration, "The database role lacks a right: " + words};
     case stateOf("25006"):
@@ -53,9 +82,6 @@ Error errorFor(int state, const QString& words, Milliseconds timeLimit)
         break;
     }
     switch (classOf(state)) {
-    case stateOf("23"):
-    case stateOf("P0"):
-        return {ErrorCode::Invalid, "The database rejects the change: " + words};
     case stateOf("54"):
         return {ErrorCode::LimitExceeded, "The statement is past one of PostgreSQL's limits: " + words};
     case stateOf("08"):
@@ -82,13 +108,37 @@ Failure failureIn(const pg_result* result, const Discretion& discretion, Millise
         ? QString("error %1. Its message is left out, since it may quote a hidden column; the server's log has it.")
               .arg(code)
         : wordsOf(result, discretion);
+    const Failure::Cause cause = causeOf(result, state);
+    if (cause == Failure::Cause::Race)
+        return {lockedByOthers(), state, cause};
+    if (cause != Failure::Cause::Other)
+        return {{ErrorCode::Invalid, "The database rejects the change: " + words}, state, cause};
+    if (state == stateOf("42703") && words.contains("(hidden)")) {
+        return {{ErrorCode::Refused,
+                 "The statement uses a hidden column. Name the columns that you need, from those in the ontology."},
+                state};
+    }
+    if (state == stateOf("42501") && isFrom(result, "ExecWithCheckOptions")) {
+        return {{ErrorCode::Refused,
+                 "Row-level security rejects the change: " + words
+                     + R"( If its policy needs a value, give that under the source's "settings".)"},
+                state,
+                Failure::Cause::Rejection};
+    }
     return {errorFor(state, words, timeLimit), state};
+}
+
+Error lockedByOthers()
+{
+    return {ErrorCode::Unavailable,
+            "The data is locked by another program. Try again when that program has ended its transaction."};
 }
 
 Failure schemaMoved()
 {
     return {{ErrorCode::Unavailable, "The database's schema is being changed. Try again shortly."},
-            serializationFailure};
+            0,
+            Failure::Cause::Race};
 }
 
 Failure unreachable(const QString& cause)

@@ -23,16 +23,19 @@ constexpr int classOf(int state)
 }
 
 constexpr int serializationFailure = stateOf("40001");
+constexpr int lockNotAvailable = stateOf("55P03");
 constexpr int connectionFailure = stateOf("08006");
 
 /// What the server's messages must not give away.
 struct Discretion
 {
-    QStringList names;       ///< Of the hidden columns.
+    QStringList names;       ///< Of the hidden columns of the tables within reach.
     bool nearValues = false; ///< The statements can read those columns, so any message might quote one.
 };
 
 Failure failureIn(const pg_result* result, const Discretion& discretion, Milliseconds timeLimit);
+
+Error lockedByOthers();
 
 /// Another program changed the schema after the snapshot was taken. As with any conflict, a new attempt will do.
 Failure schemaMoved();

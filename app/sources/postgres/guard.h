@@ -6,16 +6,9 @@
 
 namespace belay::postgres {
 
-Statement guardedQuery(Connection& connection, const Schema& schema, const QString& sql, const Json& values,
-                       Author author);
+Statement guardedQuery(const Schema& schema, const QString& sql, Author author);
 
 /// Also fails, naming the grant, if the role may not make this change or see its rows.
-Statement guardedEffect(Connection& connection, const Schema& schema, const QString& sql, const Json& values,
-                        Author author);
-
-/// The table or view that a guarded effect writes to.
-const Table& targetOf(const Statement& effect, const Schema& schema);
-
-[[noreturn]] void refuseWithoutGrant(const QStringList& rights, const Table& table, const Schema& schema);
+Statement guardedEffect(const Schema& schema, const QString& sql, Author author);
 
 } // namespace belay::postgres

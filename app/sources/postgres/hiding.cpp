@@ -1,78 +1,99 @@
 #include "app/sources/postgres/hiding.h"
 
+#include "app/sources/relational/exposure.h"
+#include "app/sources/relational/hiding.h"
+
 #include <algorithm>
 
 namespace belay::postgres {
 namespace {
 
-void hideEntry(Schema& schema, const QString& entry)
-{
-    bool found = false;
-    for (auto& [oid, table] : schema.tables) {
-        for (Column& column : table.columns) {
-            const QStringList names{table.name + '.' + column.name,
-                                    table.schemaName + '.' + table.ownName + '.' + column.name};
-            if (!names.contains(entry, Qt::CaseInsensitive))
-                continue;
-            if (table.kind == Table::Kind::View)
-                refuseHideEntryOfView(entry);
-            column.hidden = found = true;
-        }
-    }
-    if (!found)
-        refuseUnknownHideEntry(entry);
-}
-
-bool isHidden(const Table* table, const QString& name)
+bool isHiddenIn(const Table* table, const QString& name)
 {
     const Column* column = table ? table->column(name) : nullptr;
     return column && column->hidden;
 }
 
-/// PostgreSQL records what a view needs as a whole, not what each of its columns does.
-bool viewNeedsHidden(const Schema& schema, const ViewInputs& view)
+/// The places in the view's list of those that merely pass on one of the `secrets`. Empty if it does more with one.
+std::optional<std::set<std::size_t>> placesPassingOn(Tokens query, const std::set<QString>& secrets)
 {
-    return view.callsRoutines || std::ranges::any_of(view.columns, [&](const auto& input) {
-               const Table* table = schema.find(input.first);
-               const bool takesAll = view.takesWholeRows || table->kind == Table::Kind::View;
-               return takesAll ? !table->hiddenColumns().isEmpty() : isHidden(table, input.second);
-           });
+    if (!isAt(query, 0, {"select"}) || isAt(query, 1, {"distinct"})
+        || findWord(query, {"union", "intersect", "except"}) < query.size())
+        return std::nullopt;
+    const auto mentionsAny = [&secrets](Tokens part) {
+        return std::ranges::any_of(secrets, [part](const QString& name) { return mentions(part, name); });
+    };
+    const std::size_t from = findWord(query, {"from"});
+    const std::vector<Tokens> items = split(between(query, 1, from), {","});
+    std::set<std::size_t> places;
+    for (std::size_t place = 0; place < items.size(); ++place) {
+        const Tokens value = items[place].first(findWord(items[place], {"as"}));
+        if (!mentionsAny(value))
+            continue;
+        if (value.size() != 1 && !(value.size() == 3 && value[1].is(".")))
+            return std::nullopt;
+        places.insert(place);
+    }
+    return mentionsAny(query.subspan(from)) ? std::nullopt : std::optional(places);
 }
 
-bool takesHiddenValues(const Schema& schema, const Table& table, const Column& column)
+/// PostgreSQL records what a view needs as a whole, not what each of its columns does. So one that does anything with a
+/// hidden column but show it is hidden whole.
+std::set<std::size_t> hiddenPlacesOf(Connection& connection, const Schema& schema, const Table& view)
 {
-    if (const auto view = schema.views.find(table.oid); view != schema.views.end())
-        return viewNeedsHidden(schema, view->second);
-    const auto refersToHidden = [&](const ForeignKey& key) {
-        return isHidden(schema.find(key.parent), key.to.value(key.from.indexOf(column.name)));
-    };
-    return std::ranges::any_of(column.inputs, [&](const QString& input) { return isHidden(&table, input); })
-        || std::ranges::any_of(table.relatives, [&](Oid oid) { return isHidden(schema.find(oid), column.name); })
-        || std::ranges::any_of(table.foreignKeys, refersToHidden);
+    std::set<QString> secrets;
+    bool isWhole =
+        std::ranges::any_of(view.calls, [&](const QString& name) { return callReadsHidden(schema, folded(name)); });
+    for (const auto& [oid, column] : view.inputs.columns) {
+        const Table& input = *schema.find(oid);
+        const bool isAllHidden = input.isView && std::ranges::all_of(input.columns, &Column::hidden);
+        isWhole = isWhole || isAllHidden || (view.inputs.takesWholeRows && input.hidesAny());
+        if (isHiddenIn(&input, column))
+            secrets.insert(column);
+    }
+    if (!isWhole && secrets.empty())
+        return {};
+    if (!isWhole) {
+        const QString query = stringIn(connection.value("SELECT pg_get_viewdef($1::oid)", Json::array({view.oid})));
+        if (const auto places = placesPassingOn(tokenize(query, Lexicon::Postgres), secrets);
+            places && !places->empty())
+            return *places;
+    }
+    std::set<std::size_t> all;
+    while (all.size() < view.columns.size())
+        all.insert(all.size());
+    return all;
+}
+
+bool spreadHiding(Connection& connection, Schema& schema)
+{
+    bool hidMore = false;
+    for (auto& [oid, table] : schema.tables) {
+        const std::set<std::size_t> places =
+            table.isView ? hiddenPlacesOf(connection, schema, table) : std::set<std::size_t>();
+        for (std::size_t place = 0; place < table.columns.size(); ++place) {
+            Column& column = table.columns[place];
+            const auto hidesIt = [&](Oid relative) { return isHiddenIn(schema.find(relative), column.name); };
+            if (places.contains(place) || std::ranges::any_of(table.parents, hidesIt)
+                || std::ranges::any_of(table.children, hidesIt))
+                hidMore = !std::exchange(column.hidden, true) || hidMore;
+        }
+    }
+    return hidMore;
 }
 
 } // namespace
 
-void hideColumns(Schema& schema, const QStringList& hide)
+void hideColumns(Connection& connection, Schema& schema, const SourceConfig& config)
 {
-    for (const QString& entry : hide)
-        hideEntry(schema, entry);
-    for (bool spread = !hide.isEmpty(); std::exchange(spread, false);) {
-        for (auto& [oid, table] : schema.tables) {
-            for (Column& column : table.columns) {
-                if (!column.hidden && takesHiddenValues(schema, table, column))
-                    column.hidden = spread = true;
-            }
-        }
-    }
+    relational::hideColumns(schema, config, [&] { return spreadHiding(connection, schema); });
 }
 
 QStringList hiddenColumnsOpenTo(Connection& reader, const Schema& schema)
 {
     Json hidden = Json::array();
     for (const auto& [oid, table] : schema.tables) {
-        // The guard keeps every query away from a hidden view.
-        for (const QString& column : table.kind == Table::Kind::View ? QStringList() : table.hiddenColumns())
+        for (const QString& column : table.isView || !table.isListed ? QStringList() : table.hiddenColumns())
             hidden.push_back(Json::array({table.schemaName, table.ownName, column, table.name + '.' + column}));
     }
     return reader.texts(R"(

@@ -1,9 +1,6 @@
 #include "app/sources/postgres/receipts.h"
 
-#include "app/sources/relational/steps.h"
-#include "models/domain/codec.h"
-
-namespace belay::postgres {
+namespace belay::postgres::receipts {
 namespace {
 
 constexpr auto createReceipts = "CREATE TABLE belay_receipts "
@@ -20,13 +17,22 @@ void lockAction(Connection& connection, const ActionId& id)
     connection.rows("SELECT pg_advisory_xact_lock(hashtextextended('belay ' || $1, 0))", Json::array({id.text}));
 }
 
+/// One that takes in every table, or every table of a schema, would take in a new one too.
+QString publicationOfNewTables(Connection& connection)
+{
+    const bool knowsSchemas = !connection.value("SELECT to_regclass('pg_publication_namespace')").is_null();
+    return connection
+        .texts(QString("SELECT pubname FROM pg_publication p WHERE puballtables")
+               + (knowsSchemas ? " OR EXISTS (SELECT FROM pg_publication_namespace JOIN pg_namespace n ON n.oid = "
+                                 "pnnspid WHERE pnpubid = p.oid AND n.nspname = current_schema())"
+                               : ""))
+        .value(0);
+}
+
 } // namespace
 
-void prepareReceipts(Connection& connection)
+void prepare(Connection& connection)
 {
-    connection.begin("ISOLATION LEVEL READ COMMITTED");
-    if (const QString obstacle = receiptsObstacle(connection); !obstacle.isEmpty())
-        fail(ErrorCode::Configuration, obstacle);
     try {
         if (!hasReceipts(connection))
             connection.run(createReceipts);
@@ -36,10 +42,9 @@ void prepareReceipts(Connection& connection)
             && failure.status != stateOf("23505"))
             throw;
     }
-    connection.run("COMMIT");
 }
 
-bool claimReceipt(Connection& connection, const ActionId& id)
+bool claim(Connection& connection, const ActionId& id)
 {
     lockAction(connection, id);
     return !connection
@@ -49,23 +54,23 @@ bool claimReceipt(Connection& connection, const ActionId& id)
                 .empty();
 }
 
-void fillReceipt(Connection& connection, const ActionId& id, const RowChanges& written)
+void fill(Connection& connection, const ActionId& id, const QByteArray& changes)
 {
     connection.rows("UPDATE belay_receipts SET changes = $1 WHERE action_id = $2",
-                    Json::array({toBytes(encode(written)).toStdString(), id.text}));
+                    Json::array({changes.toStdString(), id.text}));
 }
 
-std::optional<RowChanges> findReceipt(Connection& connection, const ActionId& id)
+std::optional<QString> find(Connection& connection, const ActionId& id)
 {
     if (!hasReceipts(connection))
         return std::nullopt;
     lockAction(connection, id);
     const QStringList found =
         connection.texts("SELECT changes FROM belay_receipts WHERE action_id = $1", Json::array({id.text}));
-    return found.isEmpty() ? std::nullopt : std::optional(rowsInReceipt(id, found.front()));
+    return found.isEmpty() ? std::nullopt : std::optional(found.front());
 }
 
-std::vector<Receipt> listReceipts(Connection& connection, Timestamp since)
+std::vector<Receipt> list(Connection& connection, Timestamp since)
 {
     constexpr auto query = "SELECT action_id, (extract(epoch FROM executed_at) * 1000)::bigint FROM belay_receipts "
                            "WHERE executed_at >= $1 ORDER BY executed_at";
@@ -75,7 +80,7 @@ std::vector<Receipt> listReceipts(Connection& connection, Timestamp since)
     return receipts;
 }
 
-QString receiptsObstacle(Connection& connection)
+QString obstacle(Connection& connection)
 {
     const Json state = connection.rows(R"(
         SELECT c.oid IS NOT NULL, has_schema_privilege(current_schema(), 'CREATE'),
@@ -85,6 +90,12 @@ QString receiptsObstacle(Connection& connection)
                quote_ident(current_user)
         FROM (SELECT) one LEFT JOIN pg_class c ON c.oid = to_regclass('belay_receipts'))")[0];
     const QString grant = QString("GRANT SELECT, INSERT, UPDATE ON belay_receipts TO %1;").arg(stringIn(state[4]));
+    if (const QString publication = state[0] == false ? publicationOfNewTables(connection) : QString();
+        !publication.isEmpty()) {
+        return QString("The publication %1 would carry a new table of receipts off, and halt each subscriber that "
+                       "lacks it. Make the table on every subscriber first. Then, as the owner here, run: %2; %3")
+            .arg(publication, createReceipts, grant);
+    }
     if (state[0] == false && state[1] != true)
         return QString("The role cannot make the table for receipts. As the owner, run: %1; %2")
             .arg(createReceipts, grant);
@@ -95,4 +106,4 @@ QString receiptsObstacle(Connection& connection)
     return {};
 }
 
-} // namespace belay::postgres
+} // namespace belay::postgres::receipts

@@ -1,24 +1,21 @@
 #pragma once
 
+/// The table of receipts, as Session describes it.
+
 #include "app/sources/postgres/connection.h"
 #include "app/sources/source.h"
 
-namespace belay::postgres {
-
-/// Makes the table if it is missing, in a transaction of its own, which no other action then has to wait for.
-void prepareReceipts(Connection& connection);
-
-/// Inserts the action's receipt. False if it has one already.
-bool claimReceipt(Connection& connection, const ActionId& id);
-
-void fillReceipt(Connection& connection, const ActionId& id, const RowChanges& written);
-
-/// First waits for any transaction that has claimed it, since that one may still commit.
-std::optional<RowChanges> findReceipt(Connection& connection, const ActionId& id);
-
-std::vector<Receipt> listReceipts(Connection& connection, Timestamp since);
+namespace belay::postgres::receipts {
 
 /// What keeps the role from writing receipts, with the remedy. Empty if nothing does.
-QString receiptsObstacle(Connection& connection);
+QString obstacle(Connection& connection);
 
-} // namespace belay::postgres
+/// Makes the table if it is missing. The transaction must be one that no action's work follows, or others would wait.
+void prepare(Connection& connection);
+
+bool claim(Connection& connection, const ActionId& id);
+void fill(Connection& connection, const ActionId& id, const QByteArray& changes);
+std::optional<QString> find(Connection& connection, const ActionId& id);
+std::vector<Receipt> list(Connection& connection, Timestamp since);
+
+} // namespace belay::postgres::receipts

@@ -2,6 +2,16 @@
 
 namespace belay::postgres {
 
+Json keyOf(const Table& table, const Json& row, const Json& place)
+{
+    Json key = Json::object();
+    for (const QString& column : table.key)
+        key[column.toStdString()] = row.at(column.toStdString());
+    if (table.key.isEmpty())
+        key[placeColumn] = place;
+    return key;
+}
+
 Json textsOf(const Json& row, const QStringList& columns)
 {
     Json texts = Json::array();
@@ -23,15 +33,17 @@ QString columnsOfT(const QStringList& columns)
 QStringList castsFromV(const Table& table, const QStringList& columns)
 {
     QStringList casts;
-    for (const QString& column : columns)
-        casts << QString("(v.value->>%1)::%2").arg(QString::number(casts.size()), table.column(column)->type);
+    for (const QString& name : columns) {
+        const Column* column = table.column(name);
+        casts << QString("(v.value->>%1)::%2").arg(QString::number(casts.size()), column ? column->type : "tid");
+    }
     return casts;
 }
 
-QString isOneOf(const Table& table, const QStringList& columns)
+QString isOneOf(const Table& table, const QStringList& columns, const QString& rows)
 {
-    return QString("(%1) IN (SELECT %2 FROM json_array_elements($1::json) v)")
-        .arg(columnsOfT(columns), castsFromV(table, columns).join(", "));
+    return QString("(%1) IN (SELECT %2 FROM json_array_elements(%3::json) v)")
+        .arg(columnsOfT(columns), castsFromV(table, columns).join(", "), rows);
 }
 
 } // namespace belay::postgres

@@ -7,6 +7,12 @@
 
 namespace belay::postgres {
 
+/// The name in a key for a row that has no primary key.
+constexpr auto placeColumn = "ctid";
+
+/// The key of the row that is at `place`.
+Json keyOf(const Table& table, const Json& row, const Json& place);
+
 /// Those cells of the row as texts and nulls.
 Json textsOf(const Json& row, const QStringList& columns);
 
@@ -16,6 +22,6 @@ QString columnsOfT(const QStringList& columns);
 QStringList castsFromV(const Table& table, const QStringList& columns);
 
 /// The condition that `t` equals one of the rows in these columns.
-QString isOneOf(const Table& table, const QStringList& columns);
+QString isOneOf(const Table& table, const QStringList& columns, const QString& rows = "$1");
 
 } // namespace belay::postgres

@@ -1,52 +1,77 @@
 #include "app/sources/postgres/schema.h"
 
+#include "app/sources/postgres/routines.h"
+#include "models/domain/enum_names.h"
+
 #include <algorithm>
 
 namespace belay::postgres {
 namespace {
 
-constexpr auto tablesQuery = R"(
+constexpr auto relationsQuery = R"(
     SELECT c.oid, n.nspname, c.relname, pg_table_is_visible(c.oid), c.relkind, c.relhasrules,
            concat_ws(' ', CASE WHEN has_table_privilege(c.oid, 'SELECT') THEN 'SELECT' END,
                      CASE WHEN has_any_column_privilege(c.oid, 'INSERT') THEN 'INSERT' END,
                      CASE WHEN has_any_column_privilege(c.oid, 'UPDATE') THEN 'UPDATE' END,
-                     CASE WHEN has_table_privilege(c.oid, 'DELETE') THEN 'DELETE' END)
-    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-    WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND NOT c.relispartition AND c.relname <> 'belay_receipts'
-      AND n.nspname !~ '^(pg_|information_schema$)'
-      AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'))";
+                     CASE WHEN has_table_privilege(c.oid, 'DELETE') THEN 'DELETE' END),
+           c.relkind <> 'S' AND NOT c.relispartition AND c.relname <> 'belay_receipts'
+               AND n.nspname !~ '^(pg_|information_schema$)',
+           EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'),
+           row_security_active(c.oid), has_schema_privilege(n.oid, 'USAGE'),
+           s.seqstart, s.seqincrement, s.seqcache,
+           CASE WHEN s.seqcycle THEN NULL WHEN s.seqincrement > 0 THEN s.seqmax ELSE s.seqmin END
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace LEFT JOIN pg_sequence s ON s.seqrelid = c.oid
+    WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'S'))";
 
 // A computed column's inputs come from its stored tree, since turning that into SQL would wait for the table's lock.
 constexpr auto columnsQuery = R"(
-    SELECT a.attrelid, a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull, a.attgenerated <> '',
-           a.attidentity <> '',
-           has_schema_privilege(c.relnamespace, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT'),
+    SELECT a.attrelid, a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull, a.attgenerated,
+           CASE WHEN a.attidentity <> '' THEN (
+                    SELECT format('nextval(%L)', min(objid)::regclass) FROM pg_depend
+                    WHERE refclassid = 'pg_class'::regclass AND refobjid = a.attrelid AND refobjsubid = a.attnum
+                      AND classid = 'pg_class'::regclass AND deptype = 'i')
+                WHEN a.attgenerated = '' THEN pg_get_expr(coalesce(d.adbin, t.typdefaultbin), 0) END,
+           has_column_privilege(a.attrelid, a.attnum, 'SELECT'),
            CASE WHEN a.attgenerated <> '' THEN (
-               SELECT json_agg(i.attname) FROM pg_attrdef d, pg_attribute i
-               WHERE d.adrelid = c.oid AND d.adnum = a.attnum AND i.attrelid = c.oid
-                 AND strpos(d.adbin::text, ':varattno ' || i.attnum || ' ') > 0) END
-    FROM pg_attribute a JOIN pg_class c ON c.oid = a.attrelid
+               SELECT json_agg(i.attname) FROM pg_attribute i
+               WHERE i.attrelid = a.attrelid AND strpos(d.adbin::text, ':varattno ' || i.attnum || ' ') > 0) END
+    FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+    LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
     WHERE a.attrelid = ANY ($1::oid[]) AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attrelid, a.attnum)";
 
+// Only from version 18 has pg_constraint the columns that are read through JSON.
 constexpr auto keysQuery = R"(
     SELECT k.conrelid, k.confrelid, k.confdeltype IN ('c', 'n', 'd'), k.confupdtype IN ('c', 'n', 'd'),
            (SELECT json_agg(attname ORDER BY array_position(k.conkey, attnum)) FROM pg_attribute
             WHERE attrelid = k.conrelid AND attnum = ANY (k.conkey)),
            (SELECT json_agg(attname ORDER BY array_position(k.confkey, attnum)) FROM pg_attribute
-            WHERE attrelid = k.confrelid AND attnum = ANY (k.confkey))
+            WHERE attrelid = k.confrelid AND attnum = ANY (k.confkey)),
+           to_jsonb(k)->>'conperiod' = 'true', to_jsonb(k)->>'conenforced' = 'false', k.confdeltype = 'c'
     FROM pg_constraint k
     WHERE k.conrelid = ANY ($1::oid[]) AND (k.contype = 'p' OR k.confrelid = ANY ($1::oid[])) ORDER BY k.conname)";
+
+constexpr auto uniqueColumnsQuery = R"(
+    SELECT DISTINCT i.indrelid, a.attname FROM pg_index i
+    JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum > 0
+     AND (a.attnum = ANY (i.indkey) OR strpos(i.indexprs::text, ':varattno ' || a.attnum || ' ') > 0)
+    WHERE i.indisunique AND i.indrelid = ANY ($1::oid[]))";
+
+// One column alone cannot be compared with a hidden one.
+constexpr auto conditionsQuery = R"(
+    SELECT conrelid, pg_get_expr(conbin, conrelid) FROM pg_constraint
+    WHERE contype = 'c' AND cardinality(conkey) > 1 AND conrelid = ANY ($1::oid[])
+    UNION ALL
+    SELECT indrelid, concat_ws(', ', pg_get_expr(indexprs, indrelid), pg_get_expr(indpred, indrelid)) FROM pg_index
+    WHERE indisunique AND concat(indexprs, indpred) ~ ':varattno.*:varattno' AND indrelid = ANY ($1::oid[]))";
 
 // PostgreSQL records no dependency for a whole row, as in to_jsonb(customers), so only the stored tree shows it.
 constexpr auto viewsQuery = R"(
     SELECT r.ev_class, coalesce(pg_partition_root(c.oid)::oid, c.oid), a.attname,
-           strpos(r.ev_action::text, ':varattno 0 ') > 0, l.lanname IS NOT NULL
+           strpos(r.ev_action::text, ':varattno 0 ') > 0
     FROM pg_rewrite r
     JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid AND d.refobjid <> r.ev_class
-    LEFT JOIN pg_class c ON d.refclassid = 'pg_class'::regclass AND c.oid = d.refobjid AND c.relkind NOT IN ('S', 'c')
+    JOIN pg_class c ON d.refclassid = 'pg_class'::regclass AND c.oid = d.refobjid AND c.relkind NOT IN ('S', 'c')
     LEFT JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.refobjsubid
-    LEFT JOIN pg_proc p ON d.refclassid = 'pg_proc'::regclass AND p.oid = d.refobjid
-    LEFT JOIN pg_language l ON l.oid = p.prolang AND l.lanname NOT IN ('c', 'internal')
     WHERE r.ev_type = '1' AND r.ev_class = ANY ($1::oid[]))";
 
 constexpr auto inheritanceQuery =
@@ -62,75 +87,92 @@ QStringList namesInJson(const Json& cell)
     return names;
 }
 
-Table tableOf(const Json& row)
+void addRelation(const Json& row, Schema& schema)
 {
     using enum Table::Kind;
+    const Oid oid = row[0].get<Oid>();
+    const QString schemaName = stringIn(row[1]);
+    const QString ownName = stringIn(row[2]);
+    const QString name = row[3] == true ? ownName : schemaName + '.' + ownName;
     const QString kind = stringIn(row[4]);
-    Table table{.oid = row[0].get<Oid>(),
-                .schemaName = stringIn(row[1]),
-                .ownName = stringIn(row[2]),
-                .kind = kind == "r" ? Ordinary
-                    : kind == "p"   ? Partitioned
-                    : kind == "f"   ? Foreign
-                                    : View,
-                .hasRules = row[5] == true,
-                .rights = stringIn(row[6]).split(' ', Qt::SkipEmptyParts)};
-    table.name = row[3] == true ? table.ownName : table.schemaName + '.' + table.ownName;
-    return table;
-}
-
-void readViews(Connection& connection, Schema& schema, const Json& oids)
-{
-    for (const Json& row : connection.rows(viewsQuery, oids)) {
-        ViewInputs& view = schema.views[row[0].get<Oid>()];
-        if (!row[1].is_null())
-            view.columns.emplace(row[1].get<Oid>(), stringIn(row[2]));
-        view.takesWholeRows = row[3] == true;
-        view.callsRoutines = view.callsRoutines || row[4] == true;
+    schema.oids[{schemaName, ownName}] = oid;
+    if (row[3] == true)
+        schema.oids[{{}, ownName}] = oid;
+    if (kind == "S") {
+        schema.sequences[oid] = {oid,
+                                 name,
+                                 row[11].get<qint64>(),
+                                 row[12].get<qint64>(),
+                                 row[13].get<qint64>(),
+                                 row[14].is_null() ? std::nullopt : std::optional(row[14].get<qint64>())};
     }
-    for (std::size_t known = 0; std::exchange(known, schema.tables.size()) != schema.tables.size();) {
-        for (const auto& [oid, view] : schema.views) {
-            if (std::ranges::any_of(view.columns, [&schema](const auto& input) { return !schema.find(input.first); }))
-                schema.tables.erase(oid);
-        }
+    if (row[7] != true)
+        return;
+    Table& table = schema.tables[oid];
+    table.oid = oid;
+    table.name = name;
+    table.schemaName = schemaName;
+    table.ownName = ownName;
+    table.kind = kind == "r" ? Ordinary : kind == "p" ? Partitioned : kind == "f" ? Foreign : View;
+    table.isView = table.kind == View;
+    table.isListed = row[8] != true;
+    table.hasRules = row[5] == true;
+    table.isFiltered = row[9] == true;
+    table.isInUsableSchema = row[10] == true;
+    if (table.isInUsableSchema)
+        table.rights = stringIn(row[6]).split(' ', Qt::SkipEmptyParts);
+}
+
+void addColumn(const Json& row, Table& table)
+{
+    const QString defaultSql = stringIn(row[5]);
+    table.columns.push_back({.name = stringIn(row[1]),
+                             .type = stringIn(row[2]),
+                             .defaultSql = defaultSql,
+                             .notNull = row[3] == true,
+                             .computed = row[4] != "",
+                             .stored = row[4] != "v",
+                             .inputs = namesInJson(row[7]),
+                             .numbered = defaultSql.startsWith("nextval(") && defaultSql.count('(') == 1,
+                             .readable = row[6] == true && table.isInUsableSchema});
+}
+
+void addKey(const Json& row, Schema& schema)
+{
+    Table& table = schema.tables.at(row[0].get<Oid>());
+    if (row[1] == 0) {
+        table.key = namesInJson(row[4]);
+        return;
     }
+    Table& parent = schema.tables.at(row[1].get<Oid>());
+    const bool isEnforced = row[7] != true;
+    ForeignKey key{parent.name, namesInJson(row[4]), namesInJson(row[5]), row[2] == true && isEnforced,
+                   row[3] == true && isEnforced};
+    // A period lies within its parents' periods, and equals none of them.
+    if (row[6] == true) {
+        key.from.removeLast();
+        key.to.removeLast();
+    }
+    if (key.followsDelete || key.followsUpdate)
+        parent.followers.insert(table.oid);
+    if (row[8] == true)
+        table.cascadingKeys.insert(key.from);
+    table.foreignKeys.push_back(std::move(key));
 }
 
-bool isShown(const Column* column)
+void leaveOutViewsOfWhatIsOutside(Schema& schema)
 {
-    return column && column->readable && !column->hidden;
-}
-
-bool showsAll(const Table& table, const QStringList& columns)
-{
-    return std::ranges::all_of(columns, [&table](const QString& name) { return isShown(table.column(name)); });
+    const auto isOutside = [&schema](const auto& input) {
+        const Table* table = schema.find(input.first);
+        return !table || !table->isListed;
+    };
+    while (std::erase_if(
+               schema.tables,
+               [&isOutside](const auto& entry) { return std::ranges::any_of(entry.second.inputs.columns, isOutside); })
+           > 0) { }
 }
 
 } // namespace
-
-const Column* Table::column(const QString& columnName) const
-{
-    const auto found = std::ranges::find(columns, columnName, &Column::name);
-    return found == columns.end() ? nullptr : &*found;
-}
-
-QStringList Table::columnNames() const
-{
-    QStringList names;
-    for (const Column& each : columns)
-        names << each.name;
-    return names;
-}
-
-QStringList Table::hiddenColumns() const
-{
-    QStringList names;
-    for (const Column& each : columns) {
-        if (each.hidden)
-            names << each.name;
-    }
-    return names;
-}
 
 const Table* Schema::find(Oid oid) const
 {
@@ -138,93 +180,82 @@ const Table* Schema::find(Oid oid) const
     return found == tables.end() ? nullptr : &found->second;
 }
 
-const Table* Schema::named(const QString& name) const
+const Table* Schema::find(const Name& name) const
 {
-    const auto found = std::ranges::find_if(tables, [&name](const auto& entry) { return entry.second.name == name; });
-    return found == tables.end() ? nullptr : &found->second;
+    const auto found = oids.find(name);
+    return found == oids.end() ? nullptr : find(found->second);
 }
 
-const Table* Schema::find(const QString& schemaName, const QString& ownName) const
+std::set<const Table*> Schema::withInputs(const Table& table) const
 {
-    for (const auto& [oid, table] : tables) {
-        if (table.ownName == ownName && (schemaName.isEmpty() ? table.name == ownName : table.schemaName == schemaName))
-            return &table;
+    std::set<const Table*> found;
+    for (std::vector<const Table*> unvisited{&table}; !unvisited.empty();) {
+        const Table* next = unvisited.back();
+        unvisited.pop_back();
+        if (!found.insert(next).second)
+            continue;
+        for (const auto& [oid, column] : next->inputs.columns)
+            unvisited.push_back(find(oid));
     }
-    return nullptr;
+    return found;
 }
 
-QStringList Schema::hiddenColumns() const
-{
-    QStringList names;
-    for (const auto& [oid, table] : tables) {
-        if (table.kind != Table::Kind::View)
-            names << table.hiddenColumns();
-    }
-    return names;
-}
-
-Schema readSchema(Connection& connection)
+void readSchema(Connection& connection, Schema& schema)
 {
     const Json session = connection.rows(
         "SELECT current_user, array_to_string(ARRAY(SELECT quote_ident(unnest(current_schemas(false)))), ',')")[0];
-    Schema schema{.role = stringIn(session[0]), .searchPath = stringIn(session[1])};
+    schema.lexicon = Lexicon::Postgres;
+    schema.role = stringIn(session[0]);
+    schema.searchPath = stringIn(session[1]);
+    for (const Json& row : connection.rows(relationsQuery))
+        addRelation(row, schema);
+
     Json found = Json::array();
-    for (const Json& row : connection.rows(tablesQuery)) {
-        schema.tables[row[0].get<Oid>()] = tableOf(row);
-        found.push_back(row[0]);
-    }
+    for (const auto& [oid, table] : schema.tables)
+        found.push_back(oid);
     const Json oids = Json::array({arrayOf(found)});
-    for (const Json& row : connection.rows(columnsQuery, oids)) {
-        schema.tables[row[0].get<Oid>()].columns.push_back({.name = stringIn(row[1]),
-                                                            .type = stringIn(row[2]),
-                                                            .notNull = row[3] == true,
-                                                            .computed = row[4] == true,
-                                                            .inputs = namesInJson(row[7]),
-                                                            .identity = row[5] == true,
-                                                            .readable = row[6] == true});
-    }
-    for (const Json& row : connection.rows(keysQuery, oids)) {
-        Table& table = schema.tables[row[0].get<Oid>()];
-        if (row[1] == 0) {
-            table.key = namesInJson(row[4]);
-        } else {
-            table.foreignKeys.push_back(
-                {row[1].get<Oid>(), namesInJson(row[4]), namesInJson(row[5]), row[2] == true, row[3] == true});
-            schema.tables[row[1].get<Oid>()].referencedColumns.insert(table.foreignKeys.back().to);
-        }
-    }
+    const auto tableIn = [&schema](const Json& cell) -> Table& { return schema.tables.at(cell.get<Oid>()); };
+    for (const Json& row : connection.rows(columnsQuery, oids))
+        addColumn(row, tableIn(row[0]));
+    for (const Json& row : connection.rows(keysQuery, oids))
+        addKey(row, schema);
+    for (const Json& row : connection.rows(uniqueColumnsQuery, oids))
+        tableIn(row[0]).uniqueColumns << stringIn(row[1]);
+    for (const Json& row : connection.rows(conditionsQuery, oids))
+        tableIn(row[0]).conditions << stringIn(row[1]);
     for (const Json& row : connection.rows(inheritanceQuery, oids)) {
-        schema.tables[row[0].get<Oid>()].relatives.insert(row[1].get<Oid>());
-        schema.tables[row[1].get<Oid>()].relatives.insert(row[0].get<Oid>());
+        tableIn(row[0]).parents.insert(row[1].get<Oid>());
+        tableIn(row[1]).children.insert(row[0].get<Oid>());
     }
-    readViews(connection, schema, oids);
-    return schema;
+    for (const Json& row : connection.rows(viewsQuery, oids)) {
+        ViewInputs& inputs = tableIn(row[0]).inputs;
+        inputs.columns.emplace(row[1].get<Oid>(), stringIn(row[2]));
+        inputs.takesWholeRows = row[3] == true;
+    }
+    leaveOutViewsOfWhatIsOutside(schema);
+    for (auto& [oid, table] : schema.tables)
+        schema.add(table);
+    readRoutines(connection, schema);
 }
 
-Ontology ontologyOf(const Schema& schema)
+void refuseWithoutGrant(const QStringList& rights, const Table& table, const Schema& schema)
 {
-    Ontology ontology;
-    for (const auto& entry : schema.tables) {
-        const Table& table = entry.second;
-        ObjectType type{.name = table.name, .isView = table.kind == Table::Kind::View};
-        for (const Column& column : table.columns) {
-            if (isShown(&column))
-                type.columns.push_back({column.name, column.type, !column.notNull});
-        }
-        if (type.columns.empty())
-            continue;
-        if (showsAll(table, table.key))
-            type.key = table.key;
-        ontology.types.push_back(std::move(type));
-        for (const ForeignKey& key : table.foreignKeys) {
-            const Table& parent = schema.tables.at(key.parent);
-            if (showsAll(table, key.from) && showsAll(parent, key.to))
-                ontology.links.push_back({table.name, key.from, parent.name, key.to});
-        }
-    }
-    std::ranges::sort(ontology.types, {}, &ObjectType::name);
-    std::ranges::stable_sort(ontology.links, {}, &Link::from);
-    return ontology;
+    const QString usage = table.isInUsableSchema
+        ? QString()
+        : QString("GRANT USAGE ON SCHEMA %1 TO %2; ").arg(quoted(table.schemaName), quoted(schema.role));
+    fail(ErrorCode::Configuration,
+         QString("The database role lacks a right that this change needs: %1GRANT %2 ON %3 TO %4;")
+             .arg(usage, rights.join(", "), table.sql(), quoted(schema.role)));
+}
+
+void requireRights(const Table& table, RowOperation operation, const Schema& schema)
+{
+    if (table.kind == Table::Kind::Foreign)
+        refuseCapture(table.name, "it is a foreign table");
+    QStringList missing{"SELECT", nameOf(operation).toUpper()};
+    missing.removeIf([&table](const QString& right) { return table.rights.contains(right); });
+    if (!missing.isEmpty())
+        refuseWithoutGrant(missing, table, schema);
 }
 
 } // namespace belay::postgres

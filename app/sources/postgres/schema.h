@@ -1,90 +1,86 @@
 #pragma once
 
 #include "app/sources/postgres/connection.h"
-#include "models/domain/ontology.h"
-
-#include <map>
-#include <set>
+#include "app/sources/relational/layout.h"
 
 namespace belay::postgres {
-
-struct Column
-{
-    QString name;
-    QString type;
-    bool notNull = false;
-    bool computed = false; ///< GENERATED ALWAYS AS (…)
-    QStringList inputs;    ///< The columns that a computed one is made from.
-    bool identity = false;
-    bool readable = false; ///< By the role.
-    bool hidden = false;
-};
-
-struct ForeignKey
-{
-    Oid parent = 0;
-    QStringList from;
-    QStringList to;
-    bool followsDelete = false; ///< CASCADE, SET NULL or SET DEFAULT.
-    bool followsUpdate = false;
-};
-
-/// A table or a view of the user's. A partitioned table stands for all of its partitions.
-struct Table
-{
-    enum class Kind { Ordinary, Partitioned, Foreign, View };
-
-    Oid oid = 0;
-    QString name; ///< In the ontology: "SCHEMA.TABLE" unless the search path finds it.
-    QString schemaName;
-    QString ownName;
-    Kind kind = Kind::Ordinary;
-    bool hasRules = false; ///< As every view has.
-    QStringList rights;    ///< Which of SELECT, INSERT, UPDATE and DELETE the role has.
-    std::vector<Column> columns;
-    QStringList key;
-    std::vector<ForeignKey> foreignKeys;
-    std::set<QStringList> referencedColumns; ///< Each list that a foreign key refers to.
-    std::set<Oid> relatives;                 ///< Its parents and children by INHERITS.
-
-    /// Qualified and quoted.
-    [[nodiscard]] QString sql() const { return quoted(schemaName) + '.' + quoted(ownName); }
-    /// For a FROM clause: with its partitions, but without the tables that inherit from it.
-    [[nodiscard]] QString ownRows() const { return kind == Kind::Ordinary ? "ONLY " + sql() : sql(); }
-    [[nodiscard]] const Column* column(const QString& columnName) const;
-    [[nodiscard]] QStringList columnNames() const;
-    [[nodiscard]] QStringList hiddenColumns() const;
-};
 
 /// What a view reads.
 struct ViewInputs
 {
     std::set<std::pair<Oid, QString>> columns; ///< With an empty name where it needs none in particular.
     bool takesWholeRows = false;
-    bool callsRoutines = false; ///< Functions in SQL or a procedural language, which might read anything.
 };
 
-/// What is the user's in a database. The catalogs, extensions' relations, the receipts and views over any of these
-/// are left out.
-struct Schema
+/// A table or a view. A partitioned table stands for all of its partitions.
+struct Table : Relation
 {
+    enum class Kind { Ordinary, Partitioned, Foreign, View };
+
+    Oid oid = 0;
+    Kind kind = Kind::Ordinary;
+    bool hasRules = false;   ///< As every view has.
+    bool isFiltered = false; ///< By row-level security, for the role.
+    bool isInUsableSchema = true;
+    QStringList rights;    ///< Which of SELECT, INSERT, UPDATE and DELETE the role has.
+    std::set<Oid> parents; ///< By INHERITS.
+    std::set<Oid> children;
+    std::set<Oid> followers;             ///< The tables that a foreign key changes along with this one.
+    std::set<QStringList> cascadingKeys; ///< The columns of each foreign key by which its rows are deleted.
+    std::set<QString> calls;             ///< The routines that its query, checks and policies call.
+    ViewInputs inputs;
+
+    /// Qualified and quoted.
+    [[nodiscard]] QString sql() const { return quoted(schemaName) + '.' + quoted(ownName); }
+    /// For a FROM clause: with its partitions, but without the tables that inherit from it.
+    [[nodiscard]] QString ownRows() const { return kind == Kind::Ordinary ? "ONLY " + sql() : sql(); }
+};
+
+struct Sequence
+{
+    Oid oid = 0;
+    QString name;
+    qint64 start = 1;
+    qint64 step = 1;
+    qint64 cache = 1;
+    std::optional<qint64> end; ///< Empty if it starts again.
+};
+
+/// What is known of all the functions of one name, the built-in ones too.
+struct Function
+{
+    bool varies = false;        ///< It is not IMMUTABLE.
+    bool isBarred = false;      ///< Compiled code that can act, or read what its statement does not name.
+    bool takesOneValue = false; ///< So `x.f` calls it.
+    bool takesText = false;
+};
+
+/// A database as one role sees it. The catalogs, the receipts and views over these are left out.
+struct Schema : Layout
+{
+    using Name = std::pair<QString, QString>; ///< A schema's, which is empty for the search path, and an object's.
+
     std::map<Oid, Table> tables;
-    std::map<Oid, ViewInputs> views;
+    std::map<Name, Oid> oids; ///< Of every relation that a statement could name.
+    std::map<Oid, Sequence> sequences;
+    std::map<QString, Function> functions;
     QString role;
     QString searchPath;
 
     [[nodiscard]] const Table* find(Oid oid) const;
+    [[nodiscard]] const Table* find(const Name& name) const;
     /// By its name in the ontology.
-    [[nodiscard]] const Table* named(const QString& name) const;
-    /// By its names in SQL. With no `schemaName`, the search path decides.
-    [[nodiscard]] const Table* find(const QString& schemaName, const QString& ownName) const;
-    [[nodiscard]] QStringList hiddenColumns() const;
+    [[nodiscard]] const Table* named(const QString& name) const { return static_cast<const Table*>(relation(name)); }
+    /// The table itself, and for a view all that it reads, at any depth.
+    [[nodiscard]] std::set<const Table*> withInputs(const Table& table) const;
 };
 
 /// With nothing hidden yet.
-Schema readSchema(Connection& connection);
+void readSchema(Connection& connection, Schema& schema);
 
-/// Only what the role may read.
-Ontology ontologyOf(const Schema& schema);
+[[noreturn]] void refuseWithoutGrant(const QStringList& rights, const Table& table, const Schema& schema);
+
+/// Fails, naming the grant, unless the role may make this change and see its rows.
+void requireRights(const Table& table, RowOperation operation, const Schema& schema);
 
 } // namespace belay::postgres

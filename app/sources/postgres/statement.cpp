@@ -4,130 +4,206 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace belay::postgres {
 namespace {
 
-constexpr std::size_t mostParameters = 65'535;
+constexpr qsizetype mostParameters = 65'535;
 
-template<class T>
-T orFail(Result<T> result)
+/// The colon in `list[1:n]` starts no parameter.
+bool endsSlice(Tokens tokens, std::size_t at, const std::vector<bool>& inBrackets)
 {
-    if (!result)
-        throw Failure{result.error()};
-    return *std::move(result);
-}
-
-/// Whether the token starts a `:name`, as the colon in `list[1:n]` does not.
-bool startsParameter(Tokens tokens, std::size_t at)
-{
-    if (!tokens[at].is(":") || at == 0 || at + 1 == tokens.size())
+    if (inBrackets.empty() || !inBrackets.back())
         return false;
-    const Token& before = tokens[at - 1];
-    const Token& name = tokens[at + 1];
-    const bool followsValue = before.kind == Token::Kind::Name || before.kind == Token::Kind::QuotedName
-        || before.kind == Token::Kind::Constant || before.is(")") || before.is("]");
-    return !followsValue && name.start == tokens[at].end
-        && (name.kind == Token::Kind::Name || name.kind == Token::Kind::Keyword);
+    return tokens[at - 1].kind == Token::Kind::Symbol
+        ? isAt(tokens, at - 1, {")", "]"})
+        : !isAt(tokens, at - 1, {"case", "when", "then", "else", "and", "or", "not", "like", "between", "zone"});
 }
 
-/// Each use of a parameter gets a number of its own, and so takes the type that suits its place, as a literal does.
-Command commandFor(const QByteArray& sql, Tokens tokens, const Json& values, const Schema& schema)
+/// Each use of a parameter gets a number of its own, and so takes the type that suits its place, as a literal does. A
+/// type's name in quotes, as in "sales.orders", becomes its table's.
+QString withNumberedParameters(const QString& sql, const Schema& schema, QStringList& parameters)
 {
-    Command command;
-    QByteArray text;
-    qsizetype copied = 0;
-    const auto replace = [&](qsizetype start, qsizetype end, const QString& with) {
-        text += sql.mid(copied, start - copied) + with.toUtf8();
-        copied = end;
+    const std::vector<Token> tokens = tokenize(sql, Lexicon::Postgres);
+    const auto isWord = [](const Token& token) { return !token.is(";"); };
+    const auto last = std::find_if(tokens.rbegin(), tokens.rend(), isWord).base();
+    const auto first = std::find_if(tokens.begin(), last, isWord);
+    const Tokens statement(first, last);
+    if (statement.empty())
+        fail(ErrorCode::Invalid, "The SQL is empty.");
+    QString text;
+    qsizetype copied = statement.front().start;
+    const auto replace = [&](const Token& token, const QString& with) {
+        text += sql.mid(copied, token.start - copied) + with;
+        copied = token.end;
     };
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        const Token& token = tokens[at];
-        if (token.kind == Token::Kind::Parameter)
+    std::vector<bool> inBrackets;
+    for (std::size_t at = 0; at < statement.size(); ++at) {
+        const Token& token = statement[at];
+        if (isAt(statement, at, {"(", "["})) {
+            inBrackets.push_back(token.is("["));
+        } else if (isAt(statement, at, {")", "]"}) && !inBrackets.empty()) {
+            inBrackets.pop_back();
+        } else if (token.kind == Token::Kind::Parameter && token.text.startsWith('$')) {
             fail(ErrorCode::Invalid, onlyNamedParameters);
-        if (startsParameter(tokens, at)) {
-            const QByteArray name = sql.mid(token.end, tokens[at + 1].end - token.end);
-            if (!values.contains(name.constData()))
-                refuseUnknownParameter(QString::fromUtf8(name));
-            command.cells.push_back(values.at(name.constData()));
-            replace(token.start, tokens[at + 1].end, QString(" $%1").arg(command.cells.size()));
-        } else if (token.is(";")) {
-            replace(token.start, token.end, " ");
-        } else if (token.kind == Token::Kind::QuotedName && token.text.contains('.') && at > 0
-                   && !tokens[at - 1].is(".") && !tokens[at - 1].is("as")) {
+        } else if (token.kind == Token::Kind::Parameter && !endsSlice(statement, at, inBrackets)) {
+            parameters << token.text.mid(1);
+            replace(token, QString(" $%1").arg(parameters.size()));
+        } else if (token.kind == Token::Kind::QuotedName && !isAt(statement, at - 1, {".", "as"})) {
             if (const Table* table = schema.named(token.text); table && table->name != table->ownName)
-                replace(token.start, token.end, table->sql());
+                replace(token, table->sql());
         }
     }
-    if (command.cells.size() > mostParameters)
+    if (parameters.size() > mostParameters)
         fail(ErrorCode::LimitExceeded, "The statement has more than the limit of 65,535 values. Split it.");
-    command.sql = QString::fromUtf8(text + sql.mid(copied));
-    return command;
+    return text + sql.mid(copied, statement.back().end - copied);
 }
 
-void requireOneStatement(Tokens tokens)
+Mention mentionAt(const Json& node, const Schema& schema)
 {
-    int statements = 0;
-    for (std::size_t at = 0; at < tokens.size(); ++at)
-        statements += !tokens[at].is(";") && (at == 0 || tokens[at - 1].is(";")) ? 1 : 0;
-    if (statements == 0)
-        fail(ErrorCode::Invalid, "The SQL is empty.");
-    if (statements > 1)
-        fail(ErrorCode::Refused, severalStatements);
+    const Schema::Name name{stringIn(member(node, "schemaname")), stringIn(member(node, "relname"))};
+    return {name, schema.find(name), stringIn(memberAt(node, {"alias", "aliasname"})), node.value("location", 0)};
 }
 
-/// In `:note IS NULL` or `concat(:note)` any type would do, so PostgreSQL infers none.
-void typeWhatCannotBeInferred(Statement& statement)
+QStringList columnsGiven(const Json& list)
 {
-    static const QRegularExpression takesAnyType("^(concat(_ws)?|format|jsonb?_build_(array|object)|num_(non)?nulls|"
-                                                 "to_jsonb?)$");
-    const auto makeText = [&statement](const Json& node) {
-        const Json& number = memberAt(node, {"ParamRef", "number"});
-        Oid* type = number.is_number() ? &statement.command.types.at(number.get<std::size_t>() - 1) : nullptr;
-        if (type && *type == types::inferred)
-            *type = types::text;
-    };
-    walk(statement.tree, [&](const std::string& key, const Json& node) {
-        if (key == "NullTest")
-            makeText(member(node, "arg"));
-        if (key == "FuncCall" && namePartsOf(member(node, "funcname")).last().contains(takesAnyType)) {
-            for (const Json& argument : member(node, "args"))
-                makeText(argument);
-        }
-        return true;
-    });
+    QStringList columns;
+    for (const Json& item : list)
+        columns << stringIn(memberAt(item, {"ResTarget", "name"}));
+    return columns;
 }
 
 } // namespace
 
-std::optional<RowOperation> Statement::operation() const
+Statement::Statement(const QString& text, const Schema& schema, Author writtenBy) : author(writtenBy)
 {
-    if (tree.contains("InsertStmt"))
-        return RowOperation::Insert;
-    if (tree.contains("UpdateStmt"))
-        return RowOperation::Update;
-    return tree.contains("DeleteStmt") ? std::optional(RowOperation::Delete) : std::nullopt;
-}
-
-Statement readStatement(const QString& sql, const Json& values, const Schema& schema, Author author)
-{
-    if (sql.contains(QChar::Null))
+    if (text.contains(QChar::Null))
         fail(ErrorCode::Invalid, "The SQL holds a NUL character, which PostgreSQL cannot take.");
-    const QByteArray text = sql.mid(sql.startsWith(QChar::ByteOrderMark) ? 1 : 0).toUtf8();
-    const std::vector<Token> tokens = orFail(tokenize(text));
-    requireOneStatement(tokens);
-
-    Statement statement{commandFor(text, tokens, values, schema)};
-    statement.tree = std::move(orFail(parseStatements(statement.command.sql.toUtf8())).at(0));
-    // A value that takes its column's own type matches it exactly: as a numeric, 9.8 equals no real.
-    for (const Json& cell : statement.command.cells)
-        statement.command.types.push_back(author == Author::Belay ? types::inferred : literalType(cell));
-    typeWhatCannotBeInferred(statement);
-    return statement;
+    rewrite(withNumberedParameters(text, schema, m_parameters), schema);
 }
 
-const Table* tableAt(const Json& relation, const Schema& schema)
+void Statement::rewrite(const QString& text, const Schema& schema)
 {
-    return schema.find(stringIn(member(relation, "schemaname")), stringIn(member(relation, "relname")));
+    sql = text;
+    tokens = tokenize(sql, Lexicon::Postgres);
+    tree = parseStatement(sql, tokens);
+    m_locations.clear();
+    qsizetype start = 0;
+    qsizetype bytes = 0;
+    for (const Token& token : tokens) {
+        bytes += QStringView(sql).mid(start, token.start - start).toUtf8().size();
+        start = token.start;
+        m_locations.push_back(bytes);
+    }
+    takeStock(schema);
+}
+
+std::size_t Statement::tokenAt(qsizetype location) const
+{
+    const auto found = std::ranges::lower_bound(m_locations, location);
+    if (found == m_locations.end() || *found != location)
+        fail(ErrorCode::Invalid, "Belay cannot tell where a string or a name ends. Write each in one plain piece.");
+    return found - m_locations.begin();
+}
+
+QString Statement::textOf(Tokens part) const
+{
+    return part.empty() ? QString() : sql.mid(part.front().start, part.back().end - part.front().start);
+}
+
+void Statement::takeStock(const Schema& schema)
+{
+    reads.clear();
+    targets.clear();
+    walk(tree, [&](const std::string& key, const Json& node) {
+        if (key == "RangeVar")
+            reads.push_back(mentionAt(node, schema));
+        else if (key == "InsertStmt" || key == "UpdateStmt" || key == "DeleteStmt" || key == "MergeStmt")
+            addTargets(key, node, schema);
+        else
+            addCalls(key, node, schema);
+        makesTable = makesTable || key == "intoClause";
+        locks = locks || key == "lockingClause";
+        return key != "lockingClause";
+    });
+}
+
+void Statement::addTargets(const std::string& kind, const Json& node, const Schema& schema)
+{
+    const Mention relation = mentionAt(member(node, "relation"), schema);
+    const auto addUpdate = [&](const Json& clause) {
+        targets.push_back({relation, RowOperation::Update, columnsGiven(member(clause, "targetList"))});
+    };
+    const auto addInsert = [&](const Json& list, const Json& values) {
+        const bool fillsInOrder = list.empty() && !values.empty() && relation.table;
+        targets.push_back(
+            {relation, RowOperation::Insert, fillsInOrder ? relation.table->columnNames() : columnsGiven(list)});
+    };
+    if (kind == "InsertStmt")
+        addInsert(member(node, "cols"), member(node, "selectStmt"));
+    if (const Json& upsert = member(node, "onConflictClause"); upsert.contains("targetList"))
+        addUpdate(upsert);
+    if (kind == "UpdateStmt")
+        addUpdate(node);
+    if (kind == "DeleteStmt")
+        targets.push_back({relation, RowOperation::Delete});
+    for (const Json& branch : member(node, "mergeWhenClauses")) {
+        const Json& clause = branch.front();
+        if (const Json& verb = member(clause, "commandType"); verb == "CMD_INSERT")
+            addInsert(member(clause, "targetList"), member(clause, "values"));
+        else if (verb == "CMD_DELETE")
+            targets.push_back({relation, RowOperation::Delete});
+        else
+            addUpdate(clause);
+    }
+}
+
+void Statement::addCalls(const std::string& key, const Json& node, const Schema& schema)
+{
+    // In `:note IS NULL` or `concat(:note)` any type would do.
+    static const QRegularExpression takesAnyType("^(concat(_ws)?|format|jsonb?_build_(array|object)|num_(non)?nulls|"
+                                                 "to_jsonb?)$");
+    const auto leaveUntyped = [this](const Json& argument) {
+        if (const Json& number = memberAt(argument, {"ParamRef", "number"}); number.is_number())
+            m_untyped.insert(number.get<std::size_t>() - 1);
+    };
+    if (key == "NullTest")
+        leaveUntyped(member(node, "arg"));
+    if (key == "FuncCall" || key == "funccall") {
+        const QString name = namePartsOf(member(node, "funcname")).last();
+        calls.insert(name);
+        if (name.contains(takesAnyType))
+            std::ranges::for_each(member(node, "args"), leaveUntyped);
+    }
+    if (key != "indirection" && key != "ColumnRef")
+        return;
+    for (const QString& field : key == "indirection" ? namePartsOf(node) : namePartsOf(node["fields"]).mid(1)) {
+        if (const auto found = schema.functions.find(field);
+            found != schema.functions.end() && found->second.takesOneValue)
+            calls.insert(field);
+    }
+}
+
+Command Statement::bind(const QString& text, const Json& values) const
+{
+    Command command{text};
+    for (const QString& name : m_parameters) {
+        if (!values.contains(name.toStdString()))
+            refuseUnknownParameter(name);
+        const Json& cell = values.at(name.toStdString());
+        // A value that takes its column's own type matches it exactly: as a numeric, 9.8 equals no real.
+        const Oid type = author == Author::Belay ? types::inferred : literalType(cell);
+        command.types.push_back(type == types::inferred && m_untyped.contains(command.cells.size()) ? types::text
+                                                                                                    : type);
+        command.cells.push_back(cell);
+    }
+    return command;
+}
+
+bool Statement::isPlainWrite() const
+{
+    return tree.contains("InsertStmt") || tree.contains("UpdateStmt") || tree.contains("DeleteStmt");
 }
 
 } // namespace belay::postgres

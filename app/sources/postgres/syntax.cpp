@@ -1,8 +1,9 @@
 #include "app/sources/postgres/syntax.h"
 
+#include "app/sources/postgres/errors.h"
+
 #include <QScopeGuard>
 #include <pg_query.h>
-#include <pg_query/pg_query.pb-c.h>
 
 #include <algorithm>
 
@@ -13,40 +14,9 @@ namespace {
 constexpr qsizetype mostLevels = 5000;
 constexpr int deepestTree = 1000;
 
-Error tooDeep()
+[[noreturn]] void refuseDepth()
 {
-    return {ErrorCode::LimitExceeded, "The statement is nested too deeply. Split it, or use IN or VALUES for a list."};
-}
-
-Error syntaxError(const PgQueryError& error)
-{
-    return {ErrorCode::Invalid, QString("PostgreSQL says: %1.").arg(QString::fromUtf8(error.message).left(300))};
-}
-
-Token tokenOf(const PgQuery__ScanToken& scanned, const QByteArray& sql)
-{
-    Token token{.start = scanned.start, .end = std::max(scanned.start, scanned.end)};
-    const QByteArray text = sql.mid(token.start, token.end - token.start);
-    token.text = QString::fromUtf8(text.toLower());
-    switch (scanned.token) {
-    case PG_QUERY__TOKEN__IDENT:
-        token.kind = text.startsWith('"') ? Token::Kind::QuotedName : Token::Kind::Name;
-        if (token.kind == Token::Kind::QuotedName)
-            token.text = exactText(text.mid(1, text.size() - 2)).replace(R"("")", R"(")");
-        break;
-    case PG_QUERY__TOKEN__ICONST:
-    case PG_QUERY__TOKEN__FCONST:
-    case PG_QUERY__TOKEN__SCONST:
-        token.kind = Token::Kind::Constant;
-        break;
-    case PG_QUERY__TOKEN__PARAM:
-        token.kind = Token::Kind::Parameter;
-        break;
-    default:
-        if (scanned.keyword_kind != PG_QUERY__KEYWORD_KIND__NO_KEYWORD)
-            token.kind = Token::Kind::Keyword;
-    }
-    return token;
+    fail(ErrorCode::LimitExceeded, "The statement is nested too deeply. Split it, or use IN or VALUES for a list.");
 }
 
 /// An upper bound on the depth of the tree. Each operator or keyword may add a level, but a list adds none.
@@ -68,7 +38,8 @@ qsizetype levelsIn(Tokens tokens)
         open.back().inner = std::max(open.back().inner, levels);
         ++open.back().operators;
     };
-    for (const Token& token : tokens) {
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
         Group& group = open.back();
         if (token.is("(") || token.is("["))
             open.emplace_back();
@@ -79,7 +50,8 @@ qsizetype levelsIn(Tokens tokens)
                      .deepestItem = std::max(group.deepestItem, group.operators + group.inner)};
         else if (token.is("union") || token.is("intersect") || token.is("except"))
             ++group.chained;
-        else if (token.kind == Token::Kind::Keyword || token.kind == Token::Kind::Symbol)
+        else if (token.kind == Token::Kind::Symbol
+                 || (token.kind == Token::Kind::Word && !isAt(tokens, at + 1, {"=", "."})))
             ++group.operators;
     }
     while (open.size() > 1)
@@ -89,52 +61,27 @@ qsizetype levelsIn(Tokens tokens)
 
 } // namespace
 
-Result<std::vector<Token>> tokenize(const QByteArray& sql)
+Json parseStatement(const QString& sql, Tokens tokens)
 {
-    const PgQueryScanResult result = pg_query_scan(sql.constData());
-    const auto freeResult = qScopeGuard([&result] { pg_query_free_scan_result(result); });
-    if (result.error)
-        return syntaxError(*result.error);
-    PgQuery__ScanResult* scan =
-        pg_query__scan_result__unpack(nullptr, result.pbuf.len, reinterpret_cast<const uint8_t*>(result.pbuf.data));
-    const auto freeScan = qScopeGuard([scan] { pg_query__scan_result__free_unpacked(scan, nullptr); });
-
-    std::vector<Token> tokens;
-    for (const PgQuery__ScanToken* token : std::span(scan->tokens, scan->n_tokens)) {
-        if (token->token != PG_QUERY__TOKEN__SQL_COMMENT && token->token != PG_QUERY__TOKEN__C_COMMENT)
-            tokens.push_back(tokenOf(*token, sql));
-    }
-    return tokens;
-}
-
-Result<Json> parseStatements(const QByteArray& sql)
-{
-    const Result<std::vector<Token>> tokens = tokenize(sql);
-    if (!tokens)
-        return tokens.error();
-    if (levelsIn(*tokens) > mostLevels)
-        return tooDeep();
-
-    const PgQueryParseResult result = pg_query_parse(sql.constData());
+    if (levelsIn(tokens) > mostLevels)
+        refuseDepth();
+    const PgQueryParseResult result = pg_query_parse(sql.toUtf8().constData());
     const auto freeResult = qScopeGuard([&result] { pg_query_free_parse_result(result); });
-    if (result.error)
-        return syntaxError(*result.error);
+    if (result.error) {
+        fail(ErrorCode::Invalid,
+             QString("Belay cannot read the statement: %1. It knows the syntax of PostgreSQL %2, so write anything "
+                     "newer in the older way.")
+                 .arg(QString::fromUtf8(result.error->message).left(300), PG_MAJORVERSION));
+    }
     Result<Json> tree = parseJson(result.parse_tree, deepestTree);
     if (!tree)
-        return tooDeep();
-    Json statements = Json::array();
-    for (Json& statement : (*tree)["stmts"])
-        statements.push_back(std::move(statement["stmt"]));
-    return statements;
-}
-
-Json parseExpression(const QString& sql)
-{
-    const Result<Json> statements = parseStatements("SELECT " + sql.toUtf8());
-    if (!statements || statements->size() != 1)
-        return {};
-    const Json& targets = memberAt(statements->front(), {"SelectStmt", "targetList"});
-    return targets.size() == 1 ? memberAt(targets.front(), {"ResTarget", "val"}) : Json();
+        refuseDepth();
+    Json& statements = (*tree)["stmts"];
+    if (statements.empty())
+        fail(ErrorCode::Invalid, "The SQL is empty.");
+    if (statements.size() > 1)
+        fail(ErrorCode::Refused, severalStatements);
+    return std::move(statements[0]["stmt"]);
 }
 
 void walk(const Json& tree, const std::function<bool(const std::string& key, const Json& node)>& visit)

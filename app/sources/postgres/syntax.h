@@ -1,43 +1,18 @@
 #pragma once
 
-/// SQL as PostgreSQL's own scanner and parser see it.
+/// SQL as PostgreSQL's own parser sees it.
 
+#include "app/sources/relational/tokens.h"
 #include "models/domain/json.h"
 
 #include <QStringList>
 
 #include <functional>
-#include <span>
 
 namespace belay::postgres {
 
-struct Token
-{
-    enum class Kind { Name, QuotedName, Keyword, Constant, Parameter, Symbol };
-
-    Kind kind = Kind::Symbol;
-    QString text;        ///< A name without its quotes, or else in lower case.
-    qsizetype start = 0; ///< In bytes.
-    qsizetype end = 0;
-
-    /// Whether it is this keyword, in lower case, or this symbol.
-    [[nodiscard]] bool is(const char* word) const { return kind != Kind::QuotedName && text == QLatin1String(word); }
-    [[nodiscard]] bool isWord() const
-    {
-        return kind == Kind::Name || kind == Kind::QuotedName || kind == Kind::Keyword;
-    }
-};
-
-using Tokens = std::span<const Token>;
-
-/// Leaves out comments.
-Result<std::vector<Token>> tokenize(const QByteArray& sql);
-
-/// A list of trees such as {"SelectStmt": {…}}, one for each statement.
-Result<Json> parseStatements(const QByteArray& sql);
-
-/// The tree of one expression; null if it is none.
-Json parseExpression(const QString& sql);
+/// The tree of exactly one statement, such as {"SelectStmt": {…}}. Its locations count the bytes of UTF-8.
+Json parseStatement(const QString& sql, relational::Tokens tokens);
 
 /// Calls `visit` with the name and the value of every member, at any depth. False skips what is inside that one.
 void walk(const Json& tree, const std::function<bool(const std::string& key, const Json& node)>& visit);

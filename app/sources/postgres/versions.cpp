@@ -5,9 +5,10 @@
 namespace belay::postgres {
 namespace {
 
-constexpr auto atPlaces = "t.ctid = ANY ($1::tid[])";
 /// How far from a table's end new rows are looked for before the whole table is.
 constexpr int tailPages = 256;
+/// The witness gives all the rows of one answer at once.
+constexpr std::size_t rowsAtOnce = 500;
 
 /// What follows SELECT's list, up to a WHERE that more conditions can join.
 QString fromHeap(const Heap& heap)
@@ -16,14 +17,16 @@ QString fromHeap(const Heap& heap)
         .arg(heap.ownSql.isEmpty() ? heap.table->sql() : "ONLY " + heap.ownSql, QString::number(heap.oid));
 }
 
-Json bound(const Places& places)
+QString atPlaces(const Json& places)
 {
-    return Json::array({arrayOf(places)});
+    return places.empty() ? "false" : QString("t.ctid = ANY (%1::tid[])").arg(literal(stringIn(arrayOf(places))));
 }
 
-qint64 countRows(Connection& seer, const Heap& heap)
+/// A block with an exception handler writes under an id of its own, which is later than the transaction's. So may be
+/// another program's, but that one's rows are the same to the witness.
+QString isOurs(const char* column)
 {
-    return seer.value("SELECT count(*)" + fromHeap(heap) + "true").get<qint64>();
+    return QString("age(t.%1) BETWEEN -10000000 AND 0").arg(column);
 }
 
 } // namespace
@@ -41,20 +44,15 @@ std::map<Place, Place> followRows(Connection& writer, Oid heap, const Places& pl
     return moves;
 }
 
-VersionFinder::VersionFinder(Connection& writer, Connection& witness, qint64 maxRows)
-    : m_writer(writer), m_witness(witness), m_maxRows(maxRows)
-{
-    const Json start = writer.rows("SELECT pg_export_snapshot(), pg_current_xact_id()::xid").at(0);
-    witness.begin(
-        QString("ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '%1'").arg(stringIn(start[0])));
-    m_firstId = stringIn(start[1]);
-}
+VersionFinder::VersionFinder(Connection& writer, qint64 maxRows)
+    : m_writer(writer), m_witness(writer), m_maxRows(maxRows)
+{ }
 
 Versions VersionFinder::find(const Heap& heap, const Places& hints)
 {
     Versions versions;
-    versions.added = rowsAt(m_writer, heap, findAdded(heap, hints));
-    versions.removed = rowsAt(m_witness, heap, findRemoved(heap, hints, versions.added));
+    versions.added = rowsAt(Time::Now, heap, findAdded(heap, hints));
+    versions.removed = rowsAt(Time::Before, heap, findRemoved(heap, hints, versions.added));
     const bool isAccountedFor =
         std::ssize(versions.added) == heap.mostAdded && std::ssize(versions.removed) == heap.mostRemoved;
     if (heap.isFiltered && !isAccountedFor)
@@ -66,15 +64,15 @@ Places VersionFinder::findAdded(const Heap& heap, const Places& hints)
 {
     if (heap.mostAdded == 0)
         return {};
-    Places added = onlyIn(m_writer, m_witness, heap, atPlaces, bound(hints));
+    Places added = hints.empty() ? Places() : onlyAt(Time::Now, heap, atPlaces(hints));
     if (std::ssize(added) < heap.mostAdded) {
         const Json tail = m_writer.value(
             "SELECT format('(%s,0)', greatest(pg_relation_size($1::oid) / current_setting('block_size')::int - $2, 0))",
             Json::array({heap.oid, tailPages}));
-        added.merge(onlyIn(m_writer, m_witness, heap, "t.ctid >= $1::tid AND " + isOurs("xmin"), Json::array({tail})));
+        added.merge(onlyAt(Time::Now, heap, QString("t.ctid >= '%1' AND %2").arg(stringIn(tail), isOurs("xmin"))));
     }
     if (std::ssize(added) < heap.mostAdded)
-        added = onlyIn(m_writer, m_witness, heap, isOurs("xmin"));
+        added = onlyAt(Time::Now, heap, isOurs("xmin"));
     return added;
 }
 
@@ -82,80 +80,80 @@ Places VersionFinder::findRemoved(const Heap& heap, const Places& hints, const s
 {
     if (heap.mostRemoved == 0)
         return {};
-    Places removed = onlyIn(m_witness, m_writer, heap, atPlaces, bound(hints));
-    if (std::ssize(removed) < heap.mostRemoved)
-        removed.merge(withSameKeys(heap, added));
+    Places removed = hints.empty() ? Places() : onlyAt(Time::Before, heap, atPlaces(hints));
+    if (std::ssize(removed) < heap.mostRemoved && !heap.table->key.isEmpty() && !added.empty()) {
+        Json keys = Json::array();
+        for (const auto& [place, row] : added)
+            keys.push_back(textsOf(row, heap.table->key));
+        removed.merge(onlyAt(Time::Before, heap, isOneOf(*heap.table, heap.table->key, literal(toText(keys)))));
+    }
     if (std::ssize(removed) == heap.mostRemoved)
         return removed;
 
-    const qint64 expected = countRows(m_witness, heap) - countRows(m_writer, heap) + std::ssize(added);
+    const qint64 expected = countAt(Time::Before, heap) - countAt(Time::Now, heap) + std::ssize(added);
     // A version that another transaction had locked too bears the id of a group, which could be any number.
     for (const QString& condition : {isOurs("xmax"), QString("NOT t.xmax = 0")}) {
         if (std::ssize(removed) < expected)
-            removed = onlyIn(m_witness, m_writer, heap, condition);
+            removed = onlyAt(Time::Before, heap, condition);
     }
     if (std::ssize(removed) != expected)
         refuseCapture(heap.table->name, "the rows that were found do not add up");
     return removed;
 }
 
-Places VersionFinder::withSameKeys(const Heap& heap, const std::map<Place, Json>& rows)
+Places VersionFinder::onlyAt(Time time, const Heap& heap, const QString& condition)
 {
-    const QStringList& key = heap.table->key;
-    if (key.isEmpty() || rows.empty())
+    const QString seen = ask(time, "SELECT array_agg(t.ctid)::text AS v" + fromHeap(heap) + condition).value(0);
+    if (seen.isEmpty())
         return {};
-    Json keys = Json::array();
-    for (const auto& [place, row] : rows)
-        keys.push_back(textsOf(row, key));
-    return onlyIn(m_witness, m_writer, heap, isOneOf(*heap.table, key), Json::array({toText(keys)}));
-}
-
-Places VersionFinder::onlyIn(Connection& seer, Connection& other, const Heap& heap, const QString& condition,
-                             const Json& cells) const
-{
-    const Json seen = seer.value("SELECT array_agg(t.ctid)" + fromHeap(heap) + condition, cells);
-    if (seen.is_null())
-        return {};
+    const QString unseen = QString("WITH seen (places) AS (SELECT %1::tid[]) SELECT unnest(places) AS v FROM seen "
+                                   "EXCEPT SELECT t.ctid %2 t.ctid = ANY ((TABLE seen)::tid[]) LIMIT %3")
+                               .arg(literal(seen), fromHeap(heap), QString::number(m_maxRows + 1));
     Places places;
-    for (const Json& row :
-         other.rows("SELECT unnest($1::tid[]) EXCEPT SELECT t.ctid" + fromHeap(heap) + atPlaces + " LIMIT $2",
-                    Json::array({seen, m_maxRows + 1})))
-        places.insert(row[0].get<Place>());
+    for (const QString& place : ask(time == Time::Now ? Time::Before : Time::Now, unseen))
+        places.insert(place.toStdString());
     if (std::ssize(places) > m_maxRows)
         refuseRowCount(m_maxRows);
     return places;
 }
 
-std::map<Place, Json> VersionFinder::rowsAt(Connection& seer, const Heap& heap, const Places& places)
+std::map<Place, Json> VersionFinder::rowsAt(Time time, const Heap& heap, const Places& places)
 {
     if (places.empty())
         return {};
-    std::vector<Json> found;
-    const QStringList columns =
-        seer.stream({"SELECT t.ctid, t.*" + fromHeap(heap) + atPlaces, bound(places)}, [&](Json row, qsizetype bytes) {
-            spend(m_bytes, bytes);
-            found.push_back(std::move(row));
-            return true;
-        });
+    const Heading heading = m_writer.stream({"SELECT t.*" + fromHeap(heap) + "false"});
     const QStringList known = heap.table->columnNames();
-    if (std::set(columns.begin() + 1, columns.end()) != std::set(known.begin(), known.end()))
+    if (std::set(heading.names.begin(), heading.names.end()) != std::set(known.begin(), known.end()))
         throw schemaMoved();
 
     std::map<Place, Json> rows;
-    for (Json& cells : found) {
-        Json& row = rows[cells[0].get<Place>()] = Json::object();
-        for (qsizetype column = 1; column < columns.size(); ++column)
-            row[columns[column].toStdString()] = std::move(cells[column]);
+    for (auto next = places.begin(); next != places.end();) {
+        Json batch = Json::array();
+        while (next != places.end() && batch.size() < rowsAtOnce)
+            batch.push_back(*next++);
+        for (const QString& record :
+             ask(time, "SELECT ROW(t.ctid, t.*)::text AS v" + fromHeap(heap) + atPlaces(batch))) {
+            const QByteArray bytes = record.toUtf8();
+            spend(m_bytes, bytes.size());
+            const std::vector<std::optional<QByteArray>> fields = fieldsOf(bytes);
+            Json& row = rows[fields.at(0).value().toStdString()] = Json::object();
+            for (qsizetype column = 0; column < heading.names.size(); ++column) {
+                const std::optional<QByteArray>& text = fields.at(column + 1);
+                row[heading.names[column].toStdString()] = text ? cellOf(heading.types[column], *text) : Json();
+            }
+        }
     }
     return rows;
 }
 
-/// A block with an exception handler writes under an id of its own, so the writer has a range of them.
-QString VersionFinder::isOurs(const char* column)
+qint64 VersionFinder::countAt(Time time, const Heap& heap)
 {
-    if (m_idAfterLast.isEmpty())
-        m_idAfterLast = stringIn(m_witness.value("SELECT pg_current_xact_id()::xid"));
-    return QString("age(t.%1) BETWEEN age('%2'::xid) AND age('%3'::xid)").arg(column, m_idAfterLast, m_firstId);
+    return ask(time, "SELECT count(*)::text AS v" + fromHeap(heap) + "true").at(0).toLongLong();
+}
+
+QStringList VersionFinder::ask(Time time, const QString& query)
+{
+    return time == Time::Now ? m_writer.texts(query) : m_witness.texts(query);
 }
 
 } // namespace belay::postgres

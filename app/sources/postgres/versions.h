@@ -1,9 +1,10 @@
 #pragma once
 
 /// PostgreSQL never overwrites a row: a change hides one version and adds another. So what a transaction did to a
-/// table is the versions that only it sees, and those that only a witness sees, which shares its first snapshot.
+/// table is the versions that only it sees, and those that only a witness from before the change sees.
 
 #include "app/sources/postgres/schema.h"
+#include "app/sources/postgres/witness.h"
 
 namespace belay::postgres {
 
@@ -37,27 +38,27 @@ std::map<Place, Place> followRows(Connection& writer, Oid heap, const Places& pl
 class VersionFinder
 {
 public:
-    /// Before the writer's first change.
-    VersionFinder(Connection& writer, Connection& witness, qint64 maxRows);
+    /// Before the first change.
+    VersionFinder(Connection& writer, qint64 maxRows);
 
-    /// After its last. `hints` are places to look at first, which spare a scan if they account for the counts.
+    /// After the last. `hints` are places to look at first, which spare a scan if they account for the counts.
     Versions find(const Heap& heap, const Places& hints);
+    void finish() { m_witness.dismiss(); }
 
 private:
+    enum class Time { Before, Now };
+
     Places findAdded(const Heap& heap, const Places& hints);
     Places findRemoved(const Heap& heap, const Places& hints, const std::map<Place, Json>& added);
-    Places withSameKeys(const Heap& heap, const std::map<Place, Json>& rows);
-    Places onlyIn(Connection& seer, Connection& other, const Heap& heap, const QString& condition,
-                  const Json& cells = Json::array()) const;
-    std::map<Place, Json> rowsAt(Connection& seer, const Heap& heap, const Places& places);
-    QString isOurs(const char* column);
+    Places onlyAt(Time time, const Heap& heap, const QString& condition);
+    std::map<Place, Json> rowsAt(Time time, const Heap& heap, const Places& places);
+    qint64 countAt(Time time, const Heap& heap);
+    QStringList ask(Time time, const QString& query);
 
     Connection& m_writer;
-    Connection& m_witness;
+    Witness m_witness;
     qint64 m_maxRows;
     qsizetype m_bytes = 0;
-    QString m_firstId;
-    QString m_idAfterLast;
 };
 
 } // namespace belay::postgres

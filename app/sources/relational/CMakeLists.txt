@@ -1,1 +1,4 @@
+find_path(BOOST_MULTIPRECISION_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
+
 belay_library(sources_relational LINKS domain)
+target_include_directories(sources_relational SYSTEM PRIVATE ${BOOST_MULTIPRECISION_INCLUDE_DIR})

@@ -1,105 +1,174 @@
 #include "app/sources/relational/difference.h"
 
-#include "models/domain/cell.h"
-#include "models/domain/text.h"
+#include "app/sources/relational/values.h"
 
 #include <algorithm>
 
 namespace belay::relational {
 namespace {
 
-constexpr qsizetype quotedLength = 60;
-
-/// The changes in `these` that have no equal in `those`.
-std::vector<const RowChange*> unmatched(const RowChanges& these, const RowChanges& those)
-{
-    std::map<QByteArray, int> available;
-    for (const RowChange& change : those)
-        ++available[fingerprint(change)];
-    std::vector<const RowChange*> left;
-    for (const RowChange& change : these) {
-        if (available[fingerprint(change)]-- <= 0)
-            left.push_back(&change);
-    }
-    return left;
-}
-
-Json keyWithout(Json key, const QStringList& columns)
-{
-    for (const QString& column : columns)
-        key.erase(column.toStdString());
-    return key;
-}
-
-Json settledKey(const RowChange& change)
-{
-    return change.op == RowOperation::Insert ? keyWithout(change.key, change.generated) : change.key;
-}
-
-QString rowName(const RowChange& change, const QStringList& hidden)
-{
-    const Json key = keyWithout(settledKey(change), hidden);
-    if (key.empty())
-        return QString(change.op == RowOperation::Insert ? "A new row of %1" : "A row of %1").arg(change.table);
-    return QString("Row %1 of %2").arg(shortened(keyText(key), quotedLength), change.table);
-}
-
 QString pastTense(RowOperation op)
 {
     return std::array{"inserted", "updated", "deleted"}.at(static_cast<std::size_t>(op));
 }
 
-QString cellDifference(const RowChange& approved, const RowChange& actual, const QStringList& hidden)
+QString rowName(const RowChange& change, const QStringList& hidden)
 {
-    const auto shown = [](const Json& cell) { return shortened(cellText(cell), quotedLength); };
-    for (const QString& column : changedColumns(approved) + changedColumns(actual)) {
-        if (hidden.contains(column) || (approved.generated.contains(column) && actual.generated.contains(column)))
-            continue;
-        const QByteArray name = column.toUtf8();
-        const Json& was = member(approved.before, name.constData());
-        const Json& is = member(actual.before, name.constData());
-        if (!identical(was, is))
-            return QString("%1 is now %2, not %3").arg(column, shown(is), shown(was));
-        const Json& promised = member(approved.after, name.constData());
-        const Json& coming = member(actual.after, name.constData());
-        if (!identical(promised, coming))
-            return QString("%1 would become %2, not %3").arg(column, shown(coming), shown(promised));
-    }
-    return "it would change in another way";
+    const bool isNew = change.op == RowOperation::Insert;
+    QString name = rowCalled(change.table, change.key, isNew ? hidden + change.generated : hidden);
+    if (isNew && name.startsWith('a'))
+        name.insert(2, "new ");
+    return name.left(1).toUpper() + name.mid(1);
 }
+
+/// Judges the rows of an execution against those of the card.
+class Comparison
+{
+public:
+    Comparison(const Layout& layout, Trial& approved, Trial& now, const Leeway& leeway)
+        : m_layout(layout),
+          m_leeway(leeway),
+          m_previewed(approved.circumstances.start),
+          m_now(now.circumstances),
+          m_drift(layout, approved, now, Drift::Earlier::Approved)
+    { }
+
+    std::optional<execution::Stale> run()
+    {
+        for (const RowPair& pair : m_drift.pairs()) {
+            if (!pair.later)
+                note(*pair.earlier, {}, " would no longer be " + pastTense(pair.earlier->op));
+            else if (!pair.earlier && !changedColumns(*pair.later).isEmpty())
+                note(*pair.later, {},
+                     QString(" would now be %1 too, which the preview did not show").arg(pastTense(pair.later->op)));
+        }
+        for (const RowPair& pair : m_drift.pairs()) {
+            if (pair.earlier && pair.later)
+                compare(pair);
+        }
+        if (m_reason.isEmpty())
+            return std::nullopt;
+        m_changedByOthers.removeDuplicates();
+        return execution::Stale{m_reason, std::nullopt, m_onlyByOthers ? m_changedByOthers : QStringList()};
+    }
+
+private:
+    void note(const RowChange& change, const QStringList& alsoHidden, const QString& problem)
+    {
+        m_onlyByOthers = false;
+        if (m_reason.isEmpty())
+            m_reason = rowName(change, change.hidden + alsoHidden) + problem + '.';
+    }
+
+    void compare(const RowPair& pair)
+    {
+        const RowChange& shown = *pair.earlier;
+        RowChange& actual = *pair.later;
+        QStringList columns = shown.columns + changedColumns(actual);
+        columns.removeDuplicates();
+        for (const QString& column : columns) {
+            const bool isWritten = alters(shown, column) || shown.generated.contains(column) || alters(actual, column);
+            const bool startsAlike = startsAsShown(pair, column, isWritten);
+            if (startsAlike && (!isWritten || endsAsShown(pair, column)))
+                continue;
+            // What is hidden may have changed since the preview, so both lists count.
+            const bool isHidden = shown.hidden.contains(column) || actual.hidden.contains(column);
+            const auto state = startsAlike ? &RowChange::after : &RowChange::before;
+            const QString problem = isHidden
+                ? "it would change in another way"
+                : QString(startsAlike ? "%1 would become %2, not %3" : "%1 is now %2, not %3")
+                      .arg(column, briefly(cellAt(actual.*state, column)), briefly(cellAt(shown.*state, column)));
+            const bool wasOnlyByOthers = m_onlyByOthers;
+            note(shown, actual.hidden, " differs from the preview: " + problem);
+            if (!startsAlike && !isHidden && (!isWritten || shown.op == RowOperation::Delete)) {
+                m_onlyByOthers = wasOnlyByOthers;
+                m_changedByOthers << shown.table + '.' + column;
+            }
+        }
+        actual.generated = shown.generated;
+        actual.varyingParts = shown.varyingParts;
+        actual.refersToNew = shown.refersToNew;
+        actual.relative = shown.relative;
+        actual.hidden << shown.hidden;
+        actual.hidden.removeDuplicates();
+    }
+
+    [[nodiscard]] bool isIgnored(const RowChange& change, const QString& column) const
+    {
+        const Relation* table = m_layout.relation(change.table);
+        return table && table->isAmong(m_leeway.ignored, column);
+    }
+
+    [[nodiscard]] bool startsAsShown(const RowPair& pair, const QString& column, bool isWritten) const
+    {
+        const RowChange& shown = *pair.earlier;
+        const Json& now = cellAt(pair.later->before, column);
+        if (sameValue(cellAt(shown.before, column), now) || isIgnored(shown, column))
+            return true;
+        const Relation* table = m_layout.relation(shown.table);
+        if (const Column* own = table ? table->column(column) : nullptr; own && own->computed)
+            return true;
+        const bool isDeleted = shown.op == RowOperation::Delete;
+        const bool isGenerated = shown.generated.contains(column);
+        if (shown.indirect && !isDeleted && (!isWritten || isGenerated || shown.relative.contains(column)))
+            return true;
+        const bool isStamp = isGenerated && !m_leeway.names.contains(folded(column));
+        return (isDeleted || !isWritten || isStamp) && isTimeSince(now, m_previewed, m_now);
+    }
+
+    [[nodiscard]] bool endsAsShown(const RowPair& pair, const QString& column) const
+    {
+        const RowChange& shown = *pair.earlier;
+        const Json& was = cellAt(shown.before, column);
+        const Json& is = cellAt(pair.later->before, column);
+        const Json& promised = cellAt(shown.after, column);
+        const Json& coming = cellAt(pair.later->after, column);
+        if (!sameValue(was, is) && (shown.relative.contains(column) || isIgnored(shown, column))) {
+            const std::optional<Json> expected = movedAlike(is, was, promised);
+            if (expected && sameNumber(*expected, coming))
+                return true;
+            if (shown.relative.contains(column))
+                return false;
+        }
+        const std::optional<Drift::Variation> variation = m_drift.variationIn(pair, column);
+        if (!variation)
+            return false;
+        const Relation* table = m_layout.relation(shown.table);
+        if (const Column* own = table ? table->column(column) : nullptr;
+            variation->parts.empty() || (own && own->computed))
+            return true;
+        if (!shown.generated.contains(column)) {
+            // The preview wrote the time, but in the very second that the row had already.
+            Circumstances then = m_now;
+            then.end = m_previewed;
+            return isTimeSince(promised, m_previewed, then) && isTimeSince(coming, m_now.start, m_now);
+        }
+        const Json& allowed = cellAt(shown.varyingParts, column);
+        return allowed.is_null() || std::ranges::all_of(variation->parts, [&allowed](int part) {
+                   return std::count(allowed.begin(), allowed.end(), part) > 0;
+               });
+    }
+
+    const Layout& m_layout;
+    const Leeway& m_leeway;
+    Timestamp m_previewed;
+    const Circumstances& m_now;
+    Drift m_drift;
+    QString m_reason;
+    QStringList m_changedByOthers;
+    bool m_onlyByOthers = true;
+};
 
 } // namespace
 
-bool identical(const Json& left, const Json& right)
+std::optional<execution::Stale> differenceFrom(RowChanges approved, Trial& now, const Layout& layout,
+                                               const Leeway& leeway)
 {
-    return left.is_number_float() == right.is_number_float() && left == right;
-}
-
-std::optional<QString> differenceBetween(const RowChanges& approved, const RowChanges& actual)
-{
-    const std::vector<const RowChange*> lost = unmatched(approved, actual);
-    if (lost.empty() && approved.size() == actual.size())
-        return std::nullopt;
-    const std::vector<const RowChange*> added = unmatched(actual, approved);
-    const RowChange& first = lost.empty() ? *added.front() : *lost.front();
-
-    // What is hidden may have changed since the preview, so both lists count.
-    QStringList hidden = first.hidden;
-    for (const RowChange& change : actual) {
-        if (change.table == first.table)
-            hidden << change.hidden;
-    }
-    hidden.removeDuplicates();
-    const QString row = rowName(first, hidden);
-    if (lost.empty())
-        return QString("%1 would now be %2 too, which the preview did not show.").arg(row, pastTense(first.op));
-
-    const auto counterpart = std::find_if(added.begin(), added.end(), [&first](const RowChange* change) {
-        return change->table == first.table && change->op == first.op && settledKey(*change) == settledKey(first);
-    });
-    if (counterpart == added.end())
-        return QString("%1 would no longer be %2.").arg(row, pastTense(first.op));
-    return QString("%1 differs from the preview: %2.").arg(row, cellDifference(first, **counterpart, hidden));
+    // Rows that do not say when they were captured are no older than a card may get by default.
+    const Timestamp unknown = now.circumstances.start - Limits().proposalLifetime;
+    const Timestamp previewed = approved.empty() ? unknown : approved.front().capturedAt.value_or(unknown);
+    Trial shown{{.changes = std::move(approved)}, {.start = previewed}};
+    return Comparison(layout, shown, now, leeway).run();
 }
 
 } // namespace belay::relational

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "models/domain/row_change.h"
-
-#include <optional>
+#include "app/sources/relational/drift.h"
 
 namespace belay::relational {
 
-/// Whether two cells are stored alike, which 1 and 1.0 are not.
-bool identical(const Json& left, const Json& right);
+/// What may differ from an approved preview, besides what is set when run.
+struct Leeway
+{
+    QStringList ignored;     ///< Each "table.column" in which others' changes do not count.
+    std::set<QString> names; ///< Those that the statements mention. A column that is not among them is not theirs.
+};
 
-/// Why `actual` is not what was `approved`, naming one row and nothing hidden. Empty if it is.
-std::optional<QString> differenceBetween(const RowChanges& approved, const RowChanges& actual);
+/// Why `now` is not what was `approved`, naming one row and nothing hidden. If it is, `now` gets the preview's marks.
+std::optional<execution::Stale> differenceFrom(RowChanges approved, Trial& now, const Layout& layout,
+                                               const Leeway& leeway);
 
 } // namespace belay::relational

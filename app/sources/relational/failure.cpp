@@ -47,12 +47,37 @@ void refuseUnknownHideEntry(const QString& entry)
              .arg(entry));
 }
 
-void refuseHideEntryOfView(const QString& entry)
+void refuseHidden(const QString& table)
 {
-    fail(ErrorCode::Configuration,
-         QString("The \"hide\" entry \"%1\" in belay.json names a view, whose table would still show the "
-                 "values. Name the table's column, which hides it in every view.")
-             .arg(entry));
+    fail(ErrorCode::Refused,
+         QString("The statement uses a hidden column of \"%1\". Name the columns that you need, from those in the "
+                 "ontology, instead of using a whole row or a NATURAL join or leaving out an INSERT's column list.")
+             .arg(table));
+}
+
+void blaming(const QString& label, const std::function<void()>& work)
+{
+    try {
+        work();
+    } catch (Failure& failure) {
+        if (failure.error.code != ErrorCode::Unavailable)
+            failure.error.message.prepend(label);
+        throw;
+    }
+}
+
+Execution outcomeOf(const Failure& failure)
+{
+    const auto& [code, message] = failure.error;
+    if (failure.cause == Failure::Cause::LostCommit)
+        return execution::Unavailable{message, true};
+    if (code == ErrorCode::Unavailable || code == ErrorCode::Timeout || code == ErrorCode::Configuration)
+        return execution::Unavailable{message};
+    // The preview got past all of these, so the data has moved on.
+    if (code == ErrorCode::CheckFailed || code == ErrorCode::Conflict || code == ErrorCode::LimitExceeded
+        || failure.isConstraint())
+        return execution::Stale{message};
+    return execution::Failed{message};
 }
 
 Error pastTimeLimit(Milliseconds timeLimit)

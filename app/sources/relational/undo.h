@@ -1,27 +1,12 @@
 #pragma once
 
-/// The parts of an undo that do not depend on the database. A row is a map from column names to cells.
-
-#include "models/domain/row_change.h"
+#include "app/sources/relational/undo_goals.h"
 
 namespace belay::relational {
 
-/// The columns of an update whose values really differ, or all the columns of another change.
-QStringList alteredColumns(const RowChange& written);
-
-/// The key that the row has had since it was written.
-Json keyAfter(const RowChange& written);
-
-/// Such as "row 7 of orders", without what is hidden.
-QString rowCalled(const QString& table, Json key, const QStringList& hidden);
-
-/// Fails with a conflict that names the row, followed by `problem`.
-[[noreturn]] void refuseUndo(const RowChange& written, const QString& problem);
-
-/// Fails unless the row, which is null if it is gone, still holds what was written in these columns.
-void requireAsWritten(const RowChange& written, const Json& row, const QStringList& columns);
-
-/// Hides in `inverse` what was hidden in `written`, which includes the copies that a trigger made of hidden values.
-void keepHidden(RowChanges& inverse, const RowChanges& written);
+/// Takes back `written` in the session's transaction, with triggers and foreign keys at work: it inverts the
+/// statements' own rows, sees what the triggers then did, and writes the difference until there is none. Gives the net
+/// changes, or fails with a conflict that names a row.
+RowChanges undo(const Job& job, const RowChanges& written);
 
 } // namespace belay::relational

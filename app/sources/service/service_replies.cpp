@@ -1,5 +1,6 @@
 #include "app/sources/service/service_replies.h"
 
+#include "app/sources/relational/secret_names.h"
 #include "models/domain/codec.h"
 
 #include <algorithm>
@@ -12,14 +13,20 @@ Error wrongReply(const QString& problem)
     return {ErrorCode::Invalid, problem};
 }
 
-bool isHidden(const QStringList& hide, const QString& type, const QString& field)
+bool isListed(const QStringList& entries, const QString& type, const QString& field)
 {
-    return hide.contains(type + '.' + field, Qt::CaseInsensitive);
+    return entries.contains(type + '.' + field, Qt::CaseInsensitive);
+}
+
+bool isKeptFromModels(const SourceConfig& config, const QString& type, const Field& field)
+{
+    return isListed(config.hide, type, field.name)
+        || (relational::looksSecret(type, field.name, field.type) && !isListed(config.show, type, field.name));
 }
 
 bool hidesAny(const QStringList& hide, const QString& type, const QStringList& fields)
 {
-    return std::ranges::any_of(fields, [&](const QString& field) { return isHidden(hide, type, field); });
+    return std::ranges::any_of(fields, [&](const QString& field) { return isListed(hide, type, field); });
 }
 
 bool hasFields(const Ontology& ontology, const QString& typeName, const QStringList& fields)
@@ -38,7 +45,7 @@ QStringList columnsIn(const Json& row)
     return names;
 }
 
-Result<> complete(RowChange& change, const QStringList& hide)
+Result<> complete(RowChange& change, const SourceConfig& config)
 {
     const auto fits = [](const Json& row, bool exists) { return exists ? row.is_object() : row.is_null(); };
     if (change.table.isEmpty() || !change.key.is_object())
@@ -54,10 +61,14 @@ Result<> complete(RowChange& change, const QStringList& hide)
     change.columns << columns;
     change.columns.removeDuplicates();
     for (const QString& column : columns + columnsIn(change.key)) {
-        if (isHidden(hide, change.table, column))
+        if (isKeptFromModels(config, change.table, {column}))
             change.hidden << column;
     }
     change.hidden.removeDuplicates();
+    // These are not in the contract, and would have a card promise what nothing checks.
+    change.relative.clear();
+    change.refersToNew = change.varyingParts = Json::object();
+    change.capturedAt.reset();
     return Done{};
 }
 
@@ -84,12 +95,12 @@ Result<Ontology> ontologyIn(const Json& description)
     return ontology;
 }
 
-Result<Ontology> withoutHidden(Ontology ontology, const QStringList& hide)
+Result<QStringList> hiddenFields(const Ontology& ontology, const SourceConfig& config)
 {
-    for (const QString& entry : hide) {
+    for (const QString& entry : config.hide) {
         const bool matches = std::ranges::any_of(ontology.types, [&entry](const ObjectType& type) {
             return std::ranges::any_of(type.columns,
-                                       [&](const Field& field) { return isHidden({entry}, type.name, field.name); });
+                                       [&](const Field& field) { return isListed({entry}, type.name, field.name); });
         });
         if (!matches) {
             return Error{ErrorCode::Configuration,
@@ -98,25 +109,37 @@ Result<Ontology> withoutHidden(Ontology ontology, const QStringList& hide)
                              .arg(entry)};
         }
     }
+    QStringList hidden;
+    for (const ObjectType& type : ontology.types) {
+        for (const Field& field : type.columns) {
+            if (isKeptFromModels(config, type.name, field))
+                hidden << type.name + '.' + field.name;
+        }
+    }
+    return hidden;
+}
+
+Ontology withoutHidden(Ontology ontology, const QStringList& hidden)
+{
     for (ObjectType& type : ontology.types) {
-        std::erase_if(type.columns, [&](const Field& field) { return isHidden(hide, type.name, field.name); });
-        if (hidesAny(hide, type.name, type.key))
+        std::erase_if(type.columns, [&](const Field& field) { return isListed(hidden, type.name, field.name); });
+        if (hidesAny(hidden, type.name, type.key))
             type.key.clear();
     }
     std::erase_if(ontology.types, [](const ObjectType& type) { return type.columns.empty(); });
-    std::erase_if(ontology.links, [&hide](const Link& link) {
-        return hidesAny(hide, link.from, link.fromFields) || hidesAny(hide, link.to, link.toFields);
+    std::erase_if(ontology.links, [&hidden](const Link& link) {
+        return hidesAny(hidden, link.from, link.fromFields) || hidesAny(hidden, link.to, link.toFields);
     });
     return ontology;
 }
 
-Result<RowChanges> changesIn(const Json& reply, const QStringList& hide)
+Result<RowChanges> changesIn(const Json& reply, const SourceConfig& config)
 {
     Result<RowChanges> changes = decode<RowChanges>(member(reply, "changes"));
     if (!changes)
         return wrongReply(R"(wrong "changes": )" + changes.error().message);
     for (RowChange& change : *changes) {
-        if (const Result<> whole = complete(change, hide); !whole)
+        if (const Result<> whole = complete(change, config); !whole)
             return whole.error();
     }
     return changes;
@@ -124,10 +147,12 @@ Result<RowChanges> changesIn(const Json& reply, const QStringList& hide)
 
 Json changesForService(const RowChanges& changes)
 {
-    Json list = encode(changes);
-    for (Json& change : list) {
-        change.erase("columns");
-        change.erase("hidden");
+    Json list = Json::array();
+    for (const RowChange& change : changes) {
+        const Json whole = encode(change);
+        Json& kept = list.emplace_back();
+        for (const char* name : {"table", "op", "key", "before", "after", "generated", "indirect"})
+            kept[name] = whole.at(name);
     }
     return list;
 }

@@ -1,6 +1,7 @@
 #include "app/sources/service/service_source.h"
 
-#include "app/sources/relational/steps.h"
+#include "app/sources/relational/difference.h"
+#include "app/sources/relational/failure.h"
 #include "app/sources/service/service_call.h"
 #include "app/sources/service/service_replies.h"
 #include "models/domain/codec.h"
@@ -11,6 +12,29 @@
 namespace belay::service {
 namespace {
 
+/// A service says which cells are set when run, and nothing of how they may vary.
+RowChanges withGeneratedCellsBlank(RowChanges changes)
+{
+    for (RowChange& change : changes) {
+        for (const QString& column : change.generated) {
+            for (Json* row : {&change.before, &change.after}) {
+                if (row->is_object())
+                    (*row)[column.toStdString()] = nullptr;
+            }
+        }
+    }
+    return changes;
+}
+
+std::optional<execution::Stale> staleness(const RowChanges& approved, Preview fresh)
+{
+    relational::Trial now{{.changes = withGeneratedCellsBlank(fresh.changes)}, {currentTime(), currentTime()}};
+    const std::optional<execution::Stale> difference =
+        relational::differenceFrom(withGeneratedCellsBlank(approved), now, relational::Layout(), {});
+    // It offers to ignore no column, since the comparison that counts is the service's.
+    return difference ? std::optional(execution::Stale{difference->reason, std::move(fresh)}) : std::nullopt;
+}
+
 class ServiceSource final : public Source
 {
 public:
@@ -18,11 +42,17 @@ public:
 
     Result<Ontology> describe() override
     {
-        const Result<Json> reply = ask({"describe"}).body;
-        if (!reply)
-            return reply.error();
-        Result<Ontology> whole = checked("describe", ontologyIn(*reply));
-        return whole ? withoutHidden(*std::move(whole), m_config.hide) : whole.error();
+        Result<Ontology> whole = wholeOntology();
+        const Result<QStringList> hidden = whole ? hiddenFields(*whole, m_config) : whole.error();
+        if (!hidden)
+            return hidden.error();
+        return withoutHidden(*std::move(whole), *hidden);
+    }
+
+    Result<QStringList> hiddenColumns() override
+    {
+        const Result<Ontology> whole = wholeOntology();
+        return whole ? hiddenFields(*whole, m_config) : whole.error();
     }
 
     Result<Json> offeredActions() override
@@ -63,6 +93,8 @@ public:
                 return page.error();
             if (const Result<> fits = checkPage(*page, read.objects); !fits)
                 return fits.error();
+            if (const auto filtered = decode<QStringList>(member(*page, "filtered")); filtered && !filtered->isEmpty())
+                rows.filtered = *filtered;
             for (const Json& row : page->at("rows")) {
                 if (toSkip > 0) {
                     --toSkip;
@@ -114,7 +146,7 @@ public:
             if (!check.passed)
                 return Error{ErrorCode::CheckFailed, QString("The check \"%1\" does not hold.").arg(check.name)};
         }
-        Result<RowChanges> changes = checked("preview", changesIn(*reply, m_config.hide));
+        Result<RowChanges> changes = checked("preview", changesIn(*reply, m_config));
         if (!changes)
             return changes.error();
         if (changes->empty())
@@ -134,7 +166,7 @@ public:
             {"action", plan.offered}, {"params", plan.values}, {"approved", changesForService(approved)}};
         const Reply reply = ask({"execute", body, id.text});
         if (reply.body) {
-            Result<RowChanges> written = checked("execute", changesIn(*reply.body, m_config.hide));
+            Result<RowChanges> written = checked("execute", changesIn(*reply.body, m_config));
             if (!written)
                 return execution::Unavailable{written.error().message, true};
             return execution::Written{*std::move(written)};
@@ -142,10 +174,10 @@ public:
         const Error& error = reply.body.error();
         if (reply.mayHaveActed)
             return execution::Unavailable{error.message, true};
-        Execution outcome = relational::outcomeOf(error, false);
+        Execution outcome = relational::outcomeOf({error});
         if (auto* stale = std::get_if<execution::Stale>(&outcome)) {
             Result<Preview> fresh = preview(plan);
-            if (auto changed = fresh ? relational::staleness(approved, *fresh) : std::nullopt)
+            if (auto changed = fresh ? staleness(approved, *std::move(fresh)) : std::nullopt)
                 *stale = *std::move(changed);
         }
         return outcome;
@@ -160,7 +192,7 @@ public:
             return reply.error();
         if (reply->contains("changes") && reply->at("changes").is_null())
             return std::optional<RowChanges>();
-        Result<RowChanges> written = checked("receipt", changesIn(*reply, m_config.hide));
+        Result<RowChanges> written = checked("receipt", changesIn(*reply, m_config));
         if (!written)
             return written.error();
         return std::optional(*std::move(written));
@@ -170,6 +202,12 @@ private:
     [[nodiscard]] Reply ask(const Request& request) const
     {
         return post(m_config, request, QDeadlineTimer(m_limits.queryTime), m_limits.queryTime);
+    }
+
+    [[nodiscard]] Result<Ontology> wholeOntology() const
+    {
+        const Result<Json> reply = ask({"describe"}).body;
+        return reply ? checked("describe", ontologyIn(*reply)) : reply.error();
     }
 
     template<class T>

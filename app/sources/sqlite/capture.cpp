@@ -1,5 +1,9 @@
 #include "app/sources/sqlite/capture.h"
 
+#include "app/sources/relational/values.h"
+#include "app/sources/sqlite/row_access.h"
+
+#include <algorithm>
 #include <cmath>
 
 namespace belay::sqlite {
@@ -11,19 +15,7 @@ QString rowQuery(const Table& table)
 {
     if (table.isFullText)
         return QString("SELECT * FROM main.%1 WHERE rowid = ?").arg(quoted(table.name + contentSuffix));
-    QStringList conditions;
-    if (table.withoutRowid) {
-        for (qsizetype part = 0; part < table.keyCollations.size(); ++part) {
-            conditions << QString("%1 = ? COLLATE %2")
-                              .arg(quoted(table.columns[table.key[part]].name), quoted(table.keyCollations[part]));
-        }
-    } else {
-        const QString rowid = table.keyIsRowid ? table.columns[table.rowidIndex()].name : table.rowidName();
-        if (rowid.isEmpty())
-            refuseCapture(table.name, "its columns have taken every name of the rowid");
-        conditions << quoted(rowid) + " = ?";
-    }
-    return QString("SELECT * FROM main.%1 WHERE %2").arg(quoted(table.name), conditions.join(" AND "));
+    return QString("SELECT * FROM main.%1 AS it WHERE %2").arg(quoted(table.name), addressCondition(table));
 }
 
 } // namespace
@@ -49,11 +41,10 @@ Capture::~Capture()
     sqlite3_preupdate_hook(m_database.handle(), nullptr, nullptr);
 }
 
-std::vector<RowEvent> Capture::finish()
+void Capture::startEffect(bool isOnView)
 {
-    for (const auto& [place, event] : m_latest)
-        m_events[event].after = readRow(*place.first, place.second);
-    return std::move(m_events);
+    ++m_effect;
+    m_ownDepth = isOnView ? 1 : 0;
 }
 
 void Capture::record(int operation, const QString& name, qint64 oldRowid, qint64 newRowid)
@@ -61,33 +52,91 @@ void Capture::record(int operation, const QString& name, qint64 oldRowid, qint64
     const Table* table = tableBehind(name);
     if (!table)
         return;
-    RowEvent event{.table = table,
-                   .effect = m_effect,
-                   .row = m_rows,
-                   .indirect = table->isFullText || sqlite3_preupdate_depth(m_database.handle()) > 0};
+    if (!table->obstacle.isEmpty())
+        fail(ErrorCode::Refused, table->obstacle);
+    if (operation == SQLITE_UPDATE && !table->withoutRowid && !table->keyIsRowid && oldRowid != newRowid)
+        refuseCapture(table->name, "it changes a rowid that is not a column");
+
     Json destination;
     if (operation != SQLITE_DELETE) {
         weighNewRow();
         destination = table->withoutRowid ? keyFromHook(*table, sqlite3_preupdate_new) : Json::array({newRowid});
-        event.address = destination;
     }
+    std::size_t index = m_rows.size();
     if (operation != SQLITE_INSERT) {
-        event.op = operation == SQLITE_DELETE ? RowOperation::Delete : RowOperation::Update;
-        event.address = table->withoutRowid ? keyFromHook(*table, sqlite3_preupdate_old) : Json::array({oldRowid});
-        event.before = readRow(*table, event.address);
-        if (const auto earlier = m_latest.extract({table, event.address})) {
-            m_events[earlier.mapped()].after = event.before;
-            event.row = m_events[earlier.mapped()].row;
-        }
+        index =
+            rowAt(*table, table->withoutRowid ? keyFromHook(*table, sqlite3_preupdate_old) : Json::array({oldRowid}));
+    } else if (const auto left = m_places.find({table, destination});
+               table->isFullText && left != m_places.end() && m_rows[left->second].effect == m_effect) {
+        // A full-text index updates a row by deleting and inserting it.
+        index = left->second;
+    } else {
+        m_rows.push_back({table, m_effect});
     }
-    if (operation == SQLITE_UPDATE && !table->withoutRowid && !table->keyIsRowid && oldRowid != newRowid)
-        refuseCapture(table->name, "it changes a rowid that is not a column");
-
-    if (event.row == m_rows && ++m_rows > m_maxRows)
+    if (m_rows.size() > m_maxRows)
         refuseRowCount(static_cast<qint64>(m_maxRows));
-    if (operation != SQLITE_DELETE)
-        m_latest[{table, destination}] = m_events.size();
-    m_events.push_back(std::move(event));
+
+    TouchedRow& row = m_rows[index];
+    row.indirect = row.indirect && (table->isFullText || sqlite3_preupdate_depth(m_database.handle()) > m_ownDepth);
+    if (operation != SQLITE_DELETE) {
+        if (!row.newAddress.is_null())
+            m_places.erase({table, row.newAddress});
+        m_places[{table, destination}] = index;
+    }
+    row.newAddress = std::move(destination);
+}
+
+/// For a row that is about to change.
+std::size_t Capture::rowAt(const Table& table, const Json& address)
+{
+    const auto [place, isFirstTouch] = m_places.try_emplace({&table, address}, m_rows.size());
+    if (isFirstTouch)
+        m_rows.push_back({&table, m_effect, true, address, address, readRow(table, address)});
+    return place->second;
+}
+
+std::vector<CapturedRow> Capture::netChanges(const ColumnNames& copies)
+{
+    std::vector<const TouchedRow*> rows;
+    for (const TouchedRow& row : m_rows) {
+        if (!row.oldAddress.is_null() || !row.newAddress.is_null())
+            rows.push_back(&row);
+    }
+    std::ranges::stable_sort(rows, {}, [](const TouchedRow* row) {
+        return std::tie(row->effect, row->indirect, row->table->name,
+                        row->oldAddress.is_null() ? row->newAddress : row->oldAddress);
+    });
+    std::vector<CapturedRow> changes;
+    changes.reserve(rows.size());
+    for (const TouchedRow* row : rows)
+        changes.push_back(changeOf(*row, copies));
+    return changes;
+}
+
+CapturedRow Capture::changeOf(const TouchedRow& row, const ColumnNames& copies)
+{
+    const Table& table = *row.table;
+    const bool isNew = row.oldAddress.is_null();
+    const bool isGone = row.newAddress.is_null();
+    RowChange change{.table = table.name,
+                     .op = isNew  ? RowOperation::Insert
+                         : isGone ? RowOperation::Delete
+                                  : RowOperation::Update,
+                     .before = row.before,
+                     .after = isGone ? Json() : readRow(table, row.newAddress),
+                     .columns = table.columnNames(),
+                     .indirect = row.indirect};
+    change.key = isNew ? keyOf(table, change.after, row.newAddress) : keyOf(table, change.before, row.oldAddress);
+    for (const Column& column : table.columns) {
+        if (column.hidden || (!isGone && copies.contains({&table, column.name}) && alters(change, column.name)))
+            change.hidden << column.name;
+    }
+    if (isNew && std::ssize(change.key) > table.key.size() && !table.withoutRowid)
+        change.generated << table.rowidName();
+    // The rowid of a hidden full-text index may be a hidden key.
+    if (table.isFullText && table.hidesAny())
+        change.hidden << table.rowidName();
+    return {std::move(change), row.oldAddress, row.newAddress};
 }
 
 /// Null for the inner workings of a full-text index.
@@ -105,12 +154,8 @@ const Table* Capture::tableBehind(const QString& name) const
 Json Capture::keyFromHook(const Table& table, int (*valueAt)(sqlite3*, int, sqlite3_value**)) const
 {
     Json key = Json::array();
-    for (const int column : table.key) {
-        // Versions of SQLite disagree on how the hook numbers the columns after a virtual one.
-        for (int earlier = 0; earlier < column; ++earlier) {
-            if (!table.columns[earlier].stored)
-                refuseCapture(table.name, "it is WITHOUT ROWID and has a virtual column before its key");
-        }
+    for (const QString& name : table.key) {
+        const auto column = static_cast<int>(table.column(name) - table.columns.data());
         sqlite3_value* value = nullptr;
         m_database.check(valueAt(m_database.handle(), column, &value));
         key.push_back(cellOf(value));
@@ -139,16 +184,9 @@ Json Capture::readRow(const Table& table, const Json& address)
         throw;
     }
     spend(m_bytesRead, query.rowBytes());
-    Json row = query.row();
+    // The content table of a full-text index has the rowid first.
+    Json row = cellsOf(table, query, table.isFullText ? 1 : 0);
     sqlite3_reset(query.handle());
-
-    if (table.isFullText) {
-        // Its content table has the rowid first, and may have more after the columns.
-        row.erase(row.begin());
-        row.erase(row.begin() + table.columnCount(), row.end());
-    }
-    if (!table.withoutRowid && !table.keyIsRowid)
-        row.push_back(address.front());
     return row;
 }
 

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "app/sources/relational/deadline.h"
-#include "app/sources/relational/difference.h"
-#include "app/sources/relational/steps.h"
+#include "app/sources/sqlite/environment.h"
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
-
-#define SQLITE_ENABLE_PREUPDATE_HOOK
-#include <sqlite3.h>
 
 namespace belay::sqlite {
 
@@ -24,11 +21,10 @@ inline int primaryStatus(const Failure& failure)
 /// Quotes a name in the one way that SQLite never takes for a string.
 QString quoted(QString name);
 
-/// A name as SQLite compares it, which ignores the case of ASCII letters only.
-QString folded(QString name);
-
 /// The longest text or blob that a statement may read or build.
 constexpr int maxValueBytes = 32 * mebibyte;
+
+constexpr auto foreignKeyFailed = "FOREIGN KEY constraint failed";
 
 class Database;
 
@@ -77,17 +73,36 @@ public:
 
     [[nodiscard]] sqlite3* handle() const { return m_handle.get(); }
 
+    [[nodiscard]] Environment& environment() { return m_environment; }
+
+    /// Starts a transaction that takes its snapshot, or the write lock, at once.
+    void begin(Mode mode);
+    [[nodiscard]] bool isInTransaction() const { return sqlite3_get_autocommit(handle()) == 0; }
+    /// Nothing else can commit, so no statement of a preview can, whatever became of its transaction.
+    void commit();
+    /// After false, the connection is only fit to be closed.
+    bool rollBack() noexcept;
+
     /// Compiles the first statement of `sql`, and leaves what follows it in `rest`.
     Statement prepare(const QString& sql, QString* rest = nullptr);
     void run(const QString& sql);
-    void commit();
-    /// Rolls back what was not committed. After false, the connection is only fit to be closed.
-    bool endCall() noexcept;
     /// Readies it for another call, unless its file has since been deleted, replaced or written over.
     bool beginCall(const Deadline& deadline);
 
     /// Switches one of SQLite's SQLITE_DBCONFIG options.
     void configure(int option, bool on);
+
+    /// Gives tables other definitions, by their names, for this transaction alone. It can then no longer commit.
+    void redefine(const std::map<QString, QString>& tables);
+    /// Whether SQLite has had to leave out a part of the schema that it cannot parse.
+    [[nodiscard]] bool skipsUnparsed() const { return m_skipsUnparsed; }
+    /// Whether another connection has begun to write, and so will have to wait for readers. Never so in WAL mode.
+    [[nodiscard]] bool hasWriter() const;
+
+    /// Until the transaction ends, `watch` is called often while SQL runs, and may end it by failing.
+    void watchWith(std::function<void()> watch) { m_watch = std::move(watch); }
+    /// Until the transaction ends, SQLite's reasons against a statement pass through `reword`.
+    void rewordWith(std::function<QString(int status, const QString& reason)> reword) { m_reword = std::move(reword); }
 
     /// For callbacks, which cannot throw through SQLite: the statement in hand soon ends with this failure.
     void stop(Failure failure);
@@ -97,8 +112,10 @@ public:
     void check(int status);
 
 private:
-    /// Of all that a call may change.
-    void restoreDefaults();
+    void setCallbacks();
+    /// For SQL that makes SQLite parse the schema.
+    void runParsingSchema(const QString& sql);
+    void forgetSchema();
     [[nodiscard]] Error errorFor(int status) const;
     [[nodiscard]] std::filesystem::file_time_type modificationTime() const;
 
@@ -106,6 +123,13 @@ private:
     std::filesystem::file_time_type m_modified;
     Deadline m_deadline;
     std::optional<Failure> m_stop;
+    std::function<void()> m_watch;
+    std::function<QString(int, const QString&)> m_reword;
+    bool m_isSetUpToWrite = false;
+    bool m_isCommitting = false;
+    bool m_isRedefined = false;
+    bool m_skipsUnparsed = false;
+    Environment m_environment;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_handle{nullptr, sqlite3_close_v2};
 };
 

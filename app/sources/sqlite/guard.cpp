@@ -1,6 +1,9 @@
 #include "app/sources/sqlite/guard.h"
 
+#include "app/sources/relational/hiding.h"
 #include "app/sources/sqlite/hiding.h"
+#include "app/sources/sqlite/time_functions.h"
+#include "app/sources/sqlite/unparsed.h"
 
 #include <QScopeGuard>
 
@@ -16,12 +19,41 @@ bool isBarredFunction(const QString& name)
         folded(name));
 }
 
-[[noreturn]] void refuseHidden(const Table& table)
+/// With each quoted name in the quotes that SQLite never takes for a string.
+QString withStrictNames(const QString& sql)
 {
-    fail(ErrorCode::Refused,
-         QString("The statement uses a hidden column of \"%1\". Name the columns that you need, from those in the "
-                 "ontology, instead of using * or a NATURAL join or leaving out an INSERT's column list.")
-             .arg(table.name));
+    QString strict;
+    qsizetype copied = 0;
+    for (const Token& token : tokensOf(sql)) {
+        if (token.kind != Token::Kind::QuotedName)
+            continue;
+        strict += sql.mid(copied, token.start - copied) + ' ' + quoted(token.text) + ' ';
+        copied = token.end;
+    }
+    return strict + sql.mid(copied);
+}
+
+const Table& tableOf(const Write& write)
+{
+    return static_cast<const Table&>(*write.table);
+}
+
+void refuseUnknownDefaults(const std::vector<Write>& writes)
+{
+    for (const Write& write : writes) {
+        for (const auto& [column, call] : tableOf(write).unknownDefaults) {
+            if (write.op != RowOperation::Insert || write.values.contains(column))
+                continue;
+            const QString owner = tableOf(write).hides(column) ? "a hidden column of " + write.table->name
+                                                               : write.table->name + '.' + column;
+            fail(ErrorCode::Refused, wouldGiveNull("The default of " + owner, call) + " Or give the column a value.");
+        }
+    }
+}
+
+Tokens returningListOf(Tokens statement)
+{
+    return between(statement, findWord(statement, {"returning"}) + 1, statement.size());
 }
 
 } // namespace
@@ -40,8 +72,8 @@ bool Guarded::step()
     }
 }
 
-Guard::Guard(Database& database, const Schema& schema, Author author)
-    : m_database(database), m_schema(schema), m_author(author), m_inspector(database, schema)
+Guard::Guard(Database& database, const Schema& schema, Author author, qint64 sequenceRoot)
+    : m_database(database), m_schema(schema), m_author(author), m_inspector(database, schema, sequenceRoot)
 {
     const auto callback = [](void* self, int action, const char* first, const char* second, const char* /*schema*/,
                              const char* context) {
@@ -64,11 +96,21 @@ int Guard::authorize(int action, const char* first, const char* second, const ch
     // At other times the SQL is Belay's own, or that of a virtual table at work.
     if (!m_compiling)
         return SQLITE_OK;
+    if (context)
+        m_contexts.insert(folded(exactText(context)));
+    for (const char* name : {onTable ? first : nullptr, context}) {
+        const auto object = name ? m_schema.unparsed.find(folded(exactText(name))) : m_schema.unparsed.end();
+        if (object != m_schema.unparsed.end())
+            return deny(cannotParse(object->second) + '.');
+    }
 
     const bool isQuery = m_compiling == Purpose::Query;
     if (action == SQLITE_FUNCTION && isBarredFunction(second))
         return deny(QString("The function %1() is not allowed, because it acts outside the statement.").arg(second));
     if (action == SQLITE_FUNCTION || action == SQLITE_SELECT || action == SQLITE_RECURSIVE)
+        return SQLITE_OK;
+    // After a rollback to a savepoint, a virtual table may connect again, with SQL of its own.
+    if (!onTable && m_compiling == Purpose::OwnEffect)
         return SQLITE_OK;
     if (!onTable)
         return deny(isQuery ? onlyReads : onlyWrites);
@@ -82,11 +124,12 @@ int Guard::deny(const QString& reason)
     return SQLITE_DENY;
 }
 
-/// Runs `compile` under the authorizer's rules, and leaves what it heard in `m_accesses`.
+/// Runs `compile` under the authorizer's rules, and leaves what it heard in `m_accesses` and `m_contexts`.
 template<class Compile>
 auto Guard::listening(Purpose purpose, Compile compile)
 {
     m_accesses.clear();
+    m_contexts.clear();
     m_compiling = purpose;
     const auto end = qScopeGuard([this] { m_compiling.reset(); });
     return compile();
@@ -100,7 +143,7 @@ Statement Guard::compile(const QString& sql, Purpose purpose)
     Statement statement = listening(purpose, [&] { return m_database.prepare(sql, &rest); });
     if (!statement.handle())
         fail(ErrorCode::Invalid, "The SQL is empty.");
-    const std::vector<Token> more = tokenize(rest);
+    const std::vector<Token> more = tokensOf(rest);
     if (!std::all_of(more.begin(), more.end(), [](const Token& token) { return token.is(";"); }))
         fail(ErrorCode::Refused, severalStatements);
 
@@ -112,15 +155,6 @@ Statement Guard::compile(const QString& sql, Purpose purpose)
     return statement;
 }
 
-std::pair<const Table*, int> Guard::columnOf(const Access& access) const
-{
-    const Table* table = m_schema.find(access.table);
-    if (!table)
-        return {nullptr, -1};
-    const int column = table->indexOf(access.column);
-    return {table, column < 0 && access.column == "ROWID" ? table->rowidIndex() : column};
-}
-
 Guard::Footprint Guard::footprintOf(const QString& sql, const Table* target)
 {
     const auto setSideEffects = [this](bool triggers, bool foreignKeys) {
@@ -129,26 +163,31 @@ Guard::Footprint Guard::footprintOf(const QString& sql, const Table* target)
     };
     // Without its triggers a view cannot be written to at all.
     if (target)
-        setSideEffects(target->kind == Table::Kind::View, false);
+        setSideEffects(target->isView, false);
     const auto restore = qScopeGuard([&] { setSideEffects(true, true); });
 
     Footprint footprint{listening(target ? Purpose::Effect : Purpose::Query, [&] {
         return m_inspector.inspect(withStrictNames(sql), Inspector::Scope::Statement);
     })};
     if (footprint.reach.leavesOntology)
-        fail(ErrorCode::Refused, outsideOntology);
+        fail(ErrorCode::Refused, whyOutOfReach(m_accesses));
     for (const Access& access : m_accesses) {
-        const auto [table, column] = columnOf(access);
+        const Table* table = m_schema.find(access.table);
+        const Column* column = table ? table->columnFor(access.column) : nullptr;
         // A view names all of its columns, needed or not. There the program decides, except for the target's row.
-        if (!table || access.action != SQLITE_READ || (!access.context.isEmpty() && table != target))
+        if (!column || (!access.context.isEmpty() && table != target))
             continue;
-        footprint.named.emplace(table, column);
-        if (table->hides(column))
+        if (access.action == SQLITE_UPDATE && m_author == Author::Agent && column->hidden)
+            refuseHidden(table->name);
+        if (access.action != SQLITE_READ)
+            continue;
+        footprint.named.emplace(table, column->name);
+        if (column->hidden)
             footprint.reach.hiddenIn = table;
     }
 
     if (m_author == Author::Agent && footprint.reach.hiddenIn)
-        refuseHidden(*footprint.reach.hiddenIn);
+        refuseHidden(footprint.reach.hiddenIn->name);
     if (m_author == Author::Agent && footprint.reach.hiddenOrderIn) {
         fail(ErrorCode::Refused,
              QString("The statement would read \"%1\" in the order of a hidden column. Add ORDER BY with its key.")
@@ -159,7 +198,26 @@ Guard::Footprint Guard::footprintOf(const QString& sql, const Table* target)
 
 Guarded Guard::query(const QString& sql, const Json& values)
 {
+    try {
+        return queryAsWritten(sql, values);
+    } catch (const Failure& refusal) {
+        const bool mayBeStar = refusal.error.code == ErrorCode::Refused && m_author == Author::Agent;
+        const QString narrowed = mayBeStar ? withoutHiddenColumnsInStars(sql, m_schema) : QString();
+        try {
+            if (!narrowed.isEmpty())
+                return queryAsWritten(narrowed, values);
+        } catch (const Failure& failure) {
+            if (primaryStatus(failure) != SQLITE_ERROR)
+                throw;
+        }
+        throw;
+    }
+}
+
+Guarded Guard::queryAsWritten(const QString& sql, const Json& values)
+{
     Guarded query{compile(sql, Purpose::Query)};
+    refuseUnknownTimes(tokensOf(sql), values);
     query.nearHidden = footprintOf(sql, nullptr).reach.usesHidden();
     query.statement.bindNames(values);
     return query;
@@ -175,11 +233,14 @@ const Table& Guard::targetOf(const std::vector<Access>& accesses) const
         if (!table)
             fail(ErrorCode::Refused, outsideOntology);
         // A trigger may keep a full-text index up to date: see Capture.
-        if (table->kind == Table::Kind::Virtual && !(target && table->isFullText)) {
+        if (table->isVirtual && !(target && table->isFullText)) {
             fail(ErrorCode::Refused,
                  QString("The statement writes to the virtual table \"%1\", whose changes cannot be captured in full.")
                      .arg(table->name));
         }
+        // For any other table, Capture sees whether a row is really written.
+        if ((!target || table->isView) && !table->obstacle.isEmpty())
+            fail(ErrorCode::Refused, table->obstacle);
         target = target ? target : table;
     }
     if (!target)
@@ -187,53 +248,140 @@ const Table& Guard::targetOf(const std::vector<Access>& accesses) const
     return *target;
 }
 
+/// An index that SQLite could parse only in part is outside the ontology too.
+QString Guard::whyOutOfReach(const std::vector<Access>& accesses) const
+{
+    for (const Access& access : accesses) {
+        if (const Table* table = m_schema.find(access.table); table && !table->obstacle.isEmpty())
+            return table->obstacle;
+    }
+    return outsideOntology;
+}
+
+std::vector<Write> Guard::writesOfTriggers() const
+{
+    std::vector<Write> writes;
+    for (const QString& context : m_contexts) {
+        if (const auto unknown = m_schema.unknownTimes.find(context); unknown != m_schema.unknownTimes.end())
+            fail(ErrorCode::Refused, unknown->second);
+        if (const auto trigger = m_schema.triggers.find(context); trigger != m_schema.triggers.end())
+            std::ranges::move(writesIn(trigger->second->code, m_schema.layout), std::back_inserter(writes));
+    }
+    refuseUnknownDefaults(writes);
+    return writes;
+}
+
+void Guard::refuseUnknownTimes(Tokens statement, const Json& values) const
+{
+    if (const QString call = unknownTimeCall(m_database, statement, values); !call.isEmpty())
+        fail(ErrorCode::Invalid, wouldGiveNull("The statement", call));
+}
+
+Guarded Guard::ownEffect(const QString& sql)
+{
+    Guarded effect{listening(Purpose::OwnEffect, [&] { return m_database.prepare(sql); })};
+    effect.nearHidden = std::ranges::any_of(m_accesses, [this](const Access& access) {
+        const Table* table = m_schema.find(access.table);
+        return table && table->hidesAny();
+    });
+    std::ignore = writesOfTriggers();
+    return effect;
+}
+
 Guarded Guard::effect(const QString& sql, const Json& values)
 {
-    Guarded effect{compile(sql, Purpose::Effect), !m_copies.empty(), writesOf(sql, m_schema)};
+    Guarded effect{compile(sql, Purpose::Effect), !m_copies.empty() || !m_hiddenParameters.empty()};
     const std::vector<Access> accesses = m_accesses;
-    const Table& target = targetOf(accesses);
-    const Footprint footprint = footprintOf(sql, &target);
+    effect.target = &targetOf(accesses);
+    const std::vector<Write> fired = writesOfTriggers();
+    const std::vector<Token> tokens = tokensOf(sql);
+    const std::vector<Write> own = writesIn(tokens, m_schema.layout);
+    refuseUnknownDefaults(own);
+    refuseUnknownTimes(tokens, values);
+
+    const Footprint footprint = footprintOf(sql, effect.target);
     const Reach withTriggers = m_inspector.inspect(sql, Inspector::Scope::WithTriggers);
     if (withTriggers.leavesOntology)
-        fail(ErrorCode::Refused, outsideOntology);
+        fail(ErrorCode::Refused, whyOutOfReach(accesses));
 
     const bool carries = footprint.reach.usesHidden() || (m_author != Author::Agent && !m_copies.empty());
-    bool triggersCarry = carries || withTriggers.usesHidden() || !m_copies.empty();
-    std::set<QString> contexts;
+    bool triggersCarry = carries || withTriggers.usesHidden() || effect.nearHidden;
     for (const Access& access : accesses) {
-        const auto [table, column] = columnOf(access);
-        triggersCarry = triggersCarry || (table && access.action == SQLITE_READ && table->hides(column));
-        effect.nearHidden = effect.nearHidden || (table && access.action != SQLITE_READ && table->hidesAny());
-        contexts.insert(folded(access.context));
-    }
-    effect.nearHidden = effect.nearHidden || triggersCarry;
-    for (const QString& context : contexts) {
-        if (const auto trigger = m_schema.triggers.find(context); trigger != m_schema.triggers.end()) {
-            const std::vector<Write> steps = writesOf(trigger->second, m_schema);
-            effect.writes.insert(effect.writes.end(), steps.begin(), steps.end());
+        const Table* table = m_schema.find(access.table);
+        if (table && access.action == SQLITE_READ) {
+            triggersCarry = triggersCarry || table->hides(access.column);
+        } else if (table) {
+            effect.tables.insert(table);
+            effect.nearHidden = effect.nearHidden || table->hidesAny();
         }
     }
-    for (const Write& write : effect.writes) {
-        if (write.firedBy ? triggersCarry : carries)
-            m_copies.merge(withDependents(m_schema, columnsFedFromData(write)));
-    }
-    std::erase_if(m_copies, [](const auto& column) { return column.first->hides(column.second); });
+    effect.nearHidden = effect.nearHidden || triggersCarry;
+    noteCopies(own, carries);
+    noteCopies(fired, triggersCarry);
 
+    const bool givesHidden = returnsHidden(tokens, *effect.target);
+    if (m_author == Author::Agent && givesHidden) {
+        fail(ErrorCode::Refused,
+             "The table has hidden columns, so RETURNING may name only the others, without * or a subquery.");
+    }
     if (m_author == Author::Agent)
-        checkAgentEffect(effect, target, footprint);
+        checkAgentEffect(own, footprint);
+    for (const Tokens item : givesHidden || carries ? split(returningListOf(tokens), {","}) : std::vector<Tokens>()) {
+        if (isAt(item, item.size() - 2, {"as"}))
+            m_hiddenParameters.insert(':' + item.back().name);
+    }
     effect.statement.bindNames(values);
     return effect;
 }
 
-void Guard::checkAgentEffect(const Guarded& effect, const Table& target, const Footprint& footprint) const
+/// RETURNING takes the row from registers, where the Inspector does not see it.
+bool Guard::returnsHidden(Tokens statement, const Table& target) const
 {
-    // The authorizer hears neither of an INSERT's columns nor of those in RETURNING.
-    if (target.hidesAny() && effect.statement.columnCount() > 0)
-        fail(ErrorCode::Refused, "Leave out RETURNING, since the table has hidden columns. The preview has the rows.");
-    for (const Write& write : effect.writes) {
+    const auto isSecret = [&](const Column& column) {
+        return column.hidden || m_copies.contains({&target, column.name});
+    };
+    const Tokens list = returningListOf(statement);
+    for (std::size_t at = 0; at < list.size() && std::ranges::any_of(target.columns, isSecret); ++at) {
+        const Column* column = isAt(list, at - 1, {"as"}) ? nullptr : target.columnFor(list[at].text);
+        if ((column && isSecret(*column)) || list[at].is("select") || isStar(list, at) || isAt(list, 0, {"*"}))
+            return true;
+    }
+    return false;
+}
+
+void Guard::noteCopies(const std::vector<Write>& writes, bool readsHidden)
+{
+    const auto hasHiddenParameter = [this](Tokens value) {
+        return std::ranges::any_of(value, [this](const Token& token) {
+            return token.kind == Token::Kind::Parameter && m_hiddenParameters.contains(token.name);
+        });
+    };
+    ColumnNames copies;
+    for (const Write& write : writes) {
+        for (const auto& [name, values] : write.values) {
+            const Column* column = tableOf(write).columnFor(name);
+            const bool isFed = isFedFromData(write, name);
+            if (column
+                && ((readsHidden && isFed) || std::ranges::any_of(values, hasHiddenParameter)
+                    || (isFed && hasHiddenParameter(write.source))))
+                copies.emplace(write.table, column->name);
+        }
+    }
+    if (!copies.empty())
+        m_copies.merge(withDependents(m_schema.layout, std::move(copies)));
+    std::erase_if(m_copies, [](const auto& copy) { return copy.first->column(copy.second)->hidden; });
+}
+
+void Guard::checkAgentEffect(const std::vector<Write>& writes, const Footprint& footprint) const
+{
+    // The authorizer does not hear of an INSERT's columns.
+    for (const Write& write : writes) {
         for (const auto& value : write.values) {
-            if (!write.firedBy && write.table->hides(value.first))
-                refuseHidden(target);
+            const Column* column = tableOf(write).columnFor(value.first);
+            if (column && column->hidden)
+                refuseHidden(write.table->name);
+            if (column)
+                refuseProbe(*write.table, column->name, write.op);
         }
     }
     for (const auto& copy : m_copies) {

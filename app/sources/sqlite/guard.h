@@ -1,7 +1,8 @@
 #pragma once
 
+#include "app/sources/relational/trigger_copies.h"
+#include "app/sources/relational/writes.h"
 #include "app/sources/sqlite/program.h"
-#include "app/sources/sqlite/writes.h"
 
 namespace belay::sqlite {
 
@@ -12,8 +13,9 @@ enum class Author { Agent, Configuration };
 struct Guarded
 {
     Statement statement;
-    bool nearHidden = false;   ///< A hidden value could end up in the message of an error.
-    std::vector<Write> writes; ///< Its own, and those of the triggers that it can fire.
+    bool nearHidden = false; ///< A hidden value could end up in the message of an error.
+    const Table* target = nullptr;
+    std::set<const Table*> tables; ///< All that it may write to, also by triggers and foreign keys.
 
     /// Steps the statement, and keeps hidden values out of its errors.
     bool step();
@@ -24,18 +26,21 @@ struct Guarded
 class Guard
 {
 public:
-    Guard(Database& database, const Schema& schema, Author author);
+    Guard(Database& database, const Schema& schema, Author author, qint64 sequenceRoot);
     ~Guard();
     Q_DISABLE_COPY_MOVE(Guard)
 
     Guarded query(const QString& sql, const Json& values);
     Guarded effect(const QString& sql, const Json& values);
 
+    /// For an undo's statement, which Belay wrote but whose triggers it did not.
+    Guarded ownEffect(const QString& sql);
+
     /// The visible columns into which the effects so far, or their triggers, may copy a hidden value.
-    [[nodiscard]] const ColumnSet& copies() const { return m_copies; }
+    [[nodiscard]] const ColumnNames& copies() const { return m_copies; }
 
 private:
-    enum class Purpose { Query, Effect };
+    enum class Purpose { Query, Effect, OwnEffect };
 
     /// One of the authorizer's calls.
     struct Access
@@ -50,7 +55,7 @@ private:
     struct Footprint
     {
         Reach reach;
-        ColumnSet named; ///< The columns that it reads by name.
+        ColumnNames named; ///< The columns that it reads by name.
     };
 
     int authorize(int action, const char* first, const char* second, const char* context);
@@ -59,10 +64,16 @@ private:
     auto listening(Purpose purpose, Compile compile);
 
     Statement compile(const QString& sql, Purpose purpose);
+    Guarded queryAsWritten(const QString& sql, const Json& values);
     Footprint footprintOf(const QString& sql, const Table* target);
-    const Table& targetOf(const std::vector<Access>& accesses) const;
-    void checkAgentEffect(const Guarded& effect, const Table& target, const Footprint& footprint) const;
-    [[nodiscard]] std::pair<const Table*, int> columnOf(const Access& access) const;
+    [[nodiscard]] const Table& targetOf(const std::vector<Access>& accesses) const;
+    [[nodiscard]] QString whyOutOfReach(const std::vector<Access>& accesses) const;
+    /// What the triggers write that the statement last compiled can fire. Fails if they would not work as written.
+    [[nodiscard]] std::vector<Write> writesOfTriggers() const;
+    void refuseUnknownTimes(Tokens statement, const Json& values) const;
+    [[nodiscard]] bool returnsHidden(Tokens statement, const Table& target) const;
+    void noteCopies(const std::vector<Write>& writes, bool readsHidden);
+    void checkAgentEffect(const std::vector<Write>& writes, const Footprint& footprint) const;
 
     Database& m_database;
     const Schema& m_schema;
@@ -70,7 +81,9 @@ private:
     Inspector m_inspector;
     std::optional<Purpose> m_compiling;
     std::vector<Access> m_accesses;
-    ColumnSet m_copies;
+    std::set<QString> m_contexts; ///< Of every call, folded.
+    ColumnNames m_copies;
+    std::set<QString> m_hiddenParameters; ///< Those that an earlier RETURNING may have given a hidden value.
 };
 
 } // namespace belay::sqlite

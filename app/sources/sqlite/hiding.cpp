@@ -1,51 +1,32 @@
 #include "app/sources/sqlite/hiding.h"
 
+#include "app/sources/relational/hiding.h"
 #include "app/sources/sqlite/program.h"
-#include "app/sources/sqlite/tokens.h"
 
 #include <algorithm>
 
 namespace belay::sqlite {
 namespace {
 
-ColumnSet columnsNamed(const Schema& schema, const QString& entry)
-{
-    // Either name may have dots of its own.
-    ColumnSet named;
-    for (qsizetype dot = entry.indexOf('.'); dot >= 0; dot = entry.indexOf('.', dot + 1)) {
-        const Table* table = schema.find(entry.left(dot));
-        const int column = table ? table->indexOf(entry.mid(dot + 1)) : -1;
-        if (column < 0)
-            continue;
-        if (table->kind == Table::Kind::View)
-            refuseHideEntryOfView(entry);
-        named.emplace(table, column);
-    }
-    if (named.empty())
-        refuseUnknownHideEntry(entry);
-    return named;
-}
-
 /// Whether a virtual table holds hidden values: as its content, or from a trigger that feeds it.
 bool holdsHidden(const Schema& schema, const Table& index)
 {
-    const std::vector<Token> definition = tokenize(index.sql);
+    const std::vector<Token> definition = tokensOf(index.sql);
     for (const auto& entry : schema.tables) {
         const Table& source = entry.second;
         if (!source.hidesAny() || !mentions(definition, source.name))
             continue;
         for (const Column& column : source.columns) {
-            const bool taken = index.indexOf(column.name) >= 0 || mentions(definition, column.name);
-            if (column.hidden && (taken || source.kind == Table::Kind::Virtual))
+            const bool taken = index.columnCalled(column.name) || mentions(definition, column.name);
+            if (column.hidden && (taken || source.isVirtual))
                 return true;
         }
     }
     for (const auto& entry : schema.triggers) {
-        const Table* source = schema.find(entry.second.table);
+        const Table* source = schema.find(entry.second->table);
         if (!source || !source->hidesAny())
             continue;
-        const std::vector<Token> trigger = tokenize(entry.second.sql);
-        for (const Tokens step : split(trigger, {";"})) {
+        for (const Tokens step : split(entry.second->code, {";"})) {
             const auto feeds = [step](const Column& column) { return column.hidden && mentions(step, column.name); };
             if (mentions(step, index.name) && std::any_of(source->columns.begin(), source->columns.end(), feeds))
                 return true;
@@ -60,7 +41,7 @@ bool hideVirtualTables(Schema& schema)
     bool hidMore = false;
     for (auto& entry : schema.tables) {
         Table& table = entry.second;
-        if (table.kind != Table::Kind::Virtual || !holdsHidden(schema, table))
+        if (!table.isVirtual || !(table.hidesAny() || holdsHidden(schema, table)))
             continue;
         for (Column& column : table.columns)
             hidMore = !std::exchange(column.hidden, true) || hidMore;
@@ -78,7 +59,7 @@ bool hideInView(const Inspector& inspector, Table& view)
     try {
         const Reach whole = reachOf("*");
         for (Column& column : view.columns)
-            column.hidden = whole.usesHidden() && reachOf(quoted(column.name)).usesHidden();
+            column.hidden = column.hidden || (whole.usesHidden() && reachOf(quoted(column.name)).usesHidden());
         return !whole.leavesOntology;
     } catch (const Failure& failure) {
         if (primaryStatus(failure) != SQLITE_ERROR)
@@ -87,66 +68,76 @@ bool hideInView(const Inspector& inspector, Table& view)
     }
 }
 
-void hideInViews(Database& database, Schema& schema)
+/// True if that hid more.
+bool hideInViews(Database& database, Schema& schema)
 {
-    const Inspector inspector(database, schema);
+    const Inspector inspector(database, schema, schema.sequenceRoot);
+    bool hidMore = false;
     for (auto entry = schema.tables.begin(); entry != schema.tables.end();) {
-        const bool keep = entry->second.kind != Table::Kind::View || hideInView(inspector, entry->second);
-        entry = keep ? std::next(entry) : schema.tables.erase(entry);
+        Table& table = entry->second;
+        const QStringList hidden = table.hiddenColumns();
+        if (table.isView && !hideInView(inspector, table)) {
+            schema.layout.remove(table);
+            entry = schema.tables.erase(entry);
+        } else {
+            hidMore = hidMore || hidden != table.hiddenColumns();
+            ++entry;
+        }
     }
+    return hidMore;
 }
 
 } // namespace
 
-Schema governedSchema(Database& database, const QStringList& hide)
+std::shared_ptr<const Schema> governedSchema(Database& database, const SourceConfig& config)
 {
-    Schema schema = readSchema(database);
-    ColumnSet named;
-    for (const QString& entry : hide)
-        named.merge(columnsNamed(schema, entry));
-    for (const auto& [table, column] : withDependents(schema, named))
-        schema.tables.at(folded(table->name)).columns[column].hidden = true;
-
-    // A view can read a virtual table, and a virtual table can take its content from a view.
-    do {
-        hideInViews(database, schema);
-    } while (hideVirtualTables(schema));
+    auto schema = std::make_shared<Schema>();
+    readSchema(database, *schema);
+    hideColumns(schema->layout, config, [&] {
+        const bool hidInViews = hideInViews(database, *schema);
+        return hideVirtualTables(*schema) || hidInViews;
+    });
     return schema;
 }
 
-ColumnSet withDependents(const Schema& schema, ColumnSet columns)
+QString withoutHiddenColumnsInStars(const QString& sql, const Schema& schema)
 {
-    for (std::size_t known = 0; known != columns.size();) {
-        known = columns.size();
-        for (const auto& entry : schema.tables) {
-            const Table* table = &entry.second;
-            for (int column = 0; column < table->columnCount(); ++column) {
-                for (const int input : table->columns[column].inputs) {
-                    if (columns.contains({table, input}))
-                        columns.emplace(table, column);
-                }
-            }
-            for (const ForeignKey& key : table->foreignKeys) {
-                for (std::size_t part = 0; part < key.from.size(); ++part) {
-                    if (columns.contains({schema.find(key.parent), key.to[part]}))
-                        columns.emplace(table, key.from[part]);
-                }
-            }
+    const std::vector<Token> tokens = tokensOf(sql);
+    std::set<const Table*> tables;
+    bool hasStar = false;
+    QString text = sql;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        hasStar = hasStar || isStar(tokens, at);
+        const Table* table = tokens[at].isName() ? schema.find(tokens[at].text) : nullptr;
+        if (!table || !table->hidesAny() || table->hiddenColumns() == table->columnNames())
+            continue;
+        tables.insert(table);
+        if (isAt(tokens, at - 1, {"."}) && at >= 2 && tokens[at - 2].name == "main") {
+            const qsizetype length = tokens[at].start - tokens[at - 2].start;
+            text.replace(tokens[at - 2].start, length, QString(length, ' '));
         }
     }
-    return columns;
-}
-
-QString withoutHiddenNames(QString message, const Schema& schema)
-{
-    QStringList names;
-    for (const auto& entry : schema.tables) {
-        for (const Column& column : entry.second.columns) {
-            if (column.hidden && entry.second.kind == Table::Kind::Ordinary)
-                names << column.name;
+    QStringList standIns;
+    for (const Table* table : tables) {
+        // With the column gone, a bare name could come to mean another table's. A stand-in has no rowid either.
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            const bool isRowid = isAt(tokens, at, {"rowid", "_rowid_", "oid"}) && !table->columnCalled(tokens[at].text);
+            if (isRowid || (tokens[at].isName() && table->hides(tokens[at].text) && !isAt(tokens, at - 1, {"."})))
+                return {};
         }
+        QStringList columns;
+        for (const Column& column : table->columns) {
+            if (!column.hidden)
+                columns << quoted(column.name);
+        }
+        standIns
+            << QString("%1 AS NOT MATERIALIZED (SELECT %2 FROM main.%1)").arg(quoted(table->name), columns.join(", "));
     }
-    return withoutNames(std::move(message), names);
+    if (!hasStar || standIns.isEmpty())
+        return {};
+    if (!tokens.front().is("with"))
+        return "WITH " + standIns.join(", ") + ' ' + text;
+    return text.insert(tokens[isAt(tokens, 1, {"recursive"}) ? 1 : 0].end, ' ' + standIns.join(", ") + ", ");
 }
 
 } // namespace belay::sqlite

@@ -1,16 +1,15 @@
 #pragma once
 
+#include "app/sources/source.h"
 #include "app/sources/sqlite/schema.h"
 
 namespace belay::sqlite {
 
-/// The schema with the columns in `hide` hidden, along with every column that would give them away.
-Schema governedSchema(Database& database, const QStringList& hide);
+/// The schema with what `config` hides hidden, along with every column that would give that away.
+std::shared_ptr<const Schema> governedSchema(Database& database, const SourceConfig& config);
 
-/// Adds the columns that take their values from these: computed columns and foreign keys.
-ColumnSet withDependents(const Schema& schema, ColumnSet columns);
-
-/// One of SQLite's messages without the names of hidden columns.
-QString withoutHiddenNames(QString message, const Schema& schema);
+/// The query, with a stand-in that has only the visible columns for each table that hides some. Empty if it has no
+/// star, or would mean something else that way.
+QString withoutHiddenColumnsInStars(const QString& sql, const Schema& schema);
 
 } // namespace belay::sqlite

@@ -28,11 +28,8 @@ std::unique_ptr<Lease> Lingering::take(Database::Mode mode, const Deadline& dead
 
 void Lingering::keep(std::unique_ptr<Lease> lease)
 {
-    if (!lease || !lease->database.endCall())
+    if (!lease || !lease->database.rollBack())
         return;
-    // A version number that was rolled back can be given to another schema.
-    if (lease->mode == Database::Mode::ReadWrite)
-        lease->schema.reset();
     const std::scoped_lock lock(m_mutex);
     auto& idle = m_idle[lease->mode];
     idle.push_back(std::move(lease));

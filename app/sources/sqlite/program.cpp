@@ -1,7 +1,5 @@
 #include "app/sources/sqlite/program.h"
 
-#include "app/sources/sqlite/tokens.h"
-
 #include <algorithm>
 
 namespace belay::sqlite {
@@ -35,7 +33,7 @@ struct WatchedCursor
     const Tree* tree = nullptr;
     const Table* table = nullptr;
 
-    [[nodiscard]] bool hidesRowid() const { return table->hides(table->rowidIndex()); }
+    [[nodiscard]] bool hidesRowid() const { return table->keyIsRowid && table->hides(table->key.front()); }
 
     [[nodiscard]] bool hidesField(qint64 field) const
     {
@@ -43,8 +41,8 @@ struct WatchedCursor
             return true;
         const int column = tree->fields[field];
         if (column == Tree::expression)
-            return mentionsHidden(tokenize(tree->sql), *table);
-        return column == Tree::rowid ? hidesRowid() : table->hides(column);
+            return mentionsHidden(tokensOf(tree->sql), *table);
+        return column == Tree::rowid ? hidesRowid() : table->columns[column].hidden;
     }
 
     /// A search compares the first `count` fields; without a count, the rowid or else the whole record.
@@ -62,14 +60,15 @@ struct WatchedCursor
     /// A partial index answers its own condition without reading it.
     [[nodiscard]] bool hidesCondition() const
     {
-        const std::vector<Token> tokens = tokenize(tree->sql);
+        const std::vector<Token> tokens = tokensOf(tree->sql);
         return mentionsHidden(Tokens(tokens).subspan(findWord(tokens, {"where"})), *table);
     }
 };
 
 } // namespace
 
-Inspector::Inspector(Database& database, const Schema& schema) : m_database(database), m_schema(schema)
+Inspector::Inspector(Database& database, const Schema& schema, qint64 sequenceRoot)
+    : m_database(database), m_schema(schema), m_sequenceRoot(sequenceRoot)
 {
     // This also connects each of them, which runs SQL of the module's own that the guard would refuse.
     const auto admit = [this](const QString& from, const Table* table) {
@@ -85,7 +84,7 @@ Inspector::Inspector(Database& database, const Schema& schema) : m_database(data
             admit(function, nullptr);
     }
     for (const auto& entry : schema.tables) {
-        if (entry.second.kind == Table::Kind::Virtual)
+        if (entry.second.isVirtual)
             admit(quoted(entry.second.name), &entry.second);
     }
 
@@ -126,7 +125,7 @@ void Inspector::follow(const Program& program, Reach& reach) const
     for (const Instruction& instruction : program) {
         if (instruction.is({"OpenWrite"})) {
             written.emplace(instruction.cursor, instruction.p2);
-            sequenceWrites += instruction.p2 == m_schema.sequenceRoot ? 1 : 0;
+            sequenceWrites += instruction.p2 == m_sequenceRoot ? 1 : 0;
         }
     }
 
@@ -136,7 +135,7 @@ void Inspector::follow(const Program& program, Reach& reach) const
         const auto tree = m_schema.trees.find(instruction.p2);
         if (instruction.p3 != 0 || tree == m_schema.trees.end()) {
             // AUTOINCREMENT reads its counter once for each time that it writes it.
-            const bool isCounter = instruction.p3 == 0 && instruction.p2 == m_schema.sequenceRoot
+            const bool isCounter = instruction.p3 == 0 && instruction.p2 == m_sequenceRoot
                 && (instruction.is({"OpenWrite"}) || sequenceWrites-- > 0);
             reach.leavesOntology = reach.leavesOntology || !isCounter;
         } else if (!written.contains({instruction.cursor, instruction.p2})) {

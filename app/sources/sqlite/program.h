@@ -8,9 +8,9 @@ namespace belay::sqlite {
 struct Reach
 {
     bool leavesOntology = false;
-    const Table* hiddenIn = nullptr;        ///< A table of which it reads a hidden column.
-    const Table* hiddenOrderIn = nullptr;   ///< A table that it walks in the order of a hidden column.
-    std::set<const Table*> tablesConsulted; ///< Leaving out the rows that it goes on to change.
+    const Table* hiddenIn = nullptr;           ///< A table of which it reads a hidden column.
+    const Table* hiddenOrderIn = nullptr;      ///< A table that it walks in the order of a hidden column.
+    std::set<const Relation*> tablesConsulted; ///< Leaving out the rows that it goes on to change.
 
     [[nodiscard]] bool usesHidden() const { return hiddenIn || hiddenOrderIn; }
 };
@@ -20,7 +20,8 @@ struct Reach
 class Inspector
 {
 public:
-    Inspector(Database& database, const Schema& schema);
+    /// `sequenceRoot` is the root page of sqlite_sequence, which a trial may have had to make.
+    Inspector(Database& database, const Schema& schema, qint64 sequenceRoot);
 
     enum class Scope { Statement, WithTriggers };
 
@@ -36,6 +37,7 @@ private:
 
     Database& m_database;
     const Schema& m_schema;
+    qint64 m_sequenceRoot;
     std::map<QString, const Table*> m_virtualTables; ///< By the address that EXPLAIN gives. Null for json_each.
 };
 

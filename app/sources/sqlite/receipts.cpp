@@ -1,7 +1,5 @@
 #include "app/sources/sqlite/receipts.h"
 
-#include "models/domain/codec.h"
-
 #include <QScopeGuard>
 
 #include <limits>
@@ -37,15 +35,15 @@ bool claimReceipt(Database& database, const ActionId& id)
     return sqlite3_changes(database.handle()) == 1;
 }
 
-void fillReceipt(Database& database, const ActionId& id, const RowChanges& written)
+void fillReceipt(Database& database, const ActionId& id, const QByteArray& changes)
 {
     const auto access = receiptAccess(database);
     database.prepare("UPDATE main.belay_receipts SET changes = ? WHERE action_id = ?")
-        .with(Json::array({toBytes(encode(written)).toStdString(), id.text}))
+        .with(Json::array({changes.toStdString(), id.text}))
         .step();
 }
 
-std::optional<RowChanges> findReceipt(Database& database, const ActionId& id)
+std::optional<QString> findReceipt(Database& database, const ActionId& id)
 {
     const auto access = receiptAccess(database);
     if (!database.prepare("PRAGMA main.table_info(belay_receipts)").step())
@@ -53,7 +51,7 @@ std::optional<RowChanges> findReceipt(Database& database, const ActionId& id)
     Statement query = database.prepare("SELECT changes FROM main.belay_receipts WHERE action_id = ?");
     if (!query.with(Json::array({id.text})).step())
         return std::nullopt;
-    return rowsInReceipt(id, query.text(0));
+    return query.text(0);
 }
 
 std::vector<Receipt> listReceipts(Database& database, Timestamp since)

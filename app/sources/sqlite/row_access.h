@@ -1,39 +1,27 @@
 #pragma once
 
-#include "app/sources/sqlite/schema.h"
+/// Reading and writing rows with SQL of Belay's own. A row's address is a list: its rowid, or WITHOUT ROWID its key.
+
+#include "app/sources/relational/session.h"
+#include "app/sources/sqlite/guard.h"
 
 namespace belay::sqlite {
 
-/// Reads and writes single rows with SQL of Belay's own. A row maps column names to cells, and holds the rowid
-/// too where no column does.
-class RowAccess
-{
-public:
-    explicit RowAccess(Database& database) : m_database(database) { }
+/// The condition that finds one row of the table called "it", with a parameter for each part of the address.
+QString addressCondition(const Table& table);
 
-    /// Runs `sql`, which is compiled only once, and returns up to `limit` lists of cells.
-    std::vector<Json> run(const QString& sql, const Json& cells, std::size_t limit = SIZE_MAX);
+/// The table's columns by name, from the query's current row, in which they start at `first`.
+Json cellsOf(const Table& table, const Statement& query, int first);
 
-    /// The rows whose columns equal these, where NULL equals NULL.
-    std::vector<Json> find(const Table& table, const Json& columns, std::size_t limit = SIZE_MAX);
+/// The primary key, and the rowid too where the key is missing or NULL and so tells no rows apart.
+Json keyOf(const Table& table, const Json& cells, const Json& address);
 
-    void insert(const Table& table, const Json& row);
-    void update(const Table& table, const Json& row, const Json& columns);
-    void remove(const Table& table, const Json& row);
+/// The rows that equal one of `rows` in these columns, where NULL equals NULL. It stops at `limit`.
+std::vector<StoredRow> findRows(Database& database, const Table& table, const QStringList& columns,
+                                const std::vector<Json>& rows, std::size_t limit = SIZE_MAX);
 
-private:
-    Database& m_database;
-    std::map<QString, Statement> m_statements;
-};
-
-/// The name under which a row holds a rowid that is no column; empty if it holds none.
-QString spareRowid(const Table& table);
-
-/// The condition that finds one row of the table called `alias`, and the cells for its parameters.
-QString addressCondition(const Table& table, const QString& alias);
-Json addressOf(const Table& table, const Json& row);
-
-QStringList namesOf(const Table& table, const std::vector<int>& columns);
-QStringList hiddenNames(const Table& table);
+/// See Session::write.
+void writeRows(Database& database, Guard& guard, const Table& table, RowOperation operation, QStringList columns,
+               const std::vector<StoredRow>& rows);
 
 } // namespace belay::sqlite

@@ -1,6 +1,7 @@
 #include "app/sources/sqlite/schema.h"
 
-#include "app/sources/sqlite/tokens.h"
+#include "app/sources/sqlite/time_functions.h"
+#include "app/sources/sqlite/unparsed.h"
 
 #include <QCryptographicHash>
 
@@ -8,12 +9,6 @@
 
 namespace belay::sqlite {
 namespace {
-
-struct SchemaEntry
-{
-    qint64 root = 0;
-    QString sql;
-};
 
 using SchemaEntries = std::map<QString, SchemaEntry>;
 
@@ -26,13 +21,13 @@ Statement pragmaOn(Database& database, const QString& pragma, const QString& nam
 void readColumns(Database& database, Table& table)
 {
     enum Storage { Plain, ModuleArgument, Virtual, Stored };
-    std::map<qint64, int> keyByPosition;
+    std::map<qint64, QString> keyByPosition;
     for (Statement row = pragmaOn(database, "table_xinfo", table.name); row.step();) {
         const qint64 storage = row.integer(6);
         if (storage == ModuleArgument)
             continue;
         if (row.integer(5) > 0)
-            keyByPosition[row.integer(5)] = table.columnCount();
+            keyByPosition[row.integer(5)] = row.text(1);
         table.columns.push_back({.name = row.text(1),
                                  .type = row.text(2),
                                  .defaultSql = row.text(4),
@@ -44,31 +39,72 @@ void readColumns(Database& database, Table& table)
         table.key.push_back(entry.second);
 }
 
-void readInputs(Table& table)
+QString textOf(const QString& sql, Tokens part)
 {
-    const std::vector<Token> tokens = tokenize(table.sql);
-    const std::vector<Tokens> definitions = split(enclosed(tokens, findWord(tokens, {"("})), {","});
+    return part.empty() ? QString() : sql.mid(part.front().start, part.back().end - part.front().start);
+}
+
+/// For an expression that each write of a row computes.
+void checkTimesIn(Database& database, Tokens expression, Table& table)
+{
+    if (const QString call = unknownTimeCall(database, expression); !call.isEmpty())
+        table.obstacle = wouldGiveNull("The table " + table.name, call);
+}
+
+/// What no pragma tells: the inputs of computed columns, and the checks.
+void readDefinition(Database& database, Table& table)
+{
+    const std::vector<Token> tokens = tokensOf(table.sql);
+    const Tokens body = enclosed(tokens, findWord(tokens, {"("}));
+    const std::vector<Tokens> definitions = split(body, {","});
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
-        if (!table.columns[index].computed)
+        Column& column = table.columns[index];
+        if (const QString call = unknownTimeCall(database, tokensOf(column.defaultSql)); !call.isEmpty())
+            table.unknownDefaults[column.name] = call;
+        if (!column.computed)
             continue;
         const Tokens definition = definitions.at(index);
         const Tokens formula = enclosed(definition, findWord(definition, {"as"}) + 1);
-        for (int input = 0; input < table.columnCount(); ++input) {
-            if (mentions(formula, table.columns[input].name))
-                table.columns[index].inputs.push_back(input);
+        checkTimesIn(database, formula, table);
+        for (const Column& input : table.columns) {
+            if (mentions(formula, input.name))
+                column.inputs << input.name;
         }
     }
+    for (std::size_t at = findWord(body, {"check"}); at < body.size(); at = findWord(body, {"check"}, at + 1)) {
+        checkTimesIn(database, enclosed(body, at + 1), table);
+        table.conditions << textOf(table.sql, enclosed(body, at + 1));
+    }
+}
+
+void readIndexDefinition(Database& database, const Tree& index, bool isUnique, Table& table)
+{
+    const std::vector<Token> tokens = tokensOf(index.sql);
+    checkTimesIn(database, tokens, table);
+    if (!isUnique || tokens.empty())
+        return;
+    const Tokens fields = enclosed(tokens, findWord(tokens, {"("}));
+    if (std::ranges::count(index.fields, Tree::expression) > 0) {
+        table.conditions << textOf(index.sql, fields);
+        for (const Column& column : table.columns) {
+            if (mentions(fields, column.name))
+                table.uniqueColumns << column.name;
+        }
+    }
+    if (const Tokens filter = between(tokens, findWord(tokens, {"where"}) + 1, tokens.size()); !filter.empty())
+        table.conditions << textOf(index.sql, filter);
 }
 
 void readTrees(Database& database, const SchemaEntries& entries, Table& table, Schema& schema)
 {
     Tree rows{table.name};
-    for (int column = 0; column < table.columnCount(); ++column) {
+    for (int column = 0; column < std::ssize(table.columns); ++column) {
         if (table.columns[column].stored)
             rows.fields.push_back(column);
     }
     table.keyIsRowid = table.key.size() == 1;
     for (Statement index = pragmaOn(database, "index_list", table.name); index.step();) {
+        const bool isUnique = index.integer(2) != 0;
         const bool isKey = index.text(3) == "pk";
         const bool holdsRows = isKey && table.withoutRowid;
         table.keyIsRowid = table.keyIsRowid && !isKey;
@@ -77,40 +113,75 @@ void readTrees(Database& database, const SchemaEntries& entries, Table& table, S
         std::vector<int> fields;
         for (Statement field = pragmaOn(database, "index_xinfo", index.text(1)); field.step();) {
             fields.push_back(static_cast<int>(field.integer(1)));
-            if (holdsRows && field.integer(5) != 0) {
-                table.key.push_back(fields.back());
+            if (field.integer(5) == 0 || fields.back() < 0)
+                continue;
+            if (isUnique)
+                table.uniqueColumns << field.text(2);
+            if (holdsRows) {
+                table.key << field.text(2);
                 table.keyCollations << field.text(4);
             }
         }
-        if (holdsRows)
+        if (holdsRows) {
             rows.fields = fields;
-        else if (const auto entry = entries.find(folded(index.text(1))); entry != entries.end())
-            schema.trees[entry->second.root] = {table.name, true, fields, entry->second.sql};
+        } else if (const auto entry = entries.find(folded(index.text(1))); entry != entries.end()) {
+            Tree& tree = schema.trees[entry->second.root];
+            tree = {table.name, true, fields, entry->second.sql};
+            readIndexDefinition(database, tree, isUnique, table);
+        }
     }
     schema.trees[entries.at(folded(table.name)).root] = rows;
+    if (table.keyIsRowid) {
+        Column& key = *std::ranges::find(table.columns, table.key.front(), &Column::name);
+        key.numbered = true;
+        key.notNull = true;
+        table.uniqueColumns << key.name;
+    }
+    table.uniqueColumns.removeDuplicates();
 }
 
 void readForeignKeys(Database& database, const Schema& schema, Table& table)
 {
+    const auto nameIn = [](const Table& owner, const QString& name) {
+        const Column* column = owner.columnCalled(name);
+        return column ? column->name : QString();
+    };
+    const auto follows = [](const QString& action) { return action != "NO ACTION" && action != "RESTRICT"; };
     std::map<qint64, ForeignKey, std::greater<>> declared; // SQLite numbers them from the last.
     for (Statement row = pragmaOn(database, "foreign_key_list", table.name); row.step();) {
         const Table* parent = schema.find(row.text(2));
-        if (!parent)
+        if (!parent) {
+            table.missingParents << row.text(2);
             continue;
+        }
         ForeignKey& key = declared[row.integer(0)];
-        const std::size_t position = key.from.size();
+        const bool namesColumn = sqlite3_column_type(row.handle(), 4) != SQLITE_NULL;
         key.parent = parent->name;
-        key.from.push_back(table.indexOf(row.text(3)));
-        if (sqlite3_column_type(row.handle(), 4) != SQLITE_NULL)
-            key.to.push_back(parent->indexOf(row.text(4)));
-        else
-            key.to.push_back(position < parent->key.size() ? parent->key[position] : -1);
+        key.to << (namesColumn ? nameIn(*parent, row.text(4)) : parent->key.value(key.from.size()));
+        key.from << nameIn(table, row.text(3));
+        key.followsUpdate = follows(row.text(5));
+        key.followsDelete = follows(row.text(6));
     }
     for (const auto& entry : declared) {
-        const ForeignKey& key = entry.second;
-        if (std::count(key.from.begin(), key.from.end(), -1) + std::count(key.to.begin(), key.to.end(), -1) == 0)
-            table.foreignKeys.push_back(key);
+        if (!(entry.second.from + entry.second.to).contains(QString()))
+            table.foreignKeys.push_back(entry.second);
     }
+}
+
+void findLimitsOfCapture(Table& table)
+{
+    QString reason;
+    if (!table.withoutRowid && table.rowidName().isEmpty())
+        reason = "its columns have taken every name of the rowid";
+    bool isPastVirtual = false;
+    for (const Column& column : table.columns) {
+        // Versions of SQLite disagree on how the preupdate hook numbers the columns after a virtual one.
+        if (table.withoutRowid && isPastVirtual && table.key.contains(column.name))
+            reason = "it is WITHOUT ROWID and has a virtual column before its key";
+        isPastVirtual = isPastVirtual || !column.stored;
+    }
+    if (!reason.isEmpty())
+        table.obstacle = QString("A change to \"%1\" cannot be captured in full: %2.").arg(table.name, reason);
 }
 
 void readTable(Database& database, const SchemaEntries& entries, Table table, Schema& schema)
@@ -119,63 +190,65 @@ void readTable(Database& database, const SchemaEntries& entries, Table table, Sc
         readColumns(database, table);
     } catch (const Failure& failure) {
         // A view over a dropped table, or a virtual table whose module is not here, must not spoil the rest.
-        if (table.kind == Table::Kind::Ordinary || primaryStatus(failure) != SQLITE_ERROR)
+        if (table.isOrdinary() || primaryStatus(failure) != SQLITE_ERROR)
             throw;
         return;
     }
-    if (table.kind == Table::Kind::Ordinary) {
-        readInputs(table);
+    const QString name = folded(table.name);
+    if (table.isOrdinary()) {
+        readDefinition(database, table);
         readTrees(database, entries, table, schema);
-    } else if (table.kind == Table::Kind::Virtual) {
-        const std::vector<Token> tokens = tokenize(table.sql);
+        findLimitsOfCapture(table);
+    } else if (const std::vector<Token> tokens = tokensOf(table.sql); table.isVirtual) {
         const QString& module = tokens.at(findWord(tokens, {"using"}) + 1).name;
         table.isFullText = module == "fts3" || module == "fts4" || module == "fts5";
+        table.placeIsKey = table.isFullText;
+    } else if (const QString call = unknownTimeCall(database, tokens); !call.isEmpty()) {
+        schema.unknownTimes[name] = wouldGiveNull("The view " + table.name, call);
     }
-    const QString name = folded(table.name);
-    schema.tables[name] = std::move(table);
+    schema.layout.add(schema.tables[name] = std::move(table));
 }
 
-/// Empty if one of them is hidden.
-QStringList visibleNames(const Table& table, const std::vector<int>& columns)
+void readTrigger(Database& database, const SchemaEntry& entry, Schema& schema)
 {
-    QStringList names;
-    for (const int column : columns) {
-        if (table.hides(column))
-            return {};
-        names << table.columns[column].name;
-    }
-    return names;
+    const Table* table = schema.find(entry.table);
+    if (!table)
+        return;
+    Trigger trigger{entry.name, table->name, {}, tokensOf(entry.sql)};
+    const std::size_t event = findWord(trigger.code, {"insert", "update", "delete"});
+    trigger.events = {isAt(trigger.code, event, {"insert"})       ? RowOperation::Insert
+                          : isAt(trigger.code, event, {"update"}) ? RowOperation::Update
+                                                                  : RowOperation::Delete};
+    if (const QString call = unknownTimeCall(database, trigger.code); !call.isEmpty())
+        schema.unknownTimes[folded(entry.name)] = wouldGiveNull("The trigger " + entry.name, call);
+    schema.triggers[folded(entry.name)] = &schema.layout.triggers.emplace(table->name, std::move(trigger))->second;
 }
 
 } // namespace
 
-int Table::indexOf(const QString& column) const
-{
-    const QString wanted = folded(column);
-    for (int index = 0; index < columnCount(); ++index) {
-        if (columns[index].name.size() == wanted.size() && folded(columns[index].name) == wanted)
-            return index;
-    }
-    return -1;
-}
-
 QString Table::rowidName() const
 {
+    if (keyIsRowid)
+        return key.front();
     for (const char* candidate : {"rowid", "_rowid_", "oid"}) {
-        if (indexOf(candidate) < 0)
+        if (!withoutRowid && !columnCalled(candidate))
             return candidate;
     }
     return {};
 }
 
-bool Table::hides(int column) const
+const Column* Table::columnFor(const QString& columnName) const
 {
-    return column >= 0 && column < columnCount() && columns[column].hidden;
+    if (const Column* own = columnCalled(columnName))
+        return own;
+    const QString wanted = folded(columnName);
+    return keyIsRowid && (wanted == "rowid" || wanted == "_rowid_" || wanted == "oid") ? column(key.front()) : nullptr;
 }
 
-bool Table::hidesAny() const
+bool Table::hides(const QString& columnName) const
 {
-    return std::any_of(columns.begin(), columns.end(), [](const Column& column) { return column.hidden; });
+    const Column* own = columnFor(columnName);
+    return own && own->hidden;
 }
 
 const Table* Schema::find(const QString& name) const
@@ -192,16 +265,24 @@ QByteArray schemaDigest(Database& database)
     return hash.result();
 }
 
-Schema readSchema(Database& database)
+void readSchema(Database& database, Schema& schema)
 {
-    Schema schema;
     SchemaEntries entries;
+    std::vector<SchemaEntry> triggers;
+    std::vector<SchemaEntry> unparsed;
     for (Statement row = database.prepare("SELECT type, name, tbl_name, rootpage, sql FROM main.sqlite_schema");
          row.step();) {
-        if (row.text(0) == "trigger")
-            schema.triggers[folded(row.text(1))] = {row.text(2), row.text(4)};
-        else
-            entries[folded(row.text(1))] = {row.integer(3), row.text(4)};
+        const SchemaEntry entry{row.text(0), row.text(1), row.text(2), row.integer(3), row.text(4)};
+        const bool isTrigger = entry.type == "trigger";
+        if (isTrigger)
+            triggers.push_back(entry);
+        if (database.skipsUnparsed() && !isParsed(database, entry)) {
+            unparsed.push_back(entry);
+            // A trigger may have the name of a table.
+            schema.unparsed[isTrigger ? entry.called() : folded(entry.name)] = entry.called();
+        } else if (!isTrigger) {
+            entries[folded(entry.name)] = entry;
+        }
     }
     for (Statement row = database.prepare("PRAGMA main.table_list"); row.step();) {
         const QString name = folded(row.text(1));
@@ -210,41 +291,22 @@ Schema readSchema(Database& database)
             schema.shadowTables.insert(name);
         } else if (name == "sqlite_sequence") {
             schema.sequenceRoot = entries.at(name).root;
-        } else if (!name.startsWith("sqlite_") && name != receiptsTable) {
-            Table table{.name = row.text(1), .sql = entries.at(name).sql, .withoutRowid = row.integer(4) != 0};
-            if (type != "table")
-                table.kind = type == "view" ? Table::Kind::View : Table::Kind::Virtual;
+        } else if (!name.startsWith("sqlite_") && name != receiptsTable && entries.contains(name)) {
+            Table table{{.name = row.text(1), .schemaName = "main", .ownName = row.text(1), .isView = type == "view"}};
+            table.sql = entries.at(name).sql;
+            table.isVirtual = type == "virtual";
+            table.withoutRowid = row.integer(4) != 0;
             readTable(database, entries, std::move(table), schema);
         }
     }
     for (auto& entry : schema.tables) {
-        if (entry.second.kind == Table::Kind::Ordinary)
+        if (entry.second.isOrdinary())
             readForeignKeys(database, schema, entry.second);
     }
-    return schema;
-}
-
-Ontology ontologyOf(const Schema& schema)
-{
-    Ontology ontology;
-    for (const auto& entry : schema.tables) {
-        const Table& table = entry.second;
-        ObjectType type{table.name, table.kind == Table::Kind::View, {}, visibleNames(table, table.key)};
-        for (int index = 0; index < table.columnCount(); ++index) {
-            const Column& column = table.columns[index];
-            if (!column.hidden)
-                type.columns.push_back({column.name, column.type, !column.notNull && index != table.rowidIndex()});
-        }
-        if (!type.columns.empty())
-            ontology.types.push_back(std::move(type));
-        for (const ForeignKey& key : table.foreignKeys) {
-            Link link{table.name, visibleNames(table, key.from), key.parent,
-                      visibleNames(*schema.find(key.parent), key.to)};
-            if (!link.fromFields.isEmpty() && !link.toFields.isEmpty())
-                ontology.links.push_back(std::move(link));
-        }
-    }
-    return ontology;
+    for (const SchemaEntry& entry : triggers)
+        readTrigger(database, entry, schema);
+    for (const SchemaEntry& entry : unparsed)
+        closeWhatItAffects(entry, schema);
 }
 
 } // namespace belay::sqlite

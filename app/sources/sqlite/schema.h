@@ -1,57 +1,34 @@
 #pragma once
 
+#include "app/sources/relational/layout.h"
 #include "app/sources/sqlite/database.h"
-#include "models/domain/ontology.h"
-
-#include <map>
-#include <set>
 
 namespace belay::sqlite {
 
-struct Column
+inline std::vector<Token> tokensOf(const QString& sql)
 {
-    QString name;
-    QString type;
-    QString defaultSql;
-    bool notNull = false;
-    bool computed = false;   ///< GENERATED ALWAYS AS …
-    bool stored = true;      ///< False for a computed column that is VIRTUAL.
-    std::vector<int> inputs; ///< The columns that a computed one is made from.
-    bool hidden = false;
-};
-
-struct ForeignKey
-{
-    QString parent;
-    std::vector<int> from;
-    std::vector<int> to;
-};
+    return tokenize(sql, Lexicon::Sqlite);
+}
 
 /// A table or a view of the user's.
-struct Table
+struct Table : Relation
 {
-    enum class Kind { Ordinary, View, Virtual };
-
-    QString name;
-    Kind kind = Kind::Ordinary;
     QString sql;
-    std::vector<Column> columns;
-    std::vector<int> key;
     QStringList keyCollations; ///< Only WITHOUT ROWID.
+    bool isVirtual = false;
+    bool isFullText = false;
     bool withoutRowid = false;
     bool keyIsRowid = false;
-    bool isFullText = false;
-    std::vector<ForeignKey> foreignKeys;
+    QString obstacle;                           ///< Why no row of it can be written, if that is so.
+    std::map<QString, QString> unknownDefaults; ///< By column: the call in its default that would give NULL.
+    QStringList missingParents;                 ///< What its foreign keys name that is no table.
 
-    [[nodiscard]] int columnCount() const { return static_cast<int>(columns.size()); }
-    /// -1 if there is no such column.
-    [[nodiscard]] int indexOf(const QString& column) const;
-    /// The INTEGER PRIMARY KEY, or else the place after the last column.
-    [[nodiscard]] int rowidIndex() const { return keyIsRowid ? key.front() : columnCount(); }
-    /// A name for the rowid that no column has taken; empty if they all are.
+    [[nodiscard]] bool isOrdinary() const { return !isView && !isVirtual; }
+    /// The INTEGER PRIMARY KEY, or else a name for the rowid that no column has taken. Empty if there is neither.
     [[nodiscard]] QString rowidName() const;
-    [[nodiscard]] bool hides(int column) const;
-    [[nodiscard]] bool hidesAny() const;
+    /// As SQL names it: in any case, and the INTEGER PRIMARY KEY also as the rowid.
+    [[nodiscard]] const Column* columnFor(const QString& columnName) const;
+    [[nodiscard]] bool hides(const QString& columnName) const;
 };
 
 /// A b-tree in the file, which holds a table or one of its indexes.
@@ -66,33 +43,26 @@ struct Tree
     QString sql;
 };
 
-struct Trigger
-{
-    QString table;
-    QString sql;
-};
-
 /// What is the user's in a database. SQLite's own tables, the receipts, the tables behind a virtual table and
 /// whatever cannot be opened are left out. Every map is keyed by the folded name.
 struct Schema
 {
+    Layout layout;
     std::map<QString, Table> tables;
-    std::map<QString, Trigger> triggers;
+    std::map<QString, const Trigger*> triggers;
     std::map<qint64, Tree> trees; ///< By root page.
     std::set<QString> shadowTables;
-    qint64 sequenceRoot = 0; ///< Of sqlite_sequence.
+    qint64 sequenceRoot = 0;                 ///< Of sqlite_sequence.
+    std::map<QString, QString> unparsed;     ///< What this SQLite cannot parse, each as in "the view totals".
+    std::map<QString, QString> unknownTimes; ///< By trigger or view: the call in it that would give NULL.
 
     [[nodiscard]] const Table* find(const QString& name) const;
 };
-
-using ColumnSet = std::set<std::pair<const Table*, int>>;
 
 /// Equal for two databases exactly when their schemas are.
 QByteArray schemaDigest(Database& database);
 
 /// With nothing hidden yet.
-Schema readSchema(Database& database);
-
-Ontology ontologyOf(const Schema& schema);
+void readSchema(Database& database, Schema& schema);
 
 } // namespace belay::sqlite

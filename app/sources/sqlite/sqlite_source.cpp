@@ -1,237 +1,287 @@
 #include "app/sources/sqlite/sqlite_source.h"
 
-#include "app/sources/sqlite/guard.h"
-#include "app/sources/sqlite/hiding.h"
-#include "app/sources/sqlite/lingering.h"
-#include "app/sources/sqlite/plans.h"
+#include "app/sources/relational/sql_source.h"
+#include "app/sources/relational/undo_goals.h"
+#include "app/sources/sqlite/advice.h"
+#include "app/sources/sqlite/capture.h"
+#include "app/sources/sqlite/errors.h"
+#include "app/sources/sqlite/failed_row.h"
+#include "app/sources/sqlite/numbering.h"
 #include "app/sources/sqlite/receipts.h"
+#include "app/sources/sqlite/row_access.h"
+#include "app/sources/sqlite/source_file.h"
 
-#include <QMutex>
-
-#include <mutex>
+#include <QDateTime>
+#include <QScopeGuard>
 
 namespace belay::sqlite {
 namespace {
 
-Rows readRows(Guarded query, int maxRows)
+QStringList columnsOf(const Statement& statement)
 {
-    Rows rows;
-    for (int column = 0; column < query.statement.columnCount(); ++column)
-        rows.columns << exactText(sqlite3_column_name(query.statement.handle(), column));
-    qsizetype bytes = 0;
-    while (maxRows > 0 && !rows.cut && query.step()) {
-        bytes += query.statement.rowBytes();
-        rows.cut = std::ssize(rows.rows) >= maxRows || bytes > maxResultBytes;
-        if (!rows.cut)
-            rows.rows.push_back(query.statement.row());
-    }
-    return rows;
+    QStringList columns;
+    for (int column = 0; column < statement.columnCount(); ++column)
+        columns << exactText(sqlite3_column_name(statement.handle(), column));
+    return columns;
 }
 
-Execution commitAction(Database& database, RowChanges written)
-{
-    try {
-        database.commit();
-        return execution::Written{std::move(written)};
-    } catch (const Failure& failure) {
-        if (failure.error.code != ErrorCode::Unavailable)
-            throw;
-        // Without the lock, the commit never began.
-        return execution::Unavailable{failure.error.message, primaryStatus(failure) != SQLITE_BUSY};
-    }
-}
-
-/// Each call is one transaction, on a connection that it has to itself. A file that was replaced or deleted is seen as
-/// it now is.
-class SqliteSource final : public Source
+class SqliteSession final : public relational::Session
 {
 public:
-    SqliteSource(QString path, SourceConfig config, const Limits& limits)
-        : m_path(std::move(path)), m_config(std::move(config)), m_limits(limits)
+    SqliteSession(SourceFile& file, Purpose purpose, Deadline deadline)
+        : m_file(file), m_purpose(purpose), m_deadline(std::move(deadline))
     { }
+    ~SqliteSession() override { m_file.release(std::move(m_lease)); }
+    Q_DISABLE_COPY_MOVE(SqliteSession)
 
-    Result<Ontology> describe() override
+    void begin(const Attempt& attempt) override
     {
-        return attempt<Ontology>(Intent::Read, [this](Call& call) { return ontologyOf(schemaFor(call)); });
+        if (m_purpose == Purpose::Reading)
+            beginReading(attempt);
+        else
+            beginWriting();
+        m_file.refreshSchema(*m_lease);
+        m_schema = m_lease->schema;
+        database().rewordWith(
+            [this](int status, const QString& reason) { return reworded(*m_schema, status, reason); });
+        m_author = attempt.script && attempt.script->plan.declared ? Author::Configuration : Author::Agent;
+
+        const bool isRepeated = attempt.repetition > 0 && !attempt.isTomorrow;
+        m_sequenceRoot = isRepeated ? m_numbering.skipUsedIds(database(), *m_schema) : m_schema->sequenceRoot;
+        m_lead += std::chrono::seconds(isRepeated ? 1 : 0);
+        database().environment().restart(attempt.isTomorrow ? m_lead + tomorrowsLead : m_lead);
+        m_start = database().environment().now();
+        m_gaveIds = false;
     }
 
-    Result<Rows> read(const Read& read) override
+    void rollBack() noexcept override
     {
-        return attempt<Rows>(
-            Intent::Read,
-            [&](Call& call) {
-                Guard guard(call.lease->database, schemaFor(call), Author::Agent);
-                return readRows(guard.query(read.sql, read.values), read.maxRows);
-            },
-            read.stop);
+        m_guard.reset();
+        m_unsettled.clear();
+        if (m_lease && !database().rollBack())
+            m_lease.reset();
+        m_readTurn.reset();
+        m_writeTurn.reset();
     }
 
-    Result<> validate(const Plan& plan) override
+    void commit() override { database().commit(); }
+    void control(const QString& sql) override { database().run(sql); }
+    const Layout& layout() override { return m_schema->layout; }
+
+    Circumstances circumstances() override
     {
-        return attempt<Done>(Intent::Read, [&](Call& call) {
-            validatePlan(call.lease->database, schemaFor(call), plan);
-            return Done{};
-        });
+        const Environment& environment = database().environment();
+        return {.start = m_start,
+                .end = environment.now(),
+                .zone = std::chrono::seconds(QDateTime::currentDateTime().offsetFromUtc()),
+                .mayVary = m_gaveIds || environment.wasClockRead() || environment.wasRandomDrawn(),
+                .drewRandom = environment.wasRandomDrawn()};
     }
 
-    Result<Preview> preview(const Plan& plan) override
+    Rows read(const Read& read) override
     {
-        return attempt<Preview>(
-            Intent::Write,
-            [&](Call& call) {
-                Preview preview = runPlan(call.lease->database, schemaFor(call), plan, m_limits.proposalRows);
-                if (preview.changes.empty())
-                    fail(ErrorCode::Invalid, changesNothing);
-                return preview;
-            },
-            plan.stop);
+        Guarded query = guard().query(read.sql, read.values);
+        Rows rows{columnsOf(query.statement)};
+        qsizetype bytes = 0;
+        while (read.maxRows > 0 && !rows.cut && query.step()) {
+            bytes += query.statement.rowBytes();
+            rows.cut = std::ssize(rows.rows) >= read.maxRows || bytes > maxResultBytes;
+            if (!rows.cut)
+                rows.rows.push_back(query.statement.row());
+        }
+        return rows;
     }
 
-    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    void compile(const Script& script, const Step& step, bool isCheck) override
     {
-        Call call{m_lingering};
+        m_author = script.plan.declared ? Author::Configuration : Author::Agent;
+        if (isCheck)
+            guard().query(step.sql, script.plan.values);
+        else
+            guard().effect(step.sql, script.blankValues);
+    }
+
+    Json check(const Step& step, const Json& values) override
+    {
+        Guarded query = guard().query(step.sql, values);
+        return query.step() ? Json(sqlite3_column_double(query.statement.handle(), 0) != 0) : Json();
+    }
+
+    Rows apply(const Step& step, const Json& values) override
+    {
+        Guarded effect = guard().effect(step.sql, values);
+        m_capture->startEffect(effect.target->isView);
+        Rows returned{columnsOf(effect.statement)};
         try {
-            begin(call, Intent::Write);
-            Database& database = call.lease->database;
-            if (m_config.receipts && !claimReceipt(database, id))
-                return execution::Written{findReceipt(database, id).value()};
+            while (effect.step()) {
+                if (returned.rows.size() < 2)
+                    returned.rows.push_back(effect.statement.row());
+            }
+        } catch (Failure& failure) {
+            m_capture.reset();
+            if (failure.isConstraint())
+                nameFailedRow(failure, database(), *m_schema, effect, guard().copies(), m_maxRows);
+            throw;
+        }
+        return returned;
+    }
 
-            Preview now = runPlan(database, schemaFor(call), plan, m_limits.proposalRows);
-            if (std::optional<execution::Stale> stale = staleness(approved, now))
-                return *std::move(stale);
-            if (m_config.receipts)
-                fillReceipt(database, id, now.changes);
-            return commitAction(database, std::move(now.changes));
+    std::vector<CapturedRow> capture(int maxRows, const std::function<void()>& work) override
+    {
+        // It must come before the effects are compiled, or a DELETE without WHERE empties its table unseen.
+        m_capture.emplace(database(), *m_schema, maxRows);
+        m_maxRows = maxRows;
+        const auto end = qScopeGuard([this] { m_capture.reset(); });
+        work();
+        std::vector<CapturedRow> rows = m_capture->netChanges(guard().copies());
+        m_gaveIds = m_numbering.note(*m_schema, rows) || m_gaveIds;
+        if (breaksDeferredKey())
+            m_unsettled.insert(m_unsettled.end(), rows.begin(), rows.end());
+        return rows;
+    }
+
+    void settle() override
+    {
+        if (!breaksDeferredKey())
+            return;
+        std::ranges::move(m_capture->netChanges(guard().copies()), std::back_inserter(m_unsettled));
+        throw Failure{{ErrorCode::Invalid,
+                       "The database rejects the change: a deferred FOREIGN KEY constraint failed."
+                           + brokenReference(database(), *m_schema, m_unsettled)},
+                      SQLITE_CONSTRAINT_FOREIGNKEY,
+                      Failure::Cause::Reference};
+    }
+
+    std::vector<StoredRow> find(const Relation& table, const QStringList& columns,
+                                const std::vector<Json>& rows) override
+    {
+        return findRows(database(), static_cast<const Table&>(table), columns, rows);
+    }
+
+    void write(const Relation& table, RowOperation operation, const QStringList& columns,
+               const std::vector<StoredRow>& rows) override
+    {
+        try {
+            writeRows(database(), guard(), static_cast<const Table&>(table), operation, columns, rows);
         } catch (const Failure& failure) {
-            return outcomeOf(call.discreet(failure).error, primaryStatus(failure) == SQLITE_CONSTRAINT);
+            // RAISE(ROLLBACK) has left no transaction in which to try another order.
+            if (failure.isConstraint() && !database().isInTransaction())
+                fail(ErrorCode::Conflict,
+                     QString("%1 a row of %2 cannot be put back. %3")
+                         .arg(undoRefusal, table.name, failure.error.message));
+            throw;
         }
     }
 
-    Result<std::optional<RowChanges>> receipt(const ActionId& id) override
+    Json initialValue(const Relation& /*table*/, const Column& column) override
     {
-        return attempt<std::optional<RowChanges>>(Intent::Read, [&](Call& call) {
-            schemaFor(call);
-            return findReceipt(call.lease->database, id);
-        });
+        if (column.defaultSql.isEmpty())
+            return nullptr;
+        // A default may be a bare word, which is a string.
+        const std::vector<Token> tokens = tokensOf(column.defaultSql);
+        if (tokens.size() == 1 && tokens[0].isName() && !isAt(tokens, 0, {"null", "true", "false"}))
+            return tokens[0].text;
+        Statement value = database().prepare("SELECT " + column.defaultSql);
+        value.step();
+        return value.row().front();
     }
 
-    Result<std::vector<Receipt>> receiptsSince(Timestamp time) override
+    bool claimReceipt(const ActionId& id) override { return sqlite::claimReceipt(unguarded(), id); }
+    void fillReceipt(const ActionId& id, const QByteArray& changes) override
     {
-        return attempt<std::vector<Receipt>>(Intent::Read,
-                                             [&](Call& call) { return listReceipts(call.lease->database, time); });
+        sqlite::fillReceipt(unguarded(), id, changes);
     }
+    std::optional<QString> findReceipt(const ActionId& id) override { return sqlite::findReceipt(unguarded(), id); }
+    std::vector<Receipt> listReceipts(Timestamp since) override { return sqlite::listReceipts(unguarded(), since); }
+    QStringList advice(bool writes) override { return adviceOn(unguarded(), *m_schema, writes); }
 
 private:
-    enum class Intent { Read, Write };
+    Database& database() { return m_lease->database; }
 
-    /// One transaction. The next writer's turn comes after its rollback.
-    struct Call
+    Guard& guard() { return m_guard ? *m_guard : m_guard.emplace(database(), *m_schema, m_author, m_sequenceRoot); }
+
+    /// The guard keeps every statement from the receipts.
+    Database& unguarded()
     {
-        explicit Call(Lingering& lingering) : lingering(lingering) { }
-        ~Call() { lingering.keep(std::move(lease)); }
-        Q_DISABLE_COPY_MOVE(Call)
-
-        Lingering& lingering;
-        std::unique_lock<QMutex> turn;
-        std::shared_ptr<const Schema> schema;
-        std::unique_ptr<Lease> lease;
-
-        [[nodiscard]] Failure discreet(Failure failure) const
-        {
-            if (!schema || failure.status == SQLITE_OK || failure.error.code != ErrorCode::Invalid)
-                return failure;
-            const QString message = withoutHiddenNames(failure.error.message, *schema);
-            // SQLite quotes the constraint, which may spell out the values that the column takes.
-            const bool quotesRule = failure.status == SQLITE_CONSTRAINT_CHECK && message != failure.error.message;
-            failure.error.message =
-                quotesRule ? "The database rejects the change: a CHECK constraint failed on a hidden column." : message;
-            return failure;
-        }
-    };
-
-    template<class T>
-    Result<T> attempt(Intent intent, const std::function<T(Call&)>& work, const std::stop_token& stop = {})
-    {
-        Call call{m_lingering};
-        try {
-            begin(call, intent, stop);
-            return work(call);
-        } catch (const Failure& failure) {
-            return call.discreet(failure).error;
-        }
+        m_guard.reset();
+        return database();
     }
 
-    void begin(Call& call, Intent intent, const std::stop_token& stop = {})
+    void beginReading(const Attempt& attempt)
     {
-        const Deadline deadline{m_limits.queryTime, stop};
-        const auto start = [&](Database::Mode mode, const char* sql) {
-            call.lease = m_lingering.take(mode, deadline);
-            if (!call.lease)
-                call.lease = std::make_unique<Lease>(m_path, mode, deadline);
-            call.lease->database.run(sql);
-        };
-        if (intent == Intent::Write) {
-            call.turn = std::unique_lock(m_writing, m_limits.queryTime);
-            if (!call.turn) {
-                fail(ErrorCode::Unavailable,
-                     QString("The database %1 is locked by other proposals. Try again shortly.").arg(m_path));
-            }
-            // Without spilling, nothing reaches the file before the commit. EXTRA also syncs the journal's removal.
-            start(Database::Mode::ReadWrite, "PRAGMA cache_spill = OFF; PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE");
-            return;
-        }
-        constexpr auto takeSnapshot = "BEGIN; PRAGMA schema_version";
+        using enum Database::Mode;
+        if (!m_lease)
+            m_lease = m_file.connect(ReadOnly, m_deadline);
+        m_readTurn.emplace(m_file.locks, database(), m_deadline, attempt.races > 0);
         try {
-            start(Database::Mode::ReadOnly, takeSnapshot);
+            database().begin(ReadOnly);
         } catch (const Failure& failure) {
             if (failure.status != SQLITE_READONLY_ROLLBACK)
                 throw;
             // A program died while it committed. Only a connection that may write can clear up after it.
-            start(Database::Mode::ReadWrite, takeSnapshot);
-            start(Database::Mode::ReadOnly, takeSnapshot);
+            Database(m_file.path, ReadWrite, m_deadline).begin(ReadOnly);
+            m_lease = m_file.connect(ReadOnly, m_deadline);
+            database().begin(ReadOnly);
         }
+        m_readTurn->giveWay(database());
     }
 
-    const Schema& schemaFor(Call& call)
+    void beginWriting()
     {
-        Lease& lease = *call.lease;
-        Statement version = lease.database.prepare("PRAGMA schema_version");
-        version.step();
-        if (!lease.schema || lease.schemaVersion != version.integer(0)) {
-            lease.schema = sharedSchema(lease.database);
-            lease.schemaVersion = version.integer(0);
+        using enum Database::Mode;
+        m_writeTurn.emplace(m_file.locks, m_deadline, m_file.path);
+        if (!m_lease)
+            m_lease = m_file.connect(ReadWrite, m_deadline);
+        if (!m_lease->schema) {
+            // Reading a large schema takes time, and needs no write lock.
+            database().begin(ReadOnly);
+            m_file.refreshSchema(*m_lease);
+            database().run("ROLLBACK");
         }
-        call.schema = lease.schema;
-        return *call.schema;
+        if (m_purpose == Purpose::Previewing)
+            m_writeTurn->beginTrial(database(), m_file.lockTime);
+        else
+            database().begin(ReadWrite);
     }
 
-    /// By its text, since the file that a new connection finds may be another one with the same version number.
-    std::shared_ptr<const Schema> sharedSchema(Database& database)
+    /// SQLite itself would only look at the commit.
+    bool breaksDeferredKey()
     {
-        const QByteArray digest = schemaDigest(database);
-        const QMutexLocker lock(&m_schemaMutex);
-        if (digest != m_schemaDigest) {
-            m_schema = std::make_shared<const Schema>(governedSchema(database, m_config.hide));
-            m_schemaDigest = digest;
-        }
-        return m_schema;
+        int broken = 0;
+        int highest = 0;
+        database().check(sqlite3_db_status(database().handle(), SQLITE_DBSTATUS_DEFERRED_FKS, &broken, &highest, 0));
+        return broken != 0;
     }
 
-    const QString m_path;
-    const SourceConfig m_config;
-    const Limits m_limits;
-    QMutex m_writing; ///< Our own writers queue here instead of polling SQLite's lock.
-    QMutex m_schemaMutex;
-    QByteArray m_schemaDigest;
+    SourceFile& m_file;
+    const Purpose m_purpose;
+    const Deadline m_deadline;
+    std::unique_ptr<Lease> m_lease;
+    Numbering m_numbering;
+    Milliseconds m_lead{};
+
+    // Of the transaction in hand.
+    std::optional<ReadTurn> m_readTurn;
+    std::optional<WriteTurn> m_writeTurn;
     std::shared_ptr<const Schema> m_schema;
-    Lingering m_lingering;
+    std::optional<Guard> m_guard;
+    std::optional<Capture> m_capture;
+    std::vector<CapturedRow> m_unsettled; ///< What was written while a deferred key did not hold.
+    Author m_author = Author::Agent;
+    Timestamp m_start;
+    qint64 m_sequenceRoot = 0;
+    int m_maxRows = 0;
+    bool m_gaveIds = false;
 };
 
 } // namespace
 
 std::shared_ptr<Source> makeSource(const QString& path, const SourceConfig& config, const Limits& limits)
 {
-    return std::make_shared<SqliteSource>(path, config, limits);
+    const auto file = std::make_shared<SourceFile>(path, config, limits);
+    return makeSqlSource(config, limits, Lexicon::Sqlite, [file](Purpose purpose, const Deadline& deadline) {
+        return std::make_unique<SqliteSession>(*file, purpose, deadline);
+    });
 }
 
 } // namespace belay::sqlite

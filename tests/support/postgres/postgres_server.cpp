@@ -19,12 +19,32 @@ constexpr uid_t nobody = 65534;
 
 QString serverProgram(const QString& name)
 {
+    if (const QString folder = qEnvironmentVariable("BELAY_TEST_POSTGRESQL_BIN"); !folder.isEmpty()) {
+        if (!QDir(folder).exists(name))
+            abortTest(QString("BELAY_TEST_POSTGRESQL_BIN names %1, which has no %2.").arg(folder, name));
+        return QDir(folder).absoluteFilePath(name);
+    }
     const QDir versions("/usr/lib/postgresql");
     for (const QString& version : versions.entryList({"[1-9]*"}, QDir::Dirs, QDir::Name | QDir::Reversed)) {
         if (versions.exists(version + "/bin/postgres"))
             return versions.filePath(version + "/bin/" + name);
     }
     abortTest("The PostgreSQL server is not installed. ./dev test installs it.");
+}
+
+void startIn(const QTemporaryDir& folder, QProcess& process, const QString& program, const QStringList& arguments)
+{
+    if (geteuid() == 0 && chown(qPrintable(folder.path()), nobody, nobody) != 0)
+        abortTest("Cannot hand over " + folder.path());
+    process.setWorkingDirectory(folder.path());
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.setStandardOutputFile(folder.filePath("log"));
+    process.setChildProcessModifier([] {
+        if (geteuid() == 0 && (setgroups(0, nullptr) != 0 || setgid(nobody) != 0 || setuid(nobody) != 0))
+            _exit(1);
+        prctl(PR_SET_PDEATHSIG, SIGQUIT);
+    });
+    process.start(program, arguments);
 }
 
 Json cellIn(const PGresult* result, int row, int column)
@@ -69,19 +89,17 @@ Json PostgresClient::rows(const QString& sql)
 
 PostgresServer::PostgresServer()
 {
-    if (geteuid() == 0 && chown(qPrintable(m_folder.path()), nobody, nobody) != 0)
-        abortTest("Cannot hand over " + m_folder.path());
     const QString data = m_folder.filePath("data");
     QProcess initdb;
-    start(initdb, "initdb",
-          {"--no-sync", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", data});
+    startIn(m_folder, initdb, serverProgram("initdb"),
+            {"--no-sync", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", data});
     if (!initdb.waitForFinished(-1) || initdb.exitCode() != 0)
         abortTest("initdb failed: " + readFile(m_folder.filePath("log")));
     writeFile(data + "/pg_hba.conf", "local all guarded scram-sha-256\nlocal all all trust\n");
 
-    start(m_server, "postgres",
-          {"-D", data, "-k", m_folder.path(), "--listen_addresses=", "--fsync=off", "--autovacuum=off",
-           "--TimeZone=UTC", "--shared_buffers=32MB", "--dynamic_shared_memory_type=mmap"});
+    startIn(m_folder, m_server, serverProgram("postgres"),
+            {"-D", data, "-k", m_folder.path(), "--listen_addresses=", "--fsync=off", "--autovacuum=off",
+             "--TimeZone=UTC", "--shared_buffers=32MB", "--dynamic_shared_memory_type=mmap"});
     const QString maintenance = "postgresql://postgres@/postgres?host=" + m_folder.path();
     if (!waitUntil([&] { return PQping(qPrintable(maintenance)) == PQPING_OK; }))
         abortTest("PostgreSQL did not start: " + readFile(m_folder.filePath("log")));
@@ -116,17 +134,23 @@ void PostgresServer::reset(const QString& schema) const
              + schema);
 }
 
-void PostgresServer::start(QProcess& process, const QString& program, const QStringList& arguments) const
+Pooler::Pooler(const PostgresServer& server, int connections)
 {
-    process.setWorkingDirectory(m_folder.path());
-    process.setProcessChannelMode(QProcess::MergedChannels);
-    process.setStandardOutputFile(m_folder.filePath("log"));
-    process.setChildProcessModifier([] {
-        if (geteuid() == 0 && (setgroups(0, nullptr) != 0 || setgid(nobody) != 0 || setuid(nobody) != 0))
-            _exit(1);
-        prctl(PR_SET_PDEATHSIG, SIGQUIT);
-    });
-    process.start(serverProgram(program), arguments);
+    writeFile(m_folder.filePath("users"), "\"belay\" \"\"\n");
+    writeFile(m_folder.filePath("pool.ini"),
+              QString("[databases]\nshop = host=%1\n[pgbouncer]\nlisten_port = 5432\nunix_socket_dir = %2\n"
+                      "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = %3\n")
+                  .arg(server.socketFolder(), m_folder.path(), QString::number(connections))
+                  .toUtf8());
+    startIn(m_folder, m_process, "/usr/sbin/pgbouncer", {"pool.ini"});
+    if (!waitUntil([&] { return PQping(qPrintable(server.url("belay", m_folder.path()))) == PQPING_OK; }))
+        abortTest("PgBouncer did not start: " + readFile(m_folder.filePath("log")));
+}
+
+Pooler::~Pooler()
+{
+    m_process.kill();
+    m_process.waitForFinished();
 }
 
 QString trigger(const QString& event, const QString& steps, const QString& variables)

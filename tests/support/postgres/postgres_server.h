@@ -28,9 +28,10 @@ private:
     pg_conn* m_handle;
 };
 
-/// A new cluster from the distribution's package, which listens only on a socket in its own folder and ends with this
-/// process. Its roles: `owner` makes the tables; `belay` gets SELECT, INSERT, UPDATE and DELETE on them; `reader` gets
-/// nothing; `guarded` is like `belay` but needs `password`; `postgres` is the superuser.
+/// A new cluster from the programs in BELAY_TEST_POSTGRESQL_BIN, or else the distribution's, which listens only on a
+/// socket in its own folder and ends with this process. Its roles: `owner` makes the tables; `belay` gets SELECT,
+/// INSERT, UPDATE and DELETE on them; `reader` gets nothing; `guarded` is like `belay` but needs `password`; `postgres`
+/// is the superuser.
 class PostgresServer
 {
 public:
@@ -48,10 +49,23 @@ public:
     void reset(const QString& schema) const;
 
 private:
-    void start(QProcess& process, const QString& program, const QStringList& arguments) const;
-
     QTemporaryDir m_folder{"/tmp/belay-pg-XXXXXX"}; ///< A socket's path must be short.
     QProcess m_server;
+};
+
+/// PgBouncer in transaction mode, in front of a server, on a socket in a folder of its own.
+class Pooler
+{
+public:
+    Pooler(const PostgresServer& server, int connections);
+    ~Pooler();
+    Q_DISABLE_COPY_MOVE(Pooler)
+
+    [[nodiscard]] QString socketFolder() const { return m_folder.path(); }
+
+private:
+    QTemporaryDir m_folder{"/tmp/belay-pool-XXXXXX"};
+    QProcess m_process;
 };
 
 /// Such as `trigger("AFTER DELETE ON t", "INSERT INTO log VALUES (OLD.k)")`.

@@ -1,0 +1,25 @@
+#pragma once
+
+/// What `belay check` can foresee without running anything. Only a preview can be sure.
+
+#include "app/sources/relational/layout.h"
+#include "app/sources/source.h"
+
+namespace belay::relational {
+
+/// The entries under `show` and `ignore` that name no column.
+QStringList unknownEntries(const Layout& layout, const SourceConfig& config);
+
+/// The tables whose triggers forbid a kind of write, or rewrite a value each time so that no undo can restore it.
+QStringList obstaclesInTriggers(const Layout& layout, const SourceConfig& config);
+
+/// Such as "deletes from orders".
+QString writesCalled(RowOperation operation, const QString& table);
+
+constexpr RowOperation inverseOf(RowOperation operation)
+{
+    using enum RowOperation;
+    return operation == Insert ? Delete : operation == Delete ? Insert : Update;
+}
+
+} // namespace belay::relational

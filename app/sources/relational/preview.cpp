@@ -1,0 +1,147 @@
+#include "app/sources/relational/preview.h"
+
+#include "app/sources/relational/set_when_run.h"
+#include "app/sources/relational/undo.h"
+
+#include <algorithm>
+
+namespace belay::relational {
+namespace {
+
+/// Enough to see nearly every toss of a coin.
+constexpr int mostTrialsByChance = 12;
+
+void tidy(RowChanges& changes)
+{
+    joinReplacements(changes, [](const RowChange& /*inserted*/) { return false; });
+    dropIdleRows(changes);
+}
+
+/// Why the changes that the transaction has just made could not be taken back. Empty if they could.
+QString rehearseUndo(const Job& job, RowChanges changes)
+{
+    tidy(changes);
+    try {
+        if (!changes.empty())
+            undo(job, changes);
+        return {};
+    } catch (const Failure& failure) {
+        const ErrorCode code = failure.error.code;
+        if (failure.cause == Failure::Cause::Race || job.deadline.stop.stop_requested())
+            throw;
+        if (code != ErrorCode::Timeout && code != ErrorCode::Unavailable)
+            return QString(failure.error.message).remove(undoRefusal).trimmed();
+        // Rows that only the statements wrote, and that nobody has touched, have nothing to stand in their way.
+        return std::ranges::none_of(changes, &RowChange::indirect)
+            ? QString()
+            : "its undo could not be tried out. " + failure.error.message;
+    }
+}
+
+class Previewer
+{
+public:
+    explicit Previewer(const Job& job) : m_job(job), m_coarseTimes(job.script.plan) { }
+
+    Preview run()
+    {
+        Trial trial = next(Rehearsal::IfLast);
+        if (trial.preview.changes.empty())
+            refuseIdle();
+        if (trial.circumstances.mayVary)
+            trial = withWhatVaries(std::move(trial));
+        tidy(trial.preview.changes);
+        if (trial.preview.changes.empty())
+            refuseIdle();
+        markCountersAndConnections(m_job.session.layout(), trial);
+        trial.preview.whyIrreversible = m_whyIrreversible;
+        return std::move(trial.preview);
+    }
+
+private:
+    /// A rehearsal may use up the time, so it belongs to a trial that is likely the last.
+    enum class Rehearsal { No, IfLast, Yes };
+
+    [[noreturn]] void refuseIdle() const
+    {
+        fail(ErrorCode::Invalid, (changesNothing + (' ' + m_job.session.noteOnUnseenRows())).trimmed());
+    }
+
+    Trial next(Rehearsal rehearsal, bool isTomorrow = false)
+    {
+        Trial trial;
+        transact(m_job.session, m_job.deadline, {&m_job.script, m_trials++, isTomorrow}, [&] {
+            trial = runPlan(m_job);
+            if (rehearsal == Rehearsal::Yes || (rehearsal == Rehearsal::IfLast && !trial.circumstances.mayVary))
+                m_whyIrreversible = rehearseUndo(m_job, trial.preview.changes);
+        });
+        return trial;
+    }
+
+    void markCoarseTimes(Trial& trial)
+    {
+        if (!m_coarseTimes.markThePresent(trial))
+            return;
+        try {
+            Trial tomorrow = next(Rehearsal::No, true);
+            CoarseTimes::markWhatFollowsTheDate(m_job.session.layout(), trial, tomorrow);
+        } catch (const Failure& failure) {
+            // What holds today need not hold tomorrow.
+            const ErrorCode code = failure.error.code;
+            if (code == ErrorCode::Timeout || code == ErrorCode::Unavailable || m_job.deadline.hasPassed())
+                throw;
+        }
+    }
+
+    Trial second()
+    {
+        try {
+            return next(Rehearsal::Yes);
+        } catch (const Failure& failure) {
+            if (!failure.isConstraint())
+                throw;
+            fail(ErrorCode::Refused,
+                 "It worked in one trial but not in the next, in which new rows had other ids. To refer to a new row, "
+                 "end its INSERT with RETURNING id AS name, and then write :name. "
+                     + failure.error.message);
+        }
+    }
+
+    Trial withWhatVaries(Trial trial)
+    {
+        markCoarseTimes(trial);
+        Trial again = second();
+        Agreement agreement = markWhatVaries(m_job.session.layout(), trial, again);
+        if (!agreement.objection.isEmpty()) {
+            // Another program may have written between the two.
+            trial = std::move(again);
+            markCoarseTimes(trial);
+            again = next(Rehearsal::No);
+            agreement = markWhatVaries(m_job.session.layout(), trial, again);
+        }
+        // A random value that shows nowhere may have made a choice, which two trials can make alike.
+        const auto affordable = m_job.maxRows / std::max<qsizetype>(std::ssize(trial.preview.changes), 1);
+        while (agreement.objection.isEmpty() && trial.circumstances.drewRandom && !agreement.hasTokens
+               && m_trials < std::min<qsizetype>(mostTrialsByChance, affordable)) {
+            again = next(Rehearsal::No);
+            agreement = markWhatVaries(m_job.session.layout(), trial, again);
+        }
+        if (!agreement.objection.isEmpty())
+            fail(ErrorCode::Refused, agreement.objection);
+        return trial;
+    }
+
+    const Job& m_job;
+    CoarseTimes m_coarseTimes;
+    int m_trials = 0;
+    QString m_whyIrreversible;
+};
+
+} // namespace
+
+Preview previewOf(const Job& job)
+{
+    return Previewer(job).run();
+}
+
+} // namespace belay::relational

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/sources/relational/tokens.h"
+#include "app/sources/source.h"
+
+namespace belay::relational {
+
+/// One statement of a plan.
+struct Step
+{
+    QString sql;
+    QString label;     ///< To put before what is wrong with it.
+    QStringList binds; ///< The names that its RETURNING gives to the statements after it.
+    std::set<QString> parameters;
+};
+
+/// A plan, with its effects cut into single statements. All of them are one transaction, so BEGIN and COMMIT are
+/// left out.
+struct Script
+{
+    Script(const Plan& source, Lexicon lexicon);
+
+    const Plan& plan;
+    std::vector<Step> checks;
+    std::vector<Step> effects;
+    std::set<QString> names; ///< Each that the effects mention, folded.
+    Json blankValues;        ///< The plan's values, and a null for each name that a statement will bind.
+};
+
+} // namespace belay::relational

@@ -1,0 +1,183 @@
+#include "app/sources/relational/sql_source.h"
+
+#include "app/sources/relational/difference.h"
+#include "app/sources/relational/forecast.h"
+#include "app/sources/relational/preview.h"
+#include "app/sources/relational/values.h"
+#include "models/domain/codec.h"
+
+namespace belay::relational {
+namespace {
+
+std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id)
+{
+    const std::optional<QString> changes = session.findReceipt(id);
+    if (!changes)
+        return std::nullopt;
+    const Result<Json> stored = parseJson(changes->toUtf8());
+    Result<RowChanges> written = stored ? decode<RowChanges>(*stored) : stored.error();
+    if (!written) {
+        fail(ErrorCode::Unavailable,
+             QString("The action %1 has run, but its receipt is damaged. Restore belay_receipts from a backup.")
+                 .arg(id.text));
+    }
+    return *std::move(written);
+}
+
+class SqlSource final : public Source
+{
+public:
+    SqlSource(SourceConfig config, const Limits& limits, Lexicon lexicon, Connector connector)
+        : m_config(std::move(config)), m_limits(limits), m_lexicon(lexicon), m_connect(std::move(connector))
+    { }
+
+    Result<Ontology> describe() override
+    {
+        return reading<Ontology>([](Session& session) { return ontologyOf(session.layout()); });
+    }
+
+    Result<QStringList> hiddenColumns() override
+    {
+        return reading<QStringList>([](Session& session) {
+            QStringList columns;
+            for (const auto& [name, table] : session.layout().relations) {
+                for (const QString& column : table->isListed && !table->isView ? table->hiddenColumns() : QStringList())
+                    columns << name + '.' + column;
+            }
+            return columns;
+        });
+    }
+
+    Result<Rows> read(const Read& read) override
+    {
+        return reading<Rows>([&read](Session& session) { return session.read(read); }, read.stop);
+    }
+
+    Result<> validate(const Plan& plan) override
+    {
+        return reading<Done>([&](Session& session) {
+            const Script script(plan, m_lexicon);
+            for (const Step& step : script.checks)
+                blaming(step.label, [&] { session.compile(script, step, true); });
+            for (const Step& step : script.effects)
+                blaming(step.label, [&] { session.compile(script, step, false); });
+            return Done{};
+        });
+    }
+
+    Result<Preview> preview(const Plan& plan) override
+    {
+        try {
+            const Deadline deadline{m_limits.queryTime, plan.stop};
+            const Script script(plan, m_lexicon);
+            const std::unique_ptr<Session> session = m_connect(Purpose::Previewing, deadline);
+            return previewOf({*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore});
+        } catch (const Failure& failure) {
+            return failure.error;
+        }
+    }
+
+    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    {
+        try {
+            Execution outcome = commitIfAsApproved(id, plan, approved);
+            if (auto* stale = std::get_if<execution::Stale>(&outcome)) {
+                if (Result<Preview> fresh = preview(plan))
+                    stale->fresh = *std::move(fresh);
+            }
+            return outcome;
+        } catch (const Failure& failure) {
+            Execution outcome = outcomeOf(failure);
+            if (!m_config.receipts || std::holds_alternative<execution::Unavailable>(outcome))
+                return outcome;
+            // It may have run before a crash, and its SQL have stopped compiling since.
+            Result<std::optional<RowChanges>> written = receipt(id);
+            if (!written)
+                return execution::Unavailable{written.error().message};
+            return *written ? execution::Written{**written} : outcome;
+        }
+    }
+
+    Result<std::optional<RowChanges>> receipt(const ActionId& id) override
+    {
+        return reading<std::optional<RowChanges>>([&id](Session& session) { return rowsInReceipt(session, id); });
+    }
+
+    Result<std::vector<Receipt>> receiptsSince(Timestamp time) override
+    {
+        return reading<std::vector<Receipt>>([time](Session& session) { return session.listReceipts(time); });
+    }
+
+    Result<QStringList> advice(bool hasActions) override
+    {
+        return reading<QStringList>([&](Session& session) {
+            const bool writes = hasActions || m_config.edits;
+            return session.advice(writes) + unknownEntries(session.layout(), m_config)
+                + (writes ? obstaclesInTriggers(session.layout(), m_config) : QStringList());
+        });
+    }
+
+private:
+    template<class T>
+    Result<T> reading(const std::function<T(Session&)>& work, const std::stop_token& stop = {}) const
+    {
+        try {
+            const Deadline deadline{m_limits.queryTime, stop};
+            const std::unique_ptr<Session> session = m_connect(Purpose::Reading, deadline);
+            T answer;
+            transact(*session, deadline, {}, [&] { answer = work(*session); });
+            return answer;
+        } catch (const Failure& failure) {
+            return failure.error;
+        }
+    }
+
+    [[nodiscard]] Execution commitIfAsApproved(const ActionId& id, const Plan& plan, const RowChanges& approved) const
+    {
+        const Deadline deadline{m_limits.queryTime};
+        const Script script(plan, m_lexicon);
+        const std::unique_ptr<Session> session = m_connect(Purpose::Executing, deadline);
+        const Job job{*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore};
+        std::set<std::pair<QString, Json>> deleted;
+        for (const RowChange& change : approved) {
+            if (change.op == RowOperation::Delete)
+                deleted.emplace(change.table, change.key);
+        }
+        Execution outcome;
+        transact(*session, deadline, {&script}, [&] {
+            if (m_config.receipts && !session->claimReceipt(id)) {
+                outcome = execution::Written{rowsInReceipt(*session, id).value()};
+                return;
+            }
+            Trial now = runPlan(job);
+            RowChanges& changes = now.preview.changes;
+            joinReplacements(changes, [&deleted](const RowChange& row) {
+                return deleted.contains({row.table, row.key});
+            });
+            if (auto stale = differenceFrom(approved, now, session->layout(), {job.ignored, script.names})) {
+                outcome = *std::move(stale);
+                return;
+            }
+            dropIdleRows(changes);
+            if (m_config.receipts)
+                session->fillReceipt(id, toBytes(encode(changes)));
+            session->commit();
+            outcome = execution::Written{std::move(changes)};
+        });
+        return outcome;
+    }
+
+    const SourceConfig m_config;
+    const Limits m_limits;
+    const Lexicon m_lexicon;
+    const Connector m_connect;
+};
+
+} // namespace
+
+std::shared_ptr<Source> makeSqlSource(SourceConfig config, const Limits& limits, Lexicon lexicon, Connector connector)
+{
+    return std::make_shared<SqlSource>(std::move(config), limits, lexicon, std::move(connector));
+}
+
+} // namespace belay::relational

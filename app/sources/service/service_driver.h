@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/sources/driver.h"
+
+namespace belay::service {
+
+const Driver& driver();
+
+} // namespace belay::service
