@@ -1,1 +1,2 @@
-belay_library(server LINKS mcp_server host remote)
+belay_library(server LINKS host json_rpc remote)
+belay_add_subfolders()

@@ -1,8 +1,8 @@
 #include "app/server/announcement.h"
 
+#include "models/base/codec.h"
+#include "models/base/limits.h"
 #include "models/client/private_file.h"
-#include "models/domain/codec.h"
-#include "models/domain/limits.h"
 
 #include <QDir>
 

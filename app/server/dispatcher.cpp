@@ -1,8 +1,8 @@
 #include "app/server/dispatcher.h"
 
-#include "app/host/accounts.h"
-#include "app/server/heist_call.h"
-#include "models/domain/digest.h"
+#include "app/server/heist/heist_call.h"
+#include "app/server/host/accounts.h"
+#include "models/base/digest.h"
 
 namespace belay {
 namespace {

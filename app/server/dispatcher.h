@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/server/host_policy.h"
-#include "app/server/route_arguments.h"
-#include "app/server/subscribers.h"
+#include "app/server/attach/subscribers.h"
+#include "app/server/auth/host_policy.h"
+#include "app/server/rest/route_arguments.h"
 
 namespace belay {
 

@@ -1,6 +1,6 @@
 #include "app/server/server.h"
 
-#include "models/domain/digest.h"
+#include "models/base/digest.h"
 
 #include <QCoreApplication>
 #include <QNetworkProxy>

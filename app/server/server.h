@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/http/listener.h"
+#include "app/platform/http/listener.h"
 #include "app/server/announcement.h"
+#include "app/server/auth/read_only_link.h"
 #include "app/server/dispatcher.h"
-#include "app/server/read_only_link.h"
-#include "app/server/webhooks.h"
+#include "app/server/webhooks/webhooks.h"
 
 namespace belay {
 

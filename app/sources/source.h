@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/domain/limits.h"
-#include "models/domain/ontology.h"
-#include "models/domain/proposal.h"
+#include "models/base/limits.h"
+#include "models/records/ontology.h"
+#include "models/records/proposal.h"
 
 #include <map>
 #include <memory>

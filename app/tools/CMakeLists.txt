@@ -1,1 +1,1 @@
-belay_library(tools LINKS sources)
+belay_add_subfolders()

@@ -1,1 +1,1 @@
-belay_library(client LINKS domain)
+belay_library(client LINKS presentation)

@@ -1,7 +1,7 @@
 #include "models/client/audit_export.h"
 
-#include "models/client/csv.h"
 #include "models/client/replies.h"
+#include "models/presentation/csv.h"
 
 #include <QFileDevice>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/domain/codec.h"
-#include "models/domain/commands.h"
-#include "models/domain/queries.h"
+#include "models/base/codec.h"
+#include "models/protocol/commands.h"
+#include "models/protocol/queries.h"
 
 #include <QObject>
 #include <QPointer>

@@ -1,7 +1,7 @@
 #include "models/client/session_export.h"
 
+#include "models/base/text.h"
 #include "models/client/replies.h"
-#include "models/domain/text.h"
 
 #include <QRegularExpression>
 

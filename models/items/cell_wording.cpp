@@ -1,9 +1,9 @@
 #include "models/items/cell_wording.h"
 
-#include "models/client/outlook.h"
-#include "models/domain/cell.h"
-#include "models/domain/text.h"
+#include "models/base/cell.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
+#include "models/presentation/outlook.h"
 
 #include <QRegularExpression>
 

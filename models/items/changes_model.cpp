@@ -1,6 +1,6 @@
 #include "models/items/changes_model.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/cell_wording.h"
 
 namespace belay {

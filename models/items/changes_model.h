@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/client/outlook.h"
 #include "models/items/paged_model.h"
+#include "models/presentation/outlook.h"
 
 #include <deque>
 

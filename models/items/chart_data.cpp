@@ -1,8 +1,8 @@
 #include "models/items/chart_data.h"
 
-#include "models/client/figures.h"
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
+#include "models/presentation/figures.h"
 
 #include <QDateTime>
 #include <QTimeZone>

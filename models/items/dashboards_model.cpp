@@ -1,6 +1,6 @@
 #include "models/items/dashboards_model.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 
 namespace belay {

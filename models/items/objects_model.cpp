@@ -1,6 +1,6 @@
 #include "models/items/objects_model.h"
 
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 #include "models/items/cell_wording.h"
 #include "models/items/wording.h"
 

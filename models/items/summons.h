@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/update.h"
+#include "models/protocol/update.h"
 
 #include <QCoreApplication>
 

@@ -1,7 +1,7 @@
 #include "models/items/tower_model.h"
 
-#include "models/client/tower_text.h"
 #include "models/items/wording.h"
+#include "models/presentation/tower_text.h"
 
 #include <QHash>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/tower.h"
+#include "models/protocol/tower.h"
 
 #include <QAbstractItemModel>
 

@@ -1,6 +1,6 @@
 #include "models/items/transcript_model.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 namespace belay {
 namespace {

@@ -1,7 +1,7 @@
 #include "models/items/widget_rows_model.h"
 
-#include "models/client/figures.h"
 #include "models/items/wording.h"
+#include "models/presentation/figures.h"
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "models/items/wording.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 #include <QDateTime>
 #include <QLocale>

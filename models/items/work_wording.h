@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/session.h"
+#include "models/records/session.h"
 
 #include <QCoreApplication>
 

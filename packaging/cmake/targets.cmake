@@ -1,4 +1,5 @@
-# How every target is built. A folder is one static library, or one test program, made of the files in it.
+# How every target is built. A folder is one static library, or one test program, made of the files in it
+# and in those of its subfolders that have no CMakeLists.txt.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -60,7 +61,13 @@ function(belay_precompiled_headers prefix)
 endfunction()
 
 function(belay_add_folder target use_widgets)
-    file(GLOB files CONFIGURE_DEPENDS *.cpp *.h)
+    file(GLOB files CONFIGURE_DEPENDS *.cpp *.h */*.cpp */*.h)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        file(GLOB others ${folder}/*)
+        list(REMOVE_ITEM files ${others})
+    endforeach()
     target_sources(${target} PRIVATE ${files})
     target_link_libraries(${target} PUBLIC Qt6::Core nlohmann_json::nlohmann_json ${ARGN})
     if(use_widgets)
@@ -90,11 +97,11 @@ function(belay_program name)
 endfunction()
 
 # belay_tests([WIDGETS] [LINKS library...] [RUNS program...])
-# Builds tests/FOLDER as FOLDER_tests, and gives ctest one test, FOLDER/NAME, for each NAME_test.cpp.
+# Builds tests/A/B as A_B_tests, and gives ctest one test, A/B/NAME, for each NAME_test.cpp.
 function(belay_tests)
     cmake_parse_arguments(PARSE_ARGV 0 arg WIDGETS "" "LINKS;RUNS")
-    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-    set(program ${folder}_tests)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
+    string(REPLACE / _ program ${folder}_tests)
     if(arg_WIDGETS)
         belay_program(${program} WIDGETS LINKS test_main_widgets ${arg_LINKS})
     else()

@@ -1,1 +1,2 @@
 belay_tests(LINKS test_mcp test_rig RUNS fake_mcp_server)
+belay_add_subfolders()

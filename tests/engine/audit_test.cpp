@@ -1,4 +1,4 @@
-#include "models/domain/digest.h"
+#include "models/base/digest.h"
 #include "tests/support/rig/rig.h"
 
 using namespace belay;

@@ -1,4 +1,4 @@
-#include "models/domain/codec.h"
+#include "models/base/codec.h"
 #include "tests/support/rig/rig.h"
 
 #include <QRegularExpression>

@@ -1,5 +1,5 @@
-#include "app/store/backup.h"
-#include "models/domain/digest.h"
+#include "app/engine/store/backup.h"
+#include "models/base/digest.h"
 #include "tests/support/rig/rig.h"
 
 using namespace belay;

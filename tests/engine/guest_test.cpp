@@ -1,5 +1,5 @@
+#include "models/base/digest.h"
 #include "models/client/guest_call.h"
-#include "models/domain/digest.h"
 #include "tests/support/rig/rig.h"
 
 using namespace belay;

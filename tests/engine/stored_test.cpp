@@ -1,5 +1,5 @@
-#include "app/rules/records.h"
-#include "app/store/stored.h"
+#include "app/engine/rules/records.h"
+#include "app/engine/store/stored.h"
 #include "tests/support/testing.h"
 
 #include <QRandomGenerator>

@@ -16,9 +16,18 @@ private slots:
     {
         QTest::addColumn<QString>("folder");
         QTest::addColumn<QStringList>("allowed");
-        QTest::newRow("domain") << "models/domain" << QStringList{"models/domain/"};
-        QTest::newRow("models") << "models" << QStringList{"models/"};
-        QTest::newRow("rules") << "app/rules" << QStringList{"models/domain/", "app/rules/"};
+        // Each may use itself and those before it.
+        QStringList earlier;
+        for (const char* folder : {"models/base", "models/records", "models/protocol", "models/presentation",
+                                   "models/client", "models/items", "app/platform", "app/config", "app/engine",
+                                   "app/sources", "app/tools", "app/agents", "app/server"}) {
+            earlier << folder + QString('/');
+            QTest::newRow(folder) << folder << earlier;
+        }
+        QTest::newRow("the command line") << "app/programs/cli" << earlier + QStringList{"app/programs/cli/"};
+        QTest::newRow("the desktop") << "app/programs/desktop"
+                                     << earlier + QStringList{"views/", "app/programs/desktop/"};
+        QTest::newRow("the rules") << "app/engine/rules" << earlier.first(3) + QStringList{"app/engine/rules/"};
         QTest::newRow("views") << "views" << QStringList{"models/", "views/"};
 
         // A feature knows only the shared folders; the shell alone knows the features.
@@ -27,10 +36,15 @@ private slots:
                 QTest::newRow(qPrintable("views/" + name)) << "views/"
                         + name << QStringList{"models/", "views/theme/", "views/common/", "views/" + name + '/'};
         }
-        for (const QString& name : QDir(sourcePath("app")).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-            if (name != "desktop")
-                QTest::newRow(qPrintable("app/" + name)) << "app/" + name << QStringList{"models/", "app/"};
-        }
+    }
+
+    void everyFolderBelongsToAGroup()
+    {
+        const auto foldersIn = [](const char* layer) {
+            return QDir(sourcePath(layer)).entryList(QDir::Dirs | QDir::NoDotAndDotDot).join(' ');
+        };
+        QCOMPARE(foldersIn("models"), "base client items presentation protocol records");
+        QCOMPARE(foldersIn("app"), "agents config engine platform programs server sources tools");
     }
 
     void includesFollowTheArrows()

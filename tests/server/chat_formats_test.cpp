@@ -1,4 +1,4 @@
-#include "app/server/webhook_post.h"
+#include "app/server/webhooks/webhook_post.h"
 #include "tests/support/serving/served_rig.h"
 
 #include <QNetworkAccessManager>

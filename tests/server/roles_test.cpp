@@ -1,4 +1,4 @@
-#include "app/server/routes.h"
+#include "app/server/rest/routes.h"
 #include "tests/support/serving/served_rig.h"
 
 using namespace belay;

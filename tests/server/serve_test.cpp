@@ -1,4 +1,4 @@
-#include "app/host/accounts.h"
+#include "app/server/host/accounts.h"
 #include "tests/support/serving/certificates.h"
 #include "tests/support/serving/serve.h"
 #include "tests/support/serving/served_rig.h"

@@ -1,1 +1,1 @@
-belay_tests(LINKS sources SQLite::SQLite3)
+belay_add_subfolders()

@@ -1,6 +1,6 @@
 #include "tests/support/files.h"
 
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 #include "tests/support/testing.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/json.h"
+#include "models/base/json.h"
 
 struct sqlite3;
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/domain/enum_names.h"
-#include "models/domain/ids.h"
-#include "models/domain/json.h"
+#include "models/base/enum_names.h"
+#include "models/base/ids.h"
+#include "models/base/json.h"
 #include "tests/support/runner.h"
 
 #include <QTest>

@@ -1,1 +1,1 @@
-belay_tests(LINKS tools)
+belay_add_subfolders()

@@ -1,4 +1,4 @@
-#include "app/access/access.h"
+#include "app/server/access/access.h"
 #include "tests/support/program.h"
 #include "tests/support/stage/stage.h"
 #include "tests/support/windows/window_driver.h"

@@ -1,4 +1,4 @@
-#include "models/client/file_change.h"
+#include "models/presentation/file_change.h"
 #include "tests/support/rig/rig.h"
 #include "tests/support/windows/window_driver.h"
 

@@ -1,4 +1,4 @@
-#include "app/workspace/config.h"
+#include "app/config/config.h"
 #include "tests/support/stage/relay.h"
 #include "tests/support/stage/stage.h"
 #include "tests/support/windows/window_driver.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/findings.h"
+#include "models/records/findings.h"
 #include "views/common/banner.h"
 #include "views/common/choice.h"
 #include "views/common/filter_field.h"

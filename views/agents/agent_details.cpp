@@ -1,6 +1,6 @@
 #include "views/agents/agent_details.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"

@@ -1,9 +1,9 @@
 #include "views/approvals/action_card.h"
 
-#include "models/client/call_card.h"
-#include "models/client/outlook.h"
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
+#include "models/presentation/call_card.h"
+#include "models/presentation/outlook.h"
 #include "views/approvals/card_body.h"
 #include "views/approvals/decision_dialogs.h"
 #include "views/common/button.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/action.h"
+#include "models/records/action.h"
 
 #include <QStyledItemDelegate>
 

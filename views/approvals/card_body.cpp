@@ -1,10 +1,10 @@
 #include "views/approvals/card_body.h"
 
-#include "models/client/call_card.h"
-#include "models/client/outlook.h"
+#include "models/base/text.h"
 #include "models/client/replies.h"
-#include "models/domain/text.h"
 #include "models/items/wording.h"
+#include "models/presentation/call_card.h"
+#include "models/presentation/outlook.h"
 #include "views/approvals/changes_table.h"
 #include "views/approvals/diff_view.h"
 #include "views/approvals/row_dialog.h"

@@ -1,7 +1,7 @@
 #include "views/approvals/decision_dialogs.h"
 
-#include "models/domain/limits.h"
-#include "models/domain/text.h"
+#include "models/base/limits.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/requests.h"
 

@@ -1,6 +1,6 @@
 #include "views/approvals/diff_view.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "views/common/text.h"
 
 #include <QPainter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/client/text_diff.h"
+#include "models/presentation/text_diff.h"
 
 #include <QPlainTextEdit>
 

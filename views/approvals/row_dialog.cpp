@@ -1,6 +1,6 @@
 #include "views/approvals/row_dialog.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/cell_wording.h"
 #include "views/approvals/changes_table.h"
 #include "views/common/layout.h"

@@ -1,6 +1,6 @@
 #include "views/approvals/together_dialog.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/approvals/action_delegate.h"
 #include "views/approvals/card_body.h"

@@ -1,6 +1,6 @@
 #include "views/common/menus.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #include "views/connections/server_details.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/layout.h"
 #include "views/common/lists.h"

@@ -1,6 +1,6 @@
 #include "views/dashboards/chart_view.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "views/dashboards/chart_series.h"
 #include "views/theme/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/dashboard.h"
+#include "models/records/dashboard.h"
 #include "views/common/text.h"
 
 #include <QStackedLayout>

@@ -1,7 +1,7 @@
 #include "views/data/action_form.h"
 
-#include "models/domain/cell.h"
-#include "models/domain/limits.h"
+#include "models/base/cell.h"
+#include "models/base/limits.h"
 #include "models/items/wording.h"
 #include "views/common/choice.h"
 #include "views/common/layout.h"

@@ -1,9 +1,9 @@
 #include "views/data/data_page.h"
 
-#include "models/domain/cell.h"
-#include "models/domain/filtered_rows.h"
+#include "models/base/cell.h"
 #include "models/items/cell_wording.h"
 #include "models/items/wording.h"
+#include "models/records/filtered_rows.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
 #include "views/common/filter_field.h"

@@ -1,6 +1,6 @@
 #include "views/data/objects_table.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/dialog.h"
 #include "views/common/lists.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/browsing.h"
+#include "models/protocol/browsing.h"
 
 #include <QListWidget>
 #include <QTableWidget>

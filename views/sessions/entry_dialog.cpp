@@ -1,7 +1,7 @@
 #include "views/sessions/entry_dialog.h"
 
+#include "models/base/text.h"
 #include "models/client/replies.h"
-#include "models/domain/text.h"
 #include "models/items/wording.h"
 
 namespace belay {

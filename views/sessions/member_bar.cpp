@@ -1,6 +1,6 @@
 #include "views/sessions/member_bar.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/items/work_wording.h"
 #include "views/common/button.h"

@@ -1,7 +1,7 @@
 #include "views/sessions/question_panel.h"
 
-#include "models/domain/limits.h"
-#include "models/domain/text.h"
+#include "models/base/limits.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"

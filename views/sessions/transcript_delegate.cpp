@@ -1,6 +1,6 @@
 #include "views/sessions/transcript_delegate.h"
 
-#include "models/domain/enum_names.h"
+#include "models/base/enum_names.h"
 #include "models/items/wording.h"
 #include "views/common/status.h"
 #include "views/common/text.h"

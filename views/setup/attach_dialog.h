@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/result.h"
+#include "models/base/result.h"
 #include "views/common/dialog.h"
 
 #include <QCheckBox>

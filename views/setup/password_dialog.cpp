@@ -1,6 +1,6 @@
 #include "views/setup/password_dialog.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "views/common/layout.h"
 
 #include <QAction>

@@ -1,6 +1,6 @@
 #include "views/shell/top_bar.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"

@@ -1,8 +1,8 @@
 #include "views/tower/tower_panel.h"
 
-#include "models/client/tower_rows.h"
-#include "models/client/tower_text.h"
 #include "models/items/wording.h"
+#include "models/presentation/tower_rows.h"
+#include "models/presentation/tower_text.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
 

@@ -1,8 +1,8 @@
 #include "views/tower/tower_tree.h"
 
-#include "models/client/tower_text.h"
-#include "models/domain/enum_names.h"
+#include "models/base/enum_names.h"
 #include "models/items/wording.h"
+#include "models/presentation/tower_text.h"
 #include "views/common/lists.h"
 #include "views/common/text.h"
 

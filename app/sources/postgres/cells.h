@@ -2,7 +2,7 @@
 
 /// Between cells and PostgreSQL's text. A cell that goes back into its own type gives the very same value.
 
-#include "models/domain/json.h"
+#include "models/base/json.h"
 
 #include <postgres_ext.h>
 

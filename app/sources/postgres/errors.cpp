@@ -1,6 +1,6 @@
 #include "app/sources/postgres/errors.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 #include <libpq-fe.h>
 

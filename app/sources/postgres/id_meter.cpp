@@ -1,6 +1,6 @@
 #include "app/sources/postgres/id_meter.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "app/sources/postgres/routines.h"
 #include "app/sources/relational/exposure.h"
 #include "app/sources/relational/writes.h"
-#include "models/domain/enum_names.h"
+#include "models/base/enum_names.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "app/sources/postgres/schema.h"
 
 #include "app/sources/postgres/routines.h"
-#include "models/domain/enum_names.h"
+#include "models/base/enum_names.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 /// SQL as PostgreSQL's own parser sees it.
 
 #include "app/sources/relational/tokens.h"
-#include "models/domain/json.h"
+#include "models/base/json.h"
 
 #include <QStringList>
 

@@ -2,7 +2,7 @@
 
 #include "app/sources/postgres/reach.h"
 #include "app/sources/relational/forecast.h"
-#include "models/domain/enum_names.h"
+#include "models/base/enum_names.h"
 
 namespace belay::postgres {
 namespace {

@@ -2,7 +2,7 @@
 
 /// A URL may hold a password, so no error here quotes any part of one.
 
-#include "models/domain/result.h"
+#include "models/base/result.h"
 
 namespace belay::postgres {
 

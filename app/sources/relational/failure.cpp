@@ -1,6 +1,6 @@
 #include "app/sources/relational/failure.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 #include <QRegularExpression>
 

@@ -2,8 +2,8 @@
 
 /// How a call to a SQL database ends early, and the refusals that every such source words alike.
 
-#include "models/domain/limits.h"
-#include "models/domain/proposal.h"
+#include "models/base/limits.h"
+#include "models/records/proposal.h"
 
 #include <QStringList>
 

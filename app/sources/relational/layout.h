@@ -3,8 +3,8 @@
 /// A database's schema, as far as it is the same for every kind of database.
 
 #include "app/sources/relational/tokens.h"
-#include "models/domain/ontology.h"
-#include "models/domain/row_change.h"
+#include "models/records/ontology.h"
+#include "models/records/row_change.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "app/sources/relational/moments.h"
 
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 
 #include <QDate>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "app/sources/relational/pieces.h"
 
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 
 #include <QRegularExpression>
 

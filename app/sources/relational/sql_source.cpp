@@ -4,7 +4,7 @@
 #include "app/sources/relational/forecast.h"
 #include "app/sources/relational/preview.h"
 #include "app/sources/relational/values.h"
-#include "models/domain/codec.h"
+#include "models/base/codec.h"
 
 namespace belay::relational {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/sources/relational/undo_progress.h"
 #include "app/sources/relational/values.h"
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "app/sources/relational/undo_goals.h"
 
 #include "app/sources/relational/values.h"
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
 #include "app/sources/relational/values.h"
 
 #include "app/sources/relational/pieces.h"
-#include "models/domain/cell.h"
-#include "models/domain/text.h"
+#include "models/base/cell.h"
+#include "models/base/text.h"
 
 #include <QRegularExpression>
 

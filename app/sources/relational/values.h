@@ -2,7 +2,7 @@
 
 /// Comparing cells, and naming them and their rows in messages.
 
-#include "models/domain/row_change.h"
+#include "models/records/row_change.h"
 
 #include <optional>
 

@@ -1,9 +1,9 @@
 #include "app/sources/service/service_call.h"
 
-#include "app/net/network_pool.h"
+#include "app/platform/net/network_pool.h"
 #include "app/sources/relational/failure.h"
-#include "models/domain/enum_names.h"
-#include "models/domain/text.h"
+#include "models/base/enum_names.h"
+#include "models/base/text.h"
 
 #include <QEventLoop>
 #include <QMetaEnum>

@@ -1,7 +1,7 @@
 #include "app/sources/service/service_replies.h"
 
 #include "app/sources/relational/secret_names.h"
-#include "models/domain/codec.h"
+#include "models/base/codec.h"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include "app/sources/relational/failure.h"
 #include "app/sources/service/service_call.h"
 #include "app/sources/service/service_replies.h"
-#include "models/domain/codec.h"
-#include "models/domain/text.h"
+#include "models/base/codec.h"
+#include "models/base/text.h"
 
 #include <set>
 

@@ -4,7 +4,7 @@
 #include "app/sources/sqlite/guard.h"
 #include "app/sources/sqlite/time_functions.h"
 #include "app/sources/sqlite/unparsed.h"
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 namespace belay::sqlite {
 namespace {

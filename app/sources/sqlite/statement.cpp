@@ -1,5 +1,5 @@
 #include "app/sources/sqlite/database.h"
-#include "models/domain/cell.h"
+#include "models/base/cell.h"
 
 #include <cmath>
 #include <limits>

@@ -1,8 +1,8 @@
 /// The work that needs a model in the engine's own process, or a source without the engine.
 /// `bench_engine steps|approvals|previews WORKSPACE COUNT` prints what peers/langgraph.mjs prints for the same work.
 
-#include "app/host/host.h"
-#include "app/tools/catalog.h"
+#include "app/server/host/host.h"
+#include "app/tools/catalog/catalog.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>

@@ -1,1 +1,1 @@
-belay_library(fuzz_targets LINKS mcp_protocol providers tools test_support)
+belay_library(fuzz_targets LINKS json_rpc providers tools test_support)

@@ -1,10 +1,10 @@
 #include "tests/fuzz/targets/targets.h"
 
-#include "app/mcp/protocol/json_rpc.h"
-#include "app/mcp/protocol/line_reader.h"
-#include "app/providers/attempt.h"
-#include "app/tools/dashboards.h"
-#include "models/domain/codec.h"
+#include "app/agents/providers/attempt.h"
+#include "app/platform/json_rpc/json_rpc.h"
+#include "app/platform/json_rpc/line_reader.h"
+#include "app/tools/catalog/dashboards.h"
+#include "models/base/codec.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/fakemcp/fake_server.h"
 
-#include "app/mcp/protocol/revisions.h"
+#include "app/platform/json_rpc/revisions.h"
 
 #include <QFile>
 #include <QThread>

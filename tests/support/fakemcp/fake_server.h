@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mcp/protocol/json_rpc.h"
+#include "app/platform/json_rpc/json_rpc.h"
 
 #include <QCommandLineParser>
 

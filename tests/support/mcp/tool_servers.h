@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/mcp/client/call.h"
-#include "app/mcp/client/client.h"
+#include "app/tools/mcp/call.h"
+#include "app/tools/mcp/client.h"
 
 #include <QTemporaryDir>
 

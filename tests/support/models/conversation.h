@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/providers/model_client.h"
+#include "app/agents/providers/model_client.h"
 #include "tests/support/models/fake_model_server.h"
 
 namespace belay::test {

@@ -1,6 +1,6 @@
 #include "tests/support/models/seen_request.h"
 
-#include "models/domain/digest.h"
+#include "models/base/digest.h"
 
 #include <QRegularExpression>
 

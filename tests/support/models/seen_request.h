@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/providers/model.h"
+#include "app/agents/providers/model.h"
 
 #include <map>
 

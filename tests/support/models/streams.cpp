@@ -1,6 +1,6 @@
 #include "tests/support/models/streams.h"
 
-#include "models/domain/text.h"
+#include "models/base/text.h"
 
 namespace belay::test {
 namespace {

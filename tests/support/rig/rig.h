@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/host/host.h"
+#include "app/server/host/host.h"
 #include "tests/support/files.h"
 #include "tests/support/models/fake_model_server.h"
 #include "tests/support/testing.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/ids.h"
+#include "models/base/ids.h"
 #include "tests/support/files.h"
 
 namespace belay::test {

@@ -1,6 +1,6 @@
 #include "tests/support/serving/serve.h"
 
-#include "app/remote/engine_address.h"
+#include "app/platform/remote/engine_address.h"
 
 namespace belay::test {
 

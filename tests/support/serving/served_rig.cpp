@@ -1,6 +1,6 @@
 #include "tests/support/serving/served_rig.h"
 
-#include "models/domain/digest.h"
+#include "models/base/digest.h"
 
 namespace belay::test {
 

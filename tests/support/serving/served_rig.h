@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/remote/remote_connection.h"
+#include "app/platform/remote/remote_connection.h"
 #include "app/server/server.h"
 #include "tests/support/rig/rig.h"
 #include "tests/support/serving/raw_client.h"

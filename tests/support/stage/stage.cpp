@@ -1,6 +1,6 @@
 #include "tests/support/stage/stage.h"
 
-#include "app/workspace/workspace.h"
+#include "app/config/workspace.h"
 
 namespace belay::test {
 

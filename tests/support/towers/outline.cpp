@@ -1,6 +1,6 @@
 #include "tests/support/towers/outline.h"
 
-#include "models/client/tower_text.h"
+#include "models/presentation/tower_text.h"
 
 namespace belay::test {
 

@@ -1,0 +1,56 @@
+#pragma once
+
+/// What the model learns about the data from `describe_ontology`, and the queries that it makes of one type.
+
+#include "app/agents/offline/turn.h"
+#include "app/agents/offline/words.h"
+
+namespace belay::offline {
+
+struct DataType
+{
+    QString source; ///< Empty when there is only one.
+    QString name;
+    QStringList key;
+    QStringList fields;     ///< Empty until `withFields` if the ontology is large.
+    QStringList fieldTypes; ///< As declared, in the same order.
+};
+
+struct DataTypes
+{
+    std::vector<DataType> all;
+    QStringList problems; ///< One for each source that could not be read.
+};
+
+/// What a field is declared to hold.
+enum class FieldKind { Number, Text, Time, Unknown };
+
+DataTypes typesIn(const Json& ontology);
+
+/// "source.name" when there are several sources.
+QString fullName(const DataType& type);
+
+FieldKind kindOf(const DataType& type, const QString& field);
+
+Result<DataType> withFields(Turn& turn, const DataType& type);
+
+/// Reads the name of a type, and returns that type with its fields.
+Result<DataType> readType(Turn& turn, const DataTypes& types, Words& words);
+
+/// Reads the name of a field, if exactly one comes next.
+std::optional<QString> acceptField(const DataType& type, Words& words);
+
+/// Calls a tool with `arguments` and the type's name and source.
+Result<Json> callOn(Turn& turn, const DataType& type, const QString& tool, Json arguments);
+
+/// The values of `field` that differ from `text` at most in case.
+Result<Json> storedSpellings(Turn& turn, const DataType& type, const QString& field, const QString& text);
+
+/// Each looks at a value of the field. A database compares and adds up anything, whether or not that means something.
+Result<> checkHoldsNumbers(Turn& turn, const DataType& type, const QString& field);
+Result<> checkHoldsDates(Turn& turn, const DataType& type, const QString& field);
+
+/// One entry of `where`.
+Json condition(const QString& field, const QString& op, const Json& value = {});
+
+} // namespace belay::offline

@@ -1,0 +1,1 @@
+belay_library(providers LINKS protocol net Qt6::Network)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/agents/providers/attempt.h"
+#include "app/agents/providers/concessions.h"
+#include "app/agents/providers/endpoint.h"
+#include "app/platform/net/network_pool.h"
+
+#include <QPointer>
+#include <QTimer>
+
+namespace belay {
+
+/// Carries attempts to a provider until one brings a reply, or another would not help.
+class HttpModelCall : public ModelCall
+{
+    Q_OBJECT
+
+public:
+    HttpModelCall(NetworkPool& network, ProviderConfig provider, Endpoint endpoint, ModelRequest request,
+                  QObject* parent);
+    ~HttpModelCall() override;
+
+private:
+    void send();
+    void receive();
+    void endAttempt();
+    Attempt::Outcome outcome();
+    void hangUp();
+    void succeed(ModelReply reply);
+    void recover(const Failure& failure);
+    void retryAfter(Milliseconds delay, const QString& notice);
+
+    NetworkPool& m_network;
+    ProviderConfig m_provider;
+    Endpoint m_endpoint;
+    ModelRequest m_request;
+    Concessions m_concessions;
+    int m_retries = 0;
+    int m_concessionsMade = 0;
+
+    std::optional<Attempt> m_attempt;
+    bool m_lostMessages = false;
+    QPointer<QNetworkReply> m_response;
+    QByteArray m_errorBody;
+    QTimer m_silence{this};
+};
+
+} // namespace belay

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "models/records/crew.h"
+#include "models/records/message.h"
+
+#include <QList>
+#include <QObject>
+
+#include <optional>
+
+namespace belay {
+
+enum class ModelApi { Anthropic, OpenAiChat, OpenAiResponses };
+
+constexpr auto enumNames(ModelApi /*tag*/)
+{
+    return std::array{"anthropic", "openai-chat", "openai-responses"};
+}
+
+/// One entry under `providers` in `belay.json`, or a built-in one.
+struct ProviderConfig
+{
+    QString name;
+    ModelApi api = ModelApi::OpenAiChat;
+    QString baseUrl;
+    QString apiKeyEnv; ///< The variable that holds the key; empty if it needs none.
+    std::optional<int> contextTokens;
+    std::optional<int> maxOutputTokens;
+    int retries = 3;
+    Milliseconds silenceLimit = std::chrono::minutes(5); ///< How long a request may bring no bytes.
+};
+
+/// An agent's part in its session. A real model is told of it in the system prompt; the offline model reads it here.
+struct Casting
+{
+    QString agent;
+    QStringList crew;                 ///< Empty unless it is one of a crew.
+    std::optional<Sabotage> sabotage; ///< Set for a drill's mole.
+};
+
+struct ModelRequest
+{
+    QString model; ///< "PROVIDER/MODEL".
+    QString system;
+    QList<ToolSpec> tools; ///< Shared between requests, since copying their schemas costs more than the rest of a step.
+    /// The whole conversation without notices: it starts with a user's message, and each assistant message is
+    /// followed by one result for each of its calls, in their order. A long tool result may hold only its start,
+    /// which `Message::length` shows.
+    std::vector<Message> messages;
+    QString conversation; ///< The same for every request of one agent, for providers that cache by key.
+    Casting casting;
+};
+
+/// One request to a model, with its retries. It belongs to the thread that made it and emits nothing before that
+/// thread's event loop runs again. Deleting it aborts the request at once.
+class ModelCall : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+signals:
+    void textArrived(const QString& text);
+    /// The text so far is void. `notice` tells the operator what went wrong and when the next attempt starts.
+    void retrying(const QString& notice);
+    /// The last signal.
+    void finished(const belay::Result<belay::ModelReply>& reply);
+};
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(registry LINKS config offline workstation)

@@ -1,0 +1,1 @@
+belay_library(agents LINKS engine mcp_client registry offline)

@@ -1,0 +1,64 @@
+#include "app/agents/steps/dashboard_steps.h"
+
+#include "models/base/text.h"
+
+#include <QElapsedTimer>
+
+namespace belay {
+
+Input checkPublication(const Catalog& catalog, const RunTool& step)
+{
+    if (step.mustAsk) {
+        return ToolAnswered{step.id, step.call.id,
+                            Error{ErrorCode::Refused,
+                                  "Not published: a rule asks about this tool, and a dashboard cannot wait for "
+                                  "approval. Give the operator the spec instead."}};
+    }
+    QElapsedTimer clock;
+    clock.start();
+    const Result<SaveDashboard> request = readPublishArguments(step.call.arguments);
+    Result<DashboardSpec> spec = request ? checkDashboard(catalog, request->spec) : request.error();
+    const Milliseconds duration(clock.elapsed());
+    if (!spec)
+        return ToolAnswered{step.id, step.call.id, spec.error(), duration};
+    return CallPublished{step.id, step.call.id, request->id, *std::move(spec), duration};
+}
+
+Result<ToolOutput> describeDashboards(History& history, const Json& arguments)
+{
+    const Result<DashboardId> id = readGetDashboardArguments(arguments);
+    if (!id)
+        return id.error();
+    if (!id->isEmpty()) {
+        const Result<Dashboard> dashboard = history.page(GetDashboard{*id});
+        if (!dashboard)
+            return dashboard.error();
+        const Json spec = Json::parse(specText(*dashboard).toStdString());
+        return ToolOutput{toText({{"id", id->text}, {"revision", dashboard->revision}, {"spec", spec}}),
+                          counted(std::ssize(dashboard->widgets), "widget")};
+    }
+    const Result<Page<Dashboard>> page = history.page(ListDashboards{});
+    if (!page)
+        return page.error();
+    Json list = Json::array();
+    for (const Dashboard& dashboard : page->items)
+        list.push_back({{"id", dashboard.id.text}, {"title", dashboard.title}});
+    return ToolOutput{toText({{"dashboards", list}, {"cut", page->next.has_value()}}),
+                      counted(std::ssize(list), "dashboard")};
+}
+
+Result<WidgetSpec> findWidget(History& history, const ReadWidget& query)
+{
+    const Result<Dashboard> dashboard = history.page(GetDashboard{query.id, query.revision});
+    if (!dashboard)
+        return dashboard.error();
+    if (query.index < 0 || query.index >= std::ssize(dashboard->widgets)) {
+        return Error{ErrorCode::NotFound,
+                     QString("There is no widget %1. This dashboard's go from 0 to %2.")
+                         .arg(query.index)
+                         .arg(dashboard->widgets.size() - 1)};
+    }
+    return dashboard->widgets[static_cast<std::size_t>(query.index)];
+}
+
+} // namespace belay

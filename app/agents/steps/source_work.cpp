@@ -1,0 +1,152 @@
+#include "app/agents/steps/source_work.h"
+
+#include "models/base/text.h"
+
+namespace belay {
+namespace {
+
+/// A client that hangs up leaves its request in the line, so its connections do not bound their number.
+constexpr std::size_t mostWaitingForClient = 1'000;
+
+struct Room
+{
+    int inAll = 1;
+    int forOneAsker = 1;
+};
+
+Room roomFor(Use use)
+{
+    switch (use) {
+    case Use::Read:
+    case Use::Survey:
+        return {8, 4};
+    case Use::Widget:
+        return {2 * maxWidgets, maxWidgets};
+    case Use::Preview:
+        return {4, 1};
+    // An execution cannot be called off once its source has it, so the others wait here and not for a lock there.
+    case Use::Execution:
+    case Use::OutsideExecution:
+        break;
+    }
+    return {};
+}
+
+bool isExecution(Use use)
+{
+    return use == Use::Execution || use == Use::OutsideExecution;
+}
+
+} // namespace
+
+SourceWork::SourceWork(const LiveConfiguration& configuration) : m_configuration(configuration)
+{
+    m_threads.setObjectName("sources");
+    // The lines are the limit. One of the pool's own would let a hung source hold up the others.
+    m_threads.setMaxThreadCount(unboundedThreads);
+}
+
+void SourceWork::start(Errand errand, Work work, Refusal refuse)
+{
+    const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
+    const Result<const Catalog::Entry*> entry = toolkit->catalog.source(errand.source);
+    const Asker::Kind kind = errand.asker.kind;
+
+    std::unique_lock lock(m_mutex);
+    if (m_finishing && !isExecution(errand.use))
+        return;
+    Line& line = m_lines[{entry ? (*entry)->config.name : QString(), errand.use, kind == Asker::Kind::Operator}];
+    line.use = errand.use;
+    auto share = std::ranges::find(line.shares, errand.asker.name, &Share::asker);
+    if (share == line.shares.end())
+        share = line.shares.insert(share, Share{errand.asker.name});
+    if (kind != Asker::Kind::Session && share->waiting.size() >= mostWaitingForClient) {
+        lock.unlock();
+        return refuse({ErrorCode::LimitExceeded,
+                       QString("You already have the limit of %1 waiting for this source. Try again soon.")
+                           .arg(counted(mostWaitingForClient, "request"))});
+    }
+    share->waiting.push_back({std::move(errand), std::move(work), std::move(refuse)});
+    admit(line);
+}
+
+void SourceWork::dropStopped()
+{
+    std::vector<Job> dropped;
+    {
+        const std::scoped_lock lock(m_mutex);
+        for (auto& [key, line] : m_lines) {
+            for (Share& share : line.shares) {
+                for (Job& job : std::exchange(share.waiting, {})) {
+                    if (job.errand.asker.stop.stop_requested())
+                        dropped.push_back(std::move(job));
+                    else
+                        share.waiting.push_back(std::move(job));
+                }
+            }
+            admit(line);
+        }
+    }
+    for (const Job& job : dropped)
+        job.refuse(calledOff());
+}
+
+void SourceWork::finish()
+{
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_finishing = true;
+        for (auto& [key, line] : m_lines) {
+            for (Share& share : line.shares) {
+                if (!isExecution(line.use))
+                    share.waiting.clear();
+            }
+        }
+    }
+    m_threads.waitForDone();
+}
+
+void SourceWork::admit(Line& line)
+{
+    line.shares.remove_if([](const Share& share) { return share.running == 0 && share.waiting.empty(); });
+    const Room room = roomFor(line.use);
+    while (line.running < room.inAll) {
+        const auto next = std::ranges::find_if(line.shares, [&room](const Share& share) {
+            return share.running < room.forOneAsker && !share.waiting.empty();
+        });
+        if (next == line.shares.end())
+            return;
+        launch(line, next);
+    }
+}
+
+void SourceWork::launch(Line& line, std::list<Share>::iterator share)
+{
+    ++line.running;
+    ++share->running;
+    m_threads.start([this, &line, share, job = std::move(share->waiting.front())] {
+        perform(job);
+        const std::scoped_lock lock(m_mutex);
+        --line.running;
+        --share->running;
+        line.shares.splice(line.shares.end(), line.shares, share);
+        admit(line);
+    });
+    share->waiting.pop_front();
+}
+
+void SourceWork::perform(const Job& job)
+{
+    const std::stop_token& stop = job.errand.asker.stop;
+    if (stop.stop_requested())
+        return job.refuse(calledOff());
+    const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
+    if (job.errand.use == Use::Survey && toolkit->catalog.sources().size() > 1)
+        job.work(m_surveys.viewOf(toolkit->catalog));
+    else if (stop.stop_possible())
+        job.work(stoppable(toolkit->catalog, stop));
+    else
+        job.work(toolkit->catalog);
+}
+
+} // namespace belay

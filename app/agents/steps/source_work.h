@@ -1,0 +1,90 @@
+#pragma once
+
+#include "app/agents/steps/live_configuration.h"
+#include "app/agents/steps/source_views.h"
+
+#include <QThreadPool>
+
+#include <deque>
+#include <list>
+
+namespace belay {
+
+enum class Use {
+    Read,
+    Survey, ///< Lists what every source has, and does not wait long for any one.
+    Widget,
+    Preview,
+    Execution,
+    OutsideExecution, ///< Reaches no source, and only hands its rows on.
+};
+
+struct Errand
+{
+    Asker asker;
+    Use use = Use::Read;
+    QString source; ///< Empty for the only one, or for several.
+};
+
+/// Runs the work that blocks on sources. Each source has a line for each use, and operators have lines of their own,
+/// so work only ever waits for its like. Within a line the askers take turns. Any thread may use it.
+class SourceWork
+{
+public:
+    using Work = std::function<void(const Catalog&)>;
+    using Refusal = std::function<void(const Error&)>;
+
+    explicit SourceWork(const LiveConfiguration& configuration);
+
+    /// Calls one of the two, unless `finish` comes first. The catalog's reads and previews end when the asker stops.
+    void start(Errand errand, Work work, Refusal refuse);
+
+    template<class T>
+    void run(Errand errand, std::function<Result<T>(const Catalog&)> work, Callback<T> done)
+    {
+        start(
+            std::move(errand), [work = std::move(work), done](const Catalog& catalog) { done(work(catalog)); }, done);
+    }
+
+    /// Refuses the waiting work whose asker has stopped.
+    void dropStopped();
+    /// Forgets all waiting work but executions, and blocks until the rest is done.
+    void finish();
+
+private:
+    struct Job
+    {
+        Errand errand;
+        Work work;
+        Refusal refuse;
+    };
+
+    /// One asker's part of a line.
+    struct Share
+    {
+        QString asker;
+        int running = 0;
+        std::deque<Job> waiting;
+    };
+
+    struct Line
+    {
+        Use use = Use::Read;
+        int running = 0;
+        std::list<Share> shares; ///< Whose turn it is comes first.
+    };
+
+    // These two need the lock.
+    void admit(Line& line);
+    void launch(Line& line, std::list<Share>::iterator share);
+    void perform(const Job& job);
+
+    const LiveConfiguration& m_configuration;
+    Surveys m_surveys;
+    std::mutex m_mutex;
+    std::map<std::tuple<QString, Use, bool>, Line> m_lines; ///< By source, use, and whether it is the operators'.
+    bool m_finishing = false;
+    QThreadPool m_threads; ///< Last, so that its work ends before what that uses.
+};
+
+} // namespace belay

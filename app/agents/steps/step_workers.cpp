@@ -1,0 +1,141 @@
+#include "app/agents/steps/step_workers.h"
+
+#include "app/agents/steps/conversation.h"
+#include "app/agents/steps/foreign_tools.h"
+#include "app/agents/steps/model_streams.h"
+#include "app/agents/steps/worker_queries.h"
+#include "app/agents/steps/workstation_tools.h"
+#include "app/tools/catalog/dashboards.h"
+
+namespace belay {
+namespace {
+
+bool endsRequest(const Input& input)
+{
+    const auto* answered = std::get_if<ModelAnswered>(&input);
+    return answered && (!answered->reply || answered->reply->toolCalls.empty());
+}
+
+} // namespace
+
+StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
+                         const QProcessEnvironment& environment, const OfflineReplier& offlineReplier)
+    : m_configuration(configuration), m_readers(readers), m_tools(configuration, readers)
+{
+    m_tools.add(std::make_unique<ForeignTools>(configuration, [this] { m_announce({.toolsChanged = true}); }));
+    m_tools.add(std::make_unique<WorkstationTools>(configuration, environment));
+    for (auto& [thread, streams] : m_agentThreads) {
+        streams = new ModelStreams(environment, m_rateLimiter, offlineReplier);
+        streams->moveToThread(&thread);
+        QObject::connect(&thread, &QThread::finished, streams, &QObject::deleteLater);
+        thread.setObjectName("agents");
+        thread.start();
+    }
+}
+
+StepWorkers::~StepWorkers()
+{
+    finish();
+}
+
+void StepWorkers::start(const CallModel& step, Report report, Stream stream)
+{
+    ModelStreams* streams = streamsOf(step.id.agent);
+    Report conclude = [this, number = step.agent.number, report = std::move(report)](Input input) {
+        if (endsRequest(input))
+            m_transcripts.forget(number);
+        report(std::move(input));
+    };
+    QMetaObject::invokeMethod(streams, [streams, step, conclude = std::move(conclude), stream = std::move(stream)] {
+        streams->expect(step, conclude, stream);
+    });
+    const auto prepare = [this, streams, step, toolkit = m_configuration.toolkit()](History& history,
+                                                                                    QList<ToolSpec> tools) {
+        Result<PreparedCall> prepared =
+            prepareCall(step, std::move(tools), toolkit->config, m_configuration.registry(), history, m_transcripts);
+        QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
+            streams->start(id, toolkit->config, std::move(prepared));
+        });
+    };
+    m_tools.offer(step.agent.kind, step.agent.tools, [this, prepare](QList<ToolSpec> tools) {
+        m_readers.read(
+            [prepare, tools = std::move(tools)](History& history) mutable { prepare(history, std::move(tools)); });
+    });
+}
+
+void StepWorkers::cancel(const TurnId& id)
+{
+    if (ModelStreams* streams = streamsOf(id.agent))
+        QMetaObject::invokeMethod(streams, [streams, id] { streams->cancel(id); });
+}
+
+void StepWorkers::start(const RunTool& step, std::stop_token stop, Report report)
+{
+    m_tools.run(step, stop, std::move(report));
+}
+
+void StepWorkers::start(const Execute& step, std::stop_token stop, Report report)
+{
+    const Action& action = step.action;
+    const auto progressed = [this, id = action.id, session = action.sessionId,
+                             owner = ownerOf(action)](CallProgress progress) {
+        progress.sessionId = session;
+        progress.actionId = id;
+        progress.owner = owner;
+        m_announce({.progress = {std::move(progress)}});
+    };
+    m_tools.execute(step, stop, progressed, [id = action.id, report = std::move(report)](Execution execution) {
+        report(ExecutionEnded{id, std::move(execution)});
+    });
+}
+
+void StepWorkers::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)
+{
+    m_tools.preview(asker, intent, std::move(done));
+}
+
+void StepWorkers::check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done)
+{
+    m_tools.sources().run<DashboardSpec>(
+        {asker, Use::Read}, [spec](const Catalog& catalog) { return checkDashboard(catalog, spec); }, std::move(done));
+}
+
+void StepWorkers::dropStopped()
+{
+    m_tools.sources().dropStopped();
+}
+
+void StepWorkers::cancel(const ActionId& id)
+{
+    m_tools.cancel(id);
+}
+
+void StepWorkers::answer(const Actor& actor, const Query& query, Callback<Json> done)
+{
+    answerWithTools(m_tools, actor, query, done);
+}
+
+void StepWorkers::reconfigure()
+{
+    m_tools.reconfigure();
+    m_announce({.toolsChanged = true});
+}
+
+void StepWorkers::finish()
+{
+    // Tools hand work to the readers, and those to the agent threads, so they end in that order.
+    m_tools.finish();
+    m_readers.finish();
+    for (AgentThread& agents : m_agentThreads) {
+        agents.thread.quit();
+        agents.thread.wait();
+        agents.streams = nullptr;
+    }
+}
+
+ModelStreams* StepWorkers::streamsOf(const AgentId& agent)
+{
+    return m_agentThreads.at(qHash(agent.text) % m_agentThreads.size()).streams;
+}
+
+} // namespace belay

@@ -1,0 +1,349 @@
+#include "app/agents/steps/tool_runner.h"
+
+#include "app/agents/steps/dashboard_steps.h"
+#include "app/engine/loop/call_state.h"
+#include "app/engine/rules/outcomes.h"
+#include "app/tools/catalog/tools.h"
+
+#include <QElapsedTimer>
+
+#include <span>
+
+namespace belay {
+namespace {
+
+using Prepared = OutsideTools::Prepared;
+
+template<class T>
+Result<Prepared> asPrepared(Result<T> result)
+{
+    if (!result)
+        return result.error();
+    return Prepared(*std::move(result));
+}
+
+/// An agent may ask only about its own session's actions, and a guest also about those of its token.
+Result<ToolOutput> getAction(History& history, const RunTool& step)
+{
+    const Result<ActionId> id = readGetActionArguments(step.call.arguments);
+    if (!id)
+        return id.error();
+    const Result<ActionRecord> record = history.action(*id);
+    if (!record)
+        return record.error();
+    const Action& action = record->action;
+    if (action.sessionId != step.session && (step.guestOwner.isEmpty() || ownerOf(action) != step.guestOwner))
+        return noSuch(*id);
+    const Result<Json> report = reportOn(history, *record);
+    if (!report)
+        return report.error();
+    return ToolOutput{rules::verdictFirst(*report), nameOf(action.status)};
+}
+
+/// One token's guests have one share between them.
+Asker askerBehind(const SessionId& session, const QString& guestOwner, const std::stop_token& stop)
+{
+    return {guestOwner.isEmpty() ? session.text : guestOwner, Asker::Kind::Session, stop};
+}
+
+Errand errandFor(const Asker& asker, const ToolCall& call)
+{
+    const bool lists = call.name == "describe_ontology" || call.name == "list_actions";
+    const QString source = stringIn(member(call.arguments, "source"));
+    return {asker, lists && source.isEmpty() ? Use::Survey : Use::Read, source};
+}
+
+/// What became of an action that may have run, and must not be sent again.
+Execution outcomeByReceipt(const Catalog& catalog, const Action& action)
+{
+    const Result<const Catalog::Entry*> entry = catalog.source(action.source);
+    if (!entry)
+        return execution::Unavailable{entry.error().message, true};
+    Result<std::optional<RowChanges>> receipt = (*entry)->source->receipt(action.id);
+    if (!receipt)
+        return execution::Unavailable{receipt.error().message};
+    if (std::optional<RowChanges>& written = *receipt)
+        return execution::Written{*std::move(written)};
+    return execution::Unavailable{"It broke off, was then paused or stopped, and has left no receipt so far.", true};
+}
+
+Proposal cardForRead(const ToolCall& call)
+{
+    return {.action = call.name,
+            .description = "It only reads. A rule asks about it.",
+            .params = call.arguments,
+            .guarantee = Guarantee::AtMostOnce,
+            .kind = ActionKind::Call,
+            .summary = "one read",
+            .harmless = true};
+}
+
+Result<RowChanges> storedChanges(History& history, ListChanges query)
+{
+    RowChanges changes;
+    do {
+        Result<Page<RowChange>> page = history.page(query);
+        if (!page)
+            return page.error();
+        std::ranges::move(page->items, std::back_inserter(changes));
+        query.after = page->next;
+    } while (query.after);
+    return changes;
+}
+
+/// Asks each family in turn, and joins their lists.
+template<class Item, class Ask>
+void gather(std::span<const std::unique_ptr<OutsideTools>> families, std::vector<Item> items, const Ask& ask,
+            const std::function<void(std::vector<Item>)>& done)
+{
+    if (families.empty())
+        return done(std::move(items));
+    ask(*families.front(), [families, items = std::move(items), ask, done](std::vector<Item> more) mutable {
+        std::ranges::move(more, std::back_inserter(items));
+        gather(families.subspan(1), std::move(items), ask, done);
+    });
+}
+
+} // namespace
+
+ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& readers)
+    : m_configuration(configuration), m_readers(readers), m_storeCheck(readers), m_sources(configuration)
+{ }
+
+void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
+{
+    m_outside.push_back(std::move(tools));
+}
+
+void ToolRunner::offer(const QString& agent, const QStringList& granted,
+                       const std::function<void(QList<ToolSpec>)>& done)
+{
+    QList<ToolSpec> builtIn = builtInTools();
+    builtIn.removeIf([&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
+    gather<ToolSpec>(
+        m_outside, {},
+        [agent, granted](OutsideTools& family, std::function<void(std::vector<ToolSpec>)> next) {
+            family.offer(agent, granted, std::move(next));
+        },
+        [builtIn, done](std::vector<ToolSpec> others) {
+            QList<ToolSpec> all = builtIn;
+            std::ranges::move(others, std::back_inserter(all));
+            done(std::move(all));
+        });
+}
+
+void ToolRunner::describeServers(const std::function<void(std::vector<ToolServerInfo>)>& done)
+{
+    gather<ToolServerInfo>(
+        m_outside, {},
+        [](OutsideTools& family, const std::function<void(std::vector<ToolServerInfo>)>& next) {
+            family.describeServers(next);
+        },
+        done);
+}
+
+void ToolRunner::run(const RunTool& step, const std::stop_token& stop, Workers::Report report)
+{
+    const Asker asker = askerBehind(step.session, step.guestOwner, stop);
+    if (step.call.name == publishDashboardTool) {
+        return m_sources.start(
+            {asker, Use::Read}, [step, report](const Catalog& catalog) { report(checkPublication(catalog, step)); },
+            [step, report](const Error& error) {
+                report(ToolAnswered{step.id, step.call.id, error});
+            });
+    }
+    if (step.call.name == proposeActionTool)
+        return propose(asker, step, report);
+    // Even a read's error can quote data, so one that needs approval is not tried first.
+    if (step.mustAsk && !familyOf(step.call.name))
+        return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
+
+    QElapsedTimer clock;
+    clock.start();
+    prepare(asker, step, [step, clock, report = std::move(report)](Result<Prepared> prepared) {
+        const Milliseconds duration(clock.elapsed());
+        if (!prepared)
+            return report(ToolAnswered{step.id, step.call.id, prepared.error(), duration});
+        if (auto* proposal = std::get_if<Proposal>(&*prepared)) {
+            // A foreign tool's "reason" is an argument like any other.
+            const bool givesReason = proposal->kind != ActionKind::Call;
+            return report(CallPreviewed{step.id, step.call.id, std::move(*proposal),
+                                        givesReason ? stringIn(member(step.call.arguments, "reason")) : QString()});
+        }
+        if (step.mustAsk)
+            return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
+        report(ToolAnswered{step.id, step.call.id, std::get<ToolOutput>(*std::move(prepared)), duration});
+    });
+}
+
+void ToolRunner::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)
+{
+    if (intent.undoes)
+        return previewUndo(asker, *intent.undoes, done);
+    if (intent.kind == ActionKind::Rows) {
+        return m_sources.run<Proposal>(
+            {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(intent.action, intent.params)},
+            [intent](const Catalog& catalog) { return catalog.propose(intent.action, intent.params); },
+            std::move(done));
+    }
+    prepare(asker, {.call = {.name = intent.action, .arguments = intent.params}, .agent = intent.agent},
+            [done = std::move(done)](Result<Prepared> prepared) {
+                if (!prepared)
+                    return done(prepared.error());
+                if (auto* proposal = std::get_if<Proposal>(&*prepared))
+                    return done(std::move(*proposal));
+                done(Error{ErrorCode::Invalid, "With these arguments the call would change nothing."});
+            });
+}
+
+void ToolRunner::execute(const Execute& step, const std::stop_token& stop, OutsideTools::Progress progress,
+                         std::function<void(Execution)> done)
+{
+    const Action& action = step.action;
+    const Asker asker =
+        askerBehind(action.sessionId, action.sessionId.isEmpty() ? action.proposedBy : action.guestOwner, stop);
+    if (isRuledRead(action))
+        return readOnceApproved(asker, action, std::move(done));
+    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(action));
+    // At once, so that a `cancel` that follows finds it.
+    if (outside && action.changeCount == 0)
+        return outside->execute(action, {}, std::move(progress), std::move(done));
+    const auto work = [this, outside, action, withheld = step.withheld, progress = std::move(progress),
+                       done](const Catalog& catalog) {
+        if (withheld)
+            return done(outcomeByReceipt(catalog, action));
+        if (const Result<> clear = outside ? Done{} : m_storeCheck.clear(catalog, action.source); !clear)
+            return done(execution::Unavailable{clear.error().message});
+        Result<RowChanges> approved = RowChanges();
+        Result<RowChanges> undone = RowChanges();
+        m_readers.readHere([&](History& history) {
+            approved = storedChanges(history, {.id = action.id});
+            if (!action.undoes.isEmpty())
+                undone = storedChanges(history, {.id = action.undoes, .set = ChangeSet::Written});
+        });
+        if (!approved || !undone)
+            done(execution::Unavailable{(approved ? undone : approved).error().message});
+        else if (outside)
+            outside->execute(action, *approved, progress, done);
+        else
+            done(catalog.execute(action, *approved, *std::move(undone)));
+    };
+    m_sources.start({asker, outside ? Use::OutsideExecution : Use::Execution, action.source}, work,
+                    [done](const Error& error) { done(execution::Unavailable{error.message}); });
+}
+
+void ToolRunner::cancel(const ActionId& id)
+{
+    for (const auto& family : m_outside)
+        family->cancel(id);
+}
+
+void ToolRunner::read(const Asker& asker, const ReadWidget& query, Callback<WidgetData> done)
+{
+    m_readers.read([this, asker, query, done = std::move(done)](History& history) {
+        const Result<WidgetSpec> widget = findWidget(history, query);
+        if (!widget)
+            return done(widget.error());
+        m_sources.run<WidgetData>(
+            {asker, Use::Widget, stringIn(member(widget->query, "source"))},
+            [spec = *widget](const Catalog& catalog) { return readWidget(catalog, spec); }, done);
+    });
+}
+
+void ToolRunner::reconfigure()
+{
+    for (const auto& family : m_outside)
+        family->reconfigure();
+}
+
+void ToolRunner::finish()
+{
+    m_sources.finish();
+    m_storeCheck.finish();
+    for (const auto& family : m_outside)
+        family->finish();
+}
+
+OutsideTools* ToolRunner::familyOf(const QString& tool) const
+{
+    const auto found = std::ranges::find_if(m_outside, [&tool](const auto& family) { return family->owns(tool); });
+    return found == m_outside.end() ? nullptr : found->get();
+}
+
+void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepared> done)
+{
+    if (OutsideTools* outside = familyOf(step.call.name))
+        return outside->prepare(step.agent, step.call.name, step.call.arguments, std::move(done));
+    if (step.call.name == getDashboardTool) {
+        return m_readers.read([call = step.call, done = std::move(done)](History& history) {
+            done(asPrepared(describeDashboards(history, call.arguments)));
+        });
+    }
+    if (step.call.name == getActionTool)
+        return m_readers.read(
+            [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });
+    m_sources.run<Prepared>(
+        errandFor(asker, step.call),
+        [call = step.call](const Catalog& catalog) {
+            return asPrepared(runReadTool(catalog, call.name, call.arguments));
+        },
+        std::move(done));
+}
+
+void ToolRunner::propose(const Asker& asker, const RunTool& step, const Workers::Report& report)
+{
+    QElapsedTimer clock;
+    clock.start();
+    const auto fail = [id = step.id, call = step.call.id, clock, report](const Error& error) {
+        report(ToolAnswered{id, call, error, Milliseconds(clock.elapsed())});
+    };
+    const Result<ProposeAction> request = readProposeArguments(step.call.arguments);
+    if (!request)
+        return fail(request.error());
+    const auto work = [id = step.id, call = step.call.id, asked = *request, report, fail](const Catalog& catalog) {
+        Result<Proposal> proposal = catalog.propose(asked.action, asked.params);
+        if (proposal)
+            return report(CallPreviewed{id, call, *std::move(proposal), asked.reason});
+        if (const Result<Proposal> outline = catalog.outline(asked.action, asked.params))
+            report(PreviewDropped{*outline, proposal.error().code, id.agent});
+        fail(proposal.error());
+    };
+    m_sources.start(
+        {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(request->action, request->params)}, work,
+        fail);
+}
+
+void ToolRunner::previewUndo(const Asker& asker, const Action& original, const Callback<Proposal>& done)
+{
+    const auto work = [this, original, done](const Catalog& catalog) {
+        Result<RowChanges> written = RowChanges();
+        m_readers.readHere([&](History& history) {
+            written = storedChanges(history, {.id = original.id, .set = ChangeSet::Written});
+        });
+        if (!written)
+            return done(written.error());
+        if (OutsideTools* outside = original.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(original)))
+            return outside->prepareUndo(original, *written, done);
+        done(catalog.proposeUndo(original, *std::move(written)));
+    };
+    m_sources.start({asker, Use::Preview, original.source}, work, done);
+}
+
+void ToolRunner::readOnceApproved(const Asker& asker, const Action& action, std::function<void(Execution)> done)
+{
+    const RunTool step{.session = action.sessionId,
+                       .call = {.name = action.action, .arguments = action.params},
+                       .agent = action.agent,
+                       .guestOwner = action.guestOwner};
+    prepare(asker, step, [stop = asker.stop, done = std::move(done)](const Result<Prepared>& prepared) {
+        if (stop.stop_requested())
+            return done(execution::Unavailable{});
+        if (!prepared)
+            return done(execution::Answered{.text = prepared.error().message, .isError = true});
+        if (const auto* output = std::get_if<ToolOutput>(&*prepared))
+            return done(execution::Answered{output->text, output->summary});
+        done(execution::Failed{"It was approved as a read, and would now do more."});
+    });
+}
+
+} // namespace belay

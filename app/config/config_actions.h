@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/config/setting.h"
+#include "app/tools/catalog/catalog.h"
+
+namespace belay {
+
+/// Reads `actions`. Their SQL is not compiled here, since that needs the database.
+std::vector<ActionDefinition> readActions(const Setting& actions, const std::vector<SourceConfig>& sources);
+
+} // namespace belay

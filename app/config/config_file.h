@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/agents/providers/model.h"
+#include "app/config/setting.h"
+
+namespace belay {
+
+Result<QByteArray> readConfigFile(const QString& path);
+
+/// What it returns gives the file the text that it has now.
+std::function<void()> keepConfigFile(const QString& path);
+
+/// Parses `text` and gives its root to `read`. A fault becomes an error that names `path` and the place in it.
+template<class T>
+Result<T> readSettings(const QString& path, const QByteArray& text, const auto& read)
+{
+    try {
+        const ConfigNode root = parseConfigText(text);
+        return read(Setting(root));
+    } catch (const ConfigFault& fault) {
+        return Error{ErrorCode::Configuration,
+                     QString("%1:%2: %3").arg(path, placeOf(text, fault.offset), fault.message)};
+    }
+}
+
+/// Empty if it was left out.
+QString readModelReference(const Setting& setting, const std::vector<ProviderConfig>& providers);
+
+} // namespace belay

@@ -1,0 +1,61 @@
+#include "app/config/config_rules.h"
+
+#include "app/config/rule_targets.h"
+#include "models/base/codec.h"
+
+namespace belay {
+namespace {
+
+EffectLimit readEffect(const Setting& setting)
+{
+    setting.allowKeys({"max_rows", "columns"});
+    EffectLimit effect{setting["max_rows"].wholeNumber(1, 10'000'000)};
+    for (const Setting& column : setting["columns"].items())
+        effect.columns << column.requiredText(R"("Table.Column" or "Table.*")");
+    return effect;
+}
+
+Rule readRule(const Setting& setting, const QString& defaultName, const Config& config)
+{
+    setting.allowKeys({"name", "tool", "agent", "arguments", "decision", "effect", "max_per_hour", "expires_at"});
+    Rule rule{.name = setting["name"] ? setting["name"].requiredText("a name") : defaultName,
+              .tool = setting["tool"].requiredText(R"(a tool's name, or a pattern such as "files__read_*")"),
+              .agent = setting["agent"].text({})};
+    for (const Setting& argument : setting["arguments"].members())
+        rule.arguments[argument.key().toStdString()] = argument.json();
+    if (!setting["decision"])
+        setting["decision"].expected(R"("allow", "ask" or "deny")");
+    rule.decision = setting["decision"].choice(Verdict::Ask);
+    if (const Setting effect = setting["effect"])
+        rule.effect = readEffect(effect);
+    if (const Setting most = setting["max_per_hour"])
+        rule.maxPerHour = most.wholeNumber(1, 1'000'000'000);
+    if (const Setting expiry = setting["expires_at"]) {
+        const Result<Timestamp> time = decode<Timestamp>(expiry.json());
+        if (!time)
+            expiry.refuse(R"(Expected a time such as "2030-01-31T17:00:00Z".)");
+        rule.expiresAt = *time;
+    }
+    if (const Result<> valid = checkRule(rule); !valid)
+        setting.refuse(valid.error().message);
+    Result<Rule> fitted = fitRule(std::move(rule), config);
+    if (!fitted)
+        setting.refuse(fitted.error().message);
+    return *std::move(fitted);
+}
+
+} // namespace
+
+std::vector<Rule> readRules(const Setting& settings, const Config& config)
+{
+    std::vector<Rule> rules;
+    for (const Setting& setting : settings.items()) {
+        Rule rule = readRule(setting, QString("rules[%1]").arg(rules.size()), config);
+        if (std::ranges::find(rules, rule.name, &Rule::name) != rules.end())
+            setting["name"].refuse("An earlier rule has this name.");
+        rules.push_back(std::move(rule));
+    }
+    return rules;
+}
+
+} // namespace belay

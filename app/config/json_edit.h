@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/base/json.h"
+
+#include <QStringList>
+
+namespace belay {
+
+/// Sets the key at `path` in the object in `text`, which is JSON with comments. Every comment, and every byte outside
+/// that key's value, is kept. An error gives the line and column at which `text` is no such object.
+Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, const Json& value);
+
+struct SettingChange
+{
+    QStringList path;
+    Json value;
+};
+
+/// Makes all of the changes to `belay.json` in that way, or none.
+Result<> changeSettings(const QString& workspace, const std::vector<SettingChange>& changes);
+
+/// Adds those `items` that it lacks to the list at `path` in `belay.json`. The object that holds the list must exist.
+Result<> extendList(const QString& workspace, const QStringList& path, const QStringList& items);
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(engine LINKS store client)

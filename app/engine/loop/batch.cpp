@@ -1,0 +1,134 @@
+#include "app/engine/loop/batch.h"
+
+#include "app/engine/loop/scheduler.h"
+#include "app/engine/rules/duplicates.h"
+#include "app/engine/rules/guests.h"
+
+namespace belay {
+namespace {
+
+using Named = std::variant<std::monostate, SessionId, ActionId, DashboardId>;
+
+Named namedBy(const AddRule& command, const Actor& /*actor*/)
+{
+    return command.rule.sessionId;
+}
+
+Named namedBy(const StartSession& command, const Actor& /*actor*/)
+{
+    return command.requestedId;
+}
+
+Named namedBy(const auto& command, [[maybe_unused]] const Actor& actor)
+{
+    if constexpr (requires { command.id; })
+        return command.id;
+    else if constexpr (requires { command.guest; })
+        return rules::sessionOfGuest(actor.name, command.guest);
+    else
+        return {};
+}
+
+} // namespace
+
+Batch::Batch(const State& live)
+{
+    m_loaded.below = &live;
+    change.records.below = &m_loaded;
+}
+
+Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
+{
+    const Named named =
+        std::visit([&request](const auto& given) { return namedBy(given, request.actor); }, request.command);
+    if (const auto* session = std::get_if<SessionId>(&named)) {
+        if (std::ranges::find(change.erasures, *session) != change.erasures.end())
+            return noSuch(*session);
+        const Result<> loaded = store.load(*session, m_loaded);
+        return loaded ? Result(session->text) : loaded.error();
+    }
+    if (const auto* action = std::get_if<ActionId>(&named)) {
+        if (const Result<> loaded = store.load(*action, m_loaded); !loaded)
+            return loaded.error();
+        if (const Result<> loaded = loadUndoneBy(*action, store); !loaded)
+            return loaded.error();
+        if (const ActionRecord* record = change.records.find(*action))
+            return workOf(record->action);
+    }
+    if (const auto* dashboard = std::get_if<DashboardId>(&named)) {
+        if (const Result<> loaded = store.load(*dashboard, m_loaded); !loaded)
+            return loaded.error();
+    }
+    return QString();
+}
+
+Result<> Batch::loadActionsBehind(const Input& input, Store& store)
+{
+    if (const auto* request = std::get_if<Request>(&input); request && request->proposal)
+        return store.load(rules::likenessOf(*request->proposal), m_loaded);
+    if (const auto* call = std::get_if<CallPreviewed>(&input))
+        return store.load(rules::likenessOf(call->proposal), m_loaded);
+    if (const auto* ended = std::get_if<ExecutionEnded>(&input)) {
+        const ActionRecord* record = change.records.find(ended->id);
+        const bool isReplaced = record && std::holds_alternative<execution::Stale>(ended->execution);
+        const Result<> loaded = isReplaced ? store.load(record->likeness, m_loaded) : Done{};
+        return loaded ? loadUndoneBy(ended->id, store) : loaded;
+    }
+    if (const auto* checked = std::get_if<StoreChecked>(&input)) {
+        for (const Sequel& sequel : checked->sequels) {
+            for (const Result<>& loaded :
+                 {store.load(sequel.action.id, m_loaded), store.load(sequel.action.undoes, m_loaded),
+                  loadUndoneBy(sequel.action.id, store)}) {
+                if (!loaded)
+                    return loaded;
+            }
+        }
+    }
+    return Done{};
+}
+
+Result<> Batch::loadUndoneBy(const ActionId& id, Store& store)
+{
+    const ActionRecord* record = change.records.find(id);
+    return record && !record->action.undoes.isEmpty() ? store.load(record->action.undoes, m_loaded) : Done{};
+}
+
+void Batch::loadDashboardNamedBy(Input& result, Store& store)
+{
+    const auto* call = std::get_if<CallPublished>(&result);
+    if (const Result<> loaded = call ? store.load(call->dashboard, m_loaded) : Done{}; !loaded)
+        result = ToolAnswered{call->id, call->callId, loaded.error()};
+}
+
+Json Batch::replyAbout(const Subject& subject)
+{
+    if (const auto* session = std::get_if<SessionId>(&subject))
+        return encode(*change.records.find(*session));
+    if (const auto* action = std::get_if<ActionId>(&subject))
+        return encode(change.records.find(*action)->action);
+    if (const auto* message = std::get_if<MessageSeq>(&subject))
+        return encode(*change.findMessage(message->seq));
+    return std::get<Json>(subject);
+}
+
+Update Batch::takeUpdate()
+{
+    Update update{.messages = std::move(change.messages), .events = std::move(change.events)};
+    update.dashboards = std::move(change.dashboards);
+    for (const auto& [id, session] : change.records.sessions)
+        update.sessions.push_back(session);
+    for (const auto& [id, record] : change.records.actions)
+        update.actions.push_back(record.action);
+    std::ranges::sort(update.sessions, {}, &Session::number);
+    std::ranges::sort(update.actions, {}, &Action::number);
+    return update;
+}
+
+State Batch::takeRecords()
+{
+    m_loaded.absorb(std::move(change.records));
+    m_loaded.dashboards.clear();
+    return std::move(m_loaded);
+}
+
+} // namespace belay

@@ -1,0 +1,69 @@
+#include "app/engine/loop/embedded_connection.h"
+
+#include "app/engine/loop/answers.h"
+
+namespace belay {
+
+/// Lets another thread post to a connection that may be destroyed at any moment.
+struct EmbeddedConnection::Address
+{
+    std::mutex mutex;
+    EmbeddedConnection* connection = nullptr;
+};
+
+EmbeddedConnection::EmbeddedConnection(Engine& engine, Actor actor)
+    : m_engine(engine), m_actor(std::move(actor)), m_address(std::make_shared<Address>())
+{
+    m_address->connection = this;
+    connect(&engine, &Engine::updated, this, &EmbeddedConnection::receiveUpdate, Qt::QueuedConnection);
+    if (allows(m_actor.role, Permission::Read))
+        connect(&engine, &Engine::streamed, this, &EmbeddedConnection::receiveDelta, Qt::QueuedConnection);
+}
+
+EmbeddedConnection::~EmbeddedConnection()
+{
+    const std::scoped_lock lock(m_address->mutex);
+    m_address->connection = nullptr;
+}
+
+void EmbeddedConnection::submit(const CommandId& id, Command command, Callback<Json> done)
+{
+    m_engine.submit(m_actor, id, std::move(command), onThisThread(std::move(done)));
+}
+
+void EmbeddedConnection::fetch(Query query, Callback<Json> done)
+{
+    m_engine.fetch(m_actor, std::move(query), onThisThread(std::move(done)));
+}
+
+Callback<Json> EmbeddedConnection::onThisThread(Callback<Json> done)
+{
+    m_waiting.emplace(++m_lastTicket, std::move(done));
+    return [address = m_address, ticket = m_lastTicket](Result<Json> reply) {
+        const std::scoped_lock lock(address->mutex);
+        EmbeddedConnection* connection = address->connection;
+        if (!connection)
+            return;
+        QMetaObject::invokeMethod(
+            connection,
+            [connection, ticket, reply = std::move(reply)]() mutable {
+                connection->m_waiting.extract(ticket).mapped()(std::move(reply));
+            },
+            Qt::QueuedConnection);
+    };
+}
+
+void EmbeddedConnection::receiveUpdate(const std::shared_ptr<const Update>& update)
+{
+    if (allows(m_actor.role, Permission::Read))
+        emit updated(*update);
+    else if (const std::optional<Update> own = ownPartOf(*update, m_actor))
+        emit updated(*own);
+}
+
+void EmbeddedConnection::receiveDelta(const Delta& delta)
+{
+    emit streamed({delta});
+}
+
+} // namespace belay

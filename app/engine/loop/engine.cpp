@@ -1,0 +1,432 @@
+#include "app/engine/loop/engine.h"
+
+#include "app/engine/loop/answers.h"
+
+#include <QRandomGenerator>
+
+namespace belay {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Milliseconds commitRetryDelay = 1s;
+// Timers stand still while a machine sleeps, and deadlines do not.
+constexpr Milliseconds longestSleep = 1min;
+
+template<class Key, class Record>
+std::set<Key> keysOf(const std::map<Key, Record>& table)
+{
+    std::set<Key> keys;
+    for (const auto& [key, record] : table)
+        keys.insert(keys.end(), key);
+    return keys;
+}
+
+bool haltsEverything(const Outcome& outcome)
+{
+    const auto* all = std::get_if<ControlAll>(&outcome.command);
+    return outcome.subject && all && all->control != Control::Resume;
+}
+
+} // namespace
+
+Engine::Engine(Parts parts)
+    : m_parts(std::move(parts)),
+      m_history(m_parts.store.path()),
+      m_scheduler(
+          m_parts.workers, m_parts.advancesAll,
+          [this](Input input, QString key) {
+              post([this, arrival = Arrival{std::move(input), std::move(key)}]() mutable {
+                  enqueue(std::move(arrival));
+              });
+          },
+          [this](Delta delta) {
+              post([this, delta = std::move(delta)] {
+                  const Agent* agent = m_live.find(agentIdOf(delta.sessionId, delta.author));
+                  if (agent && agent->thinking && agent->turn == delta.turn)
+                      emit streamed(delta);
+              });
+          }),
+      m_timer(this),
+      m_callers(m_parts.store)
+{
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &Engine::runBatch);
+    m_parts.workers.announceTo([this](Update news) {
+        post([this, news = std::move(news)]() mutable {
+            news.overview = m_published;
+            emit updated(std::make_shared<const Update>(std::move(news)));
+        });
+    });
+}
+
+Result<> Engine::recover()
+{
+    Result<State> live = m_parts.store.loadLive();
+    const Result<qint64> lastNumber = m_parts.store.lastNumber();
+    if (!live || !lastNumber)
+        return live ? lastNumber.error() : live.error();
+    m_live = *std::move(live);
+    m_lastNumber = *lastNumber;
+    m_tally.count(m_live);
+
+    for (const auto& [id, record] : m_live.actions) {
+        if (record.action.status == ActionStatus::Executing)
+            m_arrivals.push_back({ExecutionInterrupted{id}});
+        m_arrivals.push_back({ActionReviewed{id}});
+    }
+    m_arrivals.push_back({RulesChanged{}});
+    runSoon();
+    return Done{};
+}
+
+void Engine::submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done)
+{
+    const QString key = QStringList{nameOf(actor.role), actor.name, id.text}.join('\n');
+    post([this, key, request = Request{actor, std::move(command)}, done = std::move(done)]() mutable {
+        if (m_callers.admit(key, request.command, std::move(done)))
+            enqueue({std::move(request), key});
+    });
+}
+
+void Engine::fetch(const Actor& actor, Query query, Callback<Json> done)
+{
+    post([this, actor, query = std::move(query), done = std::move(done)] {
+        m_afterBatch.emplace_back([this, actor, query, done] { read(actor, query, done); });
+        runSoon();
+    });
+}
+
+void Engine::wake(const QStringList& work)
+{
+    if (m_parts.advancesAll || work.isEmpty())
+        return;
+    post([this, work] {
+        for (const QString& name : work)
+            m_scheduler.wake(name);
+        if (!m_recovering)
+            advance(keysOf(m_live.sessions), keysOf(m_live.actions));
+    });
+}
+
+void Engine::nudge()
+{
+    post([this] { runSoon(); });
+}
+
+void Engine::report(StoreChecked checked)
+{
+    post([this, checked = std::move(checked)]() mutable {
+        m_arrivals.insert(m_arrivals.begin(), Arrival{std::move(checked)});
+        runSoon();
+    });
+}
+
+void Engine::halt()
+{
+    m_scheduler.halt();
+    runBatch();
+    m_timer.stop();
+}
+
+void Engine::post(std::function<void()> work)
+{
+    QMetaObject::invokeMethod(this, std::move(work), Qt::QueuedConnection);
+}
+
+void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& done)
+{
+    if (const Result<> allowed = checkMayRead(actor, query); !allowed)
+        return done(allowed.error());
+    if (isForWorkers(query))
+        return m_parts.workers.answer(actor, query, done);
+    if (readsChangingRecords(query)) {
+        const Present present{m_parts.configuration, m_live, overview(), m_parts.clock()};
+        return done(answer(m_history, actor, query, &present));
+    }
+    m_parts.readers.read([actor, query, done](History& history) { done(answer(history, actor, query)); });
+}
+
+void Engine::enqueue(Arrival arrival)
+{
+    m_arrivals.push_back(std::move(arrival));
+    runSoon();
+}
+
+void Engine::runSoon()
+{
+    // It runs after everything that is already in the thread's queue, which is what makes commits share a sync.
+    if (!std::exchange(m_batchQueued, true))
+        post([this] { runBatch(); });
+}
+
+void Engine::runBatch()
+{
+    m_batchQueued = false;
+    const Timestamp now = m_parts.clock();
+    review(now);
+
+    Batch batch(m_live);
+    std::vector<Arrival> unread;
+    for (Arrival& arrival : std::exchange(m_arrivals, {})) {
+        if (std::holds_alternative<Request>(arrival.input)) {
+            decideRequest(batch, arrival, now);
+            continue;
+        }
+        // While the store cannot be read, the result waits as it does after a failed commit.
+        if (!batch.loadActionsBehind(arrival.input, m_parts.store)) {
+            unread.push_back(std::move(arrival));
+            continue;
+        }
+        batch.loadDashboardNamedBy(arrival.input, m_parts.store);
+        const auto* reviewed = std::get_if<ActionReviewed>(&arrival.input);
+        const ActionRecord* record = reviewed ? m_live.find(reviewed->id) : nullptr;
+        if (auto decision = decide(batch.change.records, arrival.input,
+                                   contextFor(record ? workOf(record->action) : QString(), now)))
+            batch.change.absorb(std::move(decision->change));
+        batch.results.push_back(std::move(arrival));
+    }
+    commit(batch, now);
+    std::ranges::move(unread, std::back_inserter(m_arrivals));
+
+    for (const auto& work : std::exchange(m_afterBatch, {}))
+        work();
+    armTimer();
+}
+
+/// These go first, so that no command can act on an action that has expired or been redefined.
+void Engine::review(Timestamp now)
+{
+    std::vector<Arrival> reviews;
+    for (const Reviewable& due : m_scheduler.takeDue(now)) {
+        const auto* action = std::get_if<ActionId>(&due);
+        reviews.push_back({action ? Input(ActionReviewed{*action}) : SessionReviewed{std::get<SessionId>(due)}});
+    }
+    if (m_parts.configuration.refresh()) {
+        for (const auto& [id, record] : m_live.actions)
+            reviews.push_back({ActionReviewed{id}});
+        reviews.push_back({RulesChanged{}});
+        m_parts.workers.reconfigure();
+    }
+    m_arrivals.insert(m_arrivals.begin(), reviews.begin(), reviews.end());
+}
+
+void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
+{
+    const Request& request = std::get<Request>(arrival.input);
+    const auto refuse = [&](const Error& error) {
+        batch.outcomes.push_back({arrival.key, request.command, error});
+        if (!request.proposal)
+            return;
+        Arrival dropped{PreviewDropped{.proposal = *request.proposal, .actor = request.actor.name}};
+        if (auto logged = decide(batch.change.records, dropped.input, contextFor({}, now)))
+            batch.change.absorb(std::move(logged->change));
+        batch.results.push_back(std::move(dropped));
+    };
+
+    const Result<QString> work = batch.loadWorkNamedBy(request, m_parts.store);
+    if (!work)
+        return refuse(work.error());
+    const Context context = contextFor(*work, now);
+    const auto needed = previewNeededBy(batch.change.records, request, context);
+    if (!needed)
+        return refuse(needed.error());
+    if (*needed)
+        return previewFor(std::move(arrival), **needed);
+    if (std::holds_alternative<SaveDashboard>(request.command) && !request.spec)
+        return checkSpecOf(std::move(arrival));
+
+    if (const Result<> loaded = batch.loadActionsBehind(arrival.input, m_parts.store); !loaded)
+        return refuse(loaded.error());
+    Result<Decision> decision = decide(batch.change.records, arrival.input, context);
+    if (!decision)
+        return refuse(decision.error());
+    if (const Result<> applied = applyToFiles(batch, request.command); !applied)
+        return refuse(applied.error());
+    for (const auto& [id, session] : decision->change.records.sessions)
+        m_scheduler.wake(id.text);
+    for (const auto& [id, record] : decision->change.records.actions)
+        m_scheduler.wake(workOf(record.action));
+    batch.change.absorb(std::move(decision->change));
+    batch.outcomes.push_back({arrival.key, request.command, std::move(decision->subject)});
+}
+
+/// No transaction can hold a file. It is written first, so that the audit never tells of one that was not.
+Result<> Engine::applyToFiles(Batch& batch, const Command& command)
+{
+    const auto apply = [&](const auto& change) {
+        std::function<void()> putBack = m_parts.configuration.keepAgent(change.agent);
+        Result<> applied = m_parts.configuration.apply(change);
+        if (applied)
+            batch.putBack.push_back(std::move(putBack));
+        return applied;
+    };
+    if (const auto* save = std::get_if<SaveAgent>(&command))
+        return apply(*save);
+    if (const auto* approval = std::get_if<ApproveAction>(&command); approval && approval->ignore == Ignoring::Always) {
+        const Action& action = batch.change.records.find(approval->id)->action;
+        // For one that is held, an approval only means "try again".
+        if (action.status != ActionStatus::Proposed)
+            return Done{};
+        batch.putBack.push_back(m_parts.configuration.keepSettings());
+        return m_parts.configuration.ignoreAlways(action.source, action.changedByOthers);
+    }
+    const auto* erase = std::get_if<DeleteAgent>(&command);
+    return erase ? apply(*erase) : Done{};
+}
+
+void Engine::previewFor(Arrival arrival, const Intent& intent)
+{
+    const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
+    m_parts.workers.preview(
+        asker, intent, [this, arrival = std::move(arrival), outline = intent.outline](Result<Proposal> proposal) {
+            post([this, arrival = arrival, outline, proposal = std::move(proposal)]() mutable {
+                auto& request = std::get<Request>(arrival.input);
+                if (proposal) {
+                    request.proposal = *std::move(proposal);
+                    return enqueue(std::move(arrival));
+                }
+                if (outline)
+                    enqueue({PreviewDropped{
+                        .proposal = *outline, .error = proposal.error().code, .actor = request.actor.name}});
+                m_afterBatch.emplace_back(
+                    [this, key = arrival.key, error = proposal.error()] { m_callers.reply(key, error); });
+                runSoon();
+            });
+        });
+}
+
+void Engine::checkSpecOf(Arrival arrival)
+{
+    const Json given = std::get<SaveDashboard>(std::get<Request>(arrival.input).command).spec;
+    const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
+    m_parts.workers.check(asker, given, [this, arrival = std::move(arrival)](Result<DashboardSpec> spec) {
+        post([this, arrival = arrival, spec = std::move(spec)]() mutable {
+            if (!spec)
+                return m_callers.reply(arrival.key, spec.error());
+            std::get<Request>(arrival.input).spec = *std::move(spec);
+            enqueue(std::move(arrival));
+        });
+    });
+}
+
+Context Engine::contextFor(const QString& work, Timestamp now)
+{
+    return {.setup = m_parts.configuration,
+            .now = now,
+            .randomText = randomText,
+            .randomBelow = [](int bound) { return QRandomGenerator::system()->bounded(bound); },
+            .nextNumber = [this] { return ++m_lastNumber; },
+            .dormant = m_scheduler.isDormant(work),
+            .tag = m_parts.store.lineage().tags.front()};
+}
+
+void Engine::commit(Batch& batch, Timestamp now)
+{
+    std::vector<StoredReply> replies;
+    for (const Outcome& outcome : batch.outcomes) {
+        if (outcome.subject)
+            replies.push_back(m_callers.toStore(outcome.key, batch.replyAbout(*outcome.subject)));
+    }
+    if (!batch.change.isEmpty() || !replies.empty()) {
+        if (const Result<> committed = m_parts.store.commit(batch.change, replies, m_lastNumber, now); !committed)
+            return abandon(batch, committed.error());
+        m_storeProblem.clear();
+    }
+
+    m_tally.count(batch.change.records);
+    Update update = batch.takeUpdate();
+    State touched = batch.takeRecords();
+    std::set<SessionId> sessions = keysOf(touched.sessions);
+    std::set<ActionId> actions = keysOf(touched.actions);
+    m_live.absorb(std::move(touched));
+    if (std::exchange(m_recovering, false)) {
+        sessions = keysOf(m_live.sessions);
+        actions = keysOf(m_live.actions);
+    }
+
+    // Before anybody is told of a pause or a stop, so that nothing begins after that.
+    m_scheduler.callOff(m_live);
+    if (std::ranges::any_of(batch.outcomes, haltsEverything))
+        m_scheduler.callOffRequests();
+
+    publish(std::move(update));
+    replyTo(batch, replies);
+    for (const Arrival& result : batch.results) {
+        m_scheduler.finish(result.key);
+        if (const auto* checked = std::get_if<StoreChecked>(&result.input))
+            m_parts.store.noteChecked(*checked);
+    }
+    advance(sessions, actions);
+}
+
+/// Commands are refused, since a person can repeat them. The results of steps cannot be had again, so they wait.
+void Engine::abandon(Batch& batch, const Error& error)
+{
+    std::for_each(batch.putBack.rbegin(), batch.putBack.rend(), [](const auto& putBack) { putBack(); });
+    m_storeProblem = error.message;
+    m_arrivals = std::move(batch.results);
+    publish({});
+    for (const Outcome& outcome : batch.outcomes)
+        m_callers.reply(outcome.key, Error{ErrorCode::Storage, error.message});
+}
+
+/// Starts what is due for these records, and lets go of those that are finished.
+void Engine::advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions)
+{
+    for (const ActionId& id : actions) {
+        const ActionRecord& record = m_live.actions.at(id);
+        m_scheduler.advance(m_live, record);
+        if (!isOpen(record.action.status))
+            m_live.actions.erase(id);
+    }
+    for (const SessionId& id : sessions) {
+        const Session& session = m_live.sessions.at(id);
+        m_scheduler.advance(m_live, session);
+        if (m_live.isLive(session))
+            continue;
+        for (const AgentId& agent : agentsOf(session))
+            m_live.agents.erase(agent);
+        m_live.sessions.erase(id);
+    }
+}
+
+void Engine::publish(Update update)
+{
+    update.overview = overview();
+    const bool saysNothing = update.sessions.empty() && update.actions.empty() && update.events.empty();
+    if (std::exchange(m_published, update.overview) != update.overview || !saysNothing)
+        emit updated(std::make_shared<const Update>(std::move(update)));
+}
+
+void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies)
+{
+    auto stored = replies.begin();
+    for (const Outcome& outcome : batch.outcomes) {
+        if (!outcome.subject) {
+            m_callers.reply(outcome.key, outcome.subject.error());
+            continue;
+        }
+        const Json& committed = (stored++)->reply;
+        const Result<> swept = std::holds_alternative<DeleteSession>(outcome.command) ? m_parts.store.sweep() : Done{};
+        m_callers.reply(outcome.key, swept ? Result(committed) : swept.error());
+    }
+}
+
+void Engine::armTimer()
+{
+    if (!m_arrivals.empty())
+        m_timer.start(commitRetryDelay);
+    else if (const std::optional<Timestamp> deadline = m_scheduler.nextDeadline())
+        m_timer.start(std::clamp<Milliseconds>(*deadline - m_parts.clock(), 1ms, longestSleep));
+    else
+        m_timer.stop();
+}
+
+Overview Engine::overview() const
+{
+    const std::optional<Error> broken = m_parts.configuration.problem();
+    return m_tally.overview(m_storeProblem.isEmpty() && broken ? broken->message : m_storeProblem);
+}
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(rules LINKS protocol)

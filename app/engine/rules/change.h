@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/engine/rules/state.h"
+#include "models/protocol/queries.h"
+
+namespace belay {
+
+struct ActionRows
+{
+    ActionId action;
+    ChangeSet set = ChangeSet::Previewed;
+    RowChanges changes;
+};
+
+/// Erases an agent's memories that are numbered below `before`.
+struct Forgetting
+{
+    QString agent;
+    qint64 before = 0;
+};
+
+/// What one input, or a batch of them, alters. It is committed whole or not at all.
+struct Change
+{
+    State records;
+    std::vector<ActionRows> rows;
+    std::vector<Message> messages;    ///< In the order of their `seq`.
+    std::map<qint64, int> deliveries; ///< The turns that carry queued messages of earlier changes, by `seq`.
+    std::vector<Memory> memories;
+    std::vector<Forgetting> forgettings;
+    std::vector<Dashboard> dashboards; ///< Each new revision or deletion, in order.
+    std::vector<SessionId> erasures;   ///< Made last, so they also cover the rest of the change.
+    std::vector<Event> events;
+
+    [[nodiscard]] bool isEmpty() const;
+    void absorb(Change later);
+
+    Message* findMessage(qint64 seq);
+    void deliver(qint64 seq, int turn);
+};
+
+} // namespace belay

@@ -1,0 +1,160 @@
+#include "app/engine/rules/duplicates.h"
+
+#include "models/base/digest.h"
+
+namespace belay::rules {
+namespace {
+
+constexpr std::chrono::hours duplicateWindow{24};
+
+/// A database may give exact decimals as text.
+std::optional<double> amountIn(const Json& cell)
+{
+    bool isAmount = cell.is_number();
+    const double amount = isAmount ? cell.get<double>() : stringIn(cell).toDouble(&isAmount);
+    return isAmount ? std::optional(amount) : std::nullopt;
+}
+
+/// A number counts by how far it moves, since a second payment starts from the balance that the first one left.
+QString movementOf(const RowChange& change)
+{
+    Json cells = Json::object();
+    for (const QString& column : changedColumns(change)) {
+        if (change.generated.contains(column))
+            continue;
+        const Json& after = member(change.after, qUtf8Printable(column));
+        const std::optional<double> from = amountIn(member(change.before, qUtf8Printable(column)));
+        const std::optional<double> to = amountIn(after);
+        cells[column.toStdString()] = from && to ? Json::array({QString::number(*to - *from, 'f', 6)}) : after;
+    }
+    const Json key = change.op == RowOperation::Insert ? Json() : change.key;
+    return digestOf(toBytes(Json::array({change.table, nameOf(change.op), key, cells})));
+}
+
+QString movementOf(const QString& source, const RowChanges& changes)
+{
+    const bool hasDirect = !std::ranges::all_of(changes, &RowChange::indirect);
+    QStringList rows;
+    for (const RowChange& change : changes) {
+        // A proposer sees the remark, and could test guesses at a hidden value by it.
+        if (!change.indirect || !hasDirect)
+            rows << movementOf(withoutHiddenColumns(change));
+    }
+    rows.sort();
+    return rows.isEmpty() ? QString() : digestOf(source.toUtf8() + rows.join(QString()).toLatin1());
+}
+
+/// Those in memory, oldest first.
+std::vector<const ActionRecord*> actionsLike(const State& state, const Likeness& likeness)
+{
+    std::map<qint64, const ActionRecord*> found;
+    for (const State* layer = &state; layer && !likeness.request.isEmpty(); layer = layer->below) {
+        for (const auto& [id, record] : layer->actions) {
+            if (record.likeness.request == likeness.request
+                || (!likeness.rows.isEmpty() && record.likeness.rows == likeness.rows))
+                found.emplace(record.action.number, &record);
+        }
+    }
+    std::vector<const ActionRecord*> records;
+    records.reserve(found.size());
+    for (const auto& [number, record] : found)
+        records.push_back(record);
+    return records;
+}
+
+bool haveOneProposer(const ActionRecord& one, const ActionRecord& other)
+{
+    const QString client = ownerOf(one.action);
+    return one.party.has_value() == other.party.has_value() && client == ownerOf(other.action)
+        && (!client.isEmpty() || one.action.sessionId == other.action.sessionId);
+}
+
+void flagOpenTwin(ActionRecord& record, const ActionId& twin)
+{
+    record.likeness.flaggedOpen = true;
+    record.action.remarks.prepend(QString("Possible duplicate: %1 was proposed to do the same.").arg(twin.text));
+}
+
+void flagRunTwin(ActionRecord& record, const ActionRecord& twin)
+{
+    record.likeness.flaggedRun = true;
+    record.needsPerson = record.needsPerson || twin.recovered;
+    record.action.remarks.prepend(
+        QString("Possible duplicate: %1 did the same, and has been executed.").arg(twin.action.id.text));
+}
+
+} // namespace
+
+Likeness likenessOf(const Action& action, const RowChanges& changes)
+{
+    // A coding agent runs its own calls, and repeats them all day. An action has at most one undo anyway.
+    if (action.kind == ActionKind::Delegated || !action.undoes.isEmpty())
+        return {};
+    return {digestOf(toBytes(Json::array({action.action, action.source, action.params}))),
+            action.kind == ActionKind::Rows ? movementOf(action.source, changes) : QString()};
+}
+
+Likeness likenessOf(const Proposal& proposal)
+{
+    const Action action{
+        .kind = proposal.kind, .action = proposal.action, .source = proposal.source, .params = proposal.params};
+    return proposal.harmless ? Likeness() : likenessOf(action, proposal.preview.changes);
+}
+
+const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const ActionRecord& origin)
+{
+    const Likeness likeness{likenessOf(proposal).request};
+    for (const ActionRecord* record : actionsLike(draft.records(), likeness)) {
+        const Action& action = record->action;
+        // Calls that a rule allows may well be meant to run side by side.
+        const bool waits =
+            action.kind == ActionKind::Rows ? isOpen(action.status) : action.status == ActionStatus::Proposed;
+        if (waits && action.definition == proposal.definition && haveOneProposer(*record, origin)) {
+            draft.log(action, EventType::ProposalRepeated, Severity::Info, "already has this card").actor =
+                origin.action.proposedBy;
+            return record;
+        }
+    }
+    return nullptr;
+}
+
+ActionId flagDuplicates(Draft& draft, ActionRecord& record)
+{
+    const ActionRecord* run = nullptr;
+    ActionId open;
+    for (const ActionRecord* twin : actionsLike(draft.records(), record.likeness)) {
+        if (twin->ranAt && draft.now() < *twin->ranAt + duplicateWindow && twin->action.undoneBy.isEmpty())
+            run = twin;
+        if (twin == &record || !isOpen(twin->action.status))
+            continue;
+        if (open.isEmpty())
+            open = twin->action.id;
+        // Either may be decided first.
+        if (twin->action.status == ActionStatus::Proposed && !twin->likeness.flaggedOpen)
+            flagOpenTwin(draft.edit(twin->action.id), record.action.id);
+    }
+    if (!open.isEmpty())
+        flagOpenTwin(record, open);
+    if (run)
+        flagRunTwin(record, *run);
+    return run && open.isEmpty() ? run->action.id : open;
+}
+
+void noteRuns(Draft& draft)
+{
+    // The cards that this adds to the change are open, so the loop passes over them.
+    for (auto& [id, record] : draft.records().actions) {
+        const ActionRecord* before = draft.records().below->find(id);
+        if (record.action.status != ActionStatus::Executed
+            || (before && before->action.status == ActionStatus::Executed))
+            continue;
+        record.ranAt = draft.now();
+        for (const ActionRecord* twin : actionsLike(draft.records(), record.likeness)) {
+            const bool waits = twin->action.status == ActionStatus::Proposed || twin->action.held;
+            if (waits && !twin->likeness.flaggedRun)
+                flagRunTwin(draft.edit(twin->action.id), record);
+        }
+    }
+}
+
+} // namespace belay::rules

@@ -1,0 +1,143 @@
+#pragma once
+
+#include "models/protocol/commands.h"
+#include "models/records/message.h"
+#include "models/records/proposal.h"
+
+namespace belay {
+
+struct Request
+{
+    Actor actor;
+    Command command;
+    std::optional<Proposal> proposal;  ///< For a command that `previewNeededBy` asked one for.
+    std::optional<DashboardSpec> spec; ///< For `SaveDashboard`, once its spec has passed its checks.
+};
+
+/// Names one model call. A result for a turn that is over, as after a stop, is ignored.
+struct TurnId
+{
+    AgentId agent;
+    int turn = 0;
+};
+
+struct ModelAnswered
+{
+    TurnId id;
+    Result<ModelReply> reply;
+};
+
+struct ModelRetried
+{
+    TurnId id;
+    QString notice;
+};
+
+struct ToolAnswered
+{
+    TurnId id;
+    QString callId;
+    Result<ToolOutput> output;
+    Milliseconds duration{0};
+};
+
+/// A call to `propose_action` has passed its checks and been previewed.
+struct CallPreviewed
+{
+    TurnId id;
+    QString callId;
+    Proposal proposal;
+    QString reason;
+};
+
+/// A source has been asked for a preview, and no card comes of it.
+struct PreviewDropped
+{
+    Proposal proposal; ///< It needs no rows.
+    std::optional<ErrorCode> error;
+    AgentId agent;
+    QString actor; ///< Instead of an agent.
+};
+
+/// The rules may have changed since the calls that have no result yet were opened.
+struct RulesChanged
+{
+};
+
+/// The spec in a call to `publish_dashboard` has passed its checks.
+struct CallPublished
+{
+    TurnId id;
+    QString callId;
+    DashboardId dashboard; ///< The one that it revises, if any.
+    DashboardSpec spec;
+    Milliseconds duration{0};
+};
+
+struct TokenMinted
+{
+    ActionId id;
+    QString secret;
+};
+
+struct TokenPresented
+{
+    ActionId id;
+    QString secret;
+};
+
+struct ExecutionEnded
+{
+    ActionId id;
+    Execution execution;
+    bool calledOff = false; ///< A pause or a stop kept this attempt from writing.
+};
+
+/// The action's deadline has come, or the configuration has changed.
+struct ActionReviewed
+{
+    ActionId id;
+};
+
+/// The session's deadline has come.
+struct SessionReviewed
+{
+    SessionId id;
+};
+
+/// The action was executing when the last engine ended.
+struct ExecutionInterrupted
+{
+    ActionId id;
+};
+
+/// What became of an action after the last that the store knows of it.
+struct Sequel
+{
+    Action action; ///< As a receipt, or a store that was replaced, has it.
+    Timestamp time;
+    std::optional<RowChanges> written;
+};
+
+/// The store has been compared with what lies outside it. A source that is late gets an input of its own.
+struct StoreChecked
+{
+    bool atStart = false;
+    bool isBackup = false;
+    bool isShorter = false; ///< An engine has left this workspace with a longer audit.
+    std::vector<Sequel> sequels;
+    QStringList revokedTokens;
+    QStringList revokedRules;
+    QStringList unchecked; ///< The sources whose receipts have not been seen yet.
+
+    [[nodiscard]] bool showsRestore() const
+    {
+        return isBackup || isShorter || !sequels.empty() || !revokedTokens.isEmpty();
+    }
+};
+
+using Input = std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped,
+                           RulesChanged, CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed,
+                           SessionReviewed, ExecutionInterrupted, StoreChecked>;
+
+} // namespace belay

@@ -1,0 +1,76 @@
+#include "app/engine/rules/previews.h"
+
+#include "app/engine/rules/standing.h"
+#include "app/engine/rules/verdicts.h"
+#include "models/base/digest.h"
+#include "models/base/text.h"
+
+namespace belay::rules {
+namespace {
+
+/// An error's text may quote rows, and the parameters are a model's words, so the event holds neither.
+void logDroppedPreview(Draft& draft, const Proposal& proposal, std::optional<ErrorCode> error, const AgentId& agentId,
+                       const QString& actor)
+{
+    if (proposal.kind != ActionKind::Rows)
+        return;
+    const QString action = shortened(proposal.action, 128);
+    const QString outcome = error ? nameOf(*error) : QString("unused");
+    Event& event = draft.log(EventType::PreviewDropped, Severity::Info,
+                             QString("%1: previewed, but no card was made (%2)").arg(action, outcome));
+    event.details = {{"action", action},
+                     {"source", proposal.source},
+                     {"params_digest", digestOf(toBytes(proposal.params))},
+                     {"outcome", outcome}};
+    event.sessionId = {agentId.text.section('/', 0, 0)};
+    // The agent of a session that was stopped meanwhile is no longer loaded.
+    if (const Agent* agent = draft.find(agentId))
+        event.actor = agent->path.join('/');
+    else
+        event.actor = agentId.isEmpty() ? actor : agentId.text.section('/', 1);
+}
+
+} // namespace
+
+std::optional<Proposal> outlineOf(const Context& context, const QString& action, const Json& params)
+{
+    return context.setup.outline({{"action", action}, {"params", params}});
+}
+
+const Rule* denialOf(Draft& draft, const Party& party, const ToolCall& call)
+{
+    if (const Rule* rule = ruleFor(draft, {party, call.name, call.arguments}); rule && rule->decision == Verdict::Deny)
+        return rule;
+    const std::optional<Proposal> outline =
+        call.name == ProposeAction::name ? draft.context().setup.outline(call.arguments) : std::nullopt;
+    return outline ? denialOf(draft, party, *outline, stringIn(member(call.arguments, "reason"))) : nullptr;
+}
+
+std::optional<Proposal> deniedUnseen(Draft& draft, const ProposeAction& command)
+{
+    std::optional<Proposal> outline =
+        draft.role() == Role::Agent ? outlineOf(draft.context(), command.action, command.params) : std::nullopt;
+    if (!outline || !denialOf(draft, Party{{draft.actor()}}, *outline, command.reason))
+        return std::nullopt;
+    outline->summary = "denied before any preview";
+    return outline;
+}
+
+void auditPreviewIn(Draft& draft, const Input& input)
+{
+    const std::vector<Event>& events = draft.change().events;
+    if (std::ranges::find(events, EventType::ActionProposed, &Event::type) != events.end())
+        return;
+    if (const auto* request = std::get_if<Request>(&input); request && request->proposal)
+        logDroppedPreview(draft, *request->proposal, {}, {}, request->actor.name);
+    if (const auto* previewed = std::get_if<CallPreviewed>(&input))
+        logDroppedPreview(draft, previewed->proposal, {}, previewed->id.agent, {});
+}
+
+Result<> handle(Draft& draft, const PreviewDropped& input)
+{
+    logDroppedPreview(draft, input.proposal, input.error, input.agent, input.actor);
+    return Done{};
+}
+
+} // namespace belay::rules

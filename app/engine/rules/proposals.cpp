@@ -1,0 +1,329 @@
+#include "app/engine/rules/proposals.h"
+
+#include "app/engine/rules/budget.h"
+#include "app/engine/rules/calls.h"
+#include "app/engine/rules/duplicates.h"
+#include "app/engine/rules/execution.h"
+#include "app/engine/rules/ignoring.h"
+#include "app/engine/rules/outcomes.h"
+#include "app/engine/rules/standing.h"
+#include "app/engine/rules/undo.h"
+#include "app/engine/rules/verdicts.h"
+#include "models/base/digest.h"
+#include "models/base/text.h"
+
+namespace belay::rules {
+namespace {
+
+constexpr qsizetype maxParamsInEvent = 4 * kibibyte;
+
+Error alreadyDecided(const Action& action)
+{
+    QString message = QString("Action %1 is already %2").arg(action.id.text, nameOf(action.status));
+    if (!action.decidedBy.isEmpty())
+        message += QString(" (decided by %1)").arg(action.decidedBy);
+    message += action.note.isEmpty() ? "." : ": " + action.note;
+    if (!action.replacedBy.isEmpty())
+        message += QString(" It was replaced by %1.").arg(action.replacedBy.text);
+    return {ErrorCode::Conflict, message};
+}
+
+void recordDecision(Draft& draft, Action& action)
+{
+    action.decidedBy = draft.actor();
+    action.decidedAt = draft.now();
+}
+
+/// Approved, yet going nowhere until its source is back, all is resumed or this engine takes it up.
+bool isStalled(const ActionRecord& record, const Context& context)
+{
+    const ActionStatus status = record.action.status;
+    const bool approved = status == ActionStatus::Approved || status == ActionStatus::Executing;
+    return approved && !record.action.awaitsToken && !record.action.handedOver
+        && (record.action.held ? record.failedAttempts > 0 || record.paused : context.dormant);
+}
+
+QString summaryOf(const Proposal& proposal)
+{
+    const RowChanges& changes = proposal.preview.changes;
+    if (!proposal.summary.isEmpty())
+        return proposal.summary;
+    if (proposal.kind == ActionKind::Rows)
+        return summarize(changes);
+    return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
+}
+
+void noteEdit(ActionRecord& record, const QString& editor, const Json& before, const Json& after)
+{
+    record.edited = true;
+    record.action.editedBy.removeAll(editor);
+    record.action.editedBy << editor;
+    for (const auto& [name, value] : after.items()) {
+        const Json& earlier = member(before, name.c_str());
+        if (earlier == value)
+            continue;
+        record.edits << QString("%1 changed %2 from %3 to %4.")
+                            .arg(editor, shortened(exactText(name), 80), shortened(toText(earlier), 200),
+                                 shortened(toText(value), 200));
+    }
+    // The proposer gave it for something else. It stays on the card that this one replaces.
+    if (before != after)
+        record.action.reason.clear();
+}
+
+/// Why an action that has not begun must not, now that the configuration is what it is; empty if it may.
+QString objectionTo(Draft& draft, const ActionRecord& record)
+{
+    if (const Rule* rule = denialOf(draft, record))
+        return deniedBy(*rule).message;
+    const Action& action = record.action;
+    const QString definition = action.definition.isEmpty() ? QString() : draft.context().setup.definitionOf(action);
+    if (definition == action.definition)
+        return {};
+    if (action.kind != ActionKind::Rows)
+        return QString("Its tool was %1 after it was proposed.").arg(definition.isEmpty() ? "removed" : "redefined");
+    return definition.isEmpty() ? "The action was removed from belay.json after it was proposed."
+                                : "The action or its source was redefined in belay.json after it was proposed.";
+}
+
+} // namespace
+
+Result<const Action*> undecided(const State& state, const ActionId& id, Timestamp now)
+{
+    const ActionRecord* record = state.find(id);
+    if (!record)
+        return noSuch(id);
+    if (record->action.status != ActionStatus::Proposed)
+        return alreadyDecided(record->action);
+    if (now >= record->action.expiresAt)
+        return Error{ErrorCode::Conflict, QString("Action %1 has expired. Propose it again.").arg(id.text)};
+    return &record->action;
+}
+
+QString effectOf(const Proposal& proposal)
+{
+    return digestOf(toBytes(
+        Json::array({proposal.action, proposal.source, proposal.params, effectDigest(proposal.preview.changes)})));
+}
+
+ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord origin, const QString& actor)
+{
+    const RowChanges& changes = proposal.preview.changes;
+    const ActionId id{"act_" + draft.context().randomText(11) + draft.context().tag};
+    ActionRecord& record = draft.records().actions[id] = std::move(origin);
+    record.effect = effectOf(proposal);
+    record.harmless = proposal.harmless;
+    record.tally = tallyByTable(changes);
+    record.likeness = record.action.undoes.isEmpty() ? likenessOf(proposal) : Likeness();
+    record.reasonSalt = draft.context().randomText(24);
+    const Agent* agent = record.agentId.isEmpty() ? nullptr : draft.find(record.agentId);
+    record.needsPerson = agent && agent->rewound && !proposal.harmless;
+
+    Action& action = record.action;
+    action.id = id;
+    action.number = draft.context().nextNumber();
+    action.kind = proposal.kind;
+    action.action = proposal.action;
+    action.description = proposal.description;
+    action.source = proposal.source;
+    action.params = proposal.params;
+    action.definition = proposal.definition;
+    action.guarantee = proposal.guarantee;
+    record.invertible = proposal.reversible;
+    action.whyIrreversible = proposal.reversible || proposal.kind != ActionKind::Rows
+        ? proposal.preview.whyIrreversible
+        : "Its service makes the change, so Belay has no way to write it back.";
+    action.reversible = proposal.reversible && action.whyIrreversible.isEmpty();
+    action.checks = proposal.preview.checks;
+    action.changeCount = std::ssize(changes);
+    action.summary = summaryOf(proposal);
+    if (action.replaces.isEmpty())
+        action.requestedBy = agent && !agent->isGuest() ? agent->requestedBy : ownerOf(action);
+    action.remarks = record.edits + proposal.remarks;
+    const ActionId twin = flagDuplicates(draft, record);
+    if (const ActionId doubt = draft.records().doubtAbout(record.effect); !doubt.isEmpty())
+        action.remarks.prepend(QString("Possible duplicate: %1 is the same, and may have run.").arg(doubt.text));
+    action.createdAt = draft.now();
+    action.expiresAt = draft.now() + draft.context().setup.limits().proposalLifetime;
+    // A proposer sees the digest and knows all else that went into it, so it could test guesses at a hidden value.
+    const bool hides = std::ranges::any_of(changes, [](const RowChange& change) { return !change.hidden.isEmpty(); });
+    action.digest = hides ? digestOf((record.effect + draft.context().randomText(32)).toLatin1()) : record.effect;
+
+    draft.keepRows(id, ChangeSet::Previewed, changes);
+    Event& event = draft.log(action, EventType::ActionProposed, Severity::Attention, action.summary);
+    event.actor = actor;
+    noteRows(event, changes);
+    if (toBytes(action.params).size() <= maxParamsInEvent)
+        event.details["params"] = action.params;
+    if (!twin.isEmpty())
+        event.details["duplicate_of"] = twin.text;
+    if (!action.replaces.isEmpty())
+        event.details["replaces"] = action.replaces.text;
+    if (!action.undoes.isEmpty())
+        event.details["undoes"] = action.undoes.text;
+    return record;
+}
+
+ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal, const QString& notice)
+{
+    const Action origin{.reason = old.action.reason,
+                        .sessionId = old.action.sessionId,
+                        .proposedBy = old.action.proposedBy,
+                        .agent = old.action.agent,
+                        .guestOwner = old.action.guestOwner,
+                        .replaces = old.action.id,
+                        .undoes = old.action.undoes,
+                        .requestedBy = old.action.requestedBy,
+                        .editedBy = old.action.editedBy};
+    ActionRecord successor{
+        .action = origin, .agentId = old.agentId, .edited = old.edited, .party = old.party, .edits = old.edits};
+    if (old.action.status == ActionStatus::Withdrawn)
+        noteEdit(successor, draft.actor(), old.action.params, proposal.params);
+    ActionRecord& fresh = addProposal(draft, proposal, std::move(successor), draft.actor());
+    old.action.replacedBy = fresh.action.id;
+    if (!old.agentId.isEmpty()) {
+        Agent& agent = draft.edit(old.agentId);
+        awaitAction(draft, agent, callAwaiting(agent, old.action.id), fresh.action, notice);
+    }
+    return fresh;
+}
+
+Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposal& proposal)
+{
+    const Action origin{.reason = command.reason, .proposedBy = draft.actor()};
+    const auto party = draft.role() == Role::Agent ? std::optional(Party{{draft.actor()}}) : std::nullopt;
+    if (const ActionRecord* same = cardRepeatedBy(draft, proposal, {.action = origin, .party = party}))
+        return Subject(same->action.id);
+    ActionRecord& record = addProposal(draft, proposal, {.action = origin, .party = party}, draft.actor());
+    // A refusal would leave no trace, and a rule's decision belongs in the audit.
+    if (const Rule* rule = denialOf(draft, record)) {
+        record.action.decidedBy = ruleActor(rule->name);
+        record.action.decidedAt = draft.now();
+        close(record, ActionStatus::Rejected, deniedBy(*rule).message);
+        draft.log(record.action, EventType::ActionRejected, Severity::Attention, "denied").actor =
+            record.action.decidedBy;
+    } else {
+        approveByRule(draft, record, proposal.preview.changes);
+    }
+    return Subject(record.action.id);
+}
+
+Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& proposal)
+{
+    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
+        return open.error();
+    ActionRecord& old = draft.edit(command.id);
+    recordDecision(draft, old.action);
+    const QString notice = "Edited by " + draft.actor();
+    close(old, ActionStatus::Withdrawn, notice + '.');
+    draft.log(old.action, EventType::ActionEdited, Severity::Info, "replaced by a new proposal");
+    return Subject(replace(draft, old, proposal, notice).action.id);
+}
+
+Result<Subject> handle(Draft& draft, const ApproveAction& command)
+{
+    if (const auto problem = draft.context().setup.problem())
+        return *problem;
+    if (const ActionRecord* found = draft.find(command.id);
+        found && command.tokenDigest.isEmpty() && isStalled(*found, draft.context())) {
+        ActionRecord& record = draft.edit(command.id);
+        record.retryAt.reset();
+        if (std::exchange(record.paused, false))
+            record.action.note.clear();
+        record.action.held = false;
+        return Subject(command.id);
+    }
+    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
+        return open.error();
+    ActionRecord& record = draft.edit(command.id);
+    if (const Rule* rule = denialOf(draft, record))
+        return Error{ErrorCode::Conflict,
+                     QString("The rule \"%1\" denies this action. Reject it, or remove that rule.").arg(rule->name)};
+    if (const Result<> affordable = checkRowBudget(draft.records(), record.action); !affordable)
+        return affordable.error();
+    if (const auto allowed = command.allow ? allowFromCard(draft, record, *command.allow) : Done{}; !allowed)
+        return allowed.error();
+    Action& action = record.action;
+    if (const auto ignored = command.ignore ? ignoreOthersChanges(draft, action, *command.ignore) : Done{}; !ignored)
+        return ignored.error();
+    if (!command.tokenDigest.isEmpty()) {
+        bindToken(draft, record, command.tokenDigest);
+        action.awaitsToken = true;
+        action.note = "It runs when its token is shown to execute_action.";
+    }
+    action.status = ActionStatus::Approved;
+    recordDecision(draft, action);
+    draft.log(action, EventType::ActionApproved, Severity::Success, action.summary);
+    return Subject(command.id);
+}
+
+Result<Subject> handle(Draft& draft, const RejectAction& command)
+{
+    const ActionRecord* found = draft.find(command.id);
+    const bool callsOff =
+        found && found->action.status == ActionStatus::Approved && (found->action.held || found->action.awaitsToken);
+    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open && !callsOff)
+        return open.error();
+
+    ActionRecord& record = draft.edit(command.id);
+    recordDecision(draft, record.action);
+    const QString reason = command.reason.trimmed();
+    close(record, ActionStatus::Rejected, reason);
+    draft.log(record.action, EventType::ActionRejected, Severity::Info, reason.isEmpty() ? "no reason given" : reason)
+        .details["reason"] = shortened(reason, 2000);
+    if (!record.agentId.isEmpty())
+        noteSetback(draft.edit(record.agentId), record.effect, shortened(reason, 2000));
+    tellAgent(draft, record);
+    return Subject(command.id);
+}
+
+Result<Subject> handle(Draft& draft, const ResolveAction& command)
+{
+    const ActionRecord* found = draft.find(command.id);
+    if (!found)
+        return noSuch(command.id);
+    if (found->action.status != ActionStatus::Unknown) {
+        return Error{ErrorCode::Conflict,
+                     QString("Action %1 is %2. Only an unknown outcome can be resolved.")
+                         .arg(command.id.text, nameOf(found->action.status))};
+    }
+    if (command.outcome != ActionStatus::Executed && command.outcome != ActionStatus::Failed)
+        return Error{ErrorCode::Invalid, "\"outcome\" must be executed or failed."};
+
+    ActionRecord& record = draft.edit(command.id);
+    draft.records().doubts[{record.effect, command.id}] = false;
+    const QString finding = command.note.trimmed().isEmpty() ? QString(".") : ": " + command.note.trimmed();
+    close(record, command.outcome,
+          QString("Resolved as %1 by %2%3").arg(nameOf(command.outcome), draft.actor(), finding));
+    draft.log(record.action, EventType::ActionResolved, Severity::Info, record.action.note).details["outcome"] =
+        nameOf(command.outcome);
+    // Only its preview is known, not what it wrote.
+    record.action.reversible = false;
+    record.action.whyIrreversible = "Its outcome was resolved by hand, so what it wrote was never recorded.";
+    if (command.outcome == ActionStatus::Executed)
+        noteUndone(draft, record.action);
+    return Subject(command.id);
+}
+
+Result<> handle(Draft& draft, const ActionReviewed& input)
+{
+    const ActionRecord* found = draft.find(input.id);
+    if (!found || !isOpen(found->action.status))
+        return Done{};
+    const Action& action = found->action;
+    const bool begun = action.status == ActionStatus::Executing || action.handedOver;
+    if (const QString objection = begun ? QString() : objectionTo(draft, *found); !objection.isEmpty()) {
+        withdraw(draft, draft.edit(input.id), objection);
+    } else if (action.handedOver && draft.now() >= action.expiresAt) {
+        markUnknown(draft, draft.edit(input.id), "Its agent never reported the outcome.");
+    } else if (action.awaitsToken && draft.now() >= found->token->expiresAt) {
+        expire(draft, draft.edit(input.id), "It was approved, but its token was not used in time.");
+    } else if (action.status == ActionStatus::Proposed && draft.now() >= action.expiresAt) {
+        expire(draft, draft.edit(input.id), "Nobody decided in time.");
+    } else if (found->retryAt && draft.now() >= *found->retryAt && !draft.context().dormant) {
+        draft.edit(input.id).retryAt.reset();
+    }
+    return Done{};
+}
+
+} // namespace belay::rules

@@ -1,0 +1,204 @@
+#include "app/engine/rules/restore.h"
+
+#include "app/engine/rules/admin.h"
+#include "app/engine/rules/calls.h"
+#include "app/engine/rules/control.h"
+#include "app/engine/rules/duplicates.h"
+#include "app/engine/rules/execution.h"
+#include "app/engine/rules/outcomes.h"
+#include "models/base/codec.h"
+
+namespace belay::rules {
+namespace {
+
+void pauseEverything(Draft& draft)
+{
+    for (const SessionId& id : draft.records().sessionIds()) {
+        const Session& session = *draft.find(id);
+        if (!isActive(session))
+            continue;
+        // A guest's own memory has not gone back.
+        for (const AgentId& agent : session.guest ? std::vector<AgentId>() : agentsOf(session))
+            draft.edit(agent).rewound = true;
+        pauseBecause(draft, id,
+                     "The store was taken back to an earlier copy, so this session may repeat what it has done. "
+                     "Look at what ran since, then resume or stop it.");
+    }
+    controlLoneActions(draft, Control::Pause);
+}
+
+bool isInDoubt(const Action& action)
+{
+    return action.guarantee == Guarantee::AtMostOnce
+        && (action.status == ActionStatus::Executing || action.status == ActionStatus::Unknown || action.handedOver);
+}
+
+/// `heir` is the agent that waited for a card that this action has replaced, if there is one.
+ActionRecord& addForgotten(Draft& draft, const Sequel& sequel, const AgentId& heir)
+{
+    ActionRecord& record = draft.records().actions[sequel.action.id] = {.action = sequel.action, .agentId = heir};
+    record.action.number = draft.context().nextNumber();
+    // Its session may not be in this store, and then nothing could erase the reason.
+    record.action.reason.clear();
+    record.action.undoneBy = {};
+    record.effect = sequel.action.digest;
+    record.edited = !sequel.action.editedBy.isEmpty();
+    record.likeness = likenessOf(sequel.action, sequel.written.value_or(RowChanges()));
+    return record;
+}
+
+/// The action's last event of this type stands in for those that were lost.
+void markRecovered(Draft& draft, const Action& action, EventType type, Timestamp time)
+{
+    std::vector<Event>& events = draft.change().events;
+    Event& event = *std::find_if(events.rbegin(), events.rend(),
+                                 [&](const Event& each) { return each.type == type && each.actionId == action.id; });
+    event.time = time;
+    event.details["recovered"] = true;
+    event.details["approved_by"] = action.decidedBy;
+    event.details["approved_at"] = encode(action.decidedAt);
+}
+
+void recordRun(Draft& draft, const Sequel& sequel, const AgentId& heir)
+{
+    const ActionId& id = sequel.action.id;
+    const ActionRecord* known = draft.find(id);
+    if (known && known->action.status == ActionStatus::Executed)
+        return;
+    ActionRecord& record = known ? draft.edit(id) : addForgotten(draft, sequel, heir);
+    Action& action = record.action;
+    if (action.status == ActionStatus::Unknown)
+        draft.records().doubts[{record.effect, id}] = false;
+    if (known && !isOpen(action.status))
+        record.agentId = {};
+    if (!sequel.action.decidedBy.isEmpty() || !isOpen(action.status)) {
+        action.decidedBy = sequel.action.decidedBy;
+        action.decidedAt = sequel.action.decidedAt;
+    }
+    action.reversible = action.reversible && sequel.written;
+    action.status = ActionStatus::Executing;
+    record.recovered = true;
+
+    const Execution outcome = sequel.written
+        ? Execution(execution::Written{*sequel.written})
+        : execution::Answered{"It ran, but its result was lost when Belay's store was restored.", action.summary};
+    std::ignore = handle(draft, ExecutionEnded{id, outcome});
+    action.note = "It ran after the moment to which the store was restored.";
+    markRecovered(draft, action, EventType::ActionExecuted, sequel.time);
+}
+
+void recordDoubt(Draft& draft, const Sequel& sequel, const AgentId& heir)
+{
+    const ActionRecord* known = draft.find(sequel.action.id);
+    if (known && !isOpen(known->action.status))
+        return;
+    ActionRecord& record = known ? draft.edit(sequel.action.id) : addForgotten(draft, sequel, heir);
+    record.action.decidedBy = sequel.action.decidedBy;
+    record.action.decidedAt = sequel.action.decidedAt;
+    markUnknown(draft, record, "It was sent after the backup was taken.");
+    markRecovered(draft, record.action, EventType::ActionUnknown, sequel.time);
+}
+
+/// The action that took the card's place in the end, through edits and fresh previews, if that may have run.
+const Sequel* replacementRun(const Action& card, const std::vector<Sequel>& sequels)
+{
+    const Action* last = &card;
+    // They come in the order in which they ended, so each replacement follows what it replaces.
+    for (const Sequel& sequel : sequels) {
+        if (sequel.action.id != last->replacedBy)
+            continue;
+        last = &sequel.action;
+        if (last->status == ActionStatus::Executed || isInDoubt(*last))
+            return &sequel;
+    }
+    return nullptr;
+}
+
+/// Whether the action ran or may have, which is then on record.
+bool recordSending(Draft& draft, const Sequel& sequel, const AgentId& heir = {})
+{
+    if (sequel.action.status == ActionStatus::Executed)
+        recordRun(draft, sequel, heir);
+    else if (isInDoubt(sequel.action))
+        recordDoubt(draft, sequel, heir);
+    else
+        return false;
+    return true;
+}
+
+void settleCard(Draft& draft, const Sequel& sequel, const std::vector<Sequel>& sequels)
+{
+    const Action& later = sequel.action;
+    const ActionRecord* known = draft.find(later.id);
+    if (recordSending(draft, sequel) || !known || !isOpen(known->action.status) || isOpen(later.status)
+        || later.status == ActionStatus::Unknown)
+        return;
+    ActionRecord& card = draft.edit(later.id);
+    const Sequel* run = replacementRun(later, sequels);
+    // Told of the withdrawal, the agent would say that nothing was changed, or propose it again.
+    const AgentId heir = run && !draft.find(run->action.id) ? std::exchange(card.agentId, {}) : AgentId();
+    const QString by = later.status == ActionStatus::Rejected ? " by " + later.decidedBy : QString();
+    withdraw(
+        draft, card,
+        QString("After the backup was taken it ended as %1%2. %3").arg(nameOf(later.status), by, later.note).trimmed());
+    if (!run)
+        return;
+    card.action.replacedBy = run->action.id;
+    if (!heir.isEmpty()) {
+        Agent& agent = draft.edit(heir);
+        awaitAction(draft, agent, callAwaiting(agent, later.id), run->action, "Replaced after the backup was taken");
+    }
+    recordSending(draft, *run, heir);
+}
+
+/// No receipt can say whether these have run.
+void doubtCardsWithoutReceipts(Draft& draft)
+{
+    for (const ActionId& id : draft.records().actionIds()) {
+        const ActionRecord& record = *draft.find(id);
+        const Action& action = record.action;
+        if (action.guarantee == Guarantee::ExactlyOnce || record.harmless || action.handedOver)
+            continue;
+        const QString remark = "The store was restored from a copy in which this was open. It may have run since.";
+        if (action.status == ActionStatus::Approved)
+            markUnknown(draft, draft.edit(id), "It was approved in the copy from which the store was restored.");
+        else if (action.status == ActionStatus::Proposed && !action.remarks.contains(remark))
+            draft.edit(id).action.remarks.prepend(remark);
+    }
+}
+
+void revokeAgain(Draft& draft, const StoreChecked& input)
+{
+    for (const QString& name : input.revokedTokens)
+        std::ignore = handle(draft, RevokeToken{name});
+    for (const Rule* rule : draft.records().allRules()) {
+        if (rule->decision != Verdict::Allow || !input.revokedRules.contains(rule->name))
+            continue;
+        draft.log(EventType::RuleRevoked, Severity::Attention, rule->name + ": " + describeRule(*rule)).details =
+            encode(*rule);
+        draft.records().rules[QString(rule->name)] = std::nullopt;
+    }
+}
+
+} // namespace
+
+Result<> handle(Draft& draft, const StoreChecked& input)
+{
+    if (!input.showsRestore())
+        return Done{};
+
+    draft
+        .log(EventType::StoreRestored, Severity::Danger,
+             input.isBackup ? "from a backup; everything is paused"
+                            : "it is older than what has happened; everything is paused")
+        .details = {{"unchecked_sources", encode(input.unchecked)}};
+    pauseEverything(draft);
+    for (const Sequel& sequel : input.sequels)
+        settleCard(draft, sequel, input.sequels);
+    if (input.atStart)
+        doubtCardsWithoutReceipts(draft);
+    revokeAgain(draft, input);
+    return Done{};
+}
+
+} // namespace belay::rules

@@ -1,0 +1,176 @@
+#include "app/engine/rules/state.h"
+
+#include <algorithm>
+
+namespace belay {
+namespace {
+
+template<class Key, class Record>
+const Record* findIn(const State* state, std::map<Key, Record> State::*table, const Key& key)
+{
+    for (; state; state = state->below) {
+        if (const auto found = (state->*table).find(key); found != (state->*table).end())
+            return &found->second;
+    }
+    return nullptr;
+}
+
+template<class Key, class Record>
+Record& editIn(State& state, std::map<Key, Record> State::*table, const Key& key)
+{
+    const Record* current = findIn(&state, table, key);
+    if (!current)
+        qFatal("The rules edited %s, which is not loaded.", qPrintable(key.text));
+    return (state.*table).try_emplace(key, *current).first->second;
+}
+
+template<class Table>
+void overwrite(Table& table, Table& layer)
+{
+    for (auto& [key, record] : layer)
+        table.insert_or_assign(key, std::move(record));
+}
+
+} // namespace
+
+const Session* State::find(const SessionId& id) const
+{
+    return findIn(this, &State::sessions, id);
+}
+
+const Agent* State::find(const AgentId& id) const
+{
+    return findIn(this, &State::agents, id);
+}
+
+const ActionRecord* State::find(const ActionId& id) const
+{
+    return findIn(this, &State::actions, id);
+}
+
+const Dashboard* State::find(const DashboardId& id) const
+{
+    return findIn(this, &State::dashboards, id);
+}
+
+const AccessToken* State::findToken(const QString& name) const
+{
+    const auto* token = findIn(this, &State::tokens, name);
+    return token && *token ? &**token : nullptr;
+}
+
+std::vector<const Rule*> State::allRules() const
+{
+    std::map<QString, const std::optional<Rule>*> topmost;
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (const auto& [name, rule] : layer->rules)
+            topmost.emplace(name, &rule);
+    }
+    std::vector<const Rule*> standing;
+    for (const auto& [name, rule] : topmost) {
+        if (*rule)
+            standing.push_back(&**rule);
+    }
+    return standing;
+}
+
+std::map<QString, const std::vector<RuleUses>*> State::allRuleUses() const
+{
+    std::map<QString, const std::vector<RuleUses>*> topmost;
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (const auto& [key, uses] : layer->ruleUses)
+            topmost.emplace(key, &uses);
+    }
+    return topmost;
+}
+
+ActionId State::doubtAbout(const QString& effect) const
+{
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (auto doubt = layer->doubts.lower_bound({effect, {}});
+             doubt != layer->doubts.end() && doubt->first.first == effect; ++doubt) {
+            if (*findIn(this, &State::doubts, doubt->first))
+                return doubt->first.second;
+        }
+    }
+    return {};
+}
+
+Session& State::edit(const SessionId& id)
+{
+    return editIn(*this, &State::sessions, id);
+}
+
+Agent& State::edit(const AgentId& id)
+{
+    return editIn(*this, &State::agents, id);
+}
+
+ActionRecord& State::edit(const ActionId& id)
+{
+    return editIn(*this, &State::actions, id);
+}
+
+void State::absorb(State layer)
+{
+    overwrite(sessions, layer.sessions);
+    overwrite(agents, layer.agents);
+    overwrite(actions, layer.actions);
+    overwrite(dashboards, layer.dashboards);
+    overwrite(tokens, layer.tokens);
+    overwrite(rules, layer.rules);
+    overwrite(ruleUses, layer.ruleUses);
+    overwrite(doubts, layer.doubts);
+}
+
+bool State::isLive(const Session& session) const
+{
+    return isActive(session)
+        || std::ranges::any_of(agentsOf(session), [this](const auto& id) { return !find(id)->calls.empty(); });
+}
+
+std::vector<SessionId> State::sessionIds() const
+{
+    std::map<qint64, SessionId> byNumber;
+    for (const State* layer = this; layer; layer = layer->below) {
+        for (const auto& [id, session] : layer->sessions)
+            byNumber.emplace(session.number, id);
+    }
+    std::vector<SessionId> ids;
+    ids.reserve(byNumber.size());
+    for (const auto& [number, id] : byNumber)
+        ids.push_back(id);
+    return ids;
+}
+
+std::set<ActionId> State::actionIds() const
+{
+    std::set<ActionId> ids = below ? below->actionIds() : std::set<ActionId>();
+    for (const auto& [id, record] : actions)
+        ids.insert(id);
+    return ids;
+}
+
+QString State::workplaceOf(const Agent& agent) const
+{
+    return agent.parent.isEmpty() ? agent.kind : workplaceOf(*find(agent.parent));
+}
+
+bool State::isPaused(const Agent& agent) const
+{
+    if (agent.paused)
+        return true;
+    return agent.parent.isEmpty() ? find(agent.sessionId)->status == SessionStatus::Paused
+                                  : isPaused(*find(agent.parent));
+}
+
+std::vector<AgentId> agentsOf(const Session& session)
+{
+    std::vector<AgentId> ids;
+    ids.reserve(session.members.size());
+    for (const Member& member : session.members)
+        ids.push_back(agentIdOf(session.id, member.name));
+    return ids;
+}
+
+} // namespace belay

@@ -1,0 +1,93 @@
+#include "app/engine/store/history.h"
+#include "app/engine/store/listing.h"
+
+namespace belay {
+namespace {
+
+constexpr auto isActor = "instr('/' || lower(%1) || '/', '/' || lower(?) || '/') > 0";
+
+/// The conditions on `changes` for the filter's table and row, each after an AND.
+std::string rowConditions(const AuditFilter& filter, QStringList& values)
+{
+    std::string conditions;
+    if (!filter.table.isEmpty()) {
+        conditions += " AND changes.table_name = ?";
+        values << filter.table;
+    }
+    if (!filter.row.isEmpty()) {
+        // Keys are data, so here case counts.
+        conditions +=
+            " AND (instr(', ' || row_key || ', ', ', ' || ? || ', ') OR instr(row_key || ', ', '=' || ? || ', '))";
+        values << filter.row << filter.row;
+    }
+    return conditions;
+}
+
+void narrowByEvent(store::Listing& listing, const AuditFilter& filter)
+{
+    if (!filter.actionName.isEmpty()) {
+        listing.where("events.action <> '' AND lower(json_extract(events.details, '$.action')) = lower(?)",
+                      {filter.actionName});
+    }
+    if (!filter.source.isEmpty())
+        listing.where("lower(json_extract(events.details, '$.source')) = lower(?)", {filter.source});
+    if (filter.since)
+        listing.where("events.time >= ?", {toIsoText(*filter.since)});
+    if (filter.until)
+        listing.where("events.time < ?", {toIsoText(*filter.until)});
+}
+
+RowWrite writeIn(const store::Statement& row)
+{
+    const Action action = row.record<ActionRecord>(2).action;
+    return {.number = row.integer(0),
+            .time = fromIsoText(row.text(3)).value_or(Timestamp()),
+            .actionId = action.id,
+            .actionName = action.action,
+            .source = action.source,
+            .sessionId = action.sessionId,
+            .proposedBy = action.proposedBy,
+            .requestedBy = action.requestedBy,
+            .editedBy = action.editedBy,
+            .approvedBy = action.decidedBy,
+            .change = row.record<RowChange>(1)};
+}
+
+} // namespace
+
+void store::narrowEvents(Listing& listing, const AuditFilter& filter)
+{
+    narrowByEvent(listing, filter);
+    if (!filter.actor.isEmpty())
+        listing.where(QString(isActor).arg("actor").toStdString(), {filter.actor});
+    QStringList values;
+    if (const std::string conditions = rowConditions(filter, values); !conditions.empty())
+        listing.where("action <> '' AND action IN (SELECT action FROM changes WHERE TRUE" + conditions + ')', values);
+}
+
+Result<Page<RowWrite>> History::page(const ListWrites& query)
+{
+    // An action that a person resolved as executed has only its preview to show.
+    store::Listing listing(R"sql(
+        SELECT changes.rowid, changes.record, actions.record, events.time FROM changes
+        CROSS JOIN actions ON actions.id = changes.action AND actions.status = 'executed'
+        CROSS JOIN events ON events.action <> '' AND events.action = changes.action
+            AND events.type = iif(change_set = 'written', 'action_executed', 'action_resolved')
+        WHERE TRUE)sql",
+                           "changes.rowid");
+    narrowByEvent(listing, query.filter);
+    if (!query.filter.actor.isEmpty()) {
+        listing.where("EXISTS (SELECT 1 FROM json_each(json_extract(actions.record, '$.action.requested_by', "
+                      "'$.action.proposed_by', '$.action.decided_by')) WHERE "
+                          + QString(isActor).arg("value").toStdString()
+                          + " UNION ALL SELECT 1 FROM json_each(actions.record, '$.action.edited_by') "
+                            "WHERE lower(value) = lower(?))",
+                      {query.filter.actor, query.filter.actor});
+    }
+    QStringList values;
+    const std::string conditions = rowConditions(query.filter, values);
+    listing.where("TRUE" + conditions, values);
+    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, writeIn);
+}
+
+} // namespace belay

@@ -1,0 +1,118 @@
+#include "app/engine/store/backup.h"
+
+#include "app/engine/store/history.h"
+#include "app/engine/store/migrations.h"
+#include "app/engine/store/store.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QScopeGuard>
+#include <QTemporaryFile>
+
+namespace belay {
+namespace {
+
+Result<> checkIsStore(const QString& path)
+{
+    if (!QFileInfo(path).isFile())
+        return Error{ErrorCode::NotFound, QString("There is no file %1.").arg(path)};
+    store::Database file(path, store::Database::Mode::Read);
+    const Result<bool> isStore = file.attempt<bool>([&file] {
+        return file.integer("PRAGMA user_version") > 0 && file.integer("SELECT count(*) FROM counter") == 1
+            && file.integer("SELECT quick_check = 'ok' FROM pragma_quick_check") == 1;
+    });
+    if (isStore && *isStore)
+        return Done{};
+    return Error{
+        ErrorCode::Invalid,
+        QString("%1 is not a backup of Belay's store, is damaged, or cannot be read. Nothing was changed.").arg(path)};
+}
+
+Result<> checkFormat(const QString& path)
+{
+    store::Database file(path, store::Database::Mode::Write);
+    return file.attempt([&file] { return store::migrate(file); });
+}
+
+Error cannotMove(const QString& path)
+{
+    return {ErrorCode::Storage,
+            QString("Cannot move %1. Check the permissions of its folder, and that the disk has room.").arg(path)};
+}
+
+Result<QString> setAside(const QString& folder)
+{
+    const QString kept = store::replacedFolder(folder) + '/' + toIsoText(currentTime()).remove(':');
+    for (const char* name : {"/store.db", "/store.db-wal", "/store.db-shm"}) {
+        if (QFile::exists(folder + name) && !(QDir().mkpath(kept) && QDir().rename(folder + name, kept + name)))
+            return cannotMove(folder + name);
+    }
+    return QFile::exists(kept) ? kept : QString();
+}
+
+} // namespace
+
+Result<AuditReport> backUpStore(const QString& store, const QString& copy)
+{
+    if (!QFileInfo::exists(store))
+        return Error{ErrorCode::NotFound, "This workspace has no store yet, so there is nothing to back up."};
+    if (QFileInfo::exists(copy))
+        return Error{ErrorCode::Conflict, QString("%1 already exists. Choose another name.").arg(copy)};
+    QTemporaryFile partial(QFileInfo(copy).absoluteFilePath() + ".XXXXXX");
+    const auto unwritable = [&](const QString& why) {
+        return Error{ErrorCode::Storage, QString("Cannot write %1: %2").arg(copy, why)};
+    };
+    if (!partial.open())
+        return unwritable(partial.errorString() + '.');
+
+    store::Database source(store, store::Database::Mode::Read);
+    const Result<> copied = source.attempt([&] {
+        source.run("VACUUM INTO ?", partial.fileName());
+        return Done{};
+    });
+    if (!copied)
+        return unwritable(copied.error().message);
+    // `VACUUM INTO` does not wait for the disk, and a commit does.
+    store::Database target(partial.fileName(), store::Database::Mode::Write);
+    const Result<> synced = target.attempt([&target] {
+        target.runScript(
+            ("PRAGMA synchronous = FULL; PRAGMA application_id = " + std::to_string(store::backupMark)).c_str());
+        return Done{};
+    });
+    Result<AuditReport> report = synced ? History(partial.fileName()).verify({}) : synced.error();
+    if (report && !partial.rename(copy))
+        return unwritable(partial.errorString() + '.');
+    partial.setAutoRemove(!report);
+    return report;
+}
+
+Result<RestoredStore> restoreStore(const QString& backup, const QString& folder)
+{
+    Store holder(folder);
+    if (const Result<> locked = holder.lock(); !locked)
+        return Error{locked.error().code, locked.error().message + " Nothing was restored: stop Belay first."};
+    if (const Result<> sound = checkIsStore(backup); !sound)
+        return sound.error();
+
+    const QString next = folder + "/restoring.db";
+    const auto discard = [&next] {
+        for (const char* suffix : {"", "-wal", "-shm"})
+            QFile::remove(next + suffix);
+    };
+    discard();
+    const auto tidy = qScopeGuard(discard);
+    const Result<AuditReport> audit = backUpStore(backup, next);
+    if (const Result<> readable = audit ? checkFormat(next) : audit.error(); !readable)
+        return readable.error();
+    if (!audit->ok)
+        return Error{ErrorCode::Refused, "The backup's audit is broken, so nothing was changed. " + audit->problem};
+
+    const Result<QString> replaced = setAside(folder);
+    if (!replaced)
+        return replaced.error();
+    if (!QDir().rename(next, holder.path()))
+        return cannotMove(next);
+    return RestoredStore{*audit, *replaced};
+}
+
+} // namespace belay

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/protocol/queries.h"
+
+namespace belay {
+
+/// Copies a store as it is at one moment, whether or not an engine is writing to it, and verifies the copy's audit.
+/// The copy appears whole or not at all, only its owner can read it, and it never replaces a file.
+Result<AuditReport> backUpStore(const QString& store, const QString& copy);
+
+struct RestoredStore
+{
+    AuditReport audit; ///< The backup's.
+    QString replaced;  ///< The folder that now holds the store that was there, if there was one.
+};
+
+/// Makes a copy of the backup the store in `folder`, for the next engine to settle. It changes nothing unless the
+/// backup is sound and no engine runs.
+Result<RestoredStore> restoreStore(const QString& backup, const QString& folder);
+
+} // namespace belay

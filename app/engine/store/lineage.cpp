@@ -1,0 +1,200 @@
+#include "app/engine/store/lineage.h"
+
+#include "app/engine/rules/records.h"
+#include "app/engine/store/event_chain.h"
+#include "models/base/digest.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QFileInfo>
+
+#include <unistd.h>
+
+namespace belay::store {
+namespace {
+
+constexpr qsizetype tagLength = 5;
+
+QByteArray contentOf(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QByteArray sealFor(const QString& folder, qint64 events)
+{
+    const QFileInfo file(folder + "/store.db");
+    return QString("%1 %2 %3 %4\n")
+        .arg(events)
+        .arg(file.metadataChangeTime().toMSecsSinceEpoch())
+        .arg(file.size())
+        .arg(QFileInfo(folder + "/store.db-wal").size())
+        .toLatin1();
+}
+
+/// A later token may have the same name, and even the same secret.
+QByteArray lineFor(const AccessToken& token)
+{
+    return digestOf((token.digest + toIsoText(token.createdAt)).toLatin1()).toLatin1() + '\n';
+}
+
+std::vector<AccessToken> tokensIn(Database& database)
+{
+    std::vector<AccessToken> tokens;
+    for (Statement row = database.prepare("SELECT record FROM tokens"); row.next();)
+        tokens.push_back(row.record<AccessToken>(0));
+    return tokens;
+}
+
+/// The events of `other` from where its chain and the store's part, oldest first.
+std::vector<Event> eventsMissingFrom(Database& database, Database& other)
+{
+    std::vector<Event> events;
+    Statement row = other.prepare(std::string("SELECT ") + eventColumns
+                                  + " FROM events WHERE action <> '' OR type IN ('token_revoked', 'rule_revoked') "
+                                    "ORDER BY seq DESC");
+    while (row.next()) {
+        Statement shared = database.prepare("SELECT 1 FROM events WHERE seq = ? AND hash = ?");
+        shared.bindAll(row.integer(0), row.text(9));
+        if (shared.next())
+            break;
+        events.push_back(eventIn(row));
+    }
+    std::ranges::reverse(events);
+    return events;
+}
+
+std::optional<Sequel> sequelOf(Database& database, Database& other, const Event& event)
+{
+    Statement stored = other.prepare("SELECT record FROM actions WHERE id = ?");
+    stored.bind(event.actionId.text);
+    if (!stored.next())
+        return std::nullopt;
+    const auto record = stored.record<ActionRecord>(0);
+    Statement known = database.prepare("SELECT 1 FROM actions WHERE id = ?");
+    known.bind(event.actionId.text);
+    if (!known.next() && (record.harmless || record.action.kind == ActionKind::Delegated))
+        return std::nullopt;
+
+    Sequel sequel{record.action, event.time};
+    Statement rows =
+        other.prepare("SELECT record FROM changes WHERE action = ? AND change_set = 'written' ORDER BY position");
+    rows.bind(event.actionId.text);
+    RowChanges written;
+    while (rows.next())
+        written.push_back(rows.record<RowChange>(0));
+    if (!written.empty())
+        sequel.written = std::move(written);
+    return sequel;
+}
+
+void learnFrom(Database& database, Database& replaced, StoreChecked& known)
+{
+    const std::vector<Event> events = eventsMissingFrom(database, replaced);
+    const std::vector<AccessToken> tokens = tokensIn(database);
+    std::map<ActionId, qint64> lastEventOf;
+    for (const Event& event : events) {
+        const QString name = stringIn(member(event.details, "name"));
+        const auto token = std::ranges::find(tokens, name, &AccessToken::name);
+        if (event.type == EventType::TokenRevoked && token != tokens.end() && token->createdAt <= event.time)
+            known.revokedTokens << name;
+        else if (event.type == EventType::RuleRevoked)
+            known.revokedRules << name;
+        else if (!event.actionId.isEmpty() && event.type != EventType::ActionUndone)
+            lastEventOf[event.actionId] = event.seq;
+    }
+    for (const Event& event : events) {
+        if (lastEventOf[event.actionId] != event.seq)
+            continue;
+        if (std::optional<Sequel> sequel = sequelOf(database, replaced, event))
+            known.sequels.push_back(*std::move(sequel));
+    }
+}
+
+StoreChecked knownIn(Database& database, const QString& folder)
+{
+    StoreChecked known{.atStart = true, .isBackup = database.integer("PRAGMA application_id") == backupMark};
+    const QByteArray revoked = contentOf(folder + "/revoked");
+    for (const AccessToken& token : tokensIn(database)) {
+        if (revoked.contains(lineFor(token)))
+            known.revokedTokens << token.name;
+    }
+    const QDir kept(replacedFolder(folder));
+    for (const QString& name : known.isBackup ? kept.entryList(QDir::Dirs | QDir::NoDotAndDotDot) : QStringList()) {
+        // Damage is the usual reason for a restore. Whatever can still be read counts.
+        Database replaced(kept.filePath(name + "/store.db"), Database::Mode::Read);
+        std::ignore = replaced.attempt([&] {
+            learnFrom(database, replaced, known);
+            return Done{};
+        });
+    }
+    known.revokedTokens.removeDuplicates();
+    return known;
+}
+
+} // namespace
+
+QString replacedFolder(const QString& folder)
+{
+    return folder + "/replaced";
+}
+
+Seal::~Seal()
+{
+    QFile file(m_folder + "/seal");
+    if (const QByteArray seal = sealFor(m_folder, m_events);
+        m_renews && seal != m_found && file.open(QIODevice::WriteOnly))
+        file.write(seal);
+}
+
+bool Seal::read()
+{
+    m_found = contentOf(m_folder + "/seal");
+    m_events = m_found.split(' ').front().toLongLong();
+    return m_found == sealFor(m_folder, m_events);
+}
+
+Lineage traceLineage(Database& database, const QString& folder, bool isSealed)
+{
+    Lineage lineage{.known = knownIn(database, folder)};
+    QString since;
+    bool isNoted = false;
+    {
+        Statement row = database.prepare("SELECT identity, tag, unchecked_since, coalesce((SELECT time FROM events "
+                                         "ORDER BY seq DESC LIMIT 1), '') FROM lineage");
+        if (!row.next())
+            throw damaged("its identity is missing");
+        // With the folder in it, a workspace that is copied to be a second one stops passing for the first.
+        lineage.tags << digestOf((row.text(0) + QDir(folder).canonicalPath()).toUtf8()).left(tagLength);
+        if (!row.text(1).isEmpty() && row.text(1) != lineage.tags.front())
+            lineage.tags << row.text(1);
+        isNoted = !row.text(2).isEmpty();
+        since = row.text(isNoted ? 2 : 3);
+    }
+    lineage.since = std::min(fromIsoText(since).value_or(Timestamp()), currentTime());
+    lineage.mayBeCopy = !isSealed || isNoted || lineage.known.isBackup || lineage.tags.size() > 1;
+    return lineage;
+}
+
+void noteUnchecked(Database& database, const Lineage& lineage)
+{
+    database.run("UPDATE lineage SET unchecked_since = ? WHERE unchecked_since = ''", toIsoText(lineage.since));
+}
+
+void noteChecked(Database& database, const Lineage& lineage, const StoreChecked& checked)
+{
+    if (checked.isBackup)
+        database.runScript("PRAGMA application_id = 0");
+    if (checked.unchecked.isEmpty())
+        database.run("UPDATE lineage SET tag = ?1, unchecked_since = '' WHERE tag <> ?1 OR unchecked_since <> ''",
+                     lineage.tags.front());
+}
+
+void noteRevoked(const QString& folder, const AccessToken& token)
+{
+    QFile file(folder + "/revoked");
+    if (file.open(QIODevice::Append) && file.write(lineFor(token)) > 0 && file.flush())
+        fsync(file.handle());
+}
+
+} // namespace belay::store

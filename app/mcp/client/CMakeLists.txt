@@ -1,1 +1,0 @@
-belay_library(mcp_client LINKS mcp_protocol net process)

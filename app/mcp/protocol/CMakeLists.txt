@@ -1,2 +1,0 @@
-belay_library(mcp_protocol LINKS domain)
-target_compile_definitions(mcp_protocol PRIVATE BELAY_VERSION="${PROJECT_VERSION}")

@@ -1,1 +1,0 @@
-belay_library(mcp_server LINKS mcp_protocol client)

@@ -1,1 +1,0 @@
-belay_library(net LINKS domain Qt6::Network)

@@ -1,0 +1,52 @@
+#include "app/platform/http/message.h"
+
+#include "models/base/codec.h"
+
+namespace belay::http {
+
+QByteArray Request::header(const QByteArray& name) const
+{
+    const auto found = headers.find(name);
+    return found == headers.end() ? QByteArray() : found->second;
+}
+
+Response jsonResponse(int status, const Json& body)
+{
+    return {status, "application/json", toBytes(body) + '\n'};
+}
+
+Response errorResponse(int status, const Error& error)
+{
+    return jsonResponse(status, {{"error", encode(error)}});
+}
+
+Response htmlResponse(const QString& page)
+{
+    return {200,
+            "text/html; charset=utf-8",
+            page.toUtf8(),
+            {{"Content-Security-Policy",
+              "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"}}};
+}
+
+QByteArray headOf(const Response& response, bool keepAlive, bool chunked)
+{
+    QByteArray head = "HTTP/1.1 " + QByteArray::number(response.status) + ' ' + reasonPhrase(response.status) + "\r\n";
+    const auto add = [&head](const QByteArray& name, const QByteArray& value) { head += name + ": " + value + "\r\n"; };
+    if (!response.contentType.isEmpty())
+        add("Content-Type", response.contentType);
+    if (chunked)
+        add("Transfer-Encoding", "chunked");
+    else
+        add("Content-Length", QByteArray::number(response.body.size()));
+    add("Connection", keepAlive ? "keep-alive" : "close");
+    // Any address may begin with a token, so none may be kept or passed on.
+    add("Cache-Control", "no-store");
+    add("Referrer-Policy", "no-referrer");
+    add("X-Content-Type-Options", "nosniff");
+    for (const auto& [name, value] : response.headers)
+        add(name, value);
+    return head + "\r\n";
+}
+
+} // namespace belay::http

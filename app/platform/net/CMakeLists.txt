@@ -1,0 +1,1 @@
+belay_library(net LINKS protocol Qt6::Network)

@@ -1,0 +1,1 @@
+belay_library(process LINKS protocol)

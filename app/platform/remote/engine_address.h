@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/base/result.h"
+
+#include <QUrl>
+
+namespace belay {
+
+/// Where an engine listens, and what to show it.
+struct EngineAddress
+{
+    QUrl base; ///< http or https, with a path that ends in a slash. It holds no token.
+    QString token;
+    QString location; ///< For a person: see Connection::location.
+};
+
+/// Reads `http[s]://HOST[:PORT]/[PATH/]TOKEN/`. An error never quotes the link.
+Result<EngineAddress> parseLink(const QString& link);
+
+QString linkTo(const QUrl& base, const QString& token);
+
+bool isLoopbackHost(const QString& host);
+
+} // namespace belay

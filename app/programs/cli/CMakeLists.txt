@@ -1,0 +1,2 @@
+belay_program(belay LINKS access agents client hooks mcp_client offline providers registry tools config)
+target_compile_definitions(belay PRIVATE BELAY_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,276 @@
+#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/conversation.h"
+#include "app/programs/cli/dialogue/review.h"
+#include "app/programs/cli/dialogue/several_cards.h"
+#include "app/programs/cli/text/card.h"
+#include "app/programs/cli/text/wording.h"
+#include "models/client/replies.h"
+#include "models/presentation/authors.h"
+
+namespace belay {
+namespace {
+
+ActionId namedAction(const Invocation& invocation)
+{
+    return {invocation.arguments().operands.front()};
+}
+
+void finishWithAction(Invocation& invocation, const Action& action, ExitStatus status = ExitStatus::Done)
+{
+    if (!invocation.wantsJson())
+        return invocation.end(status);
+    actionAsJson(invocation.connection(), action, &invocation,
+                 invocation.then<Json>([&invocation, status](const Json& whole) { invocation.finish(whole, status); }));
+}
+
+void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
+{
+    if (invocation.wantsJson())
+        return finishWithAction(invocation, action);
+    printCard(invocation, action, detail, [&invocation, action](bool isPartial) {
+        if (action.status == ActionStatus::Proposed)
+            printHowToDecide(invocation, action, isPartial);
+        invocation.end(ExitStatus::Done);
+    });
+}
+
+std::optional<Json> readParams(Invocation& invocation)
+{
+    if (!invocation.arguments().has("params"))
+        return Json::object();
+    const Result<Json> params = parseJson(invocation.arguments().value("params").toUtf8());
+    if (params && params->is_object())
+        return *params;
+    invocation.failUsage(QString(R"(--params must be a JSON object, quoted for the shell: '{"amount": 5}'. %1)")
+                             .arg(params ? QString() : sentence(params.error().message))
+                             .trimmed());
+    return std::nullopt;
+}
+
+Lines actionCells(const Action& action, bool sharesRows)
+{
+    return {action.id.text,
+            statusOf(action),
+            action.action,
+            authorsOf(action.proposedBy, action.editedBy),
+            Line(localTime(action.createdAt), Style::Muted),
+            Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
+}
+
+void listActions(Invocation& invocation)
+{
+    ListActions query;
+    for (const QString& name : invocation.arguments().value("status").split(',', Qt::SkipEmptyParts)) {
+        const std::optional<ActionStatus> status = enumNamed<ActionStatus>(name.trimmed());
+        if (!status) {
+            return invocation.failUsage(
+                QString("--status cannot be \"%1\". %2").arg(name, suggestion(name, allNames<ActionStatus>())));
+        }
+        query.statuses.push_back(*status);
+    }
+    if (!readPaging(invocation, query) || !invocation.openConnection())
+        return;
+    if (invocation.wantsJson()) {
+        return actionsAsJson(invocation.connection(), query, &invocation,
+                             invocation.then<Json>([&invocation](const Json& page) { invocation.finish(page); }));
+    }
+    findOverlaps(invocation, {}, [&invocation, query](const std::vector<Overlap>& overlaps) {
+        std::set<ActionId> sharing;
+        for (const Overlap& overlap : overlaps)
+            sharing.insert(overlap.id);
+        printList(
+            invocation, query,
+            Listing<Action>{
+                .titles = {"ID", "STATUS", "ACTION", "BY", "PROPOSED", "CHANGES"},
+                .cells = [sharing](const Action& action) { return actionCells(action, sharing.contains(action.id)); },
+                .whenEmpty = query.statuses.empty() ? "Nothing has been proposed yet." : "No action has that status."});
+    });
+}
+
+void showAction(Invocation& invocation)
+{
+    if (invocation.openConnection()) {
+        invocation.query(GetAction{namedAction(invocation)},
+                         [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Full); });
+    }
+}
+
+template<class C>
+void putForward(Invocation& invocation, const C& command)
+{
+    if (!invocation.openConnection())
+        return;
+    invocation.console().setProgress("Previewing the change");
+    invocation.send(command,
+                    [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Brief); });
+}
+
+void proposeAction(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    if (const std::optional<Json> params = readParams(invocation))
+        putForward(invocation, ProposeAction{arguments.operands.front(), *params, arguments.value("reason")});
+}
+
+void editAction(Invocation& invocation)
+{
+    if (!invocation.arguments().has("params"))
+        return invocation.failUsage("--params is missing.");
+    if (const std::optional<Json> params = readParams(invocation))
+        putForward(invocation, EditAction{namedAction(invocation), *params});
+}
+
+void undoAction(Invocation& invocation)
+{
+    putForward(invocation, UndoAction{namedAction(invocation), invocation.arguments().value("reason")});
+}
+
+void finishHeld(Invocation& invocation, const Action& action)
+{
+    const auto report = [&invocation, action](const Session& session) {
+        const bool isPaused = session.status == SessionStatus::Paused;
+        invocation.console().note("belay: " + outcomeText(invocation, action, isPaused), Style::Danger);
+        finishWithAction(invocation, action, ExitStatus::Failed);
+    };
+    if (action.sessionId.isEmpty())
+        return report({});
+    invocation.query(GetSession{action.sessionId}, report);
+}
+
+/// The exit status tells of the decision alone, since a script must know whether the change was made.
+void finishDecision(Invocation& invocation, const Action& action, bool succeeded)
+{
+    if (succeeded)
+        return finishWithAction(invocation, action);
+    if (isOpen(action.status))
+        return finishHeld(invocation, action);
+    const Error error{ErrorCode::Conflict, outcomeText(invocation, action)};
+    invocation.console().note("belay: " + error.message, Style::Danger);
+    invocation.finish({{"error", encode(error)}, {"action", encode(action)}}, ExitStatus::Failed);
+}
+
+/// Reports a decision and, if no other process would, lets the agent that waited for it go on.
+void reportDecision(Invocation& invocation, const Action& action, Cursor transcriptEnd, bool succeeded)
+{
+    if (succeeded)
+        printOutcome(invocation, action);
+    const bool agentStillWaits = isOpen(action.status) || !action.replacedBy.isEmpty();
+    if (action.sessionId.isEmpty() || agentStillWaits || !invocation.ownsEngine())
+        return finishDecision(invocation, action, succeeded);
+    Conversation::follow(invocation, action.sessionId, transcriptEnd, Decisions::Leave,
+                         [&invocation, action, succeeded](const Session& session) {
+                             if (const QString trouble = sessionTrouble(invocation, session); !trouble.isEmpty())
+                                 invocation.console().note(trouble, Style::Attention);
+                             finishDecision(invocation, action, succeeded);
+                         });
+}
+
+/// Opens the connection, and notes where the action's session stands before `decide` changes it.
+void beforeDecision(Invocation& invocation, const std::function<void(Cursor)>& decide)
+{
+    if (invocation.openConnection()) {
+        invocation.query(GetAction{namedAction(invocation)}, [&invocation, decide](const Action& action) {
+            findTranscriptEnd(invocation, action.sessionId, decide);
+        });
+    }
+}
+
+void approveAction(Invocation& invocation)
+{
+    ApproveAction approval{namedAction(invocation)};
+    if (!invocation.readChoice("allow", approval.allow) || !invocation.readChoice("ignore", approval.ignore))
+        return;
+    if (namedActions(invocation).size() > 1) {
+        return approval.allow || approval.ignore
+            ? invocation.failUsage("--allow and --ignore take one action at a time.")
+            : decideSeveral(invocation, {.approves = true});
+    }
+    beforeDecision(invocation, [&invocation, approval](Cursor end) {
+        invocation.onInterrupt([&invocation, id = approval.id] {
+            invocation.fail({ErrorCode::Unavailable,
+                             "Interrupted. The change may still be made. To see: "
+                                 + invocation.commandLine("actions show " + id.text)});
+        });
+        approveAndWait(
+            invocation, approval, &invocation, invocation.then<Action>([&invocation, end](const Action& action) {
+                reportDecision(invocation, action, end, action.status == ActionStatus::Executed || action.handedOver);
+            }));
+    });
+}
+
+template<class C>
+void settleAction(Invocation& invocation, const C& command)
+{
+    beforeDecision(invocation, [&invocation, command](Cursor end) {
+        invocation.send(command,
+                        [&invocation, end](const Action& action) { reportDecision(invocation, action, end, true); });
+    });
+}
+
+void rejectAction(Invocation& invocation)
+{
+    if (namedActions(invocation).size() > 1)
+        return decideSeveral(invocation, {.reason = invocation.arguments().value("reason")});
+    settleAction(invocation, RejectAction{namedAction(invocation), invocation.arguments().value("reason")});
+}
+
+void resolveAction(Invocation& invocation)
+{
+    const std::optional<ActionStatus> outcome = enumNamed<ActionStatus>(invocation.arguments().value("outcome"));
+    if (outcome != ActionStatus::Executed && outcome != ActionStatus::Failed)
+        return invocation.failUsage("Say what you found, with --outcome executed or --outcome failed.");
+    settleAction(invocation, ResolveAction{namedAction(invocation), *outcome, invocation.arguments().value("note")});
+}
+
+} // namespace
+
+Verbs actionsVerbs()
+{
+    return {
+        {.name = "actions list",
+         .summary = "List proposals and what became of them, newest first",
+         .options = withPaging({{"status", "STATUS", "Only these, as in proposed or stale,failed"}}),
+         .run = listActions},
+        {.name = "actions show",
+         .operands = {"ID"},
+         .summary = "Show an action with all of its rows",
+         .run = showAction},
+        {.name = "actions propose",
+         .operands = {"NAME"},
+         .summary = "Preview an action and leave it for a decision",
+         .options = {{"params", "JSON", R"(Its parameters, as in '{"amount": 5}')"},
+                     {"reason", "TEXT", "Why, for whoever decides"}},
+         .run = proposeAction},
+        {.name = "actions approve",
+         .operands = {"ID..."},
+         .summary = "Run proposals, each if it still does what it showed",
+         .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"},
+                     {"ignore", "card|always", "Go on whatever others do to the columns that made it stale"}},
+         .run = approveAction,
+         .details = "Several run one after another, each with its own outcome. The exit status is 0 only if all were "
+                    "executed, or handed to their coding agent. For an action that is held, it means: try again."},
+        {.name = "actions reject",
+         .operands = {"ID..."},
+         .summary = "Refuse proposals",
+         .options = {{"reason", "TEXT", "Why; the agent is told"}},
+         .run = rejectAction},
+        {.name = "actions edit",
+         .operands = {"ID"},
+         .summary = "Replace a proposal with one that has other parameters",
+         .options = {{"params", "JSON", "The parameters to change; the others keep their values"}},
+         .run = editAction},
+        {.name = "actions undo",
+         .operands = {"ID"},
+         .summary = "Propose to put back what an executed action wrote",
+         .options = {{"reason", "TEXT", "Why, for whoever decides"}},
+         .run = undoAction,
+         .details = "It is refused, naming the row, if later work would be lost."},
+        {.name = "actions resolve",
+         .operands = {"ID"},
+         .summary = "Record what became of an action whose outcome is unknown",
+         .options = {{"outcome", "executed|failed", "What you found in the data"}, {"note", "TEXT", "For the audit"}},
+         .run = resolveAction},
+    };
+}
+
+} // namespace belay

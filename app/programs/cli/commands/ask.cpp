@@ -1,0 +1,92 @@
+#include "app/programs/cli/commands/ask.h"
+
+#include "app/programs/cli/commands/budget_options.h"
+#include "app/programs/cli/dialogue/conversation.h"
+#include "models/base/limits.h"
+
+namespace belay {
+namespace {
+
+void converse(Invocation& invocation, const SessionId& id, Cursor after)
+{
+    Conversation::follow(invocation, id, after, Decisions::Ask,
+                         [&invocation](const Session& session) { finishWithSession(invocation, session); });
+}
+
+void followUp(Invocation& invocation)
+{
+    const Arguments& arguments = invocation.arguments();
+    for (const Option& option : agentOptions()) {
+        if (arguments.has(option.name))
+            return invocation.failUsage(QString("--%1 applies only to a new session.").arg(option.name));
+    }
+    if (!invocation.openConnection())
+        return;
+    const SendMessage message{{arguments.value("session")}, arguments.operands.front()};
+    findTranscriptEnd(invocation, message.id, [&invocation, message](Cursor end) {
+        invocation.send(message, [&invocation, end](const Session& session) { converse(invocation, session.id, end); });
+    });
+}
+
+void ask(Invocation& invocation)
+{
+    if (invocation.arguments().has("session"))
+        return followUp(invocation);
+    startRequestedSession(invocation, [&invocation](const Session& session) { converse(invocation, session.id, {}); });
+}
+
+} // namespace
+
+std::vector<Option> agentOptions()
+{
+    std::vector<Option> options{{"agent", "NAME", "The agent; by default ops"},
+                                {"model", "REF", "The model for this session, as PROVIDER/MODEL or mock"},
+                                {"llm", "auto|mock|live", "mock forces the offline model; live never falls back to it"},
+                                {"agents", "A,B,C", "A crew that speaks in turn, instead of one agent"},
+                                {"rounds", "N", "How often each of a crew speaks; by default 10"},
+                                {"drill", "", "One of the crew is a secret mole, and nothing can be changed"}};
+    std::ranges::move(budgetOptions(), std::back_inserter(options));
+    return options;
+}
+
+void startRequestedSession(Invocation& invocation, std::function<void(Session)> started)
+{
+    const Arguments& arguments = invocation.arguments();
+    StartSession start{.prompt = arguments.operands.value(0),
+                       .agents = arguments.values("agent") + arguments.list("agents"),
+                       .model = arguments.value("model"),
+                       .drill = arguments.has("drill")};
+    if (arguments.has("agent") && arguments.has("agents"))
+        return invocation.failUsage("Give either --agent or --agents, not both.");
+    if (start.agents.isEmpty() && (start.drill || arguments.has("rounds") || arguments.has("agents")))
+        return invocation.failUsage("Name the crew, as in --agents planner,hacker,safecracker.");
+    std::optional<qint64> rounds;
+    if (!invocation.readNumber("rounds", 1, maxRounds, rounds) || !invocation.readChoice("llm", start.llm)
+        || (namesABudget(arguments) && !readBudget(invocation, start.budget.emplace())) || !invocation.openConnection())
+        return;
+    if (rounds)
+        start.rounds = static_cast<int>(*rounds);
+    const Callback<Session> next = invocation.then(std::move(started));
+    invocation.connection().send(start, &invocation, [&invocation, next](const Result<Session>& session) {
+        // Only the engine knows the agents and models that the options may name.
+        if (!session && session.error().code == ErrorCode::Invalid)
+            return invocation.failUsage(session.error().message);
+        next(session);
+    });
+}
+
+Verbs askVerbs()
+{
+    std::vector<Option> options = agentOptions();
+    options.push_back({"session", "ID", "Follow up in this session"});
+    return {{.name = "ask",
+             .operands = {"PROMPT..."},
+             .summary = "Ask an agent a question, or for a change",
+             .options = options,
+             .run = ask,
+             .details = "At a terminal each proposal is shown for you to approve, reject or edit. Without one, "
+                        "proposals are named and left pending for \"belay actions\". So it is with an agent's "
+                        "questions, and \"belay sessions answer\"."}};
+}
+
+} // namespace belay

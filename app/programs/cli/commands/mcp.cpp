@@ -1,0 +1,126 @@
+#include "app/programs/cli/commands/mcp.h"
+
+#include "app/platform/json_rpc/line_reader.h"
+#include "app/server/mcp/clerk.h"
+#include "app/server/mcp/era.h"
+#include "app/server/mcp/tool_watch.h"
+
+namespace belay {
+namespace {
+
+/// Serves the client at the other end of standard input and output.
+class StdioServing : public QObject
+{
+public:
+    StdioServing(Invocation& invocation, const mcp::ServingOptions& options)
+        : QObject(&invocation),
+          m_invocation(invocation),
+          m_clerk({invocation.connection(), options,
+                   [&invocation](const QString& token) -> Result<std::unique_ptr<Connection>> {
+                       return invocation.access().connectWith(token);
+                   },
+                   invocation.connection()},
+                  nullptr)
+    {
+        connect(&m_clerk, &mcp::Clerk::initialized, this, &StdioServing::watchTools);
+        connect(&m_clerk, &mcp::Clerk::becameIdle, this, &StdioServing::endIfDone);
+        readInput(this, [this](const QByteArray& bytes) { read(bytes); });
+        invocation.onInterrupt([this] { wrapUp(&mcp::Responder::abort); });
+    }
+
+private:
+    void read(const QByteArray& bytes)
+    {
+        for (const Result<QByteArray>& line : m_lines.feed(bytes.isEmpty() ? QByteArray("\n") : bytes))
+            receive(line ? parseJson(*line) : line.error());
+        if (bytes.isEmpty())
+            wrapUp(&mcp::Responder::hurry);
+    }
+
+    void receive(Result<Json> body)
+    {
+        if (!body)
+            return send(mcp::unreadable(body.error()));
+        m_clerk.receive(*std::move(body), [this](mcp::Delivery& delivery) {
+            connect(&delivery, &mcp::Delivery::notified, this, &StdioServing::send);
+            connect(&delivery, &mcp::Delivery::answered, this, &StdioServing::send);
+        });
+    }
+
+    void send(const Json& message)
+    {
+        if (!message.is_null())
+            m_invocation.console().printData(toBytes(message) + '\n');
+    }
+
+    void watchTools()
+    {
+        m_watch = std::make_unique<mcp::ToolWatch>(m_invocation.connection(), guest(), nullptr);
+        connect(m_watch.get(), &mcp::ToolWatch::changed, this,
+                [this] { send(mcp::RpcMessage::notification("notifications/tools/list_changed").toJson()); });
+    }
+
+    void wrapUp(void (mcp::Responder::*order)())
+    {
+        m_watch.reset();
+        m_clerk.tell(order);
+        m_invocation.connection().send(VisitGuest{guest(), Presence::Gone}, this, [this](const Result<Done>& /*told*/) {
+            m_hasLeft = true;
+            endIfDone();
+        });
+    }
+
+    void endIfDone()
+    {
+        if (m_hasLeft && m_clerk.isIdle())
+            m_invocation.end(ExitStatus::Done);
+    }
+
+    [[nodiscard]] GuestName guest() const { return mcp::guestNamed(m_clerk.lastName()); }
+
+    Invocation& m_invocation;
+    mcp::Clerk m_clerk;
+    mcp::LineReader m_lines{maxInputBytes};
+    std::unique_ptr<mcp::ToolWatch> m_watch;
+    bool m_hasLeft = false;
+};
+
+void serveMcp(Invocation& invocation)
+{
+    const std::optional<mcp::ServingOptions> options = readMcpOptions(invocation);
+    if (options && invocation.openConnection(Scope::Everything))
+        new StdioServing(invocation, *options);
+}
+
+} // namespace
+
+std::vector<Option> withMcpOptions(std::vector<Option> options)
+{
+    options.push_back({"operator-tools", "", "Offer approve_action, execute_action and reject_action over MCP"});
+    options.push_back({"hold", "SECONDS", "Answer an MCP call with \"pending\" after this long; 50 by default"});
+    return options;
+}
+
+std::optional<mcp::ServingOptions> readMcpOptions(Invocation& invocation)
+{
+    std::optional<qint64> hold;
+    if (!invocation.readNumber("hold", 1, 86'400, hold))
+        return std::nullopt;
+    mcp::ServingOptions options{invocation.arguments().has("operator-tools")};
+    if (hold)
+        options.hold = std::chrono::seconds(*hold);
+    return options;
+}
+
+Verbs mcpVerbs()
+{
+    return {{.name = "mcp",
+             .summary = "Serve Belay's tools and the configured ones to an MCP client, on stdio",
+             .options = withMcpOptions({}),
+             .run = serveMcp,
+             .details =
+                 "Put this command in the client's configuration. The client can read and propose, and its calls "
+                 "to other servers' tools wait for approval. Never give --operator-tools to a model."}};
+}
+
+} // namespace belay

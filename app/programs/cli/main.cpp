@@ -1,0 +1,20 @@
+#include "app/programs/cli/invocation.h"
+#include "app/server/access/command_line.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    // GLib's event loop makes a system call for every posted event, and only a desktop has a use for it.
+    qputenv("QT_NO_GLIB", "1");
+    const QCoreApplication application(argc, argv);
+    const QStringList words = QCoreApplication::arguments();
+    belay::hideLinks(argc, argv);
+    QCoreApplication::setApplicationName("belay");
+    QCoreApplication::setApplicationVersion(BELAY_VERSION);
+
+    const belay::Verbs verbs = belay::allVerbs();
+    belay::Invocation invocation(words, verbs, environment);
+    return invocation.exec();
+}

@@ -1,0 +1,16 @@
+#include "app/programs/cli/verb.h"
+
+namespace belay {
+
+Verbs allVerbs()
+{
+    Verbs all;
+    for (const Verbs& group : {initVerbs(),    checkVerbs(),      demoVerbs(),     askVerbs(),     compareVerbs(),
+                               actionsVerbs(), rulesVerbs(),      sessionsVerbs(), controlVerbs(), archiveVerbs(),
+                               agentsVerbs(),  dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(),
+                               tokensVerbs(),  serveVerbs(),      mcpVerbs(),      hookVerbs(),    shellVerbs()})
+        all.insert(all.end(), group.begin(), group.end());
+    return all;
+}
+
+} // namespace belay

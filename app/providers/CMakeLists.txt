@@ -1,1 +1,0 @@
-belay_library(providers LINKS domain net Qt6::Network)

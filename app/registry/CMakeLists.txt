@@ -1,1 +1,0 @@
-belay_library(registry LINKS workspace offline workstation)

@@ -1,1 +1,0 @@
-belay_library(rules LINKS domain)

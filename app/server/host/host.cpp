@@ -1,0 +1,143 @@
+#include "app/server/host/host.h"
+
+#include "app/agents/steps/step_workers.h"
+#include "app/config/workspace.h"
+#include "app/engine/loop/embedded_connection.h"
+#include "app/server/towers/tower_connection.h"
+
+#include <QFileSystemWatcher>
+
+namespace belay {
+namespace {
+
+/// So that a banner or a withdrawn card appears without anyone asking. The engine looks at the file before every
+/// batch anyway, so a missed notification costs no safety.
+void nudgeOnEdits(Engine& engine, const QString& workspace)
+{
+    const QString file = configPath(workspace);
+    auto* watcher = new QFileSystemWatcher({file, workspace}, &engine);
+    const auto changed = [&engine, watcher, file] {
+        // Editors save by replacing the file, which ends the watch on it.
+        if (watcher->files().isEmpty())
+            watcher->addPath(file);
+        engine.nudge();
+    };
+    QObject::connect(watcher, &QFileSystemWatcher::fileChanged, watcher, changed);
+    QObject::connect(watcher, &QFileSystemWatcher::directoryChanged, watcher, changed);
+}
+
+} // namespace
+
+struct Host::Parts
+{
+    Parts(const HostOptions& options, std::unique_ptr<LiveConfiguration> liveConfiguration,
+          std::unique_ptr<Store> openStore)
+        : configuration(std::move(liveConfiguration)),
+          store(std::move(openStore)),
+          readers(store->path()),
+          workers(*configuration, readers, options.environment, options.offlineReplier),
+          engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything}),
+          clock(options.clock),
+          environment(options.environment)
+    { }
+
+    std::unique_ptr<LiveConfiguration> configuration;
+    std::unique_ptr<Store> store;
+    HistoryReaders readers;
+    StepWorkers workers;
+    Engine engine;
+    QThread engineThread;
+
+    std::function<Timestamp()> clock;
+    QProcessEnvironment environment;
+    std::mutex linkMutex;
+    QString readOnlyLink;
+};
+
+Host::Host(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) { }
+
+Result<std::unique_ptr<Host>> Host::start(HostOptions options)
+{
+    auto configuration = std::make_unique<LiveConfiguration>(options.workspace, options.environment);
+    configuration->refresh();
+    if (const std::optional<Error> problem = configuration->problem())
+        return *problem;
+    const Result<QString> folder = stateFolder(options.workspace);
+    if (!folder)
+        return folder.error();
+    Result<std::unique_ptr<Store>> store = Store::open(*folder);
+    if (!store)
+        return store.error();
+
+    auto parts = std::make_unique<Parts>(options, std::move(configuration), *std::move(store));
+    Engine& engine = parts->engine;
+    // A snapshot of the whole disk leaves no sign on the file, so an engine that works unattended always looks.
+    if (const Lineage& lineage = parts->store->lineage();
+        !lineage.isNew && (lineage.mayBeCopy || options.scope == Scope::Everything)) {
+        parts->workers.storeCheck().begin(parts->configuration->toolkit(), lineage, [&engine](StoreChecked checked) {
+            if (checked.showsRestore() && !checked.isBackup)
+                qWarning("The store is an earlier copy, so everything is paused. Its audit now has what ran since.");
+            engine.report(std::move(checked));
+        });
+    }
+    if (const Result<> recovered = engine.recover(); !recovered) {
+        parts->workers.finish();
+        return recovered.error();
+    }
+    engine.moveToThread(&parts->engineThread);
+    if (options.scope == Scope::Everything)
+        QMetaObject::invokeMethod(
+            &engine, [&engine, workspace = std::move(options.workspace)] { nudgeOnEdits(engine, workspace); });
+    parts->engineThread.setObjectName("engine");
+    parts->engineThread.start();
+    return std::unique_ptr<Host>(new Host(std::move(parts)));
+}
+
+Host::~Host()
+{
+    Engine& engine = m_parts->engine;
+    QMetaObject::invokeMethod(
+        &engine, [&engine] { engine.halt(); }, Qt::BlockingQueuedConnection);
+    m_parts->workers.finish();
+    QMetaObject::invokeMethod(
+        &engine,
+        [&engine, home = QThread::currentThread()] {
+            engine.halt();
+            qDeleteAll(engine.findChildren<QFileSystemWatcher*>());
+            engine.moveToThread(home);
+        },
+        Qt::BlockingQueuedConnection);
+    m_parts->engineThread.quit();
+    m_parts->engineThread.wait();
+    m_parts->workers.finish();
+}
+
+std::unique_ptr<Connection> Host::connect(const Actor& actor)
+{
+    const auto link = [this] {
+        const std::scoped_lock lock(m_parts->linkMutex);
+        return m_parts->readOnlyLink;
+    };
+    return std::make_unique<TowerConnection>(
+        std::make_unique<EmbeddedConnection>(m_parts->engine, actor), actor,
+        TowerSetting{[this] { return config(); }, link, m_parts->clock, m_parts->environment});
+}
+
+void Host::offerReadOnlyLink(const QString& link)
+{
+    const std::scoped_lock lock(m_parts->linkMutex);
+    m_parts->readOnlyLink = link;
+}
+
+void Host::wake(const QStringList& work)
+{
+    m_parts->engine.wake(work);
+}
+
+std::shared_ptr<const Config> Host::config() const
+{
+    const std::shared_ptr<const Toolkit> toolkit = m_parts->configuration->toolkit();
+    return {toolkit, &toolkit->config};
+}
+
+} // namespace belay

@@ -1,0 +1,144 @@
+#include "app/server/rest/handlers.h"
+
+#include "app/platform/remote/wire.h"
+#include "app/server/auth/tokens.h"
+#include "app/server/heist/heist_call.h"
+#include "app/server/heist/heist_handlers.h"
+#include "app/server/pages/pages.h"
+#include "app/server/rest/open_api.h"
+#include "models/client/replies.h"
+
+namespace belay::handlers {
+namespace {
+
+void replyWithOutcome(RestCall& call, const Result<Action>& action)
+{
+    if (!action)
+        return call.fail(action.error());
+    if (action->status == ActionStatus::Executed || isOpen(action->status))
+        return actionAsJson(*call.connection, *action, &call, call.replying(isOpen(action->status) ? 202 : 200));
+
+    QString message =
+        QString("%1 was approved, but ended as %2. %3").arg(action->id.text, nameOf(action->status), action->note);
+    if (!action->replacedBy.isEmpty())
+        message += QString(" The new proposal is %1.").arg(action->replacedBy.text);
+    call.reply(409, {{"error", encode(Error{ErrorCode::Conflict, message.trimmed()})}, {"action", encode(*action)}});
+}
+
+void replyWithHomePage(RestCall& call, const std::optional<Tower>& tower)
+{
+    call.connection->query(GetWorkspace{}, &call, [&call, tower](const Result<WorkspaceInfo>& workspace) {
+        if (!workspace)
+            return call.fail(workspace.error());
+        const ListActions waiting{.statuses = {ActionStatus::Proposed}, .order = Order::OldestFirst, .limit = 20};
+        call.connection->query(waiting, &call, [&call, workspace, tower](const Result<Page<Action>>& page) {
+            if (!page)
+                return call.fail(page.error());
+            call.exchange.respond(http::htmlResponse(homePage(*workspace, *page, tower)));
+        });
+    });
+}
+
+} // namespace
+
+void replyWithAction(RestCall& call, int status, const Json& action)
+{
+    const Result<Action> record = decode<Action>(action);
+    if (!record)
+        return call.fail(record.error());
+    actionAsJson(*call.connection, *record, &call, call.replying(status));
+}
+
+void health(RestCall& call)
+{
+    heist::findActive(call, heist::channel, [&call](const Result<std::vector<Session>>& active) {
+        const std::optional<qint64> heists = active ? std::optional<qint64>(std::ssize(*active)) : std::nullopt;
+        call.reply(200,
+                   encode(Health{"healthy", "belay", currentTime(), call.subscribers.count(), heists,
+                                 wire::productVersion()}));
+    });
+}
+
+void home(RestCall& call)
+{
+    if (!allows(call.caller.actor.role, GetTower::permission))
+        return replyWithHomePage(call, {});
+    call.connection->query(GetTower{}, &call, [&call](const Result<Tower>& tower) {
+        return tower ? replyWithHomePage(call, *tower) : call.fail(tower.error());
+    });
+}
+
+void docs(RestCall& call)
+{
+    call.exchange.respond(http::htmlResponse(docsPage()));
+}
+
+void openApi(RestCall& call)
+{
+    call.reply(200, openApiDocument());
+}
+
+void getAction(RestCall& call)
+{
+    if (const std::optional query = call.read<GetAction>()) {
+        call.connection->fetch(*query, [&call](const Result<Json>& action) {
+            return action ? replyWithAction(call, 200, *action) : call.fail(action.error());
+        });
+    }
+}
+
+void listActions(RestCall& call)
+{
+    if (const std::optional query = call.read<ListActions>())
+        actionsAsJson(*call.connection, *query, &call, call.replying(200));
+}
+
+void listChanges(RestCall& call)
+{
+    const std::optional changes = call.read<ListChanges>();
+    if (!changes)
+        return;
+    call.connection->query(GetAction{changes->id}, &call,
+                           [&call, query = *changes](const Result<Action>& action) mutable {
+                               if (!action)
+                                   return call.fail(action.error());
+                               if (!call.arguments.contains("set"))
+                                   query.set = changesOf(*action).set;
+                               call.connection->fetch(query, call.replying(200));
+                           });
+}
+
+void approve(RestCall& call)
+{
+    const std::optional approval = call.read<ApproveAction>();
+    if (!approval)
+        return;
+    call.submit(*approval, [&call, id = approval->id](const Json& /*approved*/) {
+        const auto answer = [&call](const Result<Action>& action) { replyWithOutcome(call, action); };
+        awaitOutcome(*call.connection, id, &call, answer);
+        QTimer::singleShot(call.outcomeWait, &call,
+                           [&call, id, answer] { call.connection->query(GetAction{id}, &call, answer); });
+    });
+}
+
+void addToken(RestCall& call)
+{
+    if (const std::optional holder = call.read<Actor>()) {
+        belay::addToken(*call.connection, call.commandId, *holder, &call, [&call](const Result<NewToken>& token) {
+            return token ? call.reply(201, encode(*token)) : call.fail(token.error());
+        });
+    }
+}
+
+void feed(RestCall& call)
+{
+    if (const std::optional query = call.read<ListEvents>())
+        call.subscribers.feed(call.exchange, call.caller, query->after);
+}
+
+void attach(RestCall& call)
+{
+    call.subscribers.attach(call.exchange, call.caller);
+}
+
+} // namespace belay::handlers

@@ -1,0 +1,324 @@
+#include "app/server/rest/routes.h"
+
+#include "app/server/rest/handlers.h"
+#include "app/server/rest/route_groups.h"
+
+namespace belay {
+namespace {
+
+Json actionSchema()
+{
+    Json action = schemaOf<Action>();
+    schema::addProperty(action, "changes", schemaOf<RowChanges>());
+    action["properties"]["changes_next"] = {
+        {"type", "integer"},
+        {"description", "Only in a list, when there are more changes: pass it as `after` to `/actions/{id}/changes`."}};
+    return action;
+}
+
+std::vector<Route> serverRoutes()
+{
+    constexpr auto group = "Server";
+    return {
+        {.method = "GET",
+         .path = "/health",
+         .group = group,
+         .summary = "Check that the server is up",
+         .replies = {{200, "It is. `active_connections` counts open WebSockets.", schemaOf<handlers::Health>()}},
+         .run = handlers::health},
+        {.method = "GET",
+         .path = "/docs",
+         .group = group,
+         .summary = "Read this description",
+         .replies = {{200, "A web page."}},
+         .run = handlers::docs},
+        {.method = "GET",
+         .path = "/openapi.json",
+         .group = group,
+         .summary = "Get this description as OpenAPI",
+         .replies = {{200, "An OpenAPI 3.1 document.", schema::ofType("object")}},
+         .run = handlers::openApi},
+        about<GetWorkspace>({.method = "GET",
+                             .path = "/",
+                             .group = group,
+                             .summary = "Open the link in a browser",
+                             .replies = {{200, "A web page with the tower, and what waits for a decision."}},
+                             .run = handlers::home}),
+        about<GetWorkspace>({.method = "GET",
+                             .path = "/workspace",
+                             .group = group,
+                             .summary = "Get the workspace at a glance",
+                             .replies = {{200, "The workspace, and who you are.", schemaOf<WorkspaceInfo>()}},
+                             .run = handlers::query<GetWorkspace>}),
+        about<GetWorkspace>({.method = "GET",
+                             .path = "/attach",
+                             .group = group,
+                             .summary = "Attach one of Belay's programs",
+                             .description =
+                                 "The WebSocket behind `--attach`. Its messages may change with any version, "
+                                 "so other programs should use the other routes.",
+                             .replies = {{101, "A WebSocket."}},
+                             .run = handlers::attach}),
+    };
+}
+
+std::vector<Route> sessionRoutes()
+{
+    constexpr auto group = "Sessions";
+    return {
+        about<StartSession>(
+            {.method = "POST",
+             .path = "/sessions",
+             .group = group,
+             .summary = "Start a session",
+             .description = "The reply comes at once. The agent has finished, or needs a person, when "
+                            "the session's `working` is false.",
+             .parameters = {{"prompt", "Without one, one agent is idle until it gets a message, and a crew starts."},
+                            {"agents", "None for the default agent. Several make a crew, which speaks in turn."},
+                            {"rounds", "How often each of a crew speaks; 10 by default."},
+                            {"drill", "Makes one of the crew a secret mole."},
+                            {"budget", "What the session may spend, instead of the workspace's budget."},
+                            {"model", "A `PROVIDER/MODEL` for this session only."},
+                            {"llm", "`mock` forces the offline model; `live` never falls back to it."}},
+             .replies = {{201, "The new session.", schemaOf<Session>()}},
+             .run = handlers::command<StartSession, 201>}),
+        about<ListSessions>({.method = "GET",
+                             .path = "/sessions",
+                             .group = group,
+                             .summary = "List sessions",
+                             .parameters = {afterParameter, limitParameter},
+                             .replies = {{200, "A page, newest first.", schemaOf<Page<Session>>()}},
+                             .run = handlers::query<ListSessions>}),
+        about<GetSession>({.method = "GET",
+                           .path = "/sessions/{id}",
+                           .group = group,
+                           .summary = "Get a session",
+                           .replies = {{200, "The session.", schemaOf<Session>()}},
+                           .run = handlers::query<GetSession>}),
+        about<ListMessages>(
+            {.method = "GET",
+             .path = "/sessions/{id}/messages",
+             .group = group,
+             .summary = "Read a transcript",
+             .description = "A long message's `text` is only its start, and `length` says how long it is.",
+             .parameters = {orderParameter, afterParameter, limitParameter},
+             .replies = {{200, "A page, oldest first by default.", schemaOf<Page<Message>>()}},
+             .run = handlers::query<ListMessages>}),
+        about<SendMessage>({.method = "POST",
+                            .path = "/sessions/{id}/messages",
+                            .group = group,
+                            .summary = "Send a follow-up",
+                            .description = "It restarts a finished session. In a busy one it waits for the next turn.",
+                            .parameters = {{"text", "What to tell the agent.", true}},
+                            .replies = {{200, "The session.", schemaOf<Session>()}},
+                            .run = handlers::command<SendMessage>}),
+        about<ReadMessage>({.method = "GET",
+                            .path = "/messages/{seq}/text",
+                            .group = group,
+                            .summary = "Read all of a long message",
+                            .parameters = {afterParameter},
+                            .replies = {{200, "A page of its text.", schemaOf<TextPage>()}},
+                            .run = handlers::query<ReadMessage>}),
+    };
+}
+
+std::vector<Route> proposalRoutes()
+{
+    constexpr auto group = "Actions";
+    Json page = schemaOf<Page<Action>>();
+    page["properties"]["actions"] = schema::listOf(actionSchema());
+    return {
+        about<ProposeAction>({.method = "POST",
+                              .path = "/actions",
+                              .group = group,
+                              .summary = "Propose an action",
+                              .description = "Previews the change. Nothing is written until an operator approves it.",
+                              .parameters = {{"action", "A declared action's name, or `edit_rows`.", true},
+                                             {"params", "The action's parameters."},
+                                             {"reason", "Shown to the operator."}},
+                              .replies = {{201, "The proposal, with every row that it would change.", actionSchema()},
+                                          {422, "There is no such action, or its parameters or checks fail."}},
+                              .run = handlers::actionCommand<ProposeAction, 201>}),
+        about<ListActions>({.method = "GET",
+                            .path = "/actions",
+                            .group = group,
+                            .summary = "List actions",
+                            .description = "An agent sees only its own, without hidden columns.",
+                            .parameters = {{"status", "One, or several with commas between them."},
+                                           orderParameter,
+                                           afterParameter,
+                                           limitParameter},
+                            .replies = {{200, "A page, newest first by default.", page}},
+                            .run = handlers::listActions}),
+        about<GetAction>({.method = "GET",
+                          .path = "/actions/{id}",
+                          .group = group,
+                          .summary = "Get an action",
+                          .replies = {{200, "The action, with all of its changes.", actionSchema()}},
+                          .run = handlers::getAction}),
+        about<ListChanges>({.method = "GET",
+                            .path = "/actions/{id}/changes",
+                            .group = group,
+                            .summary = "List an action's changes",
+                            .parameters = {{"set", "By default `written` once it is executed, and `previewed` before."},
+                                           afterParameter,
+                                           limitParameter},
+                            .replies = {{200, "A page of rows.", schemaOf<Page<RowChange>>()}},
+                            .run = handlers::listChanges}),
+    };
+}
+
+std::vector<Route> decisionRoutes()
+{
+    constexpr auto group = "Actions";
+    const RouteReply decided{409, "It was already decided."};
+    return {
+        about<ApproveAction>({.method = "POST",
+                              .path = "/actions/{id}/approve",
+                              .group = group,
+                              .summary = "Approve and execute",
+                              .description = "It runs once, and only if it still does what its preview showed.",
+                              .parameters = {{"allow", "Also allow its tool for this session, or as an admin always."},
+                                             {"ignore",
+                                              "Others' changes to its `changed_by_others` do not make it stale, or "
+                                              "with `always`, from an admin, any card of its source."}},
+                              .replies = {{200, "It was executed.", actionSchema()},
+                                          {202, "It is held, or still runs after 10 seconds.", actionSchema()},
+                                          {409, "It was already decided, or it ended otherwise, as `action` shows."}},
+                              .run = handlers::approve}),
+        about<RejectAction>({.method = "POST",
+                             .path = "/actions/{id}/reject",
+                             .group = group,
+                             .summary = "Reject",
+                             .description = "Also calls off an approved action that is held.",
+                             .parameters = {{"reason", "The agent is told this."}},
+                             .replies = {{200, "The rejected action.", actionSchema()}, decided},
+                             .run = handlers::actionCommand<RejectAction>}),
+        about<EditAction>(
+            {.method = "POST",
+             .path = "/actions/{id}/edit",
+             .group = group,
+             .summary = "Replace a proposal with an edited one",
+             .parameters = {{"params", "Parameters left out keep their values.", true}},
+             .replies = {{201, "The new proposal.", actionSchema()}, decided, {422, "Its parameters or checks fail."}},
+             .run = handlers::actionCommand<EditAction, 201>}),
+        about<UndoAction>(
+            {.method = "POST",
+             .path = "/actions/{id}/undo",
+             .group = group,
+             .summary = "Propose to undo an executed action",
+             .description = "Previews the inverse of what it wrote. Nothing is written until that is approved.",
+             .parameters = {{"reason", "Shown to whoever decides."}},
+             .replies = {{201, "The new proposal.", actionSchema()},
+                         {409, "It cannot be undone, as when later work would be lost. The message names the row."}},
+             .run = handlers::actionCommand<UndoAction, 201>}),
+        about<ResolveAction>({.method = "POST",
+                              .path = "/actions/{id}/resolve",
+                              .group = group,
+                              .summary = "Record what became of an unknown action",
+                              .parameters = {{"outcome", "`executed` or `failed`.", true}, {"note", "How you know."}},
+                              .replies = {{200, "The action.", actionSchema()}, {409, "Its status is not `unknown`."}},
+                              .run = handlers::actionCommand<ResolveAction>}),
+    };
+}
+
+std::vector<Route> auditRoutes()
+{
+    constexpr auto group = "Audit";
+    return {
+        about<ListEvents>({.method = "GET",
+                           .path = "/audit",
+                           .group = group,
+                           .summary = "List events",
+                           .parameters = withAuditFilter({{"action", "Only this action's."},
+                                                          {"session", "Only this session's."},
+                                                          {"text", "Part of the type, actor, summary or an id."},
+                                                          {"severity", "This severity and those above it."},
+                                                          orderParameter,
+                                                          afterParameter,
+                                                          limitParameter}),
+                           .replies = {{200, "A page, oldest first by default.", schemaOf<Page<Event>>()}},
+                           .run = handlers::query<ListEvents>}),
+        about<VerifyAudit>({.method = "GET",
+                            .path = "/audit/verify",
+                            .group = group,
+                            .summary = "Verify the hash chain",
+                            .parameters = {{"head", "A head noted earlier, which must still be in the chain."}},
+                            .replies = {{200, "The verdict is in `ok`.", schemaOf<AuditReport>()}},
+                            .run = handlers::query<VerifyAudit>}),
+        about<ListEvents>({.method = "GET",
+                           .path = "/ws",
+                           .group = group,
+                           .summary = "Follow events as they happen",
+                           .description =
+                               "Each text frame is a JSON object with `type` and `timestamp`. The first has "
+                               "the type `connected`, and each later one is an event. "
+                               "A crew's events also bring the frames of the Heist control API, which have no `seq`.",
+                           .parameters = {{"after", "An event's `seq`. Every later event comes first, once each."}},
+                           .replies = {{101, "A WebSocket."}},
+                           .run = handlers::feed,
+                           .opensToLoopback = true}),
+    };
+}
+
+std::vector<Route> towerRoutes()
+{
+    Json tower = schemaOf<Tower>();
+    tower["properties"]["work"] = schema::listOf(schemaOf<TowerRow>());
+    return {about<GetTower>({.method = "GET",
+                             .path = "/tower",
+                             .group = "Tower",
+                             .summary = "See who is working and who needs a person",
+                             .description = "It waits at most 3 seconds for other towers and Herdr.",
+                             .parameters = {{"local", "Only this workspace: `others` stays empty."}},
+                             .replies = {{200, "The whole tree.", tower}},
+                             .run = handlers::query<GetTower>})};
+}
+
+std::vector<Route> tokenRoutes()
+{
+    constexpr auto group = "Tokens";
+    return {
+        about<AddToken>(
+            {.method = "POST",
+             .path = "/tokens",
+             .group = group,
+             .summary = "Add a token",
+             .parameters = {{"name", "The audit shows this name.", true}, {"role", "What it may do.", true}},
+             .replies = {{201, "The secret is in `token`, and is never shown again.", schemaOf<NewToken>()},
+                         {409, "The name is taken."}},
+             .run = handlers::addToken}),
+        about<ListTokens>({.method = "GET",
+                           .path = "/tokens",
+                           .group = group,
+                           .summary = "List tokens",
+                           .replies = {{200, "All of them.", schemaOf<Page<AccessToken>>()}},
+                           .run = handlers::query<ListTokens>}),
+        about<RevokeToken>({.method = "DELETE",
+                            .path = "/tokens/{name}",
+                            .group = group,
+                            .summary = "Revoke a token",
+                            .description = "Its open WebSockets are closed.",
+                            .replies = {{200, "The token that was revoked.", schemaOf<AccessToken>()}},
+                            .run = handlers::command<RevokeToken>}),
+    };
+}
+
+} // namespace
+
+const std::vector<Route>& routes()
+{
+    static const std::vector<Route> table = [] {
+        std::vector<Route> all;
+        for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, reviewRoutes,
+                                ontologyRoutes, ruleRoutes, mcpRoutes, agentRoutes, dashboardRoutes, towerRoutes,
+                                auditRoutes, archiveRoutes, tokenRoutes, serverRoutes, heistRoutes})
+            std::ranges::move(part(), std::back_inserter(all));
+        for (Route& route : all)
+            route.segments = route.path.split('/', Qt::SkipEmptyParts);
+        return all;
+    }();
+    return table;
+}
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(towers LINKS remote rules config)

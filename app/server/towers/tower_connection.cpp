@@ -1,0 +1,169 @@
+#include "app/server/towers/tower_connection.h"
+
+#include "app/engine/rules/decide.h"
+#include "app/server/towers/lookout.h"
+#include "models/base/text.h"
+#include "models/client/replies.h"
+#include "models/presentation/tower_rows.h"
+
+namespace belay {
+namespace {
+
+constexpr std::size_t maxWatchers = 16;
+
+} // namespace
+
+TowerConnection::TowerConnection(std::unique_ptr<Connection> engine, Actor actor, TowerSetting setting)
+    : m_engine(std::move(engine)), m_actor(std::move(actor)), m_setting(std::move(setting))
+{
+    connect(m_engine.get(), &Connection::updated, this, [this](const Update& update) {
+        m_overview = update.overview;
+        emit updated(update);
+    });
+    connect(m_engine.get(), &Connection::streamed, this, &Connection::streamed);
+    connect(m_engine.get(), &Connection::stateChanged, this, &Connection::stateChanged);
+}
+
+TowerConnection::~TowerConnection() = default;
+
+void TowerConnection::submit(const CommandId& id, Command command, Callback<Json> done)
+{
+    m_engine->submit(id, std::move(command), std::move(done));
+}
+
+void TowerConnection::fetch(Query query, Callback<Json> done)
+{
+    std::visit(
+        [&]<class Q>(Q& asked) {
+            if constexpr (TowerQuery<Q>) {
+                const auto run = [this, asked, done] {
+                    return allows(m_actor.role, Q::permission) ? answer(asked, done)
+                                                               : done(forbidden(m_actor, Q::name));
+                };
+                QMetaObject::invokeMethod(this, run, Qt::QueuedConnection);
+            } else {
+                m_engine->fetch(std::move(asked), std::move(done));
+            }
+        },
+        query);
+}
+
+void TowerConnection::answer(const GetTower& query, const Callback<Json>& done)
+{
+    if (!query.local && !query.watcher.isEmpty() && !m_watchers.contains(query.watcher)) {
+        if (m_watchers.size() >= maxWatchers) {
+            return done(Error{ErrorCode::LimitExceeded,
+                              QString("The limit is %1 watchers of the tower on one connection.").arg(maxWatchers)});
+        }
+        m_watchers.insert(query.watcher);
+        lookout().follow();
+    }
+    // This also makes the engine read an edited belay.json.
+    m_engine->query(GetWorkspace{}, this, [this, query, done](const Result<WorkspaceInfo>& workspace) {
+        if (!workspace)
+            return done(workspace.error());
+        m_overview = workspace->overview;
+        readWork(workspace->name, query, done);
+    });
+}
+
+void TowerConnection::answer(const LeaveTower& query, const Callback<Json>& done)
+{
+    m_watchers.erase(query.watcher);
+    if (m_watchers.empty() && m_awaitingOthers.empty())
+        m_lookout.reset();
+    done(encode(Done{}));
+}
+
+void TowerConnection::answer(const GetReadOnlyLink& /*query*/, const Callback<Json>& done)
+{
+    const QString link = m_setting.readOnlyLink();
+    if (link.isEmpty()) {
+        return done(Error{ErrorCode::Unavailable,
+                          R"(Nothing listens for a link to this workspace. Run "belay serve", or open the desktop.)"});
+    }
+    done(encode(TowerLink{link}));
+}
+
+void TowerConnection::answer(const GetTowerLink& query, const Callback<Json>& done)
+{
+    const std::shared_ptr<const Config> config = m_setting.config();
+    const auto tower = std::ranges::find(config->towers, query.tower, &TowerConfig::name);
+    if (tower == config->towers.end()) {
+        return done(Error{ErrorCode::NotFound,
+                          QString(R"(belay.json has no tower called "%1".)").arg(shortened(query.tower, 100))});
+    }
+    done(encode(TowerLink{tower->link}));
+}
+
+void TowerConnection::readWork(const QString& name, const GetTower& query, const Callback<Json>& done)
+{
+    const Timestamp now = m_setting.clock();
+    const ListSessions recent{.limit = maxPageSize, .activeSince = now - finishedSessionStay};
+    const ListActions undecided{
+        .statuses = {ActionStatus::Proposed, ActionStatus::Unknown}, .order = Order::OldestFirst, .limit = maxPageSize};
+    // Actions come first: a session read afterwards already waits for each of its own.
+    queryAll(*m_engine, undecided, this, [this, name, query, done, now, recent](Result<std::vector<Action>> actions) {
+        if (!actions)
+            return done(actions.error());
+        queryAll(
+            *m_engine, recent, this,
+            [this, name, query, done, now, open = *std::move(actions)](const Result<std::vector<Session>>& sessions) {
+                if (!sessions)
+                    return done(sessions.error());
+                addOthers({name, workRows(*sessions, open, now), done}, query);
+            });
+    });
+}
+
+void TowerConnection::addOthers(Reading reading, const GetTower& query)
+{
+    const bool isWatch = !query.watcher.isEmpty();
+    if (query.local || (isWatch && !m_watchers.contains(query.watcher)))
+        return reply(std::move(reading), {});
+    lookout().setTowers(m_setting.config()->towers);
+    if (isWatch || m_lookout->isSettled())
+        return reply(std::move(reading), m_lookout->rows());
+    m_awaitingOthers.push_back(std::move(reading));
+}
+
+void TowerConnection::reply(Reading reading, std::vector<TowerRow> others) const
+{
+    Tower tower = buildTower(reading.name, std::move(reading.work), std::move(others));
+    tower.hasLink = !m_setting.readOnlyLink().isEmpty();
+    reading.done(encode(tower));
+}
+
+Lookout& TowerConnection::lookout()
+{
+    if (!m_lookout) {
+        // Herdr shows the terminals of the machine's user, which a link to watch this workspace must not give away.
+        m_lookout = std::make_unique<Lookout>(m_setting.environment, allows(m_actor.role, Permission::Operate), this);
+        connect(m_lookout.get(), &Lookout::changed, this, &TowerConnection::settle, Qt::QueuedConnection);
+    }
+    return *m_lookout;
+}
+
+/// Tells those who wait for the others, or watch them, what has become of them.
+void TowerConnection::settle()
+{
+    if (!m_lookout)
+        return;
+    const std::vector<TowerRow> others = m_lookout->rows();
+    std::vector<Reading> ready;
+    if (m_lookout->isSettled())
+        ready.swap(m_awaitingOthers);
+    if (m_watchers.empty() && m_awaitingOthers.empty())
+        m_lookout.reset();
+
+    // Whoever is told may delete this connection.
+    const QPointer<QObject> alive(this);
+    for (Reading& reading : ready) {
+        if (alive)
+            reply(std::move(reading), others);
+    }
+    if (alive && !m_watchers.empty())
+        emit updated({.overview = m_overview, .towerChanged = true});
+}
+
+} // namespace belay

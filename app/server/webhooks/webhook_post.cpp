@@ -1,0 +1,107 @@
+#include "app/server/webhooks/webhook_post.h"
+
+#include "models/base/text.h"
+
+#include <QMetaEnum>
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+#include <QRegularExpression>
+
+namespace belay {
+namespace {
+
+constexpr auto attemptTime = std::chrono::seconds(10);
+
+/// Only Slack and its imitators want these escaped.
+QString withoutEntities(QString text)
+{
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+}
+
+Json discordMessage(const QString& text)
+{
+    static const QRegularExpression markup(R"(([\\*_~`|<>#\[\]]))");
+    constexpr qsizetype longestMessage = 2'000;
+    return {{"content", shortened(withoutEntities(text).replace(markup, R"(\\1)"), longestMessage)},
+            {"allowed_mentions", {{"parse", Json::array()}}}};
+}
+
+/// An Adaptive Card, in which a run of text is the one element that is not read as Markdown.
+Json teamsMessage(const QString& text)
+{
+    Json card = {{"type", "AdaptiveCard"}, {"version", "1.2"}};
+    for (const QString& line : withoutEntities(text).split('\n')) {
+        const Json run = {{"type", "TextRun"}, {"text", line}};
+        card["body"].push_back({{"type", "RichTextBlock"}, {"inlines", Json::array({run})}});
+    }
+    const Json attachment = {{"contentType", "application/vnd.microsoft.card.adaptive"}, {"content", card}};
+    return {{"type", "message"}, {"attachments", Json::array({attachment})}};
+}
+
+/// A service is known by the form of its path, which is the same on each of its hosts and behind a proxy.
+Json messageFor(const QUrl& url, const QString& text)
+{
+    static const QRegularExpression discord(R"(/api/(?:v\d+/)?webhooks/\d+/[^/]+/?\z)");
+    static const QRegularExpression teams(R"(/workflows/[^/]+/triggers/[^/]+/paths/invoke)");
+    if (discord.match(url.path()).hasMatch())
+        return discordMessage(text);
+    return teams.match(url.path()).hasMatch() ? teamsMessage(text) : Json{{"text", text}};
+}
+
+} // namespace
+
+WebhookPost::WebhookPost(QNetworkAccessManager& network, WebhookConfig webhook, const QString& text,
+                         Milliseconds firstRetry)
+    : m_network(network),
+      m_webhook(std::move(webhook)),
+      m_body(toBytes(messageFor(QUrl(m_webhook.url), text))),
+      m_retryDelay(firstRetry)
+{
+    m_retry.setSingleShot(true);
+    connect(&m_retry, &QTimer::timeout, this, &WebhookPost::attempt);
+    attempt();
+}
+
+void WebhookPost::hurry()
+{
+    m_attemptsLeft = 0;
+    if (m_retry.isActive())
+        m_retry.start(0);
+}
+
+void WebhookPost::attempt()
+{
+    --m_attemptsLeft;
+    QNetworkRequest request{QUrl(m_webhook.url)};
+    request.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    QNetworkReply* reply = m_network.post(request, m_body);
+    reply->setParent(this);
+    reply->setReadBufferSize(maxHeaderBytes);
+    QTimer::singleShot(attemptTime, reply, &QNetworkReply::abort);
+    connect(reply, &QNetworkReply::readyRead, this, [reply] { reply->readAll(); });
+    connect(reply, &QNetworkReply::finished, this, [this, reply] { judge(*reply); });
+}
+
+void WebhookPost::judge(QNetworkReply& reply)
+{
+    reply.deleteLater();
+    const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+    if ((status == 0 || status == 408 || status == 429 || status >= 500) && m_attemptsLeft > 0) {
+        const Milliseconds asked = std::chrono::seconds(std::clamp(reply.rawHeader("Retry-After").toInt(), 0, 300));
+        m_retry.start(std::max(std::exchange(m_retryDelay, m_retryDelay * 4), asked));
+        return;
+    }
+    if (status / 100 != 2) {
+        // Qt's own text for an error quotes the address, which is a secret.
+        const QString cause = status != 0
+            ? QString("HTTP status %1").arg(status)
+            : QString(QMetaEnum::fromType<QNetworkReply::NetworkError>().valueToKey(reply.error()));
+        qWarning("A message to the webhook \"%s\" was not delivered: %s.", qPrintable(m_webhook.name),
+                 qPrintable(cause));
+    }
+    deleteLater();
+    emit finished();
+}
+
+} // namespace belay

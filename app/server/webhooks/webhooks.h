@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/server/host/host.h"
+#include "app/server/webhooks/webhook_post.h"
+
+#include <QNetworkAccessManager>
+
+namespace belay {
+
+struct WebhookTiming
+{
+    Milliseconds gather = std::chrono::seconds(2); ///< What happens within this time makes one message.
+    Milliseconds firstRetry = std::chrono::seconds(2);
+};
+
+/// Tells the workspace's webhooks when a person is needed. A message names records and counts rows, but holds no
+/// value, parameter, prompt or token, since it leaves the machine.
+class Webhooks : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// It also reports what happened from `since` until now, such as what the engine found when it started.
+    Webhooks(Host& host, Timestamp since, const WebhookTiming& timing);
+
+    /// Sends what waits without further delay or retries, as before an exit.
+    void hurry();
+    [[nodiscard]] bool isIdle() const;
+
+signals:
+    void becameIdle();
+
+private:
+    struct Notice
+    {
+        QString line;
+        ActionId proposal; ///< If the notice is pointless once that is decided.
+    };
+
+    /// One webhook's line of messages. While it is slow to take one, notices gather for the next.
+    struct Queue
+    {
+        std::vector<Notice> notices;
+        qint64 unlisted = 0;
+        QPointer<WebhookPost> post;
+    };
+
+    void follow(const Update& update);
+    void note(const Event& event, const std::vector<Action>& actions);
+    void sendWaiting();
+    void post(Queue& queue, const WebhookConfig& webhook, const QString& workspaceName);
+
+    Host& m_host;
+    WebhookTiming m_timing;
+    std::unique_ptr<Connection> m_connection;
+    std::optional<qint64> m_firstFollowed;
+    qint64 m_lookedBackTo = 0;
+    bool m_lookingBack = false;
+    bool m_hurried = false;
+    QTimer m_gather;
+    std::map<QString, Queue> m_queues;
+    std::unique_ptr<QNetworkAccessManager> m_network; ///< Made when first needed, and the parent of the posts.
+};
+
+} // namespace belay

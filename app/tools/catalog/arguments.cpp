@@ -1,0 +1,130 @@
+#include "app/tools/catalog/arguments.h"
+
+#include "app/tools/catalog/names.h"
+#include "app/tools/catalog/parameters.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace belay::arguments {
+namespace {
+
+constexpr std::size_t mostItems = 1'000;
+
+bool isHex(const Json& value)
+{
+    if (!value.is_string())
+        return false;
+    const auto& digits = value.get_ref<const std::string&>();
+    return digits.size() % 2 == 0 && std::ranges::all_of(digits, [](unsigned char c) { return std::isxdigit(c) != 0; });
+}
+
+} // namespace
+
+void refuse(const QString& message)
+{
+    throw Error{ErrorCode::Invalid, message};
+}
+
+void refuseValue(const QString& name, const QString& expected, const Json& given)
+{
+    if (given.is_null())
+        refuse(QString("%1 is missing. It must be %2.").arg(inQuotes(name), expected));
+    refuse(QString("%1 must be %2, not %3.").arg(inQuotes(name), expected, shown(given)));
+}
+
+void allowOnly(const Json& object, const QStringList& keys, const QString& kind)
+{
+    if (!object.is_object() && !object.is_null())
+        refuse(QString("Expected an object with the keys %1, not %2.").arg(toText(keys), shown(object)));
+    if (const auto unknown = firstUnknownKey(object, keys))
+        throw unknownName(kind, *unknown, keys);
+}
+
+const Json& memberCalled(const Json& object, std::initializer_list<const char*> names)
+{
+    const char* chosen = *names.begin();
+    for (const char* name : names) {
+        if (member(object, name).is_null())
+            continue;
+        if (!member(object, chosen).is_null() && member(object, chosen) != member(object, name))
+            refuse(QString("%1 and %2 mean the same. Give only one.").arg(inQuotes(chosen), inQuotes(name)));
+        chosen = name;
+    }
+    return member(object, chosen);
+}
+
+QString requiredText(const Json& object, const char* key)
+{
+    QString text = stringIn(member(object, key));
+    if (text.isEmpty())
+        refuseValue(key, "a string that is not empty", member(object, key));
+    return text;
+}
+
+QString optionalText(const Json& object, const char* key)
+{
+    const Json& value = member(object, key);
+    if (!value.is_null() && !value.is_string())
+        refuseValue(key, "a string", value);
+    return stringIn(value);
+}
+
+Json unwrapped(const Json& value)
+{
+    if (!value.is_string())
+        return value;
+    const Result<Json> inner = parseJson(value.get_ref<const std::string&>());
+    return inner && inner->is_structured() ? *inner : value;
+}
+
+std::vector<Json> itemsOf(const Json& value)
+{
+    const Json list = unwrapped(value);
+    if (list.size() > mostItems)
+        throw Error{ErrorCode::LimitExceeded, "A list in the arguments has more than the limit of 1,000 items."};
+    if (list.is_array())
+        return list.get<std::vector<Json>>();
+    std::vector<Json> items;
+    if (list.is_string() ? !stringIn(list).isEmpty() : !list.empty())
+        items.push_back(list);
+    return items;
+}
+
+Json cellFrom(const Json& value, const QString& name)
+{
+    if (value.is_boolean())
+        return value.get<bool>() ? 1 : 0;
+    if (value.is_number_integer()) {
+        const auto whole = wholeNumberIn(value);
+        if (!whole)
+            refuseValue(name, "a number that fits 64 bits", value);
+        return *whole;
+    }
+    const Json& real = member(value, "real");
+    const bool isSpecial = value.size() == 1
+        && (isHex(member(value, "blob")) || isHex(member(value, "text_bytes")) || real == "Inf" || real == "-Inf");
+    if (value.is_structured() && !isSpecial)
+        refuseValue(name, R"(a string, a number, null or {"blob": HEX})", value);
+    return value;
+}
+
+const ObjectType& typeNamed(const Ontology& ontology, const QString& name)
+{
+    const QStringList names = namesOf(ontology.types);
+    const auto index = indexOfName(names, name);
+    if (!index)
+        throw unknownName("type", name, names, ErrorCode::NotFound);
+    return ontology.types[*index];
+}
+
+const Field& fieldNamed(const ObjectType& type, const QString& name)
+{
+    const QStringList names = namesOf(type.columns);
+    const auto index = indexOfName(names, name);
+    if (!index)
+        throw unknownName(type.name + " field", name, names);
+    return type.columns[*index];
+}
+
+} // namespace belay::arguments

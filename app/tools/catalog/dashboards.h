@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/tools/catalog/catalog.h"
+#include "models/protocol/dashboard_requests.h"
+#include "models/records/message.h"
+
+namespace belay {
+
+constexpr auto publishDashboardTool = "publish_dashboard";
+constexpr auto getDashboardTool = "get_dashboard";
+
+/// Checks a spec's form, then compiles its queries without running them. An error starts with the path of the
+/// fault, as in "widgets[2].x: ". Blocks on the sources.
+Result<DashboardSpec> checkDashboard(const Catalog& catalog, const Json& spec);
+
+/// Runs the widget's query under the same guard as a model's. Blocks on the source.
+Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget);
+
+Result<SaveDashboard> readPublishArguments(const Json& arguments);
+/// An empty id asks for the list.
+Result<DashboardId> readGetDashboardArguments(const Json& arguments);
+
+} // namespace belay

@@ -1,0 +1,165 @@
+#include "app/tools/catalog/object_query.h"
+
+#include "app/tools/catalog/names.h"
+#include "app/tools/catalog/query_json.h"
+#include "models/base/enum_names.h"
+
+#include <set>
+
+namespace belay {
+namespace {
+
+QString identifier(QString name)
+{
+    return '"' + name.replace('"', R"("")") + '"';
+}
+
+/// Qualified, because SQLite reads a quoted name that it does not know as a string.
+QString column(const QString& field)
+{
+    return "t." + identifier(field);
+}
+
+QString bound(Json& values, const Json& cell)
+{
+    const std::string name = 'v' + std::to_string(values.size());
+    values[name] = cell;
+    return ':' + exactText(name);
+}
+
+QString membershipSql(const ObjectQuery::Condition& condition, Json& values)
+{
+    // A NULL inside the list would match nothing, and make NOT IN false for every row.
+    QStringList members;
+    QStringList tests;
+    bool hasNull = false;
+    for (const Json& cell : condition.value) {
+        hasNull = hasNull || cell.is_null();
+        if (!cell.is_null())
+            members << bound(values, cell);
+    }
+    if (!members.isEmpty())
+        tests << QString("%1 IN (%2)").arg(column(condition.field), members.join(", "));
+    if (hasNull)
+        tests << column(condition.field) + " IS NULL";
+    return QString(condition.op == Comparison::In ? "(%1)" : "NOT (%1)")
+        .arg(tests.isEmpty() ? QString("1 = 0") : tests.join(" OR "));
+}
+
+/// lower() knows only ASCII on SQLite and under PostgreSQL's C locale, so the pattern's other letters are named.
+QString lowerCaseSql(QString text, const QString& pattern, Json& values)
+{
+    for (const QChar letter : std::set(pattern.begin(), pattern.end())) {
+        if (letter.unicode() < 0x80 || letter.toUpper() == letter)
+            continue;
+        const QString capital = bound(values, QString(letter.toUpper()));
+        text = QString("replace(%1, %2, %3)").arg(text, capital, bound(values, QString(letter)));
+    }
+    return "lower(" + text + ')';
+}
+
+QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
+{
+    const QString left = column(condition.field);
+    switch (condition.op) {
+    case Comparison::IsNull:
+        return left + " IS NULL";
+    case Comparison::NotNull:
+        return left + " IS NOT NULL";
+    case Comparison::In:
+    case Comparison::NotIn:
+        return membershipSql(condition, values);
+    case Comparison::Like:
+    case Comparison::Contains: {
+        QString pattern = stringIn(condition.value).replace('!', "!!");
+        if (condition.op == Comparison::Contains)
+            pattern = '%' + pattern.replace('%', "!%").replace('_', "!_") + '%';
+        pattern = pattern.toLower();
+        const QString text = lowerCaseSql(QString("CAST(%1 AS TEXT)").arg(left), pattern, values);
+        return QString("%1 LIKE %2 ESCAPE '!'").arg(text, bound(values, pattern));
+    }
+    default:
+        break;
+    }
+    const QString right =
+        condition.otherField.isEmpty() ? bound(values, condition.value) : column(condition.otherField);
+    return QString(condition.asNumbers ? "%1 %2 CAST(%3 AS NUMERIC)" : "%1 %2 %3")
+        .arg(left, nameOf(condition.op), right);
+}
+
+QString anywhereSql(const ObjectQuery& query, Json& values)
+{
+    QStringList tests;
+    for (const QString& field : query.fields)
+        tests << conditionSql({.field = field, .op = Comparison::Contains, .value = query.anywhere}, values);
+    return '(' + tests.join(" OR ") + ')';
+}
+
+QString aggregateSql(const ObjectQuery::Aggregate& aggregate)
+{
+    if (aggregate.field.isEmpty())
+        return "count(*)";
+    if (aggregate.function == AggregateFunction::CountDistinct)
+        return QString("count(DISTINCT %1)").arg(column(aggregate.field));
+    return QString("%1(%2)").arg(nameOf(aggregate.function), column(aggregate.field));
+}
+
+QString orderSql(const ObjectQuery& query, const ObjectQuery::Order& order)
+{
+    const qsizetype aggregate = namesOf(query.aggregates).indexOf(order.name);
+    const QString subject = aggregate >= 0 ? aggregateSql(query.aggregates[aggregate]) : column(order.name);
+    // Databases differ on where NULL goes. Saying so where none can occur would only keep an index from being used.
+    if (order.mayBeNull)
+        return subject + (order.descending ? " DESC NULLS LAST" : " NULLS FIRST");
+    return order.descending ? subject + " DESC" : subject;
+}
+
+QString clause(const char* keyword, const QStringList& parts, const char* separator = ", ")
+{
+    return parts.isEmpty() ? QString() : keyword + parts.join(separator);
+}
+
+} // namespace
+
+ObjectQuery allObjects(const ObjectType& type)
+{
+    ObjectQuery query{.type = type.name, .fields = namesOf(type.columns)};
+    for (const QString& field : type.key)
+        query.orderBy.push_back({field});
+    return query;
+}
+
+Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
+{
+    Read read{.maxRows = maxRows, .composed = true};
+    QStringList fields;
+    QStringList aggregates;
+    QStringList conditions;
+    QStringList orders;
+    for (const QString& field : query.fields)
+        fields << column(field);
+    for (const auto& aggregate : query.aggregates)
+        aggregates << aggregateSql(aggregate);
+    for (const auto& condition : query.where)
+        conditions << conditionSql(condition, read.values);
+    if (!query.anywhere.isEmpty())
+        conditions << anywhereSql(query, read.values);
+    for (const auto& order : query.orderBy)
+        orders << orderSql(query, order);
+
+    // The one row more shows that the result was cut, and a limit spares the database a full sort.
+    const qint64 limit = std::min<qint64>(query.limit.value_or(maxRows + 1), maxRows + 1);
+    read.sql = clause("SELECT ", fields + aggregates) + " FROM " + identifier(query.type) + " AS t"
+        + clause(" WHERE ", conditions, " AND ") + clause(" GROUP BY ", query.grouped ? fields : QStringList())
+        + clause(" ORDER BY ", orders) + " LIMIT " + QString::number(limit);
+    if (query.skip > 0)
+        read.sql += " OFFSET " + QString::number(query.skip);
+
+    read.objects = queryAsJson(query, limit);
+    Result<Rows> rows = source.read(read);
+    if (rows)
+        rows->columns = query.fields + namesOf(query.aggregates);
+    return rows;
+}
+
+} // namespace belay

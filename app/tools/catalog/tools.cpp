@@ -1,0 +1,220 @@
+#include "app/tools/catalog/tools.h"
+
+#include "app/sources/driver.h"
+#include "app/tools/catalog/arguments.h"
+#include "app/tools/catalog/get_object.h"
+#include "app/tools/catalog/names.h"
+#include "app/tools/catalog/object_query.h"
+#include "app/tools/catalog/row_output.h"
+#include "models/base/codec.h"
+#include "models/base/text.h"
+
+#include <QMap>
+
+namespace belay {
+namespace {
+
+using namespace arguments;
+
+/// A fuller description would crowd a small model's context, so only the names are given.
+constexpr qsizetype longestOntology = 24 * kibibyte;
+
+Source& sourceIn(const Catalog& catalog, const Json& given)
+{
+    return *need(catalog.source(optionalText(given, "source")))->source;
+}
+
+Ontology aroundType(const Ontology& ontology, const QString& name)
+{
+    const ObjectType& type = typeNamed(ontology, name);
+    Ontology part{{type}, ontology.links};
+    std::erase_if(part.links, [&type](const Link& link) { return link.from != type.name && link.to != type.name; });
+    return part;
+}
+
+void keepOnlyNames(Json& description)
+{
+    description["note"] =
+        "There are too many fields to list. Call describe_ontology with a type for its fields and links.";
+    for (Json& source : description["sources"]) {
+        source.erase("links");
+        for (Json& type : source["types"])
+            type = {{"name", type["name"]}};
+    }
+}
+
+ToolOutput describeOntology(const Catalog& catalog, const Json& given)
+{
+    allowOnly(given, {"type", "source"});
+    const QString type = optionalText(given, "type");
+    const QString sourceName = optionalText(given, "source");
+    const bool wantsAll = type.isEmpty() && sourceName.isEmpty() && catalog.sources().size() > 1;
+
+    Json description = {{"sources", Json::array()}};
+    qint64 typeCount = 0;
+    for (const Catalog::Entry& entry : wantsAll ? catalog.sources() : std::vector{*need(catalog.source(sourceName))}) {
+        Result<Ontology> ontology = entry.source->describe();
+        // One source that is down must not hide the others.
+        Json source = {{"types", Json::array()}};
+        if (!ontology && wantsAll)
+            source["error"] = ontology.error().message;
+        else
+            source = encode(type.isEmpty() ? need(std::move(ontology)) : aroundType(need(std::move(ontology)), type));
+        source["name"] = entry.config.name;
+        if (const QString& dialect = driverFor(entry.config.url).traits().dialect; !dialect.isEmpty())
+            source["dialect"] = dialect;
+        typeCount += std::ssize(source["types"]);
+        description["sources"].push_back(std::move(source));
+    }
+    if (type.isEmpty() && toBytes(description).size() > longestOntology)
+        keepOnlyNames(description);
+    return {toText(description), counted(typeCount, "type")};
+}
+
+ToolOutput outputOf(const Rows& rows)
+{
+    Json table = tableForModel(rows);
+    if (rows.cut) {
+        table["note"] = QString("There are more rows than these. Filter or aggregate to learn about the rest. "
+                                + stringIn(member(table, "note")))
+                            .trimmed();
+    }
+    return {toText(table),
+            counted(std::ssize(rows.rows), "row") + (rows.cut ? ", cut" : "")
+                + (rows.filtered.isEmpty() ? "" : ", under row-level security")};
+}
+
+ToolOutput queryObjects(const Catalog& catalog, const Json& given)
+{
+    Source& source = sourceIn(catalog, given);
+    return outputOf(need(runQuery(source, need(readObjectQuery(need(source.describe()), given)))));
+}
+
+ToolOutput getOneObject(const Catalog& catalog, const Json& given)
+{
+    allowOnly(given, {"type", "key", "source"});
+    Source& source = sourceIn(catalog, given);
+    const Ontology ontology = need(source.describe());
+    const ObjectType& type = typeNamed(ontology, requiredText(given, "type"));
+    return {toText(need(getObject(source, ontology, type, member(given, "key")))), "1 object"};
+}
+
+ToolOutput runSql(const Catalog& catalog, const Json& given)
+{
+    allowOnly(given, {"sql", "source"});
+    return outputOf(need(sourceIn(catalog, given).read({requiredText(given, "sql")})));
+}
+
+/// Without its SQL, which may name hidden columns.
+Json describeAction(const ActionDefinition& action)
+{
+    Json params = Json::array();
+    for (const Parameter& parameter : action.params) {
+        Json& entry = params.emplace_back(rulesOf(parameter));
+        entry["name"] = parameter.name;
+        entry["required"] = !parameter.defaultValue;
+        if (!parameter.description.isEmpty())
+            entry["description"] = parameter.description;
+    }
+    return {{"name", action.name},
+            {"description", action.description},
+            {"source", action.source},
+            {"params", params},
+            {"checks", namesOf(action.checks)}};
+}
+
+Json describeEditRows(const QStringList& sources)
+{
+    ActionDefinition action{
+        .name = editRowsAction,
+        .description = "Change rows with SQL of your own. Prefer another action if one fits.",
+        .source = sources.front(),
+        .params = {{.name = "sql",
+                    .description =
+                        "INSERT, UPDATE and DELETE statements with their values written out, and a semicolon "
+                        "between them. They run in one transaction, and may start with WITH. To use a new id, never "
+                        "guess it: a statement "
+                        "that ends in RETURNING id AS name, and gives one row, binds :name for those after it"}}};
+    if (sources.size() == 1)
+        return describeAction(action);
+    action.params.push_back({.name = "source", .description = "The source to change", .choices = sources});
+    Json described = describeAction(action);
+    described.erase("source");
+    return described;
+}
+
+ToolOutput listActions(const Catalog& catalog, const Json& given)
+{
+    allowOnly(given, {"source"});
+    const QString source = optionalText(given, "source");
+    if (!source.isEmpty())
+        need(catalog.source(source));
+
+    Json actions = Json::array();
+    for (const ActionDefinition& action : catalog.actions()) {
+        if (source.isEmpty() || action.source == source)
+            actions.push_back(describeAction(action));
+    }
+    if (const QStringList editable = catalog.editableSources();
+        source.isEmpty() ? !editable.isEmpty() : editable.contains(source))
+        actions.push_back(describeEditRows(editable));
+
+    // One service that is down must not hide the other actions.
+    Json listing = Json::object();
+    for (const Catalog::Entry& entry : catalog.sources()) {
+        if (!source.isEmpty() && entry.config.name != source)
+            continue;
+        const auto offered = catalog.offeredActions(entry);
+        if (!offered)
+            listing["errors"].push_back(offered.error().message);
+        for (const ActionDefinition& action : offered ? *offered : std::vector<ActionDefinition>())
+            actions.push_back(describeAction(action));
+    }
+    listing["actions"] = actions;
+    return {toText(listing), counted(std::ssize(actions), "action")};
+}
+
+} // namespace
+
+Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments)
+{
+    using Tool = ToolOutput (*)(const Catalog&, const Json&);
+    static const QMap<QString, Tool> tools{{"describe_ontology", describeOntology},
+                                           {"query_objects", queryObjects},
+                                           {"get_object", getOneObject},
+                                           {"run_sql", runSql},
+                                           {"list_actions", listActions}};
+    const Tool run = tools.value(tool);
+    if (!run)
+        return unknownName("read tool", tool, tools.keys(), ErrorCode::NotFound);
+    return caught([&] { return run(catalog, arguments); });
+}
+
+Result<ProposeAction> readProposeArguments(const Json& arguments)
+{
+    return caught([&] {
+        allowOnly(arguments, {"action", "params", "reason"});
+        const Json params = unwrapped(member(arguments, "params"));
+        if (!params.is_object() && !params.is_null())
+            refuseValue("params", "an object that maps each parameter's name to its value", params);
+        return ProposeAction{requiredText(arguments, "action"), params.is_null() ? Json::object() : params,
+                             optionalText(arguments, "reason")};
+    });
+}
+
+std::optional<Proposal> outlineCall(const Catalog& catalog, const Json& arguments)
+{
+    const Result<ProposeAction> request = readProposeArguments(arguments);
+    Result<Proposal> outline = request ? catalog.outline(request->action, request->params) : request.error();
+    return outline ? std::optional(*std::move(outline)) : std::nullopt;
+}
+
+Result<ActionId> readGetActionArguments(const Json& arguments)
+{
+    return caught([&] {
+        allowOnly(arguments, {"id"});
+        return ActionId{requiredText(arguments, "id")};
+    });
+}
+
+} // namespace belay

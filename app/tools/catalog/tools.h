@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/tools/catalog/catalog.h"
+#include "models/protocol/commands.h"
+#include "models/records/message.h"
+
+namespace belay {
+
+constexpr auto proposeActionTool = "propose_action";
+constexpr auto getActionTool = "get_action";
+constexpr auto spawnAgentTool = "spawn_agent";
+constexpr auto callTowerTool = "call_tower";
+constexpr auto rememberTool = "remember";
+
+/// Every built-in tool, always in the same order and words, since providers cache them.
+const QList<ToolSpec>& builtInTools();
+
+/// Runs `describe_ontology`, `query_objects`, `get_object`, `run_sql` or `list_actions`. Blocks on the source.
+Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments);
+
+/// The arguments of the two tools that need the engine.
+Result<ProposeAction> readProposeArguments(const Json& arguments);
+Result<ActionId> readGetActionArguments(const Json& arguments);
+
+/// `Catalog::outline` for a call to `propose_action`, unless its arguments are wrong.
+std::optional<Proposal> outlineCall(const Catalog& catalog, const Json& arguments);
+
+} // namespace belay

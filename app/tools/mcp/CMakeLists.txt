@@ -1,0 +1,1 @@
+belay_library(mcp_client LINKS json_rpc net process)

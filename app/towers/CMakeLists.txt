@@ -1,1 +1,0 @@
-belay_library(towers LINKS remote rules workspace)

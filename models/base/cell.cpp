@@ -1,0 +1,46 @@
+#include "models/base/cell.h"
+
+#include "models/base/text.h"
+
+#include <QStringList>
+
+namespace belay {
+
+Json blobCell(QByteArrayView bytes)
+{
+    return {{"blob", bytes.toByteArray().toHex().toStdString()}};
+}
+
+QString cellText(const Json& cell)
+{
+    if (cell.is_null())
+        return "NULL";
+    if (cell.is_string())
+        return cell.get<QString>();
+    if (const Json& real = member(cell, "real"); real.is_string())
+        return real.get<QString>();
+    for (const char* kind : {"blob", "text_bytes"}) {
+        const Json& hex = member(cell, kind);
+        if (!hex.is_string())
+            continue;
+        constexpr std::size_t shownDigits = 32;
+        const auto& digits = hex.get_ref<const std::string&>();
+        const QString start = exactText(digits.substr(0, shownDigits));
+        if (digits.size() <= shownDigits)
+            return QString("x'%1'").arg(start);
+        return QString("x'%1…' (%2)").arg(start, counted(std::ssize(digits) / 2, "byte"));
+    }
+    return toText(cell);
+}
+
+QString keyText(const Json& key)
+{
+    if (key.size() == 1)
+        return cellText(key.front());
+    QStringList parts;
+    for (const auto& [column, cell] : key.items())
+        parts << exactText(column) + '=' + cellText(cell);
+    return parts.join(", ");
+}
+
+} // namespace belay

@@ -1,2 +1,0 @@
-belay_library(domain)
-target_compile_definitions(domain PUBLIC BELAY_VERSION="${PROJECT_VERSION}")

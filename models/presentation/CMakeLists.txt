@@ -1,0 +1,1 @@
+belay_library(presentation LINKS protocol)

@@ -1,0 +1,42 @@
+#include "models/presentation/outlook.h"
+
+namespace belay {
+
+Outlook outlookFor(const RowChange& change, const QString& column)
+{
+    const QByteArray name = column.toUtf8();
+    if (const Json& table = member(change.refersToNew, name.constData()); table.is_string())
+        return {.kind = Outlook::NewRow, .table = stringIn(table)};
+    if (change.generated.contains(column))
+        return {.kind = Outlook::SetWhenRun};
+    const std::optional<Movement> movement = change.relative.contains(column)
+        ? movementBetween(member(change.before, name.constData()), member(change.after, name.constData()))
+        : std::nullopt;
+    return movement ? Outlook{.kind = Outlook::Moves, .movement = *movement} : Outlook{};
+}
+
+bool readsAsOutlook(const QString& text)
+{
+    return std::ranges::any_of(
+        std::array{"set when run", "the new row of ", "falls by ", "rises by "},
+        [&text](const char* start) { return text.startsWith(QLatin1String(start), Qt::CaseInsensitive); });
+}
+
+QString undoOutlook(const Action& action)
+{
+    const bool stands = action.status == ActionStatus::Executed && action.undoneBy.isEmpty();
+    // A card without a source is that of a read.
+    if (!(isOpen(action.status) || stands) || action.source.isEmpty())
+        return {};
+    if (action.reversible)
+        return "Can be undone.";
+    return action.whyIrreversible.isEmpty() ? QString("Belay cannot undo it.")
+                                            : "Cannot be undone. " + action.whyIrreversible;
+}
+
+bool offersIgnoring(const Action& action)
+{
+    return action.status == ActionStatus::Proposed && !action.changedByOthers.isEmpty();
+}
+
+} // namespace belay

@@ -1,0 +1,81 @@
+#pragma once
+
+/// What a client can read of actions and their rows.
+
+#include "models/base/page.h"
+#include "models/records/action.h"
+#include "models/records/actor.h"
+#include "models/records/row_change.h"
+
+namespace belay {
+
+constexpr const char* listName(const Action* /*tag*/)
+{
+    return "actions";
+}
+
+constexpr const char* listName(const RowChange* /*tag*/)
+{
+    return "changes";
+}
+
+struct GetAction
+{
+    static constexpr auto name = "get_action";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = Action;
+
+    ActionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+struct ListActions
+{
+    static constexpr auto name = "list_actions";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = Page<Action>;
+
+    std::vector<ActionStatus> statuses; ///< Any of these; none means all.
+    Order order = Order::NewestFirst;
+    Cursor after;
+    int limit = defaultPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("status", self.statuses);
+        field("order", self.order);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+/// `Written` exists once an action is executed, and differs from `Previewed` in what is set when run.
+enum class ChangeSet { Previewed, Written };
+
+constexpr auto enumNames(ChangeSet /*tag*/)
+{
+    return std::array{"previewed", "written"};
+}
+
+struct ListChanges
+{
+    static constexpr auto name = "list_changes";
+    static constexpr auto permission = Permission::ReadActions;
+    using Reply = Page<RowChange>;
+
+    ActionId id;
+    ChangeSet set = ChangeSet::Previewed;
+    Cursor after;
+    int limit = maxPageSize;
+
+    static void fields(auto& self, auto field)
+    {
+        field("id", self.id);
+        field("set", self.set);
+        field("after", self.after);
+        field("limit", self.limit);
+    }
+};
+
+} // namespace belay

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "models/base/ids.h"
+#include "models/records/actor.h"
+#include "models/records/agent_info.h"
+#include "models/records/rule.h"
+
+namespace belay {
+
+/// The caller makes the secret and sends its digest, so that the secret is in no stored reply.
+struct AddToken
+{
+    static constexpr auto name = "add_token";
+    static constexpr auto permission = Permission::Administer;
+    using Reply = AccessToken;
+
+    QString tokenName;
+    Role role = Role::Viewer;
+    QString digest;
+
+    static void fields(auto& self, auto field)
+    {
+        field("name", self.tokenName);
+        field("role", self.role);
+        field("digest", self.digest);
+    }
+};
+
+struct RevokeToken
+{
+    static constexpr auto name = "revoke_token";
+    static constexpr auto permission = Permission::Administer;
+    using Reply = AccessToken;
+
+    QString tokenName;
+
+    static void fields(auto& self, auto field) { field("name", self.tokenName); }
+};
+
+/// Writes `agents/NAME.json`. Sessions take it up with their next request.
+struct SaveAgent
+{
+    static constexpr auto name = "save_agent";
+    static constexpr auto permission = Permission::Administer;
+    using Reply = AgentInfo;
+
+    QString agent;
+    QString text; ///< The file's whole text, so that comments and layout stay as the user typed them.
+
+    static void fields(auto& self, auto field)
+    {
+        field("agent", self.agent);
+        field("text", self.text);
+    }
+};
+
+/// Stops the agent wherever it runs, then erases its file, registration and memory. The audit stays.
+struct DeleteAgent
+{
+    static constexpr auto name = "delete_agent";
+    static constexpr auto permission = Permission::Administer;
+    using Reply = Done;
+
+    QString agent;
+
+    static void fields(auto& self, auto field) { field("agent", self.agent); }
+};
+
+/// Erases a session that is neither running nor paused, with all text that came from it. Its actions and events stay.
+struct DeleteSession
+{
+    static constexpr auto name = "delete_session";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Done;
+
+    SessionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+struct ClearMemory
+{
+    static constexpr auto name = "clear_memory";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Done;
+
+    QString agent;
+
+    static void fields(auto& self, auto field) { field("agent", self.agent); }
+};
+
+/// A rule for one session needs an operator, and any other an admin. Without a name, it is given one.
+struct AddRule
+{
+    static constexpr auto name = "add_rule";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Rule;
+
+    Rule rule;
+
+    static void fields(auto& self, auto field) { Rule::fields(self.rule, field); }
+};
+
+struct RevokeRule
+{
+    static constexpr auto name = "revoke_rule";
+    static constexpr auto permission = Permission::Operate;
+    using Reply = Rule;
+
+    QString rule;
+
+    static void fields(auto& self, auto field) { field("name", self.rule); }
+};
+
+} // namespace belay

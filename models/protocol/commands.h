@@ -1,0 +1,23 @@
+#pragma once
+
+/// Everything that a client can ask the engine to do. Each command states its name on the wire, the permission
+/// that it needs and the type of its reply. A reply means that the change is on disk.
+
+#include "models/protocol/action_commands.h"
+#include "models/protocol/admin_commands.h"
+#include "models/protocol/dashboard_requests.h"
+#include "models/protocol/guest_commands.h"
+#include "models/protocol/session_commands.h"
+
+#include <variant>
+
+namespace belay {
+
+using Command =
+    std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
+                 AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
+                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
+                 DeleteSession, ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest,
+                 UndoAction, SaveDashboard, DeleteDashboard>;
+
+} // namespace belay

@@ -1,0 +1,48 @@
+#include "models/base/codec.h"
+#include "models/protocol/queries.h"
+#include "tests/support/testing.h"
+
+using namespace belay;
+using namespace belay::test;
+
+class CodecTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aRecordSurvivesTheRoundTrip()
+    {
+        const Action action{.id = {"act_1"},
+                            .status = ActionStatus::Stale,
+                            .params = json(R"({"units": 9223372036854775807})"),
+                            .checks = {{"In stock", true}},
+                            .createdAt = Timestamp(Milliseconds(1'700'000'000'007))};
+        const Json encoded = encode(action);
+        QCOMPARE(encoded["status"], Json("stale"));
+        QCOMPARE(encoded["created_at"], Json("2023-11-14T22:13:20.007Z"));
+        QCOMPARE(encoded["replaced_by"], Json());
+        QCOMPARE(encode(must(decode<Action>(encoded))), encoded);
+    }
+
+    void aPageIsNamedAfterItsItems() { QCOMPARE(encode(Page<Event>{}), json(R"({"events": [], "next": null})")); }
+
+    void aMismatchNamesTheMember()
+    {
+        VERIFY_ERROR(decode<Session>(json(R"({"usage": {"input_tokens": "many"}})")), ErrorCode::Invalid,
+                     R"("usage.input_tokens" must be a whole number)");
+        VERIFY_ERROR(decode<ListActions>(json(R"({"status": ["open"]})")), ErrorCode::Invalid, "one of proposed, ");
+        VERIFY_ERROR(decode<ListActions>(json(R"({"limit": 4294967297})")), ErrorCode::Invalid, "32 bits");
+    }
+
+    void deepOrBrokenTextIsRefused()
+    {
+        VERIFY_OK(parseJson(QByteArray(64, '[') + QByteArray(64, ']')));
+        VERIFY_OK(parseJson("\"\\\"" + QByteArray(100, '[') + '"'));
+        VERIFY_ERROR(parseJson(QByteArray(65, '[') + QByteArray(65, ']')), ErrorCode::LimitExceeded, "64");
+        VERIFY_ERROR(parseJson(QByteArray("{}\0{", 4)), ErrorCode::Invalid, "NUL");
+        VERIFY_ERROR(parseJson("{\"a\": 1e999}"), ErrorCode::Invalid, "1e999");
+    }
+};
+
+BELAY_TEST(CodecTest)
+#include "codec_test.moc"

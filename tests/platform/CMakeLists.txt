@@ -1,0 +1,1 @@
+belay_tests(LINKS http json_rpc net process test_serving)

@@ -1,0 +1,65 @@
+#include "tests/programs/cli/project.h"
+
+using namespace belay;
+using namespace belay::test;
+
+class CliReviewTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void severalCardsAreDecidedTogetherEachWithItsOutcome()
+    {
+        const Project project = Project::withDemoData();
+        const QString first = stringIn(project.reply({"ask", sendWater})["pending_actions"][0]);
+        const QString second = project.proposeTransfer(100);
+        const QString third = project.proposeTransfer(1);
+        VERIFY_CONTAINS(project.run({"actions", "list"}).out, "(shares rows)");
+        VERIFY_CONTAINS(project.run({"actions", "show", second}).out, "It shares 2 rows with " + first);
+
+        VERIFY_EXIT(project.run({"actions", "approve", first, "act_mistyped"}), 1);
+        QCOMPARE(project.statusOf(first), "proposed");
+
+        const Exit approved = project.run({"actions", "approve", first, second, "--json"});
+        VERIFY_EXIT(approved, 1);
+        const Json results = approved.json()["results"];
+        QCOMPARE(results[0]["action"]["status"], Json("executed"));
+        QCOMPARE(results[0]["error"], Json());
+        QCOMPARE(results[1]["action"]["status"], Json("stale"));
+        QCOMPARE(project.water(), Json(400));
+        QCOMPARE(project.reply({"sessions", "show", stringIn(results[0]["action"]["session_id"])})["status"],
+                 Json("completed"));
+
+        const QString fresh = stringIn(results[1]["action"]["replaced_by"]);
+        const Exit rejected = project.run({"actions", "reject", first, fresh, third, "--reason", "Enough."});
+        VERIFY_EXIT(rejected, 1);
+        VERIFY_CONTAINS(rejected.err, first + " is already executed");
+        VERIFY_CONTAINS(rejected.out, "Rejected " + third);
+        QCOMPARE(project.reply({"actions", "show", fresh})["note"], Json("Enough."));
+    }
+
+    void aLargeCardBeginsWithItsTally()
+    {
+        const Project project = Project::withData("CREATE TABLE t (id INTEGER PRIMARY KEY, a, b);"
+                                                  "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1200) "
+                                                  "INSERT INTO t SELECT i, 0, i % 2 FROM n");
+        const Exit proposed =
+            project.run({"actions", "propose", "edit_rows", "--params", R"({"sql": "UPDATE t SET a = 1, b = 1"})"});
+        VERIFY_CONTAINS(proposed.out, "t: 1,200 updated (a 1,200, b 600)");
+    }
+
+    void anUndoThatWouldLoseWorkIsRefused()
+    {
+        const Project project = Project::withDemoData();
+        const QString first = project.proposeTransfer(100);
+        project.reply({"actions", "approve", first});
+        project.reply({"actions", "approve", project.proposeTransfer(1)});
+        const Exit refused = project.run({"actions", "undo", first});
+        VERIFY_EXIT(refused, 1);
+        VERIFY_CONTAINS(refused.err, "depot=DEP-1, supply=water");
+        QCOMPARE(project.water(), Json(799));
+    }
+};
+
+BELAY_TEST(CliReviewTest)
+#include "review_test.moc"

@@ -1,0 +1,146 @@
+#include "tests/sources/databases/backend.h"
+
+using namespace belay;
+using namespace belay::test;
+
+/// What an undo promises on either database.
+class UndoTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr auto orders = R"(
+        CREATE TABLE customers (id INT PRIMARY KEY, name TEXT UNIQUE, phone TEXT, friend INT REFERENCES customers ON DELETE SET NULL);
+        CREATE TABLE orders (id INT PRIMARY KEY, customer INT REFERENCES customers ON DELETE CASCADE ON UPDATE CASCADE, units INT);
+        CREATE TABLE log (what TEXT);
+        INSERT INTO customers VALUES (1, 'Ada', '555-1', NULL), (2, 'Bo', '555-2', 1);
+        INSERT INTO orders VALUES (10, 1, 5), (11, 1, 6), (12, 2, 7); INSERT INTO log VALUES ('a'), ('a'), (NULL);)";
+
+    PostgresServer m_server;
+
+    static Json dump(Backend& shop)
+    {
+        return Json::array({shop.rows("SELECT * FROM customers ORDER BY 1"),
+                            shop.rows("SELECT * FROM orders ORDER BY 1"), shop.rows("SELECT * FROM log ORDER BY 1")});
+    }
+
+private slots:
+    void initTestCase_data() { addBackendRows(); }
+
+    void everyDirectAndCascadedRowComesBack_data()
+    {
+        QTest::addColumn<QString>("effects");
+        QTest::newRow("a cascade") << "DELETE FROM customers WHERE id = 1";
+        QTest::newRow("a new key") << "UPDATE customers SET id = 3 WHERE id = 2";
+        QTest::newRow("a parent and its children") << "INSERT INTO customers (id) VALUES (3)|INSERT INTO orders VALUES "
+                                                      "(13, 3, 1)|UPDATE orders SET customer = 3";
+        QTest::newRow("swapped names")
+            << "UPDATE customers SET name = NULL|UPDATE customers SET name = CASE id WHEN 1 THEN 'Bo' ELSE 'Ada' END";
+        QTest::newRow("a name that moves")
+            << "DELETE FROM customers WHERE id = 2|INSERT INTO customers (id, name) VALUES (3, 'Bo')";
+        QTest::newRow("rows that refer to each other") << "INSERT INTO customers (id, friend) VALUES (3, 4), (4, 3)";
+        QTest::newRow("rows without a key") << "UPDATE log SET what = 'b' WHERE what = 'a'|DELETE FROM log WHERE what "
+                                               "IS NULL|INSERT INTO log VALUES ('b')";
+    }
+
+    void everyDirectAndCascadedRowComesBack()
+    {
+        QFETCH(QString, effects);
+        Backend shop(m_server, orders);
+        const Json before = dump(shop);
+        const Plan undo = shop.carryOut(Fixture::edit(effects.split('|')));
+        const Json after = dump(shop);
+        VERIFY_OK(shop.source->preview(undo));
+        QCOMPARE(dump(shop), after);
+        const Plan redo = shop.carryOut(undo);
+        QCOMPARE(dump(shop), before);
+        shop.carryOut(redo);
+        QCOMPARE(dump(shop), after);
+    }
+
+    void triggersFireAgainAndThePreviewShowsWhatTheyDo()
+    {
+        Backend shop(
+            m_server,
+            orders + QString("CREATE TABLE audit (id AUTO PRIMARY KEY, what TEXT);")
+                + Backend::trigger("AFTER DELETE ON orders", "INSERT INTO audit (what) VALUES ('gone ' || OLD.id)")
+                + Backend::trigger("AFTER INSERT ON orders", "INSERT INTO audit (what) VALUES ('new ' || NEW.id)"));
+        const Plan undo = shop.carryOut(Fixture::edit({"DELETE FROM orders WHERE id = 12"}));
+        QCOMPARE(outline(must(shop.source->preview(undo)).changes),
+                 "insert orders: id 12, customer 2, units 7; ~insert audit: id *, what new 12");
+        shop.carryOut(undo);
+        QCOMPARE(shop.rows("SELECT count(*) FROM audit")[0][0], Json(2));
+    }
+
+    void laterWorkElsewhereIsKeptAndItRunsOnce()
+    {
+        Backend shop(m_server, orders);
+        const Plan undo = shop.carryOut(
+            Fixture::edit({"UPDATE orders SET units = 50 WHERE id = 10", "INSERT INTO customers (id) VALUES (3)"}));
+        shop.run("UPDATE orders SET customer = 2 WHERE id = 10; UPDATE orders SET units = 60 WHERE id = 11;"
+                 "ALTER TABLE customers ADD vip INT DEFAULT 0");
+        const RowChanges approved = must(shop.source->preview(undo)).changes;
+        QCOMPARE(outline(shop.source->execute({"undo"}, undo, approved)), "written");
+        shop.run("INSERT INTO customers (id) VALUES (3)");
+        QCOMPARE(outline(shop.source->execute({"undo"}, undo, approved)), "written");
+        QCOMPARE(shop.rows("SELECT * FROM orders WHERE id < 12 ORDER BY 1"), json("[[10, 2, 5], [11, 1, 60]]"));
+        QCOMPARE(shop.rows("SELECT count(*) FROM customers"), json("[[3]]"));
+    }
+
+    void laterWorkIsNeverLost_data()
+    {
+        QTest::addColumn<QString>("action");
+        QTest::addColumn<QString>("later");
+        QTest::addColumn<QString>("reason");
+        const auto row = [](const char* action, const char* later, const char* reason) {
+            QTest::newRow(later) << action << later << reason;
+        };
+        const char* insert = "INSERT INTO customers (id, name) VALUES (3, 'Cy')";
+        const char* update = "UPDATE orders SET units = 50 WHERE id = 10";
+        const char* remove = "DELETE FROM customers WHERE id = 2";
+        row(update, "UPDATE orders SET units = 51", "row 10 of orders has changed since, and units is now 51, not 50");
+        row(update, "DELETE FROM orders", "row 10 of orders has been deleted");
+        row(update, "ALTER TABLE orders DROP COLUMN units", "dropped or renamed");
+        row(update, "ALTER TABLE orders RENAME TO sales; CREATE VIEW orders AS SELECT 1",
+            "table that no longer exists");
+        row(insert, "UPDATE customers SET phone = '555-3'",
+            "row 3 of customers has changed since, in a hidden column.");
+        row(insert, "INSERT INTO orders VALUES (13, 3, 1)", "row 3 of customers is now needed by row 13 of orders");
+        row(insert, "UPDATE customers SET friend = 3 WHERE id = 1",
+            "row 3 of customers is now needed by row 1 of customers");
+        row(insert, "ALTER TABLE customers ADD vip INT DEFAULT 0; UPDATE customers SET vip = 1",
+            "a column that has been added");
+        row(remove, "INSERT INTO customers (id) VALUES (2)", "row 2 of customers had a key or a unique value");
+        row(remove, "UPDATE customers SET name = 'Bo'", "row 2 of customers had a key");
+        row("DELETE FROM orders WHERE id = 12", remove, "row 12 of orders referred to a row");
+    }
+
+    void laterWorkIsNeverLost()
+    {
+        QFETCH(QString, action);
+        QFETCH(QString, later);
+        QFETCH(QString, reason);
+        Backend shop(m_server, orders, {"customers.phone"});
+        const Plan undo = shop.carryOut({.effects = {action}});
+        const RowChanges approved = must(shop.source->preview(undo)).changes;
+        shop.run(later);
+        const Json before = dump(shop);
+
+        VERIFY_ERROR(shop.source->preview(undo), ErrorCode::Conflict, reason);
+        VERIFY_CONTAINS(outline(shop.source->execute({"undo"}, undo, approved)), "stale: This cannot be undone");
+        QCOMPARE(dump(shop), before);
+    }
+
+    void asManyRowsAsTheLimitAllowsComeBack()
+    {
+        Backend shop(m_server,
+                     "CREATE TABLE stock (id INT PRIMARY KEY, units INT); WITH RECURSIVE n (i) AS "
+                     "(SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000) INSERT INTO stock SELECT i, 2 FROM n",
+                     {}, {.queryTime = std::chrono::minutes(1), .proposalRows = 2000});
+        shop.carryOut(
+            shop.carryOut(Fixture::edit({"DELETE FROM stock WHERE id > 1000", "UPDATE stock SET units = 3"})));
+        QCOMPARE(shop.rows("SELECT sum(units) FROM stock"), json("[[4000]]"));
+    }
+};
+
+BELAY_TEST(UndoTest)
+#include "undo_test.moc"

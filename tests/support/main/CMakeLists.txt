@@ -1,0 +1,6 @@
+foreach(kind core widgets)
+    add_library(test_main_${kind} STATIC ${kind}.cpp)
+    target_link_libraries(test_main_${kind} PUBLIC test_support)
+    set_target_properties(test_main_${kind} PROPERTIES AUTOMOC OFF)
+endforeach()
+target_link_libraries(test_main_widgets PUBLIC Qt6::Widgets)

@@ -1,1 +1,0 @@
-belay_tests(LINKS workspace)
