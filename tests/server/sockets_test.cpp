@@ -163,7 +163,7 @@ private slots:
         const auto client = welcomed();
         m_rig->shop().run("BEGIN EXCLUSIVE");
         for (int number = 1; number <= wire::maxRequestsInFlight + 1; ++number) {
-            wire::Request request =
+            wire::ClientRequest request =
                 wire::requestFor(Connection::newCommandId(), ProposeAction{"take", taking("nuts", 1)["params"]});
             request.number = number;
             client->sendPart(wire::pack(request));
@@ -177,9 +177,9 @@ private slots:
     void badMessagesAreRefused()
     {
         const auto unknown = welcomed();
-        unknown->sendPart(wire::pack(wire::Request{1, {"id"}, "launch_rockets"}));
+        unknown->sendPart(wire::pack(wire::ClientRequest{1, {"id"}, "launch_rockets"}));
         VERIFY_CONTAINS(toText(unknown->next()), "launch_rockets");
-        unknown->sendPart(wire::pack(wire::Request{2, {}, "list_events", {{"limit", "many"}}}));
+        unknown->sendPart(wire::pack(wire::ClientRequest{2, {}, "list_events", {{"limit", "many"}}}));
         VERIFY_CONTAINS(toText(unknown->next()), "must be a whole number");
 
         for (const QByteArray& bytes : {QByteArray("{"), QByteArray("[]"), QByteArray(100'000, '[')}) {

@@ -14,10 +14,10 @@ namespace belay {
 namespace {
 
 /// A large button with a line that says where it leads.
-class Way : public QAbstractButton
+class StartButton : public QAbstractButton
 {
 public:
-    Way(QAction* action, QString icon, const QString& title, const QString& detail) : m_icon(std::move(icon))
+    StartButton(QAction* action, QString icon, const QString& title, const QString& detail) : m_icon(std::move(icon))
     {
         setObjectName(action->objectName());
         setText(title);
@@ -63,13 +63,15 @@ StartPage::StartPage(const Ways& ways, WorkspaceModel& local)
     auto* mark = new QLabel;
     mark->setPixmap(QGuiApplication::windowIcon().pixmap(QSize(48, 48), devicePixelRatioF()));
     auto* promise = new Paragraph("promise", Type::Body, Tone::Muted);
-    auto* demo = new Way(ways.demo, "play", tr("Try the demo"),
-                         tr("A made-up relief operation. It needs no key and no network."));
-    auto* model = new Way(ways.model, "model", tr("Connect a model"), {});
+    auto* demo = new StartButton(ways.demo, "play", tr("Try the demo"),
+                                 tr("A made-up relief operation. It needs no key and no network."));
+    auto* model = new StartButton(ways.model, "model", tr("Connect a model"), {});
     QWidget* middle = boxed(column(
         {Stretch{}, mark, space::xs, new Label(tr("Welcome to Belay"), Type::Title), promise, space::m, demo,
-         new Way(ways.database, "data", tr("Open a database"), tr("Ask about your own data, where it is.")), model,
-         new Way(ways.attach, "server", tr("Attach to a server"), tr("Share one inbox with the other operators.")),
+         new StartButton(ways.database, "data", tr("Open a database"), tr("Ask about your own data, where it is.")),
+         model,
+         new StartButton(ways.attach, "server", tr("Attach to a server"),
+                         tr("Share one inbox with the other operators.")),
          space::s, new Label(tr("All four stay in the menu at the top left."), Type::Small, Tone::Muted), Stretch{}}));
     middle->setMaximumWidth(540);
     setLayout(row({Grow{middle}}, 0, {space::xl, 0, space::xl, 2 * space::xl}));

@@ -10,8 +10,8 @@
 #include "views/setup/saved_servers.h"
 #include "views/setup/start_page.h"
 #include "views/shell/command_palette.h"
-#include "views/shell/console.h"
 #include "views/shell/tray.h"
+#include "views/shell/workspace_view.h"
 
 #include <QCloseEvent>
 #include <QFileDialog>
@@ -84,10 +84,10 @@ void MainWindow::connectCommands()
     on(m_commands.theme, [] { chooseTheme(currentTheme() == Theme::Dark ? Theme::Light : Theme::Dark); });
     on(m_commands.quit, &QWidget::close);
     on(m_commands.palette, [this] {
-        auto* console = qobject_cast<Console*>(m_content);
-        auto* palette = new CommandPalette(this, console != nullptr);
-        if (console)
-            connect(palette, &CommandPalette::searchRequested, console, &Console::search);
+        auto* view = qobject_cast<WorkspaceView*>(m_content);
+        auto* palette = new CommandPalette(this, view != nullptr);
+        if (view)
+            connect(palette, &CommandPalette::searchRequested, view, &WorkspaceView::search);
         palette->show();
     });
     unlistCommand(m_commands.palette);
@@ -95,26 +95,25 @@ void MainWindow::connectCommands()
 
 void MainWindow::showConnection(Connection& connection)
 {
-    auto* console = new Console(connection, m_commands);
+    auto* view = new WorkspaceView(connection, m_commands);
     const auto offerLocal = [this, &connection] {
         const bool isLocal = m_local && &m_local->connection() == &connection;
         m_commands.openLocal->setVisible(!isLocal || connection.state() == ConnectionState::Closed);
         // A server's models are in its own files.
         m_commands.connectModel->setVisible(isLocal);
     };
-    connect(&connection, &Connection::stateChanged, console, offerLocal);
+    connect(&connection, &Connection::stateChanged, view, offerLocal);
     offerLocal();
-    connect(console, &Console::titleChanged, this,
-            [this, console] { showTitle(console->title(), console->needingYou()); });
-    connect(console, &Console::summoned, m_tray, &Tray::summon);
-    connect(m_tray, &Tray::answered, console, &Console::answer);
+    connect(view, &WorkspaceView::titleChanged, this, [this, view] { showTitle(view->title(), view->needingYou()); });
+    connect(view, &WorkspaceView::alerted, m_tray, &Tray::notify);
+    connect(m_tray, &Tray::answered, view, &WorkspaceView::answer);
     const auto attach = [this](const QString& link) {
         if (const Result<> attached = m_places.attach(link); !attached)
             m_notice->displayError(attached.error().message);
     };
-    // Queued, because it deletes the console that asked for it.
-    connect(console, &Console::attachRequested, this, attach, Qt::QueuedConnection);
-    replaceContent(console, console->title());
+    // Queued, because it deletes the view that asked for it.
+    connect(view, &WorkspaceView::attachRequested, this, attach, Qt::QueuedConnection);
+    replaceContent(view, view->title());
 }
 
 void MainWindow::showStart()

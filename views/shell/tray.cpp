@@ -75,13 +75,13 @@ void Tray::setStatus(const QString& title, int needingYou)
         m_icon->setIcon(applicationIcon(m_hasDot));
 }
 
-void Tray::summon(const std::vector<Summons>& summonses)
+void Tray::notify(const std::vector<Alert>& alerts)
 {
-    if (summonses.empty() || QApplication::activeWindow())
+    if (alerts.empty() || QApplication::activeWindow())
         return;
     if (m_gathered == 0)
-        m_first = summonses.front();
-    m_gathered += std::ssize(summonses);
+        m_first = alerts.front();
+    m_gathered += std::ssize(alerts);
     if (!m_quiet.isActive())
         notifyNow();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/items/summons.h"
+#include "models/items/alert.h"
 
 #include <QSystemTrayIcon>
 #include <QTimer>
@@ -20,12 +20,12 @@ public:
     Tray(QWidget& window, QAction* notify, QAction* quit);
 
     void setStatus(const QString& title, int needingYou);
-    void summon(const std::vector<Summons>& summonses);
+    void notify(const std::vector<Alert>& alerts);
 
 signals:
     void notified(const QString& text);
     /// The operator has clicked the notification, and the window is in front.
-    void answered(const belay::Summons& summons);
+    void answered(const belay::Alert& alert);
 
 private:
     void notifyNow();
@@ -36,8 +36,8 @@ private:
     QSystemTrayIcon* m_icon = new QSystemTrayIcon(applicationIcon(), this);
     bool m_hasDot = false;
     QTimer m_quiet; ///< While it runs, whatever comes is gathered into one notification.
-    Summons m_first;
-    Summons m_shown;
+    Alert m_first;
+    Alert m_shown;
     qint64 m_gathered = 0;
 };
 

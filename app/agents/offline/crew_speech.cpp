@@ -1,6 +1,6 @@
 #include "app/agents/offline/crew_speech.h"
 
-#include "app/agents/offline/caper.h"
+#include "app/agents/offline/crew_story.h"
 #include "app/agents/offline/markdown.h"
 #include "models/base/text.h"
 
@@ -22,7 +22,7 @@ struct Scene
 
 Scene sceneOf(const ModelRequest& request)
 {
-    const QString plan = caperPlan();
+    const QString plan = storyPlan();
     Scene scene;
     for (const Message& message : request.messages) {
         scene.planIsKnown = scene.planIsKnown || message.text.contains(plan);
@@ -51,7 +51,7 @@ QString reactionTo(const Message& speech, qsizetype variant)
     const QString mate = escaped(speech.author);
     if (speech.text.startsWith(commandOpening))
         return QString("So %1 has new orders, and I will fit in with them.").arg(mate);
-    const QString subject = caperSubjectOf(speech.text);
+    const QString subject = storySubjectOf(speech.text);
     if (subject.isEmpty())
         return QString("I hear you, %1: %2.").arg(mate, inQuotes(speech.text, 60));
     return forms.at(variant % forms.size()).arg(mate, subject);
@@ -79,12 +79,12 @@ QString crewSpeech(const ModelRequest& request)
     if (scene.fromMate && !hasNewOrder)
         sentences << reactionTo(*scene.fromMate, scene.round + seat);
     if (!scene.planIsKnown)
-        sentences << caperPlan();
+        sentences << storyPlan();
     if (!hasNewOrder)
-        sentences << caperLine(casting.agent, seat, scene.round);
+        sentences << storyLine(casting.agent, seat, scene.round);
     if (scene.order && scene.orderRound + 1 == scene.round)
         sentences << QString("I am keeping to the order %1.").arg(inQuotes(scene.order->text, 120));
-    sentences << caperCheck(seat, scene.round, casting.sabotage);
+    sentences << storyCheck(seat, scene.round, casting.sabotage);
     return sentences.join(' ');
 }
 

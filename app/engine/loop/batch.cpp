@@ -37,7 +37,7 @@ Batch::Batch(const State& live)
     change.records.below = &m_loaded;
 }
 
-Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
+Result<QString> Batch::loadWorkNamedBy(const CommandInput& request, Store& store)
 {
     const Named named =
         std::visit([&request](const auto& given) { return namedBy(given, request.actor); }, request.command);
@@ -64,7 +64,7 @@ Result<QString> Batch::loadWorkNamedBy(const Request& request, Store& store)
 
 Result<> Batch::loadActionsBehind(const Input& input, Store& store)
 {
-    if (const auto* request = std::get_if<Request>(&input); request && request->proposal)
+    if (const auto* request = std::get_if<CommandInput>(&input); request && request->proposal)
         return store.load(rules::likenessOf(*request->proposal), m_loaded);
     if (const auto* call = std::get_if<CallPreviewed>(&input))
         return store.load(rules::likenessOf(call->proposal), m_loaded);

@@ -26,7 +26,7 @@ public:
     Q_DISABLE_COPY_MOVE(Batch)
 
     /// Brings in the finished record that the command names, if any. Returns its work, for Scheduler::isDormant.
-    Result<QString> loadWorkNamedBy(const Request& request, Store& store);
+    Result<QString> loadWorkNamedBy(const CommandInput& request, Store& store);
     /// The same for a step's result. If the store cannot be read, the result becomes that error.
     void loadDashboardNamedBy(Input& result, Store& store);
 

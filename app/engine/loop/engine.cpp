@@ -83,7 +83,7 @@ Result<> Engine::recover()
 void Engine::submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done)
 {
     const QString key = QStringList{nameOf(actor.role), actor.name, id.text}.join('\n');
-    post([this, key, request = Request{actor, std::move(command)}, done = std::move(done)]() mutable {
+    post([this, key, request = CommandInput{actor, std::move(command)}, done = std::move(done)]() mutable {
         if (m_callers.admit(key, request.command, std::move(done)))
             enqueue({std::move(request), key});
     });
@@ -169,7 +169,7 @@ void Engine::runBatch()
     Batch batch(m_live);
     std::vector<Arrival> unread;
     for (Arrival& arrival : std::exchange(m_arrivals, {})) {
-        if (std::holds_alternative<Request>(arrival.input)) {
+        if (std::holds_alternative<CommandInput>(arrival.input)) {
             decideRequest(batch, arrival, now);
             continue;
         }
@@ -213,7 +213,7 @@ void Engine::review(Timestamp now)
 
 void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 {
-    const Request& request = std::get<Request>(arrival.input);
+    const CommandInput& request = std::get<CommandInput>(arrival.input);
     const auto refuse = [&](const Error& error) {
         batch.outcomes.push_back({arrival.key, request.command, error});
         if (!request.proposal)
@@ -277,11 +277,11 @@ Result<> Engine::applyToFiles(Batch& batch, const Command& command)
 
 void Engine::previewFor(Arrival arrival, const Intent& intent)
 {
-    const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
+    const Asker asker = m_scheduler.askerOf(std::get<CommandInput>(arrival.input).actor);
     m_parts.workers.preview(
         asker, intent, [this, arrival = std::move(arrival), outline = intent.outline](Result<Proposal> proposal) {
             post([this, arrival = arrival, outline, proposal = std::move(proposal)]() mutable {
-                auto& request = std::get<Request>(arrival.input);
+                auto& request = std::get<CommandInput>(arrival.input);
                 if (proposal) {
                     request.proposal = *std::move(proposal);
                     return enqueue(std::move(arrival));
@@ -298,13 +298,13 @@ void Engine::previewFor(Arrival arrival, const Intent& intent)
 
 void Engine::checkSpecOf(Arrival arrival)
 {
-    const Json given = std::get<SaveDashboard>(std::get<Request>(arrival.input).command).spec;
-    const Asker asker = m_scheduler.askerOf(std::get<Request>(arrival.input).actor);
+    const Json given = std::get<SaveDashboard>(std::get<CommandInput>(arrival.input).command).spec;
+    const Asker asker = m_scheduler.askerOf(std::get<CommandInput>(arrival.input).actor);
     m_parts.workers.check(asker, given, [this, arrival = std::move(arrival)](Result<DashboardSpec> spec) {
         post([this, arrival = arrival, spec = std::move(spec)]() mutable {
             if (!spec)
                 return m_callers.reply(arrival.key, spec.error());
-            std::get<Request>(arrival.input).spec = *std::move(spec);
+            std::get<CommandInput>(arrival.input).spec = *std::move(spec);
             enqueue(std::move(arrival));
         });
     });

@@ -28,7 +28,7 @@ namespace {
 
 using rules::Draft;
 
-Result<> checkRole(const Request& request)
+Result<> checkRole(const CommandInput& request)
 {
     return std::visit(
         [&request]<class C>(const C& /*command*/) -> Result<> {
@@ -39,7 +39,7 @@ Result<> checkRole(const Request& request)
         request.command);
 }
 
-Result<Subject> dispatch(Draft& draft, const Request& request)
+Result<Subject> dispatch(Draft& draft, const CommandInput& request)
 {
     if (const auto allowed = checkRole(request); !allowed)
         return allowed.error();
@@ -83,7 +83,7 @@ std::set<SessionId> touchedSessions(const State& layer)
 
 Result<Decision> decide(const State& state, const Input& input, const Context& context)
 {
-    const auto* request = std::get_if<Request>(&input);
+    const auto* request = std::get_if<CommandInput>(&input);
     Draft draft(state, context, request ? request->actor : Actor{engineActor});
     Result<Subject> subject = std::visit([&draft](const auto& given) { return dispatch(draft, given); }, input);
     if (!subject)
@@ -95,7 +95,7 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
     return Decision{draft.take(), *std::move(subject)};
 }
 
-Result<std::optional<Intent>> previewNeededBy(const State& state, const Request& request, const Context& context)
+Result<std::optional<Intent>> previewNeededBy(const State& state, const CommandInput& request, const Context& context)
 {
     if (const auto allowed = checkRole(request); !allowed)
         return allowed.error();

@@ -37,7 +37,7 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
 
 /// What must be previewed before the request can be decided, if anything. It refuses what `decide` would refuse
 /// anyway, so that no such request reaches a database.
-Result<std::optional<Intent>> previewNeededBy(const State& state, const Request& request, const Context& context);
+Result<std::optional<Intent>> previewNeededBy(const State& state, const CommandInput& request, const Context& context);
 
 Error forbidden(const Actor& actor, const char* requestName);
 Error noSuch(const SessionId& id);

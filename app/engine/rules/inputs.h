@@ -6,7 +6,7 @@
 
 namespace belay {
 
-struct Request
+struct CommandInput
 {
     Actor actor;
     Command command;
@@ -136,7 +136,7 @@ struct StoreChecked
     }
 };
 
-using Input = std::variant<Request, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped,
+using Input = std::variant<CommandInput, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped,
                            RulesChanged, CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed,
                            SessionReviewed, ExecutionInterrupted, StoreChecked>;
 

@@ -61,7 +61,7 @@ void auditPreviewIn(Draft& draft, const Input& input)
     const std::vector<Event>& events = draft.change().events;
     if (std::ranges::find(events, EventType::ActionProposed, &Event::type) != events.end())
         return;
-    if (const auto* request = std::get_if<Request>(&input); request && request->proposal)
+    if (const auto* request = std::get_if<CommandInput>(&input); request && request->proposal)
         logDroppedPreview(draft, *request->proposal, {}, {}, request->actor.name);
     if (const auto* previewed = std::get_if<CallPreviewed>(&input))
         logDroppedPreview(draft, previewed->proposal, {}, previewed->id.agent, {});

@@ -5,7 +5,7 @@
 namespace belay::rules {
 namespace {
 
-struct Doing
+struct MemberActivity
 {
     bool steps = false;
     bool waitsForPerson = false;
@@ -14,9 +14,9 @@ struct Doing
 };
 
 /// Also adds the agent's cards and questions to the session.
-Doing survey(const State& state, const Agent& agent, Session& session)
+MemberActivity survey(const State& state, const Agent& agent, Session& session)
 {
-    Doing doing{.steps = agent.thinking};
+    MemberActivity doing{.steps = agent.thinking};
     for (const OpenCall& open : agent.calls) {
         const Action* action = open.actionId.isEmpty() ? nullptr : &state.find(open.actionId)->action;
         const bool undecided = action && action->status == ActionStatus::Proposed;
@@ -43,7 +43,7 @@ bool hasSubagentsAtWork(const State& state, const Session& session)
     });
 }
 
-WorkState stateOf(const State& state, const Session& session, const Agent& agent, const Doing& doing)
+WorkState stateOf(const State& state, const Session& session, const Agent& agent, const MemberActivity& doing)
 {
     if (agent.failed || (session.status == SessionStatus::Failed && agent.owesReply && !agent.endedAt))
         return WorkState::Failed;
@@ -84,7 +84,7 @@ void describeWork(const State& state, Session& session, Timestamp now)
     std::set<QString> needPerson;
     for (Member& member : session.members) {
         const Agent& agent = *state.find(agentIdOf(session.id, member.name));
-        const Doing doing = survey(state, agent, session);
+        const MemberActivity doing = survey(state, agent, session);
         stepsDue = stepsDue || (doing.steps && !state.isPaused(agent));
         if (doing.waitsForPerson)
             needPerson.insert(agent.path.begin(), agent.path.end());

@@ -24,7 +24,7 @@ Error fateUnknown(const Error& why)
 
 } // namespace
 
-void Outbox::add(Request request, Callback<Json> done)
+void Outbox::add(ClientRequest request, Callback<Json> done)
 {
     const qint64 number = request.number = ++m_lastNumber;
     Entry& entry = m_entries[number] = {pack(request), std::move(done), !request.id.isEmpty()};

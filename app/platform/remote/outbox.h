@@ -13,7 +13,7 @@ class Outbox : public QObject
     Q_OBJECT
 
 public:
-    void add(Request request, Callback<Json> done);
+    void add(ClientRequest request, Callback<Json> done);
     /// Runs the request's callback, which may delete the outbox.
     void settle(Reply reply);
 

@@ -6,13 +6,13 @@ namespace belay::wire {
 namespace {
 
 template<class Variant>
-Request requestNaming(const CommandId& id, const Variant& variant)
+ClientRequest requestNaming(const CommandId& id, const Variant& variant)
 {
-    return std::visit([&id](const auto& value) { return Request{0, id, value.name, encode(value)}; }, variant);
+    return std::visit([&id](const auto& value) { return ClientRequest{0, id, value.name, encode(value)}; }, variant);
 }
 
 template<class Variant, std::size_t index = 0>
-Result<Variant> alternativeIn(const Request& request)
+Result<Variant> alternativeIn(const ClientRequest& request)
 {
     if constexpr (index == std::variant_size_v<Variant>) {
         return Error{ErrorCode::Incompatible,
@@ -41,22 +41,22 @@ Result<Json> parseEnvelope(const QByteArray& bytes)
     return parseJson(bytes, 64 + 8);
 }
 
-Request requestFor(const CommandId& id, const Command& command)
+ClientRequest requestFor(const CommandId& id, const Command& command)
 {
     return requestNaming(id, command);
 }
 
-Request requestFor(const Query& query)
+ClientRequest requestFor(const Query& query)
 {
     return requestNaming({}, query);
 }
 
-Result<Command> commandIn(const Request& request)
+Result<Command> commandIn(const ClientRequest& request)
 {
     return alternativeIn<Command>(request);
 }
 
-Result<Query> queryIn(const Request& request)
+Result<Query> queryIn(const ClientRequest& request)
 {
     return alternativeIn<Query>(request);
 }

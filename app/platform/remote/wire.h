@@ -70,7 +70,7 @@ struct Goodbye
     static void fields(auto& self, auto field) { field("reason", self.reason); }
 };
 
-struct Request
+struct ClientRequest
 {
     static constexpr auto type = "request";
 
@@ -137,9 +137,9 @@ std::optional<Message> unpack(const Json& envelope)
 /// Allows for the levels that an envelope and a record add to a value of the greatest depth.
 Result<Json> parseEnvelope(const QByteArray& bytes);
 
-Request requestFor(const CommandId& id, const Command& command);
-Request requestFor(const Query& query);
-Result<Command> commandIn(const Request& request);
-Result<Query> queryIn(const Request& request);
+ClientRequest requestFor(const CommandId& id, const Command& command);
+ClientRequest requestFor(const Query& query);
+Result<Command> commandIn(const ClientRequest& request);
+Result<Query> queryIn(const ClientRequest& request);
 
 } // namespace belay::wire

@@ -51,7 +51,7 @@ void AttachedClient::receive(const QByteArray& bytes)
         return dismiss(envelope.error());
     if (const std::optional hello = wire::unpack<wire::Hello>(*envelope); hello && !m_feed)
         return greet(*hello);
-    if (const std::optional request = wire::unpack<wire::Request>(*envelope); request && m_welcomed)
+    if (const std::optional request = wire::unpack<wire::ClientRequest>(*envelope); request && m_welcomed)
         return serve(*request);
     dismiss(
         {ErrorCode::Incompatible,
@@ -93,7 +93,7 @@ void AttachedClient::welcome()
             [this](const std::vector<Delta>& deltas) { push(wire::pack(wire::Streamed{deltas})); });
 }
 
-void AttachedClient::serve(const wire::Request& request)
+void AttachedClient::serve(const wire::ClientRequest& request)
 {
     forgetDeliveredReplies();
     if (m_running + std::ssize(m_undeliveredReplies) >= wire::maxRequestsInFlight) {

@@ -38,7 +38,7 @@ private:
     void receive(const QByteArray& bytes);
     void greet(const wire::Hello& hello);
     void welcome();
-    void serve(const wire::Request& request);
+    void serve(const wire::ClientRequest& request);
     void answer(qint64 number, Result<Json> result);
     void push(const QByteArray& message);
     void send(const QByteArray& message);

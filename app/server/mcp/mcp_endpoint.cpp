@@ -2,8 +2,8 @@
 
 #include "app/platform/json_rpc/headers.h"
 #include "app/platform/json_rpc/revisions.h"
-#include "app/server/mcp/era.h"
 #include "app/server/mcp/mcp_reply.h"
+#include "app/server/mcp/revision_forms.h"
 #include "app/server/mcp/tool_watch.h"
 
 #include <QRegularExpression>
@@ -58,9 +58,9 @@ McpEndpoint::McpEndpoint(Host& host, Keyring& keyring, mcp::ServingOptions optio
     : m_host(host), m_keyring(keyring), m_options(options)
 {
     connect(&keyring, &Keyring::revoked, this, [this](const QString& tokenDigest) {
-        for (const auto& [key, seat] : m_seats) {
+        for (const auto& [key, session] : m_sessions) {
             if (key.first == tokenDigest)
-                seat.clerk->tell(&mcp::Responder::cancel);
+                session.handler->tell(&mcp::Responder::cancel);
         }
         emit streamsEnd(tokenDigest);
     });
@@ -88,8 +88,8 @@ void McpEndpoint::serve(http::Exchange& exchange, const Caller& caller, const QB
 
 void McpEndpoint::releaseAll()
 {
-    for (const auto& [key, seat] : m_seats)
-        seat.clerk->tell(&mcp::Responder::release);
+    for (const auto& [key, session] : m_sessions)
+        session.handler->tell(&mcp::Responder::release);
     emit streamsEnd({});
 }
 
@@ -116,7 +116,7 @@ void McpEndpoint::post(http::Exchange& exchange, const Caller& caller, const QSt
     const QByteArray sessionId =
         begins ? newMcpSessionId(mcp::clientNameIn(*single)) : request.header(mcp::header::session);
     auto* reply = new McpReply(exchange, modern, begins ? sessionId : QByteArray());
-    clerkFor(caller, sessionId, clientName).receive(*std::move(json), [reply, modern](mcp::Delivery& delivery) {
+    handlerFor(caller, sessionId, clientName).receive(*std::move(json), [reply, modern](mcp::Delivery& delivery) {
         // Only in the modern revision does hanging up mean to cancel.
         const auto hungUp = connect(reply, &QObject::destroyed, &delivery, [&delivery, modern](QObject* gone) {
             // Telling it may bring an answer at once, and Qt cuts these connections only after this signal.
@@ -129,7 +129,7 @@ void McpEndpoint::post(http::Exchange& exchange, const Caller& caller, const QSt
             reply->finish(answer);
         });
     });
-    vacateIfIdle({caller.tokenDigest, sessionId});
+    dropIfIdle({caller.tokenDigest, sessionId});
 }
 
 void McpEndpoint::listen(http::Exchange& exchange, const Caller& caller, const QString& clientName)
@@ -152,18 +152,19 @@ void McpEndpoint::endSession(http::Exchange& exchange, const Caller& caller, con
     m_endedSessions.push_back(sessionId);
     if (m_endedSessions.size() > endedSessionsKept)
         m_endedSessions.pop_front();
-    if (const auto seat = m_seats.find({caller.tokenDigest, sessionId}); seat != m_seats.end())
-        seat->second.clerk->tell(&mcp::Responder::hurry);
+    if (const auto session = m_sessions.find({caller.tokenDigest, sessionId}); session != m_sessions.end())
+        session->second.handler->tell(&mcp::Responder::hurry);
     mcp::visit(*connectAsAgent(caller), mcp::guestNamed(clientName), Presence::Gone);
     exchange.respond({200});
 }
 
-mcp::Clerk& McpEndpoint::clerkFor(const Caller& caller, const QByteArray& sessionId, const QString& clientName)
+mcp::ClientHandler& McpEndpoint::handlerFor(const Caller& caller, const QByteArray& sessionId,
+                                            const QString& clientName)
 {
-    const SeatKey key{caller.tokenDigest, sessionId};
-    Seat& seat = m_seats[key];
-    if (seat.clerk)
-        return *seat.clerk;
+    const SessionKey key{caller.tokenDigest, sessionId};
+    ClientSession& session = m_sessions[key];
+    if (session.handler)
+        return *session.handler;
 
     if (m_options.operatorTools && !m_witness)
         m_witness = m_host.connect({"server", Role::Viewer});
@@ -173,20 +174,21 @@ mcp::Clerk& McpEndpoint::clerkFor(const Caller& caller, const QByteArray& sessio
             return holder.error();
         return m_host.connect(holder->actor);
     };
-    seat.connection = connectAsAgent(caller);
-    seat.clerk = std::make_unique<mcp::Clerk>(mcp::Desk{*seat.connection, m_options, login,
-                                                        m_witness ? *m_witness : *seat.connection, clientName,
-                                                        sessionId.isEmpty()},
-                                              nullptr);
+    session.connection = connectAsAgent(caller);
+    session.handler = std::make_unique<mcp::ClientHandler>(
+        mcp::ClientSetup{*session.connection, m_options, login, m_witness ? *m_witness : *session.connection,
+                         clientName, sessionId.isEmpty()},
+        nullptr);
     connect(
-        seat.clerk.get(), &mcp::Clerk::becameIdle, this, [this, key] { vacateIfIdle(key); }, Qt::QueuedConnection);
-    return *seat.clerk;
+        session.handler.get(), &mcp::ClientHandler::becameIdle, this, [this, key] { dropIfIdle(key); },
+        Qt::QueuedConnection);
+    return *session.handler;
 }
 
-void McpEndpoint::vacateIfIdle(const SeatKey& key)
+void McpEndpoint::dropIfIdle(const SessionKey& key)
 {
-    if (const auto seat = m_seats.find(key); seat != m_seats.end() && seat->second.clerk->isIdle())
-        m_seats.erase(seat);
+    if (const auto session = m_sessions.find(key); session != m_sessions.end() && session->second.handler->isIdle())
+        m_sessions.erase(session);
 }
 
 std::unique_ptr<Connection> McpEndpoint::connectAsAgent(const Caller& caller) const

@@ -3,7 +3,7 @@
 #include "app/platform/http/exchange.h"
 #include "app/server/auth/keyring.h"
 #include "app/server/host/host.h"
-#include "app/server/mcp/clerk.h"
+#include "app/server/mcp/client_handler.h"
 
 #include <deque>
 
@@ -30,25 +30,25 @@ signals:
     void streamsEnd(const QString& tokenDigest);
 
 private:
-    using SeatKey = std::pair<QString, QByteArray>; ///< The token's digest and the session's id.
-    struct Seat
+    using SessionKey = std::pair<QString, QByteArray>; ///< The token's digest and the session's id.
+    struct ClientSession
     {
         std::unique_ptr<Connection> connection;
-        std::unique_ptr<mcp::Clerk> clerk;
+        std::unique_ptr<mcp::ClientHandler> handler;
     };
 
     void post(http::Exchange& exchange, const Caller& caller, const QString& clientName, const QByteArray& body);
     void listen(http::Exchange& exchange, const Caller& caller, const QString& clientName);
     void endSession(http::Exchange& exchange, const Caller& caller, const QString& clientName);
-    mcp::Clerk& clerkFor(const Caller& caller, const QByteArray& sessionId, const QString& clientName);
-    void vacateIfIdle(const SeatKey& key);
+    mcp::ClientHandler& handlerFor(const Caller& caller, const QByteArray& sessionId, const QString& clientName);
+    void dropIfIdle(const SessionKey& key);
     [[nodiscard]] std::unique_ptr<Connection> connectAsAgent(const Caller& caller) const;
 
     Host& m_host;
     Keyring& m_keyring;
     mcp::ServingOptions m_options;
     std::unique_ptr<Connection> m_witness; ///< Made on first use.
-    std::map<SeatKey, Seat> m_seats;
+    std::map<SessionKey, ClientSession> m_sessions;
     std::deque<QByteArray> m_endedSessions; ///< The latest.
 };
 

@@ -38,12 +38,13 @@ Json structured(const Json& value, bool isError)
 }
 
 template<class C>
-void decideAs(const Desk& desk, const QString& key, C command, QObject* context, const Json& extra, const Finish& done)
+void decideAs(const ClientSetup& setup, const QString& key, C command, QObject* context, const Json& extra,
+              const Finish& done)
 {
     static const QRegularExpression tokenForm(R"(\A[!-~]+\z)");
     if (!tokenForm.match(key).hasMatch())
         return done(textResult("\"operator_key\" must be the token of an operator or an admin.", true));
-    Result<std::unique_ptr<Connection>> login = desk.login(key);
+    Result<std::unique_ptr<Connection>> login = setup.login(key);
     if (!login)
         return done(textResult(login.error().message, true));
     Connection* asOperator = login->release();
@@ -57,11 +58,11 @@ void decideAs(const Desk& desk, const QString& key, C command, QObject* context,
     });
 }
 
-void execute(const Desk& desk, const ExecuteAction& command, QObject* context, const Finish& done)
+void execute(const ClientSetup& setup, const ExecuteAction& command, QObject* context, const Finish& done)
 {
-    desk.connection.send(
+    setup.connection.send(
         command, context,
-        [&witness = desk.witness, hold = desk.options.hold, context, done](const Result<Action>& begun) {
+        [&witness = setup.witness, hold = setup.options.hold, context, done](const Result<Action>& begun) {
             if (!begun)
                 return done(textResult(begun.error().message, true));
             const auto report = [done](const Action& action) {
@@ -95,18 +96,19 @@ bool isOperatorTool(const QString& name)
     return name == "approve_action" || name == "execute_action" || name == "reject_action";
 }
 
-void runOperatorTool(const Desk& desk, const QString& name, const Json& arguments, QObject* context, const Finish& done)
+void runOperatorTool(const ClientSetup& setup, const QString& name, const Json& arguments, QObject* context,
+                     const Finish& done)
 {
     const auto text = [&arguments](const char* key) { return stringIn(member(arguments, key)); };
     const ActionId id{text("id")};
     if (id.isEmpty())
         return done(textResult("\"id\" must be an action's id.", true));
     if (name == "execute_action")
-        return execute(desk, {id, text("token")}, context, done);
+        return execute(setup, {id, text("token")}, context, done);
     if (name == "reject_action")
-        return decideAs(desk, text("operator_key"), RejectAction{id, text("reason")}, context, Json::object(), done);
+        return decideAs(setup, text("operator_key"), RejectAction{id, text("reason")}, context, Json::object(), done);
     const QString token = newSecret();
-    decideAs(desk, text("operator_key"), ApproveAction{.id = id, .tokenDigest = digestOf(token.toUtf8())}, context,
+    decideAs(setup, text("operator_key"), ApproveAction{.id = id, .tokenDigest = digestOf(token.toUtf8())}, context,
              {{"token", token}}, done);
 }
 

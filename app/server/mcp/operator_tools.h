@@ -3,7 +3,7 @@
 /// `approve_action`, `execute_action` and `reject_action`, for an orchestrator that is no model. They bypass guests'
 /// sessions, so that no key or token enters a transcript.
 
-#include "app/server/mcp/desk.h"
+#include "app/server/mcp/client_setup.h"
 
 namespace belay::mcp {
 
@@ -11,7 +11,7 @@ std::vector<ToolSpec> operatorTools();
 bool isOperatorTool(const QString& name);
 
 /// `done` gets an MCP tool result, unless `context` is gone.
-void runOperatorTool(const Desk& desk, const QString& name, const Json& arguments, QObject* context,
+void runOperatorTool(const ClientSetup& setup, const QString& name, const Json& arguments, QObject* context,
                      const std::function<void(Json)>& done);
 
 } // namespace belay::mcp

@@ -1,8 +1,8 @@
 #include "app/server/mcp/responder.h"
 
 #include "app/platform/json_rpc/revisions.h"
-#include "app/server/mcp/era.h"
 #include "app/server/mcp/operator_tools.h"
+#include "app/server/mcp/revision_forms.h"
 #include "app/server/mcp/tool_watch.h"
 #include "models/base/text.h"
 
@@ -29,11 +29,11 @@ QString waitingText(const std::optional<Action>& action)
 
 } // namespace
 
-Responder::Responder(Desk desk, RpcMessage request, QObject* parent)
-    : QObject(parent), m_desk(std::move(desk)), m_request(std::move(request)), m_modern(isModern(m_request))
+Responder::Responder(ClientSetup setup, RpcMessage request, QObject* parent)
+    : QObject(parent), m_setup(std::move(setup)), m_request(std::move(request)), m_modern(isModern(m_request))
 {
     const QString ownName = clientNameIn(m_request);
-    m_guest = guestNamed(ownName.isEmpty() ? m_desk.clientName : ownName);
+    m_guest = guestNamed(ownName.isEmpty() ? m_setup.clientName : ownName);
 }
 
 void Responder::start()
@@ -51,7 +51,7 @@ void Responder::start()
         return listen();
     if (method != (m_modern ? "server/discover" : "initialize"))
         return fail({code::methodNotFound, QString("Belay has no method \"%1\".").arg(shortened(method, 80))});
-    visit(m_desk.connection, m_guest);
+    visit(m_setup.connection, m_guest);
     succeed(m_modern ? discoverResult() : initializeResult(m_request));
 }
 
@@ -93,13 +93,13 @@ void Responder::listTools()
             return fail({code::invalidParams, "That cursor did not come from Belay."});
     }
     if (m_modern)
-        visit(m_desk.connection, m_guest);
-    m_desk.connection.query(query, this, [this](Result<Page<ToolSpec>> page) {
+        visit(m_setup.connection, m_guest);
+    m_setup.connection.query(query, this, [this](Result<Page<ToolSpec>> page) {
         if (!page) {
             const bool isBadCursor = page.error().code == ErrorCode::Invalid;
             return fail({isBadCursor ? code::invalidParams : code::internalError, page.error().message});
         }
-        if (m_desk.options.operatorTools && !page->next)
+        if (m_setup.options.operatorTools && !page->next)
             std::ranges::move(operatorTools(), std::back_inserter(page->items));
         Json result = {{"tools", Json::array()}};
         for (const ToolSpec& tool : page->items)
@@ -116,10 +116,10 @@ void Responder::callTool()
     const Json& given = member(m_request.params, "arguments");
     if (name.isEmpty() || !(given.is_object() || given.is_null()))
         return fail({code::invalidParams, "A call needs a \"name\", and an object as its \"arguments\"."});
-    if (m_desk.options.operatorTools && isOperatorTool(name))
-        return runOperatorTool(m_desk, name, given, this, [this](Json result) { succeed(std::move(result)); });
+    if (m_setup.options.operatorTools && isOperatorTool(name))
+        return runOperatorTool(m_setup, name, given, this, [this](Json result) { succeed(std::move(result)); });
 
-    m_call = new GuestCall(m_desk.connection, {m_guest, name, given.is_null() ? Json::object() : given}, this);
+    m_call = new GuestCall(m_setup.connection, {m_guest, name, given.is_null() ? Json::object() : given}, this);
     connect(m_call, &GuestCall::waiting, this, &Responder::follow);
     connect(m_call, &GuestCall::parked, this, &Responder::sayPending);
     connect(m_call, &GuestCall::cancelled, this, [this] { answer({}); });
@@ -131,7 +131,7 @@ void Responder::callTool()
         succeed(result ? *result : textResult(result.error().message, true));
     });
 
-    QTimer::singleShot(m_desk.options.hold, Qt::PreciseTimer, m_call, [this] { m_call->park(); });
+    QTimer::singleShot(m_setup.options.hold, Qt::PreciseTimer, m_call, [this] { m_call->park(); });
     auto* reminder = new QTimer(this);
     connect(reminder, &QTimer::timeout, this, [this] { sendProgress(0, {}, waitingText(m_call->action())); });
     reminder->start(signOfLife);
@@ -144,7 +144,7 @@ void Responder::listen()
     Json granted = Json::object();
     if (member(member(m_request.params, "notifications"), "toolsListChanged") == true) {
         granted["toolsListChanged"] = true;
-        connect(new ToolWatch(m_desk.connection, m_guest, this), &ToolWatch::changed, this, [this, tag] {
+        connect(new ToolWatch(m_setup.connection, m_guest, this), &ToolWatch::changed, this, [this, tag] {
             emit notified(RpcMessage::notification("notifications/tools/list_changed", {{"_meta", tag}}).toJson());
         });
     }
@@ -176,7 +176,7 @@ void Responder::sayPending()
                            waitingText(action) + " Make the same call again to go on waiting"
                                + (action ? ", or pass this id to get_action" : "") + ". It runs at most once."}};
     m_answered = true;
-    emit answered(RpcMessage::success(id(), inEra(textResult(toText(pending), true), m_modern)).toJson());
+    emit answered(RpcMessage::success(id(), forRevision(textResult(toText(pending), true), m_modern)).toJson());
     // A client that never got this answer may yet cancel, and its cancellation must still find the call.
     QTimer::singleShot(m_unheard && !m_hurried ? longestClientTimeOut : Milliseconds(0), this, &QObject::deleteLater);
 }
@@ -198,7 +198,7 @@ void Responder::sendProgress(double progress, std::optional<double> total, const
 
 void Responder::succeed(Json result)
 {
-    answer(RpcMessage::success(id(), inEra(std::move(result), m_modern)).toJson());
+    answer(RpcMessage::success(id(), forRevision(std::move(result), m_modern)).toJson());
 }
 
 void Responder::fail(const RpcError& error)

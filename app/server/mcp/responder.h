@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/platform/json_rpc/json_rpc.h"
-#include "app/server/mcp/desk.h"
+#include "app/server/mcp/client_setup.h"
 #include "models/client/guest_call.h"
 
 namespace belay::mcp {
@@ -12,7 +12,7 @@ class Responder : public QObject
     Q_OBJECT
 
 public:
-    Responder(Desk desk, RpcMessage request, QObject* parent);
+    Responder(ClientSetup setup, RpcMessage request, QObject* parent);
 
     [[nodiscard]] const Json& id() const { return m_request.id; }
 
@@ -43,7 +43,7 @@ private:
     void fail(const RpcError& error);
     void answer(const Json& response);
 
-    Desk m_desk;
+    ClientSetup m_setup;
     RpcMessage m_request;
     bool m_modern;
     GuestName m_guest;

@@ -37,7 +37,7 @@ QString herdrSocketPath(const QProcessEnvironment& environment)
 }
 
 Herdr::Herdr(QString path, QObject* parent)
-    : Outpost({.id = "herdr", .role = RowRole::Herdr, .name = "Herdr"}, parent), m_path(std::move(path))
+    : TowerPeer({.id = "herdr", .role = RowRole::Herdr, .name = "Herdr"}, parent), m_path(std::move(path))
 { }
 
 void Herdr::follow()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/towers/herdr_request.h"
-#include "app/server/towers/outpost.h"
+#include "app/server/towers/tower_peer.h"
 
 #include <QPointer>
 #include <QProcessEnvironment>
@@ -12,7 +12,7 @@ namespace belay {
 QString herdrSocketPath(const QProcessEnvironment& environment);
 
 /// A Herdr, the terminal multiplexer for coding agents. It has no row while its socket is not there.
-class Herdr : public Outpost
+class Herdr : public TowerPeer
 {
     Q_OBJECT
 

@@ -30,7 +30,7 @@ QString reasonFor(const Error& error)
 } // namespace
 
 OtherTower::OtherTower(TowerConfig config, QString authoritiesFile, QObject* parent)
-    : Outpost(
+    : TowerPeer(
         {.id = "tower/" + config.name, .role = config.head ? RowRole::HeadTower : RowRole::Tower, .name = config.name},
         parent),
       m_config(std::move(config)),

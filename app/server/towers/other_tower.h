@@ -1,13 +1,13 @@
 #pragma once
 
 #include "app/config/config.h"
-#include "app/server/towers/outpost.h"
+#include "app/server/towers/tower_peer.h"
 #include "models/client/connection.h"
 
 namespace belay {
 
 /// Another Belay, to which it attaches as any client does. It only ever reads.
-class OtherTower : public Outpost
+class OtherTower : public TowerPeer
 {
     Q_OBJECT
 

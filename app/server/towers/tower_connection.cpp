@@ -1,7 +1,7 @@
 #include "app/server/towers/tower_connection.h"
 
 #include "app/engine/rules/decide.h"
-#include "app/server/towers/lookout.h"
+#include "app/server/towers/tower_peers.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/tower_rows.h"
@@ -56,7 +56,7 @@ void TowerConnection::answer(const GetTower& query, const Callback<Json>& done)
                               QString("The limit is %1 watchers of the tower on one connection.").arg(maxWatchers)});
         }
         m_watchers.insert(query.watcher);
-        lookout().follow();
+        peers().follow();
     }
     // This also makes the engine read an edited belay.json.
     m_engine->query(GetWorkspace{}, this, [this, query, done](const Result<WorkspaceInfo>& workspace) {
@@ -71,7 +71,7 @@ void TowerConnection::answer(const LeaveTower& query, const Callback<Json>& done
 {
     m_watchers.erase(query.watcher);
     if (m_watchers.empty() && m_awaitingOthers.empty())
-        m_lookout.reset();
+        m_peers.reset();
     done(encode(Done{}));
 }
 
@@ -121,9 +121,9 @@ void TowerConnection::addOthers(Reading reading, const GetTower& query)
     const bool isWatch = !query.watcher.isEmpty();
     if (query.local || (isWatch && !m_watchers.contains(query.watcher)))
         return reply(std::move(reading), {});
-    lookout().setTowers(m_setting.config()->towers);
-    if (isWatch || m_lookout->isSettled())
-        return reply(std::move(reading), m_lookout->rows());
+    peers().setTowers(m_setting.config()->towers);
+    if (isWatch || m_peers->isSettled())
+        return reply(std::move(reading), m_peers->rows());
     m_awaitingOthers.push_back(std::move(reading));
 }
 
@@ -134,27 +134,27 @@ void TowerConnection::reply(Reading reading, std::vector<TowerRow> others) const
     reading.done(encode(tower));
 }
 
-Lookout& TowerConnection::lookout()
+TowerPeers& TowerConnection::peers()
 {
-    if (!m_lookout) {
+    if (!m_peers) {
         // Herdr shows the terminals of the machine's user, which a link to watch this workspace must not give away.
-        m_lookout = std::make_unique<Lookout>(m_setting.environment, allows(m_actor.role, Permission::Operate), this);
-        connect(m_lookout.get(), &Lookout::changed, this, &TowerConnection::settle, Qt::QueuedConnection);
+        m_peers = std::make_unique<TowerPeers>(m_setting.environment, allows(m_actor.role, Permission::Operate), this);
+        connect(m_peers.get(), &TowerPeers::changed, this, &TowerConnection::settle, Qt::QueuedConnection);
     }
-    return *m_lookout;
+    return *m_peers;
 }
 
 /// Tells those who wait for the others, or watch them, what has become of them.
 void TowerConnection::settle()
 {
-    if (!m_lookout)
+    if (!m_peers)
         return;
-    const std::vector<TowerRow> others = m_lookout->rows();
+    const std::vector<TowerRow> others = m_peers->rows();
     std::vector<Reading> ready;
-    if (m_lookout->isSettled())
+    if (m_peers->isSettled())
         ready.swap(m_awaitingOthers);
     if (m_watchers.empty() && m_awaitingOthers.empty())
-        m_lookout.reset();
+        m_peers.reset();
 
     // Whoever is told may delete this connection.
     const QPointer<QObject> alive(this);

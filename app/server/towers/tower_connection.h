@@ -7,7 +7,7 @@
 
 namespace belay {
 
-class Lookout;
+class TowerPeers;
 
 /// What a tower needs besides the engine. Any thread may call the functions.
 struct TowerSetting
@@ -52,7 +52,7 @@ private:
     void readWork(const QString& name, const GetTower& query, const Callback<Json>& done);
     void addOthers(Reading reading, const GetTower& query);
     void reply(Reading reading, std::vector<TowerRow> others) const;
-    Lookout& lookout();
+    TowerPeers& peers();
     void settle();
 
     std::unique_ptr<Connection> m_engine;
@@ -61,7 +61,7 @@ private:
     Overview m_overview;
     std::set<QString> m_watchers;
     std::vector<Reading> m_awaitingOthers;
-    std::unique_ptr<Lookout> m_lookout;
+    std::unique_ptr<TowerPeers> m_peers;
 };
 
 } // namespace belay

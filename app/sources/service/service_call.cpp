@@ -26,7 +26,7 @@ struct Transfer
     QString fault; ///< Empty if the reply is whole.
 };
 
-QNetworkRequest requestFor(const SourceConfig& source, const Request& request)
+QNetworkRequest requestFor(const SourceConfig& source, const ServiceCall& request)
 {
     QUrl url(source.url);
     const QString base = url.path(QUrl::FullyEncoded);
@@ -112,7 +112,7 @@ Error refusalIn(const SourceConfig& source, const QString& call, int status, con
 
 } // namespace
 
-Reply post(const SourceConfig& source, const Request& request, QDeadlineTimer deadline, Milliseconds timeLimit)
+Reply post(const SourceConfig& source, const ServiceCall& request, QDeadlineTimer deadline, Milliseconds timeLimit)
 {
     // The network needs an event loop, and the caller's thread may already be inside one.
     Transfer got;

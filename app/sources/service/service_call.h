@@ -6,7 +6,7 @@
 
 namespace belay::service {
 
-struct Request
+struct ServiceCall
 {
     QString call; ///< Such as "describe".
     Json body = Json::object();
@@ -23,7 +23,7 @@ struct Reply
 
 /// Posts one request on a connection of its own, once, and blocks until the reply or the deadline. No message holds
 /// the address, which may have a token in it. `timeLimit` is what `deadline` started from.
-Reply post(const SourceConfig& source, const Request& request, QDeadlineTimer deadline, Milliseconds timeLimit);
+Reply post(const SourceConfig& source, const ServiceCall& request, QDeadlineTimer deadline, Milliseconds timeLimit);
 
 /// The error for a reply that the contract does not allow.
 Error breach(const SourceConfig& source, const QString& call, const QString& problem);

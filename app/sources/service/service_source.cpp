@@ -80,7 +80,7 @@ public:
         const auto wanted = read.objects.at("limit").get<qint64>();
         // A service's cursors lead only forward from the start.
         auto toSkip = read.objects.at("skip").get<qint64>();
-        Request request{"query", read.objects, {}, read.stop};
+        ServiceCall request{"query", read.objects, {}, read.stop};
         request.body.erase("skip");
         request.body.erase("anywhere");
         Rows rows;
@@ -199,7 +199,7 @@ public:
     }
 
 private:
-    [[nodiscard]] Reply ask(const Request& request) const
+    [[nodiscard]] Reply ask(const ServiceCall& request) const
     {
         return post(m_config, request, QDeadlineTimer(m_limits.queryTime), m_limits.queryTime);
     }

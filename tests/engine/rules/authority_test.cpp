@@ -38,8 +38,8 @@ private slots:
     {
         World world;
         const ActionId id = world.proposed();
-        const ActionId other =
-            std::get<ActionId>(must(world.apply(Request{{"bo", Role::Admin}, ProposeAction{}, World::proposal()})));
+        const ActionId other = std::get<ActionId>(
+            must(world.apply(CommandInput{{"bo", Role::Admin}, ProposeAction{}, World::proposal()})));
         VERIFY_OK(world.command(ApproveAction{id}));
         VERIFY_OK(world.command(ApproveAction{other}));
         VERIFY_OK(world.apply(TokenMinted{id, "first secret"}));

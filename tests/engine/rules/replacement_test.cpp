@@ -15,7 +15,7 @@ class ReplacementTest : public QObject
         Proposal proposal = World::proposal();
         proposal.reversible = isBelays;
         proposal.preview.whyIrreversible = whyIrreversible;
-        return std::get<ActionId>(must(world.apply(Request{{"ada", Role::Admin}, ProposeAction{}, proposal})));
+        return std::get<ActionId>(must(world.apply(CommandInput{{"ada", Role::Admin}, ProposeAction{}, proposal})));
     }
 
     /// Returns the replacement, if there is one.

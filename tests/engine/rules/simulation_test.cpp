@@ -141,7 +141,7 @@ private:
     {
         const std::vector<SessionId> sessions = world.state().sessionIds();
         if (sessions.size() < 2)
-            return apply(Request{
+            return apply(CommandInput{
                 {"ada", Role::Admin},
                 StartSession{.prompt = "Go.", .agents = sessions.empty() ? QStringList() : QStringList{"a", "b"}}});
         const Session session = *world.state().find(sessions.at(below(2)));

@@ -18,7 +18,7 @@ Result<Subject> World::apply(const Input& input)
 
 Result<Subject> World::command(Command command, Role role)
 {
-    return apply(Request{{"ada", role}, std::move(command), proposal()});
+    return apply(CommandInput{{"ada", role}, std::move(command), proposal()});
 }
 
 Proposal World::proposal(int quantity)

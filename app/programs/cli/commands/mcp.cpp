@@ -1,8 +1,8 @@
 #include "app/programs/cli/commands/mcp.h"
 
 #include "app/platform/json_rpc/line_reader.h"
-#include "app/server/mcp/clerk.h"
-#include "app/server/mcp/era.h"
+#include "app/server/mcp/client_handler.h"
+#include "app/server/mcp/revision_forms.h"
 #include "app/server/mcp/tool_watch.h"
 
 namespace belay {
@@ -15,15 +15,15 @@ public:
     StdioServing(Invocation& invocation, const mcp::ServingOptions& options)
         : QObject(&invocation),
           m_invocation(invocation),
-          m_clerk({invocation.connection(), options,
-                   [&invocation](const QString& token) -> Result<std::unique_ptr<Connection>> {
-                       return invocation.access().connectWith(token);
-                   },
-                   invocation.connection()},
-                  nullptr)
+          m_handler({invocation.connection(), options,
+                     [&invocation](const QString& token) -> Result<std::unique_ptr<Connection>> {
+                         return invocation.access().connectWith(token);
+                     },
+                     invocation.connection()},
+                    nullptr)
     {
-        connect(&m_clerk, &mcp::Clerk::initialized, this, &StdioServing::watchTools);
-        connect(&m_clerk, &mcp::Clerk::becameIdle, this, &StdioServing::endIfDone);
+        connect(&m_handler, &mcp::ClientHandler::initialized, this, &StdioServing::watchTools);
+        connect(&m_handler, &mcp::ClientHandler::becameIdle, this, &StdioServing::endIfDone);
         readInput(this, [this](const QByteArray& bytes) { read(bytes); });
         invocation.onInterrupt([this] { wrapUp(&mcp::Responder::abort); });
     }
@@ -41,7 +41,7 @@ private:
     {
         if (!body)
             return send(mcp::unreadable(body.error()));
-        m_clerk.receive(*std::move(body), [this](mcp::Delivery& delivery) {
+        m_handler.receive(*std::move(body), [this](mcp::Delivery& delivery) {
             connect(&delivery, &mcp::Delivery::notified, this, &StdioServing::send);
             connect(&delivery, &mcp::Delivery::answered, this, &StdioServing::send);
         });
@@ -63,7 +63,7 @@ private:
     void wrapUp(void (mcp::Responder::*order)())
     {
         m_watch.reset();
-        m_clerk.tell(order);
+        m_handler.tell(order);
         m_invocation.connection().send(VisitGuest{guest(), Presence::Gone}, this, [this](const Result<Done>& /*told*/) {
             m_hasLeft = true;
             endIfDone();
@@ -72,14 +72,14 @@ private:
 
     void endIfDone()
     {
-        if (m_hasLeft && m_clerk.isIdle())
+        if (m_hasLeft && m_handler.isIdle())
             m_invocation.end(ExitStatus::Done);
     }
 
-    [[nodiscard]] GuestName guest() const { return mcp::guestNamed(m_clerk.lastName()); }
+    [[nodiscard]] GuestName guest() const { return mcp::guestNamed(m_handler.lastName()); }
 
     Invocation& m_invocation;
-    mcp::Clerk m_clerk;
+    mcp::ClientHandler m_handler;
     mcp::LineReader m_lines{maxInputBytes};
     std::unique_ptr<mcp::ToolWatch> m_watch;
     bool m_hasLeft = false;

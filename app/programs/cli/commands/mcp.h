@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/programs/cli/invocation.h"
-#include "app/server/mcp/desk.h"
+#include "app/server/mcp/client_setup.h"
 
 namespace belay {
 

@@ -1,4 +1,4 @@
-#include "models/items/summons.h"
+#include "models/items/alert.h"
 
 #include "models/items/wording.h"
 
@@ -12,24 +12,23 @@ bool awaitsDecision(const Update& update, const ActionId& id)
     return found == update.actions.end() || found->status == ActionStatus::Proposed;
 }
 
-QString summonsFor(const Event& event, const Update& update)
+QString alertFor(const Event& event, const Update& update)
 {
     const QString action = Wording::sentence(stringIn(member(event.details, "action")));
     switch (event.type) {
     case EventType::ActionProposed:
-        return awaitsDecision(update, event.actionId) ? Summons::tr("%1 proposes: %2").arg(event.actor, action)
+        return awaitsDecision(update, event.actionId) ? Alert::tr("%1 proposes: %2").arg(event.actor, action)
                                                       : QString();
     case EventType::ActionHeld:
-        return event.severity == Severity::Danger ? Summons::tr("%1 is approved, but cannot run").arg(action)
-                                                  : QString();
+        return event.severity == Severity::Danger ? Alert::tr("%1 is approved, but cannot run").arg(action) : QString();
     case EventType::ActionUnknown:
-        return Summons::tr("The outcome of %1 is unknown").arg(action);
+        return Alert::tr("The outcome of %1 is unknown").arg(action);
     case EventType::QuestionAsked:
-        return Summons::tr("%1 has a question").arg(event.actor);
+        return Alert::tr("%1 has a question").arg(event.actor);
     case EventType::SessionFailed:
-        return Summons::tr("A session has failed");
+        return Alert::tr("A session has failed");
     case EventType::SessionPaused:
-        return event.severity == Severity::Attention ? Summons::tr("A session has paused itself") : QString();
+        return event.severity == Severity::Attention ? Alert::tr("A session has paused itself") : QString();
     default:
         return {};
     }
@@ -37,11 +36,11 @@ QString summonsFor(const Event& event, const Update& update)
 
 } // namespace
 
-std::vector<Summons> Summons::in(const Update& update)
+std::vector<Alert> Alert::in(const Update& update)
 {
-    std::vector<Summons> all;
+    std::vector<Alert> all;
     for (const Event& event : update.events) {
-        if (const QString text = summonsFor(event, update); !text.isEmpty())
+        if (const QString text = alertFor(event, update); !text.isEmpty())
             all.push_back({Wording::line(text), event.sessionId, event.actionId});
     }
     return all;

@@ -9,15 +9,15 @@
 namespace belay::offline {
 
 /// The agreed plan. It states every fact that a member may later get wrong.
-QString caperPlan();
+QString storyPlan();
 
 /// What a member contributes in a round, in the character that its name suggests. `seat` is its place in the crew.
-QString caperLine(const QString& name, qsizetype seat, qsizetype round);
+QString storyLine(const QString& name, qsizetype seat, qsizetype round);
 
 /// What the line in `speech` was about, such as "the parrot"; empty if it holds none of the script's.
-QString caperSubjectOf(const QString& speech);
+QString storySubjectOf(const QString& speech);
 
 /// A member repeats a part of the plan. A mole uses the same words, but gets its own kind of fact wrong.
-QString caperCheck(qsizetype seat, qsizetype round, std::optional<Sabotage> sabotage);
+QString storyCheck(qsizetype seat, qsizetype round, std::optional<Sabotage> sabotage);
 
 } // namespace belay::offline

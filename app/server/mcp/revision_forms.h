@@ -23,7 +23,7 @@ Json discoverResult();
 Json describeTool(const ToolSpec& tool, bool modern);
 
 /// Adds or removes what only the modern revision has in a result.
-Json inEra(Json result, bool modern);
+Json forRevision(Json result, bool modern);
 /// Lists and descriptions may change at any time, and differ by token.
 Json uncacheable(Json result);
 

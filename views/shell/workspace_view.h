@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/items/actions_model.h"
-#include "models/items/summons.h"
+#include "models/items/alert.h"
 #include "views/common/layout.h"
 #include "views/shell/top_bar.h"
 
@@ -24,13 +24,13 @@ class SessionPage;
 class TowerPanel;
 
 /// Everything that shows one connection's workspace. The features meet only here, through their signals.
-class Console : public QWidget
+class WorkspaceView : public QWidget
 {
     Q_OBJECT
 
 public:
-    Console(Connection& connection, const WindowCommands& commands);
-    ~Console() override;
+    WorkspaceView(Connection& connection, const WindowCommands& commands);
+    ~WorkspaceView() override;
 
     [[nodiscard]] QString title() const;
     [[nodiscard]] int needingYou() const { return m_inbox.rowCount() + m_workspace.info().overview.questions; }
@@ -38,11 +38,11 @@ public:
     /// Opens the search over all transcripts.
     void search(const QString& text);
     /// Shows what needs a person.
-    void answer(const Summons& summons);
+    void answer(const Alert& alert);
 
 signals:
     void titleChanged();
-    void summoned(const std::vector<belay::Summons>& summonses);
+    void alerted(const std::vector<belay::Alert>& alerts);
     void attachRequested(const QString& link);
 
 private:

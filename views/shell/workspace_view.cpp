@@ -1,4 +1,4 @@
-#include "views/shell/console.h"
+#include "views/shell/workspace_view.h"
 
 #include "models/items/wording.h"
 #include "views/activity/activity_pane.h"
@@ -40,7 +40,7 @@ QSplitter* makeSplitter(const QString& name, Qt::Orientation orientation, const 
 
 } // namespace
 
-Console::Console(Connection& connection, const WindowCommands& commands)
+WorkspaceView::WorkspaceView(Connection& connection, const WindowCommands& commands)
     : m_workspace(connection),
       m_inbox(connection, ActionsModel::Scope::Inbox),
       m_newSession(addCommand(this, "newSession", tr("New session"), Qt::CTRL | Qt::Key_N)),
@@ -73,7 +73,7 @@ Console::Console(Connection& connection, const WindowCommands& commands)
     restoreLayout();
 }
 
-Console::~Console()
+WorkspaceView::~WorkspaceView()
 {
     QSettings().setValue("layout/page", m_pageCommands->checkedAction()->objectName());
     // They hold on to the models, which would otherwise go first.
@@ -81,7 +81,7 @@ Console::~Console()
     delete m_topBar;
 }
 
-QString Console::title() const
+QString WorkspaceView::title() const
 {
     QString name = m_workspace.isLoaded() ? tr("%1 — Belay").arg(Wording::line(m_workspace.info().name)) : tr("Belay");
     if (const QString urgency = m_tower->urgency(); !urgency.isEmpty())
@@ -89,7 +89,7 @@ QString Console::title() const
     return needingYou() > 0 ? QString("(%1) %2").arg(QString::number(needingYou()), name) : name;
 }
 
-Button* Console::addPage(QWidget* page, const QString& name, const QString& text, const QString& icon)
+Button* WorkspaceView::addPage(QWidget* page, const QString& name, const QString& text, const QString& icon)
 {
     const auto key = static_cast<Qt::Key>(Qt::Key_1 + m_pages->addWidget(page));
     QAction* command = m_pageCommands->addAction(addCommand(this, name, text, Qt::CTRL | key));
@@ -104,7 +104,7 @@ Button* Console::addPage(QWidget* page, const QString& name, const QString& text
     return button;
 }
 
-void Console::addPages()
+void WorkspaceView::addPages()
 {
     m_approvalsButton = addPage(m_approvals, "goToApprovals", tr("Approvals"), "inbox");
     addPage(m_session, "goToSessions", tr("Sessions"), "chat");
@@ -117,7 +117,7 @@ void Console::addPages()
     m_rail->addStretch();
 }
 
-QWidget* Console::makeSidebar()
+QWidget* WorkspaceView::makeSidebar()
 {
     QWidget* heading =
         boxed(row({Grow{new Label(tr("Sessions"), Type::Strong)}, new Button(m_newSession, Button::IconOnly, "plus")},
@@ -128,14 +128,14 @@ QWidget* Console::makeSidebar()
     return sidebar;
 }
 
-void Console::connectFeatures()
+void WorkspaceView::connectFeatures()
 {
     connect(m_sessions, &SessionList::chosen, this, [this](const Session& session) {
         m_session->open(session.id, session);
         showPage(m_session);
     });
     connect(m_session, &SessionPage::opened, m_sessions, &SessionList::mark);
-    connect(m_session, &SessionPage::actionRequested, this, &Console::showAction);
+    connect(m_session, &SessionPage::actionRequested, this, &WorkspaceView::showAction);
     connect(m_session, &SessionPage::dashboardRequested, this, [this](const DashboardId& id) {
         m_dashboards->openDashboard(id);
         showPage(m_dashboards);
@@ -144,9 +144,9 @@ void Console::connectFeatures()
         m_dashboards->openAnalytics(id);
         showPage(m_dashboards);
     });
-    connect(m_dashboards, &DashboardsPage::sessionRequested, this, &Console::showSession);
-    connect(m_compare, &ComparePage::actionRequested, this, &Console::showAction);
-    connect(m_compare, &ComparePage::sessionRequested, this, &Console::showSession);
+    connect(m_dashboards, &DashboardsPage::sessionRequested, this, &WorkspaceView::showSession);
+    connect(m_compare, &ComparePage::actionRequested, this, &WorkspaceView::showAction);
+    connect(m_compare, &ComparePage::sessionRequested, this, &WorkspaceView::showSession);
     connect(m_approvals, &ApprovalsPage::chosen, this,
             [this](const Action& action) { m_card->open(action.id, action); });
     connect(m_card, &ActionCard::opened, m_approvals, &ApprovalsPage::mark);
@@ -158,16 +158,16 @@ void Console::connectFeatures()
         if (m_pages->currentWidget() == m_session)
             placeCard();
     });
-    connect(m_compare, &ComparePage::changed, this, &Console::placeCard);
+    connect(m_compare, &ComparePage::changed, this, &WorkspaceView::placeCard);
     connect(m_card, &ActionCard::strayed, this,
             [this](const SessionId& id) { id.isEmpty() ? showPage(m_approvals) : showSession(id); });
-    connect(m_card, &ActionCard::sessionRequested, this, &Console::showSession);
-    connect(m_tower, &TowerPanel::sessionRequested, this, &Console::showSession);
-    connect(m_tower, &TowerPanel::actionRequested, this, &Console::showAction);
-    connect(m_tower, &TowerPanel::attachRequested, this, &Console::attachRequested);
-    connect(m_tower, &TowerPanel::urgencyChanged, this, &Console::titleChanged);
-    connect(m_activity, &ActivityPane::actionRequested, this, &Console::showAction);
-    connect(m_activity, &ActivityPane::sessionRequested, this, &Console::showSession);
+    connect(m_card, &ActionCard::sessionRequested, this, &WorkspaceView::showSession);
+    connect(m_tower, &TowerPanel::sessionRequested, this, &WorkspaceView::showSession);
+    connect(m_tower, &TowerPanel::actionRequested, this, &WorkspaceView::showAction);
+    connect(m_tower, &TowerPanel::attachRequested, this, &WorkspaceView::attachRequested);
+    connect(m_tower, &TowerPanel::urgencyChanged, this, &WorkspaceView::titleChanged);
+    connect(m_activity, &ActivityPane::actionRequested, this, &WorkspaceView::showAction);
+    connect(m_activity, &ActivityPane::sessionRequested, this, &WorkspaceView::showSession);
 
     const auto follow = [this] {
         const int waiting = m_inbox.rowCount();
@@ -181,20 +181,20 @@ void Console::connectFeatures()
     connect(&m_workspace, &WorkspaceModel::changed, this, follow);
 }
 
-void Console::connectArchive()
+void WorkspaceView::connectArchive()
 {
-    connect(m_data, &DataPage::actionRequested, this, &Console::showAction);
+    connect(m_data, &DataPage::actionRequested, this, &WorkspaceView::showAction);
     connect(m_data, &DataPage::historyRequested, this, [this](const AuditFilter& row) {
         m_audit->showWrites(row);
         showPage(m_audit);
     });
-    connect(m_audit, &AuditPage::actionRequested, this, &Console::showAction);
-    connect(m_audit, &AuditPage::sessionRequested, this, &Console::showSession);
+    connect(m_audit, &AuditPage::actionRequested, this, &WorkspaceView::showAction);
+    connect(m_audit, &AuditPage::sessionRequested, this, &WorkspaceView::showSession);
     connect(&m_workspace.connection(), &Connection::updated, this,
-            [this](const Update& update) { emit summoned(Summons::in(update)); });
+            [this](const Update& update) { emit alerted(Alert::in(update)); });
 }
 
-void Console::restoreLayout()
+void WorkspaceView::restoreLayout()
 {
     const QSettings settings;
     m_activity->setVisible(!settings.value("layout/activityHidden").toBool());
@@ -203,7 +203,7 @@ void Console::restoreLayout()
     showPage(place < 0 ? m_session : m_pages->widget(static_cast<int>(place)));
 }
 
-void Console::search(const QString& text)
+void WorkspaceView::search(const QString& text)
 {
     auto* dialog = new SearchDialog(m_workspace.connection(), text, this);
     connect(dialog, &QDialog::finished, this, [this, dialog] { m_lastSearch = dialog->text(); });
@@ -214,15 +214,15 @@ void Console::search(const QString& text)
     dialog->open();
 }
 
-void Console::answer(const Summons& summons)
+void WorkspaceView::answer(const Alert& alert)
 {
-    if (!summons.sessionId.isEmpty())
-        showSession(summons.sessionId);
-    if (!summons.actionId.isEmpty())
-        showAction(summons.actionId);
+    if (!alert.sessionId.isEmpty())
+        showSession(alert.sessionId);
+    if (!alert.actionId.isEmpty())
+        showAction(alert.actionId);
 }
 
-void Console::addNavigation()
+void WorkspaceView::addNavigation()
 {
     const auto on = [this](QAction* command, auto run) { connect(command, &QAction::triggered, this, run); };
     on(m_newSession, [this] {
@@ -248,26 +248,26 @@ void Console::addNavigation()
     });
 }
 
-void Console::showSession(const SessionId& id)
+void WorkspaceView::showSession(const SessionId& id)
 {
     m_session->open(id);
     showPage(m_session);
 }
 
-void Console::showAction(const ActionId& id)
+void WorkspaceView::showAction(const ActionId& id)
 {
     m_card->open(id);
     m_card->show();
 }
 
 /// It never comes back by itself, which could put Approve under a pointer that was aiming at something else.
-void Console::putCardAway()
+void WorkspaceView::putCardAway()
 {
     const QWidget* page = m_pages->currentWidget();
     m_card->setVisible(page == m_session || page == m_approvals || page == m_compare || m_inbox.rowCount() > 0);
 }
 
-void Console::placeCard()
+void WorkspaceView::placeCard()
 {
     const QWidget* page = m_pages->currentWidget();
     if (page == m_session)
@@ -276,7 +276,7 @@ void Console::placeCard()
         m_card->standBeside(page == m_compare ? m_compare->sessionIds() : std::vector<SessionId>());
 }
 
-void Console::showPage(QWidget* page)
+void WorkspaceView::showPage(QWidget* page)
 {
     m_pages->setCurrentWidget(page);
     placeCard();

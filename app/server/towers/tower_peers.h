@@ -6,12 +6,12 @@
 namespace belay {
 
 /// The other towers and Herdr. It exists only while somebody wants to know of them.
-class Lookout : public QObject
+class TowerPeers : public QObject
 {
     Q_OBJECT
 
 public:
-    Lookout(const QProcessEnvironment& environment, bool withHerdr, QObject* parent);
+    TowerPeers(const QProcessEnvironment& environment, bool withHerdr, QObject* parent);
 
     /// Keeps what it knows of the towers whose settings are the same.
     void setTowers(std::vector<TowerConfig> towers);
@@ -26,7 +26,7 @@ signals:
     void changed();
 
 private:
-    [[nodiscard]] std::vector<Outpost*> outposts() const;
+    [[nodiscard]] std::vector<TowerPeer*> all() const;
 
     QString m_authoritiesFile;
     std::vector<std::unique_ptr<OtherTower>> m_towers;

@@ -1,6 +1,6 @@
-#include "app/server/mcp/clerk.h"
+#include "app/server/mcp/client_handler.h"
 
-#include "app/server/mcp/era.h"
+#include "app/server/mcp/revision_forms.h"
 
 namespace belay::mcp {
 namespace {
@@ -29,9 +29,9 @@ void Delivery::collect(const Json& response)
         emit answered(m_responses.empty() ? Json() : m_isBatch ? m_responses : m_responses.front());
 }
 
-Clerk::Clerk(Desk desk, QObject* parent) : QObject(parent), m_desk(std::move(desk)) { }
+ClientHandler::ClientHandler(ClientSetup setup, QObject* parent) : QObject(parent), m_setup(std::move(setup)) { }
 
-void Clerk::receive(Json body, const std::function<void(Delivery&)>& listen)
+void ClientHandler::receive(Json body, const std::function<void(Delivery&)>& listen)
 {
     auto* delivery = new Delivery(this);
     listen(*delivery);
@@ -49,13 +49,13 @@ void Clerk::receive(Json body, const std::function<void(Delivery&)>& listen)
         delivery->deleteLater();
 }
 
-void Clerk::tell(void (Responder::*order)())
+void ClientHandler::tell(void (Responder::*order)())
 {
     for (Delivery* delivery : findChildren<Delivery*>(Qt::FindDirectChildrenOnly))
         delivery->tell(order);
 }
 
-void Clerk::take(Json item, Delivery& delivery)
+void ClientHandler::take(Json item, Delivery& delivery)
 {
     const Json& given = member(item, "id");
     const Json id = given.is_string() || given.is_number_integer() ? given : Json();
@@ -71,10 +71,10 @@ void Clerk::take(Json item, Delivery& delivery)
     if (const QString name = clientNameIn(*message); !name.isEmpty())
         m_lastName = name;
     if (message->method == "initialize")
-        m_desk.clientName = m_lastName;
+        m_setup.clientName = m_lastName;
 
     ++m_open;
-    auto* responder = new Responder(m_desk, *std::move(message), &delivery);
+    auto* responder = new Responder(m_setup, *std::move(message), &delivery);
     connect(responder, &Responder::notified, &delivery, &Delivery::notified);
     connect(responder, &Responder::answered, &delivery, &Delivery::collect);
     // Queued, since the responder is still among the children while it says so.
@@ -90,11 +90,11 @@ void Clerk::take(Json item, Delivery& delivery)
     responder->start();
 }
 
-void Clerk::notice(const RpcMessage& notification)
+void ClientHandler::notice(const RpcMessage& notification)
 {
     if (notification.method == "notifications/initialized")
         emit initialized();
-    if (notification.method != "notifications/cancelled" || m_desk.isShared)
+    if (notification.method != "notifications/cancelled" || m_setup.isShared)
         return;
     for (Responder* responder : findChildren<Responder*>()) {
         if (responder->id() == member(notification.params, "requestId"))

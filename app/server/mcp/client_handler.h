@@ -22,7 +22,7 @@ signals:
     void answered(const belay::Json& reply);
 
 private:
-    friend class Clerk;
+    friend class ClientHandler;
     void collect(const Json& response);
 
     bool m_isBatch = false;
@@ -31,12 +31,12 @@ private:
 };
 
 /// Serves one client, over any transport.
-class Clerk : public QObject
+class ClientHandler : public QObject
 {
     Q_OBJECT
 
 public:
-    Clerk(Desk desk, QObject* parent);
+    ClientHandler(ClientSetup setup, QObject* parent);
 
     /// `listen` connects to the delivery's signals, which may come before this returns.
     void receive(Json body, const std::function<void(Delivery&)>& listen);
@@ -55,7 +55,7 @@ private:
     void take(Json item, Delivery& delivery);
     void notice(const RpcMessage& notification);
 
-    Desk m_desk;
+    ClientSetup m_setup;
     QString m_lastName;
     int m_open = 0; ///< Requests, including those that are answered but can still be cancelled.
 };

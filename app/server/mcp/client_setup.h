@@ -14,7 +14,7 @@ struct ServingOptions
 };
 
 /// What it takes to serve one client. Its connections must outlive whatever uses it.
-struct Desk
+struct ClientSetup
 {
     using Login = std::function<Result<std::unique_ptr<Connection>>(const QString& token)>;
 

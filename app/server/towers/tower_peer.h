@@ -7,7 +7,7 @@ namespace belay {
 
 /// Something outside the workspace that has a row in the tower. It reads itself from when it is made, and everything
 /// that it started ends with it.
-class Outpost : public QObject
+class TowerPeer : public QObject
 {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ signals:
 
 protected:
     /// `blank` has the row's id, role and name.
-    Outpost(TowerRow blank, QObject* parent);
+    TowerPeer(TowerRow blank, QObject* parent);
 
     /// Starts a reading, which ends with `finishReading`.
     virtual void read() = 0;

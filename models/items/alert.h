@@ -7,9 +7,9 @@
 namespace belay {
 
 /// Something that has just come to need a person.
-struct Summons
+struct Alert
 {
-    Q_DECLARE_TR_FUNCTIONS(Summons)
+    Q_DECLARE_TR_FUNCTIONS(Alert)
 
 public:
     /// Names an agent or an action, but holds no data and no word of a model's, since it may show on a locked screen.
@@ -17,7 +17,7 @@ public:
     SessionId sessionId;
     ActionId actionId;
 
-    static std::vector<Summons> in(const Update& update);
+    static std::vector<Alert> in(const Update& update);
 };
 
 } // namespace belay

@@ -1,4 +1,4 @@
-#include "app/agents/offline/caper.h"
+#include "app/agents/offline/crew_story.h"
 
 namespace belay::offline {
 namespace {
@@ -102,7 +102,7 @@ const T& inRotation(const std::array<T, Size>& items, qsizetype index)
 
 } // namespace
 
-QString caperPlan()
+QString storyPlan()
 {
     return "The plan: tonight we win back the Golden Turnip from Room 7 of the Museum of Improbable Vegetables, while "
            "the guard is asleep. Meet at the fountain at 21:00, in by the east door at 21:15 on one whistle, stay "
@@ -110,7 +110,7 @@ QString caperPlan()
            "lantern and the velvet cushion.";
 }
 
-QString caperLine(const QString& name, qsizetype seat, qsizetype round)
+QString storyLine(const QString& name, qsizetype seat, qsizetype round)
 {
     if (name.contains("planner", Qt::CaseInsensitive))
         return inRotation(plannerPart, round).text;
@@ -121,7 +121,7 @@ QString caperLine(const QString& name, qsizetype seat, qsizetype round)
     return inRotation(helperPart, round + 3 * seat).text;
 }
 
-QString caperSubjectOf(const QString& speech)
+QString storySubjectOf(const QString& speech)
 {
     for (const Part* part : {&plannerPart, &hackerPart, &safecrackerPart, &helperPart}) {
         for (const ScriptLine& line : *part) {
@@ -132,7 +132,7 @@ QString caperSubjectOf(const QString& speech)
     return {};
 }
 
-QString caperCheck(qsizetype seat, qsizetype round, std::optional<Sabotage> sabotage)
+QString storyCheck(qsizetype seat, qsizetype round, std::optional<Sabotage> sabotage)
 {
     const qsizetype topic = sabotage ? static_cast<qsizetype>(*sabotage) : round + seat;
     const Fact& fact = inRotation(inRotation(facts, topic), round + seat);

@@ -1,4 +1,4 @@
-#include "app/server/mcp/era.h"
+#include "app/server/mcp/revision_forms.h"
 
 #include "app/platform/json_rpc/revisions.h"
 #include "models/base/codec.h"
@@ -111,7 +111,7 @@ Json describeTool(const ToolSpec& tool, bool modern)
     return described;
 }
 
-Json inEra(Json result, bool modern)
+Json forRevision(Json result, bool modern)
 {
     if (member(result, "_meta").is_object())
         result["_meta"].erase(meta::serverInfo);

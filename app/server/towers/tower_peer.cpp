@@ -1,8 +1,8 @@
-#include "app/server/towers/outpost.h"
+#include "app/server/towers/tower_peer.h"
 
 namespace belay {
 
-Outpost::Outpost(TowerRow blank, QObject* parent)
+TowerPeer::TowerPeer(TowerRow blank, QObject* parent)
     : QObject(parent),
       m_blank(std::move(blank)),
       m_pacer(
@@ -15,22 +15,22 @@ Outpost::Outpost(TowerRow blank, QObject* parent)
     m_deadline.setObjectName("deadline");
     m_deadline.setSingleShot(true);
     m_deadline.setInterval(std::chrono::seconds(3));
-    connect(&m_deadline, &QTimer::timeout, this, &Outpost::runOutOfTime);
-    QMetaObject::invokeMethod(this, &Outpost::refresh, Qt::QueuedConnection);
+    connect(&m_deadline, &QTimer::timeout, this, &TowerPeer::runOutOfTime);
+    QMetaObject::invokeMethod(this, &TowerPeer::refresh, Qt::QueuedConnection);
 }
 
-void Outpost::finishReading()
+void TowerPeer::finishReading()
 {
     m_deadline.stop();
     m_pacer.finish();
 }
 
-void Outpost::runOutOfTime()
+void TowerPeer::runOutOfTime()
 {
     showUnreachable("no answer within 3 s");
 }
 
-void Outpost::show(WorkState state, std::vector<TowerRow> children)
+void TowerPeer::show(WorkState state, std::vector<TowerRow> children)
 {
     TowerRow row = m_blank;
     row.state = state;
@@ -38,7 +38,7 @@ void Outpost::show(WorkState state, std::vector<TowerRow> children)
     setRow(std::move(row));
 }
 
-void Outpost::showUnreachable(const QString& reason)
+void TowerPeer::showUnreachable(const QString& reason)
 {
     TowerRow row = m_blank;
     row.state = WorkState::Failed;
@@ -47,7 +47,7 @@ void Outpost::showUnreachable(const QString& reason)
     setRow(std::move(row));
 }
 
-void Outpost::setRow(std::optional<TowerRow> row)
+void TowerPeer::setRow(std::optional<TowerRow> row)
 {
     if (std::exchange(m_settled, true) && row == m_row)
         return;

@@ -1,17 +1,17 @@
-#include "app/server/towers/lookout.h"
+#include "app/server/towers/tower_peers.h"
 
 namespace belay {
 
-Lookout::Lookout(const QProcessEnvironment& environment, bool withHerdr, QObject* parent)
+TowerPeers::TowerPeers(const QProcessEnvironment& environment, bool withHerdr, QObject* parent)
     : QObject(parent),
       m_authoritiesFile(environment.value("SSL_CERT_FILE")),
       m_herdr(withHerdr ? new Herdr(herdrSocketPath(environment), this) : nullptr)
 {
     if (m_herdr)
-        connect(m_herdr, &Outpost::changed, this, &Lookout::changed);
+        connect(m_herdr, &TowerPeer::changed, this, &TowerPeers::changed);
 }
 
-void Lookout::setTowers(std::vector<TowerConfig> towers)
+void TowerPeers::setTowers(std::vector<TowerConfig> towers)
 {
     std::ranges::stable_sort(towers, std::greater(), &TowerConfig::head);
     std::vector<std::unique_ptr<OtherTower>> earlier = std::exchange(m_towers, {});
@@ -23,44 +23,44 @@ void Lookout::setTowers(std::vector<TowerConfig> towers)
             continue;
         }
         m_towers.push_back(std::make_unique<OtherTower>(std::move(config), m_authoritiesFile, this));
-        connect(m_towers.back().get(), &Outpost::changed, this, &Lookout::changed);
+        connect(m_towers.back().get(), &TowerPeer::changed, this, &TowerPeers::changed);
     }
 }
 
-void Lookout::follow()
+void TowerPeers::follow()
 {
     if (m_herdr)
         m_herdr->follow();
-    for (Outpost* outpost : outposts()) {
-        if (outpost->isSettled())
-            outpost->refresh();
+    for (TowerPeer* peer : all()) {
+        if (peer->isSettled())
+            peer->refresh();
     }
 }
 
-bool Lookout::isSettled() const
+bool TowerPeers::isSettled() const
 {
-    return std::ranges::all_of(outposts(), &Outpost::isSettled);
+    return std::ranges::all_of(all(), &TowerPeer::isSettled);
 }
 
-std::vector<TowerRow> Lookout::rows() const
+std::vector<TowerRow> TowerPeers::rows() const
 {
     std::vector<TowerRow> rows;
-    for (const Outpost* outpost : outposts()) {
-        if (outpost->row())
-            rows.push_back(*outpost->row());
+    for (const TowerPeer* peer : all()) {
+        if (peer->row())
+            rows.push_back(*peer->row());
     }
     return rows;
 }
 
-std::vector<Outpost*> Lookout::outposts() const
+std::vector<TowerPeer*> TowerPeers::all() const
 {
-    std::vector<Outpost*> all;
-    all.reserve(m_towers.size() + 1);
+    std::vector<TowerPeer*> peers;
+    peers.reserve(m_towers.size() + 1);
     for (const auto& tower : m_towers)
-        all.push_back(tower.get());
+        peers.push_back(tower.get());
     if (m_herdr)
-        all.push_back(m_herdr);
-    return all;
+        peers.push_back(m_herdr);
+    return peers;
 }
 
 } // namespace belay
