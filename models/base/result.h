@@ -25,13 +25,14 @@ enum class ErrorCode {
     Model,        ///< A model service refused the request or answered nonsense.
     Disconnected, ///< The connection to the engine is down.
     Incompatible, ///< A store or server of another version.
+    Internal,     ///< An exception that nothing expected: a fault in Belay.
 };
 
 constexpr auto enumNames(ErrorCode /*tag*/)
 {
-    return std::array{"invalid",        "not_found", "conflict",     "check_failed", "refused",
-                      "limit_exceeded", "timeout",   "unauthorized", "forbidden",    "configuration",
-                      "unavailable",    "storage",   "model",        "disconnected", "incompatible"};
+    return std::array{"invalid", "not_found",    "conflict",     "check_failed",  "refused",     "limit_exceeded",
+                      "timeout", "unauthorized", "forbidden",    "configuration", "unavailable", "storage",
+                      "model",   "disconnected", "incompatible", "internal"};
 }
 
 /// An expected failure. The message is for a person or a model: it names the cause and what to do next.

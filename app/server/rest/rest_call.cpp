@@ -66,6 +66,7 @@ int statusFor(ErrorCode code)
     case ErrorCode::Timeout:
         return 504;
     case ErrorCode::Incompatible:
+    case ErrorCode::Internal:
         break;
     }
     return 500;

@@ -1,0 +1,1 @@
+belay_library(logging LINKS base)
