@@ -2,6 +2,7 @@
 
 #include "app/agents/providers/context.h"
 #include "app/agents/providers/explanation.h"
+#include "app/platform/logging/guarded.h"
 #include "models/base/limits.h"
 #include "models/base/text.h"
 
@@ -61,13 +62,23 @@ HttpModelCall::HttpModelCall(NetworkPool& network, ProviderConfig provider, Endp
 {
     m_silence.setSingleShot(true);
     m_silence.setInterval(withinTimerRange(m_provider.silenceLimit));
-    connect(&m_silence, &QTimer::timeout, this, &HttpModelCall::endAttempt);
-    QTimer::singleShot(0, this, &HttpModelCall::send);
+    connect(&m_silence, &QTimer::timeout, this, failingSafely(&HttpModelCall::endAttempt));
+    QTimer::singleShot(0, this, failingSafely(&HttpModelCall::send));
 }
 
 HttpModelCall::~HttpModelCall()
 {
     hangUp();
+}
+
+std::function<void()> HttpModelCall::failingSafely(void (HttpModelCall::*slot)())
+{
+    return [this, slot] {
+        if (const Result<> done = guarded("a model call", [this, slot] { (this->*slot)(); }); !done) {
+            hangUp();
+            emit finished(done.error());
+        }
+    };
 }
 
 void HttpModelCall::send()
@@ -81,8 +92,8 @@ void HttpModelCall::send()
     m_attempt.emplace(m_provider, std::move(request));
     m_errorBody.clear();
     m_response = m_network.post(m_endpoint.request, m_attempt->body());
-    connect(m_response, &QNetworkReply::readyRead, this, &HttpModelCall::receive);
-    connect(m_response, &QNetworkReply::finished, this, &HttpModelCall::receive);
+    connect(m_response, &QNetworkReply::readyRead, this, failingSafely(&HttpModelCall::receive));
+    connect(m_response, &QNetworkReply::finished, this, failingSafely(&HttpModelCall::receive));
     m_silence.start();
 }
 
@@ -180,7 +191,7 @@ void HttpModelCall::recover(const Failure& failure)
 void HttpModelCall::retryAfter(Milliseconds delay, const QString& notice)
 {
     // A coarse timer may fire early, before the server is ready.
-    QTimer::singleShot(delay, Qt::PreciseTimer, this, &HttpModelCall::send);
+    QTimer::singleShot(delay, Qt::PreciseTimer, this, failingSafely(&HttpModelCall::send));
     emit retrying(notice);
 }
 

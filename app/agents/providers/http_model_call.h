@@ -21,6 +21,8 @@ public:
     ~HttpModelCall() override;
 
 private:
+    /// The slot, but an exception in it fails the call.
+    std::function<void()> failingSafely(void (HttpModelCall::*slot)());
     void send();
     void receive();
     void endAttempt();

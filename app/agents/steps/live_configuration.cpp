@@ -4,6 +4,8 @@
 #include "app/agents/steps/workstation_tools.h"
 #include "app/config/json_edit.h"
 #include "app/config/rule_targets.h"
+#include "app/platform/logging/guarded.h"
+#include "app/platform/logging/log.h"
 #include "app/platform/process/database_files.h"
 #include "app/sources/driver.h"
 #include "app/tools/catalog/tools.h"
@@ -30,11 +32,16 @@ bool LiveConfiguration::refresh()
     if (std::exchange(m_timeAndSize, timeAndSize) == timeAndSize)
         return false;
 
-    Result<Toolkit> loaded = load();
+    Result<Toolkit> loaded = guarded("reading belay.json", [this] { return load(); });
     if (!loaded) {
+        // The message may quote the file, which may hold a secret.
+        if (toolkit())
+            qCWarning(lcConfig) << "belay.json has a fault. \"belay check\" shows it.";
         m_problem = loaded.error();
         return false;
     }
+    if (toolkit())
+        qCInfo(lcConfig) << "belay.json was read again.";
     m_problem.reset();
     m_registry->reset();
     const std::scoped_lock lock(m_mutex);

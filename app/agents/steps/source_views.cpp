@@ -1,5 +1,7 @@
 #include "app/agents/steps/source_views.h"
 
+#include "app/platform/logging/guarded.h"
+
 #include <future>
 
 namespace belay {
@@ -36,9 +38,10 @@ public:
     Result<std::vector<Receipt>> receiptsSince(Timestamp time) override { return m_source->receiptsSince(time); }
     Result<QStringList> advice(bool hasActions) override { return m_source->advice(hasActions); }
 
-private:
+protected:
     [[nodiscard]] bool isStopped() const { return m_stop.stop_requested(); }
 
+private:
     template<class Call>
     [[nodiscard]] Call withStop(Call call) const
     {
@@ -48,6 +51,40 @@ private:
 
     std::shared_ptr<Source> m_source;
     std::stop_token m_stop;
+};
+
+class SupervisedSource final : public StoppableSource
+{
+public:
+    SupervisedSource(const Catalog::Entry& entry, std::stop_token stop, SourceFailed failed)
+        : StoppableSource(entry.source, std::move(stop)), m_name(entry.config.name), m_failed(std::move(failed))
+    { }
+
+    Result<Ontology> describe() override { return noted(StoppableSource::describe()); }
+    Result<Json> offeredActions() override { return noted(StoppableSource::offeredActions()); }
+    Result<Rows> read(const Read& read) override { return noted(StoppableSource::read(read)); }
+    Result<Preview> preview(const Plan& plan) override { return noted(StoppableSource::preview(plan)); }
+
+    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    {
+        Execution outcome = StoppableSource::execute(id, plan, approved);
+        if (std::holds_alternative<execution::Unavailable>(outcome) && !isStopped())
+            m_failed(m_name, ErrorCode::Unavailable);
+        return outcome;
+    }
+
+private:
+    template<class T>
+    Result<T> noted(Result<T> result) const
+    {
+        const ErrorCode code = result ? ErrorCode::Invalid : result.error().code;
+        if (code == ErrorCode::Unavailable || code == ErrorCode::Timeout || code == ErrorCode::Configuration)
+            m_failed(m_name, code);
+        return result;
+    }
+
+    QString m_name;
+    SourceFailed m_failed;
 };
 
 } // namespace
@@ -65,7 +102,8 @@ public:
         if (!m_latest.valid() || m_latest.wait_for(Milliseconds(0)) == std::future_status::ready) {
             auto promise = std::make_shared<std::promise<Result<T>>>();
             m_before = std::exchange(m_latest, promise->get_future().share());
-            threads.start([promise, question = std::move(question)] { promise->set_value(question()); });
+            threads.start(
+                [promise, question = std::move(question)] { promise->set_value(guarded("a source", question)); });
         }
         const auto latest = m_latest;
         const auto before = m_before;
@@ -128,10 +166,10 @@ Error calledOff()
     return {ErrorCode::Conflict, "It was called off, since an operator paused or stopped the work."};
 }
 
-Catalog stoppable(const Catalog& catalog, const std::stop_token& stop)
+Catalog supervised(const Catalog& catalog, const std::stop_token& stop, const SourceFailed& failed)
 {
     return catalog.through(
-        [&stop](const Catalog::Entry& entry) { return std::make_shared<StoppableSource>(entry.source, stop); });
+        [&](const Catalog::Entry& entry) { return std::make_shared<SupervisedSource>(entry, stop, failed); });
 }
 
 Surveys::Surveys()

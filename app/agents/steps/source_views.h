@@ -15,8 +15,11 @@ constexpr int unboundedThreads = 100'000;
 
 Error calledOff();
 
+/// Hears of a call that failed through its source's fault, and not through that of the request.
+using SourceFailed = std::function<void(const QString& source, ErrorCode code)>;
+
 /// After `stop` no call reaches a source, and a read or a preview that is under way ends.
-Catalog stoppable(const Catalog& catalog, const std::stop_token& stop);
+Catalog supervised(const Catalog& catalog, const std::stop_token& stop, const SourceFailed& failed);
 
 /// Lets one hung source cost a list of all sources only a moment. Any thread may use it.
 class Surveys

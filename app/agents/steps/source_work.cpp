@@ -1,5 +1,6 @@
 #include "app/agents/steps/source_work.h"
 
+#include "app/platform/logging/guarded.h"
 #include "models/base/text.h"
 
 namespace belay {
@@ -125,7 +126,8 @@ void SourceWork::launch(Line& line, std::list<Share>::iterator share)
     ++line.running;
     ++share->running;
     m_threads.start([this, &line, share, job = std::move(share->waiting.front())] {
-        perform(job);
+        guarded(
+            "work on a source", [&] { perform(job); }, job.refuse);
         const std::scoped_lock lock(m_mutex);
         --line.running;
         --share->running;
@@ -142,11 +144,9 @@ void SourceWork::perform(const Job& job)
         return job.refuse(calledOff());
     const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
     if (job.errand.use == Use::Survey && toolkit->catalog.sources().size() > 1)
-        job.work(m_surveys.viewOf(toolkit->catalog));
-    else if (stop.stop_possible())
-        job.work(stoppable(toolkit->catalog, stop));
+        job.work(supervised(m_surveys.viewOf(toolkit->catalog), stop, m_failed));
     else
-        job.work(toolkit->catalog);
+        job.work(supervised(toolkit->catalog, stop, m_failed));
 }
 
 } // namespace belay

@@ -36,7 +36,11 @@ public:
 
     explicit SourceWork(const LiveConfiguration& configuration);
 
-    /// Calls one of the two, unless `finish` comes first. The catalog's reads and previews end when the asker stops.
+    /// Only before the first piece of work.
+    void reportFailuresTo(SourceFailed failed) { m_failed = std::move(failed); }
+
+    /// Calls one of the two, unless `finish` comes first, and `refuse` also if `work` throws. The catalog's reads and
+    /// previews end when the asker stops.
     void start(Errand errand, Work work, Refusal refuse);
 
     template<class T>
@@ -81,6 +85,7 @@ private:
 
     const LiveConfiguration& m_configuration;
     Surveys m_surveys;
+    SourceFailed m_failed = [](const QString& /*source*/, ErrorCode /*code*/) {};
     std::mutex m_mutex;
     std::map<std::tuple<QString, Use, bool>, Line> m_lines; ///< By source, use, and whether it is the operators'.
     bool m_finishing = false;

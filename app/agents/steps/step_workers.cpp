@@ -5,6 +5,7 @@
 #include "app/agents/steps/model_streams.h"
 #include "app/agents/steps/worker_queries.h"
 #include "app/agents/steps/workstation_tools.h"
+#include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/dashboards.h"
 
 namespace belay {
@@ -51,10 +52,14 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
     });
     const auto prepare = [this, streams, step, toolkit = m_configuration.toolkit()](History& history,
                                                                                     QList<ToolSpec> tools) {
-        Result<PreparedCall> prepared =
-            prepareCall(step, std::move(tools), toolkit->config, m_configuration.registry(), history, m_transcripts);
+        Result<PreparedCall> prepared = guarded("preparing a model call", [&] {
+            return prepareCall(step, std::move(tools), toolkit->config, m_configuration.registry(), history,
+                               m_transcripts);
+        });
         QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit, prepared = std::move(prepared)]() mutable {
-            streams->start(id, toolkit->config, std::move(prepared));
+            guarded(
+                "a model call", [&] { streams->start(id, toolkit->config, std::move(prepared)); },
+                [&](const Error& error) { streams->start(id, toolkit->config, error); });
         });
     };
     m_tools.offer(step.agent.kind, step.agent.tools, [this, prepare](QList<ToolSpec> tools) {
@@ -71,7 +76,11 @@ void StepWorkers::cancel(const TurnId& id)
 
 void StepWorkers::start(const RunTool& step, std::stop_token stop, Report report)
 {
-    m_tools.run(step, stop, std::move(report));
+    guarded(
+        "a tool call", [&] { m_tools.run(step, stop, report); },
+        [&](const Error& error) {
+            report(ToolAnswered{step.id, step.call.id, error});
+        });
 }
 
 void StepWorkers::start(const Execute& step, std::stop_token stop, Report report)
@@ -84,9 +93,14 @@ void StepWorkers::start(const Execute& step, std::stop_token stop, Report report
         progress.owner = owner;
         m_announce({.progress = {std::move(progress)}});
     };
-    m_tools.execute(step, stop, progressed, [id = action.id, report = std::move(report)](Execution execution) {
+    const auto ended = [id = action.id, report = std::move(report)](Execution execution) {
         report(ExecutionEnded{id, std::move(execution)});
-    });
+    };
+    guarded(
+        "an execution", [&] { m_tools.execute(step, stop, progressed, ended); },
+        [&](const Error& error) {
+            ended(execution::Unavailable{error.message, true});
+        });
 }
 
 void StepWorkers::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)

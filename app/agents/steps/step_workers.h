@@ -33,6 +33,7 @@ public:
     void reconfigure() override;
     void announceTo(Announce announce) override { m_announce = std::move(announce); }
 
+    SourceWork& sources() { return m_tools.sources(); }
     StoreCheck& storeCheck() { return m_tools.storeCheck(); }
 
     /// Aborts the streams, drops the reads that have not begun, and waits for the rest and for every execution.

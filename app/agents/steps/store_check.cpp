@@ -1,5 +1,8 @@
 #include "app/agents/steps/store_check.h"
 
+#include "app/platform/logging/guarded.h"
+#include "app/platform/logging/log.h"
+
 namespace belay {
 namespace {
 
@@ -83,7 +86,8 @@ void StoreCheck::begin(const std::shared_ptr<const Toolkit>& toolkit, Lineage li
         if (!entry.config.receipts)
             continue;
         m_threads.emplace_back([this, entry] {
-            std::ignore = ask(entry);
+            if (const Result<> asked = guarded("reading receipts", [&] { return ask(entry); }); !asked)
+                qCWarning(lcSources) << "The receipts of" << entry.config.name << "were not read:" << asked.error();
             const std::scoped_lock counting(m_mutex);
             ++m_answers;
             m_answered.notify_all();

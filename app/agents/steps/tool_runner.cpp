@@ -3,6 +3,7 @@
 #include "app/agents/steps/dashboard_steps.h"
 #include "app/engine/loop/call_state.h"
 #include "app/engine/rules/outcomes.h"
+#include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/tools.h"
 
 #include <QElapsedTimer>
@@ -65,6 +66,24 @@ Execution outcomeByReceipt(const Catalog& catalog, const Action& action)
     if (std::optional<RowChanges>& written = *receipt)
         return execution::Written{*std::move(written)};
     return execution::Unavailable{"It broke off, was then paused or stopped, and has left no receipt so far.", true};
+}
+
+/// An exception would come again at every attempt, so the action ends here, in the way that its receipt shows.
+Execution executeRows(const Catalog& catalog, const Action& action, const RowChanges& approved, RowChanges undone)
+{
+    Result<Execution> ended = guarded(
+        "an execution", [&] { return Result<Execution>(catalog.execute(action, approved, std::move(undone))); });
+    if (ended)
+        return *std::move(ended);
+    const Result<const Catalog::Entry*> entry = catalog.source(action.source);
+    if (entry && action.guarantee == Guarantee::ExactlyOnce) {
+        if (Result<std::optional<RowChanges>> receipt = (*entry)->source->receipt(action.id)) {
+            if (std::optional<RowChanges>& written = *receipt)
+                return execution::Written{*std::move(written)};
+            return execution::Failed{ended.error().message};
+        }
+    }
+    return execution::Unavailable{ended.error().message, true};
 }
 
 Proposal cardForRead(const ToolCall& call)
@@ -226,10 +245,12 @@ void ToolRunner::execute(const Execute& step, const std::stop_token& stop, Outsi
         else if (outside)
             outside->execute(action, *approved, progress, done);
         else
-            done(catalog.execute(action, *approved, *std::move(undone)));
+            done(executeRows(catalog, action, *approved, *std::move(undone)));
     };
     m_sources.start({asker, outside ? Use::OutsideExecution : Use::Execution, action.source}, work,
-                    [done](const Error& error) { done(execution::Unavailable{error.message}); });
+                    [done](const Error& error) {
+                        done(execution::Unavailable{error.message, error.code == ErrorCode::Internal});
+                    });
 }
 
 void ToolRunner::cancel(const ActionId& id)
@@ -241,7 +262,7 @@ void ToolRunner::cancel(const ActionId& id)
 void ToolRunner::read(const Asker& asker, const ReadWidget& query, Callback<WidgetData> done)
 {
     m_readers.read([this, asker, query, done = std::move(done)](History& history) {
-        const Result<WidgetSpec> widget = findWidget(history, query);
+        const Result<WidgetSpec> widget = guarded("a widget", [&] { return findWidget(history, query); });
         if (!widget)
             return done(widget.error());
         m_sources.run<WidgetData>(
@@ -276,12 +297,13 @@ void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepa
         return outside->prepare(step.agent, step.call.name, step.call.arguments, std::move(done));
     if (step.call.name == getDashboardTool) {
         return m_readers.read([call = step.call, done = std::move(done)](History& history) {
-            done(asPrepared(describeDashboards(history, call.arguments)));
+            done(asPrepared(guarded("a tool call", [&] { return describeDashboards(history, call.arguments); })));
         });
     }
     if (step.call.name == getActionTool)
-        return m_readers.read(
-            [step, done = std::move(done)](History& history) { done(asPrepared(getAction(history, step))); });
+        return m_readers.read([step, done = std::move(done)](History& history) {
+            done(asPrepared(guarded("a tool call", [&] { return getAction(history, step); })));
+        });
     m_sources.run<Prepared>(
         errandFor(asker, step.call),
         [call = step.call](const Catalog& catalog) {

@@ -1,5 +1,6 @@
 #include "app/agents/steps/workstation_tools.h"
 
+#include "app/platform/logging/guarded.h"
 #include "app/tools/workstation/calls.h"
 #include "app/tools/workstation/diagnostics.h"
 #include "app/tools/workstation/self_protection.h"
@@ -155,7 +156,7 @@ void WorkstationTools::prepare(const QString& agent, const QString& tool, const 
                                Callback<Prepared> done)
 {
     m_preparations.start([this, agent, tool, arguments, done = std::move(done)] {
-        Result<Prepared> prepared = prepareHere(agent, tool, arguments);
+        Result<Prepared> prepared = guarded("a tool call", [&] { return prepareHere(agent, tool, arguments); });
         // A card whose diagnosis was cut short is made again after the restart.
         if (!m_finishing.stop_requested())
             done(std::move(prepared));
@@ -202,7 +203,9 @@ Result<OutsideTools::Prepared> WorkstationTools::prepareHere(const QString& agen
 
 void WorkstationTools::prepareUndo(const Action& original, const RowChanges& written, const Callback<Proposal>& done)
 {
-    m_preparations.start([this, original, written, done] { done(undoCard(m_configuration, original, written.at(0))); });
+    m_preparations.start([this, original, written, done] {
+        done(guarded("an undo", [&] { return undoCard(m_configuration, original, written.at(0)); }));
+    });
 }
 
 void WorkstationTools::execute(const Action& action, const RowChanges& approved, Progress /*progress*/,
@@ -212,12 +215,13 @@ void WorkstationTools::execute(const Action& action, const RowChanges& approved,
     const std::stop_token cancellation = m_running[action.id].get_token();
     QThreadPool& pool = action.kind == ActionKind::Shell ? m_commands : m_writes;
     pool.start([this, action, approved, cancellation, done = std::move(done)] {
-        Execution execution = executeHere(action, approved, cancellation);
+        Result<Execution> outcome =
+            guarded("an execution", [&] { return Result<Execution>(executeHere(action, approved, cancellation)); });
         {
             const std::scoped_lock ended(m_mutex);
             m_running.erase(action.id);
         }
-        done(std::move(execution));
+        done(outcome ? *std::move(outcome) : Execution(execution::Unavailable{outcome.error().message, true}));
     });
 }
 

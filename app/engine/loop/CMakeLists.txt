@@ -1,1 +1,1 @@
-belay_library(engine LINKS store client)
+belay_library(engine LINKS store client logging)

@@ -1,6 +1,7 @@
 #include "app/engine/loop/embedded_connection.h"
 
 #include "app/engine/loop/answers.h"
+#include "app/platform/logging/guarded.h"
 
 namespace belay {
 
@@ -47,7 +48,11 @@ Callback<Json> EmbeddedConnection::onThisThread(Callback<Json> done)
         QMetaObject::invokeMethod(
             connection,
             [connection, ticket, reply = std::move(reply)]() mutable {
-                connection->m_waiting.extract(ticket).mapped()(std::move(reply));
+                const auto waiting = connection->m_waiting.extract(ticket);
+                // Whoever throws over a reply gets an error in its place, and so can still fail its own request.
+                if (waiting)
+                    guarded(
+                        "taking a reply", [&] { waiting.mapped()(std::move(reply)); }, waiting.mapped());
             },
             Qt::QueuedConnection);
     };

@@ -1,7 +1,11 @@
 #include "app/engine/loop/engine.h"
 
 #include "app/engine/loop/answers.h"
+#include "app/engine/loop/step_results.h"
+#include "app/platform/logging/guarded.h"
+#include "app/platform/logging/log.h"
 
+#include <QElapsedTimer>
 #include <QRandomGenerator>
 
 namespace belay {
@@ -12,6 +16,8 @@ using namespace std::chrono_literals;
 constexpr Milliseconds commitRetryDelay = 1s;
 // Timers stand still while a machine sleeps, and deadlines do not.
 constexpr Milliseconds longestSleep = 1min;
+// More than most commits write, since a disk that is all but full still takes a page or two.
+constexpr std::size_t probeBytes = 262'144;
 
 template<class Key, class Record>
 std::set<Key> keysOf(const std::map<Key, Record>& table)
@@ -52,6 +58,7 @@ Engine::Engine(Parts parts)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Engine::runBatch);
+    connect(&m_probeTimer, &QTimer::timeout, this, &Engine::probeStore);
     m_parts.workers.announceTo([this](Update news) {
         post([this, news = std::move(news)]() mutable {
             news.overview = m_published;
@@ -92,7 +99,10 @@ void Engine::submit(const Actor& actor, const CommandId& id, Command command, Ca
 void Engine::fetch(const Actor& actor, Query query, Callback<Json> done)
 {
     post([this, actor, query = std::move(query), done = std::move(done)] {
-        m_afterBatch.emplace_back([this, actor, query, done] { read(actor, query, done); });
+        m_afterBatch.emplace_back([this, actor, query, done] {
+            guarded(
+                "a query", [&] { read(actor, query, done); }, done);
+        });
         runSoon();
     });
 }
@@ -127,6 +137,7 @@ void Engine::halt()
     m_scheduler.halt();
     runBatch();
     m_timer.stop();
+    m_probeTimer.stop();
 }
 
 void Engine::post(std::function<void()> work)
@@ -144,7 +155,9 @@ void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& 
         const Present present{m_parts.configuration, m_live, overview(), m_parts.clock()};
         return done(answer(m_history, actor, query, &present));
     }
-    m_parts.readers.read([actor, query, done](History& history) { done(answer(history, actor, query)); });
+    m_parts.readers.read([actor, query, done](History& history) {
+        done(guarded("a query", [&] { return answer(history, actor, query); }));
+    });
 }
 
 void Engine::enqueue(Arrival arrival)
@@ -170,20 +183,21 @@ void Engine::runBatch()
     std::vector<Arrival> unread;
     for (Arrival& arrival : std::exchange(m_arrivals, {})) {
         if (std::holds_alternative<CommandInput>(arrival.input)) {
-            decideRequest(batch, arrival, now);
+            const QString key = arrival.key;
+            if (const Result<> decided = guarded("a command", [&] { decideRequest(batch, arrival, now); }); !decided)
+                batch.outcomes.push_back({key, Command(), decided.error()});
             continue;
         }
         // While the store cannot be read, the result waits as it does after a failed commit.
-        if (!batch.loadActionsBehind(arrival.input, m_parts.store)) {
+        if (const Result<> loaded = batch.loadActionsBehind(arrival.input, m_parts.store); !loaded) {
+            qCWarning(lcStore) << "The result of a step has to wait:" << loaded.error();
             unread.push_back(std::move(arrival));
             continue;
         }
         batch.loadDashboardNamedBy(arrival.input, m_parts.store);
         const auto* reviewed = std::get_if<ActionReviewed>(&arrival.input);
         const ActionRecord* record = reviewed ? m_live.find(reviewed->id) : nullptr;
-        if (auto decision = decide(batch.change.records, arrival.input,
-                                   contextFor(record ? workOf(record->action) : QString(), now)))
-            batch.change.absorb(std::move(decision->change));
+        absorbResult(batch.change, arrival.input, contextFor(record ? workOf(record->action) : QString(), now));
         batch.results.push_back(std::move(arrival));
     }
     commit(batch, now);
@@ -219,8 +233,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
         if (!request.proposal)
             return;
         Arrival dropped{PreviewDropped{.proposal = *request.proposal, .actor = request.actor.name}};
-        if (auto logged = decide(batch.change.records, dropped.input, contextFor({}, now)))
-            batch.change.absorb(std::move(logged->change));
+        absorbResult(batch.change, dropped.input, contextFor({}, now));
         batch.results.push_back(std::move(dropped));
     };
 
@@ -329,9 +342,8 @@ void Engine::commit(Batch& batch, Timestamp now)
             replies.push_back(m_callers.toStore(outcome.key, batch.replyAbout(*outcome.subject)));
     }
     if (!batch.change.isEmpty() || !replies.empty()) {
-        if (const Result<> committed = m_parts.store.commit(batch.change, replies, m_lastNumber, now); !committed)
+        if (const Result<> committed = write(batch.change, replies, now); !committed)
             return abandon(batch, committed.error());
-        m_storeProblem.clear();
     }
 
     m_tally.count(batch.change.records);
@@ -360,12 +372,46 @@ void Engine::commit(Batch& batch, Timestamp now)
     advance(sessions, actions);
 }
 
+Result<> Engine::write(Change& change, const std::vector<StoredReply>& replies, Timestamp now)
+{
+    QElapsedTimer clock;
+    clock.start();
+    Result<> written = guarded("a commit", [&] { return m_parts.store.commit(change, replies, m_lastNumber, now); });
+    emit commitEnded(written.ok(), static_cast<double>(clock.nsecsElapsed()) / 1e9);
+
+    const QString problem = written ? QString() : written.error().message;
+    if (std::exchange(m_storeProblem, problem) == problem)
+        return written;
+    if (written) {
+        qCInfo(lcStore) << "Commits succeed again.";
+        m_probeTimer.stop();
+    } else {
+        qCWarning(lcStore) << "Commits fail:" << written.error();
+        m_probeTimer.start(commitRetryDelay);
+    }
+    return written;
+}
+
+/// An unhealthy server is sent no commands, so it must find out by itself that it can commit again. What it writes is
+/// a reply to nobody, which expires like any other.
+void Engine::probeStore()
+{
+    Change nothing;
+    const StoredReply padding{"probe " + randomText(12), "probe", Json(std::string(probeBytes, ' '))};
+    if (m_arrivals.empty() && write(nothing, {padding}, m_parts.clock()))
+        publish({});
+}
+
 /// Commands are refused, since a person can repeat them. The results of steps cannot be had again, so they wait.
 void Engine::abandon(Batch& batch, const Error& error)
 {
     std::for_each(batch.putBack.rbegin(), batch.putBack.rend(), [](const auto& putBack) { putBack(); });
-    m_storeProblem = error.message;
     m_arrivals = std::move(batch.results);
+    // One of them may be what made the commit throw, and would do so for ever.
+    if (error.code == ErrorCode::Internal) {
+        for (Arrival& result : m_arrivals)
+            result.input = failureOf(result.input, error).value_or(result.input);
+    }
     publish({});
     for (const Outcome& outcome : batch.outcomes)
         m_callers.reply(outcome.key, Error{ErrorCode::Storage, error.message});

@@ -49,6 +49,8 @@ public:
 signals:
     void updated(const std::shared_ptr<const belay::Update>& update);
     void streamed(const belay::Delta& delta);
+    /// Before anybody hears of what the commit held.
+    void commitEnded(bool succeeded, double seconds);
 
 private:
     void post(std::function<void()> work);
@@ -66,6 +68,8 @@ private:
     Context contextFor(const QString& work, Timestamp now);
 
     void commit(Batch& batch, Timestamp now);
+    Result<> write(Change& change, const std::vector<StoredReply>& replies, Timestamp now);
+    void probeStore();
     void abandon(Batch& batch, const Error& error);
     void advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions);
 
@@ -78,6 +82,7 @@ private:
     History m_history;
     Scheduler m_scheduler;
     QTimer m_timer;
+    QTimer m_probeTimer{this};
     Callers m_callers;
 
     State m_live;

@@ -82,7 +82,7 @@ void recordRun(Draft& draft, const Sequel& sequel, const AgentId& heir)
     const Execution outcome = sequel.written
         ? Execution(execution::Written{*sequel.written})
         : execution::Answered{"It ran, but its result was lost when Belay's store was restored.", action.summary};
-    std::ignore = handle(draft, ExecutionEnded{id, outcome});
+    std::ignore = handle(draft, ExecutionEnded{id, outcome}); // The rules never refuse this input.
     action.note = "It ran after the moment to which the store was restored.";
     markRecovered(draft, action, EventType::ActionExecuted, sequel.time);
 }
@@ -170,7 +170,7 @@ void doubtCardsWithoutReceipts(Draft& draft)
 void revokeAgain(Draft& draft, const StoreChecked& input)
 {
     for (const QString& name : input.revokedTokens)
-        std::ignore = handle(draft, RevokeToken{name});
+        std::ignore = handle(draft, RevokeToken{name}); // Refused only if it is gone already.
     for (const Rule* rule : draft.records().allRules()) {
         if (rule->decision != Verdict::Allow || !input.revokedRules.contains(rule->name))
             continue;

@@ -1,1 +1,1 @@
-belay_library(store LINKS rules SQLite::SQLite3)
+belay_library(store LINKS logging rules SQLite::SQLite3)

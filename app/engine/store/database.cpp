@@ -62,7 +62,7 @@ Json Statement::json(int column) const
 {
     Result<Json> parsed = parseJson(bytes(column), maxRecordDepth);
     if (!parsed)
-        throw damaged(parsed.error().message);
+        throw damaged("a record is not valid JSON"); // The parser's own words would quote it.
     return *std::move(parsed);
 }
 

@@ -90,6 +90,9 @@ public:
         } catch (const Failure& failure) {
             rollBack();
             return explain(failure);
+        } catch (...) {
+            rollBack();
+            throw;
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/records.h"
 #include "app/engine/store/event_chain.h"
+#include "app/platform/logging/log.h"
 #include "models/base/digest.h"
 
 #include <QDateTime>
@@ -123,10 +124,11 @@ StoreChecked knownIn(Database& database, const QString& folder)
     for (const QString& name : known.isBackup ? kept.entryList(QDir::Dirs | QDir::NoDotAndDotDot) : QStringList()) {
         // Damage is the usual reason for a restore. Whatever can still be read counts.
         Database replaced(kept.filePath(name + "/store.db"), Database::Mode::Read);
-        std::ignore = replaced.attempt([&] {
+        const Result<> learnt = replaced.attempt([&] {
             learnFrom(database, replaced, known);
             return Done{};
         });
+        logIfFailed(lcStore(), "A replaced store was not read in full:", learnt);
     }
     known.revokedTokens.removeDuplicates();
     return known;
@@ -143,8 +145,8 @@ Seal::~Seal()
 {
     QFile file(m_folder + "/seal");
     if (const QByteArray seal = sealFor(m_folder, m_events);
-        m_renews && seal != m_found && file.open(QIODevice::WriteOnly))
-        file.write(seal);
+        m_renews && seal != m_found && !(file.open(QIODevice::WriteOnly) && file.write(seal) > 0 && file.flush()))
+        qCWarning(lcStore) << "The seal was not renewed:" << file.errorString();
 }
 
 bool Seal::read()
@@ -193,8 +195,8 @@ void noteChecked(Database& database, const Lineage& lineage, const StoreChecked&
 void noteRevoked(const QString& folder, const AccessToken& token)
 {
     QFile file(folder + "/revoked");
-    if (file.open(QIODevice::Append) && file.write(lineFor(token)) > 0 && file.flush())
-        fsync(file.handle());
+    if (!file.open(QIODevice::Append) || file.write(lineFor(token)) <= 0 || !file.flush() || fsync(file.handle()) != 0)
+        qCWarning(lcStore) << "A restore may bring back the revoked token" << token.name << "-" << file.errorString();
 }
 
 } // namespace belay::store

@@ -7,6 +7,7 @@
 #include "app/engine/store/open_rows.h"
 #include "app/engine/store/statistics.h"
 #include "app/engine/store/stored.h"
+#include "app/platform/logging/log.h"
 #include "models/base/cell.h"
 #include "models/base/text.h"
 
@@ -91,7 +92,7 @@ Result<> Store::prepare()
     for (const char* name : {"", "/store.db", "/store.db-wal", "/store.db-shm"})
         keepToOwner(m_folder + name);
     // On a full disk this fails, and the store can still be read.
-    std::ignore = m_database.attempt([this] {
+    const Result<> noted = m_database.attempt([this] {
         if (m_lineage.isNew)
             store::noteChecked(m_database, m_lineage, {});
         else if (m_lineage.mayBeCopy)
@@ -99,15 +100,17 @@ Result<> Store::prepare()
         m_seal.renewOnClosing();
         return Done{};
     });
+    logIfFailed(lcStore(), "The store's lineage was not noted:", noted);
     return Done{};
 }
 
 void Store::noteChecked(const StoreChecked& checked)
 {
-    std::ignore = m_database.attempt([&] {
+    const Result<> noted = m_database.attempt([&] {
         store::noteChecked(m_database, m_lineage, checked);
         return Done{};
     });
+    logIfFailed(lcStore(), "The check of the store was not noted, and will be repeated:", noted);
 }
 
 Result<State> Store::loadLive()

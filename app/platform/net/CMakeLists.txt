@@ -1,1 +1,1 @@
-belay_library(net LINKS protocol Qt6::Network)
+belay_library(net LINKS logging protocol Qt6::Network)

@@ -1,6 +1,7 @@
 #include "app/tools/mcp/peer.h"
 
 #include "app/platform/json_rpc/revisions.h"
+#include "app/platform/logging/guarded.h"
 
 #include <QTimer>
 
@@ -149,8 +150,11 @@ void Peer::answer(qint64 id, const Answer& answer)
     if (!pending)
         return;
     m_transport->drop(id);
-    if (pending->context)
-        pending->done(answer);
+    if (!pending->context)
+        return;
+    const Result<> taken = guarded("a tool server's answer", [&] { pending->done(answer); });
+    if (!taken && pending->context)
+        pending->done(Unanswered{taken.error()});
 }
 
 const RpcError* errorIn(const Peer::Answer& answer)
