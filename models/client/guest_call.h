@@ -27,7 +27,7 @@ public:
 
 signals:
     /// Its card is new or has changed. `report` is an MCP tool result that describes it. A coding agent may go on
-    /// once the action is `handedOver`.
+    /// once the action is handed over.
     void waiting(const belay::Action& action, const belay::Json& report);
     void progressed(const belay::CallProgress& progress);
     /// With an MCP tool result, or with the reason that the call could not be made or followed.

@@ -79,7 +79,7 @@ void awaitRecord(Connection& connection, const Q& query, std::vector<Record> Upd
 ListChanges changesOf(const Action& action)
 {
     // Only a database writes anything that its preview could not show.
-    const bool isWritten = action.status == ActionStatus::Executed && action.kind == ActionKind::Rows;
+    const bool isWritten = action.status == ActionStatus::Executed && traitsOf(action.kind).hasRows;
     return {.id = action.id, .set = isWritten ? ChangeSet::Written : ChangeSet::Previewed};
 }
 
@@ -111,9 +111,8 @@ void readWholeMessage(Connection& connection, const Message& message, QObject* c
 
 void awaitOutcome(Connection& connection, const ActionId& id, QObject* context, Callback<Action> done)
 {
-    const auto settled = +[](const Action& action) {
-        return !isOpen(action.status) || action.held || action.handedOver || action.awaitsToken;
-    };
+    const auto settled =
+        +[](const Action& action) { return action.status != ActionStatus::Proposed && action.phase != Phase::Due; };
     awaitRecord(connection, GetAction{id}, &Update::actions, settled, context, std::move(done));
 }
 

@@ -19,8 +19,7 @@ ListActions listingOf(ActionsModel::Scope scope)
 
 bool needsPerson(const Action& action)
 {
-    return action.status == ActionStatus::Proposed || action.status == ActionStatus::Unknown
-        || (action.held && isOpen(action.status));
+    return action.status == ActionStatus::Proposed || action.status == ActionStatus::Unknown || isHeld(action.phase);
 }
 
 ActionsModel::ActionsModel(Connection& connection, Scope scope, QObject* parent)

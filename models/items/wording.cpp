@@ -37,7 +37,7 @@ QString Wording::title(const Session& session)
 QString Wording::title(const Action& action)
 {
     // A foreign tool's name is shown as rules must spell it.
-    const bool isForeign = action.kind == ActionKind::Call || action.kind == ActionKind::Delegated;
+    const bool isForeign = traitsOf(action.kind).hasForeignName;
     return isForeign ? revealInvisible(action.action) : sentence(revealInvisible(action.action));
 }
 
@@ -68,9 +68,9 @@ QString Wording::status(const Action& action)
     case ActionStatus::Proposed:
         return tr("Needs approval");
     case ActionStatus::Approved:
-        return action.held ? tr("Held") : tr("Approved");
+        return isHeld(action.phase) ? tr("Held") : tr("Approved");
     case ActionStatus::Executing:
-        return action.held ? tr("Held") : tr("Running");
+        return isHeld(action.phase) ? tr("Held") : tr("Running");
     case ActionStatus::Executed:
         return tr("Executed");
     case ActionStatus::Failed:

@@ -61,7 +61,7 @@ std::vector<DiffLine> callLines(const Action& action, const RowChanges& changes)
             arguments.erase(shown);
     }
     if (const Json& command = member(arguments, "command"); command.is_string()) {
-        addValue(lines, "command", command, action.kind == ActionKind::Delegated && action.action == "apply_patch");
+        addValue(lines, "command", command, traitsOf(action.kind).runsAtItsAgent && action.action == "apply_patch");
         arguments.erase("command");
     }
 
@@ -82,9 +82,9 @@ std::vector<DiffLine> callLines(const Action& action, const RowChanges& changes)
 
 QString callGuarantee(const Action& action)
 {
-    if (action.kind == ActionKind::File)
+    if (traitsOf(action.kind).writesFile)
         return "Written in one step, only if the file is still as it was.";
-    if (action.kind == ActionKind::Delegated)
+    if (traitsOf(action.kind).runsAtItsAgent)
         return "The coding agent runs this itself. Belay knows only what it asks for and what it reports.";
     if (action.kind == ActionKind::Shell)
         return "Its effect cannot be previewed. Run at most once; if it is cut short, a person must look.";
@@ -96,7 +96,7 @@ QString callGuarantee(const Action& action)
 bool offersAllowance(const Action& action)
 {
     // A read is on a card only because a rule asks, and that rule would win.
-    return action.status == ActionStatus::Proposed && action.kind != ActionKind::Rows && !action.source.isEmpty()
+    return action.status == ActionStatus::Proposed && !traitsOf(action.kind).hasRows && !action.source.isEmpty()
         && !action.sessionId.isEmpty();
 }
 

@@ -2,9 +2,11 @@
 
 #include "models/base/ids.h"
 #include "models/base/timestamp.h"
+#include "models/records/action_kind.h"
 #include "models/records/row_change.h"
 
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 namespace belay {
@@ -41,17 +43,68 @@ constexpr auto enumNames(Guarantee /*tag*/)
     return std::array{"exactly_once", "at_most_once"};
 }
 
-enum class ActionKind {
-    Rows,      ///< A change to a source, previewed row by row.
-    Call,      ///< A foreign tool's call, or with no source a read that a rule asks about. It has only its `params`.
-    Shell,     ///< A command.
-    File,      ///< A write. Its change has the table "file", the key "path" and the column "text".
-    Delegated, ///< A coding agent's call, which that agent runs itself. It may have changes like those of `File`.
+/// Where an action stands between its approval and its outcome.
+enum class Phase {
+    None,              ///< It is not yet approved, or has ended.
+    Due,               ///< Nothing holds it back, so it is about to run or is running.
+    Held,              ///< It cannot run now, because of a pause or because its source is unavailable.
+    AwaitsToken,       ///< It runs when `ExecuteAction` shows its token.
+    HeldAwaitingToken, ///< A pause came while it waited for that.
+    HandedOver,        ///< Its coding agent may now run it.
 };
 
-constexpr auto enumNames(ActionKind /*tag*/)
+constexpr bool isHeld(Phase phase)
 {
-    return std::array{"rows", "call", "shell", "file", "delegated"};
+    return phase == Phase::Held || phase == Phase::HeldAwaitingToken;
+}
+
+constexpr bool awaitsToken(Phase phase)
+{
+    return phase == Phase::AwaitsToken || phase == Phase::HeldAwaitingToken;
+}
+
+/// What a person or a rule decided about a card.
+struct CardDecision
+{
+    enum class Kind { Approved, Rejected, Edited };
+
+    Kind kind = Kind::Approved;
+    QString by;
+    Timestamp at;
+
+    friend bool operator==(const CardDecision&, const CardDecision&) = default;
+
+    static void fields(auto& self, auto field)
+    {
+        field("decision", self.kind);
+        field("by", self.by);
+        field("at", self.at);
+    }
+};
+
+constexpr auto enumNames(CardDecision::Kind /*tag*/)
+{
+    return std::array{"approved", "rejected", "edited"};
+}
+
+/// Something that a person can do with a card.
+enum class CardChoice {
+    Approve,
+    AllowSession,
+    AllowAlways,
+    IgnoreCard,
+    IgnoreAlways,
+    Reject,
+    Edit,
+    Retry,
+    Resolve,
+    Undo
+};
+
+constexpr auto enumNames(CardChoice /*tag*/)
+{
+    return std::array{"approve", "allow_session", "allow_always", "ignore_card", "ignore_always",
+                      "reject",  "edit",          "retry",        "resolve",     "undo"};
 }
 
 struct CheckResult
@@ -101,18 +154,36 @@ struct Action
     Timestamp createdAt;
     Timestamp expiresAt;
 
-    QString decidedBy;
-    std::optional<Timestamp> decidedAt;
-    QString note; ///< Why it was rejected, is held, went stale, failed, expired or was withdrawn.
-    /// Approved, but it cannot run now, because of a pause or because its source is unavailable.
-    bool held = false;
-    bool awaitsToken = false; ///< Approved, and runs when `ExecuteAction` shows its token.
-    bool handedOver = false;  ///< Approved, and its coding agent may now run it.
-    QStringList ignored;      ///< Each "table.column" in which others' changes do not make this card stale.
+    std::vector<CardDecision> decisions; ///< Oldest first.
+    Phase phase = Phase::None;
+    QString note;        ///< Why it was rejected, is held, went stale, failed, expired or was withdrawn.
+    QStringList ignored; ///< Each "table.column" in which others' changes do not make this card stale.
     ActionId replacedBy;
     ActionId undoneBy; ///< Set once that undo has been executed.
 
-    static void fields(auto& self, auto field)
+    // The engine fills these in on the way to a client. They are empty in its own records.
+    std::vector<CardChoice> choices; ///< What the card is open to.
+    std::vector<CardChoice> may;     ///< Those of them that this client's role allows.
+
+    /// Of the last decision; empty without one.
+    [[nodiscard]] QString decidedBy() const;
+    [[nodiscard]] std::optional<Timestamp> decidedAt() const;
+
+    /// The phase and the last decision as JSON has them, for scripts and in the store.
+    struct Keys
+    {
+        QString decidedBy;
+        std::optional<Timestamp> decidedAt;
+        bool held = false;
+        bool awaitsToken = false;
+        bool handedOver = false;
+    };
+
+    [[nodiscard]] Keys keys() const;
+    void setKeys(const Keys& given);
+
+    template<class Self>
+    static void fields(Self& self, auto field)
     {
         field("id", self.id);
         field("number", self.number);
@@ -137,12 +208,7 @@ struct Action
         field("replaces", self.replaces);
         field("created_at", self.createdAt);
         field("expires_at", self.expiresAt);
-        field("decided_by", self.decidedBy);
-        field("decided_at", self.decidedAt);
         field("note", self.note);
-        field("held", self.held);
-        field("awaits_token", self.awaitsToken);
-        field("handed_over", self.handedOver);
         field("replaced_by", self.replacedBy);
         field("undoes", self.undoes);
         field("reversible", self.reversible);
@@ -152,16 +218,31 @@ struct Action
         field("requested_by", self.requestedBy);
         field("edited_by", self.editedBy);
         field("undone_by", self.undoneBy);
+        field("choices", self.choices);
+        field("may", self.may);
+        field("decisions", self.decisions);
+        Keys flat = self.keys();
+        field("decided_by", flat.decidedBy);
+        field("decided_at", flat.decidedAt);
+        field("held", flat.held);
+        field("awaits_token", flat.awaitsToken);
+        field("handed_over", flat.handedOver);
+        if constexpr (!std::is_const_v<Self>)
+            self.setKeys(flat);
     }
 };
 
-inline bool canBeUndone(const Action& action)
+bool isOpenTo(const Action& action, CardChoice choice);
+bool clientMay(const Action& action, CardChoice choice);
+
+/// A read that is a card only because a rule asks about it.
+inline bool isRuledRead(const Action& action)
 {
-    return action.status == ActionStatus::Executed && action.reversible && action.undoneBy.isEmpty();
+    return action.kind == ActionKind::Call && action.source.isEmpty();
 }
 
 /// The action or tool that it is, or that it takes back however many undos ago.
-inline QString performerOf(const Action& action)
+inline QString toolOf(const Action& action)
 {
     return action.undoes.isEmpty() ? action.action : stringIn(member(action.params, "action"));
 }

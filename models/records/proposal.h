@@ -40,7 +40,7 @@ inline Proposal undoOf(const Action& original)
             .description =
                 original.undoes.isEmpty() ? "Puts back what an earlier action changed." : "Takes back an earlier undo.",
             .source = original.source,
-            .params = {{"action", performerOf(original)}, {"id", original.id.text}},
+            .params = {{"action", toolOf(original)}, {"id", original.id.text}},
             .kind = original.kind,
             .reversible = true};
 }

@@ -118,7 +118,7 @@ private slots:
         rig->model().script({Turn::calls("propose_action", taking("bolts", 5)), Turn::says("Done.")});
         const Session session = rig->ask();
         VERIFY_OK(rig->send(PauseSession{session.id}));
-        QVERIFY(rig->approve(session.pendingActions.at(0)).held);
+        QCOMPARE(rig->approve(session.pendingActions.at(0)).phase, Phase::Held);
         rig->start();
         QCOMPARE(rig->get(GetAction{session.pendingActions.at(0)}).status, ActionStatus::Approved);
         QCOMPARE(rig->quantityOf("bolts"), 10);

@@ -23,7 +23,7 @@ class AllowanceTest : public QObject
         const Action last = rig->get(ListActions{}).items.front();
         if (last.params["sql"] != Json(sql))
             abortTest("It was not proposed: " + sql);
-        return last.decidedBy.startsWith("rule:");
+        return last.decidedBy().startsWith("rule:");
     }
 
     Session say(const QString& sql)

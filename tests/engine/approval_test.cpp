@@ -46,7 +46,7 @@ private slots:
 
         const Action action = rig->approve(session.pendingActions.at(0));
         QCOMPARE(action.status, ActionStatus::Executed);
-        QCOMPARE(action.decidedBy, "ada");
+        QCOMPARE(action.decidedBy(), "ada");
         QCOMPARE(rig->quantityOf("bolts"), 5);
         QCOMPARE(rig->trail(action.id), QStringList({"proposed", "approved", "executed"}));
         QCOMPARE(toldToModel(session.id)["changes"][0]["after"],
@@ -251,7 +251,7 @@ private slots:
         QVERIFY(QFile::rename(rig->shopPath(), rig->shopPath() + ".away"));
         for (const ActionId& id : {kept, calledOff}) {
             const Action held = rig->approve(id);
-            QVERIFY(held.held);
+            QCOMPARE(held.phase, Phase::Held);
             VERIFY_CONTAINS(held.note, "shop.db");
         }
         QVERIFY(waitUntil([&] { return rig->send(RejectAction{calledOff}).ok(); }));

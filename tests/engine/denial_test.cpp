@@ -95,7 +95,7 @@ private slots:
                         "Denied by the rule");
         const Action direct = must(sendTo(*bot, must(decode<ProposeAction>(call))));
         QCOMPARE(direct.status, ActionStatus::Rejected);
-        QCOMPARE(direct.decidedBy, "rule:no");
+        QCOMPARE(direct.decidedBy(), "rule:no");
         QCOMPARE(eventsOf(EventType::CallDenied).size(), 3U);
         QCOMPARE(eventsOf(EventType::PreviewDropped).size(), 0U);
     }

@@ -146,7 +146,7 @@ private slots:
         const ActionId id = cardFor("remote__write");
         remote->stopListening();
         must(rig->send(ApproveAction{id}));
-        QVERIFY(waitUntil([&] { return rig->get(GetAction{id}).held; }));
+        QVERIFY(waitUntil([&] { return rig->get(GetAction{id}).phase == Phase::Held; }));
 
         remote = std::make_unique<FakeToolServer>(QStringList{"--http", "--modern", "--port", port});
         rig->advanceClock(std::chrono::minutes(2));

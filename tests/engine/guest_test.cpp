@@ -32,7 +32,8 @@ class GuestTest : public QObject
         const bool rests = waitUntil([&] {
             state = stateOf(ticket);
             return state.done
-                || (state.action && (state.action->status == ActionStatus::Proposed || state.action->handedOver));
+                || (state.action
+                    && (state.action->status == ActionStatus::Proposed || state.action->phase == Phase::HandedOver));
         });
         if (!rests)
             abortTest("The call went nowhere.");
@@ -163,7 +164,7 @@ private slots:
     {
         const CallTicket ticket = must(asBot(CallTool{coder, "Bash", {{"command", "make"}}, "use-1"}));
         const ActionId card = settled(ticket).action->id;
-        QVERIFY(rig->approve(card).handedOver);
+        QCOMPARE(rig->approve(card).phase, Phase::HandedOver);
         rig->start();
         QCOMPARE(rig->get(GetAction{card}).status, ActionStatus::Approved);
         must(asBot(ReportCall{coder, "use-1", true}, "eve"));
@@ -186,7 +187,7 @@ private slots:
         QCOMPARE(twin.status, ActionStatus::Proposed);
         VERIFY_CONTAINS(twin.remarks.join(' '), "Possible duplicate: " + first.text);
         must(rig->send(ResolveAction{first, ActionStatus::Failed, "It never ran."}));
-        QVERIFY(settled(must(asBot(make))).action->handedOver);
+        QCOMPARE(settled(must(asBot(make))).action->phase, Phase::HandedOver);
     }
 
     void aCodingAgentsSubagentsShowWithTheirTools()

@@ -122,7 +122,7 @@ private slots:
         rig->advanceClock(std::chrono::hours(48));
         rig->start();
         QCOMPARE(rig->get(GetAction{ran}).status, ActionStatus::Executed);
-        QCOMPARE(rig->get(GetAction{ran}).decidedBy, road == Restore ? "ada" : "");
+        QCOMPARE(rig->get(GetAction{ran}).decidedBy(), road == Restore ? "ada" : "");
         QCOMPARE(rig->get(GetAction{rejected}).status,
                  road == Restore ? ActionStatus::Withdrawn : ActionStatus::Expired);
         VERIFY_CONTAINS(rig->transcript(session.id).back().text, R"("status":"executed")");
@@ -167,7 +167,7 @@ private slots:
 
         rig->start();
         QCOMPARE(rig->get(GetAction{sent}).status, ActionStatus::Unknown);
-        QCOMPARE(rig->get(GetAction{sent}).decidedBy, "ada");
+        QCOMPARE(rig->get(GetAction{sent}).decidedBy(), "ada");
         QCOMPARE(rig->get(VerifyAudit{}).problem, "");
         VERIFY_OK(rig->send(ResolveAction{sent, ActionStatus::Executed}));
         QCOMPARE(rig->get(VerifyAudit{}).problem, "");
@@ -237,7 +237,7 @@ private slots:
         QVERIFY(!wasNoticed());
 
         QVERIFY(QFile::rename(rig->shopPath() + ".away", rig->shopPath()));
-        QVERIFY(rig->approve(card).held);
+        QCOMPARE(rig->approve(card).phase, Phase::Held);
         QCOMPARE(rig->get(GetAction{lost}).status, ActionStatus::Executed);
         QCOMPARE(rig->quantityOf("bolts"), 10);
         must(rig->send(ControlAll{Control::Resume}));

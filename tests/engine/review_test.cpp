@@ -70,7 +70,7 @@ private slots:
 
         // One that is approved counts even before it has run.
         VERIFY_OK(rig->send(PauseSession{session.id}));
-        QVERIFY(rig->approve(cards.at(1)).held);
+        QCOMPARE(rig->approve(cards.at(1)).phase, Phase::Held);
         VERIFY_ERROR(rig->send(ApproveAction{cards.at(2)}), ErrorCode::LimitExceeded, "budget of 2 changed rows");
         VERIFY_OK(rig->send(RejectAction{cards.at(1)}));
         VERIFY_OK(rig->send(ResumeSession{session.id}));

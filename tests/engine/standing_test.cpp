@@ -141,7 +141,7 @@ private slots:
              Turn::says("Done.")});
         const Session session = rig->ask();
         must(rig->send(PauseSession{session.id}));
-        QVERIFY(rig->approve(session.pendingActions.at(0)).held);
+        QCOMPARE(rig->approve(session.pendingActions.at(0)).phase, Phase::Held);
         must(rig->send(AddRule{{.name = "freeze", .tool = "take", .decision = Verdict::Deny}}));
         VERIFY_ERROR(rig->send(ApproveAction{session.pendingActions.at(1)}), ErrorCode::Conflict, "freeze");
         must(rig->send(ResumeSession{session.id}));
@@ -155,7 +155,7 @@ private slots:
         rig->configure(json(R"({"rules": [{"name": "no", "tool": "*", "decision": "deny"}]})"));
         const Action denied = proposeAsAgent("DELETE FROM stock");
         QCOMPARE(denied.status, ActionStatus::Rejected);
-        QCOMPARE(denied.decidedBy, "rule:no");
+        QCOMPARE(denied.decidedBy(), "rule:no");
         QCOMPARE(rig->approve(rig->propose("nuts", 1).id).status, ActionStatus::Executed);
         VERIFY_ERROR(rig->send(RevokeRule{"no"}), ErrorCode::Conflict, "belay.json");
     }

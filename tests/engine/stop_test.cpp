@@ -185,7 +185,7 @@ private slots:
         rig->shop().run("COMMIT");
         rig->start();
         for (const Action& action : rig->get(ListActions{.statuses = {ActionStatus::Approved}}).items)
-            QVERIFY(action.held);
+            QCOMPARE(action.phase, Phase::Held);
         QVERIFY(deleted() <= 1);
 
         VERIFY_OK(rig->send(ControlAll{Control::Resume}));

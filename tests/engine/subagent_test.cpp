@@ -75,7 +75,7 @@ private slots:
         grandchildProposes();
         const Session session = rig->ask();
         VERIFY_OK(rig->send(PauseSession{session.id, "planner"}));
-        QVERIFY(rig->approve(session.pendingActions.at(0)).held);
+        QCOMPARE(rig->approve(session.pendingActions.at(0)).phase, Phase::Held);
         const Session stopped = must(rig->send(StopSession{session.id}));
         QVERIFY(memberOf(stopped, "writer").stopped);
         QCOMPARE(rig->get(GetAction{session.pendingActions.at(0)}).status, ActionStatus::Withdrawn);

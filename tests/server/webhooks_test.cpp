@@ -106,7 +106,7 @@ private slots:
         const Action action = m_rig->propose("bolts", 3);
         QVERIFY(m_chat->hears(3));
         writeFile(m_rig->shopPath(), QByteArray(8192, 'x'));
-        QVERIFY(m_rig->approve(action.id).held);
+        QCOMPARE(m_rig->approve(action.id).phase, Phase::Held);
         QVERIFY(m_chat->hears(4));
         VERIFY_CONTAINS(m_chat->texts.last(), QString("Held: take (%1)").arg(action.id.text));
 

@@ -149,10 +149,10 @@ private slots:
         QCOMPARE(stock(*stage), Json(15));
 
         const Action action = must(queryOf(ann.access->connection(), ListActions{})).items.at(0);
-        const AttachedWindow& winner = action.decidedBy == "ann" ? ann : bob;
-        const AttachedWindow& loser = action.decidedBy == "ann" ? bob : ann;
-        VERIFY_SHOWS(loser.window, "cardRefusal", action.decidedBy);
-        VERIFY_SHOWS(loser.window, "cardOutcome", "Approved by " + action.decidedBy);
+        const AttachedWindow& winner = action.decidedBy() == "ann" ? ann : bob;
+        const AttachedWindow& loser = action.decidedBy() == "ann" ? bob : ann;
+        VERIFY_SHOWS(loser.window, "cardRefusal", action.decidedBy());
+        VERIFY_SHOWS(loser.window, "cardOutcome", "Approved by " + action.decidedBy());
         QCOMPARE(winner.window.text("cardRefusal"), "");
 
         const Page<Event> audit = must(queryOf(ann.access->connection(), ListEvents{}));

@@ -17,19 +17,19 @@ constexpr auto deciding = Qt::CTRL | Qt::SHIFT;
 
 QString outcomeOf(const Action& action)
 {
-    const QString by = action.decidedBy;
-    const QString at = action.decidedAt ? Wording::moment(*action.decidedAt) : QString();
-    const bool isCall = action.kind != ActionKind::Rows && action.kind != ActionKind::File;
+    const QString by = action.decidedBy();
+    const QString at = action.decidedAt() ? Wording::moment(*action.decidedAt()) : QString();
+    const bool isCall = !traitsOf(action.kind).isPreviewed();
     const QString nothing = isCall ? ActionCard::tr("it did not run") : ActionCard::tr("nothing was written");
     switch (action.status) {
     case ActionStatus::Proposed:
         return {};
     case ActionStatus::Approved:
     case ActionStatus::Executing:
-        if (action.handedOver)
+        if (action.phase == Phase::HandedOver)
             return ActionCard::tr("Approved by %1. Its agent has not yet reported the outcome.").arg(by);
-        return (action.held ? ActionCard::tr("Approved by %1, but it cannot run now.")
-                            : ActionCard::tr("Approved by %1. Running…"))
+        return (isHeld(action.phase) ? ActionCard::tr("Approved by %1, but it cannot run now.")
+                                     : ActionCard::tr("Approved by %1. Running…"))
             .arg(by);
     case ActionStatus::Executed:
         return (action.undoneBy.isEmpty() ? ActionCard::tr("Executed. Approved by %1 at %2.")
@@ -248,7 +248,7 @@ void ActionCard::allowAlways()
 {
     const Action& action = *m_action.record();
     const QString tool = revealInvisible(action.action);
-    const QString guest = action.kind == ActionKind::Delegated ? action.agent : action.guestOwner;
+    const QString guest = traitsOf(action.kind).runsAtItsAgent ? action.agent : action.guestOwner;
     const QString who = guest.isEmpty() ? action.proposedBy.section('/', -1) : guest;
     auto* dialog = new Dialog("alwaysDialog", tr("Always allow “%1”").arg(tool), this);
     dialog->addText(tr("This approves the call, and makes a rule: %1 may use %2 in any session and with any arguments, "
@@ -376,7 +376,7 @@ void ActionCard::showControls()
     const std::optional<Action>& action = m_action.record();
     const auto is = [&action](ActionStatus status) { return action && action->status == status; };
     const bool proposed = is(ActionStatus::Proposed);
-    const bool held = action && action->held && isOpen(action->status);
+    const bool held = action && isHeld(action->phase);
     const bool waits = action && needsPerson(*action);
     const bool allowed = m_workspace.canOperate() && m_approving != actionId();
     const auto offer = [](QAction* command, bool visible, bool enabled = true) {
@@ -393,11 +393,11 @@ void ActionCard::showControls()
     offer(m_retry, held, allowed);
     offer(m_reject, proposed || held, allowed);
     offer(m_edit,
-          proposed && !action->params.empty() && action->undoes.isEmpty() && action->kind != ActionKind::Delegated
+          proposed && !action->params.empty() && action->undoes.isEmpty() && !traitsOf(action->kind).runsAtItsAgent
               && !action->source.isEmpty(),
           allowed);
     offer(m_resolve, is(ActionStatus::Unknown), allowed);
-    offer(m_undo, action && canBeUndone(*action), allowed && m_undoing.isEmpty());
+    offer(m_undo, action && isOpenTo(*action, CardChoice::Undo), allowed && m_undoing.isEmpty());
     offer(m_counterpart, action && !(action->undoes.isEmpty() && action->undoneBy.isEmpty()));
     m_counterpart->setText(action && action->undoneBy.isEmpty() ? tr("Open the action that this undoes")
                                                                 : tr("Open its undo"));

@@ -93,7 +93,7 @@ void CardBody::display(const Action& action)
         verticalScrollBar()->setValue(0);
         readTally(action);
     }
-    const bool isRows = action.kind == ActionKind::Rows;
+    const bool isRows = traitsOf(action.kind).hasRows;
     const bool hadFocus = hasFocus();
     m_table->setVisible(isRows);
     m_openRow->setVisible(isRows);
@@ -134,10 +134,10 @@ void CardBody::showChecks(const Action& action)
     m_undoable->display(statusOf(action.whyIrreversible.isEmpty() ? Severity::Info : Severity::Attention),
                         revealInvisible(undoOutlook(action)));
     m_remarks->display(statusOf(Severity::Attention), remarks.join('\n'));
-    if (action.kind != ActionKind::Rows) {
+    if (!traitsOf(action.kind).hasRows) {
         m_checks->clear();
         const Status mark =
-            action.kind == ActionKind::File ? Status{"shield", {}, Tone::Accent} : statusOf(Severity::Info);
+            traitsOf(action.kind).writesFile ? Status{"shield", {}, Tone::Accent} : statusOf(Severity::Info);
         return m_guarantee->display(mark, callGuarantee(action));
     }
 
@@ -162,7 +162,7 @@ void CardBody::showChecks(const Action& action)
 
 void CardBody::showCall()
 {
-    if (m_action.kind == ActionKind::Rows || m_callShown == m_action.id)
+    if (traitsOf(m_action.kind).hasRows || m_callShown == m_action.id)
         return;
     const auto& changes = m_changes->changes();
     m_callShown = hasAllRows() ? m_action.id : ActionId();

@@ -23,7 +23,7 @@ TogetherDialog::TogetherDialog(Connection& connection, std::vector<Card> cards, 
 {
     qint64 rows = 0;
     for (const Card& card : m_cards)
-        rows += card.action.kind == ActionKind::Rows ? card.action.changeCount : 0;
+        rows += traitsOf(card.action.kind).hasRows ? card.action.changeCount : 0;
     addText(
         (rows > 0 ? tr("They change %1 in all. ").arg(Wording::count(rows, tr("%1 row"), tr("%1 rows"))) : QString())
         + tr("Each is decided by itself, from the top, and has its own outcome."));

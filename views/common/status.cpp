@@ -40,7 +40,7 @@ Status statusOf(const Action& action)
         return {"attention", word, Tone::Attention};
     case ActionStatus::Approved:
     case ActionStatus::Executing:
-        return action.held ? Status{"paused", word, Tone::Attention} : Status{"working", word, Tone::Accent};
+        return isHeld(action.phase) ? Status{"paused", word, Tone::Attention} : Status{"working", word, Tone::Accent};
     case ActionStatus::Executed:
         return {"done", word, Tone::Success};
     case ActionStatus::Failed:

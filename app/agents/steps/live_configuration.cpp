@@ -139,11 +139,18 @@ std::optional<Price> LiveConfiguration::priceOf(const QString& model) const
 
 QString LiveConfiguration::definitionOf(const Action& action) const
 {
-    if (action.kind == ActionKind::Call)
+    switch (action.kind) {
+    case ActionKind::Rows:
+        return toolkit()->catalog.definitionOf(action);
+    case ActionKind::Call:
         return foreign::currentDefinition(toolkit()->config.toolServers, action);
-    if (action.kind == ActionKind::Shell || action.kind == ActionKind::File)
-        return workstationDefinition(*this, action.agent, performerOf(action));
-    return toolkit()->catalog.definitionOf(action);
+    case ActionKind::Shell:
+    case ActionKind::File:
+        return workstationDefinition(*this, action.agent, toolOf(action));
+    case ActionKind::Delegated:
+        break;
+    }
+    return {};
 }
 
 Result<Toolkit> LiveConfiguration::load() const

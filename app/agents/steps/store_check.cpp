@@ -51,7 +51,7 @@ Result<std::vector<Receipt>> suspectsAmong(std::vector<Receipt> receipts, const 
         if (!page)
             return page.error();
         for (const Action& card : page->items) {
-            if (card.kind == ActionKind::Rows && card.source == source
+            if (traitsOf(card.kind).hasRows && card.source == source
                 && std::ranges::count(receipts, card.id, &Receipt::id) == 0)
                 receipts.push_back({card.id, currentTime()});
         }

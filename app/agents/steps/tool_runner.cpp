@@ -185,7 +185,7 @@ void ToolRunner::run(const RunTool& step, const std::stop_token& stop, Workers::
             return report(ToolAnswered{step.id, step.call.id, prepared.error(), duration});
         if (auto* proposal = std::get_if<Proposal>(&*prepared)) {
             // A foreign tool's "reason" is an argument like any other.
-            const bool givesReason = proposal->kind != ActionKind::Call;
+            const bool givesReason = !traitsOf(proposal->kind).isForwarded;
             return report(CallPreviewed{step.id, step.call.id, std::move(*proposal),
                                         givesReason ? stringIn(member(step.call.arguments, "reason")) : QString()});
         }
@@ -223,7 +223,7 @@ void ToolRunner::execute(const Execute& step, const std::stop_token& stop, Outsi
         askerBehind(action.sessionId, action.sessionId.isEmpty() ? action.proposedBy : action.guestOwner, stop);
     if (isRuledRead(action))
         return readOnceApproved(asker, action, std::move(done));
-    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(action));
+    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(toolOf(action));
     // At once, so that a `cancel` that follows finds it.
     if (outside && action.changeCount == 0)
         return outside->execute(action, {}, std::move(progress), std::move(done));
@@ -344,7 +344,7 @@ void ToolRunner::previewUndo(const Asker& asker, const Action& original, const C
         });
         if (!written)
             return done(written.error());
-        if (OutsideTools* outside = original.kind == ActionKind::Rows ? nullptr : familyOf(performerOf(original)))
+        if (OutsideTools* outside = original.kind == ActionKind::Rows ? nullptr : familyOf(toolOf(original)))
             return outside->prepareUndo(original, *written, done);
         done(catalog.proposeUndo(original, *std::move(written)));
     };

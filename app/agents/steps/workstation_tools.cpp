@@ -78,7 +78,7 @@ QStringList remarksOn(const RowChange& change, const Folder& folder, const Works
 
 Result<Proposal> undoCard(const LiveConfiguration& configuration, const Action& original, const RowChange& written)
 {
-    const QString tool = performerOf(original);
+    const QString tool = toolOf(original);
     const Result<WorkstationSettings> settings = settingsFor(configuration, original.agent, tool);
     const Result<Folder> folder =
         settings ? Folder::open(settings->folder, configuration.workspace(), settings->shownFiles) : settings.error();
@@ -228,12 +228,12 @@ void WorkstationTools::execute(const Action& action, const RowChanges& approved,
 Execution WorkstationTools::executeHere(const Action& action, const RowChanges& approved,
                                         const std::stop_token& cancellation) const
 {
-    const Result<WorkstationSettings> settings = settingsFor(m_configuration, action.agent, performerOf(action));
+    const Result<WorkstationSettings> settings = settingsFor(m_configuration, action.agent, toolOf(action));
     const Result<Folder> folder =
         settings ? Folder::open(settings->folder, m_configuration.workspace(), settings->shownFiles) : settings.error();
     if (!folder)
         return execution::Failed{folder.error().message};
-    if (definitionFrom(*settings, performerOf(action)) != action.definition)
+    if (definitionFrom(*settings, toolOf(action)) != action.definition)
         return execution::Stale{"The agent's folder or container was changed after this was proposed."};
     if (action.kind == ActionKind::File) {
         return approved.size() == 1 ? applyFileChange(*folder, approved.front())

@@ -1,6 +1,7 @@
 #include "app/engine/loop/answers.h"
 
 #include "app/engine/loop/call_state.h"
+#include "app/engine/rules/choices.h"
 #include "app/engine/rules/decide.h"
 
 namespace belay {
@@ -35,7 +36,16 @@ public:
     Result<AuditReport> read(const VerifyAudit& query) { return m_history.verify(query.head); }
     Result<Page<Action>> read(const ListActions& query)
     {
-        return m_history.page(query, isAgent() ? m_actor.name : QString());
+        Result<Page<Action>> page = m_history.page(query, isAgent() ? m_actor.name : QString());
+        if (!page)
+            return page;
+        for (Action& action : page->items) {
+            // Only an open card's choices depend on more than the action itself.
+            const ActionRecord* open = m_present->live.find(action.id);
+            action.choices = open ? rules::choicesOn(*open) : rules::choicesOn({.action = action});
+            action = rules::shownTo(m_actor, std::move(action));
+        }
+        return page;
     }
 
     Result<Action> read(const GetAction& query)
@@ -45,7 +55,7 @@ public:
             return record.error();
         if (isAgent() && !isOwnedBy(record->action, m_actor))
             return noSuch(query.id);
-        return std::move(record->action);
+        return rules::shownTo(m_actor, rules::withChoices(*record));
     }
 
     Result<Page<RowChange>> read(const ListChanges& query)

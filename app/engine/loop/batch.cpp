@@ -1,6 +1,7 @@
 #include "app/engine/loop/batch.h"
 
 #include "app/engine/loop/scheduler.h"
+#include "app/engine/rules/choices.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/guests.h"
 
@@ -100,12 +101,12 @@ void Batch::loadDashboardNamedBy(Input& result, Store& store)
         result = ToolAnswered{call->id, call->callId, loaded.error()};
 }
 
-Json Batch::replyAbout(const Subject& subject)
+Json Batch::replyAbout(const Subject& subject, const Actor& actor)
 {
     if (const auto* session = std::get_if<SessionId>(&subject))
         return encode(*change.records.find(*session));
     if (const auto* action = std::get_if<ActionId>(&subject))
-        return encode(change.records.find(*action)->action);
+        return encode(rules::shownTo(actor, rules::withChoices(*change.records.find(*action))));
     if (const auto* message = std::get_if<MessageSeq>(&subject))
         return encode(*change.findMessage(message->seq));
     return std::get<Json>(subject);
@@ -118,7 +119,7 @@ Update Batch::takeUpdate()
     for (const auto& [id, session] : change.records.sessions)
         update.sessions.push_back(session);
     for (const auto& [id, record] : change.records.actions)
-        update.actions.push_back(record.action);
+        update.actions.push_back(rules::withChoices(record));
     std::ranges::sort(update.sessions, {}, &Session::number);
     std::ranges::sort(update.actions, {}, &Action::number);
     return update;

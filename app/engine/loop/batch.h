@@ -14,6 +14,7 @@ struct Arrival
 struct Outcome
 {
     QString key;
+    Actor actor;
     Command command;
     Result<Subject> subject;
 };
@@ -34,7 +35,7 @@ public:
     Result<> loadActionsBehind(const Input& input, Store& store);
 
     /// Ask once the whole batch is decided, so that no reply is older than the update that goes before it.
-    Json replyAbout(const Subject& subject);
+    Json replyAbout(const Subject& subject, const Actor& actor);
 
     // After the commit, in this order:
     Update takeUpdate();

@@ -1,6 +1,7 @@
 #include "app/engine/loop/embedded_connection.h"
 
 #include "app/engine/loop/answers.h"
+#include "app/engine/rules/choices.h"
 #include "app/platform/logging/guarded.h"
 
 namespace belay {
@@ -60,10 +61,15 @@ Callback<Json> EmbeddedConnection::onThisThread(Callback<Json> done)
 
 void EmbeddedConnection::receiveUpdate(const std::shared_ptr<const Update>& update)
 {
-    if (allows(m_actor.role, Permission::Read))
-        emit updated(*update);
-    else if (const std::optional<Update> own = ownPartOf(*update, m_actor))
-        emit updated(*own);
+    const bool seesAll = allows(m_actor.role, Permission::Read);
+    if (seesAll && update->actions.empty())
+        return emit updated(*update);
+    std::optional<Update> own = seesAll ? std::optional(*update) : ownPartOf(*update, m_actor);
+    if (!own)
+        return;
+    for (Action& action : own->actions)
+        action = rules::shownTo(m_actor, std::move(action));
+    emit updated(*own);
 }
 
 void EmbeddedConnection::receiveDelta(const Delta& delta)

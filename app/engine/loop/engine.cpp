@@ -229,7 +229,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 {
     const CommandInput& request = std::get<CommandInput>(arrival.input);
     const auto refuse = [&](const Error& error) {
-        batch.outcomes.push_back({arrival.key, request.command, error});
+        batch.outcomes.push_back({arrival.key, request.actor, request.command, error});
         if (!request.proposal)
             return;
         Arrival dropped{PreviewDropped{.proposal = *request.proposal, .actor = request.actor.name}};
@@ -261,7 +261,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
     for (const auto& [id, record] : decision->change.records.actions)
         m_scheduler.wake(workOf(record.action));
     batch.change.absorb(std::move(decision->change));
-    batch.outcomes.push_back({arrival.key, request.command, std::move(decision->subject)});
+    batch.outcomes.push_back({arrival.key, request.actor, request.command, std::move(decision->subject)});
 }
 
 /// No transaction can hold a file. It is written first, so that the audit never tells of one that was not.
@@ -339,7 +339,7 @@ void Engine::commit(Batch& batch, Timestamp now)
     std::vector<StoredReply> replies;
     for (const Outcome& outcome : batch.outcomes) {
         if (outcome.subject)
-            replies.push_back(m_callers.toStore(outcome.key, batch.replyAbout(*outcome.subject)));
+            replies.push_back(m_callers.toStore(outcome.key, batch.replyAbout(*outcome.subject, outcome.actor)));
     }
     if (!batch.change.isEmpty() || !replies.empty()) {
         if (const Result<> committed = write(batch.change, replies, now); !committed)

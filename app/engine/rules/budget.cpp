@@ -7,7 +7,7 @@ namespace {
 
 bool countsAsRows(const Action& action)
 {
-    return action.kind == ActionKind::Rows && !action.sessionId.isEmpty();
+    return traitsOf(action.kind).hasRows && !action.sessionId.isEmpty();
 }
 
 qint64 rowsUnderWay(const State& state, const Session& session)

@@ -80,7 +80,7 @@ std::optional<Error> reasonNotToRun(const Agent& agent, const ToolCall& call)
 Party callerOf(Draft& draft, const Agent& agent, ActionKind kind = ActionKind::Call)
 {
     Party party = partyOf(draft.records(), agent);
-    if (agent.isGuest() && kind != ActionKind::Delegated)
+    if (agent.isGuest() && !traitsOf(kind).runsAtItsAgent)
         party.names.front() = nameOf(GuestKind::Mcp);
     return party;
 }
@@ -169,7 +169,7 @@ void answerWithCard(Draft& draft, Agent& agent, const QString& callId, const Act
                          {"note",
                           "The same proposal already has this card, so no second one was made. It has not run yet, and "
                           "runs at most once. get_action tells what becomes of it."}};
-    answerCall(draft, agent, callId, verdictFirst(report), "already proposed").isError = card.kind != ActionKind::Rows;
+    answerCall(draft, agent, callId, verdictFirst(report), "already proposed").isError = !traitsOf(card.kind).hasRows;
 }
 
 } // namespace
@@ -214,7 +214,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
     ActionRecord& record = addProposal(draft, proposal, asked, origin.proposedBy);
     const bool allowed = !proposal.needsPerson && approveByRule(draft, record, proposal.preview.changes);
     awaitAction(draft, agent, *findCall(agent.calls, callId), record.action,
-                allowed ? "Allowed by " + record.action.decidedBy : "Proposed");
+                allowed ? "Allowed by " + record.action.decidedBy() : "Proposed");
     return &record.action;
 }
 
@@ -289,7 +289,8 @@ void awaitAction(Draft& draft, Agent& agent, OpenCall& open, const Action& actio
     open.actionId = action.id;
     open.call.arguments = Json::object();
     // A client may drop its connection at any time while a person thinks. `propose_action` does not keep it waiting.
-    const bool mayRetry = agent.isGuest() && action.kind == ActionKind::Call && action.status == ActionStatus::Proposed;
+    const bool mayRetry =
+        agent.isGuest() && traitsOf(action.kind).isForwarded && action.status == ActionStatus::Proposed;
     if (mayRetry || isClaimed(agent, open.call.id))
         claimResult(agent, open);
     Message& message =

@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/admin.h"
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/choices.h"
 #include "app/engine/rules/control.h"
 #include "app/engine/rules/coordination.h"
 #include "app/engine/rules/crews.h"
@@ -121,22 +122,18 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const CommandI
         return std::optional(Intent{.undoes = **original, .outline = undoOf(**original)});
     }
 
-    const auto old = rules::undecided(state, edit->id, context.now);
+    const auto old = rules::cardOpenTo(state, edit->id, CardChoice::Edit, context.now);
     if (!old)
         return old.error();
     if (!edit->params.is_object())
         return Error{ErrorCode::Invalid, "\"params\" must be an object."};
-    const Action& action = **old;
-    if (action.kind == ActionKind::Delegated || isRuledRead(action))
-        return Error{ErrorCode::Conflict, "This call cannot be edited. Reject it, and say what to do instead."};
-    if (!action.undoes.isEmpty())
-        return Error{ErrorCode::Invalid, "An undo has nothing to edit. Approve or reject it."};
+    const Action& action = (*old)->action;
     Intent edited{action.action, action.params, action.kind, action.agent};
     edited.params.update(edit->params);
-    if (action.kind == ActionKind::Rows)
+    if (traitsOf(action.kind).hasRows)
         edited.outline = rules::outlineOf(context, edited.action, edited.params);
     // The replacement is still its agent's, so a denial would keep it from being approved.
-    if (const std::optional<Party>& party = state.find(edit->id)->party; party && edited.outline) {
+    if (const std::optional<Party>& party = (*old)->party; party && edited.outline) {
         if (const Rule* rule = rules::denialOf(draft, *party, *edited.outline, action.reason))
             return Error{ErrorCode::Conflict, rules::deniedBy(*rule).message};
     }

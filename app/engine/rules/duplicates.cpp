@@ -88,10 +88,10 @@ void flagRunTwin(ActionRecord& record, const ActionRecord& twin)
 Likeness likenessOf(const Action& action, const RowChanges& changes)
 {
     // A coding agent runs its own calls, and repeats them all day. An action has at most one undo anyway.
-    if (action.kind == ActionKind::Delegated || !action.undoes.isEmpty())
+    if (traitsOf(action.kind).runsAtItsAgent || !action.undoes.isEmpty())
         return {};
     return {digestOf(toBytes(Json::array({action.action, action.source, action.params}))),
-            action.kind == ActionKind::Rows ? movementOf(action.source, changes) : QString()};
+            traitsOf(action.kind).hasRows ? movementOf(action.source, changes) : QString()};
 }
 
 Likeness likenessOf(const Proposal& proposal)
@@ -108,7 +108,7 @@ const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const
         const Action& action = record->action;
         // Calls that a rule allows may well be meant to run side by side.
         const bool waits =
-            action.kind == ActionKind::Rows ? isOpen(action.status) : action.status == ActionStatus::Proposed;
+            traitsOf(action.kind).hasRows ? isOpen(action.status) : action.status == ActionStatus::Proposed;
         if (waits && action.definition == proposal.definition && haveOneProposer(*record, origin)) {
             draft.log(action, EventType::ProposalRepeated, Severity::Info, "already has this card").actor =
                 origin.action.proposedBy;
@@ -150,7 +150,7 @@ void noteRuns(Draft& draft)
             continue;
         record.ranAt = draft.now();
         for (const ActionRecord* twin : actionsLike(draft.records(), record.likeness)) {
-            const bool waits = twin->action.status == ActionStatus::Proposed || twin->action.held;
+            const bool waits = twin->action.status == ActionStatus::Proposed || isHeld(twin->action.phase);
             if (waits && !twin->likeness.flaggedRun)
                 flagRunTwin(draft.edit(twin->action.id), record);
         }

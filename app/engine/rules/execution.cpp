@@ -34,8 +34,7 @@ bool isPaused(const State& state, const ActionRecord& record)
 
 void withdrawUnwanted(Draft& draft, ActionRecord& record)
 {
-    const bool isCall = record.action.kind == ActionKind::Call || record.action.kind == ActionKind::Shell;
-    const bool byClient = record.agentId.isEmpty() || (record.cancelled && isCall);
+    const bool byClient = record.agentId.isEmpty() || (record.cancelled && traitsOf(record.action.kind).canBeBrokenOff);
     withdraw(draft, record, byClient ? "It was called off before it began." : agentStoppedNote);
 }
 
@@ -71,11 +70,11 @@ void beginExecution(Draft& draft, ActionRecord& record)
 {
     if (const Rule* rule = denialOf(draft, record))
         return withdraw(draft, record, deniedBy(*rule).message);
-    if (record.action.kind != ActionKind::Delegated) {
+    if (!traitsOf(record.action.kind).runsAtItsAgent) {
         record.action.status = ActionStatus::Executing;
         return;
     }
-    record.action.handedOver = true;
+    record.action.phase = Phase::HandedOver;
     record.action.expiresAt = draft.now() + draft.context().setup.limits().proposalLifetime;
 }
 
@@ -88,9 +87,10 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Written& writ
 {
     close(record, ActionStatus::Executed, {});
     draft.keepRows(record.action.id, ChangeSet::Written, written.changes);
-    const QString summary = record.action.kind == ActionKind::File ? record.action.summary : summarize(written.changes);
+    const QString summary =
+        traitsOf(record.action.kind).writesFile ? record.action.summary : summarize(written.changes);
     Event& event = draft.log(record.action, EventType::ActionExecuted, Severity::Success, summary);
-    event.details["approved_by"] = record.action.decidedBy;
+    event.details["approved_by"] = record.action.decidedBy();
     noteRows(event, written.changes);
     record.tally = tallyByTable(written.changes);
     spendRows(draft, record.action, std::ssize(written.changes));
@@ -144,7 +144,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
     }
     if (action.note != unavailable.reason)
         draft.log(action, EventType::ActionHeld, Severity::Danger, unavailable.reason);
-    action.held = true;
+    setHeld(action, true);
     action.note = unavailable.reason;
     record.retryAt = draft.now() + 4s * (1 << std::min(record.failedAttempts, 4));
     ++record.failedAttempts;
@@ -152,10 +152,28 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
 
 } // namespace
 
+void grantApproval(Draft& draft, Action& action, const QString& by)
+{
+    action.status = ActionStatus::Approved;
+    action.phase = Phase::Due;
+    action.decisions.push_back({CardDecision::Kind::Approved, by, draft.now()});
+    draft.log(action, EventType::ActionApproved, Severity::Success, action.summary).actor = by;
+}
+
+void setHeld(Action& action, bool held)
+{
+    if (awaitsToken(action.phase))
+        action.phase = held ? Phase::HeldAwaitingToken : Phase::AwaitsToken;
+    else if (action.phase != Phase::HandedOver)
+        action.phase = held ? Phase::Held : Phase::Due;
+}
+
 bool isDue(const State& state, const ActionRecord& record)
 {
-    return record.action.status == ActionStatus::Approved && !record.retryAt && !record.action.awaitsToken
-        && !record.action.handedOver && !isPaused(state, record);
+    const Action& action = record.action;
+    // One that is held for its source is tried again once its `retryAt` has passed.
+    return action.status == ActionStatus::Approved && (action.phase == Phase::Due || action.phase == Phase::Held)
+        && !record.retryAt && !isPaused(state, record);
 }
 
 bool isWithheld(const State& state, const ActionRecord& record)
@@ -167,14 +185,14 @@ void controlLoneActions(Draft& draft, Control control)
 {
     for (const ActionId& id : draft.records().actionIds()) {
         const ActionRecord& found = *draft.find(id);
-        const ActionStatus status = found.action.status;
-        if (!found.agentId.isEmpty() || (status != ActionStatus::Approved && status != ActionStatus::Executing))
+        if (!found.agentId.isEmpty() || found.action.phase == Phase::None)
             continue;
         if (control == Control::Stop) {
             callOff(draft, draft.edit(id), QString("%1 stopped everything before it began.").arg(draft.actor()));
         } else if (const bool pauses = control == Control::Pause; pauses != found.paused) {
             ActionRecord& record = draft.edit(id);
-            record.paused = record.action.held = pauses;
+            record.paused = pauses;
+            setHeld(record.action, pauses);
             record.action.note = pauses ? "Everything was paused. It runs when that is resumed." : "";
             record.retryAt.reset();
         }
@@ -215,7 +233,7 @@ Result<Subject> handle(Draft& draft, const ExecuteAction& command)
         return valid.error();
     ActionRecord& record = draft.edit(command.id);
     record.token.reset();
-    record.action.awaitsToken = false;
+    record.action.phase = isHeld(record.action.phase) ? Phase::Held : Phase::Due;
     // During a pause it is now an approval like any other, and runs on resume.
     if (isDue(draft.records(), record)) {
         record.action.note.clear();

@@ -6,6 +6,11 @@
 
 namespace belay::rules {
 
+/// Records the decision of this person or rule, and makes the action due.
+void grantApproval(Draft& draft, Action& action, const QString& by);
+/// Holds an approved action back, or lets it go on with what it was waiting for.
+void setHeld(Action& action, bool held);
+
 /// Replaces any token that the action has.
 void bindToken(Draft& draft, ActionRecord& record, const QString& secretDigest);
 

@@ -163,7 +163,7 @@ std::pair<Agent*, OpenCall*> guestCallWhere(Draft& draft, const Session& session
 
 void takeReport(Draft& draft, ActionRecord& record, const ReportCall& report)
 {
-    if (!record.action.handedOver) {
+    if (record.action.phase != Phase::HandedOver) {
         return withdraw(draft, record,
                         report.ok ? "Its agent ran it without waiting for a decision. Check how its hook is set up."
                                   : "Its agent went on without waiting for a decision.");
@@ -254,7 +254,7 @@ Result<Subject> handle(Draft& draft, const ReportCall& command)
 
 bool isDelegated(Draft& draft, const OpenCall& open)
 {
-    return !open.actionId.isEmpty() && draft.find(open.actionId)->action.kind == ActionKind::Delegated;
+    return !open.actionId.isEmpty() && traitsOf(draft.find(open.actionId)->action.kind).runsAtItsAgent;
 }
 
 void takeReports(Draft& draft, Agent& agent, const VisitGuest& visit)
@@ -263,7 +263,7 @@ void takeReports(Draft& draft, Agent& agent, const VisitGuest& visit)
         if (!isDelegated(draft, open))
             continue;
         auto report = std::ranges::find(visit.reports, open.guestKey, &ReportCall::callKey);
-        if (report == visit.reports.end() && draft.find(open.actionId)->action.handedOver)
+        if (report == visit.reports.end() && draft.find(open.actionId)->action.phase == Phase::HandedOver)
             report = std::ranges::find(visit.reports, "every " + open.call.name, &ReportCall::callKey);
         if (report != visit.reports.end())
             takeReport(draft, draft.edit(open.actionId), *report);

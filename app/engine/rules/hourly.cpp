@@ -30,7 +30,7 @@ void forgetIdleRules(Draft& draft)
 
 std::optional<int> hourlyLimit(const Rule& rule, ActionKind kind)
 {
-    return rule.maxPerHour || kind != ActionKind::Rows ? rule.maxPerHour : std::optional(defaultChangesPerHour);
+    return rule.maxPerHour || !traitsOf(kind).hasRows ? rule.maxPerHour : std::optional(defaultChangesPerHour);
 }
 
 bool useRule(Draft& draft, const Rule& rule, ActionKind kind)

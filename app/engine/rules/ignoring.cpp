@@ -1,21 +1,19 @@
 #include "app/engine/rules/ignoring.h"
 
+#include "app/engine/rules/choices.h"
 #include "models/base/codec.h"
 
 namespace belay::rules {
 
-Result<> ignoreOthersChanges(Draft& draft, Action& action, Ignoring ignoring)
+Result<> ignoreOthersChanges(Draft& draft, ActionRecord& record, Ignoring ignoring)
 {
-    if (action.changedByOthers.isEmpty()) {
-        return Error{
-            ErrorCode::Invalid,
-            QString("Action %1 has no columns to ignore. Only the replacement of a card that went stale through "
-                    "columns which it does not write has them.")
-                .arg(action.id.text)};
-    }
     const bool always = ignoring == Ignoring::Always;
-    if (always && !allows(draft.role(), Permission::Administer))
+    const CardChoice choice = always ? CardChoice::IgnoreAlways : CardChoice::IgnoreCard;
+    if (const Result<> open = checkChoice(record, choice); !open)
+        return open.error();
+    if (!allows(draft.role(), permissionFor(choice)))
         return forbidden({draft.actor(), draft.role()}, "ignore a column for every card");
+    Action& action = record.action;
     action.ignored << action.changedByOthers;
     action.ignored.removeDuplicates();
     const QString reach = always ? "in every card of " + action.source : QString("in this card");

@@ -7,6 +7,6 @@
 namespace belay::rules {
 
 /// For `Always`, the engine writes `belay.json` before it keeps the change.
-Result<> ignoreOthersChanges(Draft& draft, Action& action, Ignoring ignoring);
+Result<> ignoreOthersChanges(Draft& draft, ActionRecord& record, Ignoring ignoring);
 
 } // namespace belay::rules

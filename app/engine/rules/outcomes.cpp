@@ -10,7 +10,7 @@ void close(ActionRecord& record, ActionStatus status, const QString& note)
 {
     record.action.status = status;
     record.action.note = note;
-    record.action.held = record.action.awaitsToken = record.action.handedOver = false;
+    record.action.phase = Phase::None;
     record.token.reset();
     record.retryAt.reset();
 }
@@ -27,7 +27,7 @@ void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& writt
         report["output"] = output;
     // To `propose_action` any decision is an answer. Another tool that did not run has failed.
     answerCall(draft, agent, callId, verdictFirst(report), nameOf(action.status)).isError =
-        action.kind != ActionKind::Rows && action.status != ActionStatus::Executed;
+        !traitsOf(action.kind).hasRows && action.status != ActionStatus::Executed;
 }
 
 void withdraw(Draft& draft, ActionRecord& record, const QString& note)
@@ -46,8 +46,7 @@ void expire(Draft& draft, ActionRecord& record, const QString& note)
 
 void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const QString& output)
 {
-    const bool lacksReceipts =
-        record.action.kind == ActionKind::Rows && record.action.guarantee == Guarantee::AtMostOnce;
+    const bool lacksReceipts = traitsOf(record.action.kind).hasRows && record.action.guarantee == Guarantee::AtMostOnce;
     close(record, ActionStatus::Unknown,
           cause
               + (lacksReceipts
@@ -70,7 +69,7 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
     draft
         .log(record.action, failed ? EventType::ActionFailed : EventType::ActionExecuted,
              failed ? Severity::Attention : Severity::Success, summary)
-        .details["approved_by"] = record.action.decidedBy;
+        .details["approved_by"] = record.action.decidedBy();
     if (record.agentId.isEmpty())
         return;
 
@@ -81,7 +80,7 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
     Message& message =
         answerCall(draft, agent, callAwaiting(agent, record.action.id).call.id, edit + answered.text, summary);
     message.isError = failed;
-    message.duration = draft.now() - record.action.decidedAt.value_or(draft.now());
+    message.duration = draft.now() - record.action.decidedAt().value_or(draft.now());
     record.resultSeq = message.seq;
     if (!agent.isGuest() || !answered.result.is_object())
         return;
@@ -92,7 +91,7 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
 
 void callOff(Draft& draft, ActionRecord& record, const QString& note)
 {
-    if (record.action.handedOver)
+    if (record.action.phase == Phase::HandedOver)
         markUnknown(draft, record, note);
     else if (record.action.status != ActionStatus::Executing)
         withdraw(draft, record, note);
@@ -128,12 +127,12 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
     Json report = {{"id", action.id.text},       {"status", nameOf(action.status)},
                    {"action", action.action},    {"params", action.params},
                    {"summary", action.summary},  {"note", action.note},
-                   {"edited", record.edited},    {"decided_by", action.decidedBy},
+                   {"edited", record.edited},    {"decided_by", action.decidedBy()},
                    {"changes", std::move(rows)}, {"change_count", action.changeCount}};
     if (!action.replacedBy.isEmpty())
         report["replaced_by"] = action.replacedBy.text;
     // The model wrote the text itself, and two copies of the file would only fill its context.
-    if (action.kind == ActionKind::File) {
+    if (traitsOf(action.kind).writesFile) {
         report.erase("changes");
         if (!record.edited)
             report.erase("params");

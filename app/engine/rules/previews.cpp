@@ -12,7 +12,7 @@ namespace {
 void logDroppedPreview(Draft& draft, const Proposal& proposal, std::optional<ErrorCode> error, const AgentId& agentId,
                        const QString& actor)
 {
-    if (proposal.kind != ActionKind::Rows)
+    if (!traitsOf(proposal.kind).hasRows)
         return;
     const QString action = shortened(proposal.action, 128);
     const QString outcome = error ? nameOf(*error) : QString("unused");

@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/choices.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/ignoring.h"
@@ -17,30 +18,10 @@ namespace {
 
 constexpr qsizetype maxParamsInEvent = 4 * kibibyte;
 
-Error alreadyDecided(const Action& action)
-{
-    QString message = QString("Action %1 is already %2").arg(action.id.text, nameOf(action.status));
-    if (!action.decidedBy.isEmpty())
-        message += QString(" (decided by %1)").arg(action.decidedBy);
-    message += action.note.isEmpty() ? "." : ": " + action.note;
-    if (!action.replacedBy.isEmpty())
-        message += QString(" It was replaced by %1.").arg(action.replacedBy.text);
-    return {ErrorCode::Conflict, message};
-}
-
-void recordDecision(Draft& draft, Action& action)
-{
-    action.decidedBy = draft.actor();
-    action.decidedAt = draft.now();
-}
-
 /// Approved, yet going nowhere until its source is back, all is resumed or this engine takes it up.
 bool isStalled(const ActionRecord& record, const Context& context)
 {
-    const ActionStatus status = record.action.status;
-    const bool approved = status == ActionStatus::Approved || status == ActionStatus::Executing;
-    return approved && !record.action.awaitsToken && !record.action.handedOver
-        && (record.action.held ? record.failedAttempts > 0 || record.paused : context.dormant);
+    return checkChoice(record, CardChoice::Retry) || (record.action.phase == Phase::Due && context.dormant);
 }
 
 QString summaryOf(const Proposal& proposal)
@@ -48,7 +29,7 @@ QString summaryOf(const Proposal& proposal)
     const RowChanges& changes = proposal.preview.changes;
     if (!proposal.summary.isEmpty())
         return proposal.summary;
-    if (proposal.kind == ActionKind::Rows)
+    if (traitsOf(proposal.kind).hasRows)
         return summarize(changes);
     return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
 }
@@ -80,25 +61,13 @@ QString objectionTo(Draft& draft, const ActionRecord& record)
     const QString definition = action.definition.isEmpty() ? QString() : draft.context().setup.definitionOf(action);
     if (definition == action.definition)
         return {};
-    if (action.kind != ActionKind::Rows)
+    if (!traitsOf(action.kind).hasRows)
         return QString("Its tool was %1 after it was proposed.").arg(definition.isEmpty() ? "removed" : "redefined");
     return definition.isEmpty() ? "The action was removed from belay.json after it was proposed."
                                 : "The action or its source was redefined in belay.json after it was proposed.";
 }
 
 } // namespace
-
-Result<const Action*> undecided(const State& state, const ActionId& id, Timestamp now)
-{
-    const ActionRecord* record = state.find(id);
-    if (!record)
-        return noSuch(id);
-    if (record->action.status != ActionStatus::Proposed)
-        return alreadyDecided(record->action);
-    if (now >= record->action.expiresAt)
-        return Error{ErrorCode::Conflict, QString("Action %1 has expired. Propose it again.").arg(id.text)};
-    return &record->action;
-}
 
 QString effectOf(const Proposal& proposal)
 {
@@ -130,7 +99,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.definition = proposal.definition;
     action.guarantee = proposal.guarantee;
     record.invertible = proposal.reversible;
-    action.whyIrreversible = proposal.reversible || proposal.kind != ActionKind::Rows
+    action.whyIrreversible = proposal.reversible || !traitsOf(proposal.kind).hasRows
         ? proposal.preview.whyIrreversible
         : "Its service makes the change, so Belay has no way to write it back.";
     action.reversible = proposal.reversible && action.whyIrreversible.isEmpty();
@@ -197,11 +166,10 @@ Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposa
     ActionRecord& record = addProposal(draft, proposal, {.action = origin, .party = party}, draft.actor());
     // A refusal would leave no trace, and a rule's decision belongs in the audit.
     if (const Rule* rule = denialOf(draft, record)) {
-        record.action.decidedBy = ruleActor(rule->name);
-        record.action.decidedAt = draft.now();
+        record.action.decisions.push_back({CardDecision::Kind::Rejected, ruleActor(rule->name), draft.now()});
         close(record, ActionStatus::Rejected, deniedBy(*rule).message);
         draft.log(record.action, EventType::ActionRejected, Severity::Attention, "denied").actor =
-            record.action.decidedBy;
+            record.action.decidedBy();
     } else {
         approveByRule(draft, record, proposal.preview.changes);
     }
@@ -210,10 +178,10 @@ Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposa
 
 Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& proposal)
 {
-    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
+    if (const auto open = cardOpenTo(draft.records(), command.id, CardChoice::Edit, draft.now()); !open)
         return open.error();
     ActionRecord& old = draft.edit(command.id);
-    recordDecision(draft, old.action);
+    old.action.decisions.push_back({CardDecision::Kind::Edited, draft.actor(), draft.now()});
     const QString notice = "Edited by " + draft.actor();
     close(old, ActionStatus::Withdrawn, notice + '.');
     draft.log(old.action, EventType::ActionEdited, Severity::Info, "replaced by a new proposal");
@@ -230,10 +198,10 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
         record.retryAt.reset();
         if (std::exchange(record.paused, false))
             record.action.note.clear();
-        record.action.held = false;
+        record.action.phase = Phase::Due;
         return Subject(command.id);
     }
-    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open)
+    if (const auto open = cardOpenTo(draft.records(), command.id, CardChoice::Approve, draft.now()); !open)
         return open.error();
     ActionRecord& record = draft.edit(command.id);
     if (const Rule* rule = denialOf(draft, record))
@@ -244,29 +212,24 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
     if (const auto allowed = command.allow ? allowFromCard(draft, record, *command.allow) : Done{}; !allowed)
         return allowed.error();
     Action& action = record.action;
-    if (const auto ignored = command.ignore ? ignoreOthersChanges(draft, action, *command.ignore) : Done{}; !ignored)
+    if (const auto ignored = command.ignore ? ignoreOthersChanges(draft, record, *command.ignore) : Done{}; !ignored)
         return ignored.error();
+    grantApproval(draft, action, draft.actor());
     if (!command.tokenDigest.isEmpty()) {
         bindToken(draft, record, command.tokenDigest);
-        action.awaitsToken = true;
+        action.phase = Phase::AwaitsToken;
         action.note = "It runs when its token is shown to execute_action.";
     }
-    action.status = ActionStatus::Approved;
-    recordDecision(draft, action);
-    draft.log(action, EventType::ActionApproved, Severity::Success, action.summary);
     return Subject(command.id);
 }
 
 Result<Subject> handle(Draft& draft, const RejectAction& command)
 {
-    const ActionRecord* found = draft.find(command.id);
-    const bool callsOff =
-        found && found->action.status == ActionStatus::Approved && (found->action.held || found->action.awaitsToken);
-    if (const auto open = undecided(draft.records(), command.id, draft.now()); !open && !callsOff)
+    if (const auto open = cardOpenTo(draft.records(), command.id, CardChoice::Reject, draft.now()); !open)
         return open.error();
 
     ActionRecord& record = draft.edit(command.id);
-    recordDecision(draft, record.action);
+    record.action.decisions.push_back({CardDecision::Kind::Rejected, draft.actor(), draft.now()});
     const QString reason = command.reason.trimmed();
     close(record, ActionStatus::Rejected, reason);
     draft.log(record.action, EventType::ActionRejected, Severity::Info, reason.isEmpty() ? "no reason given" : reason)
@@ -279,14 +242,8 @@ Result<Subject> handle(Draft& draft, const RejectAction& command)
 
 Result<Subject> handle(Draft& draft, const ResolveAction& command)
 {
-    const ActionRecord* found = draft.find(command.id);
-    if (!found)
-        return noSuch(command.id);
-    if (found->action.status != ActionStatus::Unknown) {
-        return Error{ErrorCode::Conflict,
-                     QString("Action %1 is %2. Only an unknown outcome can be resolved.")
-                         .arg(command.id.text, nameOf(found->action.status))};
-    }
+    if (const auto open = cardOpenTo(draft.records(), command.id, CardChoice::Resolve, draft.now()); !open)
+        return open.error();
     if (command.outcome != ActionStatus::Executed && command.outcome != ActionStatus::Failed)
         return Error{ErrorCode::Invalid, "\"outcome\" must be executed or failed."};
 
@@ -311,12 +268,12 @@ Result<> handle(Draft& draft, const ActionReviewed& input)
     if (!found || !isOpen(found->action.status))
         return Done{};
     const Action& action = found->action;
-    const bool begun = action.status == ActionStatus::Executing || action.handedOver;
+    const bool begun = action.status == ActionStatus::Executing || action.phase == Phase::HandedOver;
     if (const QString objection = begun ? QString() : objectionTo(draft, *found); !objection.isEmpty()) {
         withdraw(draft, draft.edit(input.id), objection);
-    } else if (action.handedOver && draft.now() >= action.expiresAt) {
+    } else if (action.phase == Phase::HandedOver && draft.now() >= action.expiresAt) {
         markUnknown(draft, draft.edit(input.id), "Its agent never reported the outcome.");
-    } else if (action.awaitsToken && draft.now() >= found->token->expiresAt) {
+    } else if (awaitsToken(action.phase) && draft.now() >= found->token->expiresAt) {
         expire(draft, draft.edit(input.id), "It was approved, but its token was not used in time.");
     } else if (action.status == ActionStatus::Proposed && draft.now() >= action.expiresAt) {
         expire(draft, draft.edit(input.id), "Nobody decided in time.");

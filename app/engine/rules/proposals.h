@@ -13,9 +13,6 @@ Result<Subject> handle(Draft& draft, const RejectAction& command);
 Result<Subject> handle(Draft& draft, const ResolveAction& command);
 Result<> handle(Draft& draft, const ActionReviewed& input);
 
-/// The action, if it still waits for a decision; otherwise an error that says what became of it.
-Result<const Action*> undecided(const State& state, const ActionId& id, Timestamp now);
-
 /// See ActionRecord::effect.
 QString effectOf(const Proposal& proposal);
 

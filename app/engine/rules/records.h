@@ -261,12 +261,6 @@ struct ActionRecord
     }
 };
 
-/// A read that is a card only because a rule asks about it.
-inline bool isRuledRead(const Action& action)
-{
-    return action.kind == ActionKind::Call && action.source.isEmpty();
-}
-
 /// Whether a client with the agent role may see it.
 inline bool isOwnedBy(const Action& action, const Actor& actor)
 {

@@ -30,7 +30,8 @@ void pauseEverything(Draft& draft)
 bool isInDoubt(const Action& action)
 {
     return action.guarantee == Guarantee::AtMostOnce
-        && (action.status == ActionStatus::Executing || action.status == ActionStatus::Unknown || action.handedOver);
+        && (action.status == ActionStatus::Executing || action.status == ActionStatus::Unknown
+            || action.phase == Phase::HandedOver);
 }
 
 /// `heir` is the agent that waited for a card that this action has replaced, if there is one.
@@ -55,8 +56,8 @@ void markRecovered(Draft& draft, const Action& action, EventType type, Timestamp
                                  [&](const Event& each) { return each.type == type && each.actionId == action.id; });
     event.time = time;
     event.details["recovered"] = true;
-    event.details["approved_by"] = action.decidedBy;
-    event.details["approved_at"] = encode(action.decidedAt);
+    event.details["approved_by"] = action.decidedBy();
+    event.details["approved_at"] = encode(action.decidedAt());
 }
 
 void recordRun(Draft& draft, const Sequel& sequel, const AgentId& heir)
@@ -71,10 +72,8 @@ void recordRun(Draft& draft, const Sequel& sequel, const AgentId& heir)
         draft.records().doubts[{record.effect, id}] = false;
     if (known && !isOpen(action.status))
         record.agentId = {};
-    if (!sequel.action.decidedBy.isEmpty() || !isOpen(action.status)) {
-        action.decidedBy = sequel.action.decidedBy;
-        action.decidedAt = sequel.action.decidedAt;
-    }
+    if (!sequel.action.decisions.empty() || !isOpen(action.status))
+        action.decisions = sequel.action.decisions;
     action.reversible = action.reversible && sequel.written;
     action.status = ActionStatus::Executing;
     record.recovered = true;
@@ -93,8 +92,7 @@ void recordDoubt(Draft& draft, const Sequel& sequel, const AgentId& heir)
     if (known && !isOpen(known->action.status))
         return;
     ActionRecord& record = known ? draft.edit(sequel.action.id) : addForgotten(draft, sequel, heir);
-    record.action.decidedBy = sequel.action.decidedBy;
-    record.action.decidedAt = sequel.action.decidedAt;
+    record.action.decisions = sequel.action.decisions;
     markUnknown(draft, record, "It was sent after the backup was taken.");
     markRecovered(draft, record.action, EventType::ActionUnknown, sequel.time);
 }
@@ -137,7 +135,7 @@ void settleCard(Draft& draft, const Sequel& sequel, const std::vector<Sequel>& s
     const Sequel* run = replacementRun(later, sequels);
     // Told of the withdrawal, the agent would say that nothing was changed, or propose it again.
     const AgentId heir = run && !draft.find(run->action.id) ? std::exchange(card.agentId, {}) : AgentId();
-    const QString by = later.status == ActionStatus::Rejected ? " by " + later.decidedBy : QString();
+    const QString by = later.status == ActionStatus::Rejected ? " by " + later.decidedBy() : QString();
     withdraw(
         draft, card,
         QString("After the backup was taken it ended as %1%2. %3").arg(nameOf(later.status), by, later.note).trimmed());
@@ -157,7 +155,7 @@ void doubtCardsWithoutReceipts(Draft& draft)
     for (const ActionId& id : draft.records().actionIds()) {
         const ActionRecord& record = *draft.find(id);
         const Action& action = record.action;
-        if (action.guarantee == Guarantee::ExactlyOnce || record.harmless || action.handedOver)
+        if (action.guarantee == Guarantee::ExactlyOnce || record.harmless || action.phase == Phase::HandedOver)
             continue;
         const QString remark = "The store was restored from a copy in which this was open. It may have run since.";
         if (action.status == ActionStatus::Approved)

@@ -20,8 +20,7 @@ MemberActivity survey(const State& state, const Agent& agent, Session& session)
     for (const OpenCall& open : agent.calls) {
         const Action* action = open.actionId.isEmpty() ? nullptr : &state.find(open.actionId)->action;
         const bool undecided = action && action->status == ActionStatus::Proposed;
-        const bool runs =
-            action ? !undecided && !action->held && !action->awaitsToken && !action->handedOver : !open.isWaiting();
+        const bool runs = action ? action->phase == Phase::Due : !open.isWaiting();
         if (undecided)
             session.pendingActions.push_back(action->id);
         if (open.question)
@@ -30,8 +29,8 @@ MemberActivity survey(const State& state, const Agent& agent, Session& session)
             doing.tool = open.call.name;
         doing.steps = doing.steps || runs;
         doing.directs = doing.directs || !open.child.isEmpty();
-        doing.waitsForPerson =
-            doing.waitsForPerson || undecided || open.question || (action && action->held && !state.isPaused(agent));
+        doing.waitsForPerson = doing.waitsForPerson || undecided || open.question
+            || (action && isHeld(action->phase) && !state.isPaused(agent));
     }
     return doing;
 }

@@ -3,6 +3,7 @@
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/control.h"
 #include "app/engine/rules/crews.h"
+#include "app/engine/rules/execution.h"
 #include "app/engine/rules/guests.h"
 #include "app/engine/rules/roster.h"
 #include "models/base/text.h"
@@ -81,13 +82,14 @@ void holdWhilePaused(Draft& draft, const Agent& agent, const ActionId& id)
 {
     const ActionRecord& record = *draft.find(id);
     const bool paused = draft.records().isPaused(agent);
-    if (record.action.status != ActionStatus::Approved || record.action.held == paused || record.action.handedOver)
+    if (record.action.status != ActionStatus::Approved || isHeld(record.action.phase) == paused
+        || record.action.phase == Phase::HandedOver)
         return;
     // One that is held for its source stays so until an attempt succeeds.
     if (!paused && record.failedAttempts > 0)
         return;
     Action& action = draft.edit(id).action;
-    action.held = paused;
+    setHeld(action, paused);
     action.note = paused ? "Its agent is paused. It runs when that is resumed." : "";
 }
 

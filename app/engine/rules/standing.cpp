@@ -2,6 +2,8 @@
 
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/choices.h"
+#include "app/engine/rules/execution.h"
 #include "app/engine/rules/hourly.h"
 #include "app/engine/rules/verdicts.h"
 #include "models/base/codec.h"
@@ -15,7 +17,7 @@ constexpr auto trustedReadRule = "trusted-read-only";
 
 Result<> checkMayManage(const Draft& draft, const Rule& rule)
 {
-    if (rule.sessionId.isEmpty() && !allows(draft.role(), Permission::Administer))
+    if (rule.sessionId.isEmpty() && !allows(draft.role(), permissionFor(CardChoice::AllowAlways)))
         return forbidden({draft.actor(), draft.role()}, "make or revoke a rule that outlasts a session");
     return Done{};
 }
@@ -122,10 +124,9 @@ void dropRulesOf(Draft& draft, const SessionId& session)
 Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allowance)
 {
     const Action& action = record.action;
-    if (!record.party)
-        return Error{ErrorCode::Invalid, "Rules apply to agents, and an operator proposed this action."};
-    if (allowance == Allowance::Session && action.sessionId.isEmpty())
-        return Error{ErrorCode::Invalid, "This action was not proposed in a session."};
+    const CardChoice choice = allowance == Allowance::Session ? CardChoice::AllowSession : CardChoice::AllowAlways;
+    if (const Result<> open = checkChoice(record, choice); !open)
+        return open.error();
     if (const Rule* other = ruleFor(draft, *record.party, action); other && other->decision != Verdict::Allow) {
         return Error{
             ErrorCode::Conflict,
@@ -141,7 +142,7 @@ Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allow
     if (allowance == Allowance::Session)
         rule.sessionId = action.sessionId;
     else // Every MCP client is of one kind, so there it is the token that tells them apart.
-        rule.agent = action.kind == ActionKind::Delegated ? record.party->names.front() : record.party->names.back();
+        rule.agent = traitsOf(action.kind).runsAtItsAgent ? record.party->names.front() : record.party->names.back();
     const Result<Rule> added = addRule(draft, rule);
     return added ? Result<>(Done{}) : added.error();
 }
@@ -183,10 +184,7 @@ bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes
                               .arg(rules.front()->name, counted(*hourlyLimit(*rules.front(), action.kind), "call"));
         return false;
     }
-    action.status = ActionStatus::Approved;
-    action.decidedBy = ruleActor(rule ? rule->name : trustedReadRule);
-    action.decidedAt = draft.now();
-    draft.log(action, EventType::ActionApproved, Severity::Success, action.summary).actor = action.decidedBy;
+    grantApproval(draft, action, ruleActor(rule ? rule->name : trustedReadRule));
     return true;
 }
 

@@ -50,9 +50,10 @@ bool isStillDue(const State& state, const TurnId& id, const QString& callId)
 
 std::optional<Timestamp> deadlineOf(const ActionRecord& record)
 {
-    if (record.action.awaitsToken)
+    if (awaitsToken(record.action.phase))
         return record.token->expiresAt;
-    const bool awaitsOthers = record.action.status == ActionStatus::Proposed || record.action.handedOver;
+    const bool awaitsOthers =
+        record.action.status == ActionStatus::Proposed || record.action.phase == Phase::HandedOver;
     return awaitsOthers ? record.action.expiresAt : record.retryAt;
 }
 

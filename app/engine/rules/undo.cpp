@@ -1,5 +1,6 @@
 #include "app/engine/rules/undo.h"
 
+#include "app/engine/rules/choices.h"
 #include "app/engine/rules/proposals.h"
 
 namespace belay::rules {
@@ -25,21 +26,14 @@ Result<const Action*> undoable(const State& state, const ActionId& id)
     const ActionRecord* record = state.find(id);
     if (!record)
         return noSuch(id);
-    const Action& action = record->action;
-    const auto conflict = [&id](const QString& problem) {
-        return Error{ErrorCode::Conflict, QString("Action %1 %2").arg(id.text, problem)};
-    };
-    if (action.status != ActionStatus::Executed)
-        return conflict(QString("is %1. Only an executed action can be undone.").arg(nameOf(action.status)));
-    if (!action.undoneBy.isEmpty())
-        return conflict(QString("has already been undone by %1. Undo that to redo it.").arg(action.undoneBy.text));
-    if (const Action* undo = openUndoOf(state, id))
-        return conflict(QString("already has an undo, %1, which is %2.").arg(undo->id.text, nameOf(undo->status)));
-    if (!action.whyIrreversible.isEmpty())
-        return conflict("cannot be undone. " + action.whyIrreversible);
-    if (!action.reversible)
-        return conflict("cannot be undone: Belay has no record of what it wrote, or no way to write it back.");
-    return &action;
+    if (const Result<> open = checkChoice(*record, CardChoice::Undo); !open)
+        return open.error();
+    if (const Action* undo = openUndoOf(state, id)) {
+        return Error{ErrorCode::Conflict,
+                     QString("Action %1 already has an undo, %2, which is %3.")
+                         .arg(id.text, undo->id.text, nameOf(undo->status))};
+    }
+    return &record->action;
 }
 
 Result<Subject> handle(Draft& draft, const UndoAction& command, const Proposal& proposal)
@@ -60,7 +54,7 @@ void noteUndone(Draft& draft, const Action& executed)
     original.undoneBy = executed.id;
     Event& event = draft.log(original, EventType::ActionUndone, Severity::Info, "by " + executed.id.text);
     event.details["undone_by"] = executed.id.text;
-    event.details["approved_by"] = executed.decidedBy;
+    event.details["approved_by"] = executed.decidedBy();
 }
 
 } // namespace belay::rules

@@ -188,7 +188,7 @@ const Rule* ruleFor(Draft& draft, const JudgedCall& call)
 
 std::vector<const Rule*> rulesFor(Draft& draft, const Party& party, const Action& action, const RowChanges* changes)
 {
-    if (action.kind != ActionKind::Rows)
+    if (!traitsOf(action.kind).hasRows)
         return rulesForCall(draft, {party, action.action, action.params});
     Json own = judgedParams(action);
     const Json asProposed = {
@@ -208,7 +208,7 @@ const Rule* ruleFor(Draft& draft, const Party& party, const Action& action, cons
 bool isSql(const Action& action)
 {
     // Another Belay offers it as SOURCE.edit_rows.
-    return action.kind == ActionKind::Rows && action.action.section('.', -1) == "edit_rows";
+    return traitsOf(action.kind).hasRows && action.action.section('.', -1) == "edit_rows";
 }
 
 Json judgedParams(const Action& action)

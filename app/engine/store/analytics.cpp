@@ -110,8 +110,8 @@ private:
                     const bool approved = row.text(0) == nameOf(EventType::ActionApproved);
                     ++(approved ? analytics.approved : analytics.rejected);
                     const Action action = row.record<ActionRecord>(1).action;
-                    if (approved && action.decidedAt && !action.decidedBy.startsWith(ruleActor({})))
-                        waits.push_back(*action.decidedAt - action.createdAt);
+                    if (approved && action.decidedAt() && !action.decidedBy().startsWith(ruleActor({})))
+                        waits.push_back(*action.decidedAt() - action.createdAt);
                 });
         std::ranges::sort(waits);
         if (!waits.empty())

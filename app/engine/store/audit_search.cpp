@@ -49,7 +49,7 @@ RowWrite writeIn(const store::Statement& row)
             .proposedBy = action.proposedBy,
             .requestedBy = action.requestedBy,
             .editedBy = action.editedBy,
-            .approvedBy = action.decidedBy,
+            .approvedBy = action.decidedBy(),
             .change = row.record<RowChange>(1)};
 }
 

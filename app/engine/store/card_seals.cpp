@@ -78,13 +78,21 @@ std::optional<ActionStatus> statusAfter(const Event& event)
     return found == statuses.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<CardDecision::Kind> decisionIn(const Event& event)
+{
+    if (event.type == EventType::ActionApproved)
+        return CardDecision::Kind::Approved;
+    if (event.type == EventType::ActionRejected)
+        return CardDecision::Kind::Rejected;
+    return event.type == EventType::ActionEdited ? std::optional(CardDecision::Kind::Edited) : std::nullopt;
+}
+
 /// What an action's events say of it.
 struct Testimony
 {
     std::optional<Event> first; ///< Its proposal, or its recovery if that was lost.
     std::optional<ActionStatus> status;
-    QString decidedBy;
-    std::optional<Timestamp> decidedAt;
+    std::vector<CardDecision> decisions;
     QString undoneBy;
     qint64 rows = 0;
 
@@ -101,14 +109,21 @@ struct Testimony
             rows += count.is_number_integer() ? count.get<qint64>() : 0;
         if (const std::optional<ActionStatus> next = statusAfter(event))
             status = next;
-        if (event.type == EventType::ActionApproved || event.type == EventType::ActionRejected
-            || event.type == EventType::ActionEdited) {
-            decidedBy = event.actor;
-            decidedAt = event.time;
+        if (const std::optional<CardDecision::Kind> kind = decisionIn(event)) {
+            decisions.push_back({*kind, event.actor, event.time});
         } else if (isRecovery(event)) {
-            decidedBy = detailOf(event, "approved_by");
-            decidedAt = fromIsoText(detailOf(event, "approved_at"));
+            decisions.clear();
+            if (const std::optional<Timestamp> at = fromIsoText(detailOf(event, "approved_at")))
+                decisions.push_back({CardDecision::Kind::Approved, detailOf(event, "approved_by"), *at});
         }
+    }
+
+    /// A card from a store of format 1 kept only its last decision.
+    [[nodiscard]] bool confirms(const std::vector<CardDecision>& recorded) const
+    {
+        const bool isUnsealed = !first->details.contains("card_digest");
+        return recorded == decisions
+            || (isUnsealed && recorded.size() == 1 && !decisions.empty() && recorded.back() == decisions.back());
     }
 };
 
@@ -164,7 +179,7 @@ QString alteredPart(Database& database, const Statement& stored)
     const ActionStatus status = action.status == ActionStatus::Executing ? ActionStatus::Approved : action.status;
     if (status != told.status || nameOf(action.status) != stored.text(1) || action.undoneBy.text != told.undoneBy)
         return "outcome";
-    if (action.decidedBy != told.decidedBy || action.decidedAt != told.decidedAt)
+    if (!told.confirms(action.decisions))
         return "decision";
     return stored.integer(3) == told.rows ? QString() : "list of rows";
 }

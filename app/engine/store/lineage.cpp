@@ -74,7 +74,7 @@ std::optional<Sequel> sequelOf(Database& database, Database& other, const Event&
     const auto record = stored.record<ActionRecord>(0);
     Statement known = database.prepare("SELECT 1 FROM actions WHERE id = ?");
     known.bind(event.actionId.text);
-    if (!known.next() && (record.harmless || record.action.kind == ActionKind::Delegated))
+    if (!known.next() && (record.harmless || traitsOf(record.action.kind).runsAtItsAgent))
         return std::nullopt;
 
     Sequel sequel{record.action, event.time};

@@ -15,7 +15,7 @@ constexpr std::chrono::minutes longestClientTimeOut{15};
 
 bool needsPerson(const std::optional<Action>& action)
 {
-    return action && (action->status == ActionStatus::Proposed || action->held || action->awaitsToken);
+    return action && (action->status == ActionStatus::Proposed || isHeld(action->phase) || awaitsToken(action->phase));
 }
 
 QString waitingText(const std::optional<Action>& action)
@@ -24,7 +24,7 @@ QString waitingText(const std::optional<Action>& action)
         return "Waiting for its turn, or for an operator.";
     if (action->status == ActionStatus::Proposed)
         return QString("Waiting for an operator to decide %1.").arg(action->id.text);
-    return action->held ? action->note : QString("Running.");
+    return isHeld(action->phase) ? action->note : QString("Running.");
 }
 
 } // namespace
@@ -160,7 +160,7 @@ void Responder::follow(const Action& action, const Json& report)
     if (!needsPerson(action))
         return;
     // A proposal is all that this tool was asked for. An orchestrator needs its id to go on.
-    if (action.kind == ActionKind::Rows)
+    if (traitsOf(action.kind).hasRows)
         return succeed(report);
     if (m_hurried)
         return cancel();

@@ -69,7 +69,7 @@ void HookRun::ask()
     connect(m_call, &GuestCall::finished, this, &HookRun::conclude);
     connect(m_call, &GuestCall::waiting, this, [this](const Action& action) {
         m_silence.stop();
-        if (action.handedOver)
+        if (action.phase == Phase::HandedOver)
             handOver(action);
     });
     QTimer::singleShot(m_setup.deadline, Qt::PreciseTimer, this, [this] {
@@ -89,7 +89,7 @@ void HookRun::handOver(const Action& action)
         const QString reason = "The file changed after the diff that was approved, so the call did not run.";
         return reportAndEnd({m_guest, m_event.callId, false, reason, reason}, reason + " Read it again.");
     }
-    const QString approval = QString("Approved in Belay by %1 (%2).").arg(action.decidedBy, action.id.text);
+    const QString approval = QString("Approved in Belay by %1 (%2).").arg(action.decidedBy(), action.id.text);
     if (m_event.name == "PreSkillShellCommand")
         return reportAndEnd({m_guest, m_event.callId, true, {}, "Claude Code does not say how a skill's command ends."},
                             approval);
@@ -111,7 +111,7 @@ void HookRun::conclude(const Result<Json>& result)
         return end(false, "Belay could not take the call. " + result.error().message);
     if (const std::optional<Action>& action = m_call->action()) {
         const QString what = action->status == ActionStatus::Rejected
-            ? "Rejected in Belay by " + action->decidedBy
+            ? "Rejected in Belay by " + action->decidedBy()
             : "Its card in Belay is " + nameOf(action->status);
         return end(false, QString("%1. %2").arg(what, action->note).trimmed());
     }

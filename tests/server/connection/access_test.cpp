@@ -46,7 +46,7 @@ private slots:
         QVERIFY(!second->ownsEngine());
         const Action action = must(sendTo(second->connection(), ProposeAction{"take", taking("bolts", 1)["params"]}));
         QCOMPARE(must(queryOf(first->connection(), GetAction{action.id})).proposedBy, account());
-        QCOMPARE(must(sendTo(first->connection(), RejectAction{action.id})).decidedBy, account());
+        QCOMPARE(must(sendTo(first->connection(), RejectAction{action.id})).decidedBy(), account());
     }
 
     void theLocalPortAsksTheSystemWhoHasConnected()

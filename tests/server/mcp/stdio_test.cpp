@@ -167,7 +167,7 @@ private slots:
         QCOMPARE(resultJson(call("execute_action", {{"id", id}, {"token", token}}))["status"], "executed");
         VERIFY_CONTAINS(resultText(call("execute_action", {{"id", id}, {"token", token}})), "has been used");
         QCOMPARE(rig->quantityOf("nuts"), 95);
-        QCOMPARE(rig->get(GetAction{{stringIn(id)}}).decidedBy, "olga");
+        QCOMPARE(rig->get(GetAction{{stringIn(id)}}).decidedBy(), "olga");
 
         const Json other = resultJson(call("propose_action", taking("nuts", 6)))["id"];
         QCOMPARE(resultJson(call("reject_action", {{"id", other}, {"operator_key", key}}))["status"], "rejected");

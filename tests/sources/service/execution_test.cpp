@@ -70,7 +70,7 @@ private slots:
             rig->configure({{"limits", {{"query_seconds", 3}}}});
         const Action action = ship(4);
         shop->spoil("execute", fault);
-        QVERIFY(rig->approve(action.id).held);
+        QCOMPARE(rig->approve(action.id).phase, Phase::Held);
         QCOMPARE(shop->bolts(), Json(boltsMeanwhile));
         VERIFY_ERROR(rig->send(RejectAction{action.id}), ErrorCode::Conflict, "executing");
 
@@ -84,7 +84,7 @@ private slots:
     {
         const Action action = ship(4);
         shop->spoil("execute", "hang up");
-        QVERIFY(rig->approve(action.id).held);
+        QCOMPARE(rig->approve(action.id).phase, Phase::Held);
         rig->configure({{"sources", {{"shop", {{"hide", Json::array()}}}}}});
         QCOMPARE(rig->approve(action.id).status, ActionStatus::Executed);
         QCOMPARE(shop->timesCalled("execute"), Json(1));

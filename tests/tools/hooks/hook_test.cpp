@@ -277,9 +277,9 @@ private slots:
         QList<Json> turn{script("a", "tools.exec_command({cmd, tty: true})"), script("b", "tools.exec_command({cmd})")};
         QVERIFY(isAskedAbout(withTranscript(bash("make"), turn)));
         turn << Json{{"type", "custom_tool_call_output"}, {"call_id", "a"}, {"output", "Script completed"}};
-        QCOMPARE(allowed(withTranscript(bash("make all"), turn), "codex").decidedBy, "rule:all");
+        QCOMPARE(allowed(withTranscript(bash("make all"), turn), "codex").decidedBy(), "rule:all");
         const Action action = allowed(recorded({{"workdir", "../other"}}), "codex");
-        QCOMPARE(action.decidedBy, "rule:all");
+        QCOMPARE(action.decidedBy(), "rule:all");
         QCOMPARE(stringIn(member(action.params, "cwd")), QDir::cleanPath(project->filePath("../other")));
     }
 
@@ -471,7 +471,7 @@ private slots:
         VERIFY_OK(rig->send(PauseSession{id}));
         const auto asking = hook("PreToolUse", bash("ls"));
         QVERIFY(waitUntil([&] { return !rig->get(ListActions{}).items.empty(); }));
-        QVERIFY(rig->get(ListActions{}).items.at(0).held);
+        QCOMPARE(rig->get(ListActions{}).items.at(0).phase, Phase::Held);
         VERIFY_OK(rig->send(StopSession{id}));
         VERIFY_CONTAINS(verdictOf(*asking), "deny: Its card in Belay is withdrawn");
         VERIFY_CONTAINS(verdictOf(*hook("PreToolUse", bash("pwd"))), "has stopped this agent");

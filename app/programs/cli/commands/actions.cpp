@@ -191,10 +191,11 @@ void approveAction(Invocation& invocation)
                              "Interrupted. The change may still be made. To see: "
                                  + invocation.commandLine("actions show " + id.text)});
         });
-        approveAndWait(
-            invocation, approval, &invocation, invocation.then<Action>([&invocation, end](const Action& action) {
-                reportDecision(invocation, action, end, action.status == ActionStatus::Executed || action.handedOver);
-            }));
+        approveAndWait(invocation, approval, &invocation,
+                       invocation.then<Action>([&invocation, end](const Action& action) {
+                           reportDecision(invocation, action, end,
+                                          action.status == ActionStatus::Executed || action.phase == Phase::HandedOver);
+                       }));
     });
 }
 

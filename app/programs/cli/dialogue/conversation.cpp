@@ -137,7 +137,7 @@ void Conversation::present(const Action& action)
 
 void Conversation::presented(const Action& action)
 {
-    if (action.held && isOpen(action.status)) {
+    if (isHeld(action.phase)) {
         const bool isPaused = m_session.status == SessionStatus::Paused;
         return m_invocation.fail({ErrorCode::Unavailable, outcomeText(m_invocation, action, isPaused)});
     }

@@ -167,8 +167,8 @@ void Review::noteUpdate(const Update& update)
     if (m_isAsking && m_action.status != ActionStatus::Proposed) {
         m_isAsking = false;
         m_invocation.console().cancelQuestion();
-        if (!m_action.decidedBy.isEmpty())
-            m_invocation.console().print(m_action.decidedBy + " has decided it meanwhile.");
+        if (!m_action.decidedBy().isEmpty())
+            m_invocation.console().print(m_action.decidedBy() + " has decided it meanwhile.");
         conclude(m_action);
     }
 }

@@ -27,15 +27,15 @@ Lines cardFacts(const Action& action, int width)
     add("Edited by", action.editedBy.join(", "));
     if (action.status == ActionStatus::Proposed)
         add("Expires", localTime(action.expiresAt));
-    if (action.decidedAt && !action.decidedBy.isEmpty())
-        add("Decided by", action.decidedBy + ", " + localTime(*action.decidedAt));
+    if (action.decidedAt() && !action.decidedBy().isEmpty())
+        add("Decided by", action.decidedBy() + ", " + localTime(*action.decidedAt()));
     add("Replaces", action.replaces.text);
     add("Replaced by", action.replacedBy.text);
     add("Undoes", action.undoes.text);
     add("Undone by", action.undoneBy.text);
     add("Note", action.note);
     add("Ignores", action.ignored.join(", "));
-    if (action.kind != ActionKind::Rows)
+    if (!traitsOf(action.kind).hasRows)
         return table.take();
     QStringList parameters;
     for (const auto& [name, value] : action.params.items())
@@ -57,7 +57,7 @@ Lines cardAssurances(const Action& action, int width)
                          width));
     if (!isOpen(action.status))
         return lines;
-    if (action.kind != ActionKind::Rows) {
+    if (!traitsOf(action.kind).hasRows) {
         append(lines, paragraph(callGuarantee(action), Style::Muted, {}, width));
         return lines;
     }
@@ -105,7 +105,7 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
 {
     const Line edge("│ ", Style::Muted);
     const int inner = width - edge.width();
-    const bool isRows = action.kind == ActionKind::Rows;
+    const bool isRows = traitsOf(action.kind).hasRows;
     const Diff diff =
         isRows ? renderDiff(changes, changesOf(action).set, detail) : renderCall(action, changes, detail, inner);
 
@@ -182,17 +182,17 @@ QString outcomeText(const Invocation& invocation, const Action& action, bool isP
         return QString("Executed %1: %2.").arg(action.id.text, action.summary);
     if (action.status == ActionStatus::Rejected)
         return QString("Rejected %1. Nothing was written.").arg(action.id.text);
-    if (action.handedOver)
+    if (action.phase == Phase::HandedOver)
         return QString("Approved %1. Its agent runs it, and reports the outcome.").arg(action.id.text);
-    if (action.held && isPaused)
+    if (isHeld(action.phase) && isPaused)
         return said("is approved, but held",
                     "To go on: " + invocation.commandLine("sessions resume " + action.sessionId.text));
-    if (action.held && isOpen(action.status))
+    if (isHeld(action.phase))
         return said("is approved, but held",
                     "Once that is put right, approve it again: " + command("approve", action.id));
     if (action.status == ActionStatus::Unknown) {
         return said("may or may not have run",
-                    QString(action.kind == ActionKind::Rows ? "Look at the data" : "Find out")
+                    QString(traitsOf(action.kind).hasRows ? "Look at the data" : "Find out")
                         + ", then record it: " + command("resolve", action.id) + " --outcome executed|failed");
     }
     const QString state = action.status == ActionStatus::Failed ? "failed" : "is " + nameOf(action.status);
@@ -203,10 +203,10 @@ QString outcomeText(const Invocation& invocation, const Action& action, bool isP
 
 void printOutcome(Invocation& invocation, const Action& action)
 {
-    if (action.held && isOpen(action.status))
+    if (isHeld(action.phase))
         return;
-    const Style style =
-        action.status == ActionStatus::Executed || action.handedOver ? Style::Success : Style::Attention;
+    const Style style = action.status == ActionStatus::Executed || action.phase == Phase::HandedOver ? Style::Success
+                                                                                                     : Style::Attention;
     invocation.console().printLines(paragraph(outcomeText(invocation, action), style));
 }
 

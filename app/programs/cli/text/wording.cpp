@@ -14,7 +14,7 @@ Style styleOf(Severity severity)
 
 Line statusOf(const Action& action)
 {
-    if (action.held && isOpen(action.status))
+    if (isHeld(action.phase))
         return {"held", Style::Attention};
     switch (action.status) {
     case ActionStatus::Proposed:

@@ -1,0 +1,190 @@
+#include "app/engine/rules/choices.h"
+
+#include "app/engine/rules/decide.h"
+#include "models/base/enum_names.h"
+
+namespace belay::rules {
+namespace {
+
+Error conflictOver(const Action& action, const QString& problem)
+{
+    return {ErrorCode::Conflict, QString("Action %1 %2").arg(action.id.text, problem)};
+}
+
+Error alreadyDecided(const Action& action)
+{
+    QString problem = "is already " + nameOf(action.status);
+    if (!action.decidedBy().isEmpty())
+        problem += QString(" (decided by %1)").arg(action.decidedBy());
+    problem += action.note.isEmpty() ? "." : ": " + action.note;
+    if (!action.replacedBy.isEmpty())
+        problem += QString(" It was replaced by %1.").arg(action.replacedBy.text);
+    return conflictOver(action, problem);
+}
+
+Result<> checkUndecided(const Action& action)
+{
+    if (action.status != ActionStatus::Proposed)
+        return alreadyDecided(action);
+    return Done{};
+}
+
+Result<> checkAllowing(const ActionRecord& record, bool forSession)
+{
+    if (!record.party)
+        return Error{ErrorCode::Invalid, "Rules apply to agents, and an operator proposed this action."};
+    if (forSession && record.action.sessionId.isEmpty())
+        return Error{ErrorCode::Invalid, "This action was not proposed in a session."};
+    return Done{};
+}
+
+Result<> checkIgnoring(const Action& action)
+{
+    if (!action.changedByOthers.isEmpty())
+        return Done{};
+    return Error{ErrorCode::Invalid,
+                 QString("Action %1 has no columns to ignore. Only the replacement of a card that went stale through "
+                         "columns which it does not write has them.")
+                     .arg(action.id.text)};
+}
+
+Result<> checkEditing(const Action& action)
+{
+    if (traitsOf(action.kind).runsAtItsAgent || isRuledRead(action))
+        return Error{ErrorCode::Conflict, "This call cannot be edited. Reject it, and say what to do instead."};
+    if (!action.undoes.isEmpty())
+        return Error{ErrorCode::Invalid, "An undo has nothing to edit. Approve or reject it."};
+    return Done{};
+}
+
+/// One that is held only because its agent is paused goes on when that is resumed, and not before.
+Result<> checkRetrying(const ActionRecord& record)
+{
+    if (record.action.phase == Phase::Held && (record.failedAttempts > 0 || record.paused))
+        return Done{};
+    return alreadyDecided(record.action);
+}
+
+Result<> checkResolving(const Action& action)
+{
+    if (action.status == ActionStatus::Unknown)
+        return Done{};
+    return conflictOver(action, QString("is %1. Only an unknown outcome can be resolved.").arg(nameOf(action.status)));
+}
+
+Result<> checkUndoing(const Action& action)
+{
+    if (action.status != ActionStatus::Executed)
+        return conflictOver(action,
+                            QString("is %1. Only an executed action can be undone.").arg(nameOf(action.status)));
+    if (!action.undoneBy.isEmpty()) {
+        return conflictOver(action,
+                            QString("has already been undone by %1. Undo that to redo it.").arg(action.undoneBy.text));
+    }
+    if (!action.whyIrreversible.isEmpty())
+        return conflictOver(action, "cannot be undone. " + action.whyIrreversible);
+    if (!action.reversible)
+        return conflictOver(action,
+                            "cannot be undone: Belay has no record of what it wrote, or no way to write it back.");
+    return Done{};
+}
+
+} // namespace
+
+Result<> checkChoice(const ActionRecord& record, CardChoice choice)
+{
+    const Action& action = record.action;
+    const bool isProposed = action.status == ActionStatus::Proposed;
+    const bool canBeCalledOff =
+        action.status == ActionStatus::Approved && (isHeld(action.phase) || awaitsToken(action.phase));
+    switch (choice) {
+    case CardChoice::Approve:
+        break;
+    case CardChoice::AllowSession:
+    case CardChoice::AllowAlways:
+        if (isProposed)
+            return checkAllowing(record, choice == CardChoice::AllowSession);
+        break;
+    case CardChoice::IgnoreCard:
+    case CardChoice::IgnoreAlways:
+        if (isProposed)
+            return checkIgnoring(action);
+        break;
+    case CardChoice::Reject:
+        if (canBeCalledOff)
+            return Done{};
+        break;
+    case CardChoice::Edit:
+        if (isProposed)
+            return checkEditing(action);
+        break;
+    case CardChoice::Retry:
+        return checkRetrying(record);
+    case CardChoice::Resolve:
+        return checkResolving(action);
+    case CardChoice::Undo:
+        return checkUndoing(action);
+    }
+    return checkUndecided(action);
+}
+
+Result<const ActionRecord*> cardOpenTo(const State& state, const ActionId& id, CardChoice choice, Timestamp now)
+{
+    const ActionRecord* record = state.find(id);
+    if (!record)
+        return noSuch(id);
+    if (const Result<> open = checkChoice(*record, choice); !open)
+        return open.error();
+    if (record->action.status == ActionStatus::Proposed && now >= record->action.expiresAt)
+        return conflictOver(record->action, "has expired. Propose it again.");
+    return record;
+}
+
+Permission permissionFor(CardChoice choice)
+{
+    switch (choice) {
+    case CardChoice::Approve:
+    case CardChoice::AllowSession:
+    case CardChoice::IgnoreCard:
+    case CardChoice::Retry:
+        return ApproveAction::permission;
+    case CardChoice::Reject:
+        return RejectAction::permission;
+    case CardChoice::Edit:
+        return EditAction::permission;
+    case CardChoice::Resolve:
+        return ResolveAction::permission;
+    case CardChoice::Undo:
+        return UndoAction::permission;
+    case CardChoice::AllowAlways:
+    case CardChoice::IgnoreAlways:
+        break;
+    }
+    return Permission::Administer;
+}
+
+std::vector<CardChoice> choicesOn(const ActionRecord& record)
+{
+    std::vector<CardChoice> open;
+    for (std::size_t index = 0; index < enumNames(CardChoice{}).size(); ++index) {
+        if (const auto choice = static_cast<CardChoice>(index); checkChoice(record, choice))
+            open.push_back(choice);
+    }
+    return open;
+}
+
+Action withChoices(const ActionRecord& record)
+{
+    Action action = record.action;
+    action.choices = choicesOn(record);
+    return action;
+}
+
+Action shownTo(const Actor& actor, Action action)
+{
+    action.may = action.choices;
+    std::erase_if(action.may, [&actor](CardChoice choice) { return !allows(actor.role, permissionFor(choice)); });
+    return action;
+}
+
+} // namespace belay::rules
