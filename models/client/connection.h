@@ -7,12 +7,18 @@
 #include <QObject>
 #include <QPointer>
 
+#include <any>
 #include <functional>
 
 namespace belay {
 
 template<class T>
 using Callback = std::function<void(Result<T>)>;
+
+template<class Request, class Variant>
+inline constexpr bool isListedIn = false;
+template<class Request, class... Listed>
+inline constexpr bool isListedIn<Request, std::variant<Listed...>> = (std::is_same_v<Request, Listed> || ...);
 
 enum class ConnectionState {
     Connecting, ///< For the first time. Requests wait.
@@ -37,13 +43,15 @@ public:
     template<class C>
     void send(C command, QObject* context, Callback<typename C::Reply> done)
     {
-        submit(newCommandId(), std::move(command), decoding(context, std::move(done)));
+        static_assert(isListedIn<C, Command>, "Add it to Command, in commands.h.");
+        sendErased(std::move(command), context, erased(std::move(done)));
     }
 
     template<class Q>
     void query(Q query, QObject* context, Callback<typename Q::Reply> done)
     {
-        fetch(std::move(query), decoding(context, std::move(done)));
+        static_assert(isListedIn<Q, Query>, "Add it to Query, in queries.h.");
+        queryErased(std::move(query), context, erased(std::move(done)));
     }
 
     /// The untyped forms, for what relays requests. A command sent again with the same id takes effect once and
@@ -67,14 +75,18 @@ signals:
     void stateChanged(belay::ConnectionState state);
 
 private:
+    // A request and its reply pass through `std::any`, so that the two variants and the replies' codecs are compiled in
+    // connection.cpp, and not again by every caller.
+    using ErasedCallback = std::function<void(std::any)>;
+
     template<class T>
-    static Callback<Json> decoding(QObject* context, Callback<T> done)
+    static ErasedCallback erased(Callback<T> done)
     {
-        return [context = QPointer<QObject>(context), done = std::move(done)](const Result<Json>& reply) {
-            if (context)
-                done(reply ? decode<T>(*reply) : reply.error());
-        };
+        return [done = std::move(done)](std::any reply) { done(std::move(*std::any_cast<Result<T>>(&reply))); };
     }
+
+    void sendErased(std::any command, QObject* context, ErasedCallback done);
+    void queryErased(std::any query, QObject* context, ErasedCallback done);
 };
 
 } // namespace belay

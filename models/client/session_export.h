@@ -6,7 +6,7 @@ namespace belay {
 
 enum class TranscriptFormat {
     Json,     ///< `{session, messages}`, with every text whole.
-    Markdown, ///< For reading. No message can pose as another, hold HTML or load an image.
+    Markdown, ///< For reading.
 };
 
 constexpr auto enumNames(TranscriptFormat /*tag*/)

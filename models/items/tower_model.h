@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/protocol/tower.h"
+#include "models/records/tower.h"
 
 #include <QAbstractItemModel>
 

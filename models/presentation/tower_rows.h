@@ -2,9 +2,9 @@
 
 /// Builds the tower's rows from records. Nothing here reads a clock or waits.
 
-#include "models/protocol/tower.h"
 #include "models/records/action.h"
 #include "models/records/session.h"
+#include "models/records/tower.h"
 
 namespace belay {
 

@@ -2,7 +2,7 @@
 
 /// How the tower reads, alike in the window, a terminal and a browser.
 
-#include "models/protocol/tower.h"
+#include "models/records/tower.h"
 
 namespace belay {
 

@@ -3,8 +3,10 @@
 /// What a client can read of actions and their rows.
 
 #include "models/base/page.h"
+#include "models/protocol/answerer.h"
 #include "models/records/action.h"
 #include "models/records/actor.h"
+#include "models/records/review.h"
 #include "models/records/row_change.h"
 
 namespace belay {
@@ -23,6 +25,7 @@ struct GetAction
 {
     static constexpr auto name = "get_action";
     static constexpr auto permission = Permission::ReadActions;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Action;
 
     ActionId id;
@@ -34,6 +37,7 @@ struct ListActions
 {
     static constexpr auto name = "list_actions";
     static constexpr auto permission = Permission::ReadActions;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<Action>;
 
     std::vector<ActionStatus> statuses; ///< Any of these; none means all.
@@ -62,6 +66,7 @@ struct ListChanges
 {
     static constexpr auto name = "list_changes";
     static constexpr auto permission = Permission::ReadActions;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<RowChange>;
 
     ActionId id;
@@ -75,6 +80,46 @@ struct ListChanges
         field("set", self.set);
         field("after", self.after);
         field("limit", self.limit);
+    }
+};
+
+constexpr const char* listName(const TableTally* /*tag*/)
+{
+    return "tables";
+}
+constexpr const char* listName(const Overlap* /*tag*/)
+{
+    return "overlaps";
+}
+
+/// Not for the agent role, which could learn from it whether a hidden value changes.
+struct TallyChanges
+{
+    static constexpr auto name = "tally_changes";
+    static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
+    using Reply = Page<TableTally>;
+
+    ActionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+/// Oldest first.
+struct ListOverlaps
+{
+    static constexpr auto name = "list_overlaps";
+    static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
+    using Reply = Page<Overlap>;
+
+    ActionId action; ///< Only this one, if it is given.
+    Cursor after;
+
+    static void fields(auto& self, auto field)
+    {
+        field("action", self.action);
+        field("after", self.after);
     }
 };
 

@@ -3,6 +3,7 @@
 /// What a client can read of the audit.
 
 #include "models/base/page.h"
+#include "models/protocol/answerer.h"
 #include "models/records/actor.h"
 #include "models/records/event.h"
 #include "models/records/findings.h"
@@ -18,6 +19,7 @@ struct ListEvents
 {
     static constexpr auto name = "list_events";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<Event>;
 
     ActionId action;
@@ -47,6 +49,7 @@ struct ListWrites
 {
     static constexpr auto name = "list_writes";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<RowWrite>;
 
     AuditFilter filter;
@@ -82,6 +85,7 @@ struct VerifyAudit
 {
     static constexpr auto name = "verify_audit";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = AuditReport;
 
     QString head; ///< A head noted earlier, which must still be in the chain. This exposes a rewritten or cut one.

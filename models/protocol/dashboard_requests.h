@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/protocol/answerer.h"
 #include "models/records/actor.h"
 #include "models/records/dashboard.h"
 
@@ -42,6 +43,7 @@ struct GetDashboard
 {
     static constexpr auto name = "get_dashboard";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Dashboard;
 
     DashboardId id;
@@ -59,7 +61,7 @@ struct ReadWidget
 {
     static constexpr auto name = "read_widget";
     static constexpr auto permission = Permission::Read;
-    static constexpr bool forWorkers = true;
+    static constexpr auto answerer = Answerer::Workers;
     using Reply = WidgetData;
 
     DashboardId id;

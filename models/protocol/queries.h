@@ -1,18 +1,16 @@
 #pragma once
 
-/// Everything that a client can read.
+/// Everything that a client can read. Each query states its name on the wire, the permission that it needs, who
+/// answers it and the type of its reply.
 
 #include "models/protocol/action_queries.h"
-#include "models/protocol/analytics.h"
 #include "models/protocol/audit_queries.h"
-#include "models/protocol/browsing.h"
 #include "models/protocol/dashboard_requests.h"
 #include "models/protocol/session_queries.h"
 #include "models/protocol/source_queries.h"
 #include "models/protocol/tool_queries.h"
-#include "models/protocol/tower.h"
+#include "models/protocol/tower_queries.h"
 #include "models/protocol/workspace_queries.h"
-#include "models/records/review.h"
 
 #include <variant>
 
@@ -25,8 +23,9 @@ using Query =
                  GetTowerLink, ListTools, ListToolServers, ListRules, GetCall, TallyChanges, ListOverlaps,
                  DescribeSource, QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
 
-/// These wait on a source or a tool server, so the engine hands them to its workers.
 template<class Q>
-concept WorkerQuery = Q::forWorkers;
+concept WorkerQuery = Q::answerer == Answerer::Workers;
+template<class Q>
+concept TowerQuery = Q::answerer == Answerer::Host;
 
 } // namespace belay

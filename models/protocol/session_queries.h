@@ -3,6 +3,7 @@
 /// What a client can read of sessions and their transcripts.
 
 #include "models/base/page.h"
+#include "models/protocol/answerer.h"
 #include "models/records/actor.h"
 #include "models/records/findings.h"
 #include "models/records/message.h"
@@ -24,6 +25,7 @@ struct GetSession
 {
     static constexpr auto name = "get_session";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Session;
 
     SessionId id;
@@ -36,6 +38,7 @@ struct ListSessions
 {
     static constexpr auto name = "list_sessions";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<Session>;
 
     Cursor after;
@@ -57,6 +60,7 @@ struct ListMessages
 {
     static constexpr auto name = "list_messages";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<Message>;
 
     SessionId id;
@@ -80,6 +84,7 @@ struct SearchMessages
 {
     static constexpr auto name = "search_messages";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<SearchHit>;
 
     QString text; ///< Words, or phrases in double quotes. A message must hold them all, in any case.
@@ -111,6 +116,7 @@ struct ReadMessage
 {
     static constexpr auto name = "read_message";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = TextPage;
 
     qint64 seq = 0;

@@ -1,18 +1,60 @@
 #pragma once
 
-/// What a workspace serves of docs/reference/http-source.md, whose replies these are. `source` may be empty if there is
-/// only one.
+/// Reading a workspace's sources. It goes through the same guard as a model's reads, so hidden columns are hidden here
+/// too.
 
 #include "models/base/json.h"
+#include "models/protocol/answerer.h"
 #include "models/records/actor.h"
+#include "models/records/browsing.h"
 
 namespace belay {
 
+struct OutlineCatalog
+{
+    static constexpr auto name = "outline_catalog";
+    static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Workers;
+    using Reply = CatalogOutline;
+
+    static void fields(auto& /*self*/, auto /*field*/) { }
+};
+
+struct BrowseObjects
+{
+    static constexpr auto name = "browse_objects";
+    static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Workers;
+    using Reply = ObjectPage;
+
+    QString source;
+    QString type;
+    Json match = Json::object(); ///< The cells that some fields must equal, as at the far end of a link.
+    QString text;                ///< Part of any field.
+    QString orderBy;             ///< A field; the key orders the rest.
+    bool descending = false;
+    /// How many rows to skip. A view has no key to page by, so a change between two pages can shift the rows.
+    std::optional<qint64> after;
+
+    static void fields(auto& self, auto field)
+    {
+        field("source", self.source);
+        field("type", self.type);
+        field("match", self.match);
+        field("text", self.text);
+        field("order_by", self.orderBy);
+        field("descending", self.descending);
+        field("after", self.after);
+    }
+};
+
+/// This and `QuerySource` have the replies of docs/reference/http-source.md. `source` may be empty if there is only
+/// one.
 struct DescribeSource
 {
     static constexpr auto name = "describe_source";
     static constexpr auto permission = Permission::ReadActions;
-    static constexpr bool forWorkers = true;
+    static constexpr auto answerer = Answerer::Workers;
     using Reply = Json;
 
     QString source;
@@ -24,7 +66,7 @@ struct QuerySource
 {
     static constexpr auto name = "query_source";
     static constexpr auto permission = Permission::ReadActions;
-    static constexpr bool forWorkers = true;
+    static constexpr auto answerer = Answerer::Workers;
     using Reply = Json;
 
     QString source;

@@ -3,60 +3,14 @@
 /// Reading about tools, their servers, their rules and guests' calls.
 
 #include "models/base/page.h"
+#include "models/protocol/answerer.h"
 #include "models/records/action.h"
 #include "models/records/actor.h"
 #include "models/records/message.h"
 #include "models/records/rule.h"
+#include "models/records/tool_server_info.h"
 
 namespace belay {
-
-enum class ToolServerState { Stopped, Starting, Ready, Failed };
-
-constexpr auto enumNames(ToolServerState /*tag*/)
-{
-    return std::array{"stopped", "starting", "ready", "failed"};
-}
-
-struct ToolOutline
-{
-    QString name;
-    QString description;   ///< Its start.
-    bool readOnly = false; ///< The server's own claim.
-
-    static void fields(auto& self, auto field)
-    {
-        field("name", self.name);
-        field("description", self.description);
-        field("read_only", self.readOnly);
-    }
-};
-
-/// One entry under `mcpServers`, as it is now.
-struct ToolServerInfo
-{
-    QString name;
-    QString location; ///< Its program or its host, never a secret.
-    ToolServerState state = ToolServerState::Stopped;
-    QString problem;
-    QString revision; ///< Of MCP.
-    bool trusted = false;
-    int restarts = 0;
-    std::vector<ToolOutline> tools;
-    QString log; ///< The end of its stderr. Only for those who may operate.
-
-    static void fields(auto& self, auto field)
-    {
-        field("name", self.name);
-        field("location", self.location);
-        field("state", self.state);
-        field("problem", self.problem);
-        field("revision", self.revision);
-        field("trusted", self.trusted);
-        field("restarts", self.restarts);
-        field("tools", self.tools);
-        field("stderr", self.log);
-    }
-};
 
 constexpr const char* listName(const ToolServerInfo* /*tag*/)
 {
@@ -76,7 +30,7 @@ struct ListToolServers
 {
     static constexpr auto name = "list_tool_servers";
     static constexpr auto permission = Permission::Read;
-    static constexpr bool forWorkers = true;
+    static constexpr auto answerer = Answerer::Workers;
     using Reply = Page<ToolServerInfo>;
 
     static void fields(auto& /*self*/, auto /*field*/) { }
@@ -87,7 +41,7 @@ struct ListTools
 {
     static constexpr auto name = "list_tools";
     static constexpr auto permission = Permission::ReadActions;
-    static constexpr bool forWorkers = true;
+    static constexpr auto answerer = Answerer::Workers;
     using Reply = Page<ToolSpec>;
 
     Cursor after;
@@ -100,6 +54,7 @@ struct ListRules
 {
     static constexpr auto name = "list_rules";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<Rule>;
 
     static void fields(auto& /*self*/, auto /*field*/) { }
@@ -129,6 +84,7 @@ struct GetCall
 {
     static constexpr auto name = "get_call";
     static constexpr auto permission = Permission::Propose;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = CallState;
 
     SessionId id;

@@ -3,9 +3,11 @@
 /// What a client can read of the workspace as a whole.
 
 #include "models/base/page.h"
+#include "models/protocol/answerer.h"
 #include "models/protocol/update.h"
 #include "models/records/actor.h"
 #include "models/records/agent_info.h"
+#include "models/records/analytics.h"
 #include "models/records/dashboard.h"
 #include "models/records/statistics.h"
 
@@ -62,6 +64,7 @@ struct GetWorkspace
 {
     static constexpr auto name = "get_workspace";
     static constexpr auto permission = Permission::ReadActions;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = WorkspaceInfo;
 
     static void fields(auto& /*self*/, auto /*field*/) { }
@@ -72,6 +75,7 @@ struct ListTokens
 {
     static constexpr auto name = "list_tokens";
     static constexpr auto permission = Permission::Administer;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<AccessToken>;
 
     static void fields(auto& /*self*/, auto /*field*/) { }
@@ -82,6 +86,7 @@ struct ListAgents
 {
     static constexpr auto name = "list_agents";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<AgentInfo>;
 
     static void fields(auto& /*self*/, auto /*field*/) { }
@@ -92,6 +97,7 @@ struct GetAgent
 {
     static constexpr auto name = "get_agent";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = AgentInfo;
 
     QString agent;
@@ -104,6 +110,7 @@ struct ListMemories
 {
     static constexpr auto name = "list_memories";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<Memory>;
 
     QString agent;
@@ -123,6 +130,7 @@ struct ListDashboards
 {
     static constexpr auto name = "list_dashboards";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<Dashboard>;
 
     Cursor after;
@@ -140,6 +148,7 @@ struct GetStatistics
 {
     static constexpr auto name = "get_statistics";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Statistics;
 
     QString channel;
@@ -152,6 +161,7 @@ struct ListTallies
 {
     static constexpr auto name = "list_tallies";
     static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<SessionTally>;
 
     QString channel;
@@ -162,6 +172,18 @@ struct ListTallies
         field("channel", self.channel);
         field("after", self.after);
     }
+};
+
+struct GetAnalytics
+{
+    static constexpr auto name = "get_analytics";
+    static constexpr auto permission = Permission::Read;
+    static constexpr auto answerer = Answerer::Readers;
+    using Reply = Analytics;
+
+    SessionId session; ///< Empty for the whole workspace.
+
+    static void fields(auto& self, auto field) { field("session", self.session); }
 };
 
 } // namespace belay

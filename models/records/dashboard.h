@@ -2,6 +2,7 @@
 
 #include "models/base/ids.h"
 #include "models/base/json.h"
+#include "models/base/result.h"
 #include "models/base/timestamp.h"
 
 #include <QStringList>
@@ -115,5 +116,12 @@ struct WidgetData
 
 /// The spec as a person edits it and a model is shown it: in reading order, and without the keys that are not set.
 QString specText(const Dashboard& dashboard);
+
+/// A dashboard, with what each of its widgets' queries gave.
+struct LiveDashboard
+{
+    Dashboard dashboard;
+    std::vector<Result<WidgetData>> data;
+};
 
 } // namespace belay

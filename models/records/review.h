@@ -3,8 +3,6 @@
 /// What helps a person through large cards, and through many of them.
 
 #include "models/base/ids.h"
-#include "models/base/page.h"
-#include "models/records/actor.h"
 #include "models/records/row_change.h"
 
 namespace belay {
@@ -64,44 +62,6 @@ struct Overlap
         field("id", self.id);
         field("rows", self.rows);
         field("with", self.with);
-    }
-};
-
-constexpr const char* listName(const TableTally* /*tag*/)
-{
-    return "tables";
-}
-constexpr const char* listName(const Overlap* /*tag*/)
-{
-    return "overlaps";
-}
-
-/// Not for the agent role, which could learn from it whether a hidden value changes.
-struct TallyChanges
-{
-    static constexpr auto name = "tally_changes";
-    static constexpr auto permission = Permission::Read;
-    using Reply = Page<TableTally>;
-
-    ActionId id;
-
-    static void fields(auto& self, auto field) { field("id", self.id); }
-};
-
-/// Oldest first.
-struct ListOverlaps
-{
-    static constexpr auto name = "list_overlaps";
-    static constexpr auto permission = Permission::Read;
-    using Reply = Page<Overlap>;
-
-    ActionId action; ///< Only this one, if it is given.
-    Cursor after;
-
-    static void fields(auto& self, auto field)
-    {
-        field("action", self.action);
-        field("after", self.after);
     }
 };
 

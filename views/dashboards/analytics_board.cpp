@@ -1,7 +1,7 @@
 #include "views/dashboards/analytics_board.h"
 
-#include "models/client/analytics_widgets.h"
 #include "models/items/wording.h"
+#include "models/presentation/analytics_widgets.h"
 
 namespace belay {
 

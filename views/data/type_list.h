@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/protocol/browsing.h"
+#include "models/records/browsing.h"
 
 #include <QListWidget>
 #include <QTableWidget>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/base/json.h"
-#include "models/protocol/tower.h"
+#include "models/records/tower.h"
 
 namespace belay {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/client/read_pacer.h"
-#include "models/protocol/tower.h"
+#include "models/records/tower.h"
 
 namespace belay {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/tools/catalog/catalog.h"
-#include "models/protocol/browsing.h"
+#include "models/protocol/source_queries.h"
 
 namespace belay {
 

@@ -1,4 +1,4 @@
-#include "models/client/analytics_widgets.h"
+#include "models/presentation/analytics_widgets.h"
 #include "tests/support/serving/served_rig.h"
 
 using namespace belay;

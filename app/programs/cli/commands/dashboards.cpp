@@ -2,7 +2,7 @@
 #include "app/programs/cli/commands/listing.h"
 #include "app/programs/cli/text/dashboard_text.h"
 #include "app/programs/cli/text/wording.h"
-#include "models/client/analytics_widgets.h"
+#include "models/presentation/analytics_widgets.h"
 #include "models/presentation/csv.h"
 #include "models/records/filtered_rows.h"
 

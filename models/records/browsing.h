@@ -1,10 +1,8 @@
 #pragma once
 
-/// Looking through a workspace's sources by hand. It goes through the same guard as a model's reads, so hidden
-/// columns are hidden here too.
+/// What a person sees when looking through a workspace's sources by hand.
 
 #include "models/base/json.h"
-#include "models/records/actor.h"
 #include "models/records/ontology.h"
 
 #include <optional>
@@ -78,16 +76,6 @@ struct CatalogOutline
     }
 };
 
-struct OutlineCatalog
-{
-    static constexpr auto name = "outline_catalog";
-    static constexpr auto permission = Permission::Read;
-    static constexpr bool forWorkers = true;
-    using Reply = CatalogOutline;
-
-    static void fields(auto& /*self*/, auto /*field*/) { }
-};
-
 struct ObjectPage
 {
     QStringList columns;
@@ -102,34 +90,6 @@ struct ObjectPage
         field("rows", self.rows);
         field("next", self.next);
         field("filtered", self.filtered);
-    }
-};
-
-struct BrowseObjects
-{
-    static constexpr auto name = "browse_objects";
-    static constexpr auto permission = Permission::Read;
-    static constexpr bool forWorkers = true;
-    using Reply = ObjectPage;
-
-    QString source;
-    QString type;
-    Json match = Json::object(); ///< The cells that some fields must equal, as at the far end of a link.
-    QString text;                ///< Part of any field.
-    QString orderBy;             ///< A field; the key orders the rest.
-    bool descending = false;
-    /// How many rows to skip. A view has no key to page by, so a change between two pages can shift the rows.
-    std::optional<qint64> after;
-
-    static void fields(auto& self, auto field)
-    {
-        field("source", self.source);
-        field("type", self.type);
-        field("match", self.match);
-        field("text", self.text);
-        field("order_by", self.orderBy);
-        field("descending", self.descending);
-        field("after", self.after);
     }
 };
 

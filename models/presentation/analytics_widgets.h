@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/client/live_dashboard.h"
+#include "models/records/analytics.h"
+#include "models/records/dashboard.h"
 
 #include <QCoreApplication>
 

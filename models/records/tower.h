@@ -1,8 +1,6 @@
 #pragma once
 
 #include "models/base/ids.h"
-#include "models/base/result.h"
-#include "models/records/actor.h"
 #include "models/records/member.h"
 
 #include <vector>
@@ -86,69 +84,5 @@ struct Tower
         field("others", self.others);
     }
 };
-
-struct GetTower
-{
-    static constexpr auto name = "get_tower";
-    static constexpr auto permission = Permission::Read;
-    using Reply = Tower;
-
-    /// Leaves `others` out. Towers ask this of each other, so that no reading goes round in a circle.
-    bool local = false;
-    /// With a name here, the reply does not wait for the others. They are followed, and their changes announced by
-    /// `Update::towerChanged`, until that name leaves or the connection is lost.
-    QString watcher;
-
-    static void fields(auto& self, auto field)
-    {
-        field("local", self.local);
-        field("watcher", self.watcher);
-    }
-};
-
-struct LeaveTower
-{
-    static constexpr auto name = "leave_tower";
-    static constexpr auto permission = Permission::Read;
-    using Reply = Done;
-
-    QString watcher;
-
-    static void fields(auto& self, auto field) { field("watcher", self.watcher); }
-};
-
-struct TowerLink
-{
-    QString link; ///< Holds a token.
-
-    static void fields(auto& self, auto field) { field("link", self.link); }
-};
-
-/// A link to this workspace with the role `viewer`.
-struct GetReadOnlyLink
-{
-    static constexpr auto name = "get_read_only_link";
-    static constexpr auto permission = Permission::Operate;
-    using Reply = TowerLink;
-
-    static void fields(auto& /*self*/, auto /*field*/) { }
-};
-
-/// Another tower's link as `belay.json` has it. It may be an admin's there, so only an admin gets it here.
-struct GetTowerLink
-{
-    static constexpr auto name = "get_tower_link";
-    static constexpr auto permission = Permission::Administer;
-    using Reply = TowerLink;
-
-    QString tower;
-
-    static void fields(auto& self, auto field) { field("tower", self.tower); }
-};
-
-/// These look beyond the engine, so app/towers answers them.
-template<class Q>
-concept TowerQuery = std::is_same_v<Q, GetTower> || std::is_same_v<Q, LeaveTower> || std::is_same_v<
-    Q, GetReadOnlyLink> || std::is_same_v<Q, GetTowerLink>;
 
 } // namespace belay

@@ -1,4 +1,6 @@
-#include "models/client/analytics_widgets.h"
+#include "models/presentation/analytics_widgets.h"
+
+#include "models/base/codec.h"
 
 #include <cmath>
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "models/base/ids.h"
 #include "models/base/timestamp.h"
-#include "models/records/actor.h"
 #include "models/records/usage.h"
 
 #include <vector>
@@ -88,17 +86,6 @@ struct Analytics
         field("models", self.models);
         field("timeline", self.timeline);
     }
-};
-
-struct GetAnalytics
-{
-    static constexpr auto name = "get_analytics";
-    static constexpr auto permission = Permission::Read;
-    using Reply = Analytics;
-
-    SessionId session; ///< Empty for the whole workspace.
-
-    static void fields(auto& self, auto field) { field("session", self.session); }
 };
 
 } // namespace belay
