@@ -7,47 +7,13 @@
 namespace belay {
 namespace {
 
-class Answerer
+/// What the store alone can tell.
+class StoredAnswers
 {
 public:
-    Answerer(History& history, const Actor& actor, const Present* present)
-        : m_history(history), m_actor(actor), m_present(present)
-    { }
+    StoredAnswers(History& history, const Actor& actor) : m_history(history), m_actor(actor) { }
 
-    Result<WorkspaceInfo> read(const GetWorkspace& /*query*/)
-    {
-        WorkspaceInfo info = m_present->configuration.describe();
-        info.you = m_actor;
-        if (!isAgent())
-            info.overview = m_present->overview;
-        return info;
-    }
-
-    Result<Page<AgentInfo>> read(const ListAgents& /*query*/)
-    {
-        return Page<AgentInfo>{m_present->configuration.agents()};
-    }
-    Result<AgentInfo> read(const GetAgent& query) { return m_present->configuration.describeAgent(query.agent); }
-    Result<Session> read(const GetSession& query)
-    {
-        const Session* live = m_present->live.find(query.id);
-        return live ? *live : m_history.session(query.id);
-    }
     Result<AuditReport> read(const VerifyAudit& query) { return m_history.verify(query.head); }
-    Result<Page<Action>> read(const ListActions& query)
-    {
-        Result<Page<Action>> page = m_history.page(query, isAgent() ? m_actor.name : QString());
-        if (!page)
-            return page;
-        for (Action& action : page->items) {
-            // Only an open card's choices depend on more than the action itself.
-            const ActionRecord* open = m_present->live.find(action.id);
-            action.choices = open ? rules::choicesOn(*open) : rules::choicesOn({.action = action});
-            action = rules::shownTo(m_actor, std::move(action));
-        }
-        return page;
-    }
-
     Result<Action> read(const GetAction& query)
     {
         Result<ActionRecord> record = m_history.action(query.id);
@@ -72,40 +38,93 @@ public:
 
     Result<CallState> read(const GetCall& query) { return readCall(m_history, m_actor, query); }
 
-    Result<Page<Rule>> read(const ListRules& /*query*/)
-    {
-        Page<Rule> page{m_present->configuration.rules()};
-        for (const Rule* rule : m_present->live.allRules()) {
-            if (!rule->expiresAt || m_present->now < *rule->expiresAt)
-                page.items.push_back(*rule);
-        }
-        return page;
-    }
-
-    template<TowerQuery Q>
-    Result<typename Q::Reply> read(const Q& /*query*/)
-    {
-        return Error{ErrorCode::Invalid, "The tower is read through a connection that the host has made."};
-    }
-
     template<class Q>
     Result<typename Q::Reply> read(const Q& query)
     {
         return m_history.page(query);
     }
 
-private:
+protected:
     [[nodiscard]] bool isAgent() const { return m_actor.role == Role::Agent; }
 
     History& m_history;
     const Actor& m_actor;
-    const Present* m_present;
 };
 
-template<class... Queries>
-bool isOneOf(const Query& query)
+/// What also takes the live state or the configuration.
+class PresentAnswers : public StoredAnswers
 {
-    return (std::holds_alternative<Queries>(query) || ...);
+public:
+    PresentAnswers(History& history, const Actor& actor, const Present& present)
+        : StoredAnswers(history, actor), m_present(present)
+    { }
+
+    using StoredAnswers::read;
+
+    Result<WorkspaceInfo> read(const GetWorkspace& /*query*/)
+    {
+        WorkspaceInfo info = m_present.configuration.describe();
+        info.you = m_actor;
+        if (!isAgent())
+            info.overview = m_present.overview;
+        return info;
+    }
+
+    Result<Page<AgentInfo>> read(const ListAgents& /*query*/)
+    {
+        return Page<AgentInfo>{m_present.configuration.agents()};
+    }
+    Result<AgentInfo> read(const GetAgent& query) { return m_present.configuration.describeAgent(query.agent); }
+    Result<Session> read(const GetSession& query)
+    {
+        const Session* live = m_present.live.find(query.id);
+        return live ? *live : m_history.session(query.id);
+    }
+
+    Result<Page<Action>> read(const ListActions& query)
+    {
+        Result<Page<Action>> page = m_history.page(query, isAgent() ? m_actor.name : QString());
+        if (!page)
+            return page;
+        for (Action& action : page->items) {
+            // Only an open card's choices depend on more than the action itself.
+            const ActionRecord* open = m_present.live.find(action.id);
+            action.choices = open ? rules::choicesOn(*open) : rules::choicesOn({.action = action});
+            action = rules::shownTo(m_actor, std::move(action));
+        }
+        return page;
+    }
+
+    Result<Page<Rule>> read(const ListRules& /*query*/)
+    {
+        Page<Rule> page{m_present.configuration.rules()};
+        for (const Rule* rule : m_present.live.allRules()) {
+            if (!rule->expiresAt || m_present.now < *rule->expiresAt)
+                page.items.push_back(*rule);
+        }
+        return page;
+    }
+
+private:
+    const Present& m_present;
+};
+
+/// Compiles only if `answers` can read every query that names `answerer`.
+template<Answerer answerer, class Answers>
+Result<Json> answerAs(Answers answers, const Query& query)
+{
+    return std::visit(
+        [&]<class Q>(const Q& asked) -> Result<Json> {
+            if constexpr (Q::answerer == answerer) {
+                const Result<typename Q::Reply> reply = answers.read(asked);
+                if (!reply)
+                    return reply.error();
+                return encode(*reply);
+            } else {
+                return Error{ErrorCode::Invalid, QString("%1 has reached the wrong answerer.").arg(Q::name)};
+            }
+        },
+        query);
 }
 
 } // namespace
@@ -119,31 +138,19 @@ Result<> checkMayRead(const Actor& actor, const Query& query)
         query);
 }
 
-bool isForWorkers(const Query& query)
+Answerer answererOf(const Query& query)
 {
-    return std::visit([]<class Q>(const Q& /*asked*/) { return WorkerQuery<Q>; }, query);
+    return std::visit([]<class Q>(const Q& /*asked*/) { return Q::answerer; }, query);
 }
 
-bool readsChangingRecords(const Query& query)
+Result<Json> answer(History& history, const Actor& actor, const Query& query)
 {
-    return isOneOf<GetWorkspace, GetSession, ListSessions, GetAction, ListActions, ListTokens, ListAgents, GetAgent,
-                   GetDashboard, ListDashboards, ListRules>(query);
+    return answerAs<Answerer::Readers>(StoredAnswers(history, actor), query);
 }
 
-Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present* present)
+Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present& present)
 {
-    return std::visit(
-        [&]<class Q>(const Q& asked) -> Result<Json> {
-            if constexpr (WorkerQuery<Q>) {
-                return Error{ErrorCode::Invalid, "Only the engine's workers can answer that."};
-            } else {
-                const Result<typename Q::Reply> reply = Answerer(history, actor, present).read(asked);
-                if (!reply)
-                    return reply.error();
-                return encode(*reply);
-            }
-        },
-        query);
+    return answerAs<Answerer::Engine>(PresentAnswers(history, actor, present), query);
 }
 
 std::optional<Update> ownPartOf(const Update& update, const Actor& agent)

@@ -149,15 +149,18 @@ void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& 
 {
     if (const Result<> allowed = checkMayRead(actor, query); !allowed)
         return done(allowed.error());
-    if (isForWorkers(query))
+    switch (answererOf(query)) {
+    case Answerer::Engine:
+        return done(answer(m_history, actor, query, {m_parts.configuration, m_live, overview(), m_parts.clock()}));
+    case Answerer::Readers:
+        return m_parts.readers.read([actor, query, done](History& history) {
+            done(guarded("a query", [&] { return answer(history, actor, query); }));
+        });
+    case Answerer::Workers:
         return m_parts.workers.answer(actor, query, done);
-    if (readsChangingRecords(query)) {
-        const Present present{m_parts.configuration, m_live, overview(), m_parts.clock()};
-        return done(answer(m_history, actor, query, &present));
+    case Answerer::Host:
+        return done(Error{ErrorCode::Invalid, "The tower is read through a connection that the host has made."});
     }
-    m_parts.readers.read([actor, query, done](History& history) {
-        done(guarded("a query", [&] { return answer(history, actor, query); }));
-    });
 }
 
 void Engine::enqueue(Arrival arrival)
