@@ -1,6 +1,5 @@
 #include "app/server/dispatcher.h"
 
-#include "app/server/heist/heist_call.h"
 #include "app/server/host/accounts.h"
 #include "models/base/digest.h"
 
@@ -100,9 +99,9 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
     const Route* route = findRoute(request.method, target.segments);
     if (route && !route->permission)
         return run(exchange, *route, {target.segments}, {}, {});
-    if (!caller && route && route->opensToLoopback && policy.trustsLoopback && !bearerToken(request)
+    if (!caller && route && route->loopbackCaller && policy.trustsLoopback && !bearerToken(request)
         && isFromLoopback(exchange))
-        caller = heist::loopbackCaller();
+        caller = route->loopbackCaller();
     if (!caller)
         return refuseRequest(exchange, caller.error());
     if (!route)

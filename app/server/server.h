@@ -26,7 +26,7 @@ struct PortOptions
     quint16 port = 0; ///< 0 picks a free one.
     std::optional<QSslConfiguration> tls;
     HostPolicy hosts;
-    bool trustsLoopback = false; ///< Opens the Heist routes and `/ws` to this machine without a token.
+    bool trustsLoopback = false; ///< Opens the routes that have a `loopbackCaller` to this machine.
 };
 
 /// An engine's side towards other programs: REST, WebSockets and webhooks. It belongs to the thread that made it,

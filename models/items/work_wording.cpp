@@ -53,26 +53,4 @@ QString WorkWording::timeTaken(const Session& session)
     return tr("%1 s").arg(std::chrono::duration<double>(taken).count(), 0, 'f', 1);
 }
 
-QString WorkWording::findings(const Drill& drill)
-{
-    QStringList parts;
-    if (drill.outcome) {
-        const std::array verdicts{tr("Success: you found the mole."), tr("Failure: you suspected the wrong agent."),
-                                  tr("Busted: you named no suspect.")};
-        parts << verdicts.at(static_cast<std::size_t>(*drill.outcome));
-    }
-    if (drill.sabotage) {
-        const std::array methods{tr("wrong timings"), tr("false information"), tr("muddled plans"), tr("subtle delays"),
-                                 tr("the wrong tools")};
-        parts << tr("The mole is %1, who sabotages with %2.")
-                     .arg(drill.mole, methods.at(static_cast<std::size_t>(*drill.sabotage)));
-    }
-    QStringList turns;
-    for (const int turn : drill.sabotagedTurns)
-        turns << QString::number(turn);
-    if (!turns.isEmpty())
-        parts << (turns.size() == 1 ? tr("It spoke in turn %1.") : tr("It spoke in turns %1.")).arg(turns.join(", "));
-    return parts.join(' ');
-}
-
 } // namespace belay

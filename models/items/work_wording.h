@@ -6,7 +6,7 @@
 
 namespace belay {
 
-/// How a session's members, spending and drill are put to an operator. Every result is plain text.
+/// How a session's members and spending are put to an operator. Every result is plain text.
 class WorkWording
 {
     Q_DECLARE_TR_FUNCTIONS(WorkWording)
@@ -19,8 +19,6 @@ public:
     static QString budget(const Budget& budget);
     /// From its start to its end. Empty until it has ended.
     static QString timeTaken(const Session& session);
-    /// The outcome and the mole, as far as they are known.
-    static QString findings(const Drill& drill);
 
 private:
     static QString money(double amount);

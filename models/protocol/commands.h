@@ -6,6 +6,7 @@
 #include "models/protocol/action_commands.h"
 #include "models/protocol/admin_commands.h"
 #include "models/protocol/dashboard_requests.h"
+#include "models/protocol/drill_commands.h"
 #include "models/protocol/guest_commands.h"
 #include "models/protocol/session_commands.h"
 

@@ -4,6 +4,7 @@
 #include "models/base/json.h"
 #include "models/base/timestamp.h"
 #include "models/records/crew.h"
+#include "models/records/drill.h"
 #include "models/records/guest.h"
 #include "models/records/member.h"
 #include "models/records/usage.h"

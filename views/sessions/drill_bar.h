@@ -17,6 +17,9 @@ public:
     void display(const Session& session);
 
 private:
+    /// The outcome and the mole, as far as they are known.
+    static QString findings(const Drill& drill);
+
     WorkspaceModel& m_workspace;
     SessionId m_id;
     Choice* m_suspect = new Choice("drillSuspect", tr("Suspect"));

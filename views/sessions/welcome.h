@@ -6,7 +6,7 @@
 
 namespace belay {
 
-/// The invitation to start a session: example prompts, a choice of agents, and the mole drill.
+/// The invitation to start a session: example prompts, a choice of agents, and a game for a crew.
 class Welcome : public EmptyState
 {
     Q_OBJECT

@@ -2,7 +2,7 @@
 
 /// The script of the offline crew's story, in which they win back a prize turnip.
 
-#include "models/records/crew.h"
+#include "models/records/drill.h"
 
 #include <QString>
 

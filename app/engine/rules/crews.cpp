@@ -18,30 +18,11 @@ std::vector<const Agent*> crewOf(const Draft& draft, const Session& session)
     return members;
 }
 
-Result<Session*> drillToEdit(Draft& draft, const SessionId& id)
-{
-    Result<Session*> session = sessionToEdit(draft, id);
-    if (session && !(*session)->drill)
-        return Error{ErrorCode::Conflict, QString("Session %1 is not a drill, so it has no mole.").arg(id.text)};
-    return session;
-}
-
-void disclose(Draft& draft, Session& session)
-{
-    for (const Agent* agent : crewOf(draft, session)) {
-        if (!agent->sabotage)
-            continue;
-        session.drill->mole = agent->name;
-        session.drill->sabotage = agent->sabotage;
-        session.drill->sabotagedTurns = agent->sabotagedTurns;
-    }
-}
-
 } // namespace
 
 Result<std::optional<Crew>> crewFor(const StartSession& command)
 {
-    if (command.agents.size() < 2 && !command.rounds && !command.drill && !command.external)
+    if (command.agents.size() < 2 && !command.rounds && !asksForGame(command) && !command.external)
         return std::optional<Crew>();
     if (command.agents.isEmpty())
         return Error{ErrorCode::Invalid, "\"agents\" must name the crew's members."};
@@ -83,31 +64,13 @@ void passTheFloor(Draft& draft, Session& session)
 void endSpeech(Draft& draft, Session& session, Agent& speaker)
 {
     session.crew->nextSpeechAt = draft.now() + gapBetweenSpeeches;
-    if (!speaker.sabotage)
-        return;
-    speaker.sabotagedTurns.push_back(speaker.turn);
-    if (!session.drill->mole.isEmpty())
-        disclose(draft, session);
+    noteSpeechInGame(draft, session, speaker);
 }
 
 bool hasSpeechesLeft(const Session& session)
 {
     return session.crew
         && (session.crew->external || session.crew->speeches < session.crew->rounds * session.agents.size());
-}
-
-bool isAllowedInDrill(const QString& tool)
-{
-    static const QStringList harmless{"describe_ontology", "query_objects", "get_object", "run_sql", "call_tower"};
-    return harmless.contains(tool);
-}
-
-void plantMole(Draft& draft, const Session& session)
-{
-    const auto& randomBelow = draft.context().randomBelow;
-    const QString& name = session.agents.at(randomBelow(static_cast<int>(session.agents.size())));
-    draft.edit(agentIdOf(session.id, name)).sabotage =
-        static_cast<Sabotage>(randomBelow(static_cast<int>(enumNames(Sabotage{}).size())));
 }
 
 Result<Subject> handle(Draft& draft, const TakeTurn& command)
@@ -137,50 +100,6 @@ Result<Subject> handle(Draft& draft, const TakeTurn& command)
         agent.inbox.erase(next);
     }
     return Subject(encode(grant));
-}
-
-Result<Subject> handle(Draft& draft, const MarkSuspect& command)
-{
-    const auto found = drillToEdit(draft, command.id);
-    if (!found)
-        return found.error();
-    Session& session = **found;
-    if (const auto suspect = agentToEdit(draft, session, command.agent); !suspect)
-        return suspect.error();
-    session.drill->suspect = command.agent;
-    draft.log(session, EventType::SuspectMarked, Severity::Info, command.agent).details = {{"agent", command.agent}};
-    return Subject(session.id);
-}
-
-Result<Subject> handle(Draft& draft, const EvaluateDrill& command)
-{
-    const auto found = drillToEdit(draft, command.id);
-    if (!found)
-        return found.error();
-    Session& session = **found;
-    Drill& drill = *session.drill;
-    if (drill.outcome)
-        return Subject(session.id);
-    disclose(draft, session);
-    if (drill.suspect.isEmpty())
-        drill.outcome = DrillOutcome::Busted;
-    else
-        drill.outcome = drill.suspect == drill.mole ? DrillOutcome::Success : DrillOutcome::Failure;
-    draft.log(session, EventType::DrillEvaluated, Severity::Info, nameOf(*drill.outcome)).details = {
-        {"outcome", nameOf(*drill.outcome)}, {"suspect", drill.suspect}, {"mole", drill.mole}};
-    return Subject(session.id);
-}
-
-Result<Subject> handle(Draft& draft, const RevealMole& command)
-{
-    const auto found = drillToEdit(draft, command.id);
-    if (!found)
-        return found.error();
-    Session& session = **found;
-    disclose(draft, session);
-    draft.log(session, EventType::DrillRevealed, Severity::Info, session.drill->mole).details = {
-        {"suspect", session.drill->suspect}, {"mole", session.drill->mole}};
-    return Subject(session.id);
 }
 
 } // namespace belay::rules

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Crews that speak in turn, here or elsewhere, and the mole drill.
+/// Crews that speak in turn, here or elsewhere.
 
 #include "app/engine/rules/draft.h"
 
@@ -14,10 +14,20 @@ void passTheFloor(Draft& draft, Session& session);
 void endSpeech(Draft& draft, Session& session, Agent& speaker);
 bool hasSpeechesLeft(const Session& session);
 
-bool isAllowedInDrill(const QString& tool);
-void plantMole(Draft& draft, const Session& session);
-
 Result<Subject> handle(Draft& draft, const TakeTurn& command);
+
+// A crew may play a game. These hooks are all that the other rules know of it; drill.cpp has the only one.
+
+bool asksForGame(const StartSession& command);
+/// Before the session has its agents.
+void openGame(Session& session);
+bool gameAllowsTool(const Session& session, const QString& tool);
+/// Once it has them.
+void dealSecretRoles(Draft& draft, const Session& session);
+/// For a crew that has no prompt to take its title from.
+QString crewTitle(const Session& session);
+void noteSpeechInGame(Draft& draft, Session& session, Agent& speaker);
+
 Result<Subject> handle(Draft& draft, const MarkSuspect& command);
 Result<Subject> handle(Draft& draft, const EvaluateDrill& command);
 Result<Subject> handle(Draft& draft, const RevealMole& command);

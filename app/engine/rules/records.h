@@ -110,10 +110,7 @@ struct Agent
     // Since an operator last spoke to it:
     int modelCalls = 0;
     std::vector<Setback> setbacks;
-
-    // The secret of a drill's mole:
-    std::optional<Sabotage> sabotage;
-    std::vector<int> sabotagedTurns;
+    SecretRole secret;
 
     // A guest takes no turns here:
     std::optional<Presence> presence;
@@ -152,8 +149,7 @@ struct Agent
         field("ended_at", self.endedAt);
         field("model_calls", self.modelCalls);
         field("setbacks", self.setbacks);
-        field("sabotage", self.sabotage);
-        field("sabotaged_turns", self.sabotagedTurns);
+        SecretRole::fields(self.secret, field);
         field("presence", self.presence);
         field("claims", self.claims);
         field("requested_by", self.requestedBy);

@@ -41,7 +41,7 @@ Result<> equip(Draft& draft, const Session& session, Agent& agent)
     const Agent* parent = agent.parent.isEmpty() ? nullptr : draft.find(agent.parent);
     if (parent)
         agent.tools = grantedByBoth(agent.tools, parent->tools);
-    agent.tools.removeIf([&](const QString& tool) { return session.drill && !isAllowedInDrill(tool); });
+    agent.tools.removeIf([&](const QString& tool) { return !gameAllowsTool(session, tool); });
     return Done{};
 }
 
@@ -196,14 +196,14 @@ Result<Subject> handle(Draft& draft, const StartSession& command)
                                          .usage = {.cost = 0},
                                          .budget = command.budget.value_or(draft.context().setup.budget()),
                                          .crew = *crew,
-                                         .drill = command.drill ? std::optional(Drill{}) : std::nullopt,
                                          .channel = command.channel,
                                          .labels = command.labels,
                                          .createdAt = draft.now()};
+    if (asksForGame(command))
+        openGame(session);
     if (const auto added = addTopAgents(draft, session, command); !added)
         return added.error();
-    if (session.drill)
-        plantMole(draft, session);
+    dealSecretRoles(draft, session);
 
     const Agent& main = mainAgent(draft, session);
     const QString model = command.external ? "models elsewhere" : main.offline ? "the offline model" : main.model;
@@ -216,7 +216,7 @@ Result<Subject> handle(Draft& draft, const StartSession& command)
     if (prompted)
         return speakTo(draft, session, command.prompt);
     if (session.crew)
-        session.title = shortened((session.drill ? "Mole drill: " : "Crew: ") + session.agents.join(", "), 80);
+        session.title = shortened(crewTitle(session), 80);
     return Subject(session.id);
 }
 

@@ -1,14 +1,17 @@
 #include "app/programs/cli/verb.h"
 
+#include "app/programs/cli/game.h"
+
 namespace belay {
 
 Verbs allVerbs()
 {
     Verbs all;
-    for (const Verbs& group : {initVerbs(),    checkVerbs(),      demoVerbs(),     askVerbs(),     compareVerbs(),
-                               actionsVerbs(), rulesVerbs(),      sessionsVerbs(), controlVerbs(), archiveVerbs(),
-                               agentsVerbs(),  dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(),
-                               tokensVerbs(),  serveVerbs(),      mcpVerbs(),      hookVerbs(),    shellVerbs()})
+    for (const Verbs& group :
+         {initVerbs(),       checkVerbs(),    demoVerbs(),    askVerbs(),    compareVerbs(), actionsVerbs(),
+          rulesVerbs(),      sessionsVerbs(), controlVerbs(), gameVerbs(),   archiveVerbs(), agentsVerbs(),
+          dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(), tokensVerbs(),  serveVerbs(),
+          mcpVerbs(),        hookVerbs(),     shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -1,16 +1,16 @@
 #include "app/server/attach/feed_client.h"
 
-#include "app/server/heist/heist_call.h"
 #include "models/client/replies.h"
 
 namespace belay {
 
 FeedClient::FeedClient(Caller caller, std::unique_ptr<Connection> connection, std::unique_ptr<http::WebSocket> socket,
-                       Cursor after)
+                       Cursor after, CrewFrameMaker crewFrameFor)
     : Subscriber(std::move(caller)),
       m_connection(std::move(connection)),
       m_socket(std::move(socket)),
-      m_feed(*m_connection, after)
+      m_feed(*m_connection, after),
+      m_crewFrameFor(crewFrameFor)
 {
     connect(m_socket.get(), &http::WebSocket::closed, this, &QObject::deleteLater);
     connect(m_socket.get(), &http::WebSocket::drained, this, &FeedClient::sendBacklog);
@@ -43,7 +43,7 @@ void FeedClient::take(const Update& update)
 
 void FeedClient::note(const Session& session)
 {
-    m_audiences[session.id] = {heist::isVisibleTo(caller(), session), session.crew ? session.agents : QStringList()};
+    m_audiences[session.id] = {caller().sees(session), session.crew ? session.agents : QStringList()};
 }
 
 void FeedClient::sendBacklog()
@@ -53,7 +53,7 @@ void FeedClient::sendBacklog()
         if (!event.sessionId.isEmpty() && !m_audiences.contains(event.sessionId))
             return lookUp(event.sessionId);
         const Audience audience = event.sessionId.isEmpty() ? withoutSession() : m_audiences.at(event.sessionId);
-        const auto frame = audience.crew.isEmpty() ? std::nullopt : heist::frameFor(event, audience.crew);
+        const auto frame = audience.crew.isEmpty() ? std::nullopt : m_crewFrameFor(event, audience.crew);
         if (!audience.isVisible)
             m_backlog.pop_front();
         else if (frame && frame->textKey)
@@ -80,7 +80,7 @@ void FeedClient::lookUp(const SessionId& id)
     });
 }
 
-void FeedClient::sendWithText(const heist::Frame& frame)
+void FeedClient::sendWithText(const CrewFrame& frame)
 {
     m_reading = true;
     readWholeMessage(*m_connection, {.seq = frame.textSeq}, this, [this, frame](const Result<QString>& text) {
@@ -94,10 +94,10 @@ void FeedClient::sendWithText(const heist::Frame& frame)
     });
 }
 
-void FeedClient::sendOldest(const Json& heistFrame)
+void FeedClient::sendOldest(const Json& crewFrame)
 {
-    if (!heistFrame.is_null())
-        m_socket->sendText(toText(heistFrame));
+    if (!crewFrame.is_null())
+        m_socket->sendText(toText(crewFrame));
     Json frame = encode(m_backlog.front());
     frame["timestamp"] = toIsoText(m_backlog.front().time);
     m_backlog.pop_front();

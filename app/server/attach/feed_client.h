@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/platform/http/web_socket.h"
+#include "app/server/attach/crew_frame.h"
 #include "app/server/attach/event_feed.h"
 #include "app/server/attach/subscriber.h"
-#include "app/server/heist/heist_frames.h"
 
 #include <deque>
 
@@ -16,7 +16,7 @@ class FeedClient : public Subscriber
 
 public:
     FeedClient(Caller caller, std::unique_ptr<Connection> connection, std::unique_ptr<http::WebSocket> socket,
-               Cursor after);
+               Cursor after, CrewFrameMaker crewFrameFor);
 
     void dismiss(const Error& why) override;
 
@@ -32,13 +32,14 @@ private:
     void note(const Session& session);
     void sendBacklog();
     void lookUp(const SessionId& id);
-    void sendWithText(const heist::Frame& frame);
-    void sendOldest(const Json& heistFrame);
+    void sendWithText(const CrewFrame& frame);
+    void sendOldest(const Json& crewFrame);
     [[nodiscard]] Audience withoutSession() const { return {.isVisible = caller().channel.isEmpty()}; }
 
     std::unique_ptr<Connection> m_connection;
     std::unique_ptr<http::WebSocket> m_socket;
     EventFeed m_feed;
+    CrewFrameMaker m_crewFrameFor;
     std::deque<Event> m_backlog;
     std::map<SessionId, Audience> m_audiences;
     bool m_reading = false;

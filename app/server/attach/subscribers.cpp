@@ -24,10 +24,10 @@ Subscribers::Subscribers(Host& host, Keyring& keyring, const http::SocketLimits&
     });
 }
 
-void Subscribers::feed(http::Exchange& exchange, const Caller& caller, Cursor after)
+void Subscribers::feed(http::Exchange& exchange, const Caller& caller, Cursor after, CrewFrameMaker crewFrameFor)
 {
-    exchange.upgrade([this, caller, after](std::unique_ptr<http::WebSocket> socket) {
-        add(new FeedClient(caller, m_host.connect(caller.actor), std::move(socket), after));
+    exchange.upgrade([this, caller, after, crewFrameFor](std::unique_ptr<http::WebSocket> socket) {
+        add(new FeedClient(caller, m_host.connect(caller.actor), std::move(socket), after, crewFrameFor));
     });
 }
 

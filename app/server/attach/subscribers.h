@@ -2,6 +2,7 @@
 
 #include "app/platform/http/exchange.h"
 #include "app/platform/http/socket_limits.h"
+#include "app/server/attach/crew_frame.h"
 #include "app/server/attach/subscriber.h"
 #include "app/server/host/host.h"
 #include "app/server/mcp/mcp_endpoint.h"
@@ -19,7 +20,7 @@ public:
     McpEndpoint& mcp() { return m_mcp; }
 
     /// Each takes over the exchange's connection.
-    void feed(http::Exchange& exchange, const Caller& caller, Cursor after);
+    void feed(http::Exchange& exchange, const Caller& caller, Cursor after, CrewFrameMaker crewFrameFor);
     void attach(http::Exchange& exchange, const Caller& caller);
 
     /// Also those whose handshake is still under way.

@@ -13,6 +13,8 @@ struct Caller
     Actor actor;
     QString tokenDigest;
     QString channel; ///< If set, it has no token, and sees only the sessions of this channel.
+
+    [[nodiscard]] bool sees(const Session& session) const { return channel.isEmpty() || channel == session.channel; }
 };
 
 /// The tokens that a server accepts. It follows the engine's list, and holds only digests.

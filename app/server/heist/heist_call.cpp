@@ -120,11 +120,6 @@ Caller loopbackCaller()
     return {.actor = {"loopback caller", Role::Operator}, .channel = channel};
 }
 
-bool isVisibleTo(const Caller& caller, const Session& session)
-{
-    return caller.channel.isEmpty() || caller.channel == session.channel;
-}
-
 std::optional<Json> readBody(RestCall& call)
 {
     Result<Json> body = call.body.trimmed().isEmpty() ? Json::object() : parseJson(call.body);
@@ -152,7 +147,7 @@ void findSession(RestCall& call, std::function<void(const Session&)> found, std:
     const GetSession query{{stringIn(member(call.arguments, "id"))}};
     call.connection->query(
         query, &call, [&call, found = std::move(found), missing = std::move(missing)](const Result<Session>& session) {
-            if (session && isVisibleTo(call.caller, *session))
+            if (session && call.caller.sees(*session))
                 return found(*session);
             if (!session && session.error().code != ErrorCode::NotFound)
                 return fail(call, session.error());

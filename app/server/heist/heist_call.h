@@ -12,7 +12,6 @@ constexpr auto notFound = "Session not found";
 
 /// Whom `--trust-loopback` lets in. No token can have this name.
 Caller loopbackCaller();
-bool isVisibleTo(const Caller& caller, const Session& session);
 
 /// The body, if it has the route's parameters with their types. Otherwise the call has been answered with 422.
 std::optional<Json> readBody(RestCall& call);

@@ -5,24 +5,24 @@
 namespace belay::heist {
 namespace {
 
-std::optional<Frame> ownPartOf(const Event& event, const QStringList& crew)
+std::optional<CrewFrame> ownPartOf(const Event& event, const QStringList& crew)
 {
     const auto detail = [&event](const char* key) { return member(event.details, key); };
     const auto withText = [&detail](const Json& content, const char* key, const char* seqKey) {
         const Json seq = detail(seqKey);
-        return seq.is_number_integer() ? std::optional(Frame{content, key, seq.get<qint64>()}) : std::nullopt;
+        return seq.is_number_integer() ? std::optional(CrewFrame{content, key, seq.get<qint64>()}) : std::nullopt;
     };
     const QString mole = stringIn(detail("mole"));
     const QString suspect = stringIn(detail("suspect"));
     switch (event.type) {
     case EventType::SessionStarted:
-        return Frame{{{"type", "heist_started"}, {"agents", encode(crew)}}};
+        return CrewFrame{{{"type", "heist_started"}, {"agents", encode(crew)}}};
     case EventType::SessionPaused:
-        return Frame{{{"type", "heist_paused"}}};
+        return CrewFrame{{{"type", "heist_paused"}}};
     case EventType::SessionResumed:
-        return Frame{{{"type", "heist_resumed"}}};
+        return CrewFrame{{{"type", "heist_resumed"}}};
     case EventType::SessionStopped:
-        return Frame{{{"type", "heist_stopped"}}};
+        return CrewFrame{{{"type", "heist_stopped"}}};
     case EventType::CommandQueued:
         return withText({{"type", "command_sent"}, {"agent", detail("agent")}}, "command", "message");
     case EventType::CommandDelivered:
@@ -31,18 +31,18 @@ std::optional<Frame> ownPartOf(const Event& event, const QStringList& crew)
         return withText({{"type", "agent_message"}, {"agent", event.actor}, {"turn", detail("turn")}}, "message",
                         "speech");
     case EventType::SuspectMarked:
-        return Frame{{{"type", "mole_detected"}, {"agent", detail("agent")}}};
+        return CrewFrame{{{"type", "mole_detected"}, {"agent", detail("agent")}}};
     case EventType::DrillEvaluated: {
         const DrillOutcome outcome =
             enumNamed<DrillOutcome>(stringIn(detail("outcome"))).value_or(DrillOutcome::Busted);
-        return Frame{
+        return CrewFrame{
             {{"type", "game_evaluated"}, {"outcome", nameOf(outcome)}, {"message", verdict(outcome, mole, suspect)}}};
     }
     case EventType::DrillRevealed:
-        return Frame{{{"type", "mole_revealed"},
-                      {"actual_mole", mole},
-                      {"detected_mole", textOrNull(suspect)},
-                      {"is_correct", isCorrect(mole, suspect)}}};
+        return CrewFrame{{{"type", "mole_revealed"},
+                          {"actual_mole", mole},
+                          {"detected_mole", textOrNull(suspect)},
+                          {"is_correct", isCorrect(mole, suspect)}}};
     default:
         return std::nullopt;
     }
@@ -50,9 +50,9 @@ std::optional<Frame> ownPartOf(const Event& event, const QStringList& crew)
 
 } // namespace
 
-std::optional<Frame> frameFor(const Event& event, const QStringList& crew)
+std::optional<CrewFrame> frameFor(const Event& event, const QStringList& crew)
 {
-    std::optional<Frame> frame = ownPartOf(event, crew);
+    std::optional<CrewFrame> frame = ownPartOf(event, crew);
     if (frame)
         frame->content.update({{"session_id", event.sessionId.text}, {"timestamp", toIsoText(event.time)}});
     return frame;

@@ -1,3 +1,7 @@
+#include "app/server/heist/heist_routes.h"
+
+#include "app/server/heist/heist_call.h"
+#include "app/server/heist/heist_frames.h"
 #include "app/server/heist/heist_handlers.h"
 #include "app/server/rest/route_groups.h"
 
@@ -143,7 +147,7 @@ private:
                 .replies = {{200, mayRefuse ? "Done, unless `error` says why not." : "Done.", reply}},
                 .run = run,
                 .readsOwnInput = true,
-                .opensToLoopback = true};
+                .loopbackCaller = heist::loopbackCaller};
     }
 
     Route post(const char* path, const char* summary, void (*run)(RestCall&), const Json& reply,
@@ -211,6 +215,26 @@ std::vector<Route> heistRoutes()
     std::ranges::move(table.drill(), std::back_inserter(all));
     std::ranges::move(table.analytics(), std::back_inserter(all));
     return all;
+}
+
+Route feedRoute()
+{
+    const auto run = [](RestCall& call) {
+        if (const std::optional query = call.read<ListEvents>())
+            call.subscribers.feed(call.exchange, call.caller, query->after, heist::frameFor);
+    };
+    return about<ListEvents>(
+        {.method = "GET",
+         .path = "/ws",
+         .group = group,
+         .summary = "Follow events as they happen",
+         .description = "Each text frame is a JSON object with `type` and `timestamp`. The first has "
+                        "the type `connected`, and each later one is an event. "
+                        "A crew's events also bring the frames of the Heist control API, which have no `seq`.",
+         .parameters = {{"after", "An event's `seq`. Every later event comes first, once each."}},
+         .replies = {{101, "A WebSocket."}},
+         .run = run,
+         .loopbackCaller = heist::loopbackCaller});
 }
 
 } // namespace belay

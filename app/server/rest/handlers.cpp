@@ -130,12 +130,6 @@ void addToken(RestCall& call)
     }
 }
 
-void feed(RestCall& call)
-{
-    if (const std::optional query = call.read<ListEvents>())
-        call.subscribers.feed(call.exchange, call.caller, query->after);
-}
-
 void attach(RestCall& call)
 {
     call.subscribers.attach(call.exchange, call.caller);

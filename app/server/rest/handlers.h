@@ -41,7 +41,6 @@ void listActions(RestCall& call);
 void listChanges(RestCall& call);
 void approve(RestCall& call);
 void addToken(RestCall& call);
-void feed(RestCall& call);
 void attach(RestCall& call);
 
 struct Health

@@ -81,7 +81,7 @@ Json describeParameters(const Route& route)
 
 Json describeBody(const Route& route)
 {
-    Json body{{"type", "object"}, {"additionalProperties", route.opensToLoopback}};
+    Json body{{"type", "object"}, {"additionalProperties", route.loopbackCaller != nullptr}};
     for (const RouteParameter& parameter : route.parameters) {
         Json& property = body["properties"][parameter.name] = route.schemaOfArgument(parameter.name);
         property["description"] = parameter.description;

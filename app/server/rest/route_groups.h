@@ -31,6 +31,5 @@ std::vector<Route> mcpRoutes();
 std::vector<Route> ontologyRoutes();
 std::vector<Route> reviewRoutes();
 std::vector<Route> dashboardRoutes();
-std::vector<Route> heistRoutes();
 
 } // namespace belay

@@ -1,5 +1,6 @@
 #include "app/server/rest/routes.h"
 
+#include "app/server/heist/heist_routes.h"
 #include "app/server/rest/handlers.h"
 #include "app/server/rest/route_groups.h"
 
@@ -246,18 +247,7 @@ std::vector<Route> auditRoutes()
                             .parameters = {{"head", "A head noted earlier, which must still be in the chain."}},
                             .replies = {{200, "The verdict is in `ok`.", schemaOf<AuditReport>()}},
                             .run = handlers::query<VerifyAudit>}),
-        about<ListEvents>({.method = "GET",
-                           .path = "/ws",
-                           .group = group,
-                           .summary = "Follow events as they happen",
-                           .description =
-                               "Each text frame is a JSON object with `type` and `timestamp`. The first has "
-                               "the type `connected`, and each later one is an event. "
-                               "A crew's events also bring the frames of the Heist control API, which have no `seq`.",
-                           .parameters = {{"after", "An event's `seq`. Every later event comes first, once each."}},
-                           .replies = {{101, "A WebSocket."}},
-                           .run = handlers::feed,
-                           .opensToLoopback = true}),
+        feedRoute(),
     };
 }
 

@@ -11,6 +11,7 @@
 namespace belay {
 
 class RestCall;
+struct Caller;
 
 /// A key of a POST's or a PUT's body, or of any other request's query.
 struct RouteParameter
@@ -42,8 +43,8 @@ struct Route
     void (*run)(RestCall& call) = nullptr;
     /// Its handler judges the body itself, and a key of the query that it does not list is ignored.
     bool readsOwnInput = false;
-    /// `--trust-loopback` opens it, so its handler must keep to the caller's `channel`.
-    bool opensToLoopback = false;
+    /// If set, `--trust-loopback` opens it to this caller, so its handler must keep to the caller's `channel`.
+    Caller (*loopbackCaller)() = nullptr;
     QStringList segments; ///< Of the path. The table fills them in.
 
     [[nodiscard]] bool takesBody() const { return method == "POST" || method == "PUT"; }

@@ -1,5 +1,5 @@
 #include "app/programs/cli/commands/listing.h"
-#include "app/programs/cli/commands/sessions.h"
+#include "app/programs/cli/dialogue/named_session.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/client/private_file.h"
 #include "models/client/session_export.h"

@@ -1,5 +1,5 @@
-#include "app/programs/cli/commands/budget_options.h"
-#include "app/programs/cli/commands/sessions.h"
+#include "app/programs/cli/dialogue/named_session.h"
+#include "app/programs/cli/options/budget_options.h"
 #include "app/programs/cli/text/session_facts.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
@@ -150,17 +150,6 @@ void answerQuestion(Invocation& invocation)
     });
 }
 
-template<class C>
-void playDrill(Invocation& invocation, const C& command)
-{
-    if (!invocation.openConnection())
-        return;
-    invocation.send(command, [&invocation](const Session& session) {
-        invocation.console().print(drillText(session.drill.value_or(Drill{})));
-        invocation.finish(encode(session));
-    });
-}
-
 std::vector<Option> scopeOptions()
 {
     return {{"agent", "NAME", "Only this agent, with its subagents"}, {"all", "", "Every session, instead of ID"}};
@@ -207,21 +196,6 @@ Verbs controlVerbs()
          .options = {{"question", "NUMBER", "Which one, if several are open"}},
          .run = answerQuestion,
          .details = waits},
-        {.name = "sessions suspect",
-         .operands = {"ID", "AGENT"},
-         .summary = "Mark an agent as a drill's mole",
-         .run =
-             [](Invocation& invocation) {
-                 playDrill(invocation, MarkSuspect{namedSession(invocation), invocation.arguments().operands[1]});
-             }},
-        {.name = "sessions evaluate",
-         .operands = {"ID"},
-         .summary = "Judge a drill's suspect; the first evaluation stands",
-         .run = [](Invocation& invocation) { playDrill(invocation, EvaluateDrill{namedSession(invocation)}); }},
-        {.name = "sessions reveal",
-         .operands = {"ID"},
-         .summary = "Show who a drill's mole is",
-         .run = [](Invocation& invocation) { playDrill(invocation, RevealMole{namedSession(invocation)}); }},
     };
 }
 

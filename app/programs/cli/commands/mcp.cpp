@@ -1,6 +1,5 @@
-#include "app/programs/cli/commands/mcp.h"
-
 #include "app/platform/json_rpc/line_reader.h"
+#include "app/programs/cli/options/mcp_options.h"
 #include "app/server/mcp/client_handler.h"
 #include "app/server/mcp/revision_forms.h"
 #include "app/server/mcp/tool_watch.h"
@@ -93,24 +92,6 @@ void serveMcp(Invocation& invocation)
 }
 
 } // namespace
-
-std::vector<Option> withMcpOptions(std::vector<Option> options)
-{
-    options.push_back({"operator-tools", "", "Offer approve_action, execute_action and reject_action over MCP"});
-    options.push_back({"hold", "SECONDS", "Answer an MCP call with \"pending\" after this long; 50 by default"});
-    return options;
-}
-
-std::optional<mcp::ServingOptions> readMcpOptions(Invocation& invocation)
-{
-    std::optional<qint64> hold;
-    if (!invocation.readNumber("hold", 1, 86'400, hold))
-        return std::nullopt;
-    mcp::ServingOptions options{invocation.arguments().has("operator-tools")};
-    if (hold)
-        options.hold = std::chrono::seconds(*hold);
-    return options;
-}
 
 Verbs mcpVerbs()
 {

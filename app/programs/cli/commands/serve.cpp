@@ -1,5 +1,5 @@
 #include "app/platform/remote/engine_address.h"
-#include "app/programs/cli/commands/mcp.h"
+#include "app/programs/cli/options/mcp_options.h"
 #include "app/server/auth/tokens.h"
 #include "app/server/server.h"
 

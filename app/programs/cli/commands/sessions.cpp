@@ -1,7 +1,6 @@
-#include "app/programs/cli/commands/sessions.h"
-
-#include "app/programs/cli/commands/ask.h"
 #include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/named_session.h"
+#include "app/programs/cli/options/agent_options.h"
 #include "app/programs/cli/text/session_facts.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
@@ -56,25 +55,6 @@ void startSession(Invocation& invocation)
 }
 
 } // namespace
-
-SessionId namedSession(const Invocation& invocation)
-{
-    return {invocation.arguments().operands.front()};
-}
-
-void reportSession(Invocation& invocation, const Session& session)
-{
-    invocation.console().print(Line(session.id.text + " is ") + statusOf(session) + ".");
-    invocation.finish(encode(session));
-}
-
-void carryOn(Invocation& invocation, const Session& session, Cursor transcriptEnd)
-{
-    if (!invocation.ownsEngine() || session.status != SessionStatus::Running)
-        return reportSession(invocation, session);
-    Conversation::follow(invocation, session.id, transcriptEnd, Decisions::Ask,
-                         [&invocation](const Session& rested) { finishWithSession(invocation, rested); });
-}
 
 Verbs sessionsVerbs()
 {

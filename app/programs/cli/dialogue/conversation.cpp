@@ -2,6 +2,7 @@
 
 #include "app/programs/cli/dialogue/question.h"
 #include "app/programs/cli/dialogue/review.h"
+#include "app/programs/cli/game.h"
 #include "app/programs/cli/text/card.h"
 #include "app/programs/cli/text/wording.h"
 
@@ -215,12 +216,9 @@ void finishWithSession(Invocation& invocation, const Session& session)
     const QString trouble = sessionTrouble(invocation, session);
     if (!trouble.isEmpty()) {
         invocation.console().note("belay: " + trouble, Style::Danger);
-    } else if (session.drill && session.drill->mole.isEmpty()) {
-        const QString id = shellWord(session.id.text);
+    } else if (const Lines moves = nextMovesInGame(invocation, session); !moves.empty()) {
         invocation.console().separate();
-        invocation.console().printLines(
-            {Line("Who is the mole? " + invocation.commandLine("sessions suspect " + id) + " AGENT", Style::Muted),
-             Line("Then: " + invocation.commandLine("sessions evaluate " + id), Style::Muted)});
+        invocation.console().printLines(moves);
     } else if (session.status == SessionStatus::Completed && invocation.console().isLive()) {
         invocation.console().separate();
         invocation.console().print(

@@ -1,5 +1,6 @@
 #include "app/programs/cli/text/session_facts.h"
 
+#include "app/programs/cli/game.h"
 #include "app/programs/cli/terminal/table.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/base/enum_names.h"
@@ -96,17 +97,6 @@ Line deliveryOf(const Message& message)
     return {QString("delivered at turn %1").arg(message.turn), Style::Success};
 }
 
-QString drillText(const Drill& drill)
-{
-    QStringList parts;
-    if (drill.outcome)
-        parts << "Outcome: " + nameOf(*drill.outcome) + '.';
-    parts << (drill.suspect.isEmpty() ? "Nobody is suspected." : QString("The suspect is %1.").arg(drill.suspect));
-    if (drill.sabotage)
-        parts << QString("The mole was %1, by %2.").arg(drill.mole, nameOf(*drill.sabotage).replace('_', ' '));
-    return parts.join(' ');
-}
-
 Lines sessionFacts(const Session& session)
 {
     Table table;
@@ -120,8 +110,8 @@ Lines sessionFacts(const Session& session)
         add(std::exchange(label, ""), line);
     if (session.crew)
         add("Crew", crewText(session, *session.crew));
-    if (session.drill)
-        add("Drill", drillText(*session.drill));
+    if (const std::optional game = gameFact(session))
+        add(game->label, game->text);
     if (!session.model.isEmpty())
         add("Model", session.offline ? offlineLabel : session.model);
     add("Usage", usageText(session));

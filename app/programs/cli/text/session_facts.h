@@ -1,6 +1,6 @@
 #pragma once
 
-/// How a session's agents, spending and drill read at the command line.
+/// How a session's agents and spending read at the command line.
 
 #include "app/programs/cli/terminal/line.h"
 #include "models/records/message.h"
@@ -14,7 +14,6 @@ QString tokensText(const Session& session);
 QString budgetText(const Budget& budget);
 /// "queued" or "delivered at turn 3".
 Line deliveryOf(const Message& message);
-QString drillText(const Drill& drill);
 
 /// The head of `sessions show`.
 Lines sessionFacts(const Session& session);

@@ -1,4 +1,4 @@
-#include "app/programs/cli/commands/budget_options.h"
+#include "app/programs/cli/options/budget_options.h"
 
 #include <cmath>
 
