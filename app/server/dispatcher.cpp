@@ -1,6 +1,7 @@
 #include "app/server/dispatcher.h"
 
 #include "app/server/host/accounts.h"
+#include "app/server/rest/rest_call.h"
 #include "models/base/digest.h"
 
 namespace belay {

@@ -226,7 +226,7 @@ Route feedRoute()
     return about<ListEvents>(
         {.method = "GET",
          .path = "/ws",
-         .group = group,
+         .group = "Server",
          .summary = "Follow events as they happen",
          .description = "Each text frame is a JSON object with `type` and `timestamp`. The first has "
                         "the type `connected`, and each later one is an event. "

@@ -1,24 +1,7 @@
-#include "app/server/rest/handlers.h"
-#include "app/server/rest/route_groups.h"
+#include "app/server/rest/session_command.h"
 
 namespace belay {
 namespace {
-
-constexpr auto controlGroup = "Live control";
-
-template<class C>
-Route sessionCommand(const char* path, const char* summary, const char* description,
-                     const std::vector<RouteParameter>& parameters, const char* conflict)
-{
-    return about<C>({.method = "POST",
-                     .path = path,
-                     .group = controlGroup,
-                     .summary = summary,
-                     .description = description,
-                     .parameters = parameters,
-                     .replies = {{200, "The session.", schemaOf<Session>()}, {409, conflict}},
-                     .run = handlers::command<C>});
-}
 
 template<class C>
 Route halting(const char* path, const char* summary, const char* description)
@@ -76,7 +59,6 @@ Route budgetRoute()
 
 std::vector<Route> controlRoutes()
 {
-    constexpr auto noDrill = "It is no drill.";
     return {
         halting<PauseSession>("/sessions/{id}/pause", "Pause a session",
                               "Steps under way finish, and no other starts."),
@@ -110,12 +92,6 @@ std::vector<Route> controlRoutes()
                                        {{"question", "The `number` of one of the session's `questions`.", true},
                                         {"text", "One of its options, or anything else.", true}},
                                        "That question is not open."),
-        sessionCommand<MarkSuspect>("/sessions/{id}/suspect", "Mark a drill's suspect", "",
-                                    {{"agent", "One of the crew.", true}}, noDrill),
-        sessionCommand<EvaluateDrill>("/sessions/{id}/evaluate", "Evaluate a drill",
-                                      "Judges the suspect and reveals the mole. The first evaluation stands.", {},
-                                      noDrill),
-        sessionCommand<RevealMole>("/sessions/{id}/reveal", "Reveal a drill's mole", "", {}, noDrill),
     };
 }
 

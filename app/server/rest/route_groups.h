@@ -24,6 +24,7 @@ Route about(Route route)
 std::vector<RouteParameter> withAuditFilter(std::vector<RouteParameter> parameters);
 
 std::vector<Route> controlRoutes();
+std::vector<Route> gameRoutes();
 std::vector<Route> archiveRoutes();
 std::vector<Route> agentRoutes();
 std::vector<Route> ruleRoutes();

@@ -300,7 +300,7 @@ const std::vector<Route>& routes()
 {
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
-        for (const auto part : {sessionRoutes, controlRoutes, proposalRoutes, decisionRoutes, reviewRoutes,
+        for (const auto part : {sessionRoutes, controlRoutes, gameRoutes, proposalRoutes, decisionRoutes, reviewRoutes,
                                 ontologyRoutes, ruleRoutes, mcpRoutes, agentRoutes, dashboardRoutes, towerRoutes,
                                 auditRoutes, archiveRoutes, tokenRoutes, serverRoutes, heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
