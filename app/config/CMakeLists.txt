@@ -1,1 +1,1 @@
-belay_library(config LINKS json_rpc process remote tools workstation providers demo_resources SQLite::SQLite3)
+belay_library(config LINKS json_rpc process remote)

@@ -1,7 +1,5 @@
 #include "app/config/config.h"
 
-#include "app/agents/offline/offline_model.h"
-#include "app/agents/providers/model_client.h"
 #include "app/config/config_actions.h"
 #include "app/config/config_file.h"
 #include "app/config/config_rules.h"
@@ -125,8 +123,8 @@ std::vector<TowerConfig> readTowers(const Setting& settings, const QProcessEnvir
 }
 
 /// A `service` takes the place of the sources, and so of the actions that are declared on them.
-Config readConfig(const Setting& root, const QString& workspace, const std::optional<SourceConfig>& service,
-                  const QProcessEnvironment& environment)
+Config configFrom(const Setting& root, const QString& workspace, const std::optional<SourceConfig>& service,
+                  const QProcessEnvironment& environment, const ConfigChecks& checks)
 {
     if (!root)
         root.expected("an object");
@@ -139,7 +137,7 @@ Config readConfig(const Setting& root, const QString& workspace, const std::opti
         config.sources = {*service};
     } else {
         for (const Setting& source : root["sources"].members())
-            config.sources.push_back(readSource(source, workspace, environment));
+            config.sources.push_back(readSource(source, environment, checks));
         config.actions = readActions(root["actions"], config.sources);
     }
     config.providers = readProviders(root["providers"], environment);
@@ -157,7 +155,7 @@ Config readConfig(const Setting& root, const QString& workspace, const std::opti
     }
     config.towers = readTowers(root["towers"], environment);
     config.toolServers = readToolServers(root, workspace, environment);
-    config.rules = readRules(root["rules"], config);
+    config.rules = readRules(root["rules"], config, checks);
     return config;
 }
 
@@ -178,11 +176,11 @@ Result<> requireConfig(const QString& workspace)
                      .arg(workspace)};
 }
 
-Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment)
+Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& environment, const ConfigChecks& checks)
 {
     if (const Result<> present = requireConfig(workspace); !present)
         return present.error();
-    const auto service = serviceFromEnvironment(environment);
+    const auto service = serviceFromEnvironment(environment, checks);
     if (!service)
         return service.error();
     const QString path = configPath(workspace);
@@ -190,7 +188,7 @@ Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& e
     if (!text)
         return text.error();
     return readSettings<Config>(
-        path, *text, [&](const Setting& root) { return readConfig(root, workspace, *service, environment); });
+        path, *text, [&](const Setting& root) { return configFrom(root, workspace, *service, environment, checks); });
 }
 
 } // namespace belay

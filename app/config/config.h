@@ -1,12 +1,16 @@
 #pragma once
 
-#include "app/agents/providers/model.h"
-#include "app/tools/catalog/catalog.h"
-#include "app/tools/mcp/server_spec.h"
+#include "app/config/action_definition.h"
+#include "app/config/provider_config.h"
+#include "app/config/server_spec.h"
+#include "app/config/source_config.h"
+#include "models/base/limits.h"
 #include "models/records/rule.h"
+#include "models/records/usage.h"
 
 #include <QProcessEnvironment>
 
+#include <functional>
 #include <map>
 
 namespace belay {
@@ -46,12 +50,25 @@ struct Config
     std::vector<mcp::client::ServerSpec> toolServers;
 };
 
+/// What only the sources' drivers and the tools can say of a configuration. It is asked as the file is read, so that
+/// a refusal gets its line and column.
+struct ConfigChecks
+{
+    /// Gives `url` as SourceConfig has it. It is one of the URLs of the source at `sourceUrl`.
+    std::function<Result<QString>(const QString& sourceUrl, const QString& url)> resolveUrl;
+    /// Refuses a key that only other kinds of source take.
+    std::function<Result<>(const QString& sourceUrl, const QString& key)> allowKey;
+    std::function<bool(const QString& sourceUrl)> isService;
+    /// Fills in the rule's defaults, or refuses one that no call could match.
+    std::function<Result<Rule>(const Rule& rule, const Config& config)> fitRule;
+};
+
 QString configPath(const QString& workspace);
 
 /// Fails, saying how to make a workspace, unless the folder holds `belay.json`.
 Result<> requireConfig(const QString& workspace);
 
 /// An error has the code `Configuration`, and names the file, the place and what was expected.
-Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment);
+Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& environment, const ConfigChecks& checks);
 
 } // namespace belay

@@ -71,7 +71,7 @@ QString readActionSource(const Setting& source, const QStringList& names)
 
 ActionDefinition readAction(const Setting& setting, const QStringList& sourceNames)
 {
-    if (setting.key() == "edit_rows")
+    if (setting.key() == editRowsAction)
         setting.refuseKey(R"(This name is reserved for the action that "edits": true adds. Choose another.)");
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("An action needs a name.");

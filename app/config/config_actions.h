@@ -1,7 +1,8 @@
 #pragma once
 
+#include "app/config/action_definition.h"
 #include "app/config/setting.h"
-#include "app/tools/catalog/catalog.h"
+#include "app/config/source_config.h"
 
 namespace belay {
 

@@ -1,6 +1,5 @@
 #include "app/config/config_file.h"
 
-#include "app/agents/offline/offline_model.h"
 #include "app/config/suggestion.h"
 #include "app/platform/process/database_files.h"
 #include "models/base/limits.h"

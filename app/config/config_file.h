@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/agents/providers/model.h"
+#include "app/config/provider_config.h"
 #include "app/config/setting.h"
+
+#include <functional>
 
 namespace belay {
 

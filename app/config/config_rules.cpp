@@ -1,6 +1,5 @@
 #include "app/config/config_rules.h"
 
-#include "app/config/rule_targets.h"
 #include "models/base/codec.h"
 
 namespace belay {
@@ -15,7 +14,7 @@ EffectLimit readEffect(const Setting& setting)
     return effect;
 }
 
-Rule readRule(const Setting& setting, const QString& defaultName, const Config& config)
+Rule readRule(const Setting& setting, const QString& defaultName, const Config& config, const ConfigChecks& checks)
 {
     setting.allowKeys({"name", "tool", "agent", "arguments", "decision", "effect", "max_per_hour", "expires_at"});
     Rule rule{.name = setting["name"] ? setting["name"].requiredText("a name") : defaultName,
@@ -38,7 +37,7 @@ Rule readRule(const Setting& setting, const QString& defaultName, const Config& 
     }
     if (const Result<> valid = checkRule(rule); !valid)
         setting.refuse(valid.error().message);
-    Result<Rule> fitted = fitRule(std::move(rule), config);
+    Result<Rule> fitted = checks.fitRule(rule, config);
     if (!fitted)
         setting.refuse(fitted.error().message);
     return *std::move(fitted);
@@ -46,11 +45,11 @@ Rule readRule(const Setting& setting, const QString& defaultName, const Config& 
 
 } // namespace
 
-std::vector<Rule> readRules(const Setting& settings, const Config& config)
+std::vector<Rule> readRules(const Setting& settings, const Config& config, const ConfigChecks& checks)
 {
     std::vector<Rule> rules;
     for (const Setting& setting : settings.items()) {
-        Rule rule = readRule(setting, QString("rules[%1]").arg(rules.size()), config);
+        Rule rule = readRule(setting, QString("rules[%1]").arg(rules.size()), config, checks);
         if (std::ranges::find(rules, rule.name, &Rule::name) != rules.end())
             setting["name"].refuse("An earlier rule has this name.");
         rules.push_back(std::move(rule));

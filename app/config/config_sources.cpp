@@ -1,7 +1,5 @@
 #include "app/config/config_sources.h"
 
-#include "app/sources/driver.h"
-
 #include <QRegularExpression>
 
 namespace belay {
@@ -54,16 +52,15 @@ std::map<QString, QString> readTransactionSettings(const Setting& settings, cons
 
 } // namespace
 
-SourceConfig readSource(const Setting& setting, const QString& workspace, const QProcessEnvironment& environment)
+SourceConfig readSource(const Setting& setting, const QProcessEnvironment& environment, const ConfigChecks& checks)
 {
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
     setting.allowKeys(
         {"url", "read_url", "token", "edits", "hide", "show", "ignore", "settings", "preview_may_call", "receipts"});
     const auto urlIn = [&](const char* key) { return setting[key].expandedText("a source's URL", environment); };
-    const Driver& driver = driverFor(urlIn("url"));
     const auto resolved = [&](const char* key) {
-        const Result<QString> url = driver.resolve(urlIn(key), workspace, environment);
+        const Result<QString> url = checks.resolveUrl(urlIn("url"), urlIn(key));
         if (!url)
             setting[key].refuse(url.error().message);
         return *url;
@@ -74,11 +71,10 @@ SourceConfig readSource(const Setting& setting, const QString& workspace, const 
                         .edits = setting["edits"].flag(false),
                         .receipts = setting["receipts"].flag(true)};
     for (const Setting& given : setting.members()) {
-        const QString takers = sourcesThatTake(given.key());
-        if (given && !takers.isEmpty() && !driver.traits().keys.contains(given.key()))
-            given.refuseKey(QString("Only %1 takes it.").arg(takers));
+        if (const Result<> allowed = checks.allowKey(source.url, given.key()); given && !allowed)
+            given.refuseKey(allowed.error().message);
     }
-    if (source.edits && isService(source.url))
+    if (source.edits && checks.isService(source.url))
         setting["edits"].refuse("A service takes no SQL. Only the actions that it offers can change it.");
     if (setting["read_url"])
         source.readUrl = resolved("read_url");
@@ -99,13 +95,14 @@ SourceConfig readSource(const Setting& setting, const QString& workspace, const 
     return source;
 }
 
-Result<std::optional<SourceConfig>> serviceFromEnvironment(const QProcessEnvironment& environment)
+Result<std::optional<SourceConfig>> serviceFromEnvironment(const QProcessEnvironment& environment,
+                                                           const ConfigChecks& checks)
 {
     if (environment.value("ONTOLOGY_BACKEND").trimmed().toLower() != "http")
         return std::optional<SourceConfig>();
     SourceConfig source{.name = "ontology", .url = environment.value("ONTOLOGY_API_URL").trimmed()};
     source.token = environment.value("ONTOLOGY_API_TOKEN").trimmed();
-    if (!isService(source.url) || !driverFor(source.url).resolve(source.url, {}, environment)) {
+    if (!checks.isService(source.url) || !checks.resolveUrl(source.url, source.url)) {
         return Error{ErrorCode::Configuration,
                      "With ONTOLOGY_BACKEND=http, ONTOLOGY_API_URL must be a URL that starts with http:// or https://, "
                      "with no user name or password."};

@@ -1,6 +1,5 @@
 #include "app/config/config_spending.h"
 
-#include "app/agents/offline/offline_model.h"
 #include "app/config/suggestion.h"
 
 namespace belay {

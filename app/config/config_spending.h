@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/agents/providers/model.h"
+#include "app/config/provider_config.h"
 #include "app/config/setting.h"
+#include "models/records/usage.h"
 
 #include <map>
 

@@ -16,7 +16,7 @@ struct ConfigNode
     std::vector<ConfigNode> children;
 };
 
-/// Thrown while a configuration is read, and caught by `loadConfig`.
+/// Thrown while a configuration is read, and caught by `readSettings`.
 struct ConfigFault
 {
     qsizetype offset = 0;

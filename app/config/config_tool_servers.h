@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/config/server_spec.h"
 #include "app/config/setting.h"
-#include "app/tools/mcp/server_spec.h"
 
 namespace belay {
 

@@ -1,6 +1,6 @@
 #include "app/config/suggestion.h"
 
-#include "app/tools/catalog/names.h"
+#include "models/base/name_lookup.h"
 
 namespace belay {
 

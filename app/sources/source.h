@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/config/action_definition.h"
+#include "app/config/source_config.h"
 #include "models/base/limits.h"
 #include "models/records/ontology.h"
 #include "models/records/proposal.h"
@@ -13,22 +15,6 @@ namespace belay {
 /// Whether the URL is that of a service, which has actions of its own and takes no SQL:
 /// see docs/reference/http-source.md.
 bool isService(const QString& url);
-
-/// One entry under `sources` in `belay.json`.
-struct SourceConfig
-{
-    QString name;
-    QString url; ///< With variables expanded and a file's path made absolute: "sqlite:/data/shop.db".
-    bool edits = false;
-    bool receipts = true;
-    QStringList hide;                    ///< Each "Table.Column".
-    QString readUrl;                     ///< PostgreSQL only: the role for the queries that agents write.
-    QString token;                       ///< For a service.
-    QStringList show;                    ///< Each "Table.Column" that looks like a secret, but that models may see.
-    QStringList ignore;                  ///< Each "Table.Column" in which others' changes make no card stale.
-    QStringList previewMayCall;          ///< Functions that act outside the transaction, and may do so in a preview.
-    std::map<QString, QString> settings; ///< Set for each transaction, as row-level security may need.
-};
 
 /// One statement that reads. `values` maps its `:name` parameters to cells (see cell.h).
 struct Read
@@ -47,12 +33,6 @@ struct Rows
     std::vector<Json> rows; ///< Each a list of cells.
     bool cut = false;       ///< There were more than `maxRows`, or more than `maxResultBytes`.
     QStringList filtered;   ///< The tables that it read, of which row-level security shows only a part.
-};
-
-struct Check
-{
-    QString name;
-    QString sql; ///< Passes when the first value of its first row is true.
 };
 
 /// An action made ready to run.

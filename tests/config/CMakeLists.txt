@@ -1,1 +1,1 @@
-belay_tests(LINKS config)
+belay_tests(LINKS workspace)

@@ -1,4 +1,4 @@
-#include "app/config/config.h"
+#include "app/tools/workspace/workspace.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"
 

@@ -4,9 +4,6 @@
 
 namespace belay {
 
-/// The reference of the rule-based model that needs no network.
-constexpr auto offlineModel = "mock";
-
 /// Its next turn, which depends on nothing but the request. It knows the data only through tool results.
 ModelReply offlineReply(const ModelRequest& request);
 

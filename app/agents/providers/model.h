@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/config/provider_config.h"
 #include "models/records/crew.h"
 #include "models/records/message.h"
 
@@ -9,26 +10,6 @@
 #include <optional>
 
 namespace belay {
-
-enum class ModelApi { Anthropic, OpenAiChat, OpenAiResponses };
-
-constexpr auto enumNames(ModelApi /*tag*/)
-{
-    return std::array{"anthropic", "openai-chat", "openai-responses"};
-}
-
-/// One entry under `providers` in `belay.json`, or a built-in one.
-struct ProviderConfig
-{
-    QString name;
-    ModelApi api = ModelApi::OpenAiChat;
-    QString baseUrl;
-    QString apiKeyEnv; ///< The variable that holds the key; empty if it needs none.
-    std::optional<int> contextTokens;
-    std::optional<int> maxOutputTokens;
-    int retries = 3;
-    Milliseconds silenceLimit = std::chrono::minutes(5); ///< How long a request may bring no bytes.
-};
 
 /// An agent's part in its session. A real model is told of it in the system prompt; the offline model reads it here.
 struct Casting

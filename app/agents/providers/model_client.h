@@ -8,10 +8,6 @@
 
 namespace belay {
 
-/// `anthropic`, `openai` and `ollama`, with the base URLs that `ANTHROPIC_BASE_URL`, `OPENAI_BASE_URL` and
-/// `OLLAMA_HOST` may change.
-std::vector<ProviderConfig> builtInProviders(const QProcessEnvironment& environment);
-
 /// Talks to model services. Each agent thread has its own, which must outlive its calls.
 class ModelClient
 {

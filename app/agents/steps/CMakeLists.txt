@@ -1,1 +1,1 @@
-belay_library(agents LINKS engine mcp_client registry offline)
+belay_library(agents LINKS engine mcp_client registry offline workspace)

@@ -3,12 +3,13 @@
 #include "app/agents/steps/foreign_calls.h"
 #include "app/agents/steps/workstation_tools.h"
 #include "app/config/json_edit.h"
-#include "app/config/rule_targets.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 #include "app/platform/process/database_files.h"
 #include "app/sources/driver.h"
 #include "app/tools/catalog/tools.h"
+#include "app/tools/workspace/rule_targets.h"
+#include "app/tools/workspace/workspace.h"
 
 namespace belay {
 

@@ -3,6 +3,7 @@
 #include "app/agents/registry/registry.h"
 #include "app/config/config_file.h"
 #include "app/engine/loop/adapters.h"
+#include "app/tools/catalog/catalog.h"
 
 #include <filesystem>
 #include <mutex>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/agents/providers/model.h"
 #include "app/agents/registry/registry.h"
 #include "app/agents/steps/rate_limiter.h"
 

@@ -1,7 +1,7 @@
 #include "app/programs/cli/invocation.h"
 
-#include "app/config/workspace.h"
 #include "app/programs/cli/help.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #include "app/programs/desktop/desktop.h"
 
 #include "app/agents/registry/profile.h"
-#include "app/config/workspace.h"
+#include "app/tools/workspace/workspace.h"
 #include "views/setup/password_dialog.h"
 #include "views/setup/recent_workspaces.h"
 

@@ -4,8 +4,8 @@
 #include "app/agents/providers/model_client.h"
 #include "app/config/config_file.h"
 #include "app/config/json_edit.h"
-#include "app/config/workspace.h"
 #include "app/sources/driver.h"
+#include "app/tools/workspace/workspace.h"
 #include "models/base/digest.h"
 
 #include <QCoreApplication>

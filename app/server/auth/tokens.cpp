@@ -1,8 +1,8 @@
 #include "app/server/auth/tokens.h"
 
-#include "app/config/workspace.h"
 #include "app/server/announcement.h"
 #include "app/server/rest/routes.h"
+#include "app/tools/workspace/workspace.h"
 #include "models/base/digest.h"
 #include "models/client/private_file.h"
 

@@ -1,9 +1,9 @@
 #include "app/server/host/host.h"
 
 #include "app/agents/steps/step_workers.h"
-#include "app/config/workspace.h"
 #include "app/engine/loop/embedded_connection.h"
 #include "app/server/towers/tower_connection.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QFileSystemWatcher>
 

@@ -1,7 +1,7 @@
 #include "app/tools/catalog/arguments.h"
 
-#include "app/tools/catalog/names.h"
-#include "app/tools/catalog/parameters.h"
+#include "app/config/parameters.h"
+#include "models/base/name_lookup.h"
 
 #include <algorithm>
 #include <cctype>

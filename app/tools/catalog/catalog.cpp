@@ -1,8 +1,8 @@
 #include "app/tools/catalog/catalog.h"
 
 #include "app/sources/driver.h"
-#include "app/tools/catalog/names.h"
 #include "models/base/digest.h"
+#include "models/base/name_lookup.h"
 
 #include <algorithm>
 

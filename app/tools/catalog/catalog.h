@@ -1,24 +1,10 @@
 #pragma once
 
 #include "app/sources/source.h"
-#include "app/tools/catalog/parameters.h"
 
 #include <functional>
 
 namespace belay {
-
-constexpr auto editRowsAction = "edit_rows";
-
-/// One entry under `actions` in `belay.json`.
-struct ActionDefinition
-{
-    QString name;
-    QString description;
-    QString source;                ///< Never empty: the configuration fills in the only source.
-    std::vector<Parameter> params; ///< In the order of the file.
-    std::vector<Check> checks;
-    QStringList effects;
-};
 
 /// A workspace's sources and the actions that can be proposed on them. It never changes once made, and any thread
 /// may use it. The calls that reach a source block as Source's do.

@@ -1,9 +1,9 @@
 #include "app/tools/catalog/dashboards.h"
 
 #include "app/tools/catalog/arguments.h"
-#include "app/tools/catalog/names.h"
 #include "app/tools/catalog/object_query.h"
 #include "models/base/enum_names.h"
+#include "models/base/name_lookup.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,9 @@
 #include "app/tools/catalog/get_object.h"
 
 #include "app/tools/catalog/arguments.h"
-#include "app/tools/catalog/names.h"
 #include "app/tools/catalog/object_query.h"
 #include "app/tools/catalog/row_output.h"
+#include "models/base/name_lookup.h"
 #include "models/records/filtered_rows.h"
 
 #include <algorithm>

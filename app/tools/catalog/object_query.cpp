@@ -1,8 +1,8 @@
 #include "app/tools/catalog/object_query.h"
 
-#include "app/tools/catalog/names.h"
 #include "app/tools/catalog/query_json.h"
 #include "models/base/enum_names.h"
+#include "models/base/name_lookup.h"
 
 #include <set>
 

@@ -3,8 +3,8 @@
 #include "app/sources/service/service_call.h"
 #include "app/tools/catalog/arguments.h"
 #include "app/tools/catalog/catalog.h"
-#include "app/tools/catalog/names.h"
 #include "models/base/enum_names.h"
+#include "models/base/name_lookup.h"
 
 namespace belay {
 namespace {

@@ -1,9 +1,9 @@
+#include "app/config/parameters.h"
 #include "app/tools/catalog/arguments.h"
-#include "app/tools/catalog/names.h"
 #include "app/tools/catalog/object_query.h"
-#include "app/tools/catalog/parameters.h"
 #include "models/base/cell.h"
 #include "models/base/enum_names.h"
+#include "models/base/name_lookup.h"
 
 #include <QRegularExpression>
 

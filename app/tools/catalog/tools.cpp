@@ -3,10 +3,10 @@
 #include "app/sources/driver.h"
 #include "app/tools/catalog/arguments.h"
 #include "app/tools/catalog/get_object.h"
-#include "app/tools/catalog/names.h"
 #include "app/tools/catalog/object_query.h"
 #include "app/tools/catalog/row_output.h"
 #include "models/base/codec.h"
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
 #include <QMap>

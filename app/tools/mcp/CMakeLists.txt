@@ -1,1 +1,1 @@
-belay_library(mcp_client LINKS json_rpc net process)
+belay_library(mcp_client LINKS config json_rpc net process)

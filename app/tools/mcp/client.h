@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/config/server_spec.h"
 #include "app/tools/mcp/log_tail.h"
 #include "app/tools/mcp/peer.h"
-#include "app/tools/mcp/server_spec.h"
 #include "app/tools/mcp/tool.h"
 
 #include <QElapsedTimer>

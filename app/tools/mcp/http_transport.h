@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/config/server_spec.h"
 #include "app/platform/net/network_pool.h"
 #include "app/tools/mcp/http_exchange.h"
-#include "app/tools/mcp/server_spec.h"
 
 namespace belay::mcp::client {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/config/server_spec.h"
 #include "app/platform/json_rpc/line_reader.h"
-#include "app/tools/mcp/server_spec.h"
 #include "app/tools/mcp/transport.h"
 
 namespace belay::mcp::client {

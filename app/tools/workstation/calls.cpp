@@ -1,7 +1,7 @@
 #include "app/tools/workstation/calls.h"
 
+#include "app/config/parameters.h"
 #include "app/tools/catalog/arguments.h"
-#include "app/tools/catalog/parameters.h"
 #include "app/tools/workstation/reading.h"
 #include "app/tools/workstation/tool_specs.h"
 #include "app/tools/workstation/writing.h"

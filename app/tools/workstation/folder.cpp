@@ -1,7 +1,7 @@
 #include "app/tools/workstation/folder.h"
 
 #include "app/platform/process/database_files.h"
-#include "app/tools/catalog/names.h"
+#include "models/base/name_lookup.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,8 +1,8 @@
 #include "app/tools/workstation/reading.h"
 
-#include "app/tools/catalog/names.h"
 #include "app/tools/workstation/text_file.h"
 #include "models/base/limits.h"
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
 #include <QDeadlineTimer>

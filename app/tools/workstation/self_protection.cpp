@@ -1,7 +1,7 @@
 #include "app/tools/workstation/self_protection.h"
 
-#include "app/tools/catalog/names.h"
 #include "app/tools/workstation/shell_words.h"
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #include "app/tools/workstation/text_file.h"
 
-#include "app/tools/catalog/names.h"
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
 #include <QFile>

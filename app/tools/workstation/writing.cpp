@@ -1,7 +1,7 @@
 #include "app/tools/workstation/writing.h"
 
-#include "app/tools/catalog/names.h"
 #include "app/tools/workstation/text_file.h"
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 #include "models/presentation/file_change.h"
 

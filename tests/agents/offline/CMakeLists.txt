@@ -1,1 +1,1 @@
-belay_tests(LINKS offline test_rig tools config)
+belay_tests(LINKS offline test_rig workspace)

@@ -1,5 +1,4 @@
-#include "app/config/config.h"
-#include "app/config/workspace.h"
+#include "app/tools/workspace/workspace.h"
 #include "tests/agents/offline/conversation.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"

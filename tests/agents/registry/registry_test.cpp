@@ -1,6 +1,6 @@
 #include "app/agents/registry/agent_builder.h"
-#include "app/config/workspace.h"
 #include "app/tools/catalog/tools.h"
+#include "app/tools/workspace/workspace.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"
 

@@ -3,6 +3,7 @@
 
 #include "app/server/host/host.h"
 #include "app/tools/catalog/catalog.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>

@@ -1,6 +1,6 @@
 #include "app/config/json_edit.h"
-#include "app/config/workspace.h"
 #include "app/programs/desktop/desktop.h"
+#include "app/tools/workspace/workspace.h"
 #include "tests/support/postgres/postgres_server.h"
 #include "tests/support/stage/stage.h"
 #include "tests/support/windows/window_driver.h"

@@ -1,3 +1,4 @@
+#include "app/tools/workspace/workspace.h"
 #include "tests/support/program.h"
 #include "tests/support/serving/served_rig.h"
 #include "tests/support/towers/fake_herdr.h"

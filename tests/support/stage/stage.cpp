@@ -1,6 +1,6 @@
 #include "tests/support/stage/stage.h"
 
-#include "app/config/workspace.h"
+#include "app/tools/workspace/workspace.h"
 
 namespace belay::test {
 

@@ -1,4 +1,4 @@
-#include "app/tools/catalog/parameters.h"
+#include "app/config/parameters.h"
 #include "tests/support/testing.h"
 
 using namespace belay;

@@ -1,9 +1,9 @@
 #include "app/engine/store/backup.h"
 
-#include "app/config/workspace.h"
 #include "app/programs/cli/invocation.h"
 #include "app/programs/cli/terminal/table.h"
 #include "app/programs/cli/text/wording.h"
+#include "app/tools/workspace/workspace.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 

@@ -3,9 +3,9 @@
 #include "app/agents/providers/model_client.h"
 #include "app/agents/registry/profile.h"
 #include "app/agents/registry/registry.h"
-#include "app/config/rule_targets.h"
-#include "app/config/workspace.h"
 #include "app/tools/mcp/client.h"
+#include "app/tools/workspace/rule_targets.h"
+#include "app/tools/workspace/workspace.h"
 #include "app/tools/workstation/shell.h"
 #include "models/base/text.h"
 

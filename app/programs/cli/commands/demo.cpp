@@ -1,6 +1,6 @@
-#include "app/config/workspace.h"
 #include "app/programs/cli/dialogue/conversation.h"
 #include "app/programs/cli/text/dashboard_text.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QTemporaryDir>
 

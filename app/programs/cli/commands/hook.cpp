@@ -1,7 +1,7 @@
-#include "app/config/workspace.h"
 #include "app/platform/remote/engine_address.h"
 #include "app/programs/cli/invocation.h"
 #include "app/tools/hooks/hook_run.h"
+#include "app/tools/workspace/workspace.h"
 #include "models/base/limits.h"
 
 #include <QCoreApplication>

@@ -1,6 +1,6 @@
-#include "app/config/workspace.h"
 #include "app/programs/cli/invocation.h"
 #include "app/sources/driver.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QDir>
 

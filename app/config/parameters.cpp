@@ -1,7 +1,7 @@
-#include "app/tools/catalog/parameters.h"
+#include "app/config/parameters.h"
 
-#include "app/tools/catalog/names.h"
 #include "models/base/enum_names.h"
+#include "models/base/name_lookup.h"
 
 #include <algorithm>
 #include <cmath>

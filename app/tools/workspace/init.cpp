@@ -1,6 +1,5 @@
-#include "app/config/config.h"
-#include "app/config/workspace.h"
 #include "app/sources/driver.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QDir>
 #include <QFileInfo>

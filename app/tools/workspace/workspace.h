@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/base/result.h"
+/// Finding, making and loading a workspace: what needs the drivers and the tools as well as the files.
 
-#include <QProcessEnvironment>
+#include "app/config/config.h"
 
 namespace belay {
 
@@ -16,6 +16,9 @@ bool namesWorkspace(const QString& option, const QProcessEnvironment& environmen
 Result<QString> perUserWorkspace(const QProcessEnvironment& environment);
 /// Where Belay keeps the workspaces that it makes itself.
 QString userDataFolder(const QProcessEnvironment& environment);
+
+/// `readConfig`, checked by Belay's drivers and tools.
+Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment);
 
 /// The folder for Belay's own state, made with mode 0700 if it is missing.
 Result<QString> stateFolder(const QString& workspace);

@@ -1,4 +1,4 @@
-#include "app/config/argument_schema.h"
+#include "app/tools/workspace/argument_schema.h"
 
 #include "models/records/rule.h"
 

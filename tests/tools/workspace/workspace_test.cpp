@@ -1,5 +1,5 @@
-#include "app/config/config.h"
-#include "app/config/workspace.h"
+#include "app/tools/catalog/catalog.h"
+#include "app/tools/workspace/workspace.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"
 

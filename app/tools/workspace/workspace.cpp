@@ -1,6 +1,7 @@
-#include "app/config/workspace.h"
+#include "app/tools/workspace/workspace.h"
 
-#include "app/config/config.h"
+#include "app/sources/driver.h"
+#include "app/tools/workspace/rule_targets.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -63,6 +64,21 @@ Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& 
     if (const Result<> present = requireConfig(folder); !present)
         return present.error();
     return folder;
+}
+
+Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment)
+{
+    const auto resolveUrl = [&](const QString& sourceUrl, const QString& url) {
+        return driverFor(sourceUrl).resolve(url, workspace, environment);
+    };
+    const auto allowKey = [](const QString& sourceUrl, const QString& key) -> Result<> {
+        const QString takers = sourcesThatTake(key);
+        if (takers.isEmpty() || driverFor(sourceUrl).traits().keys.contains(key))
+            return Done{};
+        return Error{ErrorCode::Configuration, QString("Only %1 takes it.").arg(takers)};
+    };
+    const auto fit = [](const Rule& rule, const Config& config) { return fitRule(rule, config); };
+    return readConfig(workspace, environment, {resolveUrl, allowKey, isService, fit});
 }
 
 Result<QString> stateFolder(const QString& workspace)

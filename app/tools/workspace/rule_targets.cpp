@@ -1,10 +1,10 @@
-#include "app/config/rule_targets.h"
+#include "app/tools/workspace/rule_targets.h"
 
-#include "app/config/argument_schema.h"
 #include "app/config/suggestion.h"
-#include "app/tools/catalog/names.h"
 #include "app/tools/catalog/tools.h"
+#include "app/tools/workspace/argument_schema.h"
 #include "app/tools/workstation/tool_specs.h"
+#include "models/base/name_lookup.h"
 
 namespace belay {
 namespace {

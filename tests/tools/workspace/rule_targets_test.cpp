@@ -1,4 +1,5 @@
-#include "app/config/rule_targets.h"
+#include "app/tools/workspace/rule_targets.h"
+#include "app/tools/workspace/workspace.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"
 

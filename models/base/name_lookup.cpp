@@ -1,4 +1,4 @@
-#include "app/tools/catalog/names.h"
+#include "models/base/name_lookup.h"
 
 #include "models/base/text.h"
 
