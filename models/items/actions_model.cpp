@@ -1,7 +1,7 @@
 #include "models/items/actions_model.h"
 
 #include "models/client/replies.h"
-#include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 
 namespace belay {
 namespace {
@@ -76,9 +76,9 @@ QVariant ActionsModel::data(const QModelIndex& index, int role) const
         return {};
     const Action& action = at(index.row());
     if (role == Qt::DisplayRole)
-        return Wording::title(action);
+        return CardWording::title(action);
     if (role == Qt::AccessibleDescriptionRole)
-        return QString(Wording::status(action) + ", " + action.summary
+        return QString(CardWording::status(action).label + ", " + action.summary
                        + (overlapOf(action.id) ? ", " + tr("shares rows") : QString()));
     return {};
 }

@@ -1,6 +1,7 @@
 #include "models/items/wording.h"
 
 #include "models/base/text.h"
+#include "models/presentation/card_wording.h"
 
 #include <QDateTime>
 #include <QLocale>
@@ -34,13 +35,6 @@ QString Wording::title(const Session& session)
     return session.title.isEmpty() ? tr("Untitled session") : line(session.title);
 }
 
-QString Wording::title(const Action& action)
-{
-    // A foreign tool's name is shown as rules must spell it.
-    const bool isForeign = traitsOf(action.kind).hasForeignName;
-    return isForeign ? revealInvisible(action.action) : sentence(revealInvisible(action.action));
-}
-
 QString Wording::status(const Session& session)
 {
     switch (session.status) {
@@ -62,44 +56,6 @@ QString Wording::status(const Session& session)
     return {};
 }
 
-QString Wording::status(const Action& action)
-{
-    switch (action.status) {
-    case ActionStatus::Proposed:
-        return tr("Needs approval");
-    case ActionStatus::Approved:
-        return isHeld(action.phase) ? tr("Held") : tr("Approved");
-    case ActionStatus::Executing:
-        return isHeld(action.phase) ? tr("Held") : tr("Running");
-    case ActionStatus::Executed:
-        return tr("Executed");
-    case ActionStatus::Failed:
-        return tr("Failed");
-    case ActionStatus::Stale:
-        return tr("Stale");
-    case ActionStatus::Unknown:
-        return tr("Outcome unknown");
-    case ActionStatus::Rejected:
-        return tr("Rejected");
-    case ActionStatus::Expired:
-        return tr("Expired");
-    case ActionStatus::Withdrawn:
-        return tr("Withdrawn");
-    }
-    return {};
-}
-
-QString Wording::people(const QString& requestedBy, const QString& proposedBy, const QStringList& editedBy)
-{
-    QStringList parts;
-    if (!requestedBy.isEmpty() && requestedBy != proposedBy)
-        parts << tr("requested by %1").arg(requestedBy);
-    parts << (proposedBy.isEmpty() ? tr("proposer unknown") : tr("proposed by %1").arg(proposedBy));
-    if (!editedBy.isEmpty())
-        parts << tr("edited by %1").arg(editedBy.join(", "));
-    return parts.join(" · ");
-}
-
 QString Wording::severity(Severity severity)
 {
     const std::array words{tr("Info"), tr("Success"), tr("Attention"), tr("Danger")};
@@ -116,8 +72,7 @@ QString Wording::tokens(const Usage& usage)
 
 QString Wording::sentence(QString name)
 {
-    name.replace('_', ' ');
-    return name.left(1).toUpper() + name.mid(1);
+    return CardWording::nameInWords(std::move(name));
 }
 
 QString Wording::line(const QString& text)

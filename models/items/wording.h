@@ -9,18 +9,14 @@ namespace belay {
 /// A running session has a card or a question open, or cannot go on by itself.
 bool needsOperator(const Session& session);
 
-/// How records are named to an operator. Every result is plain text.
+/// How records are named to an operator. Every result is plain text. For cards, see `CardWording`.
 class Wording
 {
     Q_DECLARE_TR_FUNCTIONS(Wording)
 
 public:
     static QString title(const Session& session);
-    static QString title(const Action& action);
     static QString status(const Session& session);
-    static QString status(const Action& action);
-    /// "requested by dana · proposed by ops · edited by sam", without the parts that would say nothing.
-    static QString people(const QString& requestedBy, const QString& proposedBy, const QStringList& editedBy);
     static QString severity(Severity severity);
     static QString tokens(const Usage& usage);
 

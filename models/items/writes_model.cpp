@@ -2,6 +2,7 @@
 
 #include "models/items/cell_wording.h"
 #include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 
 namespace belay {
 
@@ -34,7 +35,7 @@ QString WritesModel::origin(const RowWrite& write)
     const QString name = Wording::sentence(write.actionName);
     return Wording::line(tr("%1 · %2 · approved by %3")
                              .arg(write.change.indirect ? tr("%1, by a trigger or cascade").arg(name) : name,
-                                  Wording::people(write.requestedBy, write.proposedBy, write.editedBy),
+                                  CardWording::people(write.requestedBy, write.proposedBy, write.editedBy),
                                   write.approvedBy.isEmpty() ? tr("somebody unknown") : write.approvedBy));
 }
 

@@ -80,24 +80,4 @@ std::vector<DiffLine> callLines(const Action& action, const RowChanges& changes)
     return lines;
 }
 
-QString callGuarantee(const Action& action)
-{
-    if (traitsOf(action.kind).writesFile)
-        return "Written in one step, only if the file is still as it was.";
-    if (traitsOf(action.kind).runsAtItsAgent)
-        return "The coding agent runs this itself. Belay knows only what it asks for and what it reports.";
-    if (action.kind == ActionKind::Shell)
-        return "Its effect cannot be previewed. Run at most once; if it is cut short, a person must look.";
-    if (action.source.isEmpty())
-        return "Run once. It changes nothing.";
-    return "Its effect cannot be previewed. Sent at most once; if no answer comes, a person must look.";
-}
-
-bool offersAllowance(const Action& action)
-{
-    // A read is on a card only because a rule asks, and that rule would win.
-    return action.status == ActionStatus::Proposed && !traitsOf(action.kind).hasRows && !action.source.isEmpty()
-        && !action.sessionId.isEmpty();
-}
-
 } // namespace belay

@@ -22,21 +22,4 @@ bool readsAsOutlook(const QString& text)
         [&text](const char* start) { return text.startsWith(QLatin1String(start), Qt::CaseInsensitive); });
 }
 
-QString undoOutlook(const Action& action)
-{
-    const bool stands = action.status == ActionStatus::Executed && action.undoneBy.isEmpty();
-    // A card without a source is that of a read.
-    if (!(isOpen(action.status) || stands) || action.source.isEmpty())
-        return {};
-    if (action.reversible)
-        return "Can be undone.";
-    return action.whyIrreversible.isEmpty() ? QString("Belay cannot undo it.")
-                                            : "Cannot be undone. " + action.whyIrreversible;
-}
-
-bool offersIgnoring(const Action& action)
-{
-    return action.status == ActionStatus::Proposed && !action.changedByOthers.isEmpty();
-}
-
 } // namespace belay

@@ -1,9 +1,9 @@
 #pragma once
 
-/// What a card says beyond its values, in the terminal and the window alike.
+/// What a previewed row says beyond its values, in the terminal and the window alike.
 
 #include "models/presentation/movement.h"
-#include "models/records/action.h"
+#include "models/records/row_change.h"
 
 namespace belay {
 
@@ -21,11 +21,5 @@ Outlook outlookFor(const RowChange& change, const QString& column);
 
 /// Whether a cell's text could be taken for the words of an outlook.
 bool readsAsOutlook(const QString& text);
-
-/// Whether the action can be undone, or why not. Empty where the question does not arise.
-QString undoOutlook(const Action& action);
-
-/// Whether its card offers to go on without the columns that others changed.
-bool offersIgnoring(const Action& action);
 
 } // namespace belay

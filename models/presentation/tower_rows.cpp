@@ -1,7 +1,7 @@
 #include "models/presentation/tower_rows.h"
 
 #include "models/base/text.h"
-#include "models/presentation/authors.h"
+#include "models/presentation/card_wording.h"
 
 #include <map>
 #include <set>
@@ -128,7 +128,7 @@ TowerRow proposalRow(const Action& action)
             .role = RowRole::Proposal,
             .name = rowText(action.action),
             .state = WorkState::Waiting,
-            .detail = form.arg(rowText(authorsOf(action.proposedBy, action.editedBy))),
+            .detail = form.arg(rowText(CardWording::authors(action.proposedBy, action.editedBy))),
             .sessionId = action.sessionId,
             .actionId = action.id};
 }

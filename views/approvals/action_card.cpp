@@ -2,8 +2,7 @@
 
 #include "models/base/text.h"
 #include "models/items/wording.h"
-#include "models/presentation/call_card.h"
-#include "models/presentation/outlook.h"
+#include "models/presentation/card_wording.h"
 #include "views/approvals/card_body.h"
 #include "views/approvals/decision_dialogs.h"
 #include "views/common/button.h"
@@ -14,42 +13,6 @@ namespace belay {
 namespace {
 
 constexpr auto deciding = Qt::CTRL | Qt::SHIFT;
-
-QString outcomeOf(const Action& action)
-{
-    const QString by = action.decidedBy();
-    const QString at = action.decidedAt() ? Wording::moment(*action.decidedAt()) : QString();
-    const bool isCall = !traitsOf(action.kind).isPreviewed();
-    const QString nothing = isCall ? ActionCard::tr("it did not run") : ActionCard::tr("nothing was written");
-    switch (action.status) {
-    case ActionStatus::Proposed:
-        return {};
-    case ActionStatus::Approved:
-    case ActionStatus::Executing:
-        if (action.phase == Phase::HandedOver)
-            return ActionCard::tr("Approved by %1. Its agent has not yet reported the outcome.").arg(by);
-        return (isHeld(action.phase) ? ActionCard::tr("Approved by %1, but it cannot run now.")
-                                     : ActionCard::tr("Approved by %1. Running…"))
-            .arg(by);
-    case ActionStatus::Executed:
-        return (action.undoneBy.isEmpty() ? ActionCard::tr("Executed. Approved by %1 at %2.")
-                                          : ActionCard::tr("Executed, and since undone. Approved by %1 at %2."))
-            .arg(by, at);
-    case ActionStatus::Failed:
-        return isCall ? ActionCard::tr("It failed.") : ActionCard::tr("It failed, and nothing was written.");
-    case ActionStatus::Stale:
-        return ActionCard::tr("The data changed after this preview, so %1.").arg(nothing);
-    case ActionStatus::Unknown:
-        return ActionCard::tr("It was sent, but whether it ran is unknown. Look at the source, then resolve it.");
-    case ActionStatus::Rejected:
-        return ActionCard::tr("Rejected by %1 at %2.").arg(by, at);
-    case ActionStatus::Expired:
-        return ActionCard::tr("It expired, and %1.").arg(nothing);
-    case ActionStatus::Withdrawn:
-        return ActionCard::tr("It was withdrawn, and %1.").arg(nothing);
-    }
-    return {};
-}
 
 } // namespace
 
@@ -305,33 +268,48 @@ void ActionCard::showOverlap()
         if (row < 0)
             others << other.text;
         else if (place == rows.end())
-            others << tr("a proposal from elsewhere (%1)").arg(Wording::title(m_inbox.at(row)));
+            others << tr("a proposal from elsewhere (%1)").arg(CardWording::title(m_inbox.at(row)));
         else
-            others << tr("proposal %1 (%2)").arg(place - rows.begin() + 1).arg(Wording::title(m_inbox.at(row)));
+            others << tr("proposal %1 (%2)").arg(place - rows.begin() + 1).arg(CardWording::title(m_inbox.at(row)));
     }
-    m_overlap->display(statusOf(Severity::Attention),
-                       tr("It shares %1 with %2. Whichever runs first may make the rest stale.")
-                           .arg(Wording::count(overlap->rows, tr("%1 row"), tr("%1 rows")), others.join(", ")));
+    m_overlap->display(statusOf(Severity::Attention), CardWording::overlap(overlap->rows, others));
 }
 
-void ActionCard::showIgnoring(bool mayApprove)
+void ActionCard::showChoices()
 {
-    const bool offered = m_action.record() && offersIgnoring(*m_action.record());
-    m_ignoring->setVisible(offered);
-    m_ignoreOnce->setVisible(offered);
-    m_ignoreAlways->setVisible(offered && allows(m_workspace.info().you.role, Permission::Administer));
-    m_ignoreOnce->setEnabled(mayApprove);
-    m_ignoreAlways->setEnabled(mayApprove);
-    if (offered) {
+    const std::optional<Action>& action = m_action.record();
+    const bool isReady = m_workspace.canOperate() && m_approving != actionId();
+    const auto offer = [&](QAction* command, CardChoice choice, bool enabled = true) {
+        const bool may = action && clientMay(*action, choice);
+        // What only an admin may do is not shown to others. A viewer still sees what an operator could do.
+        const bool isForAdmins = choice == CardChoice::AllowAlways || choice == CardChoice::IgnoreAlways;
+        command->setVisible(action && putsForward(*action, choice) && (may || !isForAdmins));
+        command->setEnabled(may && isReady && enabled);
+    };
+    const bool hasAllRows = m_body->hasAllRows();
+    offer(m_approve, CardChoice::Approve, hasAllRows);
+    offer(m_allowForSession, CardChoice::AllowSession, hasAllRows);
+    offer(m_allowAlways, CardChoice::AllowAlways, hasAllRows);
+    offer(m_ignoreOnce, CardChoice::IgnoreCard, hasAllRows);
+    offer(m_ignoreAlways, CardChoice::IgnoreAlways, hasAllRows);
+    offer(m_retry, CardChoice::Retry);
+    offer(m_reject, CardChoice::Reject);
+    offer(m_edit, CardChoice::Edit);
+    offer(m_resolve, CardChoice::Resolve);
+    offer(m_undo, CardChoice::Undo, m_undoing.isEmpty());
+
+    m_allowances->setVisible(m_allowForSession->isVisible() || m_allowAlways->isVisible());
+    m_ignoring->setVisible(m_ignoreOnce->isVisible());
+    if (action && m_ignoreOnce->isVisible()) {
         m_busyColumns->display(
             tr("Others changed %1, which this does not write. If they do so again, it goes stale too.")
-                .arg(revealInvisible(m_action.record()->changedByOthers.join(", "))));
+                .arg(revealInvisible(action->changedByOthers.join(", "))));
     }
 }
 
 void ActionCard::showDetails()
 {
-    auto* dialog = new Dialog("detailsDialog", Wording::title(*m_action.record()), this);
+    auto* dialog = new Dialog("detailsDialog", CardWording::title(*m_action.record()), this);
     auto* record = new TextBox("actionRecord", {});
     record->display(revealInvisible(toText(encode(*m_action.record()), 2), LineBreaks::Keep));
     dialog->addField(tr("The whole record, with its id and digest"), record);
@@ -350,7 +328,9 @@ void ActionCard::showAction()
     if (action) {
         m_body->display(*action);
         const QString note = action->note.isEmpty() ? QString() : '\n' + shortened(action->note, 2'000);
-        m_outcome->display(statusOf(*action), revealInvisible(outcomeOf(*action) + note, LineBreaks::Keep).trimmed());
+        const QString at = action->decidedAt() ? Wording::moment(*action->decidedAt()) : QString();
+        const QString outcome = CardWording::outcome(*action, at);
+        m_outcome->display(statusOf(*action), revealInvisible(outcome + note, LineBreaks::Keep).trimmed());
     }
     showControls();
 }
@@ -374,30 +354,13 @@ void ActionCard::showEmpty()
 void ActionCard::showControls()
 {
     const std::optional<Action>& action = m_action.record();
-    const auto is = [&action](ActionStatus status) { return action && action->status == status; };
-    const bool proposed = is(ActionStatus::Proposed);
-    const bool held = action && isHeld(action->phase);
+    const bool proposed = action && action->status == ActionStatus::Proposed;
     const bool waits = action && needsPerson(*action);
-    const bool allowed = m_workspace.canOperate() && m_approving != actionId();
-    const auto offer = [](QAction* command, bool visible, bool enabled = true) {
+    const auto offer = [](QAction* command, bool visible) {
         command->setVisible(visible);
-        command->setEnabled(enabled);
+        command->setEnabled(true);
     };
-    offer(m_approve, proposed, allowed && m_body->hasAllRows());
-    const bool mayAllow = action && offersAllowance(*action);
-    m_allowances->setVisible(mayAllow);
-    offer(m_allowForSession, mayAllow, allowed && m_body->hasAllRows());
-    offer(m_allowAlways, mayAllow && allows(m_workspace.info().you.role, Permission::Administer),
-          allowed && m_body->hasAllRows());
-    showIgnoring(allowed && m_body->hasAllRows());
-    offer(m_retry, held, allowed);
-    offer(m_reject, proposed || held, allowed);
-    offer(m_edit,
-          proposed && !action->params.empty() && action->undoes.isEmpty() && !traitsOf(action->kind).runsAtItsAgent
-              && !action->source.isEmpty(),
-          allowed);
-    offer(m_resolve, is(ActionStatus::Unknown), allowed);
-    offer(m_undo, action && isOpenTo(*action, CardChoice::Undo), allowed && m_undoing.isEmpty());
+    showChoices();
     offer(m_counterpart, action && !(action->undoes.isEmpty() && action->undoneBy.isEmpty()));
     m_counterpart->setText(action && action->undoneBy.isEmpty() ? tr("Open the action that this undoes")
                                                                 : tr("Open its undo"));

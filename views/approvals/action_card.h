@@ -41,7 +41,7 @@ private:
     void edit();
     void undo();
     void showOverlap();
-    void showIgnoring(bool mayApprove);
+    void showChoices();
     void showDetails();
     [[nodiscard]] bool belongs(const Action& action) const;
     /// The inbox's rows that belong here.

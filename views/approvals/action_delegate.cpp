@@ -1,6 +1,7 @@
 #include "views/approvals/action_delegate.h"
 
 #include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 #include "views/common/lists.h"
 #include "views/common/status.h"
 #include "views/common/text.h"
@@ -44,7 +45,7 @@ void ActionDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
     const QRect chip = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignRight, chipSize(status), first);
     paintChip(*painter, chip, status);
     first.setRight(chip.left() - space::m);
-    first.setLeft(first.left() + paintLine(*painter, first, Wording::title(action), Type::Strong, Tone::Text)
+    first.setLeft(first.left() + paintLine(*painter, first, CardWording::title(action), Type::Strong, Tone::Text)
                   + space::s);
     paintLine(*painter, first, Wording::members(action.params), Type::Small, Tone::Muted);
 

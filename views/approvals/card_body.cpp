@@ -4,7 +4,7 @@
 #include "models/client/replies.h"
 #include "models/items/wording.h"
 #include "models/presentation/call_card.h"
-#include "models/presentation/outlook.h"
+#include "models/presentation/card_wording.h"
 #include "views/approvals/changes_table.h"
 #include "views/approvals/diff_view.h"
 #include "views/approvals/row_dialog.h"
@@ -101,45 +101,36 @@ void CardBody::display(const Action& action)
     setFocusProxy(isRows ? static_cast<QWidget*>(m_table) : m_call);
     if (hadFocus)
         setFocus();
-    m_title->setText(Wording::title(action));
+    m_title->setText(CardWording::title(action));
     m_status->setStatus(statusOf(action));
     m_description->display(cardText(action.description));
     m_parameters->display(isRows ? parameterText(action.params) : QString());
-    m_origin->display(revealInvisible(tr("Source %1 · %2 · %3")
-                                          .arg(action.source.isEmpty() ? "Belay" : action.source,
-                                               Wording::people(action.requestedBy, action.proposedBy, action.editedBy),
-                                               Wording::moment(action.createdAt))));
-    const bool mayRun = isOpen(action.status) || action.status == ActionStatus::Unknown;
-    const QString summary = action.status == ActionStatus::Executed ? tr("Written: %1")
-        : mayRun                                                    ? tr("If it runs: %1")
-                                                                    : tr("Not written: %1");
+    m_origin->display(
+        revealInvisible(tr("Source %1 · %2 · %3")
+                            .arg(action.source.isEmpty() ? "Belay" : action.source,
+                                 CardWording::people(action.requestedBy, action.proposedBy, action.editedBy),
+                                 Wording::moment(action.createdAt))));
     // That of a call without changes only repeats what follows it.
-    m_summary->display(action.changeCount > 0 || isRows ? summary.arg(revealInvisible(action.summary)) : QString());
+    m_summary->display(action.changeCount > 0 || isRows ? CardWording::summary(action) : QString());
     m_changes->show(changesOf(action));
     showCall();
     showChecks(action);
 
-    m_reasonCaption->setText(tr("Reason given by %1, not checked").arg(Wording::line(action.proposedBy)));
+    m_reasonCaption->setText(CardWording::reasonCaption(action));
     m_reason->display(cardText(action.reason));
     m_quote->setVisible(!action.reason.isEmpty());
 }
 
 void CardBody::showChecks(const Action& action)
 {
-    QStringList remarks;
-    for (const QString& remark : action.remarks)
-        remarks << revealInvisible(remark);
-    if (!action.ignored.isEmpty())
-        remarks << tr("Others' changes to %1 do not make it stale.").arg(revealInvisible(action.ignored.join(", ")));
-    m_undoable->display(statusOf(action.whyIrreversible.isEmpty() ? Severity::Info : Severity::Attention),
-                        revealInvisible(undoOutlook(action)));
-    m_remarks->display(statusOf(Severity::Attention), remarks.join('\n'));
-    if (!traitsOf(action.kind).hasRows) {
-        m_checks->clear();
-        const Status mark =
-            traitsOf(action.kind).writesFile ? Status{"shield", {}, Tone::Accent} : statusOf(Severity::Info);
-        return m_guarantee->display(mark, callGuarantee(action));
-    }
+    const CardNote undo = CardWording::undoOutlook(action);
+    m_undoable->display(statusOf(undo.severity), undo.text);
+    m_remarks->display(statusOf(Severity::Attention), CardWording::remarks(action).join('\n'));
+    const CardNote promise = CardWording::guarantee(action);
+    const bool isExact = promise.severity == Severity::Success;
+    m_guarantee->display(isExact ? Status{"shield", {}, Tone::Accent} : statusOf(promise.severity), promise.text);
+    if (!traitsOf(action.kind).hasRows)
+        return m_checks->clear();
 
     QStringList checks;
     for (const CheckResult& check : action.checks)
@@ -151,13 +142,6 @@ void CardBody::showChecks(const Action& action)
     else
         m_checks->display(statusOf(passed == checks.size() ? Severity::Success : Severity::Danger),
                           tally + revealInvisible(checks.join("; ")));
-
-    if (action.guarantee == Guarantee::ExactlyOnce)
-        m_guarantee->display({"shield", {}, Tone::Accent},
-                             tr("Rechecked, then applied once, only if these rows still match."));
-    else
-        m_guarantee->display(statusOf(Severity::Attention),
-                             tr("Sent at most once, never retried. If no answer comes, a person must look."));
 }
 
 void CardBody::showCall()

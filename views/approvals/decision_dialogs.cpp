@@ -2,7 +2,7 @@
 
 #include "models/base/limits.h"
 #include "models/base/text.h"
-#include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 #include "views/common/requests.h"
 
 #include <QCheckBox>
@@ -13,7 +13,7 @@
 namespace belay {
 
 RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget* parent)
-    : Dialog("rejectDialog", tr("Reject “%1”").arg(Wording::title(action)), parent)
+    : Dialog("rejectDialog", tr("Reject “%1”").arg(CardWording::title(action)), parent)
 {
     auto* reason = new QLineEdit;
     reason->setObjectName("rejectReason");
@@ -26,7 +26,7 @@ RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget
 }
 
 ResolveDialog::ResolveDialog(Connection& connection, const Action& action, QWidget* parent)
-    : Dialog("resolveDialog", tr("Resolve “%1”").arg(Wording::title(action)), parent)
+    : Dialog("resolveDialog", tr("Resolve “%1”").arg(CardWording::title(action)), parent)
 {
     auto* executed = new QRadioButton(tr("The change is there"));
     auto* failed = new QRadioButton(tr("The change is not there"));
@@ -48,7 +48,7 @@ ResolveDialog::ResolveDialog(Connection& connection, const Action& action, QWidg
 }
 
 EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* parent)
-    : Dialog("editDialog", tr("Edit “%1”").arg(Wording::title(action)), parent)
+    : Dialog("editDialog", tr("Edit “%1”").arg(CardWording::title(action)), parent)
 {
     addText(tr("This makes a new proposal in place of this one. You see its card before you approve it."));
     auto* fields = new QWidget;

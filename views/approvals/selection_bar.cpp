@@ -39,7 +39,7 @@ SelectionBar::SelectionBar(WorkspaceModel& workspace, ActionsModel& inbox, QList
 
 std::optional<bool> SelectionBar::tickOf(const Action& action) const
 {
-    if (action.status != ActionStatus::Proposed || !allows(m_workspace.info().you.role, Permission::Operate))
+    if (!clientMay(action, CardChoice::Approve))
         return std::nullopt;
     return m_ticked.contains(action.id);
 }

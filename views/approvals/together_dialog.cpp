@@ -2,6 +2,7 @@
 
 #include "models/base/text.h"
 #include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 #include "views/approvals/action_delegate.h"
 #include "views/approvals/card_body.h"
 #include "views/common/button.h"
@@ -55,7 +56,7 @@ void TogetherDialog::setUpCards()
 {
     QStringList titles;
     for (const Card& card : m_cards)
-        titles << Wording::title(card.action);
+        titles << CardWording::title(card.action);
     const auto rowAt = [this](int row) {
         const Card& card = m_cards.at(static_cast<std::size_t>(row));
         const bool flagged = card.sharesRows && card.action.status == ActionStatus::Proposed;

@@ -1,6 +1,7 @@
 #include "views/common/status.h"
 
 #include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 
 #include <QPainter>
 
@@ -34,28 +35,9 @@ Status statusOf(const Session& session)
 
 Status statusOf(const Action& action)
 {
-    const QString word = Wording::status(action);
-    switch (action.status) {
-    case ActionStatus::Proposed:
-        return {"attention", word, Tone::Attention};
-    case ActionStatus::Approved:
-    case ActionStatus::Executing:
-        return isHeld(action.phase) ? Status{"paused", word, Tone::Attention} : Status{"working", word, Tone::Accent};
-    case ActionStatus::Executed:
-        return {"done", word, Tone::Success};
-    case ActionStatus::Failed:
-        return {"failed", word, Tone::Danger};
-    case ActionStatus::Stale:
-        return {"again", word, Tone::Attention};
-    case ActionStatus::Unknown:
-        return {"unknown", word, Tone::Unknown};
-    case ActionStatus::Expired:
-        return {"clock", word, Tone::Muted};
-    case ActionStatus::Rejected:
-        return {"refused", word, Tone::Muted};
-    default:
-        return {"stopped", word, Tone::Muted};
-    }
+    constexpr std::array tones{Tone::Muted, Tone::Accent, Tone::Success, Tone::Attention, Tone::Unknown, Tone::Danger};
+    const CardStatus status = CardWording::status(action);
+    return {status.shape, status.label, tones.at(static_cast<std::size_t>(status.mood))};
 }
 
 Status statusOf(Severity severity)

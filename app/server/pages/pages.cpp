@@ -4,7 +4,7 @@
 #include "app/server/rest/open_api.h"
 #include "app/server/rest/routes.h"
 #include "models/base/text.h"
-#include "models/presentation/authors.h"
+#include "models/presentation/card_wording.h"
 #include "models/presentation/tower_text.h"
 
 #include <QRegularExpression>
@@ -220,7 +220,8 @@ QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, co
     QList<QStringList> rows;
     for (const Action& action : waiting.items)
         rows << QStringList{htmlCode(action.id.text), htmlText(action.action), htmlText(action.summary),
-                            htmlText(action.requestedBy), htmlText(authorsOf(action.proposedBy, action.editedBy))};
+                            htmlText(action.requestedBy),
+                            htmlText(CardWording::authors(action.proposedBy, action.editedBy))};
     body += "<h2>Waiting for a decision</h2><section>"
         + (rows.isEmpty() ? "Nothing."
                           : htmlTable({"Proposal", "Action", "Changes", "Requested by", "Proposed by"}, rows))

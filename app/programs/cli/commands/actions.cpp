@@ -5,7 +5,7 @@
 #include "app/programs/cli/text/card.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/client/replies.h"
-#include "models/presentation/authors.h"
+#include "models/presentation/card_wording.h"
 
 namespace belay {
 namespace {
@@ -28,7 +28,7 @@ void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
     if (invocation.wantsJson())
         return finishWithAction(invocation, action);
     printCard(invocation, action, detail, [&invocation, action](bool isPartial) {
-        if (action.status == ActionStatus::Proposed)
+        if (isOpenTo(action, CardChoice::Approve))
             printHowToDecide(invocation, action, isPartial);
         invocation.end(ExitStatus::Done);
     });
@@ -52,7 +52,7 @@ Lines actionCells(const Action& action, bool sharesRows)
     return {action.id.text,
             statusOf(action),
             action.action,
-            authorsOf(action.proposedBy, action.editedBy),
+            CardWording::authors(action.proposedBy, action.editedBy),
             Line(localTime(action.createdAt), Style::Muted),
             Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
 }

@@ -7,7 +7,7 @@
 #include "models/base/text.h"
 #include "models/client/audit_export.h"
 #include "models/client/private_file.h"
-#include "models/presentation/authors.h"
+#include "models/presentation/card_wording.h"
 
 #include <QBuffer>
 #include <QFileInfo>
@@ -69,7 +69,7 @@ Lines writeCells(const RowWrite& write)
             write.change.table,
             keyText(write.change.key),
             write.requestedBy,
-            authorsOf(write.proposedBy, write.editedBy),
+            CardWording::authors(write.proposedBy, write.editedBy),
             write.approvedBy,
             write.actionId.text,
             write.actionName};

@@ -4,8 +4,7 @@
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
-#include "models/presentation/call_card.h"
-#include "models/presentation/outlook.h"
+#include "models/presentation/card_wording.h"
 
 namespace belay {
 namespace {
@@ -38,31 +37,36 @@ Review::Review(Invocation& invocation, Action action, QObject* parent)
     connect(&invocation.connection(), &Connection::updated, this, &Review::noteUpdate);
     printCard(invocation, m_action, Detail::Brief, [this](bool isPartial) {
         m_isPartial = isPartial;
-        if (!offersAllowance(m_action) && !offersIgnoring(m_action))
-            return askForDecision();
-        m_invocation.connection().query(GetWorkspace{}, this, [this](const Result<WorkspaceInfo>& info) {
-            m_isAdmin = info && allows(info->you.role, Permission::Administer);
-            askForDecision();
-        });
+        askForDecision();
     });
+}
+
+bool Review::offers(CardChoice choice) const
+{
+    return putsForward(m_action, choice) && clientMay(m_action, choice);
 }
 
 void Review::askForDecision()
 {
     if (m_action.status != ActionStatus::Proposed)
         return conclude(m_action);
+    if (!offers(CardChoice::Approve))
+        return decide("leave");
     const auto choice = [](const char* key, const char* rest) { return "[" + Line(key, Style::Strong) + "]" + rest; };
-    Line prompt = choice("a", "pprove, ") + choice("r", "eject, ") + choice("e", "dit, ");
-    if (offersAllowance(m_action)) {
-        m_invocation.console().print(Line(QString(R"(Type "session" to allow %1 for the rest of this session%2.)")
-                                              .arg(m_action.action, m_isAdmin ? R"(, or "always")" : ""),
-                                          Style::Muted));
+    Line prompt = choice("a", "pprove, ") + choice("r", "eject, ");
+    if (offers(CardChoice::Edit))
+        prompt += choice("e", "dit, ");
+    if (offers(CardChoice::AllowSession)) {
+        m_invocation.console().print(
+            Line(QString(R"(Type "session" to allow %1 for the rest of this session%2.)")
+                     .arg(m_action.action, offers(CardChoice::AllowAlways) ? R"(, or "always")" : ""),
+                 Style::Muted));
     }
-    if (offersIgnoring(m_action)) {
+    if (offers(CardChoice::IgnoreCard)) {
         m_invocation.console().printLines(
             paragraph(QString(R"(Type "ignore" to approve it whatever others do to %1%2.)")
                           .arg(revealInvisible(m_action.changedByOthers.join(", ")),
-                               m_isAdmin ? R"(, or "ignore always" for every card)" : ""),
+                               offers(CardChoice::IgnoreAlways) ? R"(, or "ignore always" for every card)" : ""),
                       Style::Muted, {}, m_invocation.console().width()));
     }
     if (m_isPartial)
@@ -82,13 +86,13 @@ void Review::decide(const QString& answer)
     const auto means = [&answer](const QString& word) { return answer == word || answer == word.left(1); };
     if (means("approve")) {
         approve({m_action.id});
-    } else if (const auto allowance = enumNamed<Allowance>(answer); allowance && offersAllowance(m_action)) {
+    } else if (const auto allowance = enumNamed<Allowance>(answer); allowance && offers(CardChoice::AllowSession)) {
         approve({m_action.id, allowance});
-    } else if ((answer == "ignore" || answer == "ignore always") && offersIgnoring(m_action)) {
+    } else if ((answer == "ignore" || answer == "ignore always") && offers(CardChoice::IgnoreCard)) {
         approve({.id = m_action.id, .ignore = answer == "ignore" ? Ignoring::Card : Ignoring::Always});
     } else if (means("reject")) {
         askForReason();
-    } else if (means("edit")) {
+    } else if (means("edit") && offers(CardChoice::Edit)) {
         QStringList names;
         for (const auto& [name, value] : m_action.params.items())
             names << exactText(name);

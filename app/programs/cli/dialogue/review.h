@@ -21,6 +21,7 @@ signals:
     void finished(const belay::Action& action);
 
 private:
+    [[nodiscard]] bool offers(CardChoice choice) const;
     void askForDecision();
     void decide(const QString& answer);
     void approve(const ApproveAction& approval);
@@ -32,7 +33,6 @@ private:
     Invocation& m_invocation;
     Action m_action;
     bool m_isPartial = false;
-    bool m_isAdmin = false;
     bool m_isAsking = false; ///< Only then is news of the action someone else's doing.
 };
 

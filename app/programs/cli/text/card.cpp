@@ -5,8 +5,7 @@
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
-#include "models/presentation/call_card.h"
-#include "models/presentation/outlook.h"
+#include "models/presentation/card_wording.h"
 
 namespace belay {
 namespace {
@@ -34,7 +33,6 @@ Lines cardFacts(const Action& action, int width)
     add("Undoes", action.undoes.text);
     add("Undone by", action.undoneBy.text);
     add("Note", action.note);
-    add("Ignores", action.ignored.join(", "));
     if (!traitsOf(action.kind).hasRows)
         return table.take();
     QStringList parameters;
@@ -49,24 +47,14 @@ Lines cardAssurances(const Action& action, int width)
     Lines lines;
     for (const CheckResult& check : action.checks)
         lines.push_back((check.passed ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger)) + check.name);
-    for (const QString& remark : action.remarks)
-        append(lines, paragraph(revealInvisible(remark), Style::Plain, Line("! ", Style::Attention), width));
-    if (const QString undo = undoOutlook(action); !undo.isEmpty())
-        append(lines,
-               paragraph(revealInvisible(undo), action.whyIrreversible.isEmpty() ? Style::Muted : Style::Attention, {},
-                         width));
-    if (!isOpen(action.status))
-        return lines;
-    if (!traitsOf(action.kind).hasRows) {
-        append(lines, paragraph(callGuarantee(action), Style::Muted, {}, width));
-        return lines;
+    for (const QString& remark : CardWording::remarks(action))
+        append(lines, paragraph(remark, Style::Plain, Line("! ", Style::Attention), width));
+    const CardNote promise = isOpen(action.status) ? CardWording::guarantee(action) : CardNote();
+    for (const CardNote& note : {CardWording::undoOutlook(action), promise}) {
+        const Style style = note.severity == Severity::Attention ? Style::Attention : Style::Muted;
+        if (!note.text.isEmpty())
+            append(lines, paragraph(note.text, style, {}, width));
     }
-    const bool isExact = action.guarantee == Guarantee::ExactlyOnce;
-    append(lines,
-           paragraph(isExact ? "Checked again when approved, then applied exactly once."
-                             : "Checked again when approved, then sent at most once. Without receipts, a crash can "
-                               "leave the outcome unknown.",
-                     isExact ? Style::Muted : Style::Attention, {}, width));
     return lines;
 }
 
@@ -85,9 +73,7 @@ void printOverlap(Console& console, const Overlap& overlap)
     QStringList others;
     for (const ActionId& other : overlap.with)
         others << other.text;
-    console.printLines(paragraph(QString("It shares %1 with %2. Whichever runs first may make the rest stale.")
-                                     .arg(counted(overlap.rows, "row"), others.join(", ")),
-                                 Style::Attention, {}, console.width()));
+    console.printLines(paragraph(CardWording::overlap(overlap.rows, others), Style::Attention, {}, console.width()));
 }
 
 } // namespace
@@ -113,8 +99,7 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
     append(heading, cardFacts(action, inner));
     Lines reason;
     if (!action.reason.trimmed().isEmpty()) {
-        reason.emplace_back(QString("The reason that %1 gives, which Belay has not checked:").arg(action.proposedBy),
-                            Style::Muted);
+        reason.emplace_back(CardWording::reasonCaption(action) + ':', Style::Muted);
         append(reason, paragraph(action.reason.trimmed(), Style::Plain, Line("  > ", Style::Muted), inner));
     }
 
@@ -127,8 +112,7 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
         for (const Line& line : section)
             lines.push_back(line.isEmpty() ? Line("│", Style::Muted) : edge + line);
     }
-    const char* label = !isRows ? "" : action.status == ActionStatus::Executed ? "Written: " : "Preview: ";
-    const Line summary(label + action.summary);
+    const Line summary(isRows ? CardWording::summary(action) : action.summary);
     lines.push_back(Line("└ ", Style::Muted) + (isRows || width == 0 ? summary : summary.clipped(inner)));
     return {lines, diff.isPartial};
 }
@@ -156,7 +140,7 @@ void printHowToDecide(Invocation& invocation, const Action& action, bool isParti
     const ActionId& id = action.id;
     Table table;
     table.add({"To run it:", Line(invocation.commandLine("actions approve " + id.text), Style::Accent)});
-    if (offersIgnoring(action)) {
+    if (putsForward(action, CardChoice::IgnoreCard)) {
         const QString command = invocation.commandLine("actions approve " + id.text + " --ignore card");
         table.add({"To run it whatever others do to " + action.changedByOthers.join(", ") + ':',
                    Line(command, Style::Accent) + Line(" (or, as an admin, always)", Style::Muted)});
@@ -174,31 +158,18 @@ QString outcomeText(const Invocation& invocation, const Action& action, bool isP
     const auto command = [&invocation](const QString& verb, const ActionId& id) {
         return invocation.commandLine("actions " + verb + ' ' + id.text);
     };
-    const auto said = [&action](const QString& state, const QString& next = {}) {
-        const QString news = QString("%1 %2. %3").arg(action.id.text, state, sentence(action.note)).trimmed();
-        return next.isEmpty() ? news : news + '\n' + next;
-    };
-    if (action.status == ActionStatus::Executed)
-        return QString("Executed %1: %2.").arg(action.id.text, action.summary);
-    if (action.status == ActionStatus::Rejected)
-        return QString("Rejected %1. Nothing was written.").arg(action.id.text);
-    if (action.phase == Phase::HandedOver)
-        return QString("Approved %1. Its agent runs it, and reports the outcome.").arg(action.id.text);
-    if (isHeld(action.phase) && isPaused)
-        return said("is approved, but held",
-                    "To go on: " + invocation.commandLine("sessions resume " + action.sessionId.text));
-    if (isHeld(action.phase))
-        return said("is approved, but held",
-                    "Once that is put right, approve it again: " + command("approve", action.id));
-    if (action.status == ActionStatus::Unknown) {
-        return said("may or may not have run",
-                    QString(traitsOf(action.kind).hasRows ? "Look at the data" : "Find out")
-                        + ", then record it: " + command("resolve", action.id) + " --outcome executed|failed");
+    QString next;
+    if (isHeld(action.phase) && isPaused) {
+        next = "To go on: " + invocation.commandLine("sessions resume " + action.sessionId.text);
+    } else if (isHeld(action.phase)) {
+        next = "Once that is put right, approve it again: " + command("approve", action.id);
+    } else if (isOpenTo(action, CardChoice::Resolve)) {
+        next = QString(traitsOf(action.kind).hasRows ? "Look at the data" : "Find out")
+            + ", then record it: " + command("resolve", action.id) + " --outcome executed|failed";
+    } else if (!action.replacedBy.isEmpty() && action.status != ActionStatus::Executed) {
+        next = QString("%1 replaces it: %2").arg(action.replacedBy.text, command("show", action.replacedBy));
     }
-    const QString state = action.status == ActionStatus::Failed ? "failed" : "is " + nameOf(action.status);
-    if (action.replacedBy.isEmpty())
-        return said(state);
-    return said(state, QString("%1 replaces it: %2").arg(action.replacedBy.text, command("show", action.replacedBy)));
+    return QString(CardWording::news(action) + '\n' + next).trimmed();
 }
 
 void printOutcome(Invocation& invocation, const Action& action)

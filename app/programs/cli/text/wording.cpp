@@ -1,6 +1,7 @@
 #include "app/programs/cli/text/wording.h"
 
 #include "models/base/enum_names.h"
+#include "models/presentation/card_wording.h"
 
 #include <QDateTime>
 
@@ -14,23 +15,10 @@ Style styleOf(Severity severity)
 
 Line statusOf(const Action& action)
 {
-    if (isHeld(action.phase))
-        return {"held", Style::Attention};
-    switch (action.status) {
-    case ActionStatus::Proposed:
-    case ActionStatus::Stale:
-        return {nameOf(action.status), Style::Attention};
-    case ActionStatus::Approved:
-    case ActionStatus::Executing:
-        return {nameOf(action.status), Style::Accent};
-    case ActionStatus::Executed:
-        return {nameOf(action.status), Style::Success};
-    case ActionStatus::Failed:
-    case ActionStatus::Unknown:
-        return {nameOf(action.status), Style::Danger};
-    default:
-        return {nameOf(action.status), Style::Muted};
-    }
+    constexpr std::array styles{Style::Muted,     Style::Accent, Style::Success,
+                                Style::Attention, Style::Danger, Style::Danger};
+    const CardStatus status = CardWording::status(action);
+    return {status.key, styles.at(static_cast<std::size_t>(status.mood))};
 }
 
 Line statusOf(const Session& session)
