@@ -21,10 +21,12 @@ bool endsRequest(const Input& input)
 
 StepWorkers::StepWorkers(const LiveConfiguration& configuration, HistoryReaders& readers,
                          const QProcessEnvironment& environment, const OfflineReplier& offlineReplier)
-    : m_configuration(configuration), m_readers(readers), m_tools(configuration, readers)
+    : m_configuration(configuration),
+      m_readers(readers),
+      m_tools(configuration, readers,
+              std::make_unique<ForeignTools>(configuration, [this] { m_announce({.toolsChanged = true}); }),
+              std::make_unique<WorkstationTools>(configuration, environment))
 {
-    m_tools.add(std::make_unique<ForeignTools>(configuration, [this] { m_announce({.toolsChanged = true}); }));
-    m_tools.add(std::make_unique<WorkstationTools>(configuration, environment));
     for (auto& [thread, streams] : m_agentThreads) {
         streams = new ModelStreams(environment, m_rateLimiter, offlineReplier);
         streams->moveToThread(&thread);
@@ -105,7 +107,7 @@ void StepWorkers::start(const Execute& step, std::stop_token stop, Report report
 
 void StepWorkers::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)
 {
-    m_tools.preview(asker, intent, std::move(done));
+    m_tools.preview(asker, intent, done);
 }
 
 void StepWorkers::check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done)

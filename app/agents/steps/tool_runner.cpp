@@ -54,38 +54,6 @@ Errand errandFor(const Asker& asker, const ToolCall& call)
     return {asker, lists && source.isEmpty() ? Use::Survey : Use::Read, source};
 }
 
-/// What became of an action that may have run, and must not be sent again.
-Execution outcomeByReceipt(const Catalog& catalog, const Action& action)
-{
-    const Result<const Catalog::Entry*> entry = catalog.source(action.source);
-    if (!entry)
-        return execution::Unavailable{entry.error().message, true};
-    Result<std::optional<RowChanges>> receipt = (*entry)->source->receipt(action.id);
-    if (!receipt)
-        return execution::Unavailable{receipt.error().message};
-    if (std::optional<RowChanges>& written = *receipt)
-        return execution::Written{*std::move(written)};
-    return execution::Unavailable{"It broke off, was then paused or stopped, and has left no receipt so far.", true};
-}
-
-/// An exception would come again at every attempt, so the action ends here, in the way that its receipt shows.
-Execution executeRows(const Catalog& catalog, const Action& action, const RowChanges& approved, RowChanges undone)
-{
-    Result<Execution> ended = guarded(
-        "an execution", [&] { return Result<Execution>(catalog.execute(action, approved, std::move(undone))); });
-    if (ended)
-        return *std::move(ended);
-    const Result<const Catalog::Entry*> entry = catalog.source(action.source);
-    if (entry && action.guarantee == Guarantee::ExactlyOnce) {
-        if (Result<std::optional<RowChanges>> receipt = (*entry)->source->receipt(action.id)) {
-            if (std::optional<RowChanges>& written = *receipt)
-                return execution::Written{*std::move(written)};
-            return execution::Failed{ended.error().message};
-        }
-    }
-    return execution::Unavailable{ended.error().message, true};
-}
-
 Proposal cardForRead(const ToolCall& call)
 {
     return {.action = call.name,
@@ -95,19 +63,6 @@ Proposal cardForRead(const ToolCall& call)
             .kind = ActionKind::Call,
             .summary = "one read",
             .harmless = true};
-}
-
-Result<RowChanges> storedChanges(History& history, ListChanges query)
-{
-    RowChanges changes;
-    do {
-        Result<Page<RowChange>> page = history.page(query);
-        if (!page)
-            return page.error();
-        std::ranges::move(page->items, std::back_inserter(changes));
-        query.after = page->next;
-    } while (query.after);
-    return changes;
 }
 
 /// Asks each family in turn, and joins their lists.
@@ -125,13 +80,19 @@ void gather(std::span<const std::unique_ptr<OutsideTools>> families, std::vector
 
 } // namespace
 
-ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& readers)
-    : m_configuration(configuration), m_readers(readers), m_storeCheck(readers), m_sources(configuration)
-{ }
-
-void ToolRunner::add(std::unique_ptr<OutsideTools> tools)
+ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& readers,
+                       std::unique_ptr<OutsideTools> foreign, std::unique_ptr<OutsideTools> workstation)
+    : m_configuration(configuration),
+      m_readers(readers),
+      m_storeCheck(readers),
+      m_sources(configuration),
+      m_rows(configuration, m_sources, readers, m_storeCheck),
+      m_foreign(*foreign, m_sources, readers),
+      m_workstation(*workstation, m_sources, readers),
+      m_reads(std::bind_front(&ToolRunner::prepare, this))
 {
-    m_outside.push_back(std::move(tools));
+    m_outside.push_back(std::move(foreign));
+    m_outside.push_back(std::move(workstation));
 }
 
 void ToolRunner::offer(const QString& agent, const QStringList& granted,
@@ -195,62 +156,36 @@ void ToolRunner::run(const RunTool& step, const std::stop_token& stop, Workers::
     });
 }
 
-void ToolRunner::preview(const Asker& asker, const Intent& intent, Callback<Proposal> done)
+Performer& ToolRunner::performerFor(ActionKind kind)
 {
-    if (intent.undoes)
-        return previewUndo(asker, *intent.undoes, done);
-    if (intent.kind == ActionKind::Rows) {
-        return m_sources.run<Proposal>(
-            {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(intent.action, intent.params)},
-            [intent](const Catalog& catalog) { return catalog.propose(intent.action, intent.params); },
-            std::move(done));
+    switch (kind) {
+    case ActionKind::Rows:
+        return m_rows;
+    case ActionKind::Call:
+        return m_foreign;
+    case ActionKind::Shell:
+    case ActionKind::File:
+        return m_workstation;
+    case ActionKind::Delegated:
+        break;
     }
-    prepare(asker, {.call = {.name = intent.action, .arguments = intent.params}, .agent = intent.agent},
-            [done = std::move(done)](Result<Prepared> prepared) {
-                if (!prepared)
-                    return done(prepared.error());
-                if (auto* proposal = std::get_if<Proposal>(&*prepared))
-                    return done(std::move(*proposal));
-                done(Error{ErrorCode::Invalid, "With these arguments the call would change nothing."});
-            });
+    return m_delegated;
 }
 
-void ToolRunner::execute(const Execute& step, const std::stop_token& stop, OutsideTools::Progress progress,
-                         std::function<void(Execution)> done)
+void ToolRunner::preview(const Asker& asker, const Intent& intent, const Callback<Proposal>& done)
+{
+    if (intent.undoes)
+        performerFor(intent.undoes->kind).previewUndo(asker, *intent.undoes, done);
+    else
+        performerFor(intent.kind).preview(asker, intent, done);
+}
+
+void ToolRunner::execute(const Execute& step, const std::stop_token& stop, const Performer::Progress& progress,
+                         const Performer::Ended& done)
 {
     const Action& action = step.action;
-    const Asker asker =
-        askerBehind(action.sessionId, action.sessionId.isEmpty() ? action.proposedBy : action.guestOwner, stop);
-    if (isRuledRead(action))
-        return readOnceApproved(asker, action, std::move(done));
-    OutsideTools* outside = action.kind == ActionKind::Rows ? nullptr : familyOf(toolOf(action));
-    // At once, so that a `cancel` that follows finds it.
-    if (outside && action.changeCount == 0)
-        return outside->execute(action, {}, std::move(progress), std::move(done));
-    const auto work = [this, outside, action, withheld = step.withheld, progress = std::move(progress),
-                       done](const Catalog& catalog) {
-        if (withheld)
-            return done(outcomeByReceipt(catalog, action));
-        if (const Result<> clear = outside ? Done{} : m_storeCheck.clear(catalog, action.source); !clear)
-            return done(execution::Unavailable{clear.error().message});
-        Result<RowChanges> approved = RowChanges();
-        Result<RowChanges> undone = RowChanges();
-        m_readers.readHere([&](History& history) {
-            approved = storedChanges(history, {.id = action.id});
-            if (!action.undoes.isEmpty())
-                undone = storedChanges(history, {.id = action.undoes, .set = ChangeSet::Written});
-        });
-        if (!approved || !undone)
-            done(execution::Unavailable{(approved ? undone : approved).error().message});
-        else if (outside)
-            outside->execute(action, *approved, progress, done);
-        else
-            done(executeRows(catalog, action, *approved, *std::move(undone)));
-    };
-    m_sources.start({asker, outside ? Use::OutsideExecution : Use::Execution, action.source}, work,
-                    [done](const Error& error) {
-                        done(execution::Unavailable{error.message, error.code == ErrorCode::Internal});
-                    });
+    Performer& performer = isRuledRead(action) ? m_reads : performerFor(action.kind);
+    performer.execute(askerBehind(action.sessionId, ownerOf(action), stop), step, progress, done);
 }
 
 void ToolRunner::cancel(const ActionId& id)
@@ -333,39 +268,6 @@ void ToolRunner::propose(const Asker& asker, const RunTool& step, const Workers:
     m_sources.start(
         {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(request->action, request->params)}, work,
         fail);
-}
-
-void ToolRunner::previewUndo(const Asker& asker, const Action& original, const Callback<Proposal>& done)
-{
-    const auto work = [this, original, done](const Catalog& catalog) {
-        Result<RowChanges> written = RowChanges();
-        m_readers.readHere([&](History& history) {
-            written = storedChanges(history, {.id = original.id, .set = ChangeSet::Written});
-        });
-        if (!written)
-            return done(written.error());
-        if (OutsideTools* outside = original.kind == ActionKind::Rows ? nullptr : familyOf(toolOf(original)))
-            return outside->prepareUndo(original, *written, done);
-        done(catalog.proposeUndo(original, *std::move(written)));
-    };
-    m_sources.start({asker, Use::Preview, original.source}, work, done);
-}
-
-void ToolRunner::readOnceApproved(const Asker& asker, const Action& action, std::function<void(Execution)> done)
-{
-    const RunTool step{.session = action.sessionId,
-                       .call = {.name = action.action, .arguments = action.params},
-                       .agent = action.agent,
-                       .guestOwner = action.guestOwner};
-    prepare(asker, step, [stop = asker.stop, done = std::move(done)](const Result<Prepared>& prepared) {
-        if (stop.stop_requested())
-            return done(execution::Unavailable{});
-        if (!prepared)
-            return done(execution::Answered{.text = prepared.error().message, .isError = true});
-        if (const auto* output = std::get_if<ToolOutput>(&*prepared))
-            return done(execution::Answered{output->text, output->summary});
-        done(execution::Failed{"It was approved as a read, and would now do more."});
-    });
 }
 
 } // namespace belay
