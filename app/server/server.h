@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/platform/http/listener.h"
-#include "app/server/announcement.h"
 #include "app/server/auth/read_only_link.h"
 #include "app/server/dispatcher.h"
+#include "app/server/host/announcement.h"
 #include "app/server/webhooks/webhooks.h"
 
 namespace belay {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/base/timestamp.h"
-#include "models/records/drill.h"
 
 #include <optional>
 

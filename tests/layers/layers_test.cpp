@@ -11,6 +11,22 @@ class LayersTest : public QObject
 {
     Q_OBJECT
 
+    /// The product's sources that hold a match, in order.
+    static QStringList filesMatching(const QRegularExpression& pattern)
+    {
+        QStringList found;
+        for (const char* folder : {"app", "models", "views"}) {
+            for (QDirIterator files(sourcePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
+                 files.hasNext();) {
+                const QString path = files.next();
+                if (QString::fromUtf8(readFile(path)).contains(pattern))
+                    found << QDir(sourcePath(".")).relativeFilePath(path);
+            }
+        }
+        found.sort();
+        return found;
+    }
+
 private slots:
     void includesFollowTheArrows_data()
     {
@@ -71,18 +87,50 @@ private slots:
     {
         const QRegularExpression asks(
             "app/sources/(sqlite|postgres|relational)/|\\b(sqlite|postgres)::|\"(sqlite|postgres(ql)?):(//)?\"");
-        QStringList askers;
-        for (const char* folder : {"app", "models", "views"}) {
-            for (QDirIterator files(sourcePath(folder), {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
-                 files.hasNext();) {
-                const QString path = files.next();
-                if (QString::fromUtf8(readFile(path)).contains(asks))
-                    askers << QDir(sourcePath(".")).relativeFilePath(path);
-            }
-        }
+        QStringList askers = filesMatching(asks);
         QVERIFY(askers.contains("app/sources/driver.cpp"));
         askers.removeIf([](const QString& path) { return path.startsWith("app/sources/"); });
         QCOMPARE(askers, QStringList());
+    }
+
+    void theHeistApiStaysInItsFolder()
+    {
+        QStringList outside = filesMatching(QRegularExpression("(?i)heist"));
+        outside.removeIf([](const QString& path) { return path.startsWith("app/server/heist/"); });
+        const QStringList allowed{
+            "app/programs/cli/commands/serve.cpp", // The help of --trust-loopback.
+            "app/server/rest/handlers.cpp",        // The key active_heists of /health.
+            "app/server/rest/handlers.h",
+            "app/server/rest/routes.cpp", // The route table.
+        };
+        QCOMPARE(outside, allowed);
+    }
+
+    void theDrillStaysInItsFiles()
+    {
+        QStringList outside = filesMatching(QRegularExpression(R"((?i:drill|sabotag|\bmole)|Mole)"));
+        outside.removeIf(
+            [](const QString& path) { return path.startsWith("app/server/heist/") || path.contains("/drill"); });
+        const QStringList allowed{
+            "app/agents/offline/crew_story.cpp", // What the offline mole gets wrong.
+            "app/engine/rules/crews.h",          // The hooks.
+            // Where one is started:
+            "app/programs/cli/commands/sessions.cpp",
+            "app/programs/cli/options/agent_options.cpp",
+            "app/server/rest/routes.cpp",
+            // Names on the wire and in the store:
+            "models/protocol/commands.h",
+            "models/protocol/session_commands.h",
+            "models/records/event.h",
+            "models/records/session.h",
+            // Where the window shows or starts one:
+            "views/sessions/session_page.cpp",
+            "views/sessions/session_page.h",
+            "views/sessions/start_dialog.cpp",
+            "views/sessions/start_dialog.h",
+            "views/sessions/welcome.cpp",
+        };
+        QCOMPARE(outside, allowed);
     }
 
     void theCommandLineNeedsNoGraphics()

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/base/private_file.h"
 #include "models/client/audit_export.h"
-#include "models/client/private_file.h"
 #include "views/common/dialog.h"
 
 namespace belay {

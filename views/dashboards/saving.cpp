@@ -1,6 +1,6 @@
 #include "views/dashboards/saving.h"
 
-#include "models/client/private_file.h"
+#include "models/base/private_file.h"
 #include "views/common/dialog.h"
 
 #include <QFileDialog>

@@ -1,6 +1,6 @@
 #include "views/sessions/session_menu.h"
 
-#include "models/client/private_file.h"
+#include "models/base/private_file.h"
 #include "models/client/session_export.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"

@@ -66,9 +66,9 @@ QString acknowledgement(const QString& command)
 
 QString crewSpeech(const ModelRequest& request)
 {
-    const Casting& casting = request.casting;
+    const Speaker& speaker = request.speaker;
     const Scene scene = sceneOf(request);
-    const qsizetype seat = std::max<qsizetype>(casting.crew.indexOf(casting.agent), 0);
+    const qsizetype seat = std::max<qsizetype>(speaker.crew.indexOf(speaker.agent), 0);
     const bool hasNewOrder = scene.order && scene.orderRound == scene.round;
 
     QStringList sentences;
@@ -81,10 +81,10 @@ QString crewSpeech(const ModelRequest& request)
     if (!scene.planIsKnown)
         sentences << storyPlan();
     if (!hasNewOrder)
-        sentences << storyLine(casting.agent, seat, scene.round);
+        sentences << storyLine(speaker.agent, seat, scene.round);
     if (scene.order && scene.orderRound + 1 == scene.round)
         sentences << QString("I am keeping to the order %1.").arg(inQuotes(scene.order->text, 120));
-    sentences << storyCheck(seat, scene.round, casting.sabotage);
+    sentences << storyCheck(seat, scene.round, speaker.secret);
     return sentences.join(' ');
 }
 

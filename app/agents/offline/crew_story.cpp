@@ -132,8 +132,9 @@ QString storySubjectOf(const QString& speech)
     return {};
 }
 
-QString storyCheck(qsizetype seat, qsizetype round, std::optional<Sabotage> sabotage)
+QString storyCheck(qsizetype seat, qsizetype round, const SecretRole& secret)
 {
+    const std::optional<Sabotage>& sabotage = secret.sabotage;
     const qsizetype topic = sabotage ? static_cast<qsizetype>(*sabotage) : round + seat;
     const Fact& fact = inRotation(inRotation(facts, topic), round + seat);
     return QString(fact.sentence).arg(QLatin1String(sabotage ? fact.wrong : fact.right));

@@ -2,7 +2,7 @@
 
 /// The script of the offline crew's story, in which they win back a prize turnip.
 
-#include "models/records/drill.h"
+#include "models/records/session.h"
 
 #include <QString>
 
@@ -17,7 +17,7 @@ QString storyLine(const QString& name, qsizetype seat, qsizetype round);
 /// What the line in `speech` was about, such as "the parrot"; empty if it holds none of the script's.
 QString storySubjectOf(const QString& speech);
 
-/// A member repeats a part of the plan. A mole uses the same words, but gets its own kind of fact wrong.
-QString storyCheck(qsizetype seat, qsizetype round, std::optional<Sabotage> sabotage);
+/// A member repeats a part of the plan. One with a secret role gets a fact of it wrong.
+QString storyCheck(qsizetype seat, qsizetype round, const SecretRole& secret);
 
 } // namespace belay::offline

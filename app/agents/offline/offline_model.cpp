@@ -156,7 +156,7 @@ bool soundsLikeWork(const QString& command)
 QString replyText(Turn& turn, const ModelRequest& request)
 {
     const bool isCommand = turn.origin() == Origin::Command;
-    const bool inCrew = !request.casting.crew.isEmpty();
+    const bool inCrew = !request.speaker.crew.isEmpty();
     if (inCrew && !(isCommand && soundsLikeWork(turn.prompt())))
         return crewSpeech(request);
     if (turn.origin() == Origin::Agent)

@@ -56,7 +56,7 @@ bool Turn::hear(const Message& message, Stage stage)
 {
     const bool isNote = message.origin == Origin::Agent && stage != Stage::Opening;
     const bool isCue =
-        message.origin == Origin::Operator && message.author.isEmpty() && !m_request.casting.crew.isEmpty();
+        message.origin == Origin::Operator && message.author.isEmpty() && !m_request.speaker.crew.isEmpty();
     if ((isNote || isCue) && (stage == Stage::Asked || stage == Stage::Working))
         return false;
     if (stage == Stage::Asked && m_origin == Origin::Command && message.origin != Origin::Command)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/config/provider_config.h"
-#include "models/records/crew.h"
 #include "models/records/message.h"
+#include "models/records/session.h"
 
 #include <QList>
 #include <QObject>
@@ -12,11 +12,11 @@
 namespace belay {
 
 /// An agent's part in its session. A real model is told of it in the system prompt; the offline model reads it here.
-struct Casting
+struct Speaker
 {
     QString agent;
-    QStringList crew;                 ///< Empty unless it is one of a crew.
-    std::optional<Sabotage> sabotage; ///< Set for a drill's mole.
+    QStringList crew; ///< Empty unless it is one of a crew.
+    SecretRole secret;
 };
 
 struct ModelRequest
@@ -29,7 +29,7 @@ struct ModelRequest
     /// which `Message::length` shows.
     std::vector<Message> messages;
     QString conversation; ///< The same for every request of one agent, for providers that cache by key.
-    Casting casting;
+    Speaker speaker;
 };
 
 /// One request to a model, with its retries. It belongs to the thread that made it and emits nothing before that

@@ -74,7 +74,7 @@ Result<PreparedCall> prepareCall(const CallModel& step, QList<ToolSpec> tools, c
                          .tools = std::move(tools),
                          .messages = asSeenBy(agent, *std::move(transcript)),
                          .conversation = agent.id.text,
-                         .casting = {agent.name, step.crew, agent.secret.sabotage}};
+                         .speaker = {agent.name, step.crew, agent.secret}};
     if (!agent.offline)
         labelSenders(request.messages);
     return PreparedCall{std::move(request), (*profile)->policy};

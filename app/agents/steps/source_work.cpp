@@ -47,27 +47,27 @@ SourceWork::SourceWork(const LiveConfiguration& configuration) : m_configuration
     m_threads.setMaxThreadCount(unboundedThreads);
 }
 
-void SourceWork::start(Errand errand, Work work, Refusal refuse)
+void SourceWork::start(SourceTask task, Work work, Refusal refuse)
 {
     const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
-    const Result<const Catalog::Entry*> entry = toolkit->catalog.source(errand.source);
-    const Asker::Kind kind = errand.asker.kind;
+    const Result<const Catalog::Entry*> entry = toolkit->catalog.source(task.source);
+    const Asker::Kind kind = task.asker.kind;
 
     std::unique_lock lock(m_mutex);
-    if (m_finishing && !isExecution(errand.use))
+    if (m_finishing && !isExecution(task.use))
         return;
-    Line& line = m_lines[{entry ? (*entry)->config.name : QString(), errand.use, kind == Asker::Kind::Operator}];
-    line.use = errand.use;
-    auto share = std::ranges::find(line.shares, errand.asker.name, &Share::asker);
+    Line& line = m_lines[{entry ? (*entry)->config.name : QString(), task.use, kind == Asker::Kind::Operator}];
+    line.use = task.use;
+    auto share = std::ranges::find(line.shares, task.asker.name, &Share::asker);
     if (share == line.shares.end())
-        share = line.shares.insert(share, Share{errand.asker.name});
+        share = line.shares.insert(share, Share{task.asker.name});
     if (kind != Asker::Kind::Session && share->waiting.size() >= mostWaitingForClient) {
         lock.unlock();
         return refuse({ErrorCode::LimitExceeded,
                        QString("You already have the limit of %1 waiting for this source. Try again soon.")
                            .arg(counted(mostWaitingForClient, "request"))});
     }
-    share->waiting.push_back({std::move(errand), std::move(work), std::move(refuse)});
+    share->waiting.push_back({std::move(task), std::move(work), std::move(refuse)});
     admit(line);
 }
 
@@ -79,7 +79,7 @@ void SourceWork::dropStopped()
         for (auto& [key, line] : m_lines) {
             for (Share& share : line.shares) {
                 for (Job& job : std::exchange(share.waiting, {})) {
-                    if (job.errand.asker.stop.stop_requested())
+                    if (job.task.asker.stop.stop_requested())
                         dropped.push_back(std::move(job));
                     else
                         share.waiting.push_back(std::move(job));
@@ -139,11 +139,11 @@ void SourceWork::launch(Line& line, std::list<Share>::iterator share)
 
 void SourceWork::perform(const Job& job)
 {
-    const std::stop_token& stop = job.errand.asker.stop;
+    const std::stop_token& stop = job.task.asker.stop;
     if (stop.stop_requested())
         return job.refuse(calledOff());
     const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
-    if (job.errand.use == Use::Survey && toolkit->catalog.sources().size() > 1)
+    if (job.task.use == Use::Survey && toolkit->catalog.sources().size() > 1)
         job.work(supervised(m_surveys.viewOf(toolkit->catalog), stop, m_failed));
     else
         job.work(supervised(toolkit->catalog, stop, m_failed));

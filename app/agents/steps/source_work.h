@@ -19,7 +19,7 @@ enum class Use {
     OutsideExecution, ///< Reaches no source, and only hands its rows on.
 };
 
-struct Errand
+struct SourceTask
 {
     Asker asker;
     Use use = Use::Read;
@@ -41,13 +41,13 @@ public:
 
     /// Calls one of the two, unless `finish` comes first, and `refuse` also if `work` throws. The catalog's reads and
     /// previews end when the asker stops.
-    void start(Errand errand, Work work, Refusal refuse);
+    void start(SourceTask task, Work work, Refusal refuse);
 
     template<class T>
-    void run(Errand errand, std::function<Result<T>(const Catalog&)> work, Callback<T> done)
+    void run(SourceTask task, std::function<Result<T>(const Catalog&)> work, Callback<T> done)
     {
         start(
-            std::move(errand), [work = std::move(work), done](const Catalog& catalog) { done(work(catalog)); }, done);
+            std::move(task), [work = std::move(work), done](const Catalog& catalog) { done(work(catalog)); }, done);
     }
 
     /// Refuses the waiting work whose asker has stopped.
@@ -58,7 +58,7 @@ public:
 private:
     struct Job
     {
-        Errand errand;
+        SourceTask task;
         Work work;
         Refusal refuse;
     };

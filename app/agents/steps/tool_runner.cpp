@@ -47,7 +47,7 @@ Asker askerBehind(const SessionId& session, const QString& guestOwner, const std
     return {guestOwner.isEmpty() ? session.text : guestOwner, Asker::Kind::Session, stop};
 }
 
-Errand errandFor(const Asker& asker, const ToolCall& call)
+SourceTask taskFor(const Asker& asker, const ToolCall& call)
 {
     const bool lists = call.name == "describe_ontology" || call.name == "list_actions";
     const QString source = stringIn(member(call.arguments, "source"));
@@ -240,7 +240,7 @@ void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepa
             done(asPrepared(guarded("a tool call", [&] { return getAction(history, step); })));
         });
     m_sources.run<Prepared>(
-        errandFor(asker, step.call),
+        taskFor(asker, step.call),
         [call = step.call](const Catalog& catalog) {
             return asPrepared(runReadTool(catalog, call.name, call.arguments));
         },

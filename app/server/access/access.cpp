@@ -2,8 +2,8 @@
 
 #include "app/platform/remote/remote_connection.h"
 #include "app/server/access/served_engine.h"
-#include "app/server/announcement.h"
 #include "app/server/host/accounts.h"
+#include "app/server/host/announcement.h"
 
 namespace belay {
 namespace {

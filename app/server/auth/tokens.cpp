@@ -1,10 +1,10 @@
 #include "app/server/auth/tokens.h"
 
-#include "app/server/announcement.h"
+#include "app/server/host/announcement.h"
 #include "app/server/rest/routes.h"
 #include "app/tools/workspace/workspace.h"
 #include "models/base/digest.h"
-#include "models/client/private_file.h"
+#include "models/base/private_file.h"
 
 #include <QDir>
 

@@ -15,7 +15,7 @@ class OfflineCrewTest : public QObject
         {
             for (const QString& name : names) {
                 members.push_back({.messages = {{.text = "Speak."}},
-                                   .casting = {name, names, name == mole ? sabotage : std::nullopt}});
+                                   .speaker = {name, names, {name == mole ? sabotage : std::nullopt}}});
             }
         }
 
@@ -23,12 +23,12 @@ class OfflineCrewTest : public QObject
         {
             QStringList speeches;
             for (std::size_t turn = 0; turn < static_cast<std::size_t>(rounds) * members.size(); ++turn) {
-                const ModelRequest& speaker = members.at(turn % members.size());
-                speeches << offlineReply(speaker).text;
-                const Message heard{.origin = Origin::Agent, .author = speaker.casting.agent, .text = speeches.back()};
+                const ModelRequest& next = members.at(turn % members.size());
+                speeches << offlineReply(next).text;
+                const Message heard{.origin = Origin::Agent, .author = next.speaker.agent, .text = speeches.back()};
                 const Message said{.role = MessageRole::Assistant, .text = speeches.back()};
                 for (ModelRequest& member : members)
-                    member.messages.push_back(&member == &speaker ? said : heard);
+                    member.messages.push_back(&member == &next ? said : heard);
             }
             return speeches;
         }

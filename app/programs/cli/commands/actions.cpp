@@ -1,5 +1,5 @@
-#include "app/programs/cli/commands/listing.h"
 #include "app/programs/cli/dialogue/conversation.h"
+#include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/dialogue/review.h"
 #include "app/programs/cli/dialogue/several_cards.h"
 #include "app/programs/cli/text/card.h"

@@ -1,6 +1,6 @@
 #include "app/config/config_file.h"
 #include "app/config/json_edit.h"
-#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/text/wording.h"
 #include "app/server/rest/agent_json.h"
 

@@ -1,7 +1,7 @@
-#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/dialogue/named_session.h"
 #include "app/programs/cli/text/wording.h"
-#include "models/client/private_file.h"
+#include "models/base/private_file.h"
 #include "models/client/session_export.h"
 
 namespace belay {

@@ -1,12 +1,12 @@
 #include "app/engine/store/history.h"
 #include "app/engine/store/store.h"
-#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/text/wording.h"
 #include "app/tools/workspace/workspace.h"
 #include "models/base/cell.h"
+#include "models/base/private_file.h"
 #include "models/base/text.h"
 #include "models/client/audit_export.h"
-#include "models/client/private_file.h"
 #include "models/presentation/card_wording.h"
 
 #include <QBuffer>

@@ -1,5 +1,5 @@
 #include "app/config/config_file.h"
-#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/text/dashboard_text.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/presentation/analytics_widgets.h"

@@ -1,4 +1,4 @@
-#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/dialogue/named_session.h"
 #include "app/programs/cli/options/agent_options.h"
 #include "app/programs/cli/text/session_facts.h"

@@ -1,5 +1,5 @@
 #include "app/programs/desktop/desktop.h"
-#include "app/server/access/command_line.h"
+#include "app/server/access/hide_links.h"
 #include "views/theme/theme.h"
 
 #include <QApplication>

@@ -1,4 +1,4 @@
-#include "app/server/access/command_line.h"
+#include "app/server/access/hide_links.h"
 
 #include <algorithm>
 #include <string_view>

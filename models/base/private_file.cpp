@@ -1,4 +1,4 @@
-#include "models/client/private_file.h"
+#include "models/base/private_file.h"
 
 namespace belay {
 

@@ -1,4 +1,4 @@
-#include "app/programs/cli/commands/listing.h"
+#include "app/programs/cli/dialogue/listing.h"
 
 namespace belay {
 

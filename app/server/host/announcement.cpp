@@ -1,8 +1,8 @@
-#include "app/server/announcement.h"
+#include "app/server/host/announcement.h"
 
 #include "models/base/codec.h"
 #include "models/base/limits.h"
-#include "models/client/private_file.h"
+#include "models/base/private_file.h"
 
 #include <QDir>
 
