@@ -188,7 +188,7 @@ void Engine::runBatch()
         if (std::holds_alternative<CommandInput>(arrival.input)) {
             const QString key = arrival.key;
             if (const Result<> decided = guarded("a command", [&] { decideRequest(batch, arrival, now); }); !decided)
-                batch.outcomes.push_back({key, Command(), decided.error()});
+                batch.outcomes.push_back({key, Actor(), Command(), decided.error()});
             continue;
         }
         // While the store cannot be read, the result waits as it does after a failed commit.
