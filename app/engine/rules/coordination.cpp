@@ -2,8 +2,9 @@
 
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/sessions.h"
-#include "models/base/codec.h"
+#include "models/base/names.h"
 #include "models/base/text.h"
+#include "models/protocol/coordination_tools.h"
 
 namespace belay::rules {
 namespace {
@@ -12,41 +13,6 @@ using Progress = Result<std::optional<ToolOutput>>;
 
 constexpr qsizetype maxNoteLength = 2'000;
 constexpr qsizetype maxOptions = 12;
-
-struct SpawnArguments
-{
-    QString agent;
-    QString task;
-
-    static void fields(auto& self, auto field)
-    {
-        field("agent", self.agent);
-        field("task", self.task);
-    }
-};
-
-enum class Why { Milestone, Shared, Blocked };
-
-constexpr auto enumNames(Why /*tag*/)
-{
-    return std::array{"milestone", "shared", "blocked"};
-}
-
-struct TowerArguments
-{
-    QString message;
-    Why why = Why::Milestone;
-    QString to;
-    std::optional<Question> question;
-
-    static void fields(auto& self, auto field)
-    {
-        field("message", self.message);
-        field("why", self.why);
-        field("to", self.to);
-        field("question", self.question);
-    }
-};
 
 Error missing(const char* argument)
 {
@@ -67,7 +33,7 @@ void announce(Draft& draft, const Agent& agent, const OpenCall& open, const QStr
 
 Progress spawn(Draft& draft, Agent& parent, OpenCall& open)
 {
-    const auto given = decode<SpawnArguments>(open.call.arguments);
+    const auto given = arguments::readLeniently<arguments::SpawnAgentTool>(open.call.arguments);
     if (!given)
         return given.error();
     if (const auto named = checkAgentName(given->agent); !named)
@@ -93,7 +59,7 @@ Progress spawn(Draft& draft, Agent& parent, OpenCall& open)
     return std::optional<ToolOutput>();
 }
 
-Progress sendNote(Draft& draft, const Agent& sender, const TowerArguments& given)
+Progress sendNote(Draft& draft, const Agent& sender, const arguments::CallTowerTool& given)
 {
     const auto recipient = agentToEdit(draft, *draft.find(sender.sessionId), given.to);
     if (!recipient)
@@ -108,10 +74,11 @@ Progress sendNote(Draft& draft, const Agent& sender, const TowerArguments& given
     return finished(QString("%1 gets the note with its next turn.").arg(given.to), "note to " + given.to);
 }
 
-Progress ask(Draft& draft, const Agent& agent, OpenCall& open, const TowerArguments& given)
+Progress ask(Draft& draft, const Agent& agent, OpenCall& open, const arguments::CallTowerTool& given)
 {
     // An agent that is blocked needs an answer, even if it phrased no question.
-    Question question = given.question.value_or(Question{.text = given.message});
+    Question question = given.question ? Question{.text = given.question->text, .options = given.question->options}
+                                       : Question{.text = given.message};
     const auto tooLong = [](const QString& text) { return text.size() > maxNoteLength; };
     if (question.text.trimmed().isEmpty())
         return missing("question.text");
@@ -134,7 +101,7 @@ Progress ask(Draft& draft, const Agent& agent, OpenCall& open, const TowerArgume
 
 Progress callTower(Draft& draft, Agent& agent, OpenCall& open)
 {
-    const auto given = decode<TowerArguments>(open.call.arguments);
+    const auto given = arguments::readLeniently<arguments::CallTowerTool>(open.call.arguments);
     if (!given)
         return given.error();
     if (given->message.trimmed().isEmpty() && !given->question)
@@ -147,7 +114,7 @@ Progress callTower(Draft& draft, Agent& agent, OpenCall& open)
         return Error{ErrorCode::Invalid, "There is no other agent in your session. Leave out \"to\"."};
     if (toAgent)
         return sendNote(draft, agent, *given);
-    if (given->question || given->why == Why::Blocked)
+    if (given->question || given->why == arguments::TowerReason::Blocked)
         return ask(draft, agent, open, *given);
     announce(draft, agent, open, "Milestone: " + given->message);
     draft.log(agent, EventType::MilestonePosted, Severity::Success, QString("in turn %1").arg(agent.turn));
@@ -156,7 +123,10 @@ Progress callTower(Draft& draft, Agent& agent, OpenCall& open)
 
 Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
 {
-    const QString text = stringIn(member(open.call.arguments, "text")).trimmed();
+    const auto given = arguments::readLeniently<arguments::RememberTool>(open.call.arguments);
+    if (!given)
+        return given.error();
+    const QString text = given->text.trimmed();
     if (text.isEmpty())
         return missing("text");
     if (text.size() > maxNoteLength)
@@ -170,14 +140,14 @@ Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
 
 bool isCoordinationTool(const QString& tool)
 {
-    return tool == "spawn_agent" || tool == "call_tower" || tool == "remember";
+    return tool == spawnAgentTool || tool == callTowerTool || tool == rememberTool;
 }
 
 Progress coordinate(Draft& draft, Agent& agent, OpenCall& open)
 {
-    if (open.call.name == "spawn_agent")
+    if (open.call.name == spawnAgentTool)
         return spawn(draft, agent, open);
-    return open.call.name == "call_tower" ? callTower(draft, agent, open) : remember(draft, agent, open);
+    return open.call.name == callTowerTool ? callTower(draft, agent, open) : remember(draft, agent, open);
 }
 
 void finishSubagent(Draft& draft, Agent& child, const Result<QString>& answer)

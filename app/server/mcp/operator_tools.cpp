@@ -3,6 +3,7 @@
 #include "models/base/digest.h"
 #include "models/client/guest_call.h"
 #include "models/client/replies.h"
+#include "models/protocol/tool_arguments.h"
 
 #include <QRegularExpression>
 #include <QTimer>
@@ -12,15 +13,69 @@ namespace {
 
 using Finish = std::function<void(Json)>;
 
-ToolSpec operatorTool(const char* name, const char* description, const char* secret, const char* aboutSecret)
+using arguments::Argument;
+using arguments::ArgumentList;
+using arguments::Need;
+
+Argument idArgument(ActionId& id)
 {
-    const auto text = [](const char* about) { return Json{{"type", "string"}, {"description", about}}; };
-    return {name,
-            description,
-            {{"type", "object"},
-             {"properties", {{"id", text("The action's id")}, {secret, text(aboutSecret)}}},
-             {"required", Json::array({"id", secret})}}};
+    const auto read = [&id](const Json& value) {
+        id = {stringIn(value)};
+        if (id.isEmpty())
+            arguments::refuse(R"("id" must be an action's id.)");
+    };
+    return {"id", Need::Required, arguments::typeSchema("string", "The action's id"), read};
 }
+
+/// No refusal may quote it, so a value of another type counts as a wrong secret.
+Argument secretArgument(const char* name, QString& secret, const char* about)
+{
+    return {name, Need::Asked, arguments::typeSchema("string", about),
+            [&secret](const Json& value) { secret = stringIn(value); }};
+}
+
+Argument keyArgument(QString& key)
+{
+    return secretArgument("operator_key", key, "The token of an operator or an admin");
+}
+
+struct ApproveActionTool
+{
+    static constexpr auto name = "approve_action";
+    static constexpr auto description =
+        "Approves a proposal, and returns a token that lets execute_action run it once within five minutes.";
+    ActionId id;
+    QString key;
+
+    ArgumentList arguments() { return {idArgument(id), keyArgument(key)}; }
+};
+
+struct ExecuteActionTool
+{
+    static constexpr auto name = "execute_action";
+    static constexpr auto description = "Runs an approved action, if it still does what its preview showed.";
+    ActionId id;
+    QString token;
+
+    ArgumentList arguments()
+    {
+        return {idArgument(id), secretArgument("token", token, "What approve_action returned")};
+    }
+};
+
+struct RejectActionTool
+{
+    static constexpr auto name = "reject_action";
+    static constexpr auto description = "Rejects a proposal.";
+    ActionId id;
+    QString key;
+    QString reason;
+
+    ArgumentList arguments()
+    {
+        return {idArgument(id), keyArgument(key), {"reason", reason, Need::Optional, "The agent is told this"}};
+    }
+};
 
 /// Without its rows, which may hold hidden columns.
 Json outline(const Action& action)
@@ -74,42 +129,44 @@ void execute(const ClientSetup& setup, const ExecuteAction& command, QObject* co
         });
 }
 
+template<class Tool, class Run>
+void runAs(const Json& given, const Finish& done, const Run& run)
+{
+    const Result<Tool> tool = arguments::readLeniently<Tool>(given);
+    return tool ? run(*tool) : done(textResult(tool.error().message, true));
+}
+
 } // namespace
 
 std::vector<ToolSpec> operatorTools()
 {
-    constexpr auto aboutKey = "The token of an operator or an admin";
-    std::vector<ToolSpec> tools{
-        operatorTool(
-            "approve_action",
-            "Approves a proposal, and returns a token that lets execute_action run it once within five minutes.",
-            "operator_key", aboutKey),
-        operatorTool("execute_action", "Runs an approved action, if it still does what its preview showed.", "token",
-                     "What approve_action returned"),
-        operatorTool("reject_action", "Rejects a proposal.", "operator_key", aboutKey)};
-    tools.back().inputSchema["properties"]["reason"] = {{"type", "string"}, {"description", "The agent is told this"}};
-    return tools;
+    using arguments::specOf;
+    return {specOf<ApproveActionTool>(), specOf<ExecuteActionTool>(), specOf<RejectActionTool>()};
 }
 
 bool isOperatorTool(const QString& name)
 {
-    return name == "approve_action" || name == "execute_action" || name == "reject_action";
+    return name == ApproveActionTool::name || name == ExecuteActionTool::name || name == RejectActionTool::name;
 }
 
 void runOperatorTool(const ClientSetup& setup, const QString& name, const Json& arguments, QObject* context,
                      const Finish& done)
 {
-    const auto text = [&arguments](const char* key) { return stringIn(member(arguments, key)); };
-    const ActionId id{text("id")};
-    if (id.isEmpty())
-        return done(textResult("\"id\" must be an action's id.", true));
-    if (name == "execute_action")
-        return execute(setup, {id, text("token")}, context, done);
-    if (name == "reject_action")
-        return decideAs(setup, text("operator_key"), RejectAction{id, text("reason")}, context, Json::object(), done);
-    const QString token = newSecret();
-    decideAs(setup, text("operator_key"), ApproveAction{.id = id, .tokenDigest = digestOf(token.toUtf8())}, context,
-             {{"token", token}}, done);
+    if (name == ExecuteActionTool::name) {
+        return runAs<ExecuteActionTool>(arguments, done, [&](const ExecuteActionTool& tool) {
+            execute(setup, {tool.id, tool.token}, context, done);
+        });
+    }
+    if (name == RejectActionTool::name) {
+        return runAs<RejectActionTool>(arguments, done, [&](const RejectActionTool& tool) {
+            decideAs(setup, tool.key, RejectAction{tool.id, tool.reason}, context, Json::object(), done);
+        });
+    }
+    runAs<ApproveActionTool>(arguments, done, [&](const ApproveActionTool& tool) {
+        const QString token = newSecret();
+        decideAs(setup, tool.key, ApproveAction{.id = tool.id, .tokenDigest = digestOf(token.toUtf8())}, context,
+                 {{"token", token}}, done);
+    });
 }
 
 } // namespace belay::mcp

@@ -21,55 +21,6 @@ bool isHex(const Json& value)
 
 } // namespace
 
-void refuse(const QString& message)
-{
-    throw Error{ErrorCode::Invalid, message};
-}
-
-void refuseValue(const QString& name, const QString& expected, const Json& given)
-{
-    if (given.is_null())
-        refuse(QString("%1 is missing. It must be %2.").arg(inQuotes(name), expected));
-    refuse(QString("%1 must be %2, not %3.").arg(inQuotes(name), expected, shown(given)));
-}
-
-void allowOnly(const Json& object, const QStringList& keys, const QString& kind)
-{
-    if (!object.is_object() && !object.is_null())
-        refuse(QString("Expected an object with the keys %1, not %2.").arg(toText(keys), shown(object)));
-    if (const auto unknown = firstUnknownKey(object, keys))
-        throw unknownName(kind, *unknown, keys);
-}
-
-const Json& memberCalled(const Json& object, std::initializer_list<const char*> names)
-{
-    const char* chosen = *names.begin();
-    for (const char* name : names) {
-        if (member(object, name).is_null())
-            continue;
-        if (!member(object, chosen).is_null() && member(object, chosen) != member(object, name))
-            refuse(QString("%1 and %2 mean the same. Give only one.").arg(inQuotes(chosen), inQuotes(name)));
-        chosen = name;
-    }
-    return member(object, chosen);
-}
-
-QString requiredText(const Json& object, const char* key)
-{
-    QString text = stringIn(member(object, key));
-    if (text.isEmpty())
-        refuseValue(key, "a string that is not empty", member(object, key));
-    return text;
-}
-
-QString optionalText(const Json& object, const char* key)
-{
-    const Json& value = member(object, key);
-    if (!value.is_null() && !value.is_string())
-        refuseValue(key, "a string", value);
-    return stringIn(value);
-}
-
 Json unwrapped(const Json& value)
 {
     if (!value.is_string())

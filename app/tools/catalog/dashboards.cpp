@@ -1,7 +1,6 @@
 #include "app/tools/catalog/dashboards.h"
 
-#include "app/tools/catalog/arguments.h"
-#include "app/tools/catalog/object_query.h"
+#include "app/tools/catalog/tool_definitions.h"
 #include "models/base/enum_names.h"
 #include "models/base/name_lookup.h"
 
@@ -15,7 +14,7 @@ using namespace arguments;
 constexpr qsizetype maxSpecBytes = 256 * kibibyte;
 constexpr int maxUnitLength = 20;
 
-/// A value in a spec, which knows its path. Its refusals are thrown, as in arguments.h.
+/// A value in a spec, which knows its path. Its refusals are thrown, as in tool_arguments.h.
 class SpecPart
 {
 public:
@@ -53,8 +52,9 @@ public:
                  ErrorCode::LimitExceeded);
     }
 
-    void expectObject(const QStringList& keys) const
+    void expectObject(const ArgumentList& list) const
     {
+        const QStringList keys = keysOf(list);
         static const QRegularExpression plainKey(R"(\A\w{1,80}\z)");
         if (!m_value.is_object())
             failAs("an object with the keys " + keys.join(", "));
@@ -101,10 +101,13 @@ private:
 Result<Rows> runWidgetQuery(const Catalog& catalog, const Json& query, int maxRows)
 {
     return caught([&] {
-        Source& source = *need(catalog.source(optionalText(query, "source")))->source;
-        if (query.contains("sql"))
-            return need(source.read({.sql = requiredText(query, "sql"), .maxRows = maxRows}));
-        return need(runQuery(source, need(readObjectQuery(need(source.describe()), query)), maxRows));
+        if (query.contains("sql")) {
+            const auto given = readAs<RunSqlTool>(query);
+            return need(need(catalog.source(given.source))->source->read({.sql = given.sql, .maxRows = maxRows}));
+        }
+        const auto given = readAs<QueryObjectsTool>(query);
+        Source& source = *need(catalog.source(given.source))->source;
+        return need(runQuery(source, objectQueryFrom(need(source.describe()), given), maxRows));
     });
 }
 
@@ -113,10 +116,7 @@ Json queryIn(const SpecPart& widget)
     const SpecPart given = widget["query"];
     if (!given["sql"].isSet() && !given["type"].isSet())
         given.failAs(R"(the arguments of run_sql, as in {"sql": …}, or of query_objects, as in {"type": …})");
-    if (given["sql"].isSet())
-        given.expectObject({"sql", "source"});
-    else
-        given.expectObject({"type", "fields", "where", "group_by", "aggregates", "order_by", "limit", "source"});
+    given.expectObject(given["sql"].isSet() ? RunSqlTool().arguments() : QueryObjectsTool().arguments());
 
     Json query = given.value();
     if (const SpecPart source = widget["source"]; source.isSet()) {
@@ -130,7 +130,7 @@ Json queryIn(const SpecPart& widget)
 /// All but the names of columns, which only the source can judge.
 WidgetSpec widgetIn(const SpecPart& part)
 {
-    part.expectObject({"type", "title", "query", "source", "unit", "kind", "x", "y", "series"});
+    part.expectObject(widgetKeys());
     WidgetSpec widget{.type = part["type"].choice<WidgetType>(), .title = part["title"].text(maxTitleLength)};
     widget.query = queryIn(part);
     if (part["unit"].isSet() && widget.type == WidgetType::Table)
@@ -181,7 +181,7 @@ Result<DashboardSpec> checkDashboard(const Catalog& catalog, const Json& spec)
 {
     return caught([&] {
         const SpecPart root(spec);
-        root.expectObject({"title", "widgets"});
+        root.expectObject(specKeys());
         DashboardSpec checked{root["title"].text(maxTitleLength)};
         const SpecPart widgets = root["widgets"];
         if (!widgets.value().is_array() || !widgets.isSet())
@@ -208,17 +208,14 @@ Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget)
 Result<SaveDashboard> readPublishArguments(const Json& arguments)
 {
     return caught([&] {
-        allowOnly(arguments, {"spec", "id"});
-        return SaveDashboard{{optionalText(arguments, "id")}, unwrapped(member(arguments, "spec"))};
+        const auto given = readAs<PublishDashboardTool>(arguments);
+        return SaveDashboard{given.id, unwrapped(given.spec)};
     });
 }
 
 Result<DashboardId> readGetDashboardArguments(const Json& arguments)
 {
-    return caught([&] {
-        allowOnly(arguments, {"id"});
-        return DashboardId{optionalText(arguments, "id")};
-    });
+    return caught([&] { return readAs<GetDashboardTool>(arguments).id; });
 }
 
 } // namespace belay

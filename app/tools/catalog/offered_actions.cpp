@@ -3,7 +3,6 @@
 #include "app/sources/service/service_call.h"
 #include "app/tools/catalog/arguments.h"
 #include "app/tools/catalog/catalog.h"
-#include "models/base/enum_names.h"
 #include "models/base/name_lookup.h"
 
 namespace belay {
@@ -13,17 +12,16 @@ using namespace arguments;
 
 Parameter offeredParameter(const Json& given)
 {
-    const std::optional<ParameterType> type = enumNamed<ParameterType>(requiredText(given, "type"));
-    if (!type)
-        refuseValue("type", "one of " + allNames<ParameterType>().join(", "), member(given, "type"));
-    Parameter parameter{.name = requiredText(given, "name"),
-                        .type = *type,
-                        .description = optionalText(given, "description"),
-                        .minimum = member(given, "minimum"),
-                        .maximum = member(given, "maximum"),
-                        .minLength = member(given, "minLength"),
-                        .maxLength = member(given, "maxLength"),
-                        .choices = member(given, "enum")};
+    Parameter parameter;
+    readKnown({{"type", parameter.type, Need::Required},
+               {"name", parameter.name, Need::Required},
+               {"description", parameter.description, Need::Optional}},
+              given);
+    parameter.minimum = member(given, "minimum");
+    parameter.maximum = member(given, "maximum");
+    parameter.minLength = member(given, "minLength");
+    parameter.maxLength = member(given, "maxLength");
+    parameter.choices = member(given, "enum");
     if (given.contains("default"))
         parameter.defaultValue.emplace(given.at("default"));
     return parameter;
@@ -39,10 +37,12 @@ Result<std::vector<ActionDefinition>> Catalog::offeredActions(const Entry& servi
     Result<std::vector<ActionDefinition>> actions = caught([&] {
         std::vector<ActionDefinition> read;
         for (const Json& given : itemsOf(*offered)) {
-            read.push_back({prefixOf(service) + requiredText(given, "name"), optionalText(given, "description"),
-                            service.config.name});
+            ActionDefinition& action = read.emplace_back(ActionDefinition{.source = service.config.name});
+            readKnown({{"name", action.name, Need::Required}, {"description", action.description, Need::Optional}},
+                      given);
+            action.name.prepend(prefixOf(service));
             for (const Json& parameter : itemsOf(member(given, "params")))
-                read.back().params.push_back(offeredParameter(parameter));
+                action.params.push_back(offeredParameter(parameter));
         }
         return read;
     });

@@ -1,6 +1,5 @@
 #include "app/config/parameters.h"
-#include "app/tools/catalog/arguments.h"
-#include "app/tools/catalog/object_query.h"
+#include "app/tools/catalog/tool_definitions.h"
 #include "models/base/cell.h"
 #include "models/base/enum_names.h"
 #include "models/base/name_lookup.h"
@@ -118,8 +117,7 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
             refuseValue("value", "a string or a number for " + nameOf(op), value);
         condition.op = op == Equal ? IsNull : NotNull;
     } else if (value.contains("field")) {
-        allowOnly(value, {"field"}, "key of a value called");
-        condition.otherField = fieldIn(type, member(value, "field"), "field");
+        condition.otherField = fieldIn(type, readAs<OtherField>(value, "key of a value called").field, "field");
     } else {
         condition.value = cellFrom(value, "value");
         refuseBareYear(field, condition.value);
@@ -144,11 +142,11 @@ std::vector<ObjectQuery::Condition> conditionsIn(const ObjectType& type, const J
             }
             continue;
         }
-        allowOnly(item, {"field", "op", "value", "operator"}, "key of a condition called");
-        const Comparison op = comparisonIn(memberCalled(item, {"op", "operator"}));
+        const auto given = readAs<ConditionItem>(item, "key of a condition called");
+        const Comparison op = comparisonIn(given.op);
         if (!item.contains("value") && op != Comparison::IsNull && op != Comparison::NotNull)
             refuseValue("value", "what to compare the field with", Json());
-        conditions.push_back(conditionOn(type, requiredText(item, "field"), op, member(item, "value")));
+        conditions.push_back(conditionOn(type, given.field, op, given.value));
     }
     return conditions;
 }
@@ -163,34 +161,34 @@ Json aggregateFromCall(const QString& text)
 
 ObjectQuery::Aggregate aggregateIn(const ObjectType& type, const Json& given)
 {
-    const Json item = given.is_string() ? aggregateFromCall(stringIn(given)) : given;
-    allowOnly(item, {"fn", "field", "as", "function", "op", "alias", "name"}, "key of an aggregate called");
-    const Json& name = memberCalled(item, {"fn", "function", "op"});
-    const auto function = enumNamed<AggregateFunction>(stringIn(name).toLower());
+    const auto item = readAs<AggregateItem>(given.is_string() ? aggregateFromCall(stringIn(given)) : given,
+                                            "key of an aggregate called");
+    const auto function = enumNamed<AggregateFunction>(stringIn(item.function).toLower());
     if (!function)
-        refuseValue("fn", "one of " + allNames<AggregateFunction>().join(", "), name);
+        refuseValue("fn", "one of " + allNames<AggregateFunction>().join(", "), item.function);
 
-    ObjectQuery::Aggregate aggregate{.function = *function,
-                                     .name = stringIn(memberCalled(item, {"as", "alias", "name"}))};
-    const QString field = optionalText(item, "field");
-    if (*function != AggregateFunction::Count || (!field.isEmpty() && field != "*"))
-        aggregate.field = fieldNamed(type, requiredText(item, "field")).name;
+    ObjectQuery::Aggregate aggregate{.function = *function, .name = stringIn(item.as)};
+    const bool countsObjects = *function == AggregateFunction::Count && (item.field.isEmpty() || item.field == "*");
+    if (!countsObjects && item.field.isEmpty())
+        refuseValue("field", "a string that is not empty", Json());
+    if (!countsObjects)
+        aggregate.field = fieldNamed(type, item.field).name;
     if (aggregate.name.isEmpty())
         aggregate.name = nameOf(*function) + (aggregate.field.isEmpty() ? QString() : '_' + aggregate.field);
     return aggregate;
 }
 
-void readColumns(ObjectQuery& query, const ObjectType& type, const Json& given)
+void readColumns(ObjectQuery& query, const ObjectType& type, const QueryObjectsTool& given)
 {
-    for (const Json& item : itemsOf(member(given, "aggregates")))
+    for (const Json& item : itemsOf(given.aggregates))
         query.aggregates.push_back(aggregateIn(type, item));
     QStringList groups;
-    for (const Json& item : listedNames(type, member(given, "group_by")))
+    for (const Json& item : listedNames(type, given.groupBy))
         groups << fieldIn(type, item, "group_by");
     query.grouped = !groups.isEmpty() || !query.aggregates.empty();
 
     QStringList fields;
-    for (const Json& item : listedNames(type, member(given, "fields"))) {
+    for (const Json& item : listedNames(type, given.fields)) {
         if (item == "*" && !query.grouped)
             fields << namesOf(type.columns);
         else if (!namesOf(query.aggregates).contains(stringIn(item)))
@@ -227,12 +225,10 @@ ObjectQuery::Order orderIn(const Json& item, const QStringList& sortable)
     if (item.is_object() && item.size() == 1 && !item.contains("field"))
         return {exactText(item.begin().key()), isDescending(item.front())};
     if (!item.is_string()) {
-        allowOnly(item, {"field", "direction", "dir", "order", "desc", "descending"}, "key of an order called");
-        const Json& flag = memberCalled(item, {"desc", "descending"});
-        if (!flag.is_null() && !flag.is_boolean())
-            refuseValue("desc", "true or false", flag);
-        return {requiredText(item, "field"),
-                isDescending(memberCalled(item, {"direction", "dir", "order"})) || flag == true};
+        const auto given = readAs<OrderItem>(item, "key of an order called");
+        if (!given.descending.is_null() && !given.descending.is_boolean())
+            refuseValue("desc", "true or false", given.descending);
+        return {given.field, isDescending(given.direction) || given.descending == true};
     }
     const QString text = stringIn(item);
     const QString lastWord = text.section(' ', -1).toLower();
@@ -272,20 +268,22 @@ std::optional<qint64> limitIn(const Json& value)
 
 } // namespace
 
+ObjectQuery arguments::objectQueryFrom(const Ontology& ontology, const QueryObjectsTool& given)
+{
+    const ObjectType& type = typeNamed(ontology, given.type);
+    if (type.columns.empty())
+        refuse(inQuotes(type.name) + " has no field that can be read.");
+    ObjectQuery query = allObjects(type);
+    query.where = conditionsIn(type, given.where);
+    readColumns(query, type, given);
+    readOrder(query, type, given.orderBy);
+    query.limit = limitIn(given.limit);
+    return query;
+}
+
 Result<ObjectQuery> readObjectQuery(const Ontology& ontology, const Json& arguments)
 {
-    return caught([&] {
-        allowOnly(arguments, {"type", "fields", "where", "group_by", "aggregates", "order_by", "limit", "source"});
-        const ObjectType& type = typeNamed(ontology, requiredText(arguments, "type"));
-        if (type.columns.empty())
-            refuse(inQuotes(type.name) + " has no field that can be read.");
-        ObjectQuery query = allObjects(type);
-        query.where = conditionsIn(type, member(arguments, "where"));
-        readColumns(query, type, arguments);
-        readOrder(query, type, member(arguments, "order_by"));
-        query.limit = limitIn(member(arguments, "limit"));
-        return query;
-    });
+    return caught([&] { return objectQueryFrom(ontology, readAs<QueryObjectsTool>(arguments)); });
 }
 
 } // namespace belay

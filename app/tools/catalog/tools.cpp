@@ -1,15 +1,12 @@
 #include "app/tools/catalog/tools.h"
 
 #include "app/sources/driver.h"
-#include "app/tools/catalog/arguments.h"
 #include "app/tools/catalog/get_object.h"
-#include "app/tools/catalog/object_query.h"
 #include "app/tools/catalog/row_output.h"
+#include "app/tools/catalog/tool_definitions.h"
 #include "models/base/codec.h"
 #include "models/base/name_lookup.h"
 #include "models/base/text.h"
-
-#include <QMap>
 
 namespace belay {
 namespace {
@@ -19,9 +16,9 @@ using namespace arguments;
 /// A fuller description would crowd a small model's context, so only the names are given.
 constexpr qsizetype longestOntology = 24 * kibibyte;
 
-Source& sourceIn(const Catalog& catalog, const Json& given)
+Source& sourceIn(const Catalog& catalog, const QString& name)
 {
-    return *need(catalog.source(optionalText(given, "source")))->source;
+    return *need(catalog.source(name))->source;
 }
 
 Ontology aroundType(const Ontology& ontology, const QString& name)
@@ -43,16 +40,15 @@ void keepOnlyNames(Json& description)
     }
 }
 
-ToolOutput describeOntology(const Catalog& catalog, const Json& given)
+ToolOutput answer(const Catalog& catalog, const DescribeOntologyTool& given)
 {
-    allowOnly(given, {"type", "source"});
-    const QString type = optionalText(given, "type");
-    const QString sourceName = optionalText(given, "source");
-    const bool wantsAll = type.isEmpty() && sourceName.isEmpty() && catalog.sources().size() > 1;
+    const QString& type = given.type;
+    const bool wantsAll = type.isEmpty() && given.source.isEmpty() && catalog.sources().size() > 1;
 
     Json description = {{"sources", Json::array()}};
     qint64 typeCount = 0;
-    for (const Catalog::Entry& entry : wantsAll ? catalog.sources() : std::vector{*need(catalog.source(sourceName))}) {
+    for (const Catalog::Entry& entry :
+         wantsAll ? catalog.sources() : std::vector{*need(catalog.source(given.source))}) {
         Result<Ontology> ontology = entry.source->describe();
         // One source that is down must not hide the others.
         Json source = {{"types", Json::array()}};
@@ -84,25 +80,22 @@ ToolOutput outputOf(const Rows& rows)
                 + (rows.filtered.isEmpty() ? "" : ", under row-level security")};
 }
 
-ToolOutput queryObjects(const Catalog& catalog, const Json& given)
+ToolOutput answer(const Catalog& catalog, const QueryObjectsTool& given)
 {
-    Source& source = sourceIn(catalog, given);
-    return outputOf(need(runQuery(source, need(readObjectQuery(need(source.describe()), given)))));
+    Source& source = sourceIn(catalog, given.source);
+    return outputOf(need(runQuery(source, objectQueryFrom(need(source.describe()), given))));
 }
 
-ToolOutput getOneObject(const Catalog& catalog, const Json& given)
+ToolOutput answer(const Catalog& catalog, const GetObjectTool& given)
 {
-    allowOnly(given, {"type", "key", "source"});
-    Source& source = sourceIn(catalog, given);
+    Source& source = sourceIn(catalog, given.source);
     const Ontology ontology = need(source.describe());
-    const ObjectType& type = typeNamed(ontology, requiredText(given, "type"));
-    return {toText(need(getObject(source, ontology, type, member(given, "key")))), "1 object"};
+    return {toText(need(getObject(source, ontology, typeNamed(ontology, given.type), given.key))), "1 object"};
 }
 
-ToolOutput runSql(const Catalog& catalog, const Json& given)
+ToolOutput answer(const Catalog& catalog, const RunSqlTool& given)
 {
-    allowOnly(given, {"sql", "source"});
-    return outputOf(need(sourceIn(catalog, given).read({requiredText(given, "sql")})));
+    return outputOf(need(sourceIn(catalog, given.source).read({given.sql})));
 }
 
 /// Without its SQL, which may name hidden columns.
@@ -143,10 +136,9 @@ Json describeEditRows(const QStringList& sources)
     return described;
 }
 
-ToolOutput listActions(const Catalog& catalog, const Json& given)
+ToolOutput answer(const Catalog& catalog, const ListActionsTool& given)
 {
-    allowOnly(given, {"source"});
-    const QString source = optionalText(given, "source");
+    const QString& source = given.source;
     if (!source.isEmpty())
         need(catalog.source(source));
 
@@ -174,31 +166,53 @@ ToolOutput listActions(const Catalog& catalog, const Json& given)
     return {toText(listing), counted(std::ssize(actions), "action")};
 }
 
+struct ReadTool : ToolSpec
+{
+    ToolOutput (*run)(const Catalog& catalog, const Json& given);
+};
+
+template<class Tool>
+ReadTool readTool()
+{
+    return {specOf<Tool>(),
+            [](const Catalog& catalog, const Json& given) { return answer(catalog, readAs<Tool>(given)); }};
+}
+
+const std::vector<ReadTool>& readTools()
+{
+    static const std::vector<ReadTool> tools{readTool<DescribeOntologyTool>(), readTool<QueryObjectsTool>(),
+                                             readTool<GetObjectTool>(), readTool<RunSqlTool>(),
+                                             readTool<ListActionsTool>()};
+    return tools;
+}
+
 } // namespace
+
+const QList<ToolSpec>& builtInTools()
+{
+    static const QList<ToolSpec> tools = QList<ToolSpec>(readTools().begin(), readTools().end())
+        + QList<ToolSpec>{specOf<ProposeActionTool>(), specOf<GetActionTool>(),  specOf<PublishDashboardTool>(),
+                          specOf<GetDashboardTool>(),  specOf<SpawnAgentTool>(), specOf<CallTowerTool>(),
+                          specOf<RememberTool>()};
+    return tools;
+}
 
 Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments)
 {
-    using Tool = ToolOutput (*)(const Catalog&, const Json&);
-    static const QMap<QString, Tool> tools{{"describe_ontology", describeOntology},
-                                           {"query_objects", queryObjects},
-                                           {"get_object", getOneObject},
-                                           {"run_sql", runSql},
-                                           {"list_actions", listActions}};
-    const Tool run = tools.value(tool);
-    if (!run)
-        return unknownName("read tool", tool, tools.keys(), ErrorCode::NotFound);
-    return caught([&] { return run(catalog, arguments); });
+    const auto found = std::ranges::find(readTools(), tool, &ToolSpec::name);
+    if (found == readTools().end())
+        return unknownName("read tool", tool, namesOf(readTools()), ErrorCode::NotFound);
+    return caught([&] { return found->run(catalog, arguments); });
 }
 
 Result<ProposeAction> readProposeArguments(const Json& arguments)
 {
     return caught([&] {
-        allowOnly(arguments, {"action", "params", "reason"});
-        const Json params = unwrapped(member(arguments, "params"));
+        const auto given = readAs<ProposeActionTool>(arguments);
+        const Json params = unwrapped(given.params);
         if (!params.is_object() && !params.is_null())
             refuseValue("params", "an object that maps each parameter's name to its value", params);
-        return ProposeAction{requiredText(arguments, "action"), params.is_null() ? Json::object() : params,
-                             optionalText(arguments, "reason")};
+        return ProposeAction{given.action, params.is_null() ? Json::object() : params, given.reason};
     });
 }
 
@@ -211,10 +225,7 @@ std::optional<Proposal> outlineCall(const Catalog& catalog, const Json& argument
 
 Result<ActionId> readGetActionArguments(const Json& arguments)
 {
-    return caught([&] {
-        allowOnly(arguments, {"id"});
-        return ActionId{requiredText(arguments, "id")};
-    });
+    return caught([&] { return readAs<GetActionTool>(arguments).id; });
 }
 
 } // namespace belay

@@ -2,15 +2,13 @@
 
 #include "app/tools/catalog/catalog.h"
 #include "models/protocol/commands.h"
+#include "models/protocol/coordination_tools.h"
 #include "models/records/message.h"
 
 namespace belay {
 
 constexpr auto proposeActionTool = "propose_action";
 constexpr auto getActionTool = "get_action";
-constexpr auto spawnAgentTool = "spawn_agent";
-constexpr auto callTowerTool = "call_tower";
-constexpr auto rememberTool = "remember";
 
 /// Every built-in tool, always in the same order and words, since providers cache them.
 const QList<ToolSpec>& builtInTools();
