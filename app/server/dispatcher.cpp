@@ -1,5 +1,7 @@
 #include "app/server/dispatcher.h"
 
+#include "app/platform/logging/guarded.h"
+#include "app/platform/logging/log.h"
 #include "app/server/host/accounts.h"
 #include "app/server/rest/rest_call.h"
 #include "models/base/digest.h"
@@ -9,10 +11,17 @@ namespace {
 
 void refuseRequest(http::Exchange& exchange, const Error& error)
 {
+    qCInfo(lcServer) << "A request from" << exchange.peer().toString() << "was refused:" << error;
     http::Response response = http::errorResponse(statusFor(error.code), error);
     if (error.code == ErrorCode::Unauthorized)
         response.headers.emplace_back("WWW-Authenticate", "Bearer");
     exchange.respond(response);
+}
+
+/// An exception in `work` ends only this request.
+void serveGuarded(http::Exchange& exchange, const QString& place, const std::function<void()>& work)
+{
+    guarded(place, work, [&exchange](const Error& error) { exchange.respond(http::errorResponse(500, error)); });
 }
 
 /// Other schemes are left to a proxy in front.
@@ -79,7 +88,9 @@ void Dispatcher::dispatch(http::Exchange& exchange, const PortPolicy& policy)
 {
     if (const Result<> allowed = policy.hosts.check(exchange.request()); !allowed)
         return refuseRequest(exchange, allowed.error());
-    m_keyring.whenCurrent(&exchange, [this, &exchange, policy] { authorize(exchange, policy); });
+    m_keyring.whenCurrent(&exchange, [this, &exchange, policy] {
+        serveGuarded(exchange, "a request", [&] { authorize(exchange, policy); });
+    });
 }
 
 void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
@@ -115,7 +126,8 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
 
     if (!route->isWebSocket()) {
         return exchange.readBody([this, &exchange, route, target, caller = *caller](const QByteArray& body) {
-            run(exchange, *route, target, caller, body);
+            serveGuarded(exchange, QString::fromLatin1(route->method) + ' ' + route->path,
+                         [&] { run(exchange, *route, target, caller, body); });
         });
     }
     if (request.wantsWebSocket)
@@ -147,6 +159,7 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
     auto* call = new RestCall(exchange, m_subscribers);
     call->arguments = *std::move(arguments);
     call->route = &route;
+    call->monitor = &m_host.monitor();
     call->body = body;
     if (route.method != "GET")
         call->commandId = commandIdFor(exchange.request());

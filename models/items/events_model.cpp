@@ -127,7 +127,7 @@ QVariant EventsModel::data(const QModelIndex& index, int role) const
     case ActorColumn:
         return Wording::line(event.actor);
     case TypeColumn:
-        return Wording::sentence(nameOf(event.type));
+        return Wording::line(Wording::sentence(event.typeName()));
     default:
         return Wording::line(event.summary);
     }

@@ -49,6 +49,7 @@ const Expectations& expectations()
 {
     static const Expectations all = withHeistRoutes({
         {"GET /health", {"open", 200}},
+        {"GET /metrics", {"voa", 200}},
         {"GET /docs", {"open", 200}},
         {"GET /openapi.json", {"open", 200}},
         {"GET /", {"vgoa", 200}},

@@ -1,6 +1,7 @@
 #include "app/platform/http/listener.h"
 
 #include "app/platform/http/client_socket.h"
+#include "app/platform/logging/log.h"
 
 #include <QFile>
 #include <QSslKey>
@@ -56,6 +57,7 @@ Listener::Listener(Handler handler, const SocketLimits& limits, std::optional<QS
     setListenBacklogSize(1024);
     // Qt stops accepting for good after an error, such as running out of file descriptors.
     connect(this, &QTcpServer::acceptError, this, [this] {
+        qCWarning(lcServer) << "A connection was not accepted:" << errorString();
         QTimer::singleShot(std::chrono::milliseconds(250), this, [this] {
             if (isListening())
                 resumeAccepting();

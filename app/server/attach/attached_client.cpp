@@ -1,5 +1,6 @@
 #include "app/server/attach/attached_client.h"
 
+#include "app/platform/logging/guarded.h"
 #include "models/base/text.h"
 
 namespace belay {
@@ -106,7 +107,9 @@ void AttachedClient::serve(const wire::ClientRequest& request)
     const auto done = [this, number = request.number](Result<Json> result) { answer(number, std::move(result)); };
     if (request.id.isEmpty()) {
         Result<Query> query = wire::queryIn(request);
-        return query ? m_connection->fetch(*std::move(query), done) : done(query.error());
+        return query ? guarded(
+                   "a query", [&] { m_connection->fetch(*std::move(query), done); }, done)
+                     : done(query.error());
     }
     Result<Command> command = wire::commandIn(request);
     return command ? m_connection->submit(request.id, *std::move(command), done) : done(command.error());

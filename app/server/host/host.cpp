@@ -2,6 +2,7 @@
 
 #include "app/agents/steps/step_workers.h"
 #include "app/engine/loop/embedded_connection.h"
+#include "app/server/host/monitor.h"
 #include "app/server/towers/tower_connection.h"
 #include "app/tools/workspace/workspace.h"
 
@@ -32,15 +33,26 @@ struct Host::Parts
 {
     Parts(const HostOptions& options, std::unique_ptr<LiveConfiguration> liveConfiguration,
           std::unique_ptr<Store> openStore)
-        : configuration(std::move(liveConfiguration)),
+        : monitor(options.clock),
+          configuration(std::move(liveConfiguration)),
           store(std::move(openStore)),
           readers(store->path()),
           workers(*configuration, readers, options.environment, options.offlineReplier),
           engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything}),
           clock(options.clock),
           environment(options.environment)
-    { }
+    {
+        workers.sources().reportFailuresTo(
+            [this](const QString& source, ErrorCode code) { monitor.noteSourceError(source, code); });
+        QObject::connect(&engine, &Engine::commitEnded, &engine,
+                         [this](bool succeeded, double seconds) { monitor.noteCommit(succeeded, seconds); });
+        QObject::connect(&engine, &Engine::updated, &engine, [this](const std::shared_ptr<const Update>& update) {
+            for (const Event& event : update->events)
+                monitor.noteEvent(event);
+        });
+    }
 
+    Monitor monitor;
     std::unique_ptr<LiveConfiguration> configuration;
     std::unique_ptr<Store> store;
     HistoryReaders readers;
@@ -121,6 +133,11 @@ std::unique_ptr<Connection> Host::connect(const Actor& actor)
     return std::make_unique<TowerConnection>(
         std::make_unique<EmbeddedConnection>(m_parts->engine, actor), actor,
         TowerSetting{[this] { return config(); }, link, m_parts->clock, m_parts->environment});
+}
+
+Monitor& Host::monitor()
+{
+    return m_parts->monitor;
 }
 
 void Host::offerReadOnlyLink(const QString& link)

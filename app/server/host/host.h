@@ -10,6 +10,8 @@
 
 namespace belay {
 
+class Monitor;
+
 /// Which stored work an engine carries on with.
 enum class Scope {
     Everything,
@@ -43,6 +45,8 @@ public:
 
     /// The last valid `belay.json`; the engine reads the file again when it changes. Any thread may call this.
     [[nodiscard]] std::shared_ptr<const Config> config() const;
+
+    Monitor& monitor();
 
     /// What `GetReadOnlyLink` gives; empty for none. Any thread may call this.
     void offerReadOnlyLink(const QString& link);

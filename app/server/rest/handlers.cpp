@@ -4,6 +4,7 @@
 #include "app/server/auth/tokens.h"
 #include "app/server/heist/heist_call.h"
 #include "app/server/heist/heist_handlers.h"
+#include "app/server/host/monitor.h"
 #include "app/server/pages/pages.h"
 #include "app/server/rest/open_api.h"
 #include "models/client/replies.h"
@@ -53,9 +54,28 @@ void health(RestCall& call)
 {
     heist::findActive(call, heist::channel, [&call](const Result<std::vector<Session>>& active) {
         const std::optional<qint64> heists = active ? std::optional<qint64>(std::ssize(*active)) : std::nullopt;
-        call.reply(200,
-                   encode(Health{"healthy", "belay", currentTime(), call.subscribers.count(), heists,
-                                 wire::productVersion()}));
+        const bool isHealthy = call.monitor->canCommit();
+        call.reply(isHealthy ? 200 : 503,
+                   encode(Health{isHealthy ? "healthy" : "unhealthy", "belay", currentTime(), call.subscribers.count(),
+                                 heists, wire::productVersion()}));
+    });
+}
+
+void metrics(RestCall& call)
+{
+    call.connection->query(GetWorkspace{}, &call, [&call](const Result<WorkspaceInfo>& workspace) {
+        if (!workspace)
+            return call.fail(workspace.error());
+        const ListActions oldest{.statuses = {ActionStatus::Proposed}, .order = Order::OldestFirst, .limit = 1};
+        call.connection->query(
+            oldest, &call, [&call, overview = workspace->overview](const Result<Page<Action>>& page) {
+                // The rest matters most when the store cannot be read.
+                if (!page && page.error().code == ErrorCode::Internal)
+                    return call.fail(page.error());
+                const auto since =
+                    page && !page->items.empty() ? std::optional(page->items.front().createdAt) : std::nullopt;
+                call.exchange.respond({200, prometheusText, call.monitor->metrics(overview, since)});
+            });
     });
 }
 

@@ -38,7 +38,7 @@ Json describeReply(const Route& route, const RouteReply& reply, Json& named)
     } else if (!reply.schema.is_null()) {
         described["content"] = jsonContent(byReference(reply.schema, named));
     } else if (!route.isWebSocket()) {
-        described["content"]["text/html"]["schema"] = schema::ofType("string");
+        described["content"][reply.textType]["schema"] = schema::ofType("string");
     }
     return described;
 }

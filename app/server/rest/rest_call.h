@@ -19,6 +19,7 @@ public:
     Subscribers& subscribers;
     Json arguments; ///< From the path, and from the query or the body.
     const Route* route = nullptr;
+    Monitor* monitor = nullptr;
     QByteArray body;
     CommandId commandId;
     Caller caller;                          ///< Nobody on an open route.

@@ -25,7 +25,8 @@ struct RouteReply
 {
     int status;
     const char* description;
-    Json schema; ///< Null for one of the usual errors, a page or a WebSocket.
+    Json schema; ///< Null for one of the usual errors, text or a WebSocket.
+    const char* textType = "text/html";
 };
 
 /// One line of the table that gives dispatch, the checks on roles and arguments, `/openapi.json` and `/docs`.

@@ -43,7 +43,7 @@ Lines eventCells(const Event& event)
 {
     return {Line(QString::number(event.seq), Style::Muted),
             Line(localTime(event.time), Style::Muted),
-            Line(nameOf(event.type), styleOf(event.severity)),
+            Line(event.typeName(), styleOf(event.severity)),
             event.actor,
             event.actionId.isEmpty() ? event.sessionId.text : event.actionId.text,
             event.summary};

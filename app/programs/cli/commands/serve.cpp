@@ -1,3 +1,4 @@
+#include "app/platform/logging/log.h"
 #include "app/platform/remote/engine_address.h"
 #include "app/programs/cli/options/mcp_options.h"
 #include "app/server/auth/tokens.h"
@@ -197,6 +198,7 @@ void serveWorkspace(Invocation& invocation)
         if (const Result<> planned = step(invocation.arguments(), plan); !planned)
             return invocation.fail(planned.error());
     }
+    logToStandardError();
     if (const std::optional<QString> workspace = invocation.workspace())
         (new Serving(invocation, *workspace, std::move(plan)))->start();
 }

@@ -1,0 +1,1 @@
+belay_tests(LINKS test_serving items RUNS belay)
