@@ -1,6 +1,7 @@
 #include "app/agents/providers/failure.h"
 
 #include "app/agents/providers/dialect.h"
+#include "models/base/back_off.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -144,8 +145,8 @@ Failure reportedFailure(const Json& error)
 
 Milliseconds retryDelay(const Failure& failure, int retry, double chance)
 {
-    const double backOff = 500 * std::pow(2, std::min(retry - 1, 4));
-    return failure.retryAfter.value_or(Milliseconds(std::llround(backOff * (1 - chance / 4))));
+    const Milliseconds wait = backOffAfter(retry - 1, Milliseconds(500), std::chrono::seconds(8));
+    return failure.retryAfter.value_or(std::chrono::round<Milliseconds>(wait * (1 - chance / 4)));
 }
 
 } // namespace belay

@@ -5,6 +5,7 @@
 #include "app/engine/rules/proposals.h"
 #include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
+#include "models/base/back_off.h"
 #include "models/base/digest.h"
 
 namespace belay::rules {
@@ -146,7 +147,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
         draft.log(action, EventType::ActionHeld, Severity::Danger, unavailable.reason);
     setHeld(action, true);
     action.note = unavailable.reason;
-    record.retryAt = draft.now() + 4s * (1 << std::min(record.failedAttempts, 4));
+    record.retryAt = draft.now() + backOffAfter(record.failedAttempts, 4s, 64s);
     ++record.failedAttempts;
 }
 

@@ -14,7 +14,6 @@ constexpr int invalidParams = -32602;
 constexpr int internalError = -32603;
 // From revision 2026-07-28.
 constexpr int headerMismatch = -32020;
-constexpr int missingCapability = -32021;
 constexpr int unsupportedRevision = -32022;
 } // namespace code
 

@@ -1,5 +1,7 @@
 #include "app/platform/remote/remote_connection.h"
 
+#include "models/base/back_off.h"
+
 #include <QRandomGenerator>
 
 namespace belay {
@@ -109,7 +111,7 @@ void RemoteConnection::welcome(const wire::Welcome& welcome)
 {
     const bool isReturn = m_lastEvent.has_value();
     m_lastEvent = welcome.seq;
-    m_backOff = {};
+    m_redials = 0;
     m_patience.stop();
     m_outbox.open([this](const QByteArray& message) { m_channel->send(message); });
 
@@ -140,9 +142,9 @@ void RemoteConnection::lose(const Error& why, bool inOrder)
     }
 
     // The scatter keeps the clients of a restarted server from all returning at the same instant.
-    m_backOff =
-        std::clamp(m_backOff * 2, firstBackOff, m_options.followsWorkspace ? longestLocalBackOff : longestBackOff);
-    m_redial.start(m_backOff * QRandomGenerator::global()->bounded(50, 101) / 100);
+    const Milliseconds wait =
+        backOffAfter(m_redials++, firstBackOff, m_options.followsWorkspace ? longestLocalBackOff : longestBackOff);
+    m_redial.start(wait * QRandomGenerator::global()->bounded(50, 101) / 100);
 
     const bool wasConnected = m_state == ConnectionState::Connected;
     if (wasConnected)

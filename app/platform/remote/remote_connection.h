@@ -58,7 +58,7 @@ private:
     Cursor m_lastEvent; ///< Empty until the first welcome.
     QSet<QString> m_work;
     int m_attempt = 0;
-    Milliseconds m_backOff{0};
+    int m_redials = 0; ///< Since the last welcome.
     QTimer m_redial;
     QTimer m_patience;
     std::unique_ptr<wire::Dialer> m_dialer;

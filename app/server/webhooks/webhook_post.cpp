@@ -1,5 +1,6 @@
 #include "app/server/webhooks/webhook_post.h"
 
+#include "models/base/back_off.h"
 #include "models/base/text.h"
 
 #include <QMetaEnum>
@@ -55,7 +56,7 @@ WebhookPost::WebhookPost(QNetworkAccessManager& network, WebhookConfig webhook, 
     : m_network(network),
       m_webhook(std::move(webhook)),
       m_body(toBytes(messageFor(QUrl(m_webhook.url), text))),
-      m_retryDelay(firstRetry)
+      m_firstRetry(firstRetry)
 {
     m_retry.setSingleShot(true);
     connect(&m_retry, &QTimer::timeout, this, &WebhookPost::attempt);
@@ -89,7 +90,7 @@ void WebhookPost::judge(QNetworkReply& reply)
     const int status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
     if ((status == 0 || status == 408 || status == 429 || status >= 500) && m_attemptsLeft > 0) {
         const Milliseconds asked = std::chrono::seconds(std::clamp(reply.rawHeader("Retry-After").toInt(), 0, 300));
-        m_retry.start(std::max(std::exchange(m_retryDelay, m_retryDelay * 4), asked));
+        m_retry.start(std::max(backOffAfter(2 * m_retries++, m_firstRetry, 16 * m_firstRetry), asked));
         return;
     }
     if (status / 100 != 2) {

@@ -33,7 +33,8 @@ private:
     WebhookConfig m_webhook;
     QByteArray m_body;
     QTimer m_retry;
-    Milliseconds m_retryDelay;
+    Milliseconds m_firstRetry;
+    int m_retries = 0;
     int m_attemptsLeft = 4;
 };
 

@@ -4,6 +4,7 @@
 #include "app/tools/mcp/http_transport.h"
 #include "app/tools/mcp/stdio_transport.h"
 #include "app/tools/mcp/tool_lister.h"
+#include "models/base/back_off.h"
 #include "models/base/text.h"
 
 namespace belay::mcp::client {
@@ -11,7 +12,7 @@ namespace {
 
 constexpr auto ownRemark = "[belay] ";
 /// From 1 s, the longest wait is a little over four minutes.
-constexpr int maxDoublings = 8;
+constexpr int longestBackOffFactor = 256;
 /// A server that dies sooner after its start is still failing.
 constexpr Milliseconds stableAfter = std::chrono::minutes(1);
 
@@ -140,7 +141,7 @@ void Client::lose(const Error& why, bool diedOfProbe)
     m_toolsOutdated = false;
     if (m_state == State::Ready && m_readyFor.hasExpired(stableAfter.count()))
         m_failures = 0;
-    m_retry.start(m_spec.firstBackOff * (1 << std::min(m_failures++, maxDoublings)));
+    m_retry.start(backOffAfter(m_failures++, m_spec.firstBackOff, longestBackOffFactor * m_spec.firstBackOff));
     note(why.message);
     setState(State::Failed, presentable(why.message));
     releaseWaiters();
