@@ -4,22 +4,12 @@
 #include "app/config/suggestion.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/workstation/tool_specs.h"
+#include "models/base/name_lookup.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
 
 namespace belay {
 namespace {
-
-const QStringList& baseToolNames()
-{
-    static const QStringList names = [] {
-        QStringList found;
-        for (const ToolSpec& tool : builtInTools())
-            found << tool.name;
-        return found;
-    }();
-    return names;
-}
 
 QString reasonFor(const ModelChoice& choice, const Persona& persona)
 {
@@ -49,7 +39,7 @@ Result<> checkAgentTool(const QString& name, const Config& config)
 {
     if (name.contains("__"))
         return checkServerOf(name, config);
-    const QStringList known = baseToolNames() + fileToolNames() + QStringList{filesystemTools};
+    const QStringList known = namesOf(builtInTools()) + fileToolNames() + QStringList{filesystemTools};
     if (known.contains(name))
         return Done{};
     if (name == runShellTool)
@@ -127,7 +117,7 @@ AgentBuilder& AgentBuilder::workstation(WorkstationSettings settings)
 AgentInfo AgentBuilder::outline() const
 {
     AgentInfo info{.name = m_name, .persona = m_persona.text, .systemMessage = m_systemMessage};
-    for (const QString& tool : baseToolNames()) {
+    for (const QString& tool : namesOf(builtInTools())) {
         if (m_baseTools || m_tools.contains(tool))
             info.tools << tool;
     }
