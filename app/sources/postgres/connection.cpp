@@ -1,5 +1,7 @@
 #include "app/sources/postgres/connection.h"
 
+#include "app/platform/logging/log.h"
+
 #include <libpq-fe.h>
 
 #include <algorithm>
@@ -130,8 +132,8 @@ void Connection::rollBack() noexcept
     try {
         if ((status == PQTRANS_INTRANS || status == PQTRANS_INERROR) && PQsendQuery(m_handle.get(), "ROLLBACK") == 1)
             collect({});
-    } catch (const Failure&) {
-        return;
+    } catch (const Failure& failure) {
+        qCWarning(lcSources) << "A rollback is left to PostgreSQL:" << failure.error;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "app/sources/postgres/courtesy.h"
 
+#include "app/platform/logging/log.h"
+
 #include <condition_variable>
 #include <mutex>
 
@@ -49,6 +51,7 @@ void Courtesy::watch(const QString& url, const Deadline& deadline, qint64 proces
     constexpr auto waiting =
         "SELECT DISTINCT virtualtransaction FROM pg_locks WHERE NOT granted AND $1 = ANY (pg_blocking_pids(pid))";
     std::optional<Connection> connection;
+    bool hasFailed = false;
     std::map<QString, Clock::time_point> waiters;
     while (rest(deadline.stop)) {
         try {
@@ -64,7 +67,9 @@ void Courtesy::watch(const QString& url, const Deadline& deadline, qint64 proces
             waiters = std::move(still);
             m_waitingSince = earliest;
             m_lastLook = Clock::now();
-        } catch (const Failure&) {
+        } catch (const Failure& failure) {
+            if (!std::exchange(hasFailed, true))
+                qCWarning(lcSources) << "A preview cannot see whom it keeps waiting:" << failure.error;
             connection.reset();
         }
     }
