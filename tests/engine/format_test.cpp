@@ -1,4 +1,4 @@
-#include "app/engine/store/backup.h"
+#include "app/engine/store/sqlite/backup.h"
 #include "models/base/digest.h"
 #include "tests/support/rig/rig.h"
 

@@ -38,7 +38,7 @@ bool haltsEverything(const Outcome& outcome)
 
 Engine::Engine(Parts parts)
     : m_parts(std::move(parts)),
-      m_history(m_parts.store.path()),
+      m_history(m_parts.store.openHistory()),
       m_scheduler(
           m_parts.workers, m_parts.advancesAll,
           [this](Input input, QString key) {
@@ -151,7 +151,7 @@ void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& 
         return done(allowed.error());
     switch (answererOf(query)) {
     case Answerer::Engine:
-        return done(answer(m_history, actor, query, {m_parts.configuration, m_live, overview(), m_parts.clock()}));
+        return done(answer(*m_history, actor, query, {m_parts.configuration, m_live, overview(), m_parts.clock()}));
     case Answerer::Readers:
         return m_parts.readers.read([actor, query, done](History& history) {
             done(guarded("a query", [&] { return answer(history, actor, query); }));

@@ -79,7 +79,7 @@ private:
     [[nodiscard]] Overview overview() const;
 
     Parts m_parts;
-    History m_history;
+    std::unique_ptr<History> m_history;
     Scheduler m_scheduler;
     QTimer m_timer;
     QTimer m_probeTimer{this};

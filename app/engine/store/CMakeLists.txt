@@ -1,1 +1,2 @@
-belay_library(store LINKS logging rules SQLite::SQLite3)
+belay_library(store LINKS rules)
+belay_add_subfolders()

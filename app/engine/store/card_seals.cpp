@@ -1,6 +1,7 @@
 #include "app/engine/store/card_seals.h"
 
 #include "app/engine/store/event_chain.h"
+#include "app/engine/store/stored.h"
 #include "models/base/cell.h"
 #include "models/base/digest.h"
 
@@ -38,31 +39,28 @@ bool isRecovery(const Event& event)
         && member(event.details, "recovered") == true;
 }
 
-Statement rowsOf(Database& database)
-{
-    return database.prepare(
-        "SELECT record, table_name, row_key FROM changes WHERE action = ? AND change_set = ? ORDER BY position");
-}
-
 ChangeSet setOf(const Event& event)
 {
     return event.type == EventType::ActionExecuted ? ChangeSet::Written : ChangeSet::Previewed;
 }
 
 /// Of the very bytes, so it covers a row's marks and the columns that filters read, too.
-QString storedRowsDigest(Database& database, const Event& event)
+class RowsDigest
 {
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    Statement row = rowsOf(database);
-    row.bindAll(event.actionId.text, nameOf(setOf(event)));
-    while (row.next()) {
-        for (const int column : {0, 1, 2}) {
-            hash.addData(QByteArray::number(row.bytes(column).size()).append(' '));
-            hash.addData(row.bytes(column));
+public:
+    void add(const StoredChange& row)
+    {
+        for (const QByteArray* bytes : {&row.record, &row.table, &row.key}) {
+            m_hash.addData(QByteArray::number(bytes->size()).append(' '));
+            m_hash.addData(*bytes);
         }
     }
-    return QString::fromLatin1(hash.result().toHex());
-}
+
+    [[nodiscard]] QString text() const { return QString::fromLatin1(m_hash.result().toHex()); }
+
+private:
+    QCryptographicHash m_hash{QCryptographicHash::Sha256};
+};
 
 std::optional<ActionStatus> statusAfter(const Event& event)
 {
@@ -127,21 +125,13 @@ struct Testimony
     }
 };
 
-bool hasRow(Database& database, const char* select, const QString& value)
-{
-    Statement row = database.prepare(select);
-    row.bind(value);
-    return row.next();
-}
-
 /// Events from a store of format 1 have no digest of the card, but they say most of it.
-bool matchesUnsealed(Database& database, const Action& action, const Event& proposal)
+bool matchesUnsealed(AuditReader& audit, const Action& action, const Event& proposal)
 {
     QString proposer = proposal.actor;
     if (!action.replaces.isEmpty()) {
-        Statement earlier = database.prepare("SELECT record FROM actions WHERE id = ?");
-        earlier.bind(action.replaces.text);
-        proposer = earlier.next() ? earlier.record<ActionRecord>(0).action.proposedBy : QString();
+        const std::optional<ActionRecord> earlier = audit.findAction(action.replaces);
+        proposer = earlier ? earlier->action.proposedBy : QString();
     }
     return action.proposedBy == proposer && action.requestedBy.isEmpty() && action.editedBy.isEmpty()
         && action.sessionId == proposal.sessionId && action.createdAt == proposal.time
@@ -151,46 +141,47 @@ bool matchesUnsealed(Database& database, const Action& action, const Event& prop
         && (!proposal.details.contains("params") || action.params == proposal.details["params"]);
 }
 
-bool matchesProposal(Database& database, const ActionRecord& record, const Event& first)
+bool matchesProposal(AuditReader& audit, const ActionRecord& record, const Event& first)
 {
     const Action& action = record.action;
     if (!first.details.contains("card_digest"))
-        return matchesUnsealed(database, action, first);
-    constexpr auto deletion = "SELECT 1 FROM events WHERE session <> '' AND session = ? AND type = 'session_deleted'";
+        return matchesUnsealed(audit, action, first);
     return cardDigest(action) == detailOf(first, "card_digest")
         && (reasonDigest(record) == detailOf(first, "reason_digest")
-            || (action.reason.isEmpty() && hasRow(database, deletion, action.sessionId.text)));
+            || (action.reason.isEmpty() && audit.wasDeleted(action.sessionId)));
 }
 
 /// Names the part of the action that differs from its events, if any does.
-QString alteredPart(Database& database, const Statement& stored)
+QString alteredPart(AuditReader& audit, const StoredAction& kept)
 {
-    const auto record = stored.record<ActionRecord>(2);
+    const auto record = readRecord<ActionRecord>(kept.record);
     const Action& action = record.action;
     Testimony told;
-    Statement events = database.prepare(std::string("SELECT ") + eventColumns
-                                        + " FROM events WHERE action <> '' AND action = ? ORDER BY seq");
-    events.bind(stored.text(0));
-    while (events.next())
-        told.hear(eventIn(events));
+    audit.eachEventOf(kept.id, [&told](const StoredEvent& row) { told.hear(eventOf(row)); });
 
-    if (!told.first || action.id.text != stored.text(0) || !matchesProposal(database, record, *told.first))
+    if (!told.first || action.id.text != kept.id || !matchesProposal(audit, record, *told.first))
         return "proposal";
     const ActionStatus status = action.status == ActionStatus::Executing ? ActionStatus::Approved : action.status;
-    if (status != told.status || nameOf(action.status) != stored.text(1) || action.undoneBy.text != told.undoneBy)
+    if (status != told.status || nameOf(action.status) != kept.status || action.undoneBy.text != told.undoneBy)
         return "outcome";
     if (!told.confirms(action.decisions))
         return "decision";
-    return stored.integer(3) == told.rows ? QString() : "list of rows";
+    return kept.rows == told.rows ? QString() : "list of rows";
 }
 
 } // namespace
 
-void sealCards(Database& database, Change& change)
+void sealCards(Change& change, const std::vector<StoredChanges>& rows)
 {
+    std::map<std::pair<ActionId, ChangeSet>, RowsDigest> digests;
+    for (const StoredChanges& kept : rows) {
+        RowsDigest& digest = digests[{kept.action, kept.set}];
+        for (const StoredChange& row : kept.rows)
+            digest.add(row);
+    }
     for (Event& event : change.events) {
         if (event.details.contains("rows_digest"))
-            event.details["stored_rows_digest"] = storedRowsDigest(database, event);
+            event.details["stored_rows_digest"] = digests[{event.actionId, setOf(event)}].text();
         if (event.type != EventType::ActionProposed && !isRecovery(event))
             continue;
         const ActionRecord& record = *change.records.find(event.actionId);
@@ -199,38 +190,37 @@ void sealCards(Database& database, Change& change)
     }
 }
 
-bool rowsMatch(Database& database, const Event& event)
+bool rowsMatch(AuditReader& audit, const Event& event)
 {
-    if (event.details.contains("stored_rows_digest"))
-        return storedRowsDigest(database, event) == detailOf(event, "stored_rows_digest");
-    Statement row = rowsOf(database);
-    row.bindAll(event.actionId.text, nameOf(setOf(event)));
-    RowChanges changes;
-    while (row.next()) {
-        const RowChange& change = changes.emplace_back(row.record<RowChange>(0));
-        if (change.table != row.text(1) || keyText(change.key) != row.text(2))
-            return false;
+    if (event.details.contains("stored_rows_digest")) {
+        RowsDigest digest;
+        audit.eachRowOf(event.actionId, setOf(event), [&digest](const StoredChange& row) { digest.add(row); });
+        return digest.text() == detailOf(event, "stored_rows_digest");
     }
-    return contentDigest(changes) == detailOf(event, "rows_digest");
+    RowChanges changes;
+    bool areFiledRight = true;
+    audit.eachRowOf(event.actionId, setOf(event), [&](const StoredChange& row) {
+        const RowChange& change = changes.emplace_back(readRecord<RowChange>(row.record));
+        areFiledRight = areFiledRight && change.table.toUtf8() == row.table && keyText(change.key).toUtf8() == row.key;
+    });
+    return areFiledRight && contentDigest(changes) == detailOf(event, "rows_digest");
 }
 
-QString flawInCards(Database& database)
+QString flawInCards(AuditReader& audit)
 {
-    Statement missing = database.prepare(
-        "SELECT action FROM events WHERE action <> '' AND action NOT IN (SELECT id FROM actions) LIMIT 1");
-    if (missing.next())
-        return QString("Action %1 is missing.").arg(missing.text(0));
-    Statement stored = database.prepare("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id) "
-                                        "FROM actions ORDER BY number");
-    while (stored.next()) {
+    if (const ActionId missing = audit.missingAction(); !missing.isEmpty())
+        return QString("Action %1 is missing.").arg(missing.text);
+    QString flaw;
+    audit.eachAction([&](const StoredAction& kept) {
         try {
-            if (const QString part = alteredPart(database, stored); !part.isEmpty())
-                return QString("The %1 of action %2 is not what its events say.").arg(part, stored.text(0));
+            if (const QString part = alteredPart(audit, kept); !part.isEmpty())
+                flaw = QString("The %1 of action %2 is not what its events say.").arg(part, kept.id);
         } catch (const Failure& failure) {
-            return QString("Action %1 cannot be read: %2").arg(stored.text(0), failure.detail);
+            flaw = QString("Action %1 cannot be read: %2").arg(kept.id, failure.detail);
         }
-    }
-    return {};
+        return flaw.isEmpty();
+    });
+    return flaw;
 }
 
 } // namespace belay::store

@@ -1,6 +1,7 @@
 #include "app/engine/store/event_chain.h"
 
 #include "app/engine/store/card_seals.h"
+#include "app/engine/store/stored.h"
 #include "models/base/digest.h"
 
 namespace belay::store {
@@ -11,17 +12,17 @@ Json idOrNull(const QString& id)
     return id.isEmpty() ? Json() : Json(id);
 }
 
-Json bodyIn(const Statement& row)
+Json bodyIn(const StoredEvent& row)
 {
-    return {{"seq", row.integer(0)},
-            {"time", row.text(1)},
-            {"type", row.text(2)},
-            {"severity", row.text(3)},
-            {"actor", row.text(4)},
-            {"session_id", idOrNull(row.text(5))},
-            {"action_id", idOrNull(row.text(6))},
-            {"summary", row.text(7)},
-            {"details", row.json(8)}};
+    return {{"seq", row.seq},
+            {"time", row.time},
+            {"type", row.type},
+            {"severity", row.severity},
+            {"actor", row.actor},
+            {"session_id", idOrNull(row.session)},
+            {"action_id", idOrNull(row.action)},
+            {"summary", row.summary},
+            {"details", readJson(row.details)}};
 }
 
 QString chained(const QString& previous, const Json& body)
@@ -30,16 +31,16 @@ QString chained(const QString& previous, const Json& body)
 }
 
 /// What is wrong with the event that follows the intact ones of `report`, if anything.
-QString flawIn(Database& database, const Statement& row, const AuditReport& report)
+QString flawIn(AuditReader& audit, const StoredEvent& row, const AuditReport& report)
 {
     const qint64 seq = report.events + 1;
-    if (row.integer(0) != seq)
+    if (row.seq != seq)
         return QString("Event %1 is missing.").arg(seq);
     try {
         const Json body = bodyIn(row);
-        if (chained(report.head, body) != row.text(9))
+        if (chained(report.head, body) != row.hash)
             return QString("Event %1 was altered after it was written.").arg(seq);
-        if (body["details"].contains("rows_digest") && !rowsMatch(database, eventIn(row)))
+        if (body["details"].contains("rows_digest") && !rowsMatch(audit, eventOf(row)))
             return QString("The rows that event %1 records were altered after it was written.").arg(seq);
     } catch (const Failure& failure) {
         return QString("Event %1, or a row that it records, cannot be read: %2")
@@ -50,50 +51,41 @@ QString flawIn(Database& database, const Statement& row, const AuditReport& repo
 
 } // namespace
 
-void appendEvents(Database& database, std::vector<Event>& events)
+void chainEvents(ChainHead head, std::vector<Event>& events)
 {
-    qint64 seq = 0;
-    QString head;
-    if (Statement last = database.prepare("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1"); last.next()) {
-        seq = last.integer(0);
-        head = last.text(1);
-    }
     for (Event& event : events) {
-        event.seq = ++seq;
+        event.seq = ++head.seq;
         Json body = encode(event);
         body.erase("hash");
-        event.hash = head = chained(head, body);
-        database.run("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.seq, toIsoText(event.time),
-                     nameOf(event.type), nameOf(event.severity), event.actor, event.sessionId.text, event.actionId.text,
-                     event.summary, toBytes(event.details), event.hash);
+        event.hash = head.hash = chained(head.hash, body);
     }
 }
 
-Event eventIn(const Statement& row)
+Event eventOf(const StoredEvent& row)
 {
-    Result<Event> event = decode<Event>(bodyIn(row));
-    if (!event)
-        throw damaged(event.error().message);
-    event->hash = row.text(9);
-    return *std::move(event);
+    auto event = decodedRecord<Event>(bodyIn(row));
+    event.hash = row.hash;
+    return event;
 }
 
-AuditReport verifyChain(Database& database, const QString& notedHead)
+AuditReport verifyChain(AuditReader& audit, const QString& notedHead)
 {
     const QString noted = notedHead.trimmed().toLower();
     bool foundNoted = noted.isEmpty();
     AuditReport report;
-    Statement row = database.prepare(std::string("SELECT ") + eventColumns + " FROM events ORDER BY seq");
-    while (row.next()) {
-        report.problem = flawIn(database, row, report);
+    audit.eachEvent([&](const StoredEvent& row) {
+        report.problem = flawIn(audit, row, report);
         if (!report.problem.isEmpty())
-            return report;
+            return false;
         ++report.events;
-        report.head = row.text(9);
+        report.head = row.hash;
         foundNoted = foundNoted || report.head == noted;
-    }
+        return true;
+    });
+    if (!report.problem.isEmpty())
+        return report;
     report.problem = foundNoted
-        ? flawInCards(database)
+        ? flawInCards(audit)
         : "The head noted earlier is not in the chain. Either it was mistyped or is another workspace's, "
           "or the audit has been cut short or rewritten since.";
     report.ok = report.problem.isEmpty();

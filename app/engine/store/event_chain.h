@@ -3,18 +3,22 @@
 /// The audit's hash chain. An event's hash is the SHA-256, in hexadecimal, of the previous event's hash followed by
 /// the event's own JSON without `hash`: compact, in UTF-8, with sorted keys. The first event has no previous hash.
 
-#include "app/engine/store/database.h"
+#include "app/engine/store/audit_reader.h"
 #include "models/protocol/queries.h"
 
 namespace belay::store {
 
-/// Sets each event's `seq` and `hash`, and stores it.
-void appendEvents(Database& database, std::vector<Event>& events);
+struct ChainHead
+{
+    qint64 seq = 0;
+    QString hash;
+};
 
-/// The columns that `eventIn` reads.
-constexpr auto eventColumns = "seq, time, type, severity, actor, session, action, summary, details, hash";
-Event eventIn(const Statement& row);
+/// Sets each event's `seq` and `hash`.
+void chainEvents(ChainHead head, std::vector<Event>& events);
 
-AuditReport verifyChain(Database& database, const QString& notedHead);
+// These two may throw a Failure.
+Event eventOf(const StoredEvent& row);
+AuditReport verifyChain(AuditReader& audit, const QString& notedHead);
 
 } // namespace belay::store

@@ -1,67 +1,8 @@
 #include "app/engine/store/history.h"
 
-#include "app/engine/rules/decide.h"
 #include "app/engine/store/event_chain.h"
-#include "app/engine/store/listing.h"
-#include "app/engine/store/open_rows.h"
 
 namespace belay {
-namespace {
-
-using store::Listing;
-using store::Statement;
-
-template<class T>
-T recordIn(const Statement& row)
-{
-    return row.record<T>(1);
-}
-
-template<class Record>
-Result<Record> recordNamed(store::Database& database, const char* select, const auto& id)
-{
-    return database.attempt<Record>([&]() -> Result<Record> {
-        Statement row = database.prepare(select);
-        row.bind(id.text);
-        if (!row.next())
-            return noSuch(id);
-        return row.record<Record>(0);
-    });
-}
-
-} // namespace
-
-History::History(const QString& path) : m_database(path, store::Database::Mode::Read) { }
-
-Result<Session> History::session(const SessionId& id)
-{
-    return recordNamed<Session>(m_database, "SELECT record FROM sessions WHERE id = ?", id);
-}
-
-Result<ActionRecord> History::action(const ActionId& id)
-{
-    return recordNamed<ActionRecord>(m_database, "SELECT record FROM actions WHERE id = ?", id);
-}
-
-Result<std::optional<ActionStatus>> History::statusOf(const ActionId& id)
-{
-    return m_database.attempt<std::optional<ActionStatus>>([&] {
-        Statement row = m_database.prepare("SELECT status FROM actions WHERE id = ?");
-        row.bind(id.text);
-        return row.next() ? enumNamed<ActionStatus>(row.text(0)) : std::nullopt;
-    });
-}
-
-Result<Agent> History::agent(const AgentId& id)
-{
-    return m_database.attempt<Agent>([&] {
-        Statement row = m_database.prepare("SELECT record FROM agents WHERE id = ?");
-        row.bind(id.text);
-        if (!row.next())
-            throw store::damaged("the agent " + id.text + " is missing");
-        return row.record<Agent>(0);
-    });
-}
 
 Result<QString> History::wholeText(qint64 seq)
 {
@@ -79,17 +20,7 @@ Result<QString> History::wholeText(qint64 seq)
 
 Result<Message> History::resultOf(const SessionId& session, const QString& call)
 {
-    Result<Message> result = m_database.attempt<Message>([&]() -> Result<Message> {
-        Statement row = m_database.prepare(
-            "SELECT seq, record, provider_data FROM messages INDEXED BY messages_by_session "
-            "WHERE session = ? AND seq > ? AND tally <> '' AND record ->> 'call_id' = ? ORDER BY seq LIMIT 1");
-        row.bindAll(session.text, qint64{call.toLongLong()}, call);
-        if (!row.next())
-            return Error{ErrorCode::NotFound, "There is no such call."};
-        auto message = recordIn<Message>(row);
-        message.providerData = row.json(2);
-        return message;
-    });
+    Result<Message> result = startOfResult(session, call);
     if (!result || result->text.size() == result->length)
         return result;
     const Result<QString> text = wholeText(result->seq);
@@ -97,54 +28,6 @@ Result<Message> History::resultOf(const SessionId& session, const QString& call)
         return text.error();
     result->text = *text;
     return result;
-}
-
-Result<Page<Session>> History::page(const ListSessions& query)
-{
-    Listing listing("SELECT number, record FROM sessions WHERE TRUE", "number");
-    if (query.activeSince) {
-        listing.where("number IN (SELECT number FROM sessions WHERE live = 1 "
-                      "UNION ALL SELECT number FROM sessions WHERE live = 0 AND updated >= ?)",
-                      {toIsoText(*query.activeSince)});
-    }
-    if (!query.channel.isEmpty())
-        listing.where("channel <> '' AND channel = ?", {query.channel});
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
-}
-
-Result<Page<Dashboard>> History::page(const ListDashboards& query)
-{
-    const Listing listing("SELECT number, record FROM dashboards WHERE TRUE", "number");
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Dashboard>);
-}
-
-Result<Page<Memory>> History::page(const ListMemories& query)
-{
-    Listing listing("SELECT number, record FROM memories WHERE TRUE", "number");
-    listing.where("agent = ?", {query.agent});
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Memory>);
-}
-
-Result<Page<Action>> History::page(const ListActions& query, const QString& client)
-{
-    Listing listing("SELECT number, record FROM actions WHERE TRUE", "number");
-    QStringList statuses;
-    for (const ActionStatus status : query.statuses)
-        statuses << nameOf(status);
-    statuses.removeDuplicates();
-    listing.whereOneOf("status", statuses);
-    if (!client.isEmpty())
-        listing.where("client = ?", {client});
-    return listing.read(
-        m_database, query.order, query.after, query.limit,
-        +[](const Statement& row) { return row.record<ActionRecord>(1).action; });
-}
-
-Result<Page<RowChange>> History::page(const ListChanges& query)
-{
-    Listing listing("SELECT position, record FROM changes WHERE TRUE", "position");
-    listing.where("action = ? AND change_set = ?", {query.id.text, nameOf(query.set)});
-    return listing.read(m_database, Order::OldestFirst, query.after, query.limit, recordIn<RowChange>);
 }
 
 Result<Page<TableTally>> History::page(const TallyChanges& query)
@@ -155,111 +38,13 @@ Result<Page<TableTally>> History::page(const TallyChanges& query)
     return Page<TableTally>{std::move(record->tally)};
 }
 
-Result<Page<Overlap>> History::page(const ListOverlaps& query)
-{
-    return m_database.attempt<Page<Overlap>>([&] { return store::overlapsIn(m_database, query); });
-}
-
-Result<Page<Message>> History::page(const ListMessages& query)
-{
-    if (const auto found = session(query.id); !found)
-        return found.error();
-    Listing listing("SELECT seq, record FROM messages WHERE TRUE", "seq");
-    listing.where("session = ?", {query.id.text});
-    if (query.commandsOnly)
-        listing.where("origin = ?", {nameOf(Origin::Command)});
-    return listing.read(m_database, query.order, query.after, query.limit, recordIn<Message>);
-}
-
-Result<Page<Event>> History::page(const ListEvents& query)
-{
-    Listing listing(std::string("SELECT ") + store::eventColumns + " FROM events WHERE TRUE", "seq");
-    // The inequalities let the partial indexes serve. An action's events are fewer than its session's.
-    if (!query.action.isEmpty())
-        listing.where("action <> '' AND action = ?", {query.action.text});
-    if (!query.session.isEmpty())
-        listing.where(query.action.isEmpty() ? "session <> '' AND session = ?" : "session = ?", {query.session.text});
-    if (query.minSeverity != Severity::Info)
-        listing.whereOneOf("severity", allNames<Severity>().mid(static_cast<int>(query.minSeverity)));
-    if (!query.text.trimmed().isEmpty()) {
-        listing.where("instr(lower(replace(type, '_', ' ') || ' ' || type || ' ' || actor || ' ' || summary || ' ' || "
-                      "session || ' ' || action), lower(?)) > 0",
-                      {query.text.trimmed()});
-    }
-    store::narrowEvents(listing, query.filter);
-    return listing.read(m_database, query.order, query.after, query.limit, store::eventIn);
-}
-
-Result<Page<AccessToken>> History::page(const ListTokens& /*query*/)
-{
-    return m_database.attempt<Page<AccessToken>>([this] {
-        Page<AccessToken> page;
-        for (Statement row = m_database.prepare("SELECT record FROM tokens ORDER BY name"); row.next();)
-            page.items.push_back(row.record<AccessToken>(0));
-        return page;
-    });
-}
-
-Result<TextPage> History::page(const ReadMessage& query)
-{
-    return m_database.attempt<TextPage>([&]() -> Result<TextPage> {
-        Statement head = m_database.prepare("SELECT seq, record FROM messages WHERE seq = ?");
-        head.bind(query.seq);
-        if (!head.next())
-            return Error{ErrorCode::NotFound, QString("There is no message %1.").arg(query.seq)};
-
-        Statement part =
-            m_database.prepare("SELECT part, text FROM message_parts WHERE message = ? AND part > ? ORDER BY part");
-        part.bindAll(query.seq, query.after.value_or(0));
-        TextPage page;
-        qint64 last = 0;
-        if (!query.after) {
-            page.text = recordIn<Message>(head).text;
-        } else if (part.next()) {
-            last = part.integer(0);
-            page.text = part.text(1);
-        } else {
-            return page;
-        }
-        if (part.next())
-            page.next = last;
-        return page;
-    });
-}
-
 Result<AuditReport> History::verify(const QString& notedHead)
 {
-    return m_database.attempt<AuditReport>([&] {
-        m_database.run("BEGIN");
-        AuditReport report = store::verifyChain(m_database, notedHead);
-        m_database.run("COMMIT");
-        return report;
-    });
-}
-
-Result<std::vector<Message>> History::transcript(const Agent& agent, bool withShared, qint64 after)
-{
-    return m_database.attempt<std::vector<Message>>([&] {
-        std::vector<Message> messages;
-        const std::string whose = withShared ? "(agent = ? OR shared = 1)" : "agent = ?";
-        Statement row = m_database.prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND "
-                                           + whose + " AND seq > ? ORDER BY seq");
-        row.bindAll(agent.sessionId.text, agent.name, after);
-        while (row.next()) {
-            Message& message = messages.emplace_back(recordIn<Message>(row));
-            message.providerData = row.json(2);
-            if (message.text.size() == message.length)
-                continue;
-            Statement part = m_database.prepare("SELECT text FROM message_parts WHERE message = ? ORDER BY part");
-            part.bind(message.seq);
-            while (part.next()) {
-                message.text += part.text(0);
-                if (message.role == MessageRole::Tool)
-                    break;
-            }
-        }
-        return messages;
-    });
+    AuditReport report;
+    const Result<> read = readAudit([&](store::AuditReader& audit) { report = store::verifyChain(audit, notedHead); });
+    if (!read)
+        return read.error();
+    return report;
 }
 
 } // namespace belay

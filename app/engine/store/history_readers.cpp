@@ -2,7 +2,7 @@
 
 namespace belay {
 
-HistoryReaders::HistoryReaders(QString storePath) : m_storePath(std::move(storePath))
+HistoryReaders::HistoryReaders(const Store& store) : m_store(store)
 {
     m_threads.setObjectName("readers");
     m_threads.setMaxThreadCount(4);
@@ -31,7 +31,7 @@ std::unique_ptr<History> HistoryReaders::borrow()
 {
     const std::scoped_lock lock(m_mutex);
     if (m_idle.empty())
-        return std::make_unique<History>(m_storePath);
+        return m_store.openHistory();
     std::unique_ptr<History> history = std::move(m_idle.back());
     m_idle.pop_back();
     return history;

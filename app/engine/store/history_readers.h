@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engine/store/history.h"
+#include "app/engine/store/store.h"
 
 #include <QThreadPool>
 
@@ -12,7 +12,7 @@ namespace belay {
 class HistoryReaders
 {
 public:
-    explicit HistoryReaders(QString storePath);
+    explicit HistoryReaders(const Store& store);
 
     /// Runs `work` on a reader's thread. Any thread may call this.
     void read(std::function<void(History&)> work);
@@ -25,7 +25,7 @@ public:
 private:
     std::unique_ptr<History> borrow();
 
-    QString m_storePath;
+    const Store& m_store;
     std::mutex m_mutex;
     std::vector<std::unique_ptr<History>> m_idle;
     QThreadPool m_threads; ///< Last, so that its work ends before what that uses.

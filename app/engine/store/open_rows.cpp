@@ -26,33 +26,23 @@ void addSharers(Overlap& overlap, const std::map<qint64, ActionId>& sharers)
 
 } // namespace
 
-void trackOpenRows(Database& database, const Change& change)
+std::vector<OpenRow> rowsOpenedBy(const Change& change)
 {
+    std::vector<OpenRow> opened;
     for (const ActionRows& rows : change.rows) {
         if (rows.set != ChangeSet::Previewed)
             continue;
         const Action& action = change.records.find(rows.action)->action;
         for (const RowChange& row : rows.changes) {
-            if (hasFixedKey(row)) {
-                database.run("INSERT OR IGNORE INTO open_rows VALUES (?, ?)", action.number,
-                             digestOf(toBytes(Json::array({action.source, row.table, row.key}))));
-            }
+            if (hasFixedKey(row))
+                opened.push_back({action.number, digestOf(toBytes(Json::array({action.source, row.table, row.key})))});
         }
     }
-    for (const auto& [id, record] : change.records.actions) {
-        if (!isOpen(record.action.status))
-            database.run("DELETE FROM open_rows WHERE action = ?", record.action.number);
-    }
+    return opened;
 }
 
-Page<Overlap> overlapsIn(Database& database, const ListOverlaps& query)
+Page<Overlap> overlapsAmong(const Sharers& sharersOfRow, const ListOverlaps& query)
 {
-    std::map<QString, std::map<qint64, ActionId>> sharersOfRow;
-    for (Statement row = database.prepare("SELECT row, number, id FROM open_rows JOIN actions ON number = action "
-                                          "WHERE row IN (SELECT row FROM open_rows GROUP BY row HAVING count(*) > 1)");
-         row.next();)
-        sharersOfRow[row.text(0)][row.integer(1)] = {row.text(2)};
-
     std::map<qint64, Overlap> overlaps;
     for (const auto& row : sharersOfRow) {
         for (const auto& [number, id] : row.second) {

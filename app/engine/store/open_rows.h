@@ -2,14 +2,16 @@
 
 /// Which rows each open action would change, so that those that share some can be found without reading them all.
 
-#include "app/engine/rules/change.h"
-#include "app/engine/store/database.h"
+#include "app/engine/store/commit.h"
 
 namespace belay::store {
 
-/// Adds the rows of the change's new proposals, and forgets those of the actions that it ends.
-void trackOpenRows(Database& database, const Change& change);
+/// Those of the change's new proposals.
+std::vector<OpenRow> rowsOpenedBy(const Change& change);
 
-Page<Overlap> overlapsIn(Database& database, const ListOverlaps& query);
+/// By an open row's digest, the actions that share it, by their numbers.
+using Sharers = std::map<QString, std::map<qint64, ActionId>>;
+
+Page<Overlap> overlapsAmong(const Sharers& sharersOfRow, const ListOverlaps& query);
 
 } // namespace belay::store

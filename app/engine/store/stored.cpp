@@ -2,6 +2,21 @@
 
 namespace belay::store {
 
+Failure damaged(const QString& detail)
+{
+    return {0, detail};
+}
+
+Json readJson(QByteArrayView bytes)
+{
+    // A record wraps values that came in at the depth limit for input.
+    constexpr int maxRecordDepth = 128;
+    Result<Json> parsed = parseJson(bytes, maxRecordDepth);
+    if (!parsed)
+        throw damaged(parsed.error().message);
+    return *std::move(parsed);
+}
+
 void RecordWriter::write(const QString& text)
 {
     const auto isPlain = [](QChar letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };

@@ -4,6 +4,34 @@
 
 namespace belay::store {
 
+/// Thrown inside a store, and turned into an Error at its edge.
+struct Failure
+{
+    int code = 0; ///< The database's own, or 0 for `damaged`.
+    QString detail;
+};
+
+/// A stored record that cannot be read back.
+Failure damaged(const QString& detail);
+
+// These three throw a Failure.
+Json readJson(QByteArrayView bytes);
+
+template<class T>
+T decodedRecord(const Json& json)
+{
+    Result<T> decoded = decode<T>(json);
+    if (!decoded)
+        throw damaged(decoded.error().message);
+    return *std::move(decoded);
+}
+
+template<class T>
+T readRecord(QByteArrayView bytes)
+{
+    return decodedRecord<T>(readJson(bytes));
+}
+
 /// Writes the JSON that `encode` gives, but straight to bytes and with a record's members in their own order. Building
 /// the tree first would take a third of each commit.
 class RecordWriter

@@ -24,17 +24,13 @@ QStringList searchTerms(const QString& text)
     return terms;
 }
 
-QString searchableText(store::Database& database, const Message& message)
+Result<QString> searchableText(History& history, const Message& message)
 {
-    QString text = message.text;
-    if (text.size() < message.length) {
-        store::Statement part = database.prepare("SELECT text FROM message_parts WHERE message = ? ORDER BY part");
-        part.bind(message.seq);
-        while (part.next())
-            text += part.text(0);
-    }
+    Result<QString> text = message.text.size() < message.length ? history.wholeText(message.seq) : message.text;
+    if (!text)
+        return text;
     for (const ToolCall& call : message.toolCalls)
-        text += '\n' + call.name + ' ' + toText(call.arguments);
+        *text += '\n' + call.name + ' ' + toText(call.arguments);
     return text;
 }
 
@@ -59,31 +55,33 @@ Result<Page<SearchHit>> History::page(const SearchMessages& query)
     if (query.limit < 1 || query.limit > maxPageSize)
         return Error{ErrorCode::Invalid, QString("\"limit\" must be from 1 to %1.").arg(maxPageSize)};
 
-    return m_database.attempt<Page<SearchHit>>([&] {
-        store::Statement row = m_database.prepare("SELECT record FROM messages WHERE seq < ? ORDER BY seq DESC");
-        row.bind(query.after.value_or(std::numeric_limits<qint64>::max()));
-        Page<SearchHit> page;
-        qint64 last = 0;
-        for (qsizetype bytes = 0; row.next();) {
-            if (std::ssize(page.items) == query.limit || bytes >= searchedBytesPerPage) {
-                page.next = last;
-                break;
-            }
-            const auto message = row.record<Message>(0);
-            const QString text = searchableText(m_database, message);
-            last = message.seq;
-            bytes += std::max(row.bytes(0).size(), text.size());
-            const auto holds = [&text](const QString& term) { return text.contains(term, Qt::CaseInsensitive); };
-            if (!std::ranges::all_of(terms, holds))
-                continue;
-            store::Statement title =
-                m_database.prepare("SELECT json_extract(record, '$.title') FROM sessions WHERE id = ?");
-            title.bind(message.sessionId.text);
-            page.items.push_back({message.seq, message.sessionId, title.next() ? title.text(0) : QString(),
-                                  message.role, message.author, message.time, excerptAround(text, terms.front())});
+    Result<Page<SearchHit>> found = Page<SearchHit>();
+    qint64 last = 0;
+    qsizetype bytes = 0;
+    const auto search = [&](const Message& message, qsizetype storedSize) {
+        if (std::ssize(found->items) == query.limit || bytes >= searchedBytesPerPage) {
+            found->next = last;
+            return false;
         }
-        return page;
-    });
+        const Result<QString> text = searchableText(*this, message);
+        if (!text) {
+            found = text.error();
+            return false;
+        }
+        last = message.seq;
+        bytes += std::max(storedSize, text->size());
+        const auto holds = [&text](const QString& term) { return text->contains(term, Qt::CaseInsensitive); };
+        if (std::ranges::all_of(terms, holds)) {
+            const Result<Session> owner = session(message.sessionId);
+            found->items.push_back({message.seq, message.sessionId, owner ? owner->title : QString(), message.role,
+                                    message.author, message.time, excerptAround(*text, terms.front())});
+        }
+        return true;
+    };
+    if (const Result<> read = eachMessageBefore(query.after.value_or(std::numeric_limits<qint64>::max()), search);
+        !read)
+        return read.error();
+    return found;
 }
 
 } // namespace belay

@@ -1,1 +1,1 @@
-belay_library(host LINKS agents towers)
+belay_library(host LINKS agents store_sqlite towers)

@@ -2,6 +2,7 @@
 
 #include "app/agents/steps/step_workers.h"
 #include "app/engine/loop/embedded_connection.h"
+#include "app/engine/store/sqlite/sqlite_store.h"
 #include "app/server/host/monitor.h"
 #include "app/server/towers/tower_connection.h"
 #include "app/tools/workspace/workspace.h"
@@ -36,7 +37,7 @@ struct Host::Parts
         : monitor(options.clock),
           configuration(std::move(liveConfiguration)),
           store(std::move(openStore)),
-          readers(store->path()),
+          readers(*store),
           workers(*configuration, readers, options.environment, options.offlineReplier),
           engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything}),
           clock(options.clock),
@@ -77,7 +78,7 @@ Result<std::unique_ptr<Host>> Host::start(HostOptions options)
     const Result<QString> folder = stateFolder(options.workspace);
     if (!folder)
         return folder.error();
-    Result<std::unique_ptr<Store>> store = Store::open(*folder);
+    Result<std::unique_ptr<Store>> store = SqliteStore::open(*folder);
     if (!store)
         return store.error();
 

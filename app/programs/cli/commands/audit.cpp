@@ -1,5 +1,4 @@
-#include "app/engine/store/history.h"
-#include "app/engine/store/store.h"
+#include "app/engine/store/sqlite/sqlite_store.h"
 #include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/text/wording.h"
 #include "app/tools/workspace/workspace.h"
@@ -167,10 +166,10 @@ Result<AuditReport> verifyStore(const QString& workspace, const QString& noted)
     const Result<QString> folder = stateFolder(workspace);
     if (!folder)
         return folder.error();
-    const Result<std::unique_ptr<Store>> store = Store::open(*folder);
+    const Result<std::unique_ptr<Store>> store = SqliteStore::open(*folder);
     if (!store)
         return store.error();
-    return History((*store)->path()).verify(noted);
+    return (*store)->openHistory()->verify(noted);
 }
 
 void verifyAudit(Invocation& invocation)

@@ -1,4 +1,4 @@
-#include "app/engine/store/backup.h"
+#include "app/engine/store/sqlite/backup.h"
 
 #include "app/programs/cli/invocation.h"
 #include "app/programs/cli/terminal/table.h"

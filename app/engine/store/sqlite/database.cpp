@@ -1,12 +1,9 @@
-#include "app/engine/store/database.h"
+#include "app/engine/store/sqlite/database.h"
 
 #include <sqlite3.h>
 
 namespace belay::store {
 namespace {
-
-// A record wraps values that came in at the depth limit for input.
-constexpr int maxRecordDepth = 128;
 
 Failure lastFailure(sqlite3* handle)
 {
@@ -14,11 +11,6 @@ Failure lastFailure(sqlite3* handle)
 }
 
 } // namespace
-
-Failure damaged(const QString& detail)
-{
-    return {SQLITE_CORRUPT, detail};
-}
 
 Statement::~Statement()
 {
@@ -56,14 +48,6 @@ QByteArrayView Statement::bytes(int column) const
 {
     const unsigned char* start = sqlite3_column_text(m_statement, column);
     return {start, sqlite3_column_bytes(m_statement, column)};
-}
-
-Json Statement::json(int column) const
-{
-    Result<Json> parsed = parseJson(bytes(column), maxRecordDepth);
-    if (!parsed)
-        throw damaged("a record is not valid JSON"); // The parser's own words would quote it.
-    return *std::move(parsed);
 }
 
 Database::Database(QString path, Mode mode, Milliseconds busyLimit)
@@ -129,6 +113,7 @@ Error Database::explain(const Failure& failure) const
     case SQLITE_IOERR:
         return saying("cannot be written",
                       "The disk is full or failing: free some space and try again. What was already saved is safe.");
+    case 0:
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         return saying("is damaged", "Restore it from a backup, or move it away to start with an empty history.");

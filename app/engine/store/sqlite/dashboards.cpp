@@ -1,6 +1,6 @@
 #include "app/engine/rules/decide.h"
-#include "app/engine/store/history.h"
-#include "app/engine/store/store.h"
+#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sqlite/sqlite_store.h"
 #include "app/engine/store/stored.h"
 
 namespace belay {
@@ -8,23 +8,17 @@ namespace {
 
 std::optional<Dashboard> latestRevision(store::Database& database, const DashboardId& id)
 {
-    store::Statement row = database.prepare("SELECT record FROM dashboards WHERE id = ?");
-    row.bind(id.text);
-    return row.next() ? std::optional(row.record<Dashboard>(0)) : std::nullopt;
+    return database.find<Dashboard>("SELECT record FROM dashboards WHERE id = ?", id.text);
 }
 
 } // namespace
 
-Result<> Store::load(const DashboardId& id, State& state)
+Result<std::optional<Dashboard>> SqliteStore::findDashboard(const DashboardId& id)
 {
-    return m_database.attempt([&] {
-        if (std::optional<Dashboard> found = latestRevision(m_database, id))
-            state.dashboards[id] = *std::move(found);
-        return Done{};
-    });
+    return m_database.attempt<std::optional<Dashboard>>([&] { return latestRevision(m_database, id); });
 }
 
-void Store::writeDashboards(const Change& change)
+void SqliteStore::writeDashboards(const Change& change)
 {
     for (const Dashboard& dashboard : change.dashboards) {
         const QString& id = dashboard.id.text;
@@ -39,7 +33,7 @@ void Store::writeDashboards(const Change& change)
     }
 }
 
-Result<Dashboard> History::page(const GetDashboard& query)
+Result<Dashboard> SqliteHistory::page(const GetDashboard& query)
 {
     return m_database.attempt<Dashboard>([&]() -> Result<Dashboard> {
         const std::optional<Dashboard> latest = latestRevision(m_database, query.id);

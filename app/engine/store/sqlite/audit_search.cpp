@@ -1,5 +1,5 @@
-#include "app/engine/store/history.h"
-#include "app/engine/store/listing.h"
+#include "app/engine/store/sqlite/listing.h"
+#include "app/engine/store/sqlite/sqlite_history.h"
 
 namespace belay {
 namespace {
@@ -65,7 +65,7 @@ void store::narrowEvents(Listing& listing, const AuditFilter& filter)
         listing.where("action <> '' AND action IN (SELECT action FROM changes WHERE TRUE" + conditions + ')', values);
 }
 
-Result<Page<RowWrite>> History::page(const ListWrites& query)
+Result<Page<RowWrite>> SqliteHistory::page(const ListWrites& query)
 {
     // An action that a person resolved as executed has only its preview to show.
     store::Listing listing(R"sql(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/base/codec.h"
+#include "app/engine/store/stored.h"
 
 #include <memory>
 #include <unordered_map>
@@ -9,16 +9,6 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace belay::store {
-
-/// Thrown inside the store, and turned into an Error at its edge by `Database::attempt`.
-struct Failure
-{
-    int code = 0; ///< SQLite's primary result code.
-    QString detail;
-};
-
-/// A stored record that cannot be read back.
-Failure damaged(const QString& detail);
 
 /// One run of a prepared statement. Values are bound in the order of its `?`s.
 class Statement
@@ -38,15 +28,12 @@ public:
     [[nodiscard]] qint64 integer(int column) const;
     [[nodiscard]] QByteArrayView bytes(int column) const;
     [[nodiscard]] QString text(int column) const { return exactText(bytes(column)); }
-    [[nodiscard]] Json json(int column) const;
+    [[nodiscard]] Json json(int column) const { return readJson(bytes(column)); }
 
     template<class T>
     [[nodiscard]] T record(int column) const
     {
-        Result<T> decoded = decode<T>(json(column));
-        if (!decoded)
-            throw damaged(decoded.error().message);
-        return *std::move(decoded);
+        return readRecord<T>(bytes(column));
     }
 
 private:
@@ -76,6 +63,15 @@ public:
         Statement statement = prepare(sql);
         statement.bindAll(values...);
         statement.next();
+    }
+
+    /// The record that is the first value of the first row, if there is a row.
+    template<class T>
+    std::optional<T> find(const std::string& sql, const auto& key)
+    {
+        Statement row = prepare(sql);
+        row.bind(key);
+        return row.next() ? std::optional<T>(row.record<T>(0)) : std::nullopt;
     }
 
     /// The first value of the first row, or 0.

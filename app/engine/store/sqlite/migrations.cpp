@@ -1,4 +1,4 @@
-#include "app/engine/store/migrations.h"
+#include "app/engine/store/sqlite/migrations.h"
 
 namespace belay::store {
 namespace {

@@ -1,8 +1,8 @@
-#include "app/engine/store/backup.h"
+#include "app/engine/store/sqlite/backup.h"
 
-#include "app/engine/store/history.h"
-#include "app/engine/store/migrations.h"
-#include "app/engine/store/store.h"
+#include "app/engine/store/sqlite/migrations.h"
+#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sqlite/sqlite_store.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -79,7 +79,7 @@ Result<AuditReport> backUpStore(const QString& store, const QString& copy)
             ("PRAGMA synchronous = FULL; PRAGMA application_id = " + std::to_string(store::backupMark)).c_str());
         return Done{};
     });
-    Result<AuditReport> report = synced ? History(partial.fileName()).verify({}) : synced.error();
+    Result<AuditReport> report = synced ? SqliteHistory(partial.fileName()).verify({}) : synced.error();
     if (report && !partial.rename(copy))
         return unwritable(partial.errorString() + '.');
     partial.setAutoRemove(!report);
@@ -88,7 +88,7 @@ Result<AuditReport> backUpStore(const QString& store, const QString& copy)
 
 Result<RestoredStore> restoreStore(const QString& backup, const QString& folder)
 {
-    Store holder(folder);
+    SqliteStore holder(folder);
     if (const Result<> locked = holder.lock(); !locked)
         return Error{locked.error().code, locked.error().message + " Nothing was restored: stop Belay first."};
     if (const Result<> sound = checkIsStore(backup); !sound)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engine/store/database.h"
+#include "app/engine/store/sqlite/database.h"
 #include "models/base/limits.h"
 #include "models/protocol/queries.h"
 

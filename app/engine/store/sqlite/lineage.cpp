@@ -1,7 +1,7 @@
-#include "app/engine/store/lineage.h"
+#include "app/engine/store/sqlite/lineage.h"
 
 #include "app/engine/rules/records.h"
-#include "app/engine/store/event_chain.h"
+#include "app/engine/store/sqlite/sqlite_audit.h"
 #include "app/platform/logging/log.h"
 #include "models/base/digest.h"
 

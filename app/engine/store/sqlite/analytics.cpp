@@ -1,4 +1,4 @@
-#include "app/engine/store/history.h"
+#include "app/engine/store/sqlite/sqlite_history.h"
 #include "models/base/names.h"
 
 namespace belay {
@@ -124,7 +124,7 @@ private:
 
 } // namespace
 
-Result<Analytics> History::page(const GetAnalytics& query)
+Result<Analytics> SqliteHistory::page(const GetAnalytics& query)
 {
     const Result<Session> named = query.session.isEmpty() ? Session{} : session(query.session);
     if (!named)

@@ -1,18 +1,8 @@
-#include "app/engine/store/statistics.h"
-
-#include "app/engine/store/history.h"
+#include "app/engine/store/sqlite/sqlite_history.h"
 
 #include <limits>
 
 namespace belay {
-
-QString store::tallyOf(const Message& message)
-{
-    if (message.role == MessageRole::Tool)
-        return message.isError ? "failure" : "success";
-    return isAnswer(message) ? "answer" : "";
-}
-
 namespace {
 
 /// Takes the channel as ?1. The inequality lets the partial index serve.
@@ -38,7 +28,7 @@ std::vector<ToolTally> toolTallies(store::Database& database, const QString& cha
 
 } // namespace
 
-Result<Statistics> History::page(const GetStatistics& query)
+Result<Statistics> SqliteHistory::page(const GetStatistics& query)
 {
     return m_database.attempt<Statistics>([&] {
         store::Statement row = m_database.prepare("SELECT count(*), count(*) FILTER (WHERE status = 'completed'), "
@@ -50,7 +40,7 @@ Result<Statistics> History::page(const GetStatistics& query)
     });
 }
 
-Result<Page<SessionTally>> History::page(const ListTallies& query)
+Result<Page<SessionTally>> SqliteHistory::page(const ListTallies& query)
 {
     return m_database.attempt<Page<SessionTally>>([&] {
         store::Statement row = m_database.prepare(

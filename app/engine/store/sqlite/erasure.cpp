@@ -1,8 +1,8 @@
-#include "app/engine/store/store.h"
+#include "app/engine/store/sqlite/sqlite_store.h"
 
 namespace belay {
 
-void Store::erase(const SessionId& id)
+void SqliteStore::erase(const SessionId& id)
 {
     // The keys of its commands stay, so that one that is sent again does not take effect again.
     for (const char* sql : {
@@ -21,7 +21,7 @@ void Store::erase(const SessionId& id)
     m_database.run("INSERT INTO unswept VALUES (?)", id.text);
 }
 
-Result<> Store::sweep()
+Result<> SqliteStore::sweep()
 {
     const Result<> swept = m_database.attempt([this]() -> Result<> {
         if (m_database.integer("SELECT count(*) FROM unswept") == 0)

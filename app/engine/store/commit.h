@@ -1,0 +1,59 @@
+#pragma once
+
+#include "app/engine/rules/change.h"
+
+namespace belay {
+
+struct StoredReply
+{
+    QString commandKey;
+    QString commandDigest;
+    Json reply; ///< Null once its session has been deleted.
+};
+
+/// A changed row, as the very bytes that the audit's digests cover.
+struct StoredChange
+{
+    QByteArray record;
+    QByteArray table;
+    QByteArray key;
+};
+
+struct StoredChanges
+{
+    ActionId action;
+    ChangeSet set = ChangeSet::Previewed;
+    std::vector<StoredChange> rows;
+};
+
+/// A row that an open action would change.
+struct OpenRow
+{
+    qint64 action = 0; ///< Its number.
+    QString digest;    ///< Of its source, table and key.
+};
+
+struct StoredMessage
+{
+    Message start;     ///< With the start of its text, and no provider data.
+    QStringList parts; ///< The rest of a long text.
+    Json providerData;
+    QString tally; ///< What the statistics count it as: "answer", a tool's "success" or "failure", or nothing.
+};
+
+/// A change as a store writes it, with nothing left to work out.
+struct Commit
+{
+    /// For its records, memories, dashboards, erasures and events. The events are sealed and chained.
+    const Change& change;
+    const std::vector<StoredReply>& replies;
+    qint64 lastNumber = 0;
+    Timestamp now;
+    Timestamp oldestReply; ///< Earlier ones may go.
+    std::vector<StoredChanges> rows;
+    std::vector<OpenRow> openRows;  ///< An action's are kept until it is no longer open.
+    std::vector<Message> delivered; ///< Each replaces a stored message's start.
+    std::vector<StoredMessage> messages;
+};
+
+} // namespace belay

@@ -1,0 +1,1 @@
+belay_library(store_sqlite LINKS logging store SQLite::SQLite3)

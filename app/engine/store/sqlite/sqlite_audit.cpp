@@ -1,0 +1,74 @@
+#include "app/engine/store/sqlite/sqlite_audit.h"
+
+#include "app/engine/store/event_chain.h"
+
+namespace belay::store {
+namespace {
+
+StoredEvent storedEventIn(const Statement& row)
+{
+    return {row.integer(0), row.text(1), row.text(2),
+            row.text(3),    row.text(4), row.text(5),
+            row.text(6),    row.text(7), row.bytes(8).toByteArray(),
+            row.text(9)};
+}
+
+} // namespace
+
+Event eventIn(const Statement& row)
+{
+    return eventOf(storedEventIn(row));
+}
+
+void SqliteAudit::eachEvent(const std::function<bool(const StoredEvent&)>& take)
+{
+    Statement row = m_database.prepare(std::string("SELECT ") + eventColumns + " FROM events ORDER BY seq");
+    while (row.next() && take(storedEventIn(row))) { }
+}
+
+void SqliteAudit::eachAction(const std::function<bool(const StoredAction&)>& take)
+{
+    Statement row = m_database.prepare("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id) "
+                                       "FROM actions ORDER BY number");
+    while (row.next() && take({row.text(0), row.text(1), row.bytes(2).toByteArray(), row.integer(3)})) { }
+}
+
+void SqliteAudit::eachEventOf(const QString& action, const std::function<void(const StoredEvent&)>& take)
+{
+    Statement row = m_database.prepare(std::string("SELECT ") + eventColumns
+                                       + " FROM events WHERE action <> '' AND action = ? ORDER BY seq");
+    row.bind(action);
+    while (row.next())
+        take(storedEventIn(row));
+}
+
+void SqliteAudit::eachRowOf(const ActionId& action, ChangeSet set, const std::function<void(const StoredChange&)>& take)
+{
+    Statement row = m_database.prepare(
+        "SELECT record, table_name, row_key FROM changes WHERE action = ? AND change_set = ? ORDER BY position");
+    row.bindAll(action.text, nameOf(set));
+    while (row.next())
+        take({row.bytes(0).toByteArray(), row.bytes(1).toByteArray(), row.bytes(2).toByteArray()});
+}
+
+std::optional<ActionRecord> SqliteAudit::findAction(const ActionId& id)
+{
+    return m_database.find<ActionRecord>("SELECT record FROM actions WHERE id = ?", id.text);
+}
+
+ActionId SqliteAudit::missingAction()
+{
+    Statement row = m_database.prepare(
+        "SELECT action FROM events WHERE action <> '' AND action NOT IN (SELECT id FROM actions) LIMIT 1");
+    return {row.next() ? row.text(0) : QString()};
+}
+
+bool SqliteAudit::wasDeleted(const SessionId& id)
+{
+    Statement row =
+        m_database.prepare("SELECT 1 FROM events WHERE session <> '' AND session = ? AND type = 'session_deleted'");
+    row.bind(id.text);
+    return row.next();
+}
+
+} // namespace belay::store
