@@ -34,6 +34,15 @@ public:
     /// Without `you` and `overview`.
     [[nodiscard]] virtual WorkspaceInfo describe() const = 0;
 
+    // These three may read agents' files, so the rules get their answers as `Readings`.
+    /// What the agent would be with this text as its file.
+    [[nodiscard]] virtual Result<AgentInfo> previewAgent(const QString& name, const QString& text) const = 0;
+    /// An empty name means the default agent.
+    [[nodiscard]] virtual Result<AgentSetup> agent(const QString& name, const QString& requestedModel,
+                                                   std::optional<LlmMode> mode) const = 0;
+    /// What the action's `definition` would be if it were proposed now; empty if it has been removed.
+    [[nodiscard]] virtual QString definitionOf(const Action& action) const = 0;
+
     virtual std::vector<AgentInfo> agents() = 0;
     virtual Result<AgentInfo> describeAgent(const QString& name) = 0;
     /// Returns what puts the agent's file back as it is now.

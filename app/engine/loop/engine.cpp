@@ -1,12 +1,12 @@
 #include "app/engine/loop/engine.h"
 
 #include "app/engine/loop/answers.h"
+#include "app/engine/loop/deciding.h"
 #include "app/engine/loop/step_results.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 
 #include <QElapsedTimer>
-#include <QRandomGenerator>
 
 namespace belay {
 namespace {
@@ -200,7 +200,10 @@ void Engine::runBatch()
         batch.loadDashboardNamedBy(arrival.input, m_parts.store);
         const auto* reviewed = std::get_if<ActionReviewed>(&arrival.input);
         const ActionRecord* record = reviewed ? m_live.find(reviewed->id) : nullptr;
-        absorbResult(batch.change, arrival.input, contextFor(record ? workOf(record->action) : QString(), now));
+        const Context context = contextFor(record ? workOf(record->action) : QString(), now);
+        // Without its key the step stays under way until a restart, instead of being repeated without end.
+        if (!absorbResult(batch.change, arrival.input, context, m_parts.configuration))
+            arrival.key.clear();
         batch.results.push_back(std::move(arrival));
     }
     commit(batch, now);
@@ -236,7 +239,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
         if (!request.proposal)
             return;
         Arrival dropped{PreviewDropped{.proposal = *request.proposal, .actor = request.actor.name}};
-        absorbResult(batch.change, dropped.input, contextFor({}, now));
+        absorbResult(batch.change, dropped.input, contextFor({}, now), m_parts.configuration);
         batch.results.push_back(std::move(dropped));
     };
 
@@ -254,7 +257,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 
     if (const Result<> loaded = batch.loadActionsBehind(arrival.input, m_parts.store); !loaded)
         return refuse(loaded.error());
-    Result<Decision> decision = decide(batch.change.records, arrival.input, context);
+    Result<Decision> decision = decideChecked(batch.change.records, arrival.input, context, m_parts.configuration);
     if (!decision)
         return refuse(decision.error());
     if (const Result<> applied = applyToFiles(batch, request.command); !applied)
@@ -330,8 +333,8 @@ Context Engine::contextFor(const QString& work, Timestamp now)
 {
     return {.setup = m_parts.configuration,
             .now = now,
-            .randomText = randomText,
-            .randomBelow = [](int bound) { return QRandomGenerator::system()->bounded(bound); },
+            .randomText = m_parts.randomText,
+            .randomBelow = m_parts.randomBelow,
             .nextNumber = [this] { return ++m_lastNumber; },
             .dormant = m_scheduler.isDormant(work),
             .tag = m_parts.store.lineage().tags.front()};

@@ -7,6 +7,7 @@
 #include "app/engine/store/history_readers.h"
 #include "app/engine/store/store.h"
 
+#include <QRandomGenerator>
 #include <QTimer>
 
 namespace belay {
@@ -26,6 +27,10 @@ public:
         Workers& workers;
         std::function<Timestamp()> clock;
         bool advancesAll = true;
+        std::function<QString(int length)> randomText = belay::randomText;
+        std::function<int(int bound)> randomBelow = [](int bound) {
+            return QRandomGenerator::system()->bounded(bound);
+        };
     };
 
     explicit Engine(Parts parts);

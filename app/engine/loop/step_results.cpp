@@ -1,5 +1,6 @@
 #include "app/engine/loop/step_results.h"
 
+#include "app/engine/loop/deciding.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 
@@ -21,10 +22,10 @@ std::optional<Input> failureOf(const Input& result, const Error& error)
         result);
 }
 
-void absorbResult(Change& change, const Input& result, const Context& context)
+bool absorbResult(Change& change, const Input& result, const Context& context, const Configuration& files)
 {
     const auto attempt = [&](const Input& input) {
-        return guarded("the rules", [&] { return decide(change.records, input, context); });
+        return guarded("the rules", [&] { return decideChecked(change.records, input, context, files); });
     };
     Result<Decision> decision = attempt(result);
     if (!decision && decision.error().code == ErrorCode::Internal) {
@@ -35,6 +36,7 @@ void absorbResult(Change& change, const Input& result, const Context& context)
         change.absorb(std::move(decision->change));
     else
         qCWarning(lcEngine) << "The result of a step was refused:" << decision.error();
+    return decision || decision.error().code != ErrorCode::Internal;
 }
 
 } // namespace belay

@@ -61,7 +61,7 @@ Result<Subject> handle(Draft& draft, const SaveAgent& command)
 {
     if (const auto named = checkAgentName(command.agent); !named)
         return named.error();
-    const Result<AgentInfo> info = draft.context().setup.previewAgent(command.agent, command.text);
+    const Result<AgentInfo>& info = draft.context().readings.savedAgent.value();
     if (!info)
         return Error{ErrorCode::Invalid, info.error().message};
     draft.log(EventType::AgentSaved, Severity::Info, command.agent).details = {

@@ -4,6 +4,8 @@
 #include "models/protocol/commands.h"
 #include "models/records/proposal.h"
 
+#include <map>
+
 namespace belay {
 
 /// What an agent is given for a request.
@@ -15,7 +17,28 @@ struct AgentSetup
     QStringList tools;
 };
 
-/// What the rules know of the workspace's configuration. No call blocks.
+struct WantedAgent
+{
+    QString name; ///< Empty for the default agent.
+    QString requestedModel;
+    std::optional<LlmMode> mode;
+
+    friend bool operator<(const WantedAgent& left, const WantedAgent& right)
+    {
+        return std::tie(left.name, left.requestedModel, left.mode)
+            < std::tie(right.name, right.requestedModel, right.mode);
+    }
+};
+
+/// What depends on agents' files, as it was read for one input.
+struct Readings
+{
+    std::map<WantedAgent, Result<AgentSetup>> agents; ///< See Decision::unread.
+    std::optional<Result<AgentInfo>> savedAgent;      ///< For `SaveAgent`: what the agent would be.
+    QString definition; ///< For `ActionReviewed`: what the action's would be now, or empty if it has been removed.
+};
+
+/// What the rules know of `belay.json`. It answers from the version in memory, and reads no file.
 class Setup
 {
 public:
@@ -33,13 +56,6 @@ public:
     /// would keep it from reaching a source.
     [[nodiscard]] virtual std::optional<Proposal> outline(const Json& arguments) const = 0;
     [[nodiscard]] virtual std::optional<Price> priceOf(const QString& model) const = 0;
-    /// What the agent would be with this text as its file.
-    [[nodiscard]] virtual Result<AgentInfo> previewAgent(const QString& name, const QString& text) const = 0;
-    /// An empty name means the default agent.
-    [[nodiscard]] virtual Result<AgentSetup> agent(const QString& name, const QString& requestedModel,
-                                                   std::optional<LlmMode> mode) const = 0;
-    /// What the action's `definition` would be if it were proposed now; empty if it has been removed.
-    [[nodiscard]] virtual QString definitionOf(const Action& action) const = 0;
     /// Set while `belay.json` is broken, in which case the other answers come from its last valid version.
     [[nodiscard]] virtual std::optional<Error> problem() const = 0;
 };
@@ -55,6 +71,7 @@ struct Context
     /// The work that this input names was left by an earlier engine, and this one has not taken it up.
     bool dormant = false;
     QString tag; ///< Ends each action's id, so that this workspace can tell its receipts from those of others.
+    Readings readings;
 };
 
 } // namespace belay

@@ -87,12 +87,16 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
     const auto* request = std::get_if<CommandInput>(&input);
     Draft draft(state, context, request ? request->actor : Actor{engineActor});
     Result<Subject> subject = std::visit([&draft](const auto& given) { return dispatch(draft, given); }, input);
+    if (subject) {
+        rules::noteRuns(draft);
+        rules::auditPreviewIn(draft, input);
+        for (const SessionId& id : touchedSessions(draft.records()))
+            rules::settle(draft, id);
+    }
+    if (!draft.unread().empty())
+        return Decision{.unread = draft.unread()};
     if (!subject)
         return subject.error();
-    rules::noteRuns(draft);
-    rules::auditPreviewIn(draft, input);
-    for (const SessionId& id : touchedSessions(draft.records()))
-        rules::settle(draft, id);
     return Decision{draft.take(), *std::move(subject)};
 }
 

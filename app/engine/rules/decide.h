@@ -18,6 +18,8 @@ struct Decision
 {
     Change change; ///< A layer over the state that it was decided on.
     Subject subject;
+    /// If there are any, nothing was decided: add them to the context's readings, and ask again.
+    std::set<WantedAgent> unread;
 };
 
 /// Something to preview.

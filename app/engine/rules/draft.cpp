@@ -65,4 +65,12 @@ void Draft::keepRows(const ActionId& action, ChangeSet set, RowChanges changes)
     m_change.rows.push_back({action, set, std::move(changes)});
 }
 
+Result<AgentSetup> Draft::setupOf(const WantedAgent& wanted)
+{
+    if (const auto found = m_context.readings.agents.find(wanted); found != m_context.readings.agents.end())
+        return found->second;
+    m_unread.insert(wanted);
+    return Error{ErrorCode::Internal, "The agent's file has not been read."};
+}
+
 } // namespace belay::rules

@@ -38,12 +38,17 @@ public:
 
     void keepRows(const ActionId& action, ChangeSet set, RowChanges changes);
 
+    /// Fails if it has not been read, and then the whole draft is void.
+    Result<AgentSetup> setupOf(const WantedAgent& wanted);
+    [[nodiscard]] const std::set<WantedAgent>& unread() const { return m_unread; }
+
     Change take() { return std::move(m_change); }
 
 private:
     const Context& m_context;
     Actor m_actor;
     Change m_change;
+    std::set<WantedAgent> m_unread;
 };
 
 } // namespace belay::rules

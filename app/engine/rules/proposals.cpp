@@ -58,7 +58,7 @@ QString objectionTo(Draft& draft, const ActionRecord& record)
     if (const Rule* rule = denialOf(draft, record))
         return deniedBy(*rule).message;
     const Action& action = record.action;
-    const QString definition = action.definition.isEmpty() ? QString() : draft.context().setup.definitionOf(action);
+    const QString definition = action.definition.isEmpty() ? QString() : draft.context().readings.definition;
     if (definition == action.definition)
         return {};
     if (!traitsOf(action.kind).hasRows)

@@ -31,7 +31,7 @@ Result<> equip(Draft& draft, const Session& session, Agent& agent)
 {
     if (session.crew && session.crew->external)
         return Done{};
-    const auto setup = draft.context().setup.agent(agent.kind, agent.requestedModel, agent.llm);
+    const auto setup = draft.setupOf({agent.kind, agent.requestedModel, agent.llm});
     if (!setup)
         return setup.error();
     agent.kind = setup->name;

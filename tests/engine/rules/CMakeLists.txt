@@ -1,1 +1,1 @@
-belay_tests(LINKS rules)
+belay_tests(LINKS engine)

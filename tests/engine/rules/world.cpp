@@ -1,5 +1,6 @@
 #include "tests/engine/rules/world.h"
 
+#include "app/engine/loop/deciding.h"
 #include "tests/support/testing.h"
 
 namespace belay::test {
@@ -9,7 +10,7 @@ Result<Subject> World::apply(const Input& input)
     const Context context{*this, now, [this](int) { return QString::number(++m_counter); },
                           [this](int bound) { return static_cast<int>(++m_counter % bound); },
                           [this] { return ++m_counter; }};
-    Result<Decision> decision = decide(state(), input, context);
+    Result<Decision> decision = decideChecked(state(), input, context, *this);
     if (!decision)
         return decision.error();
     log.absorb(std::move(decision->change));

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "app/engine/rules/decide.h"
-#include "app/engine/rules/steps.h"
+#include "app/engine/loop/adapters.h"
 
 namespace belay::test {
 
-/// The rules with nothing around them: inputs go in, and their changes pile up.
-class World : public Setup
+/// A workspace with no files, in which every name is an agent.
+class FixedConfiguration : public Configuration
 {
 public:
     [[nodiscard]] Limits limits() const override { return {}; }
@@ -31,6 +30,30 @@ public:
                           {"run_sql", "propose_action", "spawn_agent", "call_tower"}};
     }
 
+    bool refresh() override { return false; }
+    [[nodiscard]] WorkspaceInfo describe() const override { return {}; }
+    std::vector<AgentInfo> agents() override { return {}; }
+    Result<AgentInfo> describeAgent(const QString& name) override { return AgentInfo{name}; }
+    std::function<void()> keepAgent(const QString& /*name*/) override
+    {
+        return [] {};
+    }
+    Result<> apply(const SaveAgent& /*command*/) override { return Done{}; }
+    Result<> apply(const DeleteAgent& /*command*/) override { return Done{}; }
+    std::function<void()> keepSettings() override
+    {
+        return [] {};
+    }
+    Result<> ignoreAlways(const QString& /*source*/, const QStringList& /*columns*/) override { return Done{}; }
+
+    std::vector<Rule> configuredRules;
+};
+
+/// The rules with nothing around them: inputs go in, and their changes pile up.
+class World : public FixedConfiguration
+{
+public:
+    using FixedConfiguration::apply;
     Result<Subject> apply(const Input& input);
     Result<Subject> command(Command command, Role role = Role::Admin);
 
@@ -41,7 +64,6 @@ public:
     [[nodiscard]] const State& state() const { return log.records; }
     [[nodiscard]] const Action& action(const ActionId& id) const { return state().find(id)->action; }
 
-    std::vector<Rule> configuredRules;
     Change log;
     Timestamp now{std::chrono::hours(480'000)};
 
