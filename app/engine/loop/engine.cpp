@@ -98,6 +98,12 @@ void Engine::submit(const Actor& actor, const CommandId& id, Command command, Ca
 
 void Engine::fetch(const Actor& actor, Query query, Callback<Json> done)
 {
+    // Some who ask, such as a watch on the list of tools, have nobody to tell.
+    done = [pass = std::move(done)](Result<Json> reply) {
+        if (!reply && reply.error().code == ErrorCode::Storage)
+            qCWarning(lcStore) << "A read failed:" << reply.error();
+        pass(std::move(reply));
+    };
     post([this, actor, query = std::move(query), done = std::move(done)] {
         m_afterBatch.emplace_back([this, actor, query, done] {
             guarded(
@@ -235,6 +241,8 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 {
     const CommandInput& request = std::get<CommandInput>(arrival.input);
     const auto refuse = [&](const Error& error) {
+        const char* name = std::visit([](const auto& command) -> const char* { return command.name; }, request.command);
+        qCInfo(lcEngine) << "The command" << name << "of" << request.actor.name << "was refused:" << error;
         batch.outcomes.push_back({arrival.key, request.actor, request.command, error});
         if (!request.proposal)
             return;

@@ -1,1 +1,3 @@
-belay_library(host LINKS agents store_sqlite towers)
+find_library(PROMETHEUS_LIBRARY prometheus-cpp-core REQUIRED)
+
+belay_library(host LINKS agents store_sqlite towers ${PROMETHEUS_LIBRARY})
