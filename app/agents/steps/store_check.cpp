@@ -11,7 +11,7 @@ constexpr std::chrono::seconds patienceAtStart{2};
 constexpr std::chrono::hours mostClockSkew{24};
 
 /// All that a receipt tells.
-Sequel sequelFrom(const Receipt& receipt, const QString& source, RowChanges written)
+LaterOutcome laterOutcomeFrom(const Receipt& receipt, const QString& source, RowChanges written)
 {
     Action action{.id = receipt.id,
                   .status = ActionStatus::Executed,
@@ -126,7 +126,7 @@ Result<> StoreCheck::ask(const Catalog::Entry& entry)
     const std::scoped_lock turn(progress.asking);
     if (!isUnchecked(entry.config.name))
         return Done{};
-    Result<std::vector<Sequel>> missed = runsMissedOn(entry);
+    Result<std::vector<LaterOutcome>> missed = runsMissedOn(entry);
     if (!missed)
         return missed.error();
     progress.hadNews = !missed->empty();
@@ -134,13 +134,13 @@ Result<> StoreCheck::ask(const Catalog::Entry& entry)
     const std::scoped_lock lock(m_mutex);
     m_unchecked.removeAll(entry.config.name);
     if (m_gathered)
-        std::ranges::move(*missed, std::back_inserter(m_gathered->sequels));
+        std::ranges::move(*missed, std::back_inserter(m_gathered->laterOutcomes));
     else
-        m_report(StoreChecked{.sequels = *std::move(missed), .unchecked = m_unchecked});
+        m_report(StoreChecked{.laterOutcomes = *std::move(missed), .unchecked = m_unchecked});
     return Done{};
 }
 
-Result<std::vector<Sequel>> StoreCheck::runsMissedOn(const Catalog::Entry& entry)
+Result<std::vector<LaterOutcome>> StoreCheck::runsMissedOn(const Catalog::Entry& entry)
 {
     const Result<std::vector<Receipt>> recent =
         entry.source->receiptsSince(std::max<Timestamp>(m_lineage.since - mostClockSkew, {}));
@@ -152,15 +152,15 @@ Result<std::vector<Sequel>> StoreCheck::runsMissedOn(const Catalog::Entry& entry
     if (!suspects)
         return suspects.error();
 
-    std::vector<Sequel> sequels;
+    std::vector<LaterOutcome> laterOutcomes;
     for (const Receipt& receipt : *suspects) {
         Result<std::optional<RowChanges>> written = entry.source->receipt(receipt.id);
         if (!written)
             return written.error();
         if (std::optional<RowChanges>& rows = *written)
-            sequels.push_back(sequelFrom(receipt, entry.config.name, *std::move(rows)));
+            laterOutcomes.push_back(laterOutcomeFrom(receipt, entry.config.name, *std::move(rows)));
     }
-    return sequels;
+    return laterOutcomes;
 }
 
 } // namespace belay

@@ -35,7 +35,7 @@ private:
     };
 
     Result<> ask(const Catalog::Entry& entry);
-    Result<std::vector<Sequel>> runsMissedOn(const Catalog::Entry& entry);
+    Result<std::vector<LaterOutcome>> runsMissedOn(const Catalog::Entry& entry);
     bool isUnchecked(const QString& source);
 
     HistoryReaders& m_readers;

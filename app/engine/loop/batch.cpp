@@ -76,10 +76,10 @@ Result<> Batch::loadActionsBehind(const Input& input, Store& store)
         return loaded ? loadUndoneBy(ended->id, store) : loaded;
     }
     if (const auto* checked = std::get_if<StoreChecked>(&input)) {
-        for (const Sequel& sequel : checked->sequels) {
+        for (const LaterOutcome& laterOutcome : checked->laterOutcomes) {
             for (const Result<>& loaded :
-                 {store.load(sequel.action.id, m_loaded), store.load(sequel.action.undoes, m_loaded),
-                  loadUndoneBy(sequel.action.id, store)}) {
+                 {store.load(laterOutcome.action.id, m_loaded), store.load(laterOutcome.action.undoes, m_loaded),
+                  loadUndoneBy(laterOutcome.action.id, store)}) {
                 if (!loaded)
                     return loaded;
             }

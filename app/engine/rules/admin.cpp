@@ -21,7 +21,7 @@ void logToken(Draft& draft, EventType type, const AccessToken& token)
 
 void forget(Draft& draft, const QString& agent)
 {
-    draft.change().forgettings.push_back({agent, draft.context().nextNumber()});
+    draft.change().memoryErasures.push_back({agent, draft.context().nextNumber()});
 }
 
 } // namespace

@@ -6,7 +6,7 @@ bool Change::isEmpty() const
 {
     return records.sessions.empty() && records.agents.empty() && records.actions.empty() && records.tokens.empty()
         && records.rules.empty() && rows.empty() && messages.empty() && deliveries.empty() && memories.empty()
-        && forgettings.empty() && erasures.empty() && dashboards.empty() && events.empty();
+        && memoryErasures.empty() && erasures.empty() && dashboards.empty() && events.empty();
 }
 
 void Change::absorb(Change later)
@@ -17,7 +17,7 @@ void Change::absorb(Change later)
     std::ranges::move(later.events, std::back_inserter(events));
     std::ranges::move(later.dashboards, std::back_inserter(dashboards));
     std::ranges::move(later.memories, std::back_inserter(memories));
-    std::ranges::move(later.forgettings, std::back_inserter(forgettings));
+    std::ranges::move(later.memoryErasures, std::back_inserter(memoryErasures));
     std::ranges::move(later.erasures, std::back_inserter(erasures));
     for (const auto& [seq, turn] : later.deliveries)
         deliver(seq, turn);

@@ -13,7 +13,7 @@ struct ActionRows
 };
 
 /// Erases an agent's memories that are numbered below `before`.
-struct Forgetting
+struct MemoryErasure
 {
     QString agent;
     qint64 before = 0;
@@ -27,7 +27,7 @@ struct Change
     std::vector<Message> messages;    ///< In the order of their `seq`.
     std::map<qint64, int> deliveries; ///< The turns that carry queued messages of earlier changes, by `seq`.
     std::vector<Memory> memories;
-    std::vector<Forgetting> forgettings;
+    std::vector<MemoryErasure> memoryErasures;
     std::vector<Dashboard> dashboards; ///< Each new revision or deletion, in order.
     std::vector<SessionId> erasures;   ///< Made last, so they also cover the rest of the change.
     std::vector<Event> events;

@@ -112,7 +112,7 @@ struct ExecutionInterrupted
 };
 
 /// What became of an action after the last that the store knows of it.
-struct Sequel
+struct LaterOutcome
 {
     Action action; ///< As a receipt, or a store that was replaced, has it.
     Timestamp time;
@@ -125,14 +125,14 @@ struct StoreChecked
     bool atStart = false;
     bool isBackup = false;
     bool isShorter = false; ///< An engine has left this workspace with a longer audit.
-    std::vector<Sequel> sequels;
+    std::vector<LaterOutcome> laterOutcomes;
     QStringList revokedTokens;
     QStringList revokedRules;
     QStringList unchecked; ///< The sources whose receipts have not been seen yet.
 
     [[nodiscard]] bool showsRestore() const
     {
-        return isBackup || isShorter || !sequels.empty() || !revokedTokens.isEmpty();
+        return isBackup || isShorter || !laterOutcomes.empty() || !revokedTokens.isEmpty();
     }
 };
 

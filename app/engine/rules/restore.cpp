@@ -35,16 +35,17 @@ bool isInDoubt(const Action& action)
 }
 
 /// `heir` is the agent that waited for a card that this action has replaced, if there is one.
-ActionRecord& addForgotten(Draft& draft, const Sequel& sequel, const AgentId& heir)
+ActionRecord& addForgotten(Draft& draft, const LaterOutcome& laterOutcome, const AgentId& heir)
 {
-    ActionRecord& record = draft.records().actions[sequel.action.id] = {.action = sequel.action, .agentId = heir};
+    ActionRecord& record =
+        draft.records().actions[laterOutcome.action.id] = {.action = laterOutcome.action, .agentId = heir};
     record.action.number = draft.context().nextNumber();
     // Its session may not be in this store, and then nothing could erase the reason.
     record.action.reason.clear();
     record.action.undoneBy = {};
-    record.effect = sequel.action.digest;
-    record.edited = !sequel.action.editedBy.isEmpty();
-    record.likeness = likenessOf(sequel.action, sequel.written.value_or(RowChanges()));
+    record.effect = laterOutcome.action.digest;
+    record.edited = !laterOutcome.action.editedBy.isEmpty();
+    record.likeness = likenessOf(laterOutcome.action, laterOutcome.written.value_or(RowChanges()));
     return record;
 }
 
@@ -60,79 +61,79 @@ void markRecovered(Draft& draft, const Action& action, EventType type, Timestamp
     event.details["approved_at"] = encode(action.decidedAt());
 }
 
-void recordRun(Draft& draft, const Sequel& sequel, const AgentId& heir)
+void recordRun(Draft& draft, const LaterOutcome& laterOutcome, const AgentId& heir)
 {
-    const ActionId& id = sequel.action.id;
+    const ActionId& id = laterOutcome.action.id;
     const ActionRecord* known = draft.find(id);
     if (known && known->action.status == ActionStatus::Executed)
         return;
-    ActionRecord& record = known ? draft.edit(id) : addForgotten(draft, sequel, heir);
+    ActionRecord& record = known ? draft.edit(id) : addForgotten(draft, laterOutcome, heir);
     Action& action = record.action;
     if (action.status == ActionStatus::Unknown)
         draft.records().doubts[{record.effect, id}] = false;
     if (known && !isOpen(action.status))
         record.agentId = {};
-    if (!sequel.action.decisions.empty() || !isOpen(action.status))
-        action.decisions = sequel.action.decisions;
-    action.reversible = action.reversible && sequel.written;
+    if (!laterOutcome.action.decisions.empty() || !isOpen(action.status))
+        action.decisions = laterOutcome.action.decisions;
+    action.reversible = action.reversible && laterOutcome.written;
     action.status = ActionStatus::Executing;
     record.recovered = true;
 
-    const Execution outcome = sequel.written
-        ? Execution(execution::Written{*sequel.written})
+    const Execution outcome = laterOutcome.written
+        ? Execution(execution::Written{*laterOutcome.written})
         : execution::Answered{"It ran, but its result was lost when Belay's store was restored.", action.summary};
     std::ignore = handle(draft, ExecutionEnded{id, outcome}); // The rules never refuse this input.
     action.note = "It ran after the moment to which the store was restored.";
-    markRecovered(draft, action, EventType::ActionExecuted, sequel.time);
+    markRecovered(draft, action, EventType::ActionExecuted, laterOutcome.time);
 }
 
-void recordDoubt(Draft& draft, const Sequel& sequel, const AgentId& heir)
+void recordDoubt(Draft& draft, const LaterOutcome& laterOutcome, const AgentId& heir)
 {
-    const ActionRecord* known = draft.find(sequel.action.id);
+    const ActionRecord* known = draft.find(laterOutcome.action.id);
     if (known && !isOpen(known->action.status))
         return;
-    ActionRecord& record = known ? draft.edit(sequel.action.id) : addForgotten(draft, sequel, heir);
-    record.action.decisions = sequel.action.decisions;
+    ActionRecord& record = known ? draft.edit(laterOutcome.action.id) : addForgotten(draft, laterOutcome, heir);
+    record.action.decisions = laterOutcome.action.decisions;
     markUnknown(draft, record, "It was sent after the backup was taken.");
-    markRecovered(draft, record.action, EventType::ActionUnknown, sequel.time);
+    markRecovered(draft, record.action, EventType::ActionUnknown, laterOutcome.time);
 }
 
 /// The action that took the card's place in the end, through edits and fresh previews, if that may have run.
-const Sequel* replacementRun(const Action& card, const std::vector<Sequel>& sequels)
+const LaterOutcome* replacementRun(const Action& card, const std::vector<LaterOutcome>& laterOutcomes)
 {
     const Action* last = &card;
     // They come in the order in which they ended, so each replacement follows what it replaces.
-    for (const Sequel& sequel : sequels) {
-        if (sequel.action.id != last->replacedBy)
+    for (const LaterOutcome& laterOutcome : laterOutcomes) {
+        if (laterOutcome.action.id != last->replacedBy)
             continue;
-        last = &sequel.action;
+        last = &laterOutcome.action;
         if (last->status == ActionStatus::Executed || isInDoubt(*last))
-            return &sequel;
+            return &laterOutcome;
     }
     return nullptr;
 }
 
 /// Whether the action ran or may have, which is then on record.
-bool recordSending(Draft& draft, const Sequel& sequel, const AgentId& heir = {})
+bool recordSending(Draft& draft, const LaterOutcome& laterOutcome, const AgentId& heir = {})
 {
-    if (sequel.action.status == ActionStatus::Executed)
-        recordRun(draft, sequel, heir);
-    else if (isInDoubt(sequel.action))
-        recordDoubt(draft, sequel, heir);
+    if (laterOutcome.action.status == ActionStatus::Executed)
+        recordRun(draft, laterOutcome, heir);
+    else if (isInDoubt(laterOutcome.action))
+        recordDoubt(draft, laterOutcome, heir);
     else
         return false;
     return true;
 }
 
-void settleCard(Draft& draft, const Sequel& sequel, const std::vector<Sequel>& sequels)
+void settleCard(Draft& draft, const LaterOutcome& laterOutcome, const std::vector<LaterOutcome>& laterOutcomes)
 {
-    const Action& later = sequel.action;
+    const Action& later = laterOutcome.action;
     const ActionRecord* known = draft.find(later.id);
-    if (recordSending(draft, sequel) || !known || !isOpen(known->action.status) || isOpen(later.status)
+    if (recordSending(draft, laterOutcome) || !known || !isOpen(known->action.status) || isOpen(later.status)
         || later.status == ActionStatus::Unknown)
         return;
     ActionRecord& card = draft.edit(later.id);
-    const Sequel* run = replacementRun(later, sequels);
+    const LaterOutcome* run = replacementRun(later, laterOutcomes);
     // Told of the withdrawal, the agent would say that nothing was changed, or propose it again.
     const AgentId heir = run && !draft.find(run->action.id) ? std::exchange(card.agentId, {}) : AgentId();
     const QString by = later.status == ActionStatus::Rejected ? " by " + later.decidedBy() : QString();
@@ -191,8 +192,8 @@ Result<> handle(Draft& draft, const StoreChecked& input)
                             : "it is older than what has happened; everything is paused")
         .details = {{"unchecked_sources", encode(input.unchecked)}};
     pauseEverything(draft);
-    for (const Sequel& sequel : input.sequels)
-        settleCard(draft, sequel, input.sequels);
+    for (const LaterOutcome& laterOutcome : input.laterOutcomes)
+        settleCard(draft, laterOutcome, input.laterOutcomes);
     if (input.atStart)
         doubtCardsWithoutReceipts(draft);
     revokeAgain(draft, input);

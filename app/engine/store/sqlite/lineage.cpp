@@ -65,7 +65,7 @@ std::vector<Event> eventsMissingFrom(Database& database, Database& other)
     return events;
 }
 
-std::optional<Sequel> sequelOf(Database& database, Database& other, const Event& event)
+std::optional<LaterOutcome> laterOutcomeOf(Database& database, Database& other, const Event& event)
 {
     Statement stored = other.prepare("SELECT record FROM actions WHERE id = ?");
     stored.bind(event.actionId.text);
@@ -77,7 +77,7 @@ std::optional<Sequel> sequelOf(Database& database, Database& other, const Event&
     if (!known.next() && (record.harmless || traitsOf(record.action.kind).runsAtItsAgent))
         return std::nullopt;
 
-    Sequel sequel{record.action, event.time};
+    LaterOutcome laterOutcome{record.action, event.time};
     Statement rows =
         other.prepare("SELECT record FROM changes WHERE action = ? AND change_set = 'written' ORDER BY position");
     rows.bind(event.actionId.text);
@@ -85,8 +85,8 @@ std::optional<Sequel> sequelOf(Database& database, Database& other, const Event&
     while (rows.next())
         written.push_back(rows.record<RowChange>(0));
     if (!written.empty())
-        sequel.written = std::move(written);
-    return sequel;
+        laterOutcome.written = std::move(written);
+    return laterOutcome;
 }
 
 void learnFrom(Database& database, Database& replaced, StoreChecked& known)
@@ -107,8 +107,8 @@ void learnFrom(Database& database, Database& replaced, StoreChecked& known)
     for (const Event& event : events) {
         if (lastEventOf[event.actionId] != event.seq)
             continue;
-        if (std::optional<Sequel> sequel = sequelOf(database, replaced, event))
-            known.sequels.push_back(*std::move(sequel));
+        if (std::optional<LaterOutcome> laterOutcome = laterOutcomeOf(database, replaced, event))
+            known.laterOutcomes.push_back(*std::move(laterOutcome));
     }
 }
 

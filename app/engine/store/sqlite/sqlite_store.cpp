@@ -319,8 +319,9 @@ void SqliteStore::writeMemories(const Change& change)
 {
     for (const Memory& memory : change.memories)
         m_database.run("INSERT INTO memories VALUES (?, ?, ?)", memory.number, memory.agent, stored(memory));
-    for (const Forgetting& forgetting : change.forgettings)
-        m_database.run("DELETE FROM memories WHERE agent = ? AND number < ?", forgetting.agent, forgetting.before);
+    for (const MemoryErasure& memoryErasure : change.memoryErasures)
+        m_database.run("DELETE FROM memories WHERE agent = ? AND number < ?", memoryErasure.agent,
+                       memoryErasure.before);
 }
 
 void SqliteStore::writeEvents(const std::vector<Event>& events)
