@@ -93,6 +93,15 @@ private slots:
         QCOMPARE(askers, QStringList());
     }
 
+    void onlyTheWiringKnowsThatTheStoreIsSqlite()
+    {
+        QStringList outside = filesMatching(QRegularExpression(R"(store/sqlite/|store\.db)"));
+        outside.removeIf([](const QString& path) { return path.startsWith("app/engine/store/sqlite/"); });
+        const QStringList allowed{"app/programs/cli/commands/audit.cpp", "app/programs/cli/commands/backup.cpp",
+                                  "app/server/host/host.cpp"};
+        QCOMPARE(outside, allowed);
+    }
+
     void theHeistApiStaysInItsFolder()
     {
         QStringList outside = filesMatching(QRegularExpression("(?i)heist"));

@@ -156,8 +156,6 @@ QString LiveConfiguration::definitionOf(const Action& action) const
 
 Result<Toolkit> LiveConfiguration::load() const
 {
-    for (const char* own : {"/.belay/store.db", "/.belay/lock"})
-        noteDatabase(m_workspace + own);
     Result<Config> config = loadConfig(m_workspace, m_environment);
     if (!config)
         return config.error();

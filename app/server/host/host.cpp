@@ -3,6 +3,7 @@
 #include "app/agents/steps/step_workers.h"
 #include "app/engine/loop/embedded_connection.h"
 #include "app/engine/store/sqlite/sqlite_store.h"
+#include "app/platform/process/database_files.h"
 #include "app/server/host/monitor.h"
 #include "app/server/towers/tower_connection.h"
 #include "app/tools/workspace/workspace.h"
@@ -71,6 +72,8 @@ Host::Host(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) { }
 
 Result<std::unique_ptr<Host>> Host::start(HostOptions options)
 {
+    for (const char* own : {"/.belay/store.db", "/.belay/lock"})
+        noteDatabase(options.workspace + own);
     auto configuration = std::make_unique<LiveConfiguration>(options.workspace, options.environment);
     configuration->refresh();
     if (const std::optional<Error> problem = configuration->problem())
