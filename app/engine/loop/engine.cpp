@@ -198,8 +198,12 @@ void Engine::runBatch()
             continue;
         }
         // While the store cannot be read, the result waits as it does after a failed commit.
-        if (const Result<> loaded = batch.loadActionsBehind(arrival.input, m_parts.store); !loaded) {
+        const Result<> loaded =
+            guarded("the store", [&] { return batch.loadActionsBehind(arrival.input, m_parts.store); });
+        if (!loaded) {
             qCWarning(lcStore) << "The result of a step has to wait:" << loaded.error();
+            if (loaded.error().code == ErrorCode::Internal)
+                arrival.input = failureOf(arrival.input, loaded.error()).value_or(arrival.input);
             unread.push_back(std::move(arrival));
             continue;
         }

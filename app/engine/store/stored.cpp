@@ -13,7 +13,7 @@ Json readJson(QByteArrayView bytes)
     constexpr int maxRecordDepth = 128;
     Result<Json> parsed = parseJson(bytes, maxRecordDepth);
     if (!parsed)
-        throw damaged(parsed.error().message);
+        throw damaged("a record is not valid JSON"); // The parser's own words would quote it, also in the log.
     return *std::move(parsed);
 }
 

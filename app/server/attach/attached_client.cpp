@@ -107,9 +107,8 @@ void AttachedClient::serve(const wire::ClientRequest& request)
     const auto done = [this, number = request.number](Result<Json> result) { answer(number, std::move(result)); };
     if (request.id.isEmpty()) {
         Result<Query> query = wire::queryIn(request);
-        return query ? guarded(
-                   "a query", [&] { m_connection->fetch(*std::move(query), done); }, done)
-                     : done(query.error());
+        const auto fetch = [&] { m_connection->fetch(*std::move(query), done); };
+        return query ? guarded("a query", fetch, done) : done(query.error());
     }
     Result<Command> command = wire::commandIn(request);
     return command ? m_connection->submit(request.id, *std::move(command), done) : done(command.error());

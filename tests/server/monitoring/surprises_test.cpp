@@ -1,3 +1,4 @@
+#include "app/agents/steps/source_work.h"
 #include "models/items/events_model.h"
 #include "tests/support/program.h"
 #include "tests/support/serving/served_rig.h"
@@ -37,6 +38,24 @@ private slots:
             QCOMPARE(sessionOf(first).status, SessionStatus::Failed);
             VERIFY_CONTAINS(sessionOf(first).statusReason, "a fault in Belay");
         }
+    }
+
+    void workThatThrowsOnASourceFreesItsPlaceInLine()
+    {
+        const Rig rig;
+        LiveConfiguration configuration(rig.folder(), {});
+        QVERIFY(configuration.refresh());
+        std::atomic<int> faults = 0;
+        SourceWork sources(configuration);
+        const auto throwing = [](const Catalog& /*catalog*/) -> Result<int> { throw std::length_error("private"); };
+        // One asker's previews go one at a time.
+        for (int preview = 0; preview < 2; ++preview) {
+            QTest::ignoreMessage(QtCriticalMsg, QRegularExpression("with the exception std::length_error"));
+            sources.run<int>({{"ada"}, Use::Preview}, throwing, [&faults](const Result<int>& result) {
+                faults += !result && result.error().code == ErrorCode::Internal ? 1 : 0;
+            });
+        }
+        QVERIFY(waitUntil([&faults] { return faults == 2; }));
     }
 
     void aRouteThatThrowsFailsOnlyItsRequest()
