@@ -22,25 +22,6 @@ constexpr std::array outcomeEvents{EventType::ActionExecuted, EventType::ActionF
                                    EventType::ActionUnknown,  EventType::ActionRejected, EventType::ActionExpired,
                                    EventType::ActionWithdrawn};
 
-/// The values of a label that users name. Each makes a series that is kept for good, so their number is limited.
-class BoundedLabel
-{
-public:
-    std::string valueFor(const QString& name)
-    {
-        constexpr std::size_t mostValues = 50;
-        const QString value = shortened(revealInvisible(name), 100);
-        const std::scoped_lock lock(m_mutex);
-        if (m_values.size() < mostValues)
-            m_values.insert(value);
-        return m_values.contains(value) ? value.toStdString() : "other";
-    }
-
-private:
-    std::mutex m_mutex;
-    std::set<QString> m_values;
-};
-
 /// Its summary and details stay out, since they may quote what a database or a model service said.
 void logAuditEvent(const Event& event)
 {
@@ -66,6 +47,25 @@ void logAuditEvent(const Event& event)
 
 struct Monitor::Instruments
 {
+    /// The values of a label that users name. Each makes a series that is kept for good, so their number is limited.
+    class BoundedLabel
+    {
+    public:
+        std::string valueFor(const QString& name)
+        {
+            constexpr std::size_t mostValues = 50;
+            const QString value = shortened(revealInvisible(name), 100);
+            const std::scoped_lock lock(m_mutex);
+            if (m_values.size() < mostValues)
+                m_values.insert(value);
+            return m_values.contains(value) ? value.toStdString() : "other";
+        }
+
+    private:
+        std::mutex m_mutex;
+        std::set<QString> m_values;
+    };
+
     using Counters = prometheus::Family<prometheus::Counter>;
 
     Counters& counters(const char* name, const char* help)
