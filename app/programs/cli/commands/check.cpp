@@ -3,6 +3,7 @@
 #include "app/agents/providers/model_client.h"
 #include "app/agents/registry/profile.h"
 #include "app/agents/registry/registry.h"
+#include "app/tools/catalog/catalog.h"
 #include "app/tools/mcp/client.h"
 #include "app/tools/workspace/rule_targets.h"
 #include "app/tools/workspace/workspace.h"
