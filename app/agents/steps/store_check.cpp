@@ -47,7 +47,7 @@ Result<std::vector<Receipt>> suspectsAmong(std::vector<Receipt> receipts, const 
     // A service cannot list its receipts, but it can be asked about each card.
     ListActions open{.statuses = {ActionStatus::Proposed, ActionStatus::Approved, ActionStatus::Executing}};
     for (bool hasMore = lineage.known.isBackup; hasMore; hasMore = open.after.has_value()) {
-        const Result<Page<Action>> page = history.page(open);
+        const Result<Page<Action>> page = history.page(open, {});
         if (!page)
             return page.error();
         for (const Action& card : page->items) {
