@@ -277,7 +277,7 @@ private slots:
     {
         const int seeds = seedCount(Backend::isPostgres() ? 30 : 60);
         Tally tally;
-        for (int seed = qEnvironmentVariableIntValue("BELAY_TEST_FROM"); seed < seeds; ++seed) {
+        for (int seed = 0; seed < seeds; ++seed) {
             Story story(m_server, seed, tally);
             story.play();
             if (QTest::currentTestFailed()) {
