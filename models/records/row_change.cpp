@@ -49,6 +49,7 @@ RowChange withoutHiddenColumns(RowChange change)
         change.relative.removeAll(column);
         change.refersToNew.erase(column.toStdString());
         change.varyingParts.erase(column.toStdString());
+        change.leftToTriggers.removeAll(column);
     }
     return change;
 }

@@ -33,6 +33,7 @@ struct RowChange
     Json refersToNew = Json::object();
     /// For each of `generated` of which only parts vary, such as a time in a document, the numbers of those parts.
     Json varyingParts = Json::object();
+    QStringList leftToTriggers; ///< Columns that the triggers put back by themselves when the undo was rehearsed.
     std::optional<Timestamp> capturedAt; ///< By the database's clock.
 
     static void fields(auto& self, auto field)
@@ -49,6 +50,7 @@ struct RowChange
         field("relative", self.relative);
         field("refers_to_new", self.refersToNew);
         field("varying_parts", self.varyingParts);
+        field("left_to_triggers", self.leftToTriggers);
         field("captured_at", self.capturedAt);
     }
 };

@@ -21,6 +21,10 @@ constexpr auto sequencesQuery = R"(
     WHERE has_any_column_privilege(a.adrelid, 'INSERT')
       AND CASE s.relkind WHEN 'S' THEN NOT has_sequence_privilege(s.oid, 'USAGE, UPDATE') END ORDER BY 1)";
 
+constexpr auto spentSequencesQuery = R"(
+    SELECT sequencename FROM pg_sequences
+    WHERE NOT cycle AND increment_by > 0 AND (max_value::numeric - last_value) / increment_by < 100 ORDER BY 1)";
+
 QString someOf(const QStringList& names)
 {
     constexpr qsizetype mostListed = 5;
@@ -116,6 +120,15 @@ QStringList adviceOnMainRole(Connection& connection, const Schema& schema, bool 
                      "A preview must read what it changes. The role lacks: GRANT SELECT ON %2 TO %1;");
     adviser.remarkOn(connection.texts(sequencesQuery),
                      "An insert needs its table's sequence. The role lacks: GRANT USAGE ON SEQUENCE %2 TO %1;");
+    adviser.remarkOn(
+        connection.texts(spentSequencesQuery),
+        "The role %1 has too few ids left in %2 for a preview to use any, so inserts that need one would be "
+        "refused. Give the column a wider type.");
+    adviser.remarkOn(
+        adviser.tablesWhere(Adviser::canWrite
+                            + QString(" AND EXISTS (SELECT FROM pg_constraint WHERE "
+                                      "conrelid = c.oid AND contype IN ('c', 'f') AND NOT convalidated)")),
+        "A constraint of %2 is NOT VALID, so the role %1 could not undo a change to a row that breaks it.");
     return adviser.advice;
 }
 

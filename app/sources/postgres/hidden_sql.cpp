@@ -92,6 +92,13 @@ void giveWay(const Statement& statement, const Mention& read, Edits& edits)
     edits[{tokens[first].start, tokens[last].end}] = query;
 }
 
+void spellOut(const Statement& statement, const Json& star, const QString& columns, Edits& edits)
+{
+    const std::size_t first = statement.tokenAt(star.at("location").get<qsizetype>());
+    const Token& last = statement.tokens.at(findWord(statement.tokens, {"*"}, first));
+    edits[{statement.tokens[first].start, last.end}] = ' ' + columns;
+}
+
 void spellOutReturnedStars(const Statement& statement, Edits& edits)
 {
     walk(statement.tree, [&](const std::string& /*key*/, const Json& node) {
@@ -106,12 +113,52 @@ void spellOutReturnedStars(const Statement& statement, Edits& edits)
             const QStringList parts = namePartsOf(member(name, "fields"));
             if (parts != QStringList{"*"} && parts != QStringList{target->label(), "*"})
                 continue;
-            const std::size_t first = statement.tokenAt(name["location"].get<qsizetype>());
-            const Token& star = statement.tokens.at(findWord(statement.tokens, {"*"}, first));
-            edits[{statement.tokens[first].start, star.end}] = ' ' + visibleColumns(*target->table, target->label());
+            spellOut(statement, name, visibleColumns(*target->table, target->label()), edits);
         }
         return true;
     });
+}
+
+/// As in SELECT u.*, count(*) … GROUP BY u.id, which needs the table itself.
+void spellOutStarsOfTables(const Statement& statement, Edits& edits)
+{
+    std::map<QString, int> uses;
+    walk(statement.tree, [&uses](const std::string& key, const Json& node) {
+        if (key == "aliasname" || key == "ctename" || key == "relname")
+            ++uses[stringIn(node)];
+        return true;
+    });
+    std::map<QString, const Table*> tables;
+    for (const Mention& read : statement.reads) {
+        if (hidesSome(read) && uses[read.label()] == 1)
+            tables[read.label()] = read.table;
+    }
+    walk(statement.tree, [&](const std::string& key, const Json& node) {
+        const Json& name = memberAt(node, {"val", "ColumnRef"});
+        const QStringList parts = namePartsOf(member(name, "fields"));
+        const auto table = tables.find(parts.value(parts.size() - 2));
+        if (key == "ResTarget" && !node.contains("name") && parts.endsWith("*") && table != tables.end())
+            spellOut(statement, name, visibleColumns(*table->second, table->first), edits);
+        return true;
+    });
+}
+
+void rewriteWith(const Edits& edits, Statement& statement, const Schema& schema)
+{
+    if (edits.empty())
+        return;
+    QString text;
+    qsizetype copied = 0;
+    for (const auto& [span, with] : edits) {
+        text += statement.sql.mid(copied, span.first - copied) + with;
+        copied = span.second;
+    }
+    try {
+        statement.rewrite(text + statement.sql.mid(copied), schema);
+    } catch (const Failure&) {
+        fail(ErrorCode::Refused,
+             "This form of statement cannot leave out hidden columns. Name those that you need, from the ontology.");
+    }
 }
 
 void checkTarget(const Statement& statement, const Target& target, const Schema& schema)
@@ -148,27 +195,16 @@ void keepFromHiddenColumns(Statement& statement, const Schema& schema)
 {
     Edits edits;
     spellOutReturnedStars(statement, edits);
+    if (mentions(statement.tokens, "group"))
+        spellOutStarsOfTables(statement, edits);
+    rewriteWith(std::exchange(edits, {}), statement, schema);
     if (!isPlainlyClear(statement)) {
         for (const Mention& read : statement.reads) {
             if (hidesSome(read))
                 giveWay(statement, read, edits);
         }
     }
-    if (!edits.empty()) {
-        QString text;
-        qsizetype copied = 0;
-        for (const auto& [span, with] : edits) {
-            text += statement.sql.mid(copied, span.first - copied) + with;
-            copied = span.second;
-        }
-        try {
-            statement.rewrite(text + statement.sql.mid(copied), schema);
-        } catch (const Failure&) {
-            fail(
-                ErrorCode::Refused,
-                "This form of statement cannot leave out hidden columns. Name those that you need, from the ontology.");
-        }
-    }
+    rewriteWith(edits, statement, schema);
     for (const Target& target : statement.targets) {
         if (target.table)
             checkTarget(statement, target, schema);

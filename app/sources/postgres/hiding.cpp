@@ -65,12 +65,32 @@ std::set<std::size_t> hiddenPlacesOf(Connection& connection, const Schema& schem
     return all;
 }
 
+/// What a trigger writes to a simple view ends up in its table.
+bool hideBehind(const Table& view, const std::set<std::size_t>& ownPlaces, Schema& schema)
+{
+    bool hidMore = false;
+    for (std::size_t place = 0; place < view.columns.size(); ++place) {
+        const Column& copy = view.columns[place];
+        const auto isSame = [&copy](const auto& input) { return input.second == copy.name; };
+        const bool isRenamed = std::ranges::none_of(view.inputs.columns, isSame);
+        for (const auto& [oid, name] :
+             copy.hidden && !ownPlaces.contains(place) ? view.inputs.columns : ViewInputs().columns) {
+            for (Column& column : schema.tables.at(oid).columns) {
+                if (column.name == name && (isRenamed ? !view.column(name) : name == copy.name))
+                    hidMore = !std::exchange(column.hidden, true) || hidMore;
+            }
+        }
+    }
+    return hidMore;
+}
+
 bool spreadHiding(Connection& connection, Schema& schema)
 {
     bool hidMore = false;
     for (auto& [oid, table] : schema.tables) {
         const std::set<std::size_t> places =
             table.isView ? hiddenPlacesOf(connection, schema, table) : std::set<std::size_t>();
+        hidMore = (table.isView && hideBehind(table, places, schema)) || hidMore;
         for (std::size_t place = 0; place < table.columns.size(); ++place) {
             Column& column = table.columns[place];
             const auto hidesIt = [&](Oid relative) { return isHiddenIn(schema.find(relative), column.name); };

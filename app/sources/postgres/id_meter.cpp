@@ -75,6 +75,19 @@ std::pair<qint64, Oid> IdMeter::scarcestIn(const Reach& reach) const
     return scarcest;
 }
 
+void IdMeter::requirePlenty(const Reach& reach) const
+{
+    for (const Oid oid : reach.unmetered) {
+        if (const auto reading = m_readings.find(oid);
+            reading != m_readings.end() && reading->second.left / shares < m_maxRows) {
+            fail(ErrorCode::Refused,
+                 QString("A trigger or a function can take any number of ids from the sequence %1, which has only %2 "
+                         "left, and even a preview uses them up. Give its column a wider type in a migration.")
+                     .arg(m_schema.sequences.at(oid).name, QString::number(reading->second.left)));
+        }
+    }
+}
+
 qint64 IdMeter::allowanceFor(const Reach& reach) const
 {
     return std::max<qint64>(scarcestIn(reach).first, 0);
@@ -94,7 +107,7 @@ void IdMeter::refuse(const Reach& reach) const
     const qint64 left = m_readings.at(scarcest).left;
     fail(ErrorCode::LimitExceeded,
          QString("Even a preview uses up ids, and the sequence %1 has only %2 left. A change may take a hundredth of "
-                 "them, which is %3. Split it, or give the column a wider type in a migration.")
+                 "them, which is %3. Give the column a wider type in a migration, or make the change smaller.")
              .arg(m_schema.sequences.at(scarcest).name, QString::number(left), counted(left / shares, "row")));
 }
 

@@ -15,6 +15,8 @@ public:
     /// Notes where the sequences stand, before anything within `reach` runs.
     void watch(const Reach& reach);
 
+    /// Fails if code that cannot be stopped in time could use up a sequence.
+    void requirePlenty(const Reach& reach) const;
     /// How many more rows a statement with this reach may write in a preview.
     [[nodiscard]] qint64 allowanceFor(const Reach& reach) const;
     void spend(const Reach& reach, qint64 rows);

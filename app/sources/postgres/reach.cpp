@@ -138,11 +138,19 @@ bool Reach::isNew(const void* object, const QString& detail, const Path& path)
 void Reach::noteWords(Tokens code)
 {
     static const QRegularExpression clock(R"(\A(current_(date|time|timestamp)|localtime(stamp)?|now|today|tomorrow|)"
-                                          R"(yesterday)\z)");
-    for (const Token& token : code) {
+                                          R"(yesterday|(clock|statement|transaction)_timestamp)\z)");
+    static const QRegularExpression rounding(R"(\A(epoch|date_trunc|to_char)\z)");
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const Token& token = code[at];
+        if (token.kind == Token::Kind::Symbol || token.kind == Token::Kind::Number)
+            continue;
         drawsRandom = drawsRandom || token.is("tablesample");
-        mayVary = mayVary || drawsRandom || (token.kind != Token::Kind::Symbol && token.name.contains(clock));
+        readsClock = readsClock || token.name.contains(clock);
+        roundsTimes = roundsTimes || token.name.contains(rounding)
+            || (token.name.contains("time") && isAt(code, at + 1, {"("}) && !enclosed(code, at + 1).empty()
+                && code[at + 2].text == "0");
     }
+    mayVary = mayVary || drawsRandom || readsClock;
     for (const Oid sequence : sequencesIn(code, *m_schema))
         sequences.emplace(sequence, INT64_MAX);
 }
@@ -169,6 +177,13 @@ void Reach::followCode(Tokens code, const Path& path)
                 columns << name;
         }
         followWrite(static_cast<const Table&>(*write.table), write.op, columns, path);
+        const bool isMany = mentions(code, "loop") || findWord(write.source, {"from"}) < write.source.size()
+            || mentions(write.source, "generate_series") || mentions(write.source, "unnest");
+        for (const Column& column :
+             write.op == RowOperation::Insert && isMany ? write.table->columns : std::vector<Column>()) {
+            if (!columns.contains(column.name))
+                unmetered.merge(sequencesIn(tokenize(column.defaultSql, Lexicon::Postgres), *m_schema));
+        }
     }
 }
 
@@ -221,6 +236,7 @@ void Reach::followWrite(const Table& table, RowOperation operation, const QStrin
     for (const Column& column : table.columns) {
         if (operation == RowOperation::Insert && !columns.contains(column.name))
             followDefault(column, path);
+        roundsTimes = roundsTimes || (column.type.contains("(0) with") && columns.contains(column.name));
     }
     followTriggers(table, operation, columns, path);
     for (const auto& [oid, column] : table.inputs.columns)

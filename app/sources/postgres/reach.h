@@ -29,10 +29,13 @@ public:
     std::set<std::pair<const Table*, RowOperation>> writes;
     std::set<const Table*> ownTargets; ///< Written by the statement, its views or its calls, and by no trigger.
     std::map<Oid, qint64> sequences;   ///< Each with the largest value that its column takes.
+    std::set<Oid> unmetered;           ///< Those of which code can take any number of ids for one row.
     std::set<QString> calls;
     std::set<const Routine*> routines;
     QStringList wayOut; ///< The calls that lead to something which a rollback does not take back, outermost first.
     bool mayVary = false;
+    bool readsClock = false;
+    bool roundsTimes = false; ///< It may cut a time down to whole seconds.
     bool drawsRandom = false;
     bool readsHidden = false;
     bool changesSchema = false; ///< Or truncates.

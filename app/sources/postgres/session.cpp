@@ -77,6 +77,9 @@ public:
         const QStringList lockedTables = m_locksTables && m_reach ? contestedTables(*m_reach) : QStringList();
         if (!m_admitted || attempt.races > 0)
             admit(*attempt.script);
+        // Two trials within one second would not show what follows a clock that counts whole seconds.
+        if (m_admitted->reach.readsClock && m_admitted->reach.roundsTimes && attempt.repetition > 0)
+            std::this_thread::sleep_until(m_firstTrial + std::chrono::seconds(1));
         const bool yields = m_isPreview || !lockedTables.isEmpty();
         // At a lower level, two executions could each pass a check that the other's change breaks.
         m_connection.begin({m_isPreview ? "ISOLATION LEVEL REPEATABLE READ" : "ISOLATION LEVEL SERIALIZABLE",
@@ -92,6 +95,8 @@ public:
                                                   Json::array({tomorrowsLead.count()}));
             m_connection.run(QString("SET LOCAL TIME ZONE %1").arg(ahead.get<double>() / 3600, 0, 'f', 4));
         }
+        if (attempt.repetition == 0)
+            m_firstTrial = std::chrono::steady_clock::now();
         m_reach = m_admitted->reach;
         m_rowsWritten = 0;
         m_admitted->meter.start(m_isPreview && attempt.races > 0);
@@ -324,6 +329,8 @@ private:
             m_reach->refuseWayOut();
         m_connection.setDiscretion(m_reach->discretion());
         m_admitted->meter.watch(*m_reach);
+        if (m_isPreview)
+            m_admitted->meter.requirePlenty(*m_reach);
     }
 
     Connection& openReader()
@@ -346,6 +353,7 @@ private:
     std::optional<Connection> m_reader;
     std::optional<Admitted> m_admitted;
     Milliseconds m_patience{}; ///< For how long another program may be kept waiting.
+    std::chrono::steady_clock::time_point m_firstTrial;
     bool m_locksTables = false;
     std::optional<Reach> m_reach; ///< Of this transaction so far.
     Capture* m_capture = nullptr;

@@ -2,6 +2,8 @@
 
 #include "app/sources/relational/values.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace belay::relational {
@@ -19,6 +21,15 @@ QString rowName(const RowChange& change, const QStringList& hidden)
     if (isNew && name.startsWith('a'))
         name.insert(2, "new ");
     return name.left(1).toUpper() + name.mid(1);
+}
+
+/// A first time in such a column is a change of state, and no mere stamp.
+bool endsSomething(const QString& column)
+{
+    static const QRegularExpression ending(
+        "delet|cancel|archiv|revok|void|refund|paid|closed|banned|suspend|block|lock|disabl|deactivat|discard|reject",
+        QRegularExpression::CaseInsensitiveOption);
+    return column.contains(ending);
 }
 
 /// Judges the rows of an execution against those of the card.
@@ -89,6 +100,7 @@ private:
         actual.varyingParts = shown.varyingParts;
         actual.refersToNew = shown.refersToNew;
         actual.relative = shown.relative;
+        actual.leftToTriggers = shown.leftToTriggers;
         actual.hidden << shown.hidden;
         actual.hidden.removeDuplicates();
     }
@@ -113,6 +125,8 @@ private:
         if (shown.indirect && !isDeleted && (!isWritten || isGenerated || shown.relative.contains(column)))
             return true;
         const bool isStamp = isGenerated && !m_leeway.names.contains(folded(column));
+        if (cellAt(shown.before, column).is_null() && endsSomething(column))
+            return false;
         return (isDeleted || !isWritten || isStamp) && isTimeSince(now, m_previewed, m_now);
     }
 

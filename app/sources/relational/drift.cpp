@@ -113,10 +113,19 @@ bool Drift::explains(const Piece& left, const Piece& right, Variation& variation
         return true;
     if (left.moment && right.moment)
         return false;
-    const auto numbers = differingNumbers(left.text, right.text);
-    if (!numbers.empty() && std::ranges::all_of(numbers, [this](const auto& both) {
-            return areNewIds(both.first, both.second) || areMovedTimes(momentIn(both.first), momentIn(both.second));
-        }))
+    // In INV26001002 the year runs into the number, but an amount has no such prefix.
+    const bool isCode = std::ranges::any_of(left.text, [](QChar letter) { return letter.isLetter(); });
+    const auto mayDiffer = [&](const std::pair<QString, QString>& both) {
+        const auto& [first, second] = both;
+        const qsizetype shared = std::ranges::mismatch(first, second).in1 - first.begin();
+        for (qsizetype skipped = 0; skipped <= (isCode ? shared : 0); ++skipped) {
+            if (areNewIds(first.mid(skipped), second.mid(skipped)))
+                return true;
+        }
+        return areMovedTimes(momentIn(first), momentIn(second));
+    };
+    if (const auto numbers = differingNumbers(left.text, right.text);
+        !numbers.empty() && std::ranges::all_of(numbers, mayDiffer))
         return true;
     variation.hasToken = areRandomTokens(left.text, right.text);
     return variation.hasToken;

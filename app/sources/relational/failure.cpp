@@ -51,7 +51,7 @@ void refuseHidden(const QString& table)
 {
     fail(ErrorCode::Refused,
          QString("The statement uses a hidden column of \"%1\". Name the columns that you need, from those in the "
-                 "ontology, instead of using a whole row or a NATURAL join or leaving out an INSERT's column list.")
+                 "ontology, instead of using *, a whole row or a NATURAL join, or leaving out an INSERT's column list.")
              .arg(table));
 }
 

@@ -3,6 +3,8 @@
 #include "app/sources/relational/secret_names.h"
 #include "app/sources/relational/writes.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace belay::relational {
@@ -28,6 +30,17 @@ bool alwaysRaises(Tokens code)
 {
     return has(code, {"raise"})
         && !has(code, {"if", "when", "where", "notice", "warning", "log", "info", "debug", "ignore"});
+}
+
+/// As a soft delete does.
+bool keepsRows(const Trigger& trigger, Tokens code)
+{
+    const bool skips = has(trigger.code, {"ignore", "instead"})
+        || (has(trigger.code, {"before"})
+            && std::ranges::adjacent_find(
+                   code, [](const Token& first, const Token& next) { return first.is("return") && next.is("null"); })
+                != code.end());
+    return trigger.events.contains(RowOperation::Delete) && skips && !has(code, {"if", "when"});
 }
 
 /// As in version + 1 or crypt(password, …), but not lower(email), which settles.
@@ -64,6 +77,17 @@ QString writesCalled(RowOperation operation, const QString& table)
     return std::array{"inserts into ", "updates of ", "deletes from "}.at(static_cast<std::size_t>(operation)) + table;
 }
 
+bool insertsMoveTotals(const Relation& table, const Layout& layout)
+{
+    return std::ranges::any_of(layout.triggersOn(table), [&](const Trigger* trigger) {
+        const std::vector<Token> code = codeOf(*trigger, layout);
+        return trigger->events.contains(RowOperation::Insert)
+            && std::ranges::any_of(writesIn(code, layout), [&table](const Write& write) {
+                   return write.op == RowOperation::Update && write.table != &table;
+               });
+    });
+}
+
 QStringList unknownEntries(const Layout& layout, const SourceConfig& config)
 {
     QStringList remarks;
@@ -95,12 +119,29 @@ QStringList obstaclesInTriggers(const Layout& layout, const SourceConfig& config
                            ? "."
                            : QString(", so %1 cannot be undone.").arg(writesCalled(inverseOf(event), name)));
         }
+        if (!table->isView && keepsRows(trigger, code)) {
+            remarks << QString("The trigger %1 keeps the rows of %2 from being deleted, so %3 cannot be undone.")
+                           .arg(trigger.name, name, writesCalled(RowOperation::Insert, name));
+        }
         for (const QString& column :
              trigger.events.contains(RowOperation::Update) ? rewrittenColumns(code, *table, layout) : QStringList()) {
             if (!table->isAmong(config.ignore, column) && !holdsNoSecret(table->column(column)->type)) {
                 remarks << QString("The trigger %1 rewrites %2.%3 at each update, so an update that fires it cannot be "
                                    "undone unless that column is under \"ignore\".")
                                .arg(trigger.name, name, column);
+            }
+        }
+    }
+    static const QRegularExpression amount("int|real|double|numeric|decimal",
+                                           QRegularExpression::CaseInsensitiveOption);
+    for (const auto& [name, table] : layout.relations) {
+        for (const Column& column : table->columns) {
+            if (table->isListed && column.type.contains(amount)
+                && column.defaultSql.contains("random()", Qt::CaseInsensitive)) {
+                remarks
+                    << QString(
+                           "The default of %1.%2 is a random number, so an insert is refused unless it gives a value.")
+                           .arg(name, column.name);
             }
         }
     }

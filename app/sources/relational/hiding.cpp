@@ -2,6 +2,7 @@
 
 #include "app/sources/relational/failure.h"
 #include "app/sources/relational/secret_names.h"
+#include "app/sources/relational/values.h"
 
 #include <algorithm>
 
@@ -76,8 +77,9 @@ void hideColumns(Layout& layout, const SourceConfig& config, const std::function
         hidden.merge(columnsUnder(layout, entry));
     for (const auto& [name, table] : layout.relations) {
         for (const Column& column : table->columns) {
+            // A foreign key is as secret as what it refers to.
             if (!table->isView && looksSecret(table->ownName, column.name, column.type)
-                && !table->isAmong(config.show, column.name))
+                && !table->isReference(column.name) && !table->isAmong(config.show, column.name))
                 hidden.emplace(table, column.name);
         }
     }
@@ -128,6 +130,40 @@ ColumnNames withDependents(const Layout& layout, ColumnNames columns)
         }
     }
     return columns;
+}
+
+void hideCopiesOfHiddenValues(RowChanges& changes)
+{
+    // A trigger treats all rows alike, so a sample will do. A short value would turn up by chance.
+    constexpr std::size_t sample = 32;
+    constexpr std::size_t shortest = 6;
+    std::set<std::string> secrets;
+    for (const RowChange& change : changes) {
+        for (const QString& column : secrets.size() < sample ? change.hidden : QStringList()) {
+            for (const Json* cell : {&cellAt(change.before, column), &cellAt(change.after, column)}) {
+                if (cell->is_string() && cell->get_ref<const std::string&>().size() >= shortest)
+                    secrets.insert(cell->get<std::string>());
+            }
+        }
+    }
+    const auto holdsSecret = [&secrets](const Json& cell) {
+        return cell.is_string() && std::ranges::any_of(secrets, [&cell](const std::string& secret) {
+                   return cell.get_ref<const std::string&>().find(secret) != std::string::npos;
+               });
+    };
+    std::map<QString, std::set<QString>> copies;
+    for (const RowChange& change : changes) {
+        for (const QString& column : change.indirect && !secrets.empty() ? change.columns : QStringList()) {
+            if (alters(change, column) && holdsSecret(cellAt(change.after, column)))
+                copies[change.table].insert(column);
+        }
+    }
+    for (RowChange& change : changes) {
+        for (const QString& column : copies[change.table]) {
+            if (!change.hidden.contains(column))
+                change.hidden << column;
+        }
+    }
 }
 
 void refuseProbe(const Relation& table, const QString& column, RowOperation operation)

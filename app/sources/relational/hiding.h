@@ -13,6 +13,10 @@ void hideColumns(Layout& layout, const SourceConfig& config, const std::function
 /// Adds the columns that take their values from these: computed columns and foreign keys.
 ColumnNames withDependents(const Layout& layout, ColumnNames columns);
 
+/// No reading of a trigger finds every way to copy a value. So a column of a trigger's rows in which a hidden value of
+/// the same change turns up is hidden in that change too.
+void hideCopiesOfHiddenValues(RowChanges& changes);
+
 /// For an agent's write of the column. Fails if its success would say something of a hidden value.
 void refuseProbe(const Relation& table, const QString& column, RowOperation operation);
 

@@ -17,24 +17,41 @@ void tidy(RowChanges& changes)
     dropIdleRows(changes);
 }
 
-/// Why the changes that the transaction has just made could not be taken back. Empty if they could.
-QString rehearseUndo(const Job& job, RowChanges changes)
+struct Rehearsed
+{
+    QString whyIrreversible;
+    std::optional<std::set<std::pair<QString, QString>>> setByHand; ///< If the undo came to its end.
+};
+
+/// Takes back the changes that the transaction has just made.
+Rehearsed rehearse(const Job& job, RowChanges changes)
 {
     tidy(changes);
     try {
-        if (!changes.empty())
-            undo(job, changes);
-        return {};
+        return changes.empty() ? Rehearsed() : Rehearsed{{}, rehearseUndo(job, changes)};
     } catch (const Failure& failure) {
         const ErrorCode code = failure.error.code;
         if (failure.cause == Failure::Cause::Race || job.deadline.stop.stop_requested())
             throw;
         if (code != ErrorCode::Timeout && code != ErrorCode::Unavailable)
-            return QString(failure.error.message).remove(undoRefusal).trimmed();
+            return {QString(failure.error.message).remove(undoRefusal).trimmed()};
         // Rows that only the statements wrote, and that nobody has touched, have nothing to stand in their way.
-        return std::ranges::none_of(changes, &RowChange::indirect)
-            ? QString()
-            : "its undo could not be tried out. " + failure.error.message;
+        if (std::ranges::none_of(changes, &RowChange::indirect))
+            return {};
+        return {"its undo could not be tried out. " + failure.error.message};
+    }
+}
+
+/// With nobody else writing, the triggers gave these their old values. So if at the real undo they give others, that
+/// is because of other people's work, as with a highest bid or a status that follows from a sum.
+void markWhatTriggersRestore(RowChanges& changes, const std::set<std::pair<QString, QString>>& setByHand)
+{
+    for (RowChange& change : changes) {
+        for (const QString& column :
+             change.indirect&& change.op == RowOperation::Update ? changedColumns(change) : QStringList()) {
+            if (!change.generated.contains(column) && !setByHand.contains({change.table, column}))
+                change.leftToTriggers << column;
+        }
     }
 }
 
@@ -54,7 +71,9 @@ public:
         if (trial.preview.changes.empty())
             refuseIdle();
         markCountersAndConnections(m_job.session.layout(), trial);
-        trial.preview.whyIrreversible = m_whyIrreversible;
+        trial.preview.whyIrreversible = m_rehearsed.whyIrreversible;
+        if (m_rehearsed.setByHand)
+            markWhatTriggersRestore(trial.preview.changes, *m_rehearsed.setByHand);
         return std::move(trial.preview);
     }
 
@@ -73,7 +92,7 @@ private:
         transact(m_job.session, m_job.deadline, {&m_job.script, m_trials++, isTomorrow}, [&] {
             trial = runPlan(m_job);
             if (rehearsal == Rehearsal::Yes || (rehearsal == Rehearsal::IfLast && !trial.circumstances.mayVary))
-                m_whyIrreversible = rehearseUndo(m_job, trial.preview.changes);
+                m_rehearsed = rehearse(m_job, trial.preview.changes);
         });
         return trial;
     }
@@ -134,7 +153,7 @@ private:
     const Job& m_job;
     CoarseTimes m_coarseTimes;
     int m_trials = 0;
-    QString m_whyIrreversible;
+    Rehearsed m_rehearsed;
 };
 
 } // namespace

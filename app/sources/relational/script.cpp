@@ -9,11 +9,12 @@ namespace {
 
 bool onlyMarksTransaction(Tokens statement)
 {
-    return isAt(statement, 0, {"begin", "start", "commit", "end"}) && std::ranges::all_of(statement, [](auto& token) {
-               return isAt(
-                   {&token, 1}, 0,
-                   {"begin", "start", "commit", "end", "transaction", "work", "immediate", "deferred", "exclusive"});
-           });
+    const auto isPart = [](const Token& token) {
+        return isAt({&token, 1}, 0,
+                    {"transaction", "work", "immediate", "deferred", "exclusive", "isolation", "level", "serializable",
+                     "repeatable", "read", "committed", "write", ","});
+    };
+    return isAt(statement, 0, {"begin", "start", "commit", "end"}) && std::ranges::all_of(statement.subspan(1), isPart);
 }
 
 void refuseWhatIsNoChangeOfRows(Tokens statement)
@@ -60,6 +61,10 @@ Script::Script(const Plan& source, Lexicon lexicon) : plan(source), blankValues(
         for (const Tokens statement : split(tokens, {";"})) {
             if (statement.empty() || onlyMarksTransaction(statement))
                 continue;
+            if (isAt(statement, 1, {"constraints"}) && statement[0].is("set") && statement.back().is("deferred")) {
+                defersConstraints = true;
+                continue;
+            }
             Step& step = effects.emplace_back(
                 Step{sql.mid(statement.front().start, statement.back().end - statement.front().start),
                      plan.declared ? QString("Effect %1: ").arg(index + 1)

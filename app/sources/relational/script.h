@@ -24,7 +24,8 @@ struct Script
     std::vector<Step> checks;
     std::vector<Step> effects;
     std::set<QString> names; ///< Each that the effects mention, folded.
-    Json blankValues;        ///< The plan's values, and a null for each name that a statement will bind.
+    bool defersConstraints = false;
+    Json blankValues; ///< The plan's values, and a null for each name that a statement will bind.
 };
 
 } // namespace belay::relational

@@ -41,6 +41,15 @@ bool isIdle(const RowChange& change)
     return changedColumns(change).isEmpty();
 }
 
+/// A counter may well equal the newest id in both trials.
+bool takesSameStep(const RowPair& pair, const QString& column)
+{
+    const Json& after = cellAt(pair.later->after, column);
+    const std::optional<Json> expected = movedAlike(
+        cellAt(pair.later->before, column), cellAt(pair.earlier->before, column), cellAt(pair.earlier->after, column));
+    return expected && sameNumber(*expected, after) && !momentIn(after);
+}
+
 /// Most cells hold no time, and this spares cutting them up.
 bool mayHoldTime(const Json& cell)
 {
@@ -89,7 +98,8 @@ Agreement markWhatVaries(const Layout& layout, Trial& trial, Trial& again)
                 continue;
             const std::optional<Drift::Variation> variation = drift.variationIn(pair, column);
             // What another program wrote between the trials is for the execution to judge.
-            if (!variation && !sameValue(cellAt(change.before, column), cellAt(pair.later->before, column)))
+            if (!sameValue(cellAt(change.before, column), cellAt(pair.later->before, column))
+                && (!variation || takesSameStep(pair, column)))
                 continue;
             if (!variation)
                 return {objectionTo(layout, pair, column)};

@@ -3,26 +3,11 @@
 #include "app/sources/relational/difference.h"
 #include "app/sources/relational/forecast.h"
 #include "app/sources/relational/preview.h"
-#include "app/sources/relational/values.h"
+#include "app/sources/relational/receipt_rows.h"
 #include "models/base/codec.h"
 
 namespace belay::relational {
 namespace {
-
-std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id)
-{
-    const std::optional<QString> changes = session.findReceipt(id);
-    if (!changes)
-        return std::nullopt;
-    const Result<Json> stored = parseJson(changes->toUtf8());
-    Result<RowChanges> written = stored ? decode<RowChanges>(*stored) : stored.error();
-    if (!written) {
-        fail(ErrorCode::Unavailable,
-             QString("The action %1 has run, but its receipt is damaged. Restore belay_receipts from a backup.")
-                 .arg(id.text));
-    }
-    return *std::move(written);
-}
 
 class SqlSource final : public Source
 {

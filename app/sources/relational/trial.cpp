@@ -1,5 +1,6 @@
 #include "app/sources/relational/trial.h"
 
+#include "app/sources/relational/hiding.h"
 #include "app/sources/relational/undo.h"
 #include "app/sources/relational/values.h"
 #include "models/base/cell.h"
@@ -27,6 +28,8 @@ void runStatements(const Job& job, std::vector<CheckResult>& results)
             fail(ErrorCode::CheckFailed, QString("The check \"%1\" does not hold.").arg(name));
         results.push_back({name, true});
     }
+    if (script.defersConstraints)
+        job.session.defer();
     std::map<QString, QString> unbound;
     for (const Step& step : script.effects) {
         blaming(step.label, [&] {
@@ -87,6 +90,7 @@ Trial runPlan(const Job& job)
     } else {
         changes = undo(job, job.script.plan.undoes);
     }
+    hideCopiesOfHiddenValues(changes);
     trial.circumstances = job.session.circumstances();
     // Where a rule or a trigger acts instead of the statement, what it writes is the change itself.
     const bool isInstead = std::ranges::all_of(changes, &RowChange::indirect);

@@ -37,6 +37,7 @@ public:
             const Exposure exposure(m_layout, statement, m_table, m_aliases);
             followConditions(statement, exposure);
             followAssignments(statement, exposure);
+            followSubqueries(statement, exposure);
             for (const Write& write : writesIn(statement, m_layout))
                 followWrite(write, exposure);
             if (runsText(statement) && carries(statement, exposure))
@@ -136,6 +137,21 @@ private:
         }
     }
 
+    /// As in (SELECT OLD.token AS t), after which `t` stands for the value.
+    void followSubqueries(Tokens statement, const Exposure& exposure)
+    {
+        for (std::size_t at = statement.size(); at-- > 0;) {
+            const Tokens query = statement[at].is("(") ? enclosed(statement, at) : Tokens();
+            const std::size_t end = isAt(query, 0, {"select"}) ? findWord(query, {"from", "where"}) : 0;
+            for (const Tokens item : split(between(query, 1, end), {","})) {
+                const bool isRenamed =
+                    item.size() > 1 && item.back().isName() && !isAt(item, item.size() - 2, {".", "::"});
+                if (isRenamed && carries(item, exposure))
+                    m_variables.insert(item.back().name);
+            }
+        }
+    }
+
     /// Where whole rows go into a table with the same columns, the others stay visible.
     bool copiesByName(const Relation& from, const Relation& to)
     {
@@ -161,6 +177,10 @@ private:
                 if (isRecordsField || exposure.namesHidden(given) || usesVariable(given)
                     || !std::ranges::all_of(exposure.wholeRowsIn(given), isByName))
                     copyInto(write.table, name);
+                // Whether the write fails says if a hidden value is the one that was given.
+                const Column* column = write.table->column(name);
+                if (column && column->hidden && write.table->uniqueColumns.contains(name) && !carries(value, exposure))
+                    noteProbes(value);
             }
         }
     }
@@ -178,24 +198,54 @@ private:
                 }
             }
         }
-        for (const auto& [name, table] : m_layout.relations) {
-            const bool isNamesake =
-                table->ownName.startsWith(m_table->ownName) || table->ownName.endsWith(m_table->ownName);
-            if (table != m_table && !table->isView && isNamesake)
-                copiesByName(*m_table, *table);
+        std::vector<Token> words;
+        for (const Token& token : statement) {
+            if (token.kind == Token::Kind::String)
+                std::ranges::move(tokenize(token.text, m_layout.lexicon), std::back_inserter(words));
         }
-        followArguments();
+        std::set<const Relation*> targets = tablesNamedIn(statement);
+        targets.merge(tablesNamedIn(m_trigger.code));
+        for (const auto& [name, table] : m_layout.relations) {
+            if (!table->isView
+                && (table->ownName.startsWith(m_table->ownName) || table->ownName.endsWith(m_table->ownName)))
+                targets.insert(table);
+        }
+        targets.erase(m_table);
+        for (const Relation* table : targets) {
+            const bool isTwin = copiesByName(*m_table, *table);
+            for (const Column& column : table->columns) {
+                if (!isTwin && mentions(words, column.name))
+                    copyInto(table, column.name);
+            }
+        }
     }
 
-    /// As in versioning('period', 'users_history').
-    void followArguments()
+    /// By a whole string, as in versioning('period', 'users_history').
+    [[nodiscard]] std::set<const Relation*> tablesNamedIn(Tokens code) const
     {
-        for (const Token& token : m_trigger.code) {
+        std::set<const Relation*> tables;
+        for (const Token& token : code) {
             const std::vector<Token> name =
                 tokenize(token.kind == Token::Kind::String ? token.text : QString(), m_layout.lexicon);
-            for (const Relation* table : m_layout.relationsAt(name, name.size() - 1))
-                copiesByName(*m_table, *table);
+            for (const Relation* table : m_layout.relationsAt(name, name.size() <= 3 ? name.size() - 1 : name.size()))
+                tables.insert(table);
         }
+        return tables;
+    }
+
+    /// For a function whose code cannot be read. One that is given a hidden column may fill the first that it is given,
+    /// as tsvector_update_trigger does.
+    void followArguments()
+    {
+        for (const Relation* table : tablesNamedIn(m_trigger.code))
+            copiesByName(*m_table, *table);
+        std::vector<const Column*> given;
+        for (const Token& token : m_trigger.code) {
+            if (const Column* column = token.kind == Token::Kind::String ? m_table->columnCalled(token.text) : nullptr)
+                given.push_back(column);
+        }
+        if (std::ranges::any_of(given, &Column::hidden))
+            copyInto(m_table, given.front()->name);
     }
 
     void followCalls(Tokens statement, const Exposure& exposure)
@@ -203,6 +253,8 @@ private:
         for (std::size_t at = 0; at + 1 < statement.size(); ++at) {
             if (!statement[at + 1].is("(") || !statement[at].isName())
                 continue;
+            if (statement[at].name.startsWith("tsvector_update_trigger"))
+                followArguments();
             const std::vector<Tokens> arguments = split(enclosed(statement, at + 1), {","});
             for (const Routine* routine : m_layout.routinesCalled(statement[at].name)) {
                 const std::size_t known = m_variables.size();

@@ -1,5 +1,6 @@
 #include "app/sources/relational/undo.h"
 
+#include "app/sources/relational/receipt_rows.h"
 #include "app/sources/relational/undo_progress.h"
 #include "app/sources/relational/values.h"
 #include "models/base/cell.h"
@@ -48,6 +49,9 @@ public:
         proveShifts(changes);
         return changes;
     }
+
+    using Columns = std::set<std::pair<QString, QString>>;
+    Columns setByHand;
 
 private:
     [[nodiscard]] bool isAnyDue() const
@@ -161,11 +165,17 @@ private:
             row->obstacle.reset();
         }
         const std::size_t known = m_progress.rows.size();
+        for (const QString& column : operation == RowOperation::Update ? columns : QStringList())
+            setByHand.emplace(rows.front()->table->name, column);
         m_progress.absorb(std::move(captured));
         for (std::size_t index = known; index < m_progress.rows.size(); ++index)
             m_progress.rows[index].generation = generation;
-        for (Pursuit* row : rows)
+        for (Pursuit* row : rows) {
             row->interim = nullptr;
+            for (const QString& column :
+                 operation == RowOperation::Insert ? m_progress.dueColumns(*row) : QStringList())
+                m_rewritten.emplace(row->table->name, column);
+        }
         return true;
     }
 
@@ -230,7 +240,8 @@ private:
     }
 
     /// A balance can be moved back by the action's step, but a latest price or a maximum cannot. They are told apart
-    /// by doing the action again, which must bring the number to where it was.
+    /// by doing the action again, which must bring the number to where it was. It must also give the action's rows the
+    /// values that they had, which a counter that hands out numbers would not.
     void proveShifts(const RowChanges& changes)
     {
         if (!m_shiftedByHand)
@@ -239,13 +250,17 @@ private:
         m_session.defer();
         Restorer redo(m_job, changes);
         while (redo.advance(Goal::Turn::Own)) { }
+        for (const Pursuit& row : m_progress.rows) {
+            for (const QString& column : row.written.generated)
+                redo.m_rewritten.erase({row.table->name, column});
+        }
         std::map<std::pair<const Relation*, Json>, const Json*> redone;
         for (const Pursuit& row : redo.m_progress.rows)
             redone[{row.table, row.start.address}] = &row.now.cells;
         for (const Pursuit& row : m_progress.rows) {
             const auto again = redone.find({row.table, row.now.address});
             for (const QString& column : row.shifted) {
-                if (again == redone.end()
+                if (again == redone.end() || !redo.m_rewritten.empty()
                     || !sameNumber(cellAt(*again->second, column), cellAt(row.start.cells, column)))
                     refuseShift(row, column);
             }
@@ -326,6 +341,7 @@ private:
     Session& m_session;
     int m_maxRows;
     UndoProgress m_progress;
+    Columns m_rewritten; ///< By a trigger, in the rows that were inserted.
     bool m_backwards = false;
     bool m_isLoosened = false;
     bool m_shiftedByHand = false;
@@ -335,7 +351,26 @@ private:
 
 RowChanges undo(const Job& job, const RowChanges& written)
 {
-    return Restorer(job, written).run();
+    job.session.control("SAVEPOINT undoing");
+    try {
+        return Restorer(job, written).run();
+    } catch (const Failure& failure) {
+        if (failure.error.code != ErrorCode::Conflict || job.deadline.hasPassed())
+            throw;
+        job.session.control("ROLLBACK TO undoing");
+        RowChanges withHistory = laterHistoryOf(job.session, written);
+        if (withHistory.empty())
+            throw;
+        withHistory.insert(withHistory.begin(), written.begin(), written.end());
+        return Restorer(job, withHistory).run();
+    }
+}
+
+std::set<std::pair<QString, QString>> rehearseUndo(const Job& job, const RowChanges& written)
+{
+    Restorer restorer(job, written);
+    restorer.run();
+    return restorer.setByHand;
 }
 
 } // namespace belay::relational

@@ -9,4 +9,8 @@ namespace belay::relational {
 /// changes, or fails with a conflict that names a row.
 RowChanges undo(const Job& job, const RowChanges& written);
 
+/// The same for what the transaction has only just written. Gives the columns that Belay had to write itself, each with
+/// its table.
+std::set<std::pair<QString, QString>> rehearseUndo(const Job& job, const RowChanges& written);
+
 } // namespace belay::relational

@@ -62,8 +62,11 @@ void aimPastLaterChange(Goal& goal, const QString& column, bool isLaterTime, boo
     if (back && !isReference && !isIgnored) {
         goal.wanted[column.toStdString()] = *back;
         goal.shifted << column;
-    } else {
+    } else if (isIgnored || isLaterTime || written.leftToTriggers.contains(column)) {
         goal.wanted.erase(column.toStdString());
+    } else {
+        // It may be a total of any kind, such as an interval or a list, with the action's share still in it.
+        refuseChanged(written, column, now);
     }
 }
 
@@ -160,11 +163,12 @@ Goal goalFor(const Job& job, const Circumstances& now, const RowChange& written,
     for (const QString& column : namesIn(storedPart(table, written.after))) {
         const Json& cell = cellAt(goal.start.cells, column);
         const bool isAltered = alters(written, column);
-        if (!isAltered || written.generated.contains(column)
-            || isTimeSince(cellAt(written.after, column), then.end, then))
+        if (written.generated.contains(column) || isTimeSince(cellAt(written.after, column), then.end, then))
             goal.stamps << column;
         if (sameValue(cell, cellAt(written.after, column))) {
-            if (isAltered && written.op == RowOperation::Update)
+            if (written.leftToTriggers.contains(column) && !table.isReference(column) && !table.key.contains(column))
+                goal.wanted.erase(column.toStdString());
+            else if (isAltered && written.op == RowOperation::Update)
                 goal.wanted[column.toStdString()] = cellAt(written.before, column);
             continue;
         }

@@ -1,10 +1,35 @@
 #include "app/sources/relational/undo_progress.h"
 
+#include "app/sources/relational/forecast.h"
 #include "app/sources/relational/values.h"
+
+#include <QRegularExpression>
 
 #include <algorithm>
 
 namespace belay::relational {
+namespace {
+
+/// Within one transaction, a trigger that holds on to such a time cannot be told from one that stamps it anew.
+bool isTimeOfCreation(const QString& column)
+{
+    static const QRegularExpression creation("creat|inserted", QRegularExpression::CaseInsensitiveOption);
+    return column.contains(creation);
+}
+
+/// Whether the cell is the present, or differs from `wanted` only in times that are, as a period's start does.
+bool isRestamped(const Json& cell, const Json& wanted, const Circumstances& now)
+{
+    const auto isPresent = [&now](const std::optional<Moment>& moment) {
+        return moment && moment->isBetween(now.start, now.end, now.zone);
+    };
+    return isPresent(momentIn(cell))
+        || std::ranges::equal(piecesOf(cell), piecesOf(wanted), [&](const Piece& piece, const Piece& old) {
+               return piece.text == old.text || isPresent(piece.moment);
+           });
+}
+
+} // namespace
 
 UndoProgress::UndoProgress(const Job& job, const RowChanges& written) : m_job(job), m_now(job.session.circumstances())
 {
@@ -14,8 +39,12 @@ UndoProgress::UndoProgress(const Job& job, const RowChanges& written) : m_job(jo
         (isAdded ? m_onlyAddedTo : m_changedByAction).insert(layout.relation(change.table));
         m_hidden[change.table] << change.hidden;
         m_hidden[change.table].removeDuplicates();
+        for (const QString& column : change.leftToTriggers)
+            m_leftToTriggers[change.table].insert(column);
     }
     std::erase_if(m_onlyAddedTo, [this](const Relation* table) { return !table || m_changedByAction.contains(table); });
+    std::ranges::copy_if(m_onlyAddedTo, std::inserter(m_ledgers, m_ledgers.end()),
+                         [&layout](const Relation* table) { return insertsMoveTotals(*table, layout); });
 
     std::vector<const RowChange*> sought;
     for (const RowChange& change : written) {
@@ -82,14 +111,15 @@ bool UndoProgress::onlyGrows(const Relation& table) const
 /// other, such as a second invoice for an order that is paid again, is a row too many.
 bool UndoProgress::isLog(const Relation& table) const
 {
-    return onlyGrows(table) && (m_onlyAddedTo.contains(&table) || m_appendOnly.contains(&table));
+    return onlyGrows(table) && (m_onlyAddedTo.contains(&table) || m_appendOnly.contains(&table))
+        && !m_ledgers.contains(&table);
 }
 
 bool UndoProgress::takeForLog(const Relation& table)
 {
     const bool holdsCompanions = std::ranges::any_of(
         table.foreignKeys, [this](const ForeignKey& key) { return m_restoredInto.contains(key.parent); });
-    return onlyGrows(table) && !holdsCompanions && m_appendOnly.insert(&table).second;
+    return onlyGrows(table) && !holdsCompanions && !m_ledgers.contains(&table) && m_appendOnly.insert(&table).second;
 }
 
 /// For an old row that a trigger or a cascade has touched.
@@ -104,6 +134,12 @@ Pursuit& UndoProgress::track(const CapturedRow& captured)
         return add(goalFor(m_job, m_now, *added.mapped(), stored));
     Goal goal{&table, change, Goal::Turn::Side, stored, stored, storedPart(table, change.before), change.columns};
     goal.written.after = nullptr;
+    // A foreign key that cascades back must not carry off a row that the action never touched.
+    for (const QString& column :
+         change.op == RowOperation::Update ? m_leftToTriggers[change.table] : std::set<QString>()) {
+        if (!table.isReference(column) && !table.key.contains(column))
+            goal.wanted.erase(column.toStdString());
+    }
     return add(std::move(goal));
 }
 
@@ -198,9 +234,9 @@ QStringList UndoProgress::columnsOffGoal(const Pursuit& row) const
                 continue;
             // A trigger that has stamped the row would only do so again.
             const bool isUntouched = sameValue(cell, cellAt(row.start.cells, column));
-            const bool isSettled = row.writes > 1 || (row.stamps.contains(column) && (row.writes > 0 || !isUntouched));
-            const std::optional<Moment> moment = isSettled ? momentIn(cell) : std::nullopt;
-            if (moment && moment->isBetween(m_now.start, m_now.end, m_now.zone))
+            const bool isSettled = (row.writes > 1 && !isTimeOfCreation(column))
+                || (row.stamps.contains(column) && (row.writes > 0 || !isUntouched));
+            if (isSettled && isRestamped(cell, item.value(), m_now))
                 continue;
             if ((row.writes > 0 || !isUntouched) && row.table->isAmong(m_job.ignored, column))
                 continue;

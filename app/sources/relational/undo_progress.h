@@ -64,6 +64,8 @@ private:
     std::set<const Relation*> m_grownByUndo;
     std::set<const Relation*> m_changedByUndo;
     std::set<const Relation*> m_appendOnly;
+    std::set<const Relation*> m_ledgers; ///< They only grow too, but a row too many there would count.
+    std::map<QString, std::set<QString>> m_leftToTriggers;
     std::set<QString> m_restoredInto;
     std::map<QString, QStringList> m_hidden;
 };

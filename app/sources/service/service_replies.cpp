@@ -66,7 +66,7 @@ Result<> complete(RowChange& change, const SourceConfig& config)
     }
     change.hidden.removeDuplicates();
     // These are not in the contract, and would have a card promise what nothing checks.
-    change.relative.clear();
+    change.relative = change.leftToTriggers = QStringList();
     change.refersToNew = change.varyingParts = Json::object();
     change.capturedAt.reset();
     return Done{};

@@ -130,6 +130,24 @@ private slots:
         QCOMPARE(dump(shop), before);
     }
 
+    void aRowsOwnHistoryDoesNotKeepItFromGoing()
+    {
+        for (const char* rule : {"ON DELETE CASCADE", ""}) {
+            Backend shop(m_server,
+                         QString("CREATE TABLE a (id INT PRIMARY KEY, s TEXT);"
+                                 "CREATE TABLE past (id AUTO PRIMARY KEY, a INT REFERENCES a %1, s TEXT);")
+                                 .arg(rule)
+                             + Backend::trigger("AFTER UPDATE ON a", "INSERT INTO past (a, s) VALUES (OLD.id, OLD.s)"));
+            const Plan undoInsert = shop.carryOut(Fixture::edit({"INSERT INTO a VALUES (1, 'x')"}));
+            shop.carryOut(shop.carryOut(Fixture::edit({"UPDATE a SET s = 'y'"})));
+            shop.run("INSERT INTO past (a, s) VALUES (1, 'a remark')");
+            VERIFY_ERROR(shop.source->preview(undoInsert), ErrorCode::Conflict, "is now needed by");
+            shop.run("DELETE FROM past WHERE s = 'a remark'");
+            shop.carryOut(undoInsert);
+            QCOMPARE(shop.rows("SELECT id FROM a UNION ALL SELECT id FROM past"), Json::array());
+        }
+    }
+
     void asManyRowsAsTheLimitAllowsComeBack()
     {
         Backend shop(m_server,

@@ -66,6 +66,7 @@ private slots:
         QCOMPARE(first("SELECT p::text, p.to_json::text FROM people p"),
                  toText(Json::array({"(1,Oslo)", R"({"id":1,"city":"Oslo"})"})));
         QCOMPARE(first("SELECT count(*) FROM people NATURAL JOIN (SELECT '555-1' AS phone) guess"), "[2]");
+        QCOMPARE(first("SELECT p.*, count(*) FROM people p GROUP BY p.id"), R"([1,"Oslo",1])");
         QCOMPARE(first("SELECT id, city, count(*) FROM people GROUP BY id"), R"([1,"Oslo",1])");
         for (const char* sql : {"SELECT area FROM people", "SELECT id FROM people p WHERE p.phone LIKE '5%'",
                                 "SELECT id FROM people ORDER BY phone", "SELECT phone FROM contacts",
@@ -117,6 +118,52 @@ private slots:
         for (const char* sql : {"UPDATE pay SET bonus = 2", "UPDATE pay SET bonus = 99", "UPDATE extras SET extra = 2"})
             VERIFY_ERROR(shop.preview(sql), ErrorCode::Refused, "trying values");
         VERIFY_OK(shop.preview("UPDATE pay SET note = 'x'"));
+    }
+
+    void aTriggersCopyIsHidden_data()
+    {
+        QTest::addColumn<QString>("schema");
+        const auto row = [](const char* name, const char* steps) {
+            QTest::newRow(name) << "CREATE VIEW lines AS TABLE log;" + trigger("AFTER UPDATE ON users", steps);
+        };
+        row("EXECUTE", "EXECUTE format('INSERT INTO %I (what) VALUES ($1)', 'log') USING OLD::text");
+        row("MERGE",
+            "MERGE INTO log USING (SELECT OLD.api_key k) s ON false WHEN NOT MATCHED THEN INSERT (what) VALUES (s.k)");
+        row("a view", "INSERT INTO lines (what) VALUES (OLD.api_key)");
+        QTest::newRow("a search column") << "CREATE TRIGGER s BEFORE UPDATE ON users FOR EACH ROW EXECUTE FUNCTION "
+                                            "tsvector_update_trigger(doc, 'pg_catalog.simple', name, api_key)";
+    }
+
+    void aTriggersCopyIsHidden()
+    {
+        QFETCH(QString, schema);
+        Shop shop(m_server,
+                  "CREATE TABLE users (id int PRIMARY KEY, name text, api_key text, doc tsvector);"
+                  "CREATE TABLE log (n int, what text); INSERT INTO users VALUES (1, 'Ann', 'sesame');"
+                      + schema);
+        const RowChanges written = shop.carryOut(Fixture::edit({"UPDATE users SET name = 'Bo'"}));
+        VERIFY_CONTAINS(outline(written), "sesame");
+        const QString told = forModel(written) + toText(shop.rows("SELECT * FROM users FULL JOIN log ON true"));
+        QVERIFY2(!told.contains("sesame"), qPrintable(told));
+    }
+
+    void aCopyThatNoReadingFindsIsHiddenOnItsCard()
+    {
+        const Shop shop(
+            m_server,
+            "CREATE TABLE users (name text, api_key text); INSERT INTO users VALUES ('Ann', 'sesame');"
+            "CREATE TABLE log (what text);"
+                + trigger("AFTER UPDATE ON users", "EXECUTE 'INSERT INTO l' || 'og SELECT $1' USING OLD.api_key"));
+        QCOMPARE(forModel(shop.changes("UPDATE users SET name = 'Bo'")),
+                 "update users (0,1): name Ann>Bo; ~insert log: ");
+    }
+
+    void aTriggerCannotBeUsedToTryValues()
+    {
+        const Shop shop(m_server,
+                        "CREATE TABLE invites (token text UNIQUE); CREATE TABLE wishes (word text);"
+                            + trigger("AFTER INSERT ON wishes", "INSERT INTO invites (token) VALUES (NEW.word)"));
+        VERIFY_ERROR(shop.preview("INSERT INTO wishes VALUES ('1234')"), ErrorCode::Refused, "trying values");
     }
 
     void aDeclaredActionMayUseIt()

@@ -77,6 +77,18 @@ private slots:
         VERIFY_CONTAINS(shop.advice(), "Inserts into t could not be undone. The role lacks: GRANT DELETE");
     }
 
+    void checkNamesWhatWouldStandInTheWay()
+    {
+        const Shop shop(m_server,
+                        "CREATE TABLE soft (k int); CREATE TABLE dice (n int DEFAULT random() * 6);"
+                        "CREATE TABLE tight (k smallserial); SELECT setval('tight_k_seq', 32700);"
+                        "CREATE TABLE lax (n int); ALTER TABLE lax ADD CHECK (n > 0) NOT VALID;"
+                        "CREATE RULE keep AS ON DELETE TO soft DO INSTEAD NOTHING");
+        for (const char* part : {"inserts into soft cannot be undone", "dice.n is a random number",
+                                 "too few ids left in tight_k_seq", "A constraint of lax is NOT VALID"})
+            VERIFY_CONTAINS(shop.advice(), part);
+    }
+
     void theKeysOfVersion18AreUnderstood()
     {
         Shop shop(m_server, "");

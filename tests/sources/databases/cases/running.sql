@@ -349,3 +349,33 @@ CREATE TABLE invite(id INTEGER PRIMARY KEY, mail TEXT, code TEXT DEFAULT (lower(
 CREATE TABLE invite(id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, mail text, code text DEFAULT md5(random()::text));
 -- propose: INSERT INTO invite(mail) VALUES ('a'), ('b')
 -- expect: runs
+
+-- case: whole seconds, some minutes ahead or inside a text
+-- on: postgresql
+CREATE TABLE invite(id int PRIMARY KEY, until bigint, due timestamp(0), mail text);
+-- propose: INSERT INTO invite VALUES (1, extract(epoch FROM now())::bigint + 600, now() + interval '5 minutes', 'gone-' || extract(epoch FROM now())::bigint || '@x.test')
+-- approve: in a later second
+-- expect: runs
+
+-- case: a year runs into a sequence's number
+-- on: postgresql
+CREATE SEQUENCE bill_no START 1000;
+CREATE TABLE bill(n int, number text DEFAULT 'INV26' || lpad(nextval('bill_no')::text, 6, '0'));
+-- propose: INSERT INTO bill(n) VALUES (1), (2)
+-- expect: runs
+
+-- case: a transaction with its level, and deferred constraints
+-- on: postgresql
+CREATE TABLE seat(id int PRIMARY KEY, place int UNIQUE DEFERRABLE);
+INSERT INTO seat VALUES (1, 1), (2, 2);
+-- propose: START TRANSACTION ISOLATION LEVEL SERIALIZABLE; SET CONSTRAINTS ALL DEFERRED; UPDATE seat SET place = 2 WHERE id = 1; UPDATE seat SET place = 1 WHERE id = 2; END;
+-- expect: runs
+
+-- case: a trigger could use up a small sequence
+-- on: postgresql
+CREATE TABLE batch(size int);
+CREATE TABLE ticket(id smallserial PRIMARY KEY, n int);
+-- trigger: AFTER INSERT ON batch: INSERT INTO ticket(n) SELECT generate_series(1, NEW.size)
+-- propose: INSERT INTO batch VALUES (33000)
+-- look: SELECT last_value FROM ticket_id_seq
+-- expect: is refused with: ticket_id_seq

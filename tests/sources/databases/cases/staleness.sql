@@ -202,3 +202,12 @@ INSERT INTO customer(name) VALUES ('Mine');
 -- meanwhile: INSERT INTO customer(name) VALUES ('Theirs')
 -- look: SELECT count(*) FROM contact
 -- expect: goes stale with: customer_id
+
+-- case: the order is cancelled under a shipment
+-- on: both
+CREATE TABLE sale(id int PRIMARY KEY, status text, cancelled_at timestamp);
+INSERT INTO sale VALUES (1, 'new', NULL);
+-- propose: UPDATE sale SET status = 'shipped'
+-- meanwhile: UPDATE sale SET cancelled_at = CURRENT_TIMESTAMP
+-- look: SELECT status FROM sale
+-- expect: goes stale

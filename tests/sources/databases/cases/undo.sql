@@ -348,3 +348,116 @@ CREATE TABLE gone(id INT);
 -- look: SELECT (SELECT count(*) FROM item), count(*) FROM gone
 -- want: 0|1
 -- expect: undo restores
+
+-- case: a total that began as NULL, after another's write
+-- on: both
+CREATE TABLE topic(id int PRIMARY KEY, n int);
+CREATE TABLE reply(id int PRIMARY KEY);
+INSERT INTO topic VALUES (1, NULL);
+-- trigger: AFTER INSERT ON reply: UPDATE topic SET n = coalesce(n, 0) + 1
+-- propose: INSERT INTO reply VALUES (1)
+-- later: INSERT INTO reply VALUES (2)
+-- look: SELECT n FROM topic
+-- expect: undo is refused
+
+-- case: a total of intervals, after another's write
+-- on: postgresql
+CREATE TABLE task(id int PRIMARY KEY, spent interval);
+CREATE TABLE stint(id int PRIMARY KEY, length interval);
+INSERT INTO task VALUES (1, '1 hour');
+-- trigger: AFTER INSERT ON stint: UPDATE task SET spent = spent + NEW.length
+-- propose: INSERT INTO stint VALUES (1, '2 hours')
+-- later: INSERT INTO stint VALUES (2, '30 minutes')
+-- look: SELECT spent FROM task
+-- expect: undo is refused
+
+-- case: a counter that hands out numbers does not go back
+-- on: both
+CREATE TABLE counter(id int PRIMARY KEY, n int);
+CREATE TABLE bill(id int PRIMARY KEY, number int);
+INSERT INTO counter VALUES (1, 100);
+-- trigger: AFTER INSERT ON bill: UPDATE counter SET n = n + 1; UPDATE bill SET number = (SELECT n FROM counter) WHERE id = NEW.id
+-- propose: INSERT INTO bill(id) VALUES (1)
+-- later: INSERT INTO bill(id) VALUES (2)
+-- look: SELECT n FROM counter
+-- expect: undo is refused
+
+-- case: triggers work out the highest bid again
+-- on: both
+CREATE TABLE lot(id int PRIMARY KEY, top int);
+CREATE TABLE bid(id int PRIMARY KEY, amount int);
+INSERT INTO lot VALUES (1, 10);
+INSERT INTO bid VALUES (1, 10);
+-- trigger: AFTER INSERT ON bid: UPDATE lot SET top = (SELECT max(amount) FROM bid)
+-- trigger: AFTER DELETE ON bid: UPDATE lot SET top = (SELECT max(amount) FROM bid)
+-- propose: INSERT INTO bid VALUES (2, 100)
+-- later: INSERT INTO bid VALUES (3, 50)
+-- look: SELECT top FROM lot
+-- want: 50
+-- expect: undo restores
+
+-- case: a bill that was paid twice stays paid
+-- on: both
+CREATE TABLE bill(id int PRIMARY KEY, status text);
+CREATE TABLE payment(id int PRIMARY KEY);
+INSERT INTO bill VALUES (1, 'open');
+-- trigger: AFTER INSERT ON payment: UPDATE bill SET status = 'paid'
+-- trigger: AFTER DELETE ON payment: UPDATE bill SET status = CASE WHEN EXISTS (SELECT 1 FROM payment) THEN 'paid' ELSE 'open' END
+-- propose: INSERT INTO payment VALUES (1)
+-- later: INSERT INTO payment VALUES (2)
+-- look: SELECT status FROM bill
+-- want: paid
+-- expect: undo restores
+
+-- case: a later row follows a copied name back
+-- on: both
+CREATE TABLE client(id int PRIMARY KEY, name text);
+CREATE TABLE sale(id int PRIMARY KEY, client_name text);
+INSERT INTO client VALUES (1, 'old');
+INSERT INTO sale VALUES (1, 'old');
+-- trigger: AFTER UPDATE ON client: UPDATE sale SET client_name = NEW.name
+-- propose: UPDATE client SET name = 'new'
+-- later: INSERT INTO sale VALUES (2, 'new')
+-- look: SELECT client_name FROM sale
+-- want: old;old
+-- expect: undo restores
+
+-- case: a ledger is no log
+-- on: both
+CREATE TABLE chore(id int PRIMARY KEY, status text);
+CREATE TABLE award(id AUTO PRIMARY KEY, points int);
+CREATE TABLE score(id int PRIMARY KEY, points int);
+INSERT INTO chore VALUES (1, 'open');
+INSERT INTO score VALUES (1, 0);
+-- trigger: AFTER UPDATE ON chore: INSERT INTO award(points) VALUES (10)
+-- trigger: AFTER INSERT ON award: UPDATE score SET points = points + NEW.points
+-- propose: UPDATE chore SET status = 'done'
+-- look: SELECT points, (SELECT count(*) FROM award) FROM score
+-- expect: undo restores
+
+-- case: a time that only the undo's trigger stamps
+-- on: postgresql
+CREATE TABLE bill(id int PRIMARY KEY, status text, paid_at timestamptz);
+INSERT INTO bill VALUES (1, 'paid', '2020-01-01');
+-- trigger: BEFORE UPDATE ON bill: IF NEW.status = 'paid' AND OLD.status <> 'paid' THEN NEW.paid_at := now(); END IF
+-- propose: UPDATE bill SET status = 'refunded'
+-- look: SELECT * FROM bill
+-- expect: undo restores
+
+-- case: a time of creation that a trigger holds on to
+-- on: postgresql
+CREATE TABLE note(id int PRIMARY KEY, created_at timestamptz);
+INSERT INTO note VALUES (1, '2020-01-01');
+-- trigger: BEFORE INSERT OR UPDATE ON note: NEW.created_at := coalesce(OLD.created_at, now())
+-- propose: DELETE FROM note
+-- look: SELECT count(*) FROM note
+-- expect: undo is refused
+
+-- case: a period that starts anew at each write
+-- on: postgresql
+CREATE TABLE rate(id int PRIMARY KEY, n int, period tstzrange);
+INSERT INTO rate VALUES (1, 1, '[2020-01-01,)');
+-- trigger: BEFORE UPDATE ON rate: NEW.period := tstzrange(now(), NULL)
+-- propose: UPDATE rate SET n = 2
+-- look: SELECT n FROM rate
+-- expect: undo restores
