@@ -63,7 +63,8 @@ bool areRandomTokens(const QString& left, const QString& right)
     constexpr qsizetype leastDiffering = 4;
     static const QRegularExpression unlikeAnyWord(R"([A-Za-z].*\d|\d.*[A-Za-z]|[a-z][A-Z].*[A-Z]|[A-Za-z0-9]{12})");
     static const QRegularExpression amount(R"(\A[A-Za-z_$-]*[\d.]+\z)");
-    if (left.size() != right.size() || left.size() < shortest)
+    static const QRegularExpression number(R"(\A[-+]?[\d.]+([eE][-+]\d+)?\z)");
+    if (left.size() != right.size() || left.size() < shortest || (left.contains(number) && right.contains(number)))
         return false;
     if (left.contains(amount) && right.contains(amount)
         && (left.contains('.') || !differingNumbers(left, right).empty()))

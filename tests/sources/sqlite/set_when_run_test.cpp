@@ -1,4 +1,9 @@
+<<<<<<< HEAD:tests/sources/sqlite/set_when_run_test.cpp
 #include "tests/sources/sqlite/fixture.h"
+=======
+#include "app/sources/relational/pieces.h"
+#include "tests/sources/fixture.h"
+>>>>>>> 7750668 (Take no number for a random token):tests/sources/set_when_run_test.cpp
 
 using namespace belay;
 using namespace belay::test;
@@ -173,6 +178,13 @@ private slots:
     {
         QFETCH(QString, sql);
         VERIFY_ERROR(Fixture(orders).preview(sql), ErrorCode::Refused, "no card could show");
+    }
+
+    void noNumberPassesForARandomToken()
+    {
+        QVERIFY(!relational::areRandomTokens("-812345678901234567", "4098765432109876543"));
+        QVERIFY(!relational::areRandomTokens("1.2345678e+18", "9.8765432e-17"));
+        QVERIFY(relational::areRandomTokens("12345e78", "9f3b0c11"));
     }
 
     void aKeyThatTheStatementWorksOutIsNotExempt()
