@@ -265,8 +265,9 @@ private slots:
 
     void aSmallChangeScansNoLargeTable()
     {
+        // Each capture reads a table's last pages, so the log needs many more pages than those.
         Shop shop(m_server,
-                  "CREATE TABLE t (k int PRIMARY KEY, v int); CREATE TABLE log (what int);"
+                  "CREATE TABLE t (k int PRIMARY KEY, v int); CREATE TABLE log (what int) WITH (fillfactor = 10);"
                   "INSERT INTO t SELECT i, 0 FROM generate_series(1, 100000) i;"
                   "INSERT INTO log SELECT k FROM t; ANALYZE t, log;"
                       + trigger("AFTER UPDATE ON t", "INSERT INTO log VALUES (NEW.k)"));
