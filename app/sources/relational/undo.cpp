@@ -357,8 +357,14 @@ RowChanges undo(const Job& job, const RowChanges& written)
     } catch (const Failure& failure) {
         if (failure.error.code != ErrorCode::Conflict || job.deadline.hasPassed())
             throw;
-        job.session.control("ROLLBACK TO undoing");
-        RowChanges withHistory = laterHistoryOf(job.session, written);
+        RowChanges withHistory;
+        try {
+            job.session.control("ROLLBACK TO undoing");
+            withHistory = laterHistoryOf(job.session, written);
+        } catch (const Failure&) {
+            // A trigger may have ended the whole transaction.
+            throw Failure(failure);
+        }
         if (withHistory.empty())
             throw;
         withHistory.insert(withHistory.begin(), written.begin(), written.end());

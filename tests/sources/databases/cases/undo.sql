@@ -419,7 +419,7 @@ INSERT INTO sale VALUES (1, 'old');
 -- propose: UPDATE client SET name = 'new'
 -- later: INSERT INTO sale VALUES (2, 'new')
 -- look: SELECT client_name FROM sale
--- want: old;old
+-- want: old; old
 -- expect: undo restores
 
 -- case: a ledger is no log
