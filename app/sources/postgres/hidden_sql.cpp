@@ -16,12 +16,6 @@ bool hidesSome(const Mention& mention)
     return mention.table && mention.table->hidesAny();
 }
 
-bool conceals(const Table& table, const QString& name)
-{
-    const Column* column = table.column(name);
-    return column && column->hidden;
-}
-
 QString visibleColumns(const Table& table, const QString& label)
 {
     QStringList names;
@@ -36,7 +30,7 @@ QString visibleColumns(const Table& table, const QString& label)
 bool reachesHidden(const QStringList& parts, const Table& table, const QStringList& labels)
 {
     if (parts.size() == 1)
-        return labels.contains(parts[0]) || conceals(table, parts[0]);
+        return labels.contains(parts[0]) || table.isHidden(parts[0]);
     // Whatever is no column is a star, or a function of the whole row.
     const Column* column = table.column(parts.last());
     return labels.contains(parts[parts.size() - 2]) && (!column || column->hidden);
@@ -166,7 +160,7 @@ void checkTarget(const Statement& statement, const Target& target, const Schema&
     const Table& table = *target.table;
     for (const QString& name : target.columns) {
         // Without a list of columns it is not known which were given, so none of them may be hidden.
-        if (conceals(table, name))
+        if (table.isHidden(name))
             refuseHidden(table.name);
         refuseProbe(table, name, target.op);
     }
@@ -183,7 +177,7 @@ void checkTarget(const Statement& statement, const Target& target, const Schema&
     const QStringList labels{target.label(), "excluded", "old", "new"};
     walk(statement.tree, [&](const std::string& key, const Json& node) {
         if ((key == "ColumnRef" && reachesHidden(namePartsOf(node["fields"]), table, labels))
-            || (key == "IndexElem" && conceals(table, stringIn(member(node, "name")))))
+            || (key == "IndexElem" && table.isHidden(stringIn(member(node, "name")))))
             refuseHidden(table.name);
         return true;
     });

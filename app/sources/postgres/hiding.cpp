@@ -8,12 +8,6 @@
 namespace belay::postgres {
 namespace {
 
-bool isHiddenIn(const Table* table, const QString& name)
-{
-    const Column* column = table ? table->column(name) : nullptr;
-    return column && column->hidden;
-}
-
 /// The places in the view's list of those that merely pass on one of the `secrets`. Empty if it does more with one.
 std::optional<std::set<std::size_t>> placesPassingOn(Tokens query, const std::set<QString>& secrets)
 {
@@ -48,7 +42,7 @@ std::set<std::size_t> hiddenPlacesOf(Connection& connection, const Schema& schem
         const Table& input = *schema.find(oid);
         const bool isAllHidden = input.isView && std::ranges::all_of(input.columns, &Column::hidden);
         isWhole = isWhole || isAllHidden || (view.inputs.takesWholeRows && input.hidesAny());
-        if (isHiddenIn(&input, column))
+        if (input.isHidden(column))
             secrets.insert(column);
     }
     if (!isWhole && secrets.empty())
@@ -93,7 +87,10 @@ bool spreadHiding(Connection& connection, Schema& schema)
         hidMore = (table.isView && hideBehind(table, places, schema)) || hidMore;
         for (std::size_t place = 0; place < table.columns.size(); ++place) {
             Column& column = table.columns[place];
-            const auto hidesIt = [&](Oid relative) { return isHiddenIn(schema.find(relative), column.name); };
+            const auto hidesIt = [&](Oid relative) {
+                const Table* other = schema.find(relative);
+                return other && other->isHidden(column.name);
+            };
             if (places.contains(place) || std::ranges::any_of(table.parents, hidesIt)
                 || std::ranges::any_of(table.children, hidesIt))
                 hidMore = !std::exchange(column.hidden, true) || hidMore;

@@ -63,6 +63,12 @@ bool Relation::hidesAny() const
     return std::ranges::any_of(columns, &Column::hidden);
 }
 
+bool Relation::isHidden(const QString& columnName) const
+{
+    const Column* own = column(columnName);
+    return own && own->hidden;
+}
+
 bool Relation::isReference(const QString& columnName) const
 {
     return std::ranges::any_of(foreignKeys, [&](const ForeignKey& each) { return each.from.contains(columnName); });

@@ -56,6 +56,7 @@ struct Relation
     [[nodiscard]] QStringList columnNames() const;
     [[nodiscard]] QStringList hiddenColumns() const;
     [[nodiscard]] bool hidesAny() const;
+    [[nodiscard]] bool isHidden(const QString& columnName) const;
     [[nodiscard]] bool isReference(const QString& columnName) const;
     /// Whether one of `entries`, each "Table.Column" as belay.json has them, names this column.
     [[nodiscard]] bool isAmong(const QStringList& entries, const QString& columnName) const;

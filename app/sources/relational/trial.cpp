@@ -3,6 +3,7 @@
 #include "app/sources/relational/hiding.h"
 #include "app/sources/relational/undo.h"
 #include "app/sources/relational/values.h"
+#include "models/base/back_off.h"
 #include "models/base/cell.h"
 
 #include <QScopeGuard>
@@ -60,7 +61,7 @@ void runStatements(const Job& job, std::vector<CheckResult>& results)
 
 void transact(Session& session, const Deadline& deadline, Attempt attempt, const std::function<void()>& work)
 {
-    constexpr int longestDoubling = 8;
+    constexpr Milliseconds longestPause(256);
     for (;; ++attempt.races) {
         try {
             const auto end = qScopeGuard([&session] { session.rollBack(); });
@@ -68,7 +69,7 @@ void transact(Session& session, const Deadline& deadline, Attempt attempt, const
             work();
             return;
         } catch (const Failure& failure) {
-            const Milliseconds pause(1 << std::min(attempt.races, longestDoubling));
+            const Milliseconds pause = backOffAfter(attempt.races, Milliseconds(1), longestPause);
             if (failure.cause != Failure::Cause::Race
                 || deadline.timer.remainingTimeAsDuration() < pause + deadline.limit / 4)
                 throw;

@@ -1,6 +1,7 @@
 #include "app/sources/service/service_replies.h"
 
 #include "app/sources/relational/secret_names.h"
+#include "app/sources/relational/values.h"
 #include "models/base/codec.h"
 
 #include <algorithm>
@@ -37,14 +38,6 @@ bool hasFields(const Ontology& ontology, const QString& typeName, const QStringL
            });
 }
 
-QStringList columnsIn(const Json& row)
-{
-    QStringList names;
-    for (const auto& cell : row.items())
-        names << exactText(cell.key());
-    return names;
-}
-
 Result<> complete(RowChange& change, const SourceConfig& config)
 {
     const auto fits = [](const Json& row, bool exists) { return exists ? row.is_object() : row.is_null(); };
@@ -53,14 +46,14 @@ Result<> complete(RowChange& change, const SourceConfig& config)
     if (!fits(change.before, change.op != RowOperation::Insert)
         || !fits(change.after, change.op != RowOperation::Delete))
         return wrongReply(R"(a change whose "before" and "after" do not fit its "op")");
-    const QStringList columns = columnsIn(change.after.is_null() ? change.before : change.after);
-    if (change.op == RowOperation::Update && columns != columnsIn(change.before))
+    const QStringList columns = relational::namesIn(change.after.is_null() ? change.before : change.after);
+    if (change.op == RowOperation::Update && columns != relational::namesIn(change.before))
         return wrongReply(R"(an update whose "before" and "after" have different fields)");
 
     change.columns.removeIf([&columns](const QString& column) { return !columns.contains(column); });
     change.columns << columns;
     change.columns.removeDuplicates();
-    for (const QString& column : columns + columnsIn(change.key)) {
+    for (const QString& column : columns + relational::namesIn(change.key)) {
         if (isKeptFromModels(config, change.table, {column}))
             change.hidden << column;
     }
