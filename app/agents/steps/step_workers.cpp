@@ -64,10 +64,17 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
                 [&](const Error& error) { streams->start(id, toolkit->config, error); });
         });
     };
-    m_tools.offer(step.agent.kind, step.agent.tools, [this, prepare](QList<ToolSpec> tools) {
+    const auto offered = [this, prepare](QList<ToolSpec> tools) {
         m_readers.read(
             [prepare, tools = std::move(tools)](History& history) mutable { prepare(history, std::move(tools)); });
-    });
+    };
+    const auto failTurn = [&](const Error& error) {
+        QMetaObject::invokeMethod(streams, [streams, id = step.id, toolkit = m_configuration.toolkit(), error] {
+            streams->start(id, toolkit->config, error);
+        });
+    };
+    guarded(
+        "listing an agent's tools", [&] { m_tools.offer(step.agent.kind, step.agent.tools, offered); }, failTurn);
 }
 
 void StepWorkers::cancel(const TurnId& id)

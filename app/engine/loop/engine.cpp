@@ -438,15 +438,19 @@ void Engine::abandon(Batch& batch, const Error& error)
 /// Starts what is due for these records, and lets go of those that are finished.
 void Engine::advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions)
 {
+    const auto schedule = [this](const auto& work, const QString& id) {
+        if (!guarded("starting a step", [&] { m_scheduler.advance(m_live, work); }))
+            qCWarning(lcEngine) << "The next step of" << id << "did not start.";
+    };
     for (const ActionId& id : actions) {
         const ActionRecord& record = m_live.actions.at(id);
-        m_scheduler.advance(m_live, record);
+        schedule(record, id.text);
         if (!isOpen(record.action.status))
             m_live.actions.erase(id);
     }
     for (const SessionId& id : sessions) {
         const Session& session = m_live.sessions.at(id);
-        m_scheduler.advance(m_live, session);
+        schedule(session, id.text);
         if (m_live.isLive(session))
             continue;
         for (const AgentId& agent : agentsOf(session))

@@ -6,6 +6,17 @@
 #include "views/setup/recent_workspaces.h"
 
 namespace belay {
+namespace {
+
+QString noteOnKeychain(const Result<>& loaded)
+{
+    if (loaded)
+        return {};
+    return Desktop::tr("The keychain did not give this workspace's key or password (%1). Enter it again.")
+        .arg(loaded.error().message);
+}
+
+} // namespace
 
 Desktop::Desktop(QString workspace) : m_option(std::move(workspace)), m_window(places()) { }
 
@@ -65,19 +76,20 @@ void Desktop::openWorkspace(const QString& named)
 void Desktop::openDatabase(const DatabaseSetup& setup, QObject* context, const Callback<Done>& done)
 {
     const DatabaseWorkspace workspace = workspaceFor(setup.location, QProcessEnvironment::systemEnvironment());
-    const auto open = [this, workspace, context = QPointer(context), done](const Result<QStringList>& hidden) {
+    const auto open = [this, workspace, context = QPointer(context), done](const Result<QStringList>& hidden,
+                                                                           const Result<>& loaded) {
         constexpr qsizetype mostNamed = 6;
         if (!context)
             return;
         done(hidden ? Result<>(Done{}) : hidden.error());
         if (hidden)
-            enter(workspace, noteOnHidden(*hidden, mostNamed));
+            enter(workspace, (noteOnKeychain(loaded) + ' ' + noteOnHidden(*hidden, mostNamed)).trimmed());
     };
     // Its other secrets are read first, so that adding one does not lose them.
-    m_secrets.load(workspace.folder, [this, workspace, open, edits = setup.edits](const Result<>& /*loaded*/) {
-        m_pool.start([this, workspace, open, edits, environment = m_secrets.environmentOf(workspace.folder)] {
-            QMetaObject::invokeMethod(this,
-                                      [open, prepared = prepare(workspace, edits, environment)] { open(prepared); });
+    m_secrets.load(workspace.folder, [this, workspace, open, edits = setup.edits](const Result<>& loaded) {
+        m_pool.start([this, workspace, open, edits, loaded, environment = m_secrets.environmentOf(workspace.folder)] {
+            QMetaObject::invokeMethod(
+                this, [open, loaded, prepared = prepare(workspace, edits, environment)] { open(prepared, loaded); });
         });
     });
 }
@@ -105,10 +117,8 @@ void Desktop::switchTo(const Result<QString>& folder, Chosen chosen)
     m_secrets.load(*folder, [this, folder = *folder, chosen, number = ++m_switches](const Result<>& loaded) {
         if (number != m_switches)
             return;
-        if (!loaded) {
-            m_window.showNotice(tr("The keychain did not give this workspace's key or password (%1). Enter it again.")
-                                    .arg(loaded.error().message));
-        }
+        if (!loaded)
+            m_window.showNotice(noteOnKeychain(loaded));
         if (const auto config = loadConfig(folder, m_secrets.environmentOf(folder));
             config && chosen == Chosen::InWindow) {
             rememberWorkspace({folder, config->name});

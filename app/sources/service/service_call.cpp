@@ -1,5 +1,6 @@
 #include "app/sources/service/service_call.h"
 
+#include "app/platform/logging/guarded.h"
 #include "app/platform/net/network_pool.h"
 #include "app/sources/relational/failure.h"
 #include "models/base/enum_names.h"
@@ -116,11 +117,17 @@ Reply post(const SourceConfig& source, const ServiceCall& request, QDeadlineTime
 {
     // The network needs an event loop, and the caller's thread may already be inside one.
     Transfer got;
-    const std::unique_ptr<QThread> thread(QThread::create(
-        [&] { got = transfer(requestFor(source, request), toBytes(request.body), deadline, request.stop); }));
+    Result<> ended = Done{};
+    const std::unique_ptr<QThread> thread(QThread::create([&] {
+        ended = guarded("a request to a service", [&] {
+            got = transfer(requestFor(source, request), toBytes(request.body), deadline, request.stop);
+        });
+    }));
     thread->start();
     thread->wait();
 
+    if (!ended)
+        return {ended.error()};
     if (request.stop.stop_requested())
         return {trouble(ErrorCode::Conflict, source, "was not waited for, since the work was called off.")};
     if (got.timedOut) {
