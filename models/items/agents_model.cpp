@@ -5,7 +5,7 @@
 namespace belay {
 
 AgentsModel::AgentsModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
 {
     connect(&connection, &Connection::updated, this, [this](const Update& update) {
         const auto changesAgent = [](const Event& event) {
@@ -35,11 +35,6 @@ void AgentsModel::requestPage(Cursor /*after*/)
         m_rows = std::move(page.items);
         endResetModel();
     });
-}
-
-int AgentsModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 QVariant AgentsModel::data(const QModelIndex& index, int role) const

@@ -5,7 +5,7 @@
 namespace belay {
 
 EventsModel::EventsModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
 {
     connect(&connection, &Connection::updated, this, [this](const Update& update) {
         if (update.events.empty())
@@ -102,11 +102,6 @@ void EventsModel::prepend(const std::vector<Event>& oldestFirst)
     m_rows.resize(followedRows);
     rewindTo(m_rows.back().seq);
     endRemoveRows();
-}
-
-int EventsModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 int EventsModel::columnCount(const QModelIndex& parent) const

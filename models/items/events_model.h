@@ -1,13 +1,13 @@
 #pragma once
 
-#include "models/items/paged_model.h"
+#include "models/items/listed_model.h"
 
 #include <deque>
 
 namespace belay {
 
 /// The audit, newest first. The engine applies the filter, to new events as well as to history.
-class EventsModel : public PagedModel
+class EventsModel : public ListedModel<std::deque<Event>>
 {
     Q_OBJECT
 
@@ -24,10 +24,7 @@ public:
     /// New events are added only while following, so that the rows stay put under someone who reads them.
     void setFollowing(bool following);
 
-    [[nodiscard]] const Event& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
-
     void refresh() override;
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
@@ -39,7 +36,6 @@ private:
     void prepend(const std::vector<Event>& oldestFirst);
 
     ListEvents m_filter;
-    std::deque<Event> m_rows;
     qint64 m_announced = 0; ///< The last event that an update has told of.
     qint64 m_searched = 0;  ///< No event up to this one is missing from the top.
     int m_generation = 0;

@@ -6,7 +6,7 @@
 namespace belay {
 
 MemoriesModel::MemoriesModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
 {
     connect(&connection, &Connection::updated, this, &MemoriesModel::follow);
 }
@@ -65,11 +65,6 @@ void MemoriesModel::add(const Memory& memory)
     beginInsertRows({}, row, row);
     m_rows.insert(place, memory);
     endInsertRows();
-}
-
-int MemoriesModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 QVariant MemoriesModel::data(const QModelIndex& index, int role) const

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/items/paged_model.h"
+#include "models/items/listed_model.h"
 
 namespace belay {
 
 /// What one agent remembers, newest first.
-class MemoriesModel : public PagedModel
+class MemoriesModel : public ListedModel<std::vector<Memory>>
 {
     Q_OBJECT
 
@@ -14,10 +14,8 @@ public:
 
     /// An empty name means none.
     void setAgent(const QString& agent);
-    [[nodiscard]] const Memory& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
 
     void refresh() override;
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
@@ -27,7 +25,6 @@ private:
     void startOver();
 
     QString m_agent;
-    std::vector<Memory> m_rows;
 };
 
 } // namespace belay

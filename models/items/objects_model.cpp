@@ -7,7 +7,7 @@
 namespace belay {
 
 ObjectsModel::ObjectsModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
 { }
 
 void ObjectsModel::browse(const BrowseObjects& query)
@@ -82,11 +82,6 @@ Json ObjectsModel::cellsOf(int row, const QStringList& fields, const QStringList
         cells[as[at].toStdString()] = cell(place);
     }
     return cells;
-}
-
-int ObjectsModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 int ObjectsModel::columnCount(const QModelIndex& parent) const

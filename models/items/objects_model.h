@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/items/paged_model.h"
+#include "models/items/listed_model.h"
 
 namespace belay {
 
 /// The rows of one table or view. The source filters and sorts them, and a refresh changes them in place.
-class ObjectsModel : public PagedModel
+class ObjectsModel : public ListedModel<std::vector<Json>>
 {
     Q_OBJECT
 
@@ -24,7 +24,6 @@ public:
     /// row can be found by.
     [[nodiscard]] Json cellsOf(int row, const QStringList& fields, const QStringList& as) const;
 
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
     /// `Qt::EditRole` gives a value as it would be typed.
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
@@ -37,7 +36,6 @@ private:
     BrowseObjects m_query;
     QStringList m_columns;
     QStringList m_filtered;
-    std::vector<Json> m_rows;
 };
 
 } // namespace belay

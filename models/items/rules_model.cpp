@@ -5,7 +5,7 @@
 namespace belay {
 
 RulesModel::RulesModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
 {
     connect(&connection, &Connection::updated, this, [this](const Update& update) {
         const auto changesRules = [](const Event& event) {
@@ -26,11 +26,6 @@ void RulesModel::requestPage(Cursor /*after*/)
         m_rows = std::move(page.items);
         endResetModel();
     });
-}
-
-int RulesModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 int RulesModel::columnCount(const QModelIndex& parent) const

@@ -1,20 +1,17 @@
 #pragma once
 
-#include "models/items/paged_model.h"
+#include "models/items/listed_model.h"
 
 namespace belay {
 
 /// The standing rules: what each says, how long it holds, who made it, and its name.
-class RulesModel : public PagedModel
+class RulesModel : public ListedModel<std::vector<Rule>>
 {
     Q_OBJECT
 
 public:
     explicit RulesModel(Connection& connection, QObject* parent = nullptr);
 
-    [[nodiscard]] const Rule& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
-
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
@@ -22,8 +19,6 @@ public:
 private:
     void requestPage(Cursor after) override;
     static QString reachOf(const Rule& rule);
-
-    std::vector<Rule> m_rows;
 };
 
 } // namespace belay

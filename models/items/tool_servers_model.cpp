@@ -6,7 +6,7 @@
 namespace belay {
 
 ToolServersModel::ToolServersModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
 { }
 
 int ToolServersModel::rowOf(const QString& name) const
@@ -27,11 +27,6 @@ void ToolServersModel::requestPage(Cursor /*after*/)
             emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
         }
     });
-}
-
-int ToolServersModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 QVariant ToolServersModel::data(const QModelIndex& index, int role) const

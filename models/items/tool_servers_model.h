@@ -1,30 +1,26 @@
 #pragma once
 
-#include "models/items/paged_model.h"
+#include "models/items/listed_model.h"
 
 namespace belay {
 
 /// The workspace's MCP servers. It reads nothing until the first `refresh`, because asking starts them.
-class ToolServersModel : public PagedModel
+class ToolServersModel : public ListedModel<std::vector<ToolServerInfo>>
 {
     Q_OBJECT
 
 public:
     explicit ToolServersModel(Connection& connection, QObject* parent = nullptr);
 
-    [[nodiscard]] const ToolServerInfo& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
     /// -1 if it is not listed.
     [[nodiscard]] int rowOf(const QString& name) const;
 
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
     static QString wordFor(ToolServerState state);
 
 private:
     void requestPage(Cursor after) override;
-
-    std::vector<ToolServerInfo> m_rows;
 };
 
 /// One server's tools: the name, whether it only reads, and the description.

@@ -49,7 +49,7 @@ QString TranscriptEntry::tag() const
 }
 
 TranscriptModel::TranscriptModel(Connection& connection, QObject* parent)
-    : PagedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
+    : ListedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
 {
     m_redraw.setSingleShot(true);
     connect(&m_redraw, &QTimer::timeout, this, &TranscriptModel::rebuild);
@@ -301,11 +301,6 @@ bool TranscriptModel::canFetchMore(const QModelIndex& /*parent*/) const
 {
     // A view would ask at its bottom, but the next page belongs at the top.
     return false;
-}
-
-int TranscriptModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 QVariant TranscriptModel::data(const QModelIndex& index, int role) const

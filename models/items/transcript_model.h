@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/items/drafts.h"
-#include "models/items/paged_model.h"
+#include "models/items/listed_model.h"
 
 #include <QHash>
 #include <QTimer>
@@ -56,7 +56,7 @@ struct TranscriptEntry
 
 /// One session's messages, tool calls and the text that its models are writing, oldest first. It starts with the
 /// latest page; `loadMore` adds earlier ones at the top.
-class TranscriptModel : public PagedModel
+class TranscriptModel : public ListedModel<std::vector<TranscriptEntry>>
 {
     Q_OBJECT
 
@@ -72,11 +72,8 @@ public:
     /// Lists only what that member wrote or was sent. An empty name, or another session, lists all again.
     void showOnly(const QString& member);
 
-    [[nodiscard]] const TranscriptEntry& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
-
     void refresh() override;
     [[nodiscard]] bool canFetchMore(const QModelIndex& parent) const override;
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
@@ -99,7 +96,6 @@ private:
     QString m_only;
     Drafts m_drafts;
     QTimer m_redraw;
-    std::vector<TranscriptEntry> m_rows;
 };
 
 } // namespace belay
