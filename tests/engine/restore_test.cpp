@@ -223,6 +223,30 @@ private slots:
         }
     }
 
+    void laterRulesThatAskOrDenyAreKept()
+    {
+        const auto add = [this](const char* name, Verdict decision) {
+            must(rig->send(AddRule{{.name = name, .tool = "take", .decision = decision}}));
+        };
+        backUp(Restore);
+        add("asks", Verdict::Ask);
+        add("denies", Verdict::Deny);
+        add("lax", Verdict::Allow);
+        add("lifted", Verdict::Deny);
+        must(rig->send(RevokeRule{"lifted"}));
+        for (int times = 0; times < 2; ++times) {
+            putBack(Restore);
+            rig->start();
+            const std::vector<Rule> kept = rig->get(ListRules{}).items;
+            QStringList names;
+            for (const Rule& rule : kept)
+                names << rule.name;
+            names.sort();
+            QCOMPARE(names, QStringList({"asks", "denies"}));
+            QCOMPARE(rig->get(VerifyAudit{}).problem, "");
+        }
+    }
+
     void aSourceThatWasAwayAtTheStartIsCheckedBeforeItIsWrittenTo()
     {
         const ActionId card = rig->propose("bolts", 1).id;

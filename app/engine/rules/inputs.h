@@ -128,7 +128,8 @@ struct StoreChecked
     std::vector<LaterOutcome> laterOutcomes;
     QStringList revokedTokens;
     QStringList revokedRules;
-    QStringList unchecked; ///< The sources whose receipts have not been seen yet.
+    std::map<QString, Rule> laterRules; ///< By name, those that ask or deny, were made since and still stood.
+    QStringList unchecked;              ///< The sources whose receipts have not been seen yet.
 
     [[nodiscard]] bool showsRestore() const
     {

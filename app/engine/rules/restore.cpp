@@ -179,6 +179,17 @@ void revokeAgain(Draft& draft, const StoreChecked& input)
     }
 }
 
+/// Losing one would let through what an operator has forbidden. A lost allowance only means being asked again.
+void addLaterRules(Draft& draft, const StoreChecked& input)
+{
+    for (const auto& [name, rule] : input.laterRules) {
+        if (rule.expiresAt && draft.now() >= *rule.expiresAt)
+            continue;
+        draft.log(EventType::RuleAdded, Severity::Attention, name + ": " + describeRule(rule)).details = encode(rule);
+        draft.records().rules[name] = rule;
+    }
+}
+
 } // namespace
 
 Result<> handle(Draft& draft, const StoreChecked& input)
@@ -197,7 +208,8 @@ Result<> handle(Draft& draft, const StoreChecked& input)
     if (input.atStart)
         doubtCardsWithoutReceipts(draft);
     revokeAgain(draft, input);
-    return Done{};
+    addLaterRules(draft, input);
+    return input.laterRules.empty() ? Result<>(Done{}) : handle(draft, RulesChanged{});
 }
 
 } // namespace belay::rules

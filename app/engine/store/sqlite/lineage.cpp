@@ -3,6 +3,7 @@
 #include "app/engine/rules/records.h"
 #include "app/engine/store/sqlite/sqlite_audit.h"
 #include "app/platform/logging/log.h"
+#include "models/base/codec.h"
 #include "models/base/digest.h"
 
 #include <QDateTime>
@@ -51,9 +52,10 @@ std::vector<AccessToken> tokensIn(Database& database)
 std::vector<Event> eventsMissingFrom(Database& database, Database& other)
 {
     std::vector<Event> events;
-    Statement row = other.prepare(std::string("SELECT ") + eventColumns
-                                  + " FROM events WHERE action <> '' OR type IN ('token_revoked', 'rule_revoked') "
-                                    "ORDER BY seq DESC");
+    Statement row =
+        other.prepare(std::string("SELECT ") + eventColumns
+                      + " FROM events WHERE action <> '' OR type IN ('token_revoked', 'rule_revoked', 'rule_added') "
+                        "ORDER BY seq DESC");
     while (row.next()) {
         Statement shared = database.prepare("SELECT 1 FROM events WHERE seq = ? AND hash = ?");
         shared.bindAll(row.integer(0), row.text(9));
@@ -89,6 +91,31 @@ std::optional<LaterOutcome> laterOutcomeOf(Database& database, Database& other, 
     return laterOutcome;
 }
 
+/// An older replaced store can still hold a rule that the restored one has since seen revoked.
+bool wasRevokedAfter(Database& database, const QString& rule, Timestamp time)
+{
+    Statement row =
+        database.prepare(std::string("SELECT ") + eventColumns + " FROM events WHERE type = 'rule_revoked'");
+    while (row.next()) {
+        if (const Event event = eventIn(row); event.time > time && stringIn(member(event.details, "name")) == rule)
+            return true;
+    }
+    return false;
+}
+
+void learnOfRule(Database& database, const Event& event, StoreChecked& known)
+{
+    const QString name = stringIn(member(event.details, "name"));
+    if (event.type == EventType::RuleRevoked) {
+        known.revokedRules << name;
+        known.laterRules.erase(name);
+        return;
+    }
+    const Result<Rule> rule = decode<Rule>(event.details);
+    if (rule && rule->decision != Verdict::Allow && !wasRevokedAfter(database, name, event.time))
+        known.laterRules[name] = *rule;
+}
+
 void learnFrom(Database& database, Database& replaced, StoreChecked& known)
 {
     const std::vector<Event> events = eventsMissingFrom(database, replaced);
@@ -99,8 +126,8 @@ void learnFrom(Database& database, Database& replaced, StoreChecked& known)
         const auto token = std::ranges::find(tokens, name, &AccessToken::name);
         if (event.type == EventType::TokenRevoked && token != tokens.end() && token->createdAt <= event.time)
             known.revokedTokens << name;
-        else if (event.type == EventType::RuleRevoked)
-            known.revokedRules << name;
+        else if (event.type == EventType::RuleRevoked || event.type == EventType::RuleAdded)
+            learnOfRule(database, event, known);
         else if (!event.actionId.isEmpty() && event.type != EventType::ActionUndone)
             lastEventOf[event.actionId] = event.seq;
     }

@@ -49,14 +49,16 @@ Json runIn(const Event& event)
 Json settlementIn(const std::vector<Event>& events)
 {
     Json found = Json::object();
-    for (const char* key :
-         {"ran", "paused", "withdrawn", "unknown", "revoked_tokens", "revoked_rules", "unchecked_sources"})
+    for (const char* key : {"ran", "paused", "withdrawn", "unknown", "revoked_tokens", "revoked_rules", "kept_rules",
+                            "unchecked_sources"})
         found[key] = Json::array();
     for (const Event& event : events) {
         if (event.type == EventType::StoreRestored)
             found["unchecked_sources"] = member(event.details, "unchecked_sources");
         else if (event.type == EventType::ActionExecuted)
             found["ran"].push_back(runIn(event));
+        else if (event.type == EventType::RuleAdded)
+            found["kept_rules"].push_back(member(event.details, "name"));
         else if (event.type == EventType::SessionPaused)
             found["paused"].push_back(event.sessionId.text);
         else if (event.type == EventType::ActionWithdrawn || event.type == EventType::ActionUnknown)
@@ -95,6 +97,7 @@ void printSettlement(Invocation& invocation, const Json& found)
     list("withdrawn", "Withdrawn: ");
     list("revoked_tokens", "Tokens that stay revoked: ");
     list("revoked_rules", "Rules that stay revoked: ");
+    list("kept_rules", "Later rules that still ask or deny: ");
     list("paused", "Paused: ");
     console.print("Nothing goes on until you say so: " + invocation.commandLine("sessions resume --all"));
 }
