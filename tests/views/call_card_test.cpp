@@ -70,17 +70,22 @@ private slots:
         QVERIFY(window.shown("changes") && !window.shown("cardCall") && !window.shown("allowForSession"));
     }
 
-    void aToolAllowedForTheSessionNeedsNoSecondCard()
+    void aCommandAllowedForTheSessionNeedsNoSecondCard()
     {
-        rig->model().script({Turn::calls("run_shell", {{"command", "echo one |\n  tee first"}}),
+        const Json command = {{"command", "echo one |\n  tee -a first"}};
+        rig->model().script({Turn::calls("run_shell", command), Turn::calls("run_shell", command),
                              Turn::calls("run_shell", {{"command", "touch second"}}), Turn::says("Done.")});
         WindowDriver window(rig->connection());
         const SessionId id = rig->ask().id;
-        VERIFY_SHOWS(window, "cardCall", "command, 2 lines\necho one |\n  tee first");
+        VERIFY_SHOWS(window, "cardCall", "command, 2 lines\necho one |\n  tee -a first");
         VERIFY_SHOWS(window, "cardRemarks", "No container");
         photographInBothThemes(window, "shell-card");
         window.press("allowForSession");
-        QVERIFY(waitUntil([&] { return QFile::exists(rig->folder() + "/second"); }));
+        QVERIFY(waitUntil([&] {
+            const std::vector<Action> open = rig->get(ListActions{.statuses = {ActionStatus::Proposed}}).items;
+            return !open.empty() && stringIn(member(open.front().params, "command")) == "touch second";
+        }));
+        QCOMPARE(readFile(rig->folder() + "/first"), QByteArray("one\none\n"));
         QCOMPARE(rig->get(ListRules{}).items.at(0).sessionId, id);
     }
 

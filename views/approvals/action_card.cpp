@@ -3,6 +3,7 @@
 #include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
+#include "models/records/shell_command.h"
 #include "views/approvals/card_body.h"
 #include "views/approvals/decision_dialogs.h"
 #include "views/common/button.h"
@@ -214,9 +215,12 @@ void ActionCard::allowAlways()
     const QString guest = traitsOf(action.kind).runsAtItsAgent ? action.agent : action.guestOwner;
     const QString who = guest.isEmpty() ? action.proposedBy.section('/', -1) : guest;
     auto* dialog = new Dialog("alwaysDialog", tr("Always allow “%1”").arg(tool), this);
-    dialog->addText(tr("This approves the call, and makes a rule: %1 may use %2 in any session and with any arguments, "
-                       "without a card, until the rule is revoked.")
-                        .arg(revealInvisible(who), tool));
+    const QString text = runsCommand(action)
+        ? tr("This approves the call, and makes a rule: %1 may run this same command with %2 in any session, "
+             "without a card, until the rule is revoked.")
+        : tr("This approves the call, and makes a rule: %1 may use %2 in any session and with any arguments, "
+             "without a card, until the rule is revoked.");
+    dialog->addText(text.arg(revealInvisible(who), tool));
     askBeforeSending(dialog, tr("Always allow"), m_workspace.connection(), ApproveAction{action.id, Allowance::Always});
 }
 
@@ -288,6 +292,8 @@ void ActionCard::showChoices()
     };
     const bool hasAllRows = m_body->hasAllRows();
     offer(m_approve, CardChoice::Approve, hasAllRows);
+    m_allowForSession->setText(action && runsCommand(*action) ? tr("Allow this command for this session")
+                                                              : tr("Allow this tool for this session"));
     offer(m_allowForSession, CardChoice::AllowSession, hasAllRows);
     offer(m_allowAlways, CardChoice::AllowAlways, hasAllRows);
     offer(m_ignoreOnce, CardChoice::IgnoreCard, hasAllRows);

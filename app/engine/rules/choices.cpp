@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/decide.h"
 #include "models/base/enum_names.h"
+#include "models/records/shell_command.h"
 
 namespace belay::rules {
 namespace {
@@ -29,12 +30,25 @@ Result<> checkUndecided(const Action& action)
     return Done{};
 }
 
+/// In a rule, a star would stand for any text.
+bool fitsInRule(const Json& argument)
+{
+    constexpr qsizetype longest = 2'000;
+    const QString text = stringIn(argument);
+    return (argument.is_null() || argument.is_string()) && !text.contains('*') && text.size() <= longest;
+}
+
 Result<> checkAllowing(const ActionRecord& record, bool forSession)
 {
     if (!record.party)
         return Error{ErrorCode::Invalid, "Rules apply to agents, and an operator proposed this action."};
     if (forSession && record.action.sessionId.isEmpty())
         return Error{ErrorCode::Invalid, "This action was not proposed in a session."};
+    const Json& params = record.action.params;
+    if (runsCommand(record.action) && !(fitsInRule(member(params, "command")) && fitsInRule(member(params, "cwd")))) {
+        return Error{ErrorCode::Invalid,
+                     "No rule can name exactly this command, since it holds a * or is too long. Approve it alone."};
+    }
     return Done{};
 }
 

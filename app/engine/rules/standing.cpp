@@ -8,6 +8,7 @@
 #include "app/engine/rules/verdicts.h"
 #include "models/base/codec.h"
 #include "models/base/text.h"
+#include "models/records/shell_command.h"
 
 namespace belay::rules {
 namespace {
@@ -138,6 +139,11 @@ Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allow
     if (isSql(action)) {
         rule.arguments["source"] = member(judgedParams(action), "source");
         rule.effect = {.maxRows = static_cast<int>(action.changeCount), .like = record.tally};
+    } else if (runsCommand(action)) {
+        for (const char* key : {"command", "cwd"}) {
+            if (action.params.contains(key))
+                rule.arguments[key] = member(action.params, key);
+        }
     }
     if (allowance == Allowance::Session)
         rule.sessionId = action.sessionId;

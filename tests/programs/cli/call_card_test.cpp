@@ -27,9 +27,9 @@ private slots:
         FakeModelServer model(ModelApi::Anthropic);
         project.useModel(model);
         writeFile(project.path("agents/ops.json"), R"({"with_dangerous_shell": true})");
-        const QString command = "echo " + QString(150, 'x') + " \x1b[2K" + QString(100, '\n') + "touch first";
+        const QString command = "echo " + QString(150, 'x') + " \x1b[2K" + QString(100, '\n') + "echo ran >> first";
         model.script({Turn::calls("run_shell", {{"command", command}}),
-                      Turn::calls("run_shell", {{"command", "touch second"}}), Turn::says("Both ran.")});
+                      Turn::calls("run_shell", {{"command", command}}), Turn::says("Both ran.")});
 
         Program ask({"ask", "Go on."}, project.options(true));
         for (const char* part : {"command, 101 lines", "⟨U+001B⟩[2K", "… and 22 more lines", "No container",
@@ -37,11 +37,11 @@ private slots:
             QVERIFY2(ask.waitFor(part), qPrintable(part + ask.output()));
         VERIFY_CONTAINS(ask.output(), QRegularExpression(R"(echo x+\n[^x\n]+x+ ⟨U\+001B⟩)"));
         ask.type("v\n");
-        QVERIFY(ask.waitFor("touch first") && ask.waitFor("for later? "));
+        QVERIFY(ask.waitFor("echo ran >> first") && ask.waitFor("for later? "));
         ask.type("session\n");
         QVERIFY2(ask.waitFor("Both ran."), qPrintable(ask.output()));
         VERIFY_EXIT(ask.waitForExit(), 0);
-        QVERIFY(QFile::exists(project.path("first")) && QFile::exists(project.path("second")));
+        QCOMPARE(readFile(project.path("first")), QByteArray("ran\nran\n"));
     }
 };
 

@@ -150,9 +150,23 @@ private slots:
         const auto asking = hook("PreToolUse", bash("ls", "call-2"));
         VERIFY_EXIT(runBelay({"actions", "approve", card().id.text, "--allow", "session", "--attach", rig->link()}), 0);
         VERIFY_CONTAINS(verdictOf(*asking), "allow");
-        VERIFY_CONTAINS(verdictOf(*hook("PreToolUse", bash("pwd", "call-3"))), "allow: Approved in Belay by rule:");
+        VERIFY_CONTAINS(verdictOf(*hook("PreToolUse", bash("ls", "call-3"))), "allow: Approved in Belay by rule:");
         QCOMPARE(verdictOf(*hook("PreToolUse", bash("sudo ls", "call-4"))),
                  "deny: Belay refused the call. Denied by the rule \"no-sudo\".");
+    }
+
+    void aCardAllowsItsOwnCommandAndNoOther()
+    {
+        const auto first = hook("PreToolUse", bash("ls"));
+        VERIFY_OK(rig->send(ApproveAction{card().id, Allowance::Session}));
+        VERIFY_CONTAINS(verdictOf(*first), "allow");
+
+        const auto other = hook("PreToolUse", bash("rm *.tmp", "call-2"));
+        const ActionId id = card().id;
+        for (const Allowance allowance : {Allowance::Session, Allowance::Always})
+            VERIFY_ERROR(rig->send(ApproveAction{id, allowance}), ErrorCode::Invalid, "Approve it alone");
+        VERIFY_OK(rig->send(RejectAction{id, "Keep them."}));
+        VERIFY_CONTAINS(verdictOf(*other), "deny");
     }
 
     void anEditIsADiffOfTheRealFileAndGoesStale()

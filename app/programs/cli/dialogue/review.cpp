@@ -5,6 +5,7 @@
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
+#include "models/records/shell_command.h"
 
 namespace belay {
 namespace {
@@ -57,10 +58,10 @@ void Review::askForDecision()
     if (offers(CardChoice::Edit))
         prompt += choice("e", "dit, ");
     if (offers(CardChoice::AllowSession)) {
-        m_invocation.console().print(
-            Line(QString(R"(Type "session" to allow %1 for the rest of this session%2.)")
-                     .arg(m_action.action, offers(CardChoice::AllowAlways) ? R"(, or "always")" : ""),
-                 Style::Muted));
+        m_invocation.console().print(Line(QString(R"(Type "session" to allow %1 for the rest of this session%2.)")
+                                              .arg(runsCommand(m_action) ? QString("this command") : m_action.action,
+                                                   offers(CardChoice::AllowAlways) ? R"(, or "always")" : ""),
+                                          Style::Muted));
     }
     if (offers(CardChoice::IgnoreCard)) {
         m_invocation.console().printLines(
