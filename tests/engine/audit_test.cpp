@@ -59,6 +59,9 @@ private slots:
         card("decided_by", "'bo'", "The decision of action");
         card("decided_at", "'2020-01-01T00:00:00.000Z'", "The decision of action");
         card("undone_by", "'act_1'", "The outcome of action");
+        row("a remark", "UPDATE actions SET record = json_set(record, '$.action.remarks', json_array('From 5 to 9'))",
+            "The note of action");
+        row("a note", "UPDATE actions SET record = json_set(record, '$.action.note', 'Fine')", "The note of action");
         row("hidden from the page", "UPDATE actions SET status = 'failed'", "The outcome of action");
         row("never rejected",
             "UPDATE actions SET status = 'proposed', record = json_set(record, '$.action.status', "

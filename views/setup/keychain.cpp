@@ -55,7 +55,8 @@ void readSecret(const QString& name, QObject* context, const Callback<QString>& 
         if (context && job.error() == QKeychain::NoError)
             done(job.textData());
         else if (context)
-            done(Error{ErrorCode::Unavailable, job.errorString()});
+            done(Error{job.error() == QKeychain::EntryNotFound ? ErrorCode::NotFound : ErrorCode::Unavailable,
+                       job.errorString()});
     });
 }
 

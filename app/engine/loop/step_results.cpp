@@ -8,12 +8,13 @@ namespace belay {
 
 std::optional<Input> failureOf(const Input& result, const Error& error)
 {
+    const Execution unavailable = execution::Unavailable{error.message, true};
     return std::visit(
-        [&error]<class R>(const R& given) -> std::optional<Input> {
+        [&]<class R>(const R& given) -> std::optional<Input> {
             if constexpr (std::is_same_v<R, ModelAnswered>)
                 return Input(ModelAnswered{given.id, error});
             else if constexpr (std::is_same_v<R, ExecutionEnded>)
-                return Input(ExecutionEnded{given.id, execution::Unavailable{error.message, true}});
+                return Input(ExecutionEnded{given.id, unavailable});
             else if constexpr (requires { given.callId; })
                 return Input(ToolAnswered{given.id, given.callId, error});
             else

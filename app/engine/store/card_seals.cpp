@@ -28,6 +28,12 @@ QString reasonDigest(const ActionRecord& record)
     return digestOf(toBytes(Json::array({record.reasonSalt, record.action.reason})));
 }
 
+/// These change while a card is open, so each event that moves it on has them as they then are.
+QString remarksDigest(const Action& action)
+{
+    return digestOf(toBytes(Json::array({encode(action.remarks), action.note})));
+}
+
 QString detailOf(const Event& event, const char* name)
 {
     return stringIn(member(event.details, name));
@@ -92,6 +98,7 @@ struct Testimony
     std::optional<ActionStatus> status;
     std::vector<CardDecision> decisions;
     QString undoneBy;
+    QString remarks; ///< Their digest when it got its status. Empty in a store of format 1.
     qint64 rows = 0;
 
     void hear(const Event& event)
@@ -105,8 +112,10 @@ struct Testimony
             return;
         if (const Json& count = member(event.details, "rows"); event.details.contains("rows_digest"))
             rows += count.is_number_integer() ? count.get<qint64>() : 0;
-        if (const std::optional<ActionStatus> next = statusAfter(event))
+        if (const std::optional<ActionStatus> next = statusAfter(event)) {
             status = next;
+            remarks = detailOf(event, "remarks_digest");
+        }
         if (const std::optional<CardDecision::Kind> kind = decisionIn(event)) {
             decisions.push_back({*kind, event.actor, event.time});
         } else if (isRecovery(event)) {
@@ -166,6 +175,9 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
         return "outcome";
     if (!told.confirms(action.decisions))
         return "decision";
+    const bool hasEnded = status != ActionStatus::Proposed && status != ActionStatus::Approved;
+    if (hasEnded && !told.remarks.isEmpty() && told.remarks != remarksDigest(action))
+        return "note";
     return kept.rows == told.rows ? QString() : "list of rows";
 }
 
@@ -182,9 +194,12 @@ void sealCards(Change& change, const std::vector<StoredChanges>& rows)
     for (Event& event : change.events) {
         if (event.details.contains("rows_digest"))
             event.details["stored_rows_digest"] = digests[{event.actionId, setOf(event)}].text();
-        if (event.type != EventType::ActionProposed && !isRecovery(event))
+        if (!statusAfter(event))
             continue;
         const ActionRecord& record = *change.records.find(event.actionId);
+        event.details["remarks_digest"] = remarksDigest(record.action);
+        if (event.type != EventType::ActionProposed && !isRecovery(event))
+            continue;
         event.details["card_digest"] = cardDigest(record.action);
         event.details["reason_digest"] = reasonDigest(record);
     }

@@ -33,6 +33,10 @@ void WorkspaceSecrets::load(const QString& workspace, const Callback<Done>& done
     if (m_secrets.contains(workspace) || !QSettings().value(keyedSetting).toStringList().contains(workspace))
         return done(Done{});
     readSecret(keysEntry(workspace), this, [this, workspace, done](const Result<QString>& secret) {
+        if (!secret && secret.error().code != ErrorCode::NotFound)
+            m_unread.insert(workspace);
+        else
+            m_unread.erase(workspace);
         if (!secret)
             return done(secret.error());
         if (const Result<Json> keys = parseJson(secret->toUtf8()); keys && keys->is_object())
@@ -46,6 +50,9 @@ void WorkspaceSecrets::add(const QString& workspace, const QString& variable, co
 {
     Json& keys = m_secrets[workspace];
     keys[variable.toStdString()] = key;
+    // One entry holds them all, so writing it now would lose those that could not be read.
+    if (m_unread.contains(workspace))
+        return stored(Error{ErrorCode::Unavailable, "The keychain's entry for this workspace could not be read."});
     writeSecret(keysEntry(workspace), toText(keys), this, [workspace, stored](const Result<>& written) {
         QSettings settings;
         if (const QStringList keyed = settings.value(keyedSetting).toStringList();

@@ -6,6 +6,8 @@
 
 #include <map>
 
+#include <set>
+
 namespace belay {
 
 /// The keys and passwords that were pasted into the window. Each is for one workspace, whose engine gets it as if it
@@ -24,6 +26,7 @@ public:
 
 private:
     std::map<QString, Json> m_secrets; ///< By workspace, and then by variable.
+    std::set<QString> m_unread;        ///< The workspaces whose entry the keychain would not give.
 };
 
 } // namespace belay

@@ -2,7 +2,7 @@
 #include "tests/sources/sqlite/fixture.h"
 =======
 #include "app/sources/relational/pieces.h"
-#include "tests/sources/fixture.h"
+#include "tests/sources/sqlite/fixture.h"
 >>>>>>> 7750668 (Take no number for a random token):tests/sources/set_when_run_test.cpp
 
 using namespace belay;
