@@ -1,9 +1,5 @@
-<<<<<<< HEAD:tests/sources/sqlite/set_when_run_test.cpp
-#include "tests/sources/sqlite/fixture.h"
-=======
 #include "app/sources/relational/pieces.h"
 #include "tests/sources/sqlite/fixture.h"
->>>>>>> 7750668 (Take no number for a random token):tests/sources/set_when_run_test.cpp
 
 using namespace belay;
 using namespace belay::test;
