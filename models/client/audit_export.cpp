@@ -14,9 +14,11 @@ constexpr auto csvHeader = "\xEF\xBB\xBF"
 
 QByteArray csvRow(const Event& event)
 {
-    QStringList cells{QString::number(event.seq), toIsoText(event.time)};
-    for (const QString& text : {event.typeName(), nameOf(event.severity), event.actor, event.sessionId.text,
-                                event.actionId.text, event.summary, toText(event.details), event.hash})
+    // The name of a type that this version does not know is somebody else's text.
+    const QString type = event.type == EventType::Unknown ? csvCell(event.unknownType) : nameOf(event.type);
+    QStringList cells{QString::number(event.seq), toIsoText(event.time), type, nameOf(event.severity)};
+    for (const QString& text :
+         {event.actor, event.sessionId.text, event.actionId.text, event.summary, toText(event.details), event.hash})
         cells << csvCell(text);
     return cells.join(',').toUtf8() + "\r\n";
 }

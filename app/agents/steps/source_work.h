@@ -44,10 +44,10 @@ public:
     void start(SourceTask task, Work work, Refusal refuse);
 
     template<class T>
-    void run(SourceTask task, std::function<Result<T>(const Catalog&)> work, Callback<T> done)
+    void run(const SourceTask& task, std::function<Result<T>(const Catalog&)> work, Callback<T> done)
     {
         start(
-            std::move(task), [work = std::move(work), done](const Catalog& catalog) { done(work(catalog)); }, done);
+            task, [work = std::move(work), done](const Catalog& catalog) { done(work(catalog)); }, done);
     }
 
     /// Refuses the waiting work whose asker has stopped.

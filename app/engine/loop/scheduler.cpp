@@ -167,9 +167,9 @@ void Scheduler::start(const Execute& step)
     });
 }
 
-Workers::Report Scheduler::claim(const QString& stepKey, UnderWay step)
+Workers::Report Scheduler::claim(const QString& stepKey, const UnderWay& step)
 {
-    if (!m_underWay.try_emplace(stepKey, std::move(step)).second)
+    if (!m_underWay.try_emplace(stepKey, step).second)
         return {};
     return [report = m_report, stepKey](Input input) {
         const bool goesOn = std::holds_alternative<ModelRetried>(input) || std::holds_alternative<TokenMinted>(input)

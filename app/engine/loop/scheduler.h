@@ -54,7 +54,7 @@ private:
     void start(const Authorize& step);
     void start(const Execute& step);
     /// Empty if the step is already under way.
-    Workers::Report claim(const QString& stepKey, UnderWay step = {});
+    Workers::Report claim(const QString& stepKey, const UnderWay& step = {});
     void setDeadline(const Reviewable& id, std::optional<Timestamp> deadline);
 
     Workers& m_workers;

@@ -60,12 +60,12 @@ private:
     QString rowsOf(Tokens whole)
     {
         const Tokens write = between(whole, verbOf(whole), findWord(whole, {"returning"}));
-        const QString rows = QString("%1 %2 LIMIT %3")
-                                 .arg(text(whole.first(verbOf(whole))),
-                                      write[0].is("insert")      ? inserted(write)
-                                          : write[0].is("merge") ? merged(write)
-                                                                 : matched(write),
-                                      QString::number(m_most + 1));
+        QString rows = QString("%1 %2 LIMIT %3")
+                           .arg(text(whole.first(verbOf(whole))),
+                                write[0].is("insert")      ? inserted(write)
+                                    : write[0].is("merge") ? merged(write)
+                                                           : matched(write),
+                                QString::number(m_most + 1));
         if (m_countsUpserts || findWord(write, {"conflict"}) == write.size())
             m_counts << QString("(SELECT count(*) FROM (%1) candidates)").arg(rows);
         return rows;

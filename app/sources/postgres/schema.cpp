@@ -130,7 +130,7 @@ void addColumn(const Json& row, Table& table)
                              .type = stringIn(row[2]),
                              .defaultSql = defaultSql,
                              .notNull = row[3] == true,
-                             .computed = row[4] != "",
+                             .computed = !stringIn(row[4]).isEmpty(),
                              .stored = row[4] != "v",
                              .inputs = namesInJson(row[7]),
                              .numbered = defaultSql.startsWith("nextval(") && defaultSql.count('(') == 1,

@@ -107,7 +107,7 @@ bool runsText(Tokens code)
     return false;
 }
 
-Exposure::Exposure(const Layout& layout, Tokens statement, const Relation* firedBy, std::set<QString> aliases)
+Exposure::Exposure(const Layout& layout, Tokens statement, const Relation* firedBy, const std::set<QString>& aliases)
     : m_layout(layout), m_firedBy(firedBy), m_tables(hidingTablesIn(layout, statement))
 {
     for (std::size_t at = 0; firedBy && firedBy->hidesAny() && at < statement.size(); ++at) {

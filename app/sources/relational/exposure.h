@@ -14,7 +14,8 @@ class Exposure
 {
 public:
     /// `firedBy` is the table that NEW and OLD are rows of, if there is one, and `aliases` are other names of it.
-    Exposure(const Layout& layout, Tokens statement, const Relation* firedBy = nullptr, std::set<QString> aliases = {});
+    Exposure(const Layout& layout, Tokens statement, const Relation* firedBy = nullptr,
+             const std::set<QString>& aliases = {});
 
     /// Whether this part of the statement names a hidden column, or calls a function that reads one.
     [[nodiscard]] bool namesHidden(Tokens part) const;

@@ -124,9 +124,9 @@ bool Token::is(const char* word) const
 
 QString folded(QString name)
 {
-    for (qsizetype at = 0; at < name.size(); ++at) {
-        if (const QChar letter = name.at(at); letter >= 'A' && letter <= 'Z')
-            name[at] = letter.toLower();
+    for (QChar& letter : name) {
+        if (letter >= 'A' && letter <= 'Z')
+            letter = letter.toLower();
     }
     return name;
 }
