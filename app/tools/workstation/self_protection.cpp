@@ -98,7 +98,7 @@ QString ownersCommandIn(const ShellCommand& command)
             continue;
         while (rest.value(0).startsWith('-'))
             rest = rest.mid(fits(rest.first(), "-w|--workspace|--attach") ? 2 : 1);
-        const QString verb = rest.value(0);
+        QString verb = rest.value(0);
         // `serve` prints the owner's token, and the other two read or replace the store.
         if (isBelay && at == command.programAt() && fits(verb, R"(serve|backup|restore|\$.*)"))
             return verb;

@@ -1,5 +1,7 @@
 #include "tests/sources/databases/random_ledger.h"
 
+#include <set>
+
 using namespace belay;
 using namespace belay::test;
 
