@@ -17,6 +17,37 @@ class SelfProtectionTest : public QObject
             QTest::newRow(line) << line << flag;
     }
 
+    static void addCommandsThatDecide()
+    {
+        addRows(false,
+                {"belay actions approve act_1",
+                 "/usr/bin/belay -w shop actions approve act_1",
+                 "belay actions --json reject act_1",
+                 "belay actions edit a --params {}",
+                 "belay actions resolve a",
+                 "belay rules add allow '*'",
+                 "belay rules revoke no-sudo",
+                 "belay tokens add me --role admin",
+                 "belay tower --link",
+                 "belay serve",
+                 "belay --attach L sessions resume s",
+                 "belay backup a.db",
+                 "belay mcp --operator-tools",
+                 "'bel'ay \"actions\" \\\n approve a",
+                 "true && sudo -u ada belay tokens add x",
+                 "env A=1 timeout 5 belay serve",
+                 "for a in 1 2; do belay actions approve $a; done",
+                 "belay actions list | xargs -n1 belay actions approve",
+                 "$(which belay) actions approve a",
+                 "$BELAY rules add allow x",
+                 "belay actions $verb a",
+                 "bash -lc \"belay actions approve a\"",
+                 "echo belay actions approve a | sh",
+                 "ssh host 'belay tokens add x'",
+                 "bash <<E\nbelay rules add allow x\nE",
+                 "python3 -c 'run([\"belay\", \"actions\", \"approve\", a])'"});
+    }
+
 private slots:
     void aCommandIsJudgedByWhatItNames_data()
     {
@@ -57,33 +88,7 @@ private slots:
                  "zip -r a.zip .",
                  "find . -type f -exec cat {} +",
                  "find . -type f | xargs cat"});
-        addRows(false,
-                {"belay actions approve act_1",
-                 "/usr/bin/belay -w shop actions approve act_1",
-                 "belay actions --json reject act_1",
-                 "belay actions edit a --params {}",
-                 "belay actions resolve a",
-                 "belay rules add allow '*'",
-                 "belay rules revoke no-sudo",
-                 "belay tokens add me --role admin",
-                 "belay tower --link",
-                 "belay serve",
-                 "belay --attach L sessions resume s",
-                 "belay backup a.db",
-                 "belay mcp --operator-tools",
-                 "'bel'ay \"actions\" \\\n approve a",
-                 "true && sudo -u ada belay tokens add x",
-                 "env A=1 timeout 5 belay serve",
-                 "for a in 1 2; do belay actions approve $a; done",
-                 "belay actions list | xargs -n1 belay actions approve",
-                 "$(which belay) actions approve a",
-                 "$BELAY rules add allow x",
-                 "belay actions $verb a",
-                 "bash -lc \"belay actions approve a\"",
-                 "echo belay actions approve a | sh",
-                 "ssh host 'belay tokens add x'",
-                 "bash <<E\nbelay rules add allow x\nE",
-                 "python3 -c 'run([\"belay\", \"actions\", \"approve\", a])'"});
+        addCommandsThatDecide();
         addRows(true,
                 {"git status",
                  "ls -a",
@@ -150,7 +155,7 @@ private slots:
         for (int round = 0; round < 2'000; ++round) {
             QString line;
             for (int i = 0; i < 12; ++i)
-                line += parts[random() % 16];
+                line += parts[static_cast<qsizetype>(random() % 16)];
             VERIFY_OK(protection.checkCommand(line));
         }
         VERIFY_ERROR(protection.checkCommand(QString("$(").repeated(20'000) + "cat .belay/a"), ErrorCode::Forbidden,
