@@ -11,6 +11,16 @@ Json blobCell(QByteArrayView bytes)
     return {{"blob", bytes.toByteArray().toHex().toStdString()}};
 }
 
+const Json& cellAt(const Json& row, const QString& column)
+{
+    return member(row, column.toUtf8().constData());
+}
+
+bool identical(const Json& left, const Json& right)
+{
+    return left.is_number_float() == right.is_number_float() && left == right;
+}
+
 QString cellText(const Json& cell)
 {
     if (cell.is_null())

@@ -10,6 +10,12 @@ namespace belay {
 
 Json blobCell(QByteArrayView bytes);
 
+/// Null if the row has no such column.
+const Json& cellAt(const Json& row, const QString& column);
+
+/// Whether two cells are stored alike, which 1 and 1.0 are not.
+bool identical(const Json& left, const Json& right);
+
 /// The cell as a person reads it: NULL, 12, 1.5, the text itself, or x'89504e47…' (1,204 bytes).
 QString cellText(const Json& cell);
 

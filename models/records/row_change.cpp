@@ -1,5 +1,6 @@
 #include "models/records/row_change.h"
 
+#include "models/base/cell.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
 #include "models/base/text.h"
@@ -10,20 +11,6 @@
 #include <map>
 
 namespace belay {
-namespace {
-
-const Json& cellIn(const Json& row, const QString& column)
-{
-    return member(row, column.toUtf8().constData());
-}
-
-// Json's own == holds 1 and 1.0 equal, but a database stores them differently.
-bool sameCell(const Json& left, const Json& right)
-{
-    return left.is_number_float() == right.is_number_float() && left == right;
-}
-
-} // namespace
 
 QStringList changedColumns(const RowChange& change)
 {
@@ -31,7 +18,8 @@ QStringList changedColumns(const RowChange& change)
         return change.columns;
     QStringList changed;
     for (const QString& column : change.columns) {
-        if (change.generated.contains(column) || !sameCell(cellIn(change.before, column), cellIn(change.after, column)))
+        if (change.generated.contains(column)
+            || !identical(cellAt(change.before, column), cellAt(change.after, column)))
             changed << column;
     }
     return changed;
@@ -66,7 +54,7 @@ QByteArray fingerprint(const RowChange& change)
     for (const QString& column : changedColumns(change)) {
         cells[column.toStdString()] = change.generated.contains(column)
             ? Json("set when run")
-            : Json::array({cellIn(change.before, column), cellIn(change.after, column)});
+            : Json::array({cellAt(change.before, column), cellAt(change.after, column)});
     }
     return toBytes(Json::array({change.table, nameOf(change.op), key, cells}));
 }

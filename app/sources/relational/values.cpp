@@ -74,22 +74,12 @@ QString zonelessText(const Json& cell)
 
 } // namespace
 
-const Json& cellAt(const Json& row, const QString& column)
-{
-    return member(row, column.toUtf8().constData());
-}
-
 QStringList namesIn(const Json& row)
 {
     QStringList names;
     for (const auto& cell : row.items())
         names << exactText(cell.key());
     return names;
-}
-
-bool identical(const Json& left, const Json& right)
-{
-    return left.is_number_float() == right.is_number_float() && left == right;
 }
 
 bool sameValue(const Json& left, const Json& right)

@@ -2,19 +2,16 @@
 
 /// Comparing cells, and naming them and their rows in messages.
 
+#include "models/base/cell.h"
 #include "models/records/row_change.h"
 
 #include <optional>
 
 namespace belay::relational {
 
-const Json& cellAt(const Json& row, const QString& column);
 QStringList namesIn(const Json& row);
 
-/// Whether two cells are stored alike, which 1 and 1.0 are not.
-bool identical(const Json& left, const Json& right);
-
-/// Whether they are identical but for the time zone in which their times are written.
+/// Whether two cells are identical but for the time zone in which their times are written.
 bool sameValue(const Json& left, const Json& right);
 
 /// Equal for two rows exactly when those cells have the same values.

@@ -15,11 +15,6 @@ namespace {
 constexpr std::size_t briefRowsOfAKind = 30;
 constexpr qsizetype briefValueLength = 200;
 
-const Json& cellNamed(const Json& row, const QString& column)
-{
-    return member(row, column.toUtf8().constData());
-}
-
 /// Text is quoted where it could be taken for a number, NULL or a mark of ours, or has blanks at an end.
 QString unambiguousText(const Json& cell)
 {
@@ -39,7 +34,7 @@ QString rowName(const RowChange& change)
     QStringList parts;
     for (const QString& column : change.columns) {
         if (change.key.contains(column.toStdString()))
-            parts << column + '=' + cellText(cellNamed(change.key, column));
+            parts << column + '=' + cellText(cellAt(change.key, column));
     }
     return parts.size() > 1 ? parts.join(", ") : keyText(change.key);
 }
@@ -50,7 +45,7 @@ QString rowLabel(const RowChange& change, const QStringList& changed)
     if (change.key.size() > 1)
         return {};
     for (const QString& column : change.columns) {
-        const Json& cell = cellNamed(change.before, column);
+        const Json& cell = cellAt(change.before, column);
         if (cell.is_string() && !changed.contains(column) && !change.key.contains(column.toStdString()))
             return shortened(stringIn(cell), 28);
     }
@@ -99,7 +94,7 @@ private:
     {
         const QStringList columns = changedColumns(*change);
         return std::all_of(columns.begin(), columns.end(), [change](const QString& column) {
-            return cellNamed(change->after, column).is_number() && !change->generated.contains(column);
+            return cellAt(change->after, column).is_number() && !change->generated.contains(column);
         });
     }
 
@@ -112,7 +107,7 @@ private:
         if (columns.isEmpty())
             table.add({mark, row});
         for (const QString& column : columns) {
-            const Line before = shown(unambiguousText(cellNamed(change.before, column)), Style::Danger);
+            const Line before = shown(unambiguousText(cellAt(change.before, column)), Style::Danger);
             if (change.op == RowOperation::Update)
                 table.add({mark, row, column, before, Line("→", Style::Muted), newValue(change, column)});
             else
@@ -129,7 +124,7 @@ private:
         if (outlook.kind == Outlook::Moves)
             return shown((outlook.movement.falls ? "falls by " : "rises by ") + outlook.movement.distance,
                          Style::Success);
-        const QString value = unambiguousText(cellNamed(change.after, column));
+        const QString value = unambiguousText(cellAt(change.after, column));
         if (outlook.kind == Outlook::SetWhenRun)
             return Line("set when run; the trial gave ", Style::Muted) + shown(value, Style::Plain);
         return shown(value, Style::Success);
