@@ -3,6 +3,7 @@
 #include "app/config/config_actions.h"
 #include "app/config/config_file.h"
 #include "app/config/config_rules.h"
+#include "app/config/config_sign_in.h"
 #include "app/config/config_sources.h"
 #include "app/config/config_spending.h"
 #include "app/config/config_tool_servers.h"
@@ -129,7 +130,7 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
     if (!root)
         root.expected("an object");
     root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
-                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers"});
+                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers", "public_url", "sign_in"});
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
@@ -153,6 +154,8 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
         webhook.allowKeys({"url"});
         config.webhooks.push_back({webhook.key(), readWebUrl(webhook["url"], environment)});
     }
+    config.publicUrl = readPublicUrl(root["public_url"], environment);
+    config.signIn = readSignIn(root["sign_in"], environment);
     config.towers = readTowers(root["towers"], environment);
     config.toolServers = readToolServers(root, workspace, environment);
     config.rules = readRules(root["rules"], config, checks);

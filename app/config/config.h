@@ -3,12 +3,14 @@
 #include "app/config/action_definition.h"
 #include "app/config/provider_config.h"
 #include "app/config/server_spec.h"
+#include "app/config/sign_in_config.h"
 #include "app/config/source_config.h"
 #include "models/base/limits.h"
 #include "models/records/rule.h"
 #include "models/records/usage.h"
 
 #include <QProcessEnvironment>
+#include <QUrl>
 
 #include <functional>
 #include <map>
@@ -48,6 +50,8 @@ struct Config
     std::vector<TowerConfig> towers;
     std::vector<Rule> rules;
     std::vector<mcp::client::ServerSpec> toolServers;
+    QUrl publicUrl; ///< Its path ends in a slash. Empty unless the file gives one.
+    std::optional<SignInConfig> signIn;
 };
 
 /// What only the sources' drivers and the tools can say of a configuration. It is asked as the file is read, so that

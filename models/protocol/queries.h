@@ -20,7 +20,7 @@ using Query =
     std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
                  ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
                  ListWrites, SearchMessages, OutlineCatalog, BrowseObjects, GetTower, LeaveTower, GetReadOnlyLink,
-                 GetTowerLink, ListTools, ListToolServers, ListRules, GetCall, TallyChanges, ListOverlaps,
+                 GetTowerLink, PairPhone, ListTools, ListToolServers, ListRules, GetCall, TallyChanges, ListOverlaps,
                  DescribeSource, QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
 
 template<class Q>

@@ -72,4 +72,27 @@ struct GetTowerLink
     static void fields(auto& self, auto field) { field("tower", self.tower); }
 };
 
+struct Pairing
+{
+    QString link; ///< Works once. The browser that follows it becomes whoever asked.
+    Timestamp expiresAt;
+
+    static void fields(auto& self, auto field)
+    {
+        field("link", self.link);
+        field("expires_at", self.expiresAt);
+    }
+};
+
+/// It ends the pairing that the same client asked for before.
+struct PairPhone
+{
+    static constexpr auto name = "pair_phone";
+    static constexpr auto permission = Permission::Propose;
+    static constexpr auto answerer = Answerer::Host;
+    using Reply = Pairing;
+
+    static void fields(auto& /*self*/, auto /*field*/) { }
+};
+
 } // namespace belay

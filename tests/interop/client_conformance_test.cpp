@@ -1,5 +1,5 @@
-#include "tests/interop/node.h"
 #include "tests/support/files.h"
+#include "tests/support/node.h"
 #include "tests/support/testing.h"
 
 #include <QProcess>

@@ -1,6 +1,6 @@
-#include "tests/interop/node.h"
 #include "tests/support/files.h"
 #include "tests/support/mcp/tool_servers.h"
+#include "tests/support/node.h"
 #include "tests/support/testing.h"
 
 using namespace belay;

@@ -1,5 +1,5 @@
-#include "tests/interop/node.h"
 #include "tests/support/mcp/tool_servers.h"
+#include "tests/support/node.h"
 #include "tests/support/serving/served_rig.h"
 
 #include <QProcess>

@@ -45,4 +45,10 @@ bool isLoopbackHost(const QString& host)
     return host == "localhost" || QHostAddress(host).isLoopback();
 }
 
+bool isSafeForSecrets(const QUrl& url)
+{
+    return url.isValid() && !url.host().isEmpty()
+        && (url.scheme() == "https" || (url.scheme() == "http" && isLoopbackHost(url.host())));
+}
+
 } // namespace belay

@@ -20,5 +20,7 @@ Result<EngineAddress> parseLink(const QString& link);
 QString linkTo(const QUrl& base, const QString& token);
 
 bool isLoopbackHost(const QString& host);
+/// Whether it is an https address, or an http one on this machine.
+bool isSafeForSecrets(const QUrl& url);
 
 } // namespace belay

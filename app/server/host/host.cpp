@@ -66,6 +66,8 @@ struct Host::Parts
     QProcessEnvironment environment;
     std::mutex linkMutex;
     QString readOnlyLink;
+    QUrl advertised;
+    SingleUseCodes<Actor> pairings;
 };
 
 Host::Host(std::unique_ptr<Parts> parts) : m_parts(std::move(parts)) { }
@@ -134,9 +136,10 @@ std::unique_ptr<Connection> Host::connect(const Actor& actor)
         const std::scoped_lock lock(m_parts->linkMutex);
         return m_parts->readOnlyLink;
     };
-    return std::make_unique<TowerConnection>(
-        std::make_unique<EmbeddedConnection>(m_parts->engine, actor), actor,
-        TowerSetting{[this] { return config(); }, link, m_parts->clock, m_parts->environment});
+    return std::make_unique<TowerConnection>(std::make_unique<EmbeddedConnection>(m_parts->engine, actor), actor,
+                                             TowerSetting{[this] { return config(); }, link, m_parts->clock,
+                                                          m_parts->environment,
+                                                          [this](const Actor& asker) { return pairPhone(asker); }});
 }
 
 Monitor& Host::monitor()
@@ -148,6 +151,50 @@ void Host::offerReadOnlyLink(const QString& link)
 {
     const std::scoped_lock lock(m_parts->linkMutex);
     m_parts->readOnlyLink = link;
+}
+
+QUrl Host::publicUrl() const
+{
+    const QUrl configured = config()->publicUrl;
+    const std::scoped_lock lock(m_parts->linkMutex);
+    return configured.isEmpty() ? m_parts->advertised : configured;
+}
+
+void Host::advertise(const QUrl& base)
+{
+    const std::scoped_lock lock(m_parts->linkMutex);
+    m_parts->advertised = base;
+}
+
+QString Host::cardLink(const ActionId& id) const
+{
+    const QUrl base = publicUrl();
+    return base.isEmpty() ? QString() : base.toString(QUrl::FullyEncoded) + "inbox/" + id.text;
+}
+
+SingleUseCodes<Actor>& Host::pairings()
+{
+    return m_parts->pairings;
+}
+
+Timestamp Host::now() const
+{
+    return m_parts->clock();
+}
+
+Result<Pairing> Host::pairPhone(const Actor& actor)
+{
+    if (actor.role == Role::Agent)
+        return Error{ErrorCode::Forbidden, "Only a person can pair a phone, and this token has the role agent."};
+    const QUrl base = publicUrl();
+    if (base.isEmpty()) {
+        return Error{ErrorCode::Unavailable,
+                     R"(A phone cannot reach this workspace. Run "belay serve" for it, at an address that the phone )"
+                     "can open."};
+    }
+    const QString code = newSecret();
+    const Timestamp expiresAt = m_parts->pairings.keep(actor.name, code, actor, now());
+    return Pairing{base.toString(QUrl::FullyEncoded) + "pair/" + code, expiresAt};
 }
 
 void Host::wake(const QStringList& work)

@@ -2,6 +2,7 @@
 
 #include "app/agents/offline/offline_model.h"
 #include "app/config/config.h"
+#include "app/server/host/single_use_codes.h"
 #include "models/client/connection.h"
 
 #include <QProcessEnvironment>
@@ -51,7 +52,19 @@ public:
     /// What `GetReadOnlyLink` gives; empty for none. Any thread may call this.
     void offerReadOnlyLink(const QString& link);
 
+    /// Where people reach the server: `public_url`, or else what was advertised, or else nothing. Any thread may call
+    /// these.
+    [[nodiscard]] QUrl publicUrl() const;
+    void advertise(const QUrl& base);
+    /// The card's page. It holds no token, and is empty without an address.
+    [[nodiscard]] QString cardLink(const ActionId& id) const;
+    /// Who asked for each link that `PairPhone` gave.
+    SingleUseCodes<Actor>& pairings();
+    [[nodiscard]] Timestamp now() const;
+
 private:
+    Result<Pairing> pairPhone(const Actor& actor);
+
     struct Parts;
     explicit Host(std::unique_ptr<Parts> parts);
     std::unique_ptr<Parts> m_parts;

@@ -96,6 +96,12 @@ void TowerConnection::answer(const GetTowerLink& query, const Callback<Json>& do
     done(encode(TowerLink{tower->link}));
 }
 
+void TowerConnection::answer(const PairPhone& /*query*/, const Callback<Json>& done) const
+{
+    const Result<Pairing> pairing = m_setting.pairPhone(m_actor);
+    done(pairing ? Result<Json>(encode(*pairing)) : pairing.error());
+}
+
 void TowerConnection::readWork(const QString& name, const GetTower& query, const Callback<Json>& done)
 {
     const Timestamp now = m_setting.clock();

@@ -16,6 +16,7 @@ struct TowerSetting
     std::function<QString()> readOnlyLink; ///< Empty while there is none.
     std::function<Timestamp()> clock;
     QProcessEnvironment environment;
+    std::function<Result<Pairing>(const Actor&)> pairPhone;
 };
 
 /// A connection to an engine that also answers the tower's queries. So other towers and Herdr are read beside the
@@ -48,6 +49,7 @@ private:
     void answer(const LeaveTower& query, const Callback<Json>& done);
     void answer(const GetReadOnlyLink& query, const Callback<Json>& done);
     void answer(const GetTowerLink& query, const Callback<Json>& done);
+    void answer(const PairPhone& query, const Callback<Json>& done) const;
 
     void readWork(const QString& name, const GetTower& query, const Callback<Json>& done);
     void addOthers(Reading reading, const GetTower& query);

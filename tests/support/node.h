@@ -6,10 +6,10 @@
 namespace belay::test {
 
 /// The path of a Node.js of that major version or later: the system's, or else the one that `./dev test` installed.
-/// Empty if there is none, or if the packages of this folder are not installed.
+/// Empty if there is none, or if the packages of tests/interop are not installed.
 QString nodeProgram(int leastVersion);
 
-/// Arguments for Node.js that run `script`, a path from this folder, with whatever it serves bound to 127.0.0.1.
+/// Arguments for Node.js that run `script`, a path from tests/interop, with whatever it serves bound to 127.0.0.1.
 /// Some official packages would listen on every interface. Each listener prints "listening on PORT" to stderr.
 QStringList loopbackOnly(const QString& script);
 

@@ -1,4 +1,4 @@
-#include "tests/interop/node.h"
+#include "tests/support/node.h"
 
 #include "tests/support/files.h"
 
