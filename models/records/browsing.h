@@ -34,6 +34,10 @@ struct ParameterOutline
     Json minimum;
     Json maximum;
     Json choices;
+    QString pattern;
+    QString references;      ///< The type whose objects it names,
+    QString referencedField; ///< by this field.
+    Json items;              ///< Of a list: an outline without a name, which for objects has `properties` by name.
 
     static void fields(auto& self, auto field)
     {
@@ -45,6 +49,10 @@ struct ParameterOutline
         field("minimum", self.minimum);
         field("maximum", self.maximum);
         field("enum", self.choices);
+        field("pattern", self.pattern);
+        field("references", self.references);
+        field("field", self.referencedField);
+        field("items", self.items);
     }
 };
 

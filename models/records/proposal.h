@@ -12,6 +12,7 @@ struct Preview
     std::vector<CheckResult> checks;
     RowChanges changes;
     QString whyIrreversible; ///< Why an undo of this change would be refused. Empty if it would not.
+    QString title;           ///< What its declaration calls it, with the values of now. Empty if it says nothing.
 };
 
 /// A previewed action, ready to be put to an operator.
