@@ -50,14 +50,25 @@ std::map<QString, QString> readTransactionSettings(const Setting& settings, cons
     return values;
 }
 
+std::map<QString, QStringList> readLabels(const Setting& labels)
+{
+    std::map<QString, QStringList> columns;
+    for (const Setting& table : labels.members()) {
+        QStringList& names = columns[table.key()];
+        for (const Setting& column : table.items())
+            names << column.requiredText("the name of a column");
+    }
+    return columns;
+}
+
 } // namespace
 
 SourceConfig readSource(const Setting& setting, const QProcessEnvironment& environment, const ConfigChecks& checks)
 {
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
-    setting.allowKeys(
-        {"url", "read_url", "token", "edits", "hide", "show", "ignore", "settings", "preview_may_call", "receipts"});
+    setting.allowKeys({"url", "read_url", "token", "edits", "hide", "show", "ignore", "settings", "preview_may_call",
+                       "receipts", "labels"});
     const auto urlIn = [&](const char* key) { return setting[key].expandedText("a source's URL", environment); };
     const auto resolved = [&](const char* key) {
         const Result<QString> url = checks.resolveUrl(urlIn("url"), urlIn(key));
@@ -92,6 +103,7 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
     source.ignore = readColumnNames(setting["ignore"]);
     source.previewMayCall = readFunctionNames(setting["preview_may_call"]);
     source.settings = readTransactionSettings(setting["settings"], environment);
+    source.labels = readLabels(setting["labels"]);
     return source;
 }
 

@@ -13,13 +13,14 @@ struct SourceConfig
     QString url; ///< With variables expanded and a file's path made absolute: "sqlite:/data/shop.db".
     bool edits = false;
     bool receipts = true;
-    QStringList hide;                    ///< Each "Table.Column".
-    QString readUrl;                     ///< PostgreSQL only: the role for the queries that agents write.
-    QString token;                       ///< For a service.
-    QStringList show;                    ///< Each "Table.Column" that looks like a secret, but that models may see.
-    QStringList ignore;                  ///< Each "Table.Column" in which others' changes make no card stale.
-    QStringList previewMayCall;          ///< Functions that act outside the transaction, and may do so in a preview.
-    std::map<QString, QString> settings; ///< Set for each transaction, as row-level security may need.
+    QStringList hide;                      ///< Each "Table.Column".
+    QString readUrl;                       ///< PostgreSQL only: the role for the queries that agents write.
+    QString token;                         ///< For a service.
+    QStringList show;                      ///< Each "Table.Column" that looks like a secret, but that models may see.
+    QStringList ignore;                    ///< Each "Table.Column" in which others' changes make no card stale.
+    QStringList previewMayCall;            ///< Functions that act outside the transaction, and may do so in a preview.
+    std::map<QString, QString> settings;   ///< Set for each transaction, as row-level security may need.
+    std::map<QString, QStringList> labels; ///< By table, the columns that name a row.
 };
 
 } // namespace belay

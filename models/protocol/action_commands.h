@@ -105,11 +105,13 @@ struct EditAction
 
     ActionId id;
     Json params;
+    std::vector<RowName> exclude; ///< Instead of `params`: the new proposal is of the other rows.
 
     static void fields(auto& self, auto field)
     {
         field("id", self.id);
         field("params", self.params);
+        field("exclude", self.exclude);
     }
 };
 

@@ -73,6 +73,8 @@ struct ListChanges
     ChangeSet set = ChangeSet::Previewed;
     Cursor after;
     int limit = maxPageSize;
+    bool unusual = false; ///< Only the rows that fit no pattern.
+    bool narrow = false;  ///< An update has only its key and the columns that change.
 
     static void fields(auto& self, auto field)
     {
@@ -80,8 +82,16 @@ struct ListChanges
         field("set", self.set);
         field("after", self.after);
         field("limit", self.limit);
+        field("unusual", self.unusual);
+        field("narrow", self.narrow);
     }
 };
+
+/// Asks for the whole of one row, by its place among all of them, from 0.
+inline ListChanges changeAt(const ActionId& id, ChangeSet set, qint64 index)
+{
+    return {.id = id, .set = set, .after = index, .limit = 1};
+}
 
 constexpr const char* listName(const TableTally* /*tag*/)
 {
@@ -92,13 +102,24 @@ constexpr const char* listName(const Overlap* /*tag*/)
     return "overlaps";
 }
 
+struct ChangeTally : Page<TableTally>
+{
+    std::vector<Pattern> patterns;
+
+    static void fields(auto& self, auto field)
+    {
+        Page::fields(self, field);
+        field("patterns", self.patterns);
+    }
+};
+
 /// Not for the agent role, which could learn from it whether a hidden value changes.
 struct TallyChanges
 {
     static constexpr auto name = "tally_changes";
     static constexpr auto permission = Permission::Read;
     static constexpr auto answerer = Answerer::Readers;
-    using Reply = Page<TableTally>;
+    using Reply = ChangeTally;
 
     ActionId id;
 

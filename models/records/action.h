@@ -3,6 +3,7 @@
 #include "models/base/ids.h"
 #include "models/base/timestamp.h"
 #include "models/records/action_kind.h"
+#include "models/records/concern.h"
 #include "models/records/row_change.h"
 
 #include <optional>
@@ -98,13 +99,14 @@ enum class CardChoice {
     Edit,
     Retry,
     Resolve,
-    Undo
+    Undo,
+    Exclude, ///< Leave out some of its rows.
 };
 
 constexpr auto enumNames(CardChoice /*tag*/)
 {
-    return std::array{"approve", "allow_session", "allow_always", "ignore_card", "ignore_always",
-                      "reject",  "edit",          "retry",        "resolve",     "undo"};
+    return std::array{"approve", "allow_session", "allow_always", "ignore_card", "ignore_always", "reject",
+                      "edit",    "retry",         "resolve",      "undo",        "exclude"};
 }
 
 struct CheckResult
@@ -151,6 +153,9 @@ struct Action
     QStringList changedByOthers; ///< See execution::Stale. It is about the card that this one `replaces`.
     QString requestedBy;         ///< The person or token whose request led to it.
     QStringList editedBy;        ///< Who changed it since it was first proposed, in order.
+    std::vector<Concern> concerns;
+    /// Rows of the proposal that a person has left out. If there are any, it writes its rows, and runs no SQL.
+    qint64 leftOut = 0;
     Timestamp createdAt;
     Timestamp expiresAt;
 
@@ -217,6 +222,8 @@ struct Action
         field("ignored", self.ignored);
         field("requested_by", self.requestedBy);
         field("edited_by", self.editedBy);
+        field("concerns", self.concerns);
+        field("left_out", self.leftOut);
         field("undone_by", self.undoneBy);
         field("choices", self.choices);
         field("may", self.may);

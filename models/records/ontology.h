@@ -26,7 +26,8 @@ struct ObjectType
     QString name;
     bool isView = false;
     std::vector<Field> columns;
-    QStringList key; ///< Empty when it has no primary key that a model may see.
+    QStringList key;   ///< Empty when it has no primary key that a model may see.
+    QStringList label; ///< The columns that name a row, if any do.
 
     static void fields(auto& self, auto field)
     {
@@ -34,6 +35,7 @@ struct ObjectType
         field("view", self.isView);
         field("fields", self.columns);
         field("key", self.key);
+        field("label", self.label);
     }
 };
 

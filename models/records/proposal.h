@@ -11,8 +11,10 @@ struct Preview
 {
     std::vector<CheckResult> checks;
     RowChanges changes;
-    QString whyIrreversible; ///< Why an undo of this change would be refused. Empty if it would not.
-    QString title;           ///< What its declaration calls it, with the values of now. Empty if it says nothing.
+    QString whyIrreversible;       ///< Why an undo of this change would be refused. Empty if it would not.
+    std::vector<Concern> concerns; ///< Those that only the source can see.
+    bool divisible = false;        ///< Some of its rows could be written without the others.
+    QString title;                 ///< What its declaration calls it, with the values of now. Empty if it says nothing.
 };
 
 /// A previewed action, ready to be put to an operator.
@@ -32,6 +34,8 @@ struct Proposal
     bool harmless = false;
     bool reversible = false;  ///< See Action::reversible.
     bool needsPerson = false; ///< No rule may allow it.
+    qint64 leftOut = 0;       ///< See Action::leftOut.
+    QString omission;         ///< What a person has just left out, as in "left out 1 row: …". Models read it.
 };
 
 /// The card of an undo, still without its definition, guarantee and preview.

@@ -3,6 +3,7 @@
 /// What helps a person through large cards, and through many of them.
 
 #include "models/base/ids.h"
+#include "models/records/pattern.h"
 #include "models/records/row_change.h"
 
 namespace belay {

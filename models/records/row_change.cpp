@@ -11,6 +11,23 @@
 #include <map>
 
 namespace belay {
+namespace {
+
+void dropColumn(RowChange& change, const QString& column)
+{
+    for (Json* cells :
+         {&change.key, &change.before, &change.after, &change.refersToNew, &change.varyingParts, &change.types}) {
+        if (cells->is_object())
+            cells->erase(column.toStdString());
+    }
+    for (QStringList* names : {&change.columns, &change.generated, &change.hidden, &change.relative,
+                               &change.leftToTriggers, &change.unusual})
+        names->removeAll(column);
+    std::erase_if(change.references,
+                  [&column](const RowReference& reference) { return reference.columns.contains(column); });
+}
+
+} // namespace
 
 QStringList changedColumns(const RowChange& change)
 {
@@ -27,19 +44,55 @@ QStringList changedColumns(const RowChange& change)
 
 RowChange withoutHiddenColumns(RowChange change)
 {
-    for (const QString& column : std::exchange(change.hidden, {})) {
-        for (Json* row : {&change.key, &change.before, &change.after}) {
-            if (row->is_object())
-                row->erase(column.toStdString());
-        }
-        change.columns.removeAll(column);
-        change.generated.removeAll(column);
-        change.relative.removeAll(column);
-        change.refersToNew.erase(column.toStdString());
-        change.varyingParts.erase(column.toStdString());
-        change.leftToTriggers.removeAll(column);
+    for (const QString& column : QStringList(change.hidden))
+        dropColumn(change, column);
+    return change;
+}
+
+RowChange withOnlyColumns(RowChange change, const QStringList& columns)
+{
+    QStringList kept = columns;
+    for (const RowReference& reference : change.references) {
+        if (std::ranges::any_of(reference.columns, [&](const QString& part) { return columns.contains(part); }))
+            kept << reference.columns;
+    }
+    for (const QString& column : QStringList(change.columns)) {
+        if (!kept.contains(column) && !change.key.contains(column.toStdString()))
+            dropColumn(change, column);
     }
     return change;
+}
+
+ValueType typeOf(const RowChange& change, const QString& column)
+{
+    return enumNamed<ValueType>(stringIn(cellAt(change.types, column))).value_or(ValueType::Other);
+}
+
+const RowReference* referenceIn(const RowChange& change, const QString& column)
+{
+    const auto found = std::ranges::find_if(
+        change.references, [&column](const RowReference& reference) { return reference.columns.endsWith(column); });
+    return found == change.references.end() ? nullptr : &*found;
+}
+
+std::optional<RowName> referredRow(const RowChange& change, const RowReference& reference, Side side)
+{
+    if (reference.columns.size() != reference.to.size())
+        return std::nullopt;
+    RowName row{reference.table};
+    for (qsizetype part = 0; part < reference.to.size(); ++part) {
+        const Json& cell = cellAt(side == Side::Before ? change.before : change.after, reference.columns[part]);
+        if (cell.is_null())
+            return std::nullopt;
+        row.key[reference.to[part].toStdString()] = cell;
+    }
+    return row;
+}
+
+std::optional<RowName> referredRow(const RowChange& change, const QString& column, Side side)
+{
+    const RowReference* reference = referenceIn(change, column);
+    return reference ? referredRow(change, *reference, side) : std::nullopt;
 }
 
 QByteArray fingerprint(const RowChange& change)

@@ -16,6 +16,53 @@ constexpr auto enumNames(RowOperation /*tag*/)
     return std::array{"insert", "update", "delete"};
 }
 
+/// What a column's declared type tells that its cells do not.
+enum class ValueType {
+    Other,
+    Number,  ///< Text in it is text, which a database without strict types lets in.
+    Decimal, ///< Text in it is a number, with all of its digits.
+    Time,
+    Geometry,
+};
+
+constexpr auto enumNames(ValueType /*tag*/)
+{
+    return std::array{"other", "number", "decimal", "time", "geometry"};
+}
+
+enum class Side { Before, After };
+
+struct RowName
+{
+    QString table;
+    Json key = Json::object();
+
+    static void fields(auto& self, auto field)
+    {
+        field("table", self.table);
+        field("key", self.key);
+    }
+};
+
+/// A foreign key of a changed row: its `columns` refer to the columns `to` of `table`.
+struct RowReference
+{
+    QStringList columns;
+    QString table;
+    QStringList to;
+    QString before; ///< The label of the row that it referred to, if that has one.
+    QString after;
+
+    static void fields(auto& self, auto field)
+    {
+        field("columns", self.columns);
+        field("table", self.table);
+        field("to", self.to);
+        field("before", self.before);
+        field("after", self.after);
+    }
+};
+
 /// The net change to one row. `key`, `before` and `after` map column names to cells (see cell.h).
 struct RowChange
 {
@@ -36,6 +83,12 @@ struct RowChange
     QStringList leftToTriggers; ///< Columns that the triggers put back by themselves when the undo was rehearsed.
     std::optional<Timestamp> capturedAt; ///< By the database's clock.
 
+    // For the reader only. An approval does not rest on these.
+    QString label; ///< What a person would call the row. No label is made from a hidden column.
+    std::vector<RowReference> references;
+    Json types = Json::object(); ///< By column, each `ValueType` but `Other`.
+    QStringList unusual;         ///< The columns in which it fits no pattern: see pattern.h.
+
     static void fields(auto& self, auto field)
     {
         field("table", self.table);
@@ -52,6 +105,10 @@ struct RowChange
         field("varying_parts", self.varyingParts);
         field("left_to_triggers", self.leftToTriggers);
         field("captured_at", self.capturedAt);
+        field("label", self.label);
+        field("references", self.references);
+        field("types", self.types);
+        field("unusual", self.unusual);
     }
 };
 
@@ -62,6 +119,18 @@ QStringList changedColumns(const RowChange& change);
 
 /// The change as a model may see it.
 RowChange withoutHiddenColumns(RowChange change);
+
+/// With its key and these columns, and no others.
+RowChange withOnlyColumns(RowChange change, const QStringList& columns);
+
+ValueType typeOf(const RowChange& change, const QString& column);
+
+/// The foreign key whose last column this is, or null. The other columns of one, such as a tenant, name no row.
+const RowReference* referenceIn(const RowChange& change, const QString& column);
+
+/// The row that the foreign key leads to. None if a part of it is NULL.
+std::optional<RowName> referredRow(const RowChange& change, const RowReference& reference, Side side);
+std::optional<RowName> referredRow(const RowChange& change, const QString& column, Side side);
 
 /// What the operator approves, as bytes: the row and its changed columns, less what is set when run.
 QByteArray fingerprint(const RowChange& change);

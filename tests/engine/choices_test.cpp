@@ -37,6 +37,8 @@ class ChoicesTest : public QObject
             return RejectAction{id};
         case CardChoice::Edit:
             return EditAction{id, {{"amount", 3}}};
+        case CardChoice::Exclude:
+            return EditAction{.id = id, .exclude = {{"stock", {{"item", "nuts"}}}}};
         case CardChoice::Resolve:
             return ResolveAction{id, ActionStatus::Failed};
         case CardChoice::Undo:

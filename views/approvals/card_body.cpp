@@ -159,7 +159,7 @@ void CardBody::readTally(const Action& action)
     m_tally->display({});
     if (action.changeCount <= rowsAtAGlance)
         return;
-    m_connection.query(TallyChanges{action.id}, this, [this, id = action.id](const Result<Page<TableTally>>& tables) {
+    m_connection.query(TallyChanges{action.id}, this, [this, id = action.id](const Result<ChangeTally>& tables) {
         if (!tables || id != m_action.id)
             return;
         QStringList lines;

@@ -68,6 +68,32 @@ Result<> checkEditing(const Action& action)
         return Error{ErrorCode::Conflict, "This call cannot be edited. Reject it, and say what to do instead."};
     if (!action.undoes.isEmpty())
         return Error{ErrorCode::Invalid, "An undo has nothing to edit. Approve or reject it."};
+    if (action.leftOut > 0) {
+        return Error{ErrorCode::Invalid,
+                     "Rows were left out of this proposal, and an edit would bring them back. Leave out more of them, "
+                     "or reject it."};
+    }
+    return Done{};
+}
+
+Result<> checkExcluding(const ActionRecord& record)
+{
+    const Action& action = record.action;
+    if (!traitsOf(action.kind).hasRows)
+        return Error{ErrorCode::Invalid, "Only a change of rows has rows to leave out."};
+    if (!record.divisible) {
+        return Error{ErrorCode::Invalid,
+                     action.undoes.isEmpty()
+                         ? "A declared action cannot be cut, since its checks cover the whole. Edit its parameters, "
+                           "or reject it."
+                         : "This undo cannot be cut: it also puts back what triggers or foreign keys did, and Belay "
+                           "cannot tell each row's share of that."};
+    }
+    qint64 own = action.changeCount;
+    for (const TableTally& table : record.tally)
+        own -= table.indirect;
+    if (own < 2)
+        return Error{ErrorCode::Invalid, "It has only one row of its own, so nothing would be left. Reject it."};
     return Done{};
 }
 
@@ -132,6 +158,10 @@ Result<> checkChoice(const ActionRecord& record, CardChoice choice)
         if (isProposed)
             return checkEditing(action);
         break;
+    case CardChoice::Exclude:
+        if (isProposed)
+            return checkExcluding(record);
+        break;
     case CardChoice::Retry:
         return checkRetrying(record);
     case CardChoice::Resolve:
@@ -165,6 +195,7 @@ Permission permissionFor(CardChoice choice)
     case CardChoice::Reject:
         return RejectAction::permission;
     case CardChoice::Edit:
+    case CardChoice::Exclude:
         return EditAction::permission;
     case CardChoice::Resolve:
         return ResolveAction::permission;

@@ -230,6 +230,8 @@ struct ActionRecord
     bool recovered = false;         ///< It ran after the moment to which the store was taken back.
     bool needsPerson = false;       ///< It may repeat what a restored store has forgotten, so no rule approves it.
     QString reasonSalt;             ///< Erased with the reason, so that the audit's digest of that confirms no guess.
+    std::vector<Pattern> patterns;
+    bool divisible = false; ///< See Preview::divisible.
 
     static void fields(auto& self, auto field)
     {
@@ -247,6 +249,8 @@ struct ActionRecord
         field("paused", self.paused);
         field("result_seq", self.resultSeq);
         field("tally", self.tally);
+        field("patterns", self.patterns);
+        field("divisible", self.divisible);
         field("invertible", self.invertible);
         field("edits", self.edits);
         field("likeness", self.likeness);

@@ -30,12 +30,12 @@ Result<Message> History::resultOf(const SessionId& session, const QString& call)
     return result;
 }
 
-Result<Page<TableTally>> History::page(const TallyChanges& query)
+Result<ChangeTally> History::page(const TallyChanges& query)
 {
     Result<ActionRecord> record = action(query.id);
     if (!record)
         return record.error();
-    return Page<TableTally>{std::move(record->tally)};
+    return ChangeTally{{std::move(record->tally)}, std::move(record->patterns)};
 }
 
 Result<AuditReport> History::verify(const QString& notedHead)

@@ -14,7 +14,7 @@ public:
     Result<QString> wholeText(qint64 seq);
     /// The result of a guest's call, whole and with its provider data.
     Result<Message> resultOf(const SessionId& session, const QString& call);
-    Result<Page<TableTally>> page(const TallyChanges& query);
+    Result<ChangeTally> page(const TallyChanges& query);
     Result<Page<SearchHit>> page(const SearchMessages& query);
     Result<AuditReport> verify(const QString& notedHead);
 

@@ -10,7 +10,7 @@ namespace {
 class SqliteDriver final : public Driver
 {
 public:
-    SqliteDriver() : Driver({.title = "a SQLite source", .dialect = "SQLite", .keys = {"ignore"}}) { }
+    SqliteDriver() : Driver({.title = "a SQLite source", .dialect = "SQLite", .keys = {"ignore", "labels"}}) { }
 
     [[nodiscard]] bool recognises(const QString& url) const override
     {
