@@ -85,9 +85,9 @@ private slots:
     {
         const Fixture shop("CREATE TABLE t (id INTEGER PRIMARY KEY, a VARCHAR(5) NOT NULL, b)");
         QCOMPARE(encode(must(shop.source->describe()).types.at(0).columns), json(R"json([
-            {"name": "id", "type": "INTEGER", "nullable": false},
-            {"name": "a", "type": "VARCHAR(5)", "nullable": false},
-            {"name": "b", "type": "", "nullable": true}])json"));
+            {"name": "id", "type": "INTEGER", "nullable": false, "comment": ""},
+            {"name": "a", "type": "VARCHAR(5)", "nullable": false, "comment": ""},
+            {"name": "b", "type": "", "nullable": true, "comment": ""}])json"));
     }
 
     void itFollowsTheFile()
