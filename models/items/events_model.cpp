@@ -124,6 +124,9 @@ QVariant EventsModel::data(const QModelIndex& index, int role) const
     case TypeColumn:
         return Wording::line(Wording::sentence(event.typeName()));
     default:
+        // That of a card's event begins with the name of its action.
+        if (const QString name = event.summary.section(':', 0, 0); !event.actionId.isEmpty() && !name.contains(' '))
+            return Wording::line(Wording::sentence(name) + event.summary.mid(name.size()));
         return Wording::line(event.summary);
     }
 }

@@ -37,9 +37,12 @@ QVariant RulesModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid() || role != Qt::DisplayRole)
         return {};
-    const Rule& rule = at(index.row());
+    Rule rule = at(index.row());
+    if (rule.tool == "edit_rows")
+        rule.tool = Wording::tool(rule.tool);
+    // One that belay.json does not name is called after its place there, which says nothing.
     const QStringList cells{describeRule(rule), reachOf(rule), rule.createdBy.isEmpty() ? "belay.json" : rule.createdBy,
-                            rule.name};
+                            rule.name.startsWith("rules[") ? QString() : rule.name};
     return Wording::line(cells.at(index.column()));
 }
 

@@ -14,15 +14,6 @@ SessionsModel::SessionsModel(Connection& connection, QObject* parent)
     requestPage({});
 }
 
-bool SessionsModel::anyWorking() const
-{
-    for (int row = 0; row < rowCount(); ++row) {
-        if (at(row).working)
-            return true;
-    }
-    return false;
-}
-
 QVariant SessionsModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())

@@ -10,7 +10,6 @@ class SessionsModel : public RecordsModel<ListSessions, Session>
 public:
     explicit SessionsModel(Connection& connection, QObject* parent = nullptr);
 
-    [[nodiscard]] bool anyWorking() const;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 };
 

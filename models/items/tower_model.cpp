@@ -128,7 +128,7 @@ QVariant TowerModel::data(const QModelIndex& index, int role) const
         return {};
     const TowerRow& row = at(index);
     if (role == Qt::DisplayRole)
-        return Wording::line(row.name);
+        return Wording::line(row.role == RowRole::Proposal ? Wording::sentence(row.name) : row.name);
     if (role != Qt::AccessibleDescriptionRole)
         return {};
     QStringList parts{roleInWords(row.role), stateWord(row), Wording::line(noteOf(row))};

@@ -4,6 +4,7 @@
 #include "models/presentation/card_wording.h"
 
 #include <QDateTime>
+#include <QHash>
 #include <QLocale>
 
 namespace belay {
@@ -73,6 +74,31 @@ QString Wording::tokens(const Usage& usage)
 QString Wording::sentence(QString name)
 {
     return CardWording::nameInWords(std::move(name));
+}
+
+QString Wording::tool(const QString& name)
+{
+    static const QHash<QString, const char*> deeds{{"describe_ontology", QT_TR_NOOP("Read the schema")},
+                                                   {"list_actions", QT_TR_NOOP("List the actions")},
+                                                   {"query_objects", QT_TR_NOOP("Look up rows")},
+                                                   {"get_object", QT_TR_NOOP("Read a row")},
+                                                   {"find", QT_TR_NOOP("Find by name")},
+                                                   {"run_sql", QT_TR_NOOP("Run a query")},
+                                                   {"propose_action", QT_TR_NOOP("Propose")},
+                                                   {"withdraw_action", QT_TR_NOOP("Withdraw")},
+                                                   {"call_tower", QT_TR_NOOP("Call the tower")},
+                                                   {"spawn_agent", QT_TR_NOOP("Start a subagent")},
+                                                   {"publish_dashboard", QT_TR_NOOP("Publish a dashboard")},
+                                                   {"edit_rows", QT_TR_NOOP("SQL edits")}};
+    return deeds.contains(name) ? tr(deeds[name]) : line(name);
+}
+
+QString Wording::arguments(const ToolCall& call)
+{
+    const auto given = [&call](const char* name) { return stringIn(member(call.arguments, name)); };
+    if (call.name == "propose_action")
+        return line(given("title").isEmpty() ? sentence(given("action")) : given("title"));
+    return call.name == "run_sql" ? line(given("sql")) : members(call.arguments);
 }
 
 QString Wording::line(const QString& text)

@@ -22,6 +22,10 @@ public:
 
     /// "transfer_supply" as "Transfer supply".
     static QString sentence(QString name);
+    /// One of Belay's own tools by what it does. Any other keeps the name that rules know it by.
+    static QString tool(const QString& name);
+    /// What a call is about, on one line.
+    static QString arguments(const ToolCall& call);
     /// The start of any text as one line with nothing hidden in it.
     static QString line(const QString& text);
     /// An object's members on one line, as in "from: DEP-1, units: 500".

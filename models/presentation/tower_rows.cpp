@@ -110,17 +110,6 @@ bool isInTower(const Session& session, Timestamp now)
         || now - session.endedAt.value_or(session.updatedAt) < finishedSessionStay;
 }
 
-TowerRow sessionRow(const Session& session, Timestamp now)
-{
-    return {.id = "session/" + session.id.text,
-            .role = RowRole::Session,
-            .name = session.title.isEmpty() ? "Untitled session" : rowText(session.title),
-            .state = stateOf(session),
-            .detail = session.status == SessionStatus::Stopped ? "stopped" : rowText(session.statusReason),
-            .sessionId = session.id,
-            .children = MemberTree(session, now).rows()};
-}
-
 TowerRow proposalRow(const Action& action)
 {
     const QString form = action.status == ActionStatus::Unknown ? "from %1, outcome unknown" : "from %1";
@@ -189,6 +178,17 @@ WorkState mostUrgent(const std::vector<TowerRow>& rows)
             state = moreUrgent(state.value_or(row.state), row.state);
     }
     return state.value_or(WorkState::Idle);
+}
+
+TowerRow sessionRow(const Session& session, Timestamp now)
+{
+    return {.id = "session/" + session.id.text,
+            .role = RowRole::Session,
+            .name = session.title.isEmpty() ? "Untitled session" : rowText(session.title),
+            .state = stateOf(session),
+            .detail = session.status == SessionStatus::Stopped ? "stopped" : rowText(session.statusReason),
+            .sessionId = session.id,
+            .children = MemberTree(session, now).rows()};
 }
 
 std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::vector<Action>& actions, Timestamp now)

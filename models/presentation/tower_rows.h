@@ -21,6 +21,8 @@ WorkState moreUrgent(WorkState left, WorkState right);
 /// Of these rows themselves, less the unreachable. `Idle` if there are none.
 WorkState mostUrgent(const std::vector<TowerRow>& rows);
 
+TowerRow sessionRow(const Session& session, Timestamp now);
+
 /// The actions that need a person and that no waiting session stands for, then the sessions in the order given.
 std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::vector<Action>& actions, Timestamp now);
 

@@ -81,7 +81,7 @@ async function withDesktop(work) {
   const haveStreams = async (count) => {
     await inParallel(count - model.streams.size, 16, () => client.call("/sessions", { prompt: "Go.", model: "slow/one" }));
     await until("the streams", () => model.streams.size === count);
-    await window.ask("click sessionList");
+    await window.ask("click towerTree");
   };
   await work({ window, client, model, haveStreams });
   await window.end();

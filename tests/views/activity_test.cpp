@@ -29,7 +29,7 @@ private slots:
 
         const QPersistentModelIndex atTop = log.indexAt({1, 1});
         stage->restock(2);
-        VERIFY_SHOWS(window, "waitingCount", "2 need you");
+        QVERIFY(waitUntil([&] { return window.waiting() == 2; }));
         QCOMPARE(log.indexAt({1, 1}), QModelIndex(atTop));
 
         window.press("followActivity");

@@ -33,7 +33,7 @@ private slots:
         Rig rig;
         rig.start();
         WindowDriver window(rig.connection());
-        window.press("goToAgents");
+        window.openSetting("goToAgents");
         VERIFY_SHOWS(window, "agentModel", "fake/model");
         window.press("newAgent");
         window.fill("newAgentName", "../clerk");
@@ -73,7 +73,7 @@ private slots:
         Rig rig;
         rig.start();
         WindowDriver window(rig.connection());
-        window.press("goToAgents");
+        window.openSetting("goToAgents");
         window.press("editAgent");
         window.fill("agentText", R"({"persona": "Mine"})");
         VERIFY_OK(rig.send(SaveAgent{"ops", R"({"persona": "Theirs"})"}));
@@ -94,7 +94,7 @@ private slots:
         window.choose("recipient", "clerk");
         window.say("Learn this");
         VERIFY_SHOWS(window, "sessionStatus", "Done");
-        window.press("goToAgents");
+        window.openSetting("goToAgents");
         window.clickRow("agentList", 1);
         QVERIFY(waitUntil([&] { return window.rows("memories") == QStringList{fact}; }));
         QVERIFY(!window.canPress("newAgent") && !window.canPress("editAgent") && !window.canPress("deleteAgent"));
@@ -159,7 +159,7 @@ private slots:
         rig.start();
         rig.model().respondWith([](const SeenRequest& request) { return Turn::says("I am " + request.model); });
         WindowDriver window(rig.connection());
-        window.press("goToCompare");
+        window.openSetting("goToCompare");
         VERIFY_SHOWS(window, "firstModel", "fake/model");
         window.fill("secondModel", "nowhere/model");
         window.say("Who are you?");

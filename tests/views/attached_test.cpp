@@ -107,7 +107,7 @@ private slots:
         ann.window.say("Restock the first item");
         QVERIFY(waitUntil([&] { return ann.window.canPress("approve") && bob.window.canPress("approve"); }));
         QCOMPARE(bob.window.rows("changes").last(), "id=1 | 10 | 15");
-        bob.window.clickRow("sessionList", 0);
+        bob.window.clickRow("towerTree", 0);
 
         // The lock keeps the change from being made until the server has died.
         stage->database().run("BEGIN IMMEDIATE");
@@ -179,7 +179,7 @@ private slots:
         stage->database().run("ROLLBACK");
         server.start();
         VERIFY_SHOWS(window, "cardStatus", "Outcome unknown");
-        VERIFY_SHOWS(window, "waitingCount", "1 needs you");
+        QVERIFY(waitUntil([&] { return window.waiting() == 1; }));
         window.photograph("unknown");
 
         window.press("resolve");
@@ -192,7 +192,7 @@ private slots:
         VERIFY_SHOWS(window, "cardOutcome", "Counted the shelf");
         VERIFY_SHOWS(window, "cardStatus", "Executed");
         QVERIFY(waitUntil([&] { return window.rows("changes").contains("id=1 | 10 | 15"); }));
-        QVERIFY(!window.shown("waitingCount"));
+        QVERIFY(window.waiting() == 0);
     }
 
     void aRevokedTokenEndsTheConnectionAndIsNeverShown()

@@ -45,8 +45,8 @@ private slots:
         window.say("Second");
         VERIFY_SHOWS(window, "sessionStatus", "Done");
         stage->restock(3);
-        VERIFY_SHOWS(window, "waitingCount", "2 need you");
-        QVERIFY(window.shown("noCard") && !window.shown("approve"));
+        QVERIFY(waitUntil([&] { return window.waiting() == 2; }));
+        QVERIFY(!window.shown("card"));
         window.key(Qt::CTRL | Qt::Key_BracketRight);
         window.key(Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
         window.photograph("card-elsewhere");
@@ -55,9 +55,9 @@ private slots:
         window.say("Now the second item");
         QVERIFY(isReady(window, 2));
         QCOMPARE(window.text("cardPosition"), "Proposal 1 of 1");
-        window.clickRow("sessionList", QRegularExpression("First.*"));
+        window.clickRow("towerTree", QRegularExpression("First.*"));
         QVERIFY(isReady(window, 1));
-        window.clickRow("sessionList", QRegularExpression("Second.*"));
+        window.clickRow("towerTree", QRegularExpression("Second.*"));
         QVERIFY(isReady(window, 2));
         window.press("approve");
         VERIFY_SHOWS(window, "cardStatus", "Executed");
@@ -66,7 +66,7 @@ private slots:
         // A card that is asked for takes the window to where it belongs.
         for (const Action& action :
              must(queryOf(stage->connection(), ListActions{.statuses = {ActionStatus::Proposed}})).items) {
-            window.clickRow("sessionList", QRegularExpression("Second.*"));
+            window.clickRow("towerTree", QRegularExpression("Second.*"));
             window.find<ActionCard>("card").open(action.id);
             QVERIFY(isReady(window, action.params.at("item").get<int>()));
             if (action.sessionId.isEmpty())
@@ -85,12 +85,12 @@ private slots:
         QVERIFY(isReady(window, 1));
         QCOMPARE(window.window().focusWidget(), window.shown("composer"));
 
-        window.press("goToApprovals");
+        window.press("goToInbox");
         const QWidget* focus = window.window().focusWidget();
         for (int item = 2; item <= 8; ++item)
             stage->restock(item);
         VERIFY_SHOWS(window, "cardPosition", "Proposal 1 of 8");
-        VERIFY_SHOWS(window, "waitingCount", "8 need you");
+        QVERIFY(waitUntil([&] { return window.waiting() == 8; }));
         QCOMPARE(window.window().focusWidget(), focus);
         QCOMPARE(window.find<QAbstractItemView>("inbox").currentIndex().row(), 0);
         window.photograph("inbox");
@@ -206,6 +206,8 @@ private slots:
         QCOMPARE(stage->reread(action.id).status, ActionStatus::Rejected);
         QVERIFY(!window.shown("approve"));
         window.press("moveOn");
+        QVERIFY(!window.shown("card"));
+        window.press("goToInbox");
         VERIFY_SHOWS(window, "noCard", "No proposal is waiting");
     }
 
@@ -261,7 +263,7 @@ private slots:
         QVERIFY(QFile::rename(file, file + ".away"));
         window.press("approve");
         VERIFY_SHOWS(window, "cardStatus", "Held");
-        VERIFY_SHOWS(window, "waitingCount", "1 needs you");
+        QVERIFY(waitUntil([&] { return window.waiting() == 1; }));
         QVERIFY(waitUntil([&] { return window.canPress("reject") && window.canPress("retryAction"); }));
         window.photograph("held");
 
@@ -282,7 +284,7 @@ private slots:
         QVERIFY(waitUntil([&] { return stage->host().config()->name == "Hasty"; }));
         stage->restock(1);
         VERIFY_SHOWS(window, "cardOutcome", "It expired");
-        QVERIFY(!window.shown("approve") && !window.shown("waitingCount"));
+        QVERIFY(!window.shown("approve") && window.waiting() == 0);
     }
 
     void stoppingTheSessionWithdrawsTheOpenCard()

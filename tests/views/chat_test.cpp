@@ -186,8 +186,16 @@ private slots:
         window.photograph("trace");
         window.clickRow("transcript", 1);
         VERIFY_SHOWS(window, "callArguments", "SELECT name FROM items WHERE id = 7");
-        VERIFY_SHOWS(window, "wholeText", "Item 7");
+        QCOMPARE(window.rows("widgetRows"), QStringList{"Item 7"});
         window.photograph("call-dialog");
+        window.press("exportResult");
+        const QString file = stage->folder() + "/seventh.csv";
+        window.fill("fileNameEdit", file);
+        window.key(Qt::Key_Return);
+        QVERIFY(waitUntil([&] { return QFile::exists(file); }));
+        QCOMPARE(readFile(file), QByteArray("\xEF\xBB\xBF\"name\"\r\n\"Item 7\"\r\n"));
+        window.press("resultAsText");
+        VERIFY_SHOWS(window, "wholeText", "Item 7");
     }
 
     void aRefusedMessageStaysInTheComposer()
@@ -205,7 +213,7 @@ private slots:
             stage->connection().send(SendMessage{id, "more"}, this, [](const Result<Session>& /*reply*/) {});
         VERIFY_OK(sendTo(stage->connection(), SendMessage{id, "the last that fits"}));
         window.fill("composer", "for a new session");
-        window.clickRow("sessionList", 0);
+        window.clickRow("towerTree", 0);
         window.say("one too many");
         VERIFY_SHOWS(window, "sessionRefusal", "1,000");
         QCOMPARE(window.text("composer"), "one too many");

@@ -24,7 +24,7 @@ private slots:
         rig.serve();
         const auto attached = connectTo(rig.link());
         WindowDriver window(*attached);
-        window.press("goToConnections");
+        window.openSetting("goToToolServers");
         QVERIFY(waitUntil([&] { return window.shown("toolServersEmpty") != nullptr; }));
         window.photograph("connections-empty");
 

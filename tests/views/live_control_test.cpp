@@ -105,7 +105,7 @@ private slots:
         rig.model().release();
         VERIFY_SHOWS(window, "questionText", "Which <b>depot</b>?");
         VERIFY_SHOWS(window, "sessionStatus", "Needs you");
-        VERIFY_SHOWS(window, "waitingCount", "1 needs you");
+        QVERIFY(waitUntil([&] { return window.waiting() == 1; }));
         QCOMPARE(window.window().focusWidget(), focus);
         window.photograph("question");
 
@@ -116,7 +116,7 @@ private slots:
         window.key(Qt::Key_Return);
         VERIFY_SHOWS(window, "sessionStatus", "Done");
         QCOMPARE(rig.model().lastRequest().results.back().json()["answer"], Json("Seven"));
-        QVERIFY(!window.shown("questionText") && !window.shown("waitingCount"));
+        QVERIFY(!window.shown("questionText") && window.waiting() == 0);
         QCOMPARE(window.text("composer"), "still typing");
     }
 
@@ -184,7 +184,7 @@ private slots:
 
         constexpr int streams = 20;
         WindowDriver window(rig.connection());
-        window.clickRow("sessionList", 0);
+        window.clickRow("towerTree", 0);
         VERIFY_OK(rig.send(SendMessage{huge, "Go on"}));
         for (int started = 1; started < streams; ++started)
             VERIFY_OK(rig.send(StartSession{.prompt = "Count"}));

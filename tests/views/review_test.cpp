@@ -71,7 +71,7 @@ private slots:
             stage->restock(item, units);
         const Action taken = stage->restock(4);
         WindowDriver window(stage->connection());
-        window.press("goToApprovals");
+        window.press("goToInbox");
         VERIFY_SHOWS(window, "cardOverlap", "It shares 1 row with proposal 3 (Restock)");
         QCOMPARE(window.bylines("inbox").filter("shares rows").size(), 2);
         QVERIFY(!window.canPress("decideTogether"));
@@ -106,7 +106,7 @@ private slots:
         stage->restock(2);
         const Action last = stage->restock(3);
         WindowDriver window(stage->connection());
-        window.press("goToApprovals");
+        window.press("goToInbox");
         QVERIFY(waitUntil([&] { return window.rows("inbox").size() == 3 && window.canPress("approve"); }));
         window.clickRow("inbox", 0);
         for (const Qt::Key key : {Qt::Key_Space, Qt::Key_Down, Qt::Key_Down, Qt::Key_Space})

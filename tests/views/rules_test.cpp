@@ -16,12 +16,12 @@ private slots:
         rig.configure(json(R"({"rules": [{"tool": "edit_rows", "decision": "deny"}]})"));
         rig.start();
         WindowDriver window(rig.connection());
-        window.press("goToApprovals");
-        window.press("showRules");
+        window.openSetting("goToRules");
         must(rig.send(AddRule{{.name = "<b>few", .tool = "take", .decision = Verdict::Allow}}));
         QVERIFY(waitUntil([&] { return window.rows("rules").size() == 2; }));
         QCOMPARE(window.rows("rules").back(), "allow take, 20 times an hour | always | ada | <b>few");
 
+        QCOMPARE(window.rows("rules").front(), "deny SQL edits | always | belay.json | ");
         window.clickRow("rules", 0);
         window.press("revokeRule");
         VERIFY_SHOWS(window, "ruleRefusal", "belay.json");
@@ -45,7 +45,7 @@ private slots:
         {
             const auto bob = rig.host().connect({"bob", Role::Operator});
             WindowDriver window(*bob);
-            window.press("goToApprovals");
+            window.press("goToInbox");
             VERIFY_SHOWS(window, "cardUndoable", "Cannot be undone. A trigger hashes <b>stock.pin");
             VERIFY_SHOWS(window, "cardBusyColumns", "stock.note");
             QVERIFY(!window.shown("ignoreAlways"));
@@ -57,7 +57,7 @@ private slots:
         QVERIFY(!readFile(rig.folder() + "/belay.json").contains("ignore"));
 
         WindowDriver window(rig.connection());
-        window.press("goToApprovals");
+        window.press("goToInbox");
         VERIFY_SHOWS(window, "cardUndoable", "Can be undone.");
         QVERIFY(waitUntil([&] { return window.canPress("ignoreAlways"); }));
         window.photograph("ignoring");
@@ -78,7 +78,7 @@ private slots:
         const CallTool read{{GuestKind::Mcp, "editor", "editor (MCP)"}, "run_sql", {{"sql", "SELECT 1"}}};
         must(rig.send(read));
         WindowDriver window(rig.connection());
-        window.clickRow("sessionList", 0);
+        window.clickRow("towerTree", 0);
         VERIFY_SHOWS(window, "sessionStatus", "Runs elsewhere");
         window.press("stopSession");
         window.find("resumeSession");

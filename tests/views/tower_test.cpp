@@ -110,7 +110,7 @@ private slots:
 
         rig.propose("nuts", 1);
         const Action later = rig.propose("bolts", 7);
-        QVERIFY(waitUntil([&] { return window.rows("towerTree").count("take") == 2; }));
+        QVERIFY(waitUntil([&] { return window.rows("towerTree").count("Take") == 2; }));
         const QSignalSpy opened(&window.find<TowerPanel>("tower"), &TowerPanel::actionRequested);
         window.clickRow("towerTree", 1);
         QCOMPARE(opened.value(0).value(0).value<ActionId>(), later.id);
@@ -150,7 +150,8 @@ private slots:
         rig.start();
         WorkspaceModel workspace(rig.connection());
         Ticker ticker;
-        auto panel = std::make_unique<TowerPanel>(workspace, ticker);
+        QAction newSession;
+        auto panel = std::make_unique<TowerPanel>(workspace, ticker, &newSession);
         panel->show();
         QVERIFY(!ticker.isRunning());
         rig.model().script({Turn::says("So").held(), Turn::says("So").held()});

@@ -130,12 +130,19 @@ void ActionCard::open(const ActionId& id, std::optional<Action> known)
     emit opened(id);
 }
 
-void ActionCard::standBeside(std::vector<SessionId> sessions)
+void ActionCard::leaveIfDecided()
 {
-    std::erase(sessions, SessionId());
-    if (sessions == m_beside)
+    if (const std::optional<Action>& action = m_action.record(); action && !needsPerson(*action))
+        openFirst();
+}
+
+void ActionCard::stand(Place place, std::vector<SessionId> conversations)
+{
+    m_place = place;
+    std::erase(conversations, SessionId());
+    if (conversations == m_beside)
         return;
-    m_beside = std::move(sessions);
+    m_beside = std::move(conversations);
     m_related = {};
     const std::optional<Action>& action = m_action.record();
     if (action ? !belongs(*action) : actionId().isEmpty() || !m_beside.empty())

@@ -18,19 +18,26 @@ class ActionCard : public QWidget
     Q_OBJECT
 
 public:
+    enum class Place { Inbox, Conversation, Page };
+
     ActionCard(WorkspaceModel& workspace, ActionsModel& inbox);
 
     /// An empty id closes the card.
     void open(const ActionId& id, std::optional<Action> known = {});
     [[nodiscard]] const ActionId& actionId() const { return m_action.id(); }
-    /// Keeps to the cards of the conversations that stand beside it, and puts away any other. Empty means none does.
-    void standBeside(std::vector<SessionId> sessions);
+    /// Beside conversations it keeps to their cards, and puts away any other.
+    void stand(Place place, std::vector<SessionId> conversations = {});
+    [[nodiscard]] Place place() const { return m_place; }
+    /// Moves on to the first card that waits, unless this one does.
+    void leaveIfDecided();
 
 signals:
     /// A card that was asked for is not of those conversations, so they must make way.
     void strayed(const belay::SessionId& itsSession);
     void opened(const belay::ActionId& id);
     void sessionRequested(const belay::SessionId& id);
+    void roomRequested();
+    void dismissed();
 
 private:
     void arrange();
@@ -59,6 +66,7 @@ private:
     WorkspaceModel& m_workspace;
     ActionsModel& m_inbox;
     Watched<GetAction> m_action;
+    Place m_place = Place::Page;
     std::vector<SessionId> m_beside;
     ActionId m_related;
     ActionId m_approving;

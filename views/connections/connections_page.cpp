@@ -28,7 +28,7 @@ ConnectionsPage::ConnectionsPage(WorkspaceModel& workspace, Ticker& ticker)
     panes->setStretch(0, 1);
     panes->setStretchFactor(m_details, 3);
     setLayout(
-        column({paneHeader({Grow{new Label(tr("Connections"), Type::Strong)}}), divider(), Grow{boxed(panes)}}, 0));
+        column({paneHeader({Grow{new Label(tr("Tool servers"), Type::Strong)}}), divider(), Grow{boxed(panes)}}, 0));
 
     onRowChosen(m_list, [this](int row) {
         m_chosen = m_servers->at(row).name;

@@ -3,7 +3,7 @@
 #include "views/common/button.h"
 #include "views/common/layout.h"
 #include "views/common/menus.h"
-#include "views/dashboards/saving.h"
+#include "views/common/saving.h"
 
 namespace belay {
 

@@ -2,7 +2,7 @@
 
 #include "models/items/wording.h"
 #include "views/common/requests.h"
-#include "views/dashboards/saving.h"
+#include "views/common/saving.h"
 #include "views/dashboards/spec_dialog.h"
 
 namespace belay {

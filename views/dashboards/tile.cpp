@@ -11,9 +11,9 @@
 #include "views/common/layout.h"
 #include "views/common/lists.h"
 #include "views/common/menus.h"
+#include "views/common/saving.h"
+#include "views/common/widget_table.h"
 #include "views/dashboards/chart_view.h"
-#include "views/dashboards/saving.h"
-#include "views/dashboards/widget_table.h"
 
 #include <QPainter>
 

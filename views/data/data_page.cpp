@@ -93,8 +93,7 @@ void DataPage::connectParts()
        [this] { m_table->sortByField(m_table->currentIndex().column()); });
 
     connect(m_types, &TypeList::chosen, this, [this](const QString& source, const QString& type) {
-        m_trail.clear();
-        open({source, type});
+        browse({source, type});
     });
     connect(m_filter, &FilterField::settled, this, [this] {
         BrowseObjects query = m_model->query();
@@ -141,6 +140,7 @@ void DataPage::takeOutline(const Result<CatalogOutline>& outline)
     if (!outline)
         return m_failure->displayError(outline.error().message);
     m_outline = *outline;
+    m_hasOutline = true;
     m_types->display(m_outline.sources);
     if (currentType()) {
         m_model->refresh();
@@ -152,6 +152,12 @@ void DataPage::takeOutline(const Result<CatalogOutline>& outline)
         open({});
     else
         open({source->name, source->ontology.types.empty() ? QString() : source->ontology.types.front().name});
+}
+
+void DataPage::browse(const BrowseObjects& place)
+{
+    m_trail.clear();
+    open(place);
 }
 
 void DataPage::open(const BrowseObjects& query)
@@ -169,6 +175,8 @@ void DataPage::follow(const BrowseObjects& destination)
 
 void DataPage::showPlace()
 {
+    if (!m_hasOutline)
+        return;
     const SourceOutline* source = currentSource();
     const ObjectType* type = currentType();
     const BrowseObjects& place = m_model->query();

@@ -20,6 +20,8 @@ class DataPage : public QWidget
 public:
     explicit DataPage(WorkspaceModel& workspace);
 
+    void browse(const BrowseObjects& place);
+
 signals:
     void actionRequested(const belay::ActionId& id);
     void historyRequested(const belay::AuditFilter& row);
@@ -46,6 +48,7 @@ private:
     WorkspaceModel& m_workspace;
     ObjectsModel* m_model;
     CatalogOutline m_outline;
+    bool m_hasOutline = false;
     int m_outlineRequest = 0;
     std::vector<BrowseObjects> m_trail; ///< Where the links that were followed began.
 

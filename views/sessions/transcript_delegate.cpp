@@ -206,7 +206,7 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
         if (entry.actionId.isEmpty() && !entry.result->isError && entry.result->duration.count() > 0)
             status.word += " · " + Wording::duration(entry.result->duration);
     } else if (awaitsDecision(entry)) {
-        status = {"attention", tr("needs approval"), Tone::Attention};
+        status = {"clock", tr("needs approval"), Tone::Muted};
     } else if (entry.call->name == "call_tower") {
         status = {"attention", tr("needs an answer"), Tone::Attention};
     } else if (!m_model.session().working) {
@@ -218,8 +218,8 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
     const int outcome = paintLine(painter, rest.adjusted(rest.width() / 2, 0, 0, 0), status.word, Type::Small,
                                   status.tone == Tone::Success ? Tone::Muted : status.tone, Qt::AlignRight);
     rest.setRight(rest.right() - outcome - space::m);
-    rest.setLeft(rest.left() + paintLine(painter, rest, Wording::line(entry.text), Type::Code, Tone::Text) + space::s);
-    paintLine(painter, rest, Wording::members(entry.call->arguments), Type::Small, Tone::Muted);
+    rest.setLeft(rest.left() + paintLine(painter, rest, Wording::tool(entry.text), Type::Small, Tone::Text) + space::s);
+    paintLine(painter, rest, Wording::arguments(*entry.call), Type::Small, Tone::Muted);
 }
 
 void TranscriptDelegate::paintLink(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const

@@ -2,9 +2,9 @@
 
 #include "models/client/replies.h"
 #include "views/common/button.h"
+#include "views/common/entry_dialog.h"
 #include "views/common/lists.h"
 #include "views/common/text.h"
-#include "views/sessions/entry_dialog.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QApplication>

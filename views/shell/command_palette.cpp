@@ -11,8 +11,7 @@
 namespace belay {
 namespace {
 
-constexpr int commandRole = Qt::UserRole;
-constexpr int keyRole = Qt::UserRole + 1;
+constexpr int keyRole = Qt::UserRole;
 
 /// A button's word leans on its place. Its tooltip, where it has one, stands alone.
 QString paletteNameOf(const QAction& command)
@@ -45,7 +44,7 @@ public:
 
 } // namespace
 
-CommandPalette::CommandPalette(QWidget* window, bool searches) : QDialog(window, Qt::Popup), m_searches(searches)
+CommandPalette::CommandPalette(QWidget* window, Finder* finder) : QDialog(window, Qt::Popup), m_finder(finder)
 {
     setObjectName("commandPalette");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -53,7 +52,8 @@ CommandPalette::CommandPalette(QWidget* window, bool searches) : QDialog(window,
         m_commands.emplace_back(command);
     m_search->setObjectName("commandSearch");
     m_search->setAccessibleName(tr("Command"));
-    m_search->setPlaceholderText(searches ? tr("Type a command, or words to search for") : tr("Type a command"));
+    m_search->setPlaceholderText(finder ? tr("A command, a setting, a table, a dashboard or a card")
+                                        : tr("Type a command"));
     m_search->setTextMargins(space::xs, 0, space::xs, 0);
     setUpList(m_list, "commands", tr("Commands"));
     m_list->setFocusPolicy(Qt::NoFocus);
@@ -62,54 +62,75 @@ CommandPalette::CommandPalette(QWidget* window, bool searches) : QDialog(window,
     resize(520, 400);
     move(window->mapToGlobal(QPoint((window->width() - width()) / 2, 2 * space::xl)));
 
-    connect(m_search, &QLineEdit::textChanged, this, &CommandPalette::filter);
     connect(m_list, &QListWidget::itemClicked, this, &CommandPalette::run);
-    filter({});
+    connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_runsWhenFound = false;
+        if (m_finder)
+            m_finder->find(text);
+        m_list->clear();
+        list();
+    });
+    if (finder) {
+        finder->setParent(this);
+        connect(finder, &Finder::changed, this, [this] {
+            list();
+            if (!m_finder->isBusy() && std::exchange(m_runsWhenFound, false))
+                run();
+        });
+    }
+    list();
     m_search->setFocus();
 }
 
-void CommandPalette::filter(const QString& text)
+void CommandPalette::list()
 {
-    const QStringList words = text.split(' ', Qt::SkipEmptyParts);
-    m_list->clear();
-    for (std::size_t number = 0; number < m_commands.size(); ++number) {
-        const QAction* command = m_commands[number];
-        const QString name = command ? paletteNameOf(*command) : QString();
-        const auto holds = [&name](const QString& word) { return name.contains(word, Qt::CaseInsensitive); };
-        if (!command || !std::ranges::all_of(words, holds))
+    const QString text = m_search->text().trimmed();
+    const QString moved = m_list->currentRow() > 0 ? m_list->currentItem()->text() : QString();
+    m_listed.clear();
+    for (const QPointer<QAction>& command : m_commands) {
+        if (!command || !holdsWords(paletteNameOf(*command), text))
             continue;
-        auto* item = new QListWidgetItem(name, m_list);
-        item->setData(commandRole, static_cast<uint>(number));
-        item->setData(keyRole, command->shortcut().toString(QKeySequence::NativeText));
+        const auto trigger = [command] {
+            if (command)
+                command->trigger();
+        };
+        m_listed.push_back({paletteNameOf(*command), command->shortcut().toString(QKeySequence::NativeText), trigger});
     }
-    m_list->sortItems();
-    if (m_searches && !words.isEmpty())
-        new QListWidgetItem(tr("Search transcripts for “%1”").arg(text.trimmed()), m_list);
-    if (m_list->count() == 0)
-        (new QListWidgetItem(tr("No command matches"), m_list))->setFlags(Qt::NoItemFlags);
-    else
-        m_list->setCurrentRow(0);
+    std::ranges::sort(m_listed, {}, &Destination::name);
+    m_matchingCommands = m_listed.size();
+    if (m_finder && !text.isEmpty()) {
+        std::ranges::copy(m_finder->found(), std::back_inserter(m_listed));
+        m_listed.push_back(
+            {tr("Search transcripts for “%1”").arg(text), {}, [this, text] { emit m_finder->searchChosen(text); }});
+    }
+
+    m_list->clear();
+    for (const Destination& destination : m_listed)
+        (new QListWidgetItem(destination.name, m_list))->setData(keyRole, destination.kind);
+    if (m_listed.empty())
+        return (new QListWidgetItem(tr("No command matches"), m_list))->setFlags(Qt::NoItemFlags);
+    // An answer that comes late must not move the mark from a row that the arrow keys have put it on.
+    const auto kept = std::ranges::find(m_listed, moved, &Destination::name);
+    m_list->setCurrentRow(kept == m_listed.end() ? 0 : static_cast<int>(kept - m_listed.begin()));
 }
 
-void CommandPalette::run(const QListWidgetItem* item)
+void CommandPalette::run()
 {
-    if (!item || !item->flags().testFlag(Qt::ItemIsEnabled))
+    if (m_listed.empty() || m_list->currentRow() < 0)
         return;
-    if (!item->data(commandRole).isValid()) {
-        accept();
-        return emit searchRequested(m_search->text());
-    }
-    const QPointer<QAction> command = m_commands.at(item->data(commandRole).toUInt());
+    const std::function<void()> chosen = m_listed.at(static_cast<std::size_t>(m_list->currentRow())).open;
     accept();
-    if (command)
-        command->trigger();
+    chosen();
 }
 
 void CommandPalette::keyPressEvent(QKeyEvent* event)
 {
     const int count = m_list->count();
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
-        run(m_list->currentItem());
+    const bool enters = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (enters && m_finder && m_finder->isBusy() && m_matchingCommands == 0 && m_list->currentRow() == 0)
+        m_runsWhenFound = true;
+    else if (enters)
+        run();
     else if (event->key() == Qt::Key_Down || event->key() == Qt::Key_Up)
         m_list->setCurrentRow((m_list->currentRow() + (event->key() == Qt::Key_Down ? 1 : count - 1)) % count);
     else

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "views/shell/finder.h"
+
 #include <QDialog>
 #include <QLineEdit>
 #include <QListWidget>
@@ -7,26 +9,26 @@
 
 namespace belay {
 
-/// Finds one of a window's commands by typing, and shows each one's key. It deletes itself when it closes.
+/// Finds a window's commands, with their keys, and what is in its workspace. It deletes itself when it closes.
 class CommandPalette : public QDialog
 {
     Q_OBJECT
 
 public:
-    /// With `searches`, its last row offers to search the transcripts for what was typed.
-    CommandPalette(QWidget* window, bool searches);
-
-signals:
-    void searchRequested(const QString& text);
+    /// It takes the `finder`, which is null for a window without a workspace.
+    CommandPalette(QWidget* window, Finder* finder);
 
 private:
-    void filter(const QString& text);
-    void run(const QListWidgetItem* item);
+    void list();
+    void run();
     void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
-    bool m_searches;
+    Finder* m_finder;
     std::vector<QPointer<QAction>> m_commands;
+    std::vector<Destination> m_listed;
+    std::size_t m_matchingCommands = 0;
+    bool m_runsWhenFound = false; ///< Enter came before the workspace's answers.
     QLineEdit* m_search = new QLineEdit;
     QListWidget* m_list = new QListWidget;
 };

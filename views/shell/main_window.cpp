@@ -85,9 +85,9 @@ void MainWindow::connectCommands()
     on(m_commands.quit, &QWidget::close);
     on(m_commands.palette, [this] {
         auto* view = qobject_cast<WorkspaceView*>(m_content);
-        auto* palette = new CommandPalette(this, view != nullptr);
-        if (view)
-            connect(palette, &CommandPalette::searchRequested, view, &WorkspaceView::search);
+        auto* palette = new CommandPalette(this, view ? view->makeFinder() : nullptr);
+        // It must not outlive the connection that it searches.
+        connect(m_content, &QObject::destroyed, palette, &QWidget::close);
         palette->show();
     });
     unlistCommand(m_commands.palette);

@@ -11,7 +11,7 @@
 namespace belay {
 namespace {
 
-void fillWorkspaceMenu(QMenu* menu, const WindowCommands& commands, QAction* toggleActivity)
+void fillWorkspaceMenu(QMenu* menu, const WindowCommands& commands, TopBar::Panels panels)
 {
     menu->addActions({commands.openDatabase, commands.openWorkspace, commands.openDemo});
     if (const std::vector<RecentWorkspace> recent = recentWorkspaces(); !recent.empty()) {
@@ -24,23 +24,22 @@ void fillWorkspaceMenu(QMenu* menu, const WindowCommands& commands, QAction* tog
     menu->addSeparator();
     menu->addActions({commands.connectModel, commands.attach, commands.openLocal});
     menu->addSeparator();
-    menu->addActions({commands.palette, commands.theme, toggleActivity, commands.notify});
+    menu->addActions({commands.palette, commands.theme, panels.tower, panels.activity, commands.notify});
     menu->addSeparator();
     menu->addAction(commands.quit);
 }
 
 } // namespace
 
-TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, QAction* toggleActivity)
+TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, Panels panels)
     : m_workspace(workspace), m_ticker(ticker), m_menu(new QAction(this))
 {
     m_menu->setObjectName("workspaceMenu");
     m_menu->setShortcut(Qt::Key_F10);
     m_menu->setToolTip(tr("Workspace menu"));
     auto* menuButton = new Button(m_menu, Button::Menu, "belay");
-    connect(m_menu, &QAction::triggered, this, [menuButton, commands, toggleActivity] {
-        fillWorkspaceMenu(menuBelow(menuButton), commands, toggleActivity);
-    });
+    connect(m_menu, &QAction::triggered, this,
+            [menuButton, commands, panels] { fillWorkspaceMenu(menuBelow(menuButton), commands, panels); });
 
     auto* palette = new Button(commands.palette, Button::OutlinedRow, "search");
     palette->setDetail(commands.palette->shortcut().toString(QKeySequence::NativeText));
@@ -48,8 +47,9 @@ TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& 
     palette->setMaximumWidth(280);
     palette->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     QWidget* left = boxed(row({menuButton, Grow{m_location}}, space::xs));
-    QWidget* right = boxed(row({Stretch{}, m_working, m_waiting, new AllControls(workspace, m_controlNotice),
-                                new Button(toggleActivity, Button::IconOnly, "activity"),
+    QWidget* right = boxed(row({Stretch{}, m_working, new AllControls(workspace, m_controlNotice),
+                                new Button(panels.tower, Button::IconOnly, "panel"),
+                                new Button(panels.activity, Button::IconOnly, "activity"),
                                 new Button(commands.theme, Button::IconOnly, "theme")}));
     left->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     left->setMinimumWidth(5 * space::xl);
@@ -62,14 +62,6 @@ TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& 
     connect(&workspace, &WorkspaceModel::changed, this, &TopBar::showWorkspace);
     connect(&ticker, &Ticker::ticked, this, &TopBar::showConnection);
     showWorkspace();
-    setWaiting(0);
-}
-
-void TopBar::setWaiting(int count)
-{
-    m_waiting->setStatus(
-        {"attention", (count == 1 ? tr("%1 needs you") : tr("%1 need you")).arg(count), Tone::Attention});
-    m_waiting->setVisible(count > 0);
 }
 
 void TopBar::showWorkspace()
@@ -77,9 +69,12 @@ void TopBar::showWorkspace()
     const WorkspaceInfo& info = m_workspace.info();
     constexpr qsizetype longestName = 32;
     m_menu->setText(m_workspace.isLoaded() ? Wording::line(shortened(info.name, longestName)) : tr("Belay"));
-    const QString you =
-        m_workspace.isLoaded() ? tr("  ·  %1 (%2)").arg(info.you.name, nameOf(info.you.role)) : QString();
-    m_location->setText(revealInvisible(m_workspace.connection().location() + you));
+    QStringList whereAndWho;
+    if (const QString location = m_workspace.connection().location(); location != "embedded")
+        whereAndWho << location;
+    if (m_workspace.isLoaded())
+        whereAndWho << QString("%1 (%2)").arg(info.you.name, nameOf(info.you.role));
+    m_location->setText(revealInvisible(whereAndWho.join("  ·  ")));
 
     const int working = info.overview.workingSessions;
     const int paused = info.overview.pausedSessions;

@@ -30,10 +30,13 @@ class TopBar : public QWidget
     Q_OBJECT
 
 public:
-    TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, QAction* toggleActivity);
+    struct Panels
+    {
+        QAction* tower = nullptr;
+        QAction* activity = nullptr;
+    };
 
-    /// How many actions are proposed, held or unknown, and how many questions are open.
-    void setWaiting(int count);
+    TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& commands, Panels panels);
 
 private:
     void showWorkspace();
@@ -44,7 +47,7 @@ private:
     QAction* m_menu;
     Label* m_location = new Label({}, Type::Small, Tone::Muted, "location");
     StatusChip* m_working = new StatusChip("workingCount");
-    StatusChip* m_waiting = new StatusChip("waitingCount");
+
     Banner* m_connection = new Banner("connectionBanner", Banner::FullWidth);
     Banner* m_controlNotice = new Banner("controlNotice", Banner::FullWidth);
     Banner* m_problem = new Banner("problemBanner", Banner::FullWidth);

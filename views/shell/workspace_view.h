@@ -6,21 +6,21 @@
 #include "views/shell/top_bar.h"
 
 #include <QActionGroup>
-#include <QSplitter>
 #include <QStackedWidget>
 
 namespace belay {
 
 class ActionCard;
 class ActivityPane;
-class AgentsPage;
-class ApprovalsPage;
 class AuditPage;
 class ComparePage;
 class DataPage;
 class DashboardsPage;
-class SessionList;
+class Finder;
+class InboxPage;
+class Panes;
 class SessionPage;
+class SettingsPage;
 class TowerPanel;
 
 /// Everything that shows one connection's workspace. The features meet only here, through their signals.
@@ -34,9 +34,8 @@ public:
 
     [[nodiscard]] QString title() const;
     [[nodiscard]] int needingYou() const { return m_inbox.rowCount() + m_workspace.info().overview.questions; }
-
-    /// Opens the search over all transcripts.
-    void search(const QString& text);
+    /// For a command palette. What is chosen from it opens here.
+    [[nodiscard]] Finder* makeFinder();
     /// Shows what needs a person.
     void answer(const Alert& alert);
 
@@ -47,43 +46,47 @@ signals:
 
 private:
     /// Adds a page to the middle of the window, and its button to the rail.
-    Button* addPage(QWidget* page, const QString& name, const QString& text, const QString& icon);
+    Button* addPage(QWidget* page, const QString& name, const QString& text, const QString& icon,
+                    const QKeySequence& key = {});
+    void addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
+                    const QKeySequence& key = {});
     void addPages();
-    QWidget* makeSidebar();
     void connectFeatures();
-    void connectArchive();
+    void connectCard();
     void addNavigation();
-    void restoreLayout();
+    void search(const QString& text);
     void showSession(const SessionId& id);
     void showAction(const ActionId& id);
-    /// Gives the card's room to a page that is not about proposals, unless one is waiting.
-    void putCardAway();
-    /// Tells the card which conversations are on screen.
+    void showDashboard(const DashboardId& id);
+    /// Tells the card which conversations are on screen, and shows it if it has a place there.
     void placeCard();
     void showPage(QWidget* page);
+    /// As the operator's own move, which takes the focus along and leaves a decided card behind.
+    void goTo(QWidget* page);
 
     Ticker m_ticker{this};
     WorkspaceModel m_workspace;
     ActionsModel m_inbox;
     QActionGroup* m_pageCommands = new QActionGroup(this);
     QAction* m_newSession;
+    QAction* m_toggleTower;
     QAction* m_toggleActivity;
     TopBar* m_topBar;
     TowerPanel* m_tower;
-    SessionList* m_sessions;
+    InboxPage* m_inboxPage;
     SessionPage* m_session;
-    ApprovalsPage* m_approvals;
-    AgentsPage* m_agents;
-    ComparePage* m_compare;
+    DashboardsPage* m_dashboards;
     DataPage* m_data;
     AuditPage* m_audit;
-    DashboardsPage* m_dashboards;
+    SettingsPage* m_settings;
+    ComparePage* m_compare;
     ActionCard* m_card;
     ActivityPane* m_activity;
-    Button* m_approvalsButton = nullptr;
-    QBoxLayout* m_rail = column({}, 2, {space::xs, space::s, space::xs, space::s});
     QStackedWidget* m_pages = new QStackedWidget;
-    QSplitter* m_panes = nullptr;
+    Panes* m_panes;
+    QBoxLayout* m_rail = column({}, 2, {space::xs, space::s, space::xs, space::s});
+    Button* m_inboxButton = nullptr;
+    bool m_cardAskedFor = false; ///< On this page. Only the inbox and conversations show a card unasked.
     QString m_lastSearch;
 };
 

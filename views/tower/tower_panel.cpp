@@ -8,27 +8,37 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QScrollBar>
 
 namespace belay {
 
-TowerPanel::TowerPanel(WorkspaceModel& workspace, Ticker& ticker)
+TowerPanel::TowerPanel(WorkspaceModel& workspace, Ticker& ticker, QAction* newSession)
     : m_workspace(workspace),
       m_ticker(ticker),
       m_watch(workspace.connection(), this),
+      m_sessions(workspace.connection()),
       m_copyLink(addCommand(this, "copyTowerLink", tr("Copy a read-only link to the tower")))
 {
     setObjectName("tower");
     auto* link = new Button(m_copyLink, Button::IconOnly, "link");
-    link->setFocusPolicy(Qt::NoFocus);
-    m_note->setFocusPolicy(Qt::NoFocus);
-    QWidget* title = boxed(row({Grow{m_name}, link, m_state}, space::xs));
-    title->setFixedHeight(controlHeight);
-    setLayout(column({column({title, m_note}, 0, {space::l, space::xs, space::s, space::xs}), Grow{m_tree}}, 0));
+    auto* add = new Button(newSession, Button::IconOnly, "plus");
+    for (QWidget* part : QWidgetList{link, add, m_note})
+        part->setFocusPolicy(Qt::NoFocus);
+    QWidget* facts = boxed(row({m_state, Stretch{}, link}, space::s, {space::l, 0, space::s, 0}));
+    facts->setFixedHeight(controlHeight);
+    setLayout(column({paneHeader({Grow{m_name}, add}), facts,
+                      row({Grow{m_note}}, 0, {space::l, 0, space::s, space::xs}), Grow{m_tree}},
+                     0));
 
     m_noteTime.setSingleShot(true);
     m_noteTime.setInterval(std::chrono::seconds(8));
     connect(&m_noteTime, &QTimer::timeout, this, &TowerPanel::showHeader);
     connect(&m_watch, &TowerWatch::changed, this, &TowerPanel::showTower);
+    connect(&m_sessions, &SessionsModel::loadingChanged, this, &TowerPanel::showRows);
+    connect(m_tree->verticalScrollBar(), &QScrollBar::valueChanged, this, [this](int value) {
+        if (value == m_tree->verticalScrollBar()->maximum())
+            m_sessions.loadMore();
+    });
     connect(&workspace, &WorkspaceModel::changed, this, &TowerPanel::showHeader);
     connect(m_copyLink, &QAction::triggered, this, &TowerPanel::copyLink);
     connect(m_tree, &TowerTree::rowClicked, this, &TowerPanel::open);
@@ -45,12 +55,47 @@ QString TowerPanel::urgency() const
     return state == WorkState::Idle || state == WorkState::Done ? QString() : glyphOf(state) + ' ' + nameOf(state);
 }
 
+void TowerPanel::mark(const SessionId& id)
+{
+    m_tree->mark(id);
+}
+
+void TowerPanel::step(int rows)
+{
+    const auto marked = std::ranges::find(m_listed, m_tree->marked());
+    const auto place = (marked == m_listed.end() ? -1 : marked - m_listed.begin()) + rows;
+    if (place < 0 || place >= std::ssize(m_listed))
+        return;
+    const SessionId next = m_listed[static_cast<std::size_t>(place)];
+    emit sessionRequested(next);
+}
+
+void TowerPanel::showRows()
+{
+    Tower tower = m_watch.tower().value_or(Tower{});
+    m_listed.clear();
+    for (const TowerRow& row : tower.work) {
+        if (row.role == RowRole::Session)
+            m_listed.push_back(row.sessionId);
+    }
+    const std::set<SessionId> inTower(m_listed.begin(), m_listed.end());
+    for (int place = 0; place < m_sessions.rowCount(); ++place) {
+        const Session& session = m_sessions.at(place);
+        if (inTower.contains(session.id))
+            continue;
+        TowerRow& row = tower.others.emplace_back(sessionRow(session, currentTime()));
+        row.children.clear();
+        row.detail = Wording::moment(session.updatedAt);
+        m_listed.push_back(session.id);
+    }
+    m_tree->display(tower);
+}
+
 void TowerPanel::showTower()
 {
-    if (const std::optional<Tower>& tower = m_watch.tower()) {
-        m_tree->display(*tower);
+    showRows();
+    if (const std::optional<Tower>& tower = m_watch.tower())
         listAttachCommands(*tower);
-    }
     showHeader();
     emit urgencyChanged();
 }
@@ -62,8 +107,11 @@ void TowerPanel::showHeader()
         tower && !m_watch.failure() && m_workspace.connection().state() == ConnectionState::Connected;
     m_name->setText(tower ? tr("%1 tower").arg(Wording::line(tower->name)) : tr("Tower"));
     m_state->setVisible(tower.has_value());
-    if (tower)
-        m_state->setStatus(statusOf(tower->state));
+    if (tower) {
+        // The row that is the cause has the colour.
+        const Status status = statusOf(tower->state);
+        m_state->setStatus({status.icon, status.word, Tone::Muted});
+    }
     m_copyLink->setVisible(isCurrent && tower->hasLink && m_workspace.canOperate());
     m_ticker.setAnimated(m_tree->viewport(), isCurrent && anyRunning(*tower));
     m_ticker.setAnimated(m_state, isCurrent && tower->state == WorkState::Running);

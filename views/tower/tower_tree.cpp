@@ -16,7 +16,8 @@ namespace {
 class TowerDelegate : public QStyledItemDelegate
 {
 public:
-    explicit TowerDelegate(TowerModel& model) : QStyledItemDelegate(&model), m_model(model) { }
+    TowerDelegate(TowerModel& model, const TowerTree& tree) : QStyledItemDelegate(&model), m_model(model), m_tree(tree)
+    { }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
@@ -30,23 +31,26 @@ public:
         };
 
         painter->save();
-        if (!row.sessionId.isEmpty() || !row.actionId.isEmpty() || isOtherTower(row.role))
+        if (row.role == RowRole::Session && row.sessionId == m_tree.marked())
+            paintBox(*painter, rest.adjusted(-2, 0, space::xs, 0), colorOf(Tone::Selection));
+        else if (!row.sessionId.isEmpty() || !row.actionId.isEmpty() || isOtherTower(row.role))
             paintRowBackground(*painter, option, rest.adjusted(0, 0, space::xs, 0));
         paintStatusIcon(*painter, take(iconExtent + 2), status);
         paintLine(*painter, take(iconExtent), markOf(row.role), Type::Small, Tone::Muted, Qt::AlignHCenter);
         take(2);
-        const Tone wordTone = status.tone == Tone::Success ? Tone::Muted : status.tone;
+        const Tone wordTone = status.tone == Tone::Success || !isTop ? Tone::Muted : status.tone;
         rest.setRight(rest.right() - paintLine(*painter, rest, status.word, Type::Small, wordTone, Qt::AlignRight) - 6);
         const Tone nameTone = row.state == WorkState::Done || !row.reachable ? Tone::Muted : Tone::Text;
         take(paintLine(*painter, rest, index.data().toString(), isTop ? Type::Body : Type::Small, nameTone) + 6);
+        const QString note = noteOf({.tool = Wording::tool(row.tool), .detail = row.detail});
         if (rest.width() > space::xl)
-            paintLine(*painter, rest, Wording::line(noteOf(row)), Type::Small, Tone::Muted);
+            paintLine(*painter, rest, Wording::line(note), Type::Small, Tone::Muted);
         painter->restore();
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
     {
-        return {1, 22};
+        return {1, 26};
     }
 
     bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& /*option*/,
@@ -63,6 +67,7 @@ public:
 
 private:
     const TowerModel& m_model;
+    const TowerTree& m_tree;
 };
 
 } // namespace
@@ -91,7 +96,7 @@ TowerTree::TowerTree()
     setExpandsOnDoubleClick(false);
     setAutoScroll(false);
     setIndentation(space::m + 2);
-    setItemDelegate(new TowerDelegate(*m_model));
+    setItemDelegate(new TowerDelegate(*m_model, *this));
     setModel(m_model);
     viewport()->setAutoFillBackground(false);
     viewport()->setAttribute(Qt::WA_Hover);
@@ -110,6 +115,18 @@ void TowerTree::display(const Tower& tower)
     // With a layout already due, opening a row only makes a note, so that many new rows cost one layout.
     scheduleDelayedItemsLayout();
     m_model->setTower(tower);
+}
+
+void TowerTree::mark(const SessionId& id)
+{
+    if (std::exchange(m_marked, id) == id)
+        return;
+    viewport()->update();
+    for (int row = 0; row < m_model->rowCount(); ++row) {
+        const QModelIndex index = m_model->index(row, 0);
+        if (m_model->at(index).role == RowRole::Session && m_model->at(index).sessionId == id)
+            scrollTo(index);
+    }
 }
 
 void TowerTree::openRows(const QModelIndex& parent, int first, int last)

@@ -19,6 +19,8 @@ public:
     TowerTree();
 
     void display(const Tower& tower);
+    void mark(const SessionId& id);
+    [[nodiscard]] const SessionId& marked() const { return m_marked; }
 
 signals:
     void rowClicked(const belay::TowerRow& row);
@@ -30,6 +32,7 @@ private:
 
     TowerModel* m_model = new TowerModel(this);
     QSet<QString> m_closed;
+    SessionId m_marked;
 };
 
 } // namespace belay

@@ -57,7 +57,7 @@ private:
             m_sincePulse.start();
             std::cout << std::exchange(m_longestGap, 0);
         } else if (QAbstractItemView* view = viewNamed(name); view && command.startsWith("click")) {
-            emit view->pressed(view->model()->index(0, 0));
+            emit view->clicked(view->model()->index(0, 0));
         } else if (view) {
             // The text of the view's last row.
             const QModelIndex last = view->model()->index(view->model()->rowCount() - 1, 0);

@@ -165,8 +165,7 @@ private slots:
             VERIFY_SHOWS(*window, "sessionStatus", "Done");
         }
         QCOMPARE(recentWorkspaces().size(), 1U);
-        window->waitForPages("sessionList");
-        QCOMPARE(window->rows("sessionList").size(), 2);
+        QVERIFY(waitUntil([&] { return window->rows("towerTree").size() == 2; }));
     }
 
     void theFirstRunSaysWhatIsHiddenAndThePageWhatIsFiltered()

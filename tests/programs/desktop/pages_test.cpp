@@ -198,7 +198,7 @@ private slots:
         run("delete this");
         window->press("confirm");
         QVERIFY(waitUntil([&] { return !window->shown("deleteSessionDialog"); }));
-        QVERIFY(lists("sessionList", {"Another"}));
+        QVERIFY(lists("towerTree", {"Another"}));
         VERIFY_SHOWS(*window, "sessionTitle", "New session");
         QVERIFY(!queryOf(rig->connection(), GetSession{session.id}));
         window->key(Qt::CTRL | Qt::SHIFT | Qt::Key_F);
@@ -209,7 +209,7 @@ private slots:
     {
         const QSignalSpy notified(window->window().findChild<Tray*>(), &Tray::notified);
         rig->propose("bolts", 1);
-        VERIFY_SHOWS(*window, "waitingCount", "1");
+        QVERIFY(waitUntil([&] { return window->waiting() == 1; }));
         QCOMPARE(notified.size(), 0);
 
         window->window().hide();

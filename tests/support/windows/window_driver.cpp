@@ -81,6 +81,17 @@ bool WindowDriver::canPress(const QString& name) const
     return button && button->isEnabled();
 }
 
+int WindowDriver::waiting() const
+{
+    return find("goToInbox").accessibleDescription().toInt();
+}
+
+void WindowDriver::openSetting(const QString& name)
+{
+    press("goToSettings");
+    press(name);
+}
+
 void WindowDriver::waitForPages(const QString& name) const
 {
     const auto* model = qobject_cast<const PagedModel*>(find<QAbstractItemView>(name).model());

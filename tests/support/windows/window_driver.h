@@ -41,6 +41,8 @@ public:
     /// Empty if it is not on screen.
     [[nodiscard]] QString text(const QString& name) const;
     [[nodiscard]] bool canPress(const QString& name) const;
+    /// The window's count of what needs a person.
+    [[nodiscard]] int waiting() const;
     /// Waits until the view's model has the pages that it asked for. Until then it may list only what updates have
     /// brought, such as an answer without its question, so call this before counting on a row's place.
     void waitForPages(const QString& name) const;
@@ -51,6 +53,7 @@ public:
 
     /// Waits until the button is enabled, and clicks it.
     void press(const QString& name);
+    void openSetting(const QString& name);
     /// Each waits for the view's pages and for the row.
     void clickRow(const QString& name, int row);
     void clickRow(const QString& name, const QRegularExpression& wholeRow);

@@ -2,19 +2,18 @@
 
 #include "models/items/rules_model.h"
 #include "models/items/workspace_model.h"
-#include "views/common/dialog.h"
 
 #include <QTableView>
 
 namespace belay {
 
 /// Lists the standing rules, and revokes them.
-class RulesDialog : public Dialog
+class RulesPage : public QWidget
 {
     Q_OBJECT
 
 public:
-    RulesDialog(WorkspaceModel& workspace, QWidget* parent);
+    explicit RulesPage(WorkspaceModel& workspace);
 
 private:
     /// Null if none is selected.

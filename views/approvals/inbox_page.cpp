@@ -1,7 +1,6 @@
-#include "views/approvals/approvals_page.h"
+#include "views/approvals/inbox_page.h"
 
 #include "views/approvals/action_delegate.h"
-#include "views/approvals/rules_dialog.h"
 #include "views/approvals/selection_bar.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
@@ -13,7 +12,7 @@
 
 namespace belay {
 
-ApprovalsPage::ApprovalsPage(WorkspaceModel& workspace, ActionsModel& inbox)
+InboxPage::InboxPage(WorkspaceModel& workspace, ActionsModel& inbox)
 {
     fillWithSurface(this);
     auto* history = new ActionsModel(workspace.connection(), ActionsModel::Scope::History, this);
@@ -55,15 +54,11 @@ ApprovalsPage::ApprovalsPage(WorkspaceModel& workspace, ActionsModel& inbox)
         row({addTab(inboxList, inboxPage, "showInbox", tr("Inbox"), Qt::CTRL | Qt::SHIFT | Qt::Key_I),
              addTab(historyList, historyList, "showHistory", tr("History"), Qt::CTRL | Qt::SHIFT | Qt::Key_H)},
             space::xs);
-    QAction* rules = addCommand(this, "showRules", tr("Rules…"));
-    connect(rules, &QAction::triggered, this, [this, &workspace] { (new RulesDialog(workspace, this))->open(); });
-    buttons->addWidget(new Button(rules, Button::Quiet));
     setFocusProxy(inboxList);
-    setLayout(column(
-        {paneHeader({Grow{new Label(tr("Approvals"), Type::Strong)}, buttons}), divider(), space::s, Grow{lists}}, 0));
+    setLayout(column({paneHeader({buttons, Stretch{}}), divider(), space::s, Grow{lists}}, 0));
 }
 
-QListView* ApprovalsPage::makeList(ActionsModel& model, const QString& name, const QString& accessibleName)
+QListView* InboxPage::makeList(ActionsModel& model, const QString& name, const QString& accessibleName)
 {
     auto* list = new QListView;
     setUpList(list, name, accessibleName);
@@ -75,7 +70,7 @@ QListView* ApprovalsPage::makeList(ActionsModel& model, const QString& name, con
     return list;
 }
 
-void ApprovalsPage::mark(const ActionId& id)
+void InboxPage::mark(const ActionId& id)
 {
     m_marked = id;
     for (QListView* list : findChildren<QListView*>())

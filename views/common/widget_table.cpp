@@ -1,4 +1,4 @@
-#include "views/dashboards/widget_table.h"
+#include "views/common/widget_table.h"
 
 #include "views/common/lists.h"
 #include "views/common/text.h"

@@ -1,7 +1,8 @@
-#include "views/approvals/rules_dialog.h"
+#include "views/approvals/rules_page.h"
 
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
+#include "views/common/layout.h"
 #include "views/common/lists.h"
 #include "views/common/requests.h"
 
@@ -9,10 +10,10 @@
 
 namespace belay {
 
-RulesDialog::RulesDialog(WorkspaceModel& workspace, QWidget* parent)
-    : Dialog("rulesDialog", tr("Rules"), parent), m_rules(new RulesModel(workspace.connection(), this))
+RulesPage::RulesPage(WorkspaceModel& workspace) : m_rules(new RulesModel(workspace.connection(), this))
 {
-    addText(tr("Deny wins over ask, and ask over allow. Without a rule, all but Belay's own reads wait for you."));
+    fillWithSurface(this);
+    setFocusProxy(m_table);
     setUpTable(m_table, "rules", tr("Rules"));
     m_table->setModel(m_rules);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -21,16 +22,22 @@ RulesDialog::RulesDialog(WorkspaceModel& workspace, QWidget* parent)
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_table->horizontalHeader()->setDefaultSectionSize(140);
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_table->setMinimumSize(840, 280);
+
     explainWhenEmpty(m_table, m_rules, [] {
         return EmptyState::Content{"inbox", tr("No rules"), tr("A card can allow its tool for a session, or always.")};
     });
     auto* refusal = new Banner("ruleRefusal");
-    body()->addWidget(m_table, 1);
-    body()->addWidget(refusal);
-
+    auto* precedence = new Paragraph("rulePrecedence", Type::Body, Tone::Muted);
+    precedence->display(
+        tr("Deny wins over ask, and ask over allow. Without a rule, all but Belay's own reads wait for you."));
     QAction* revoke = addCommand(this, "revokeRule", tr("Revoke"), Qt::Key_Delete);
-    addButton(new Button(revoke, Button::Outlined));
+    revoke->setToolTip(tr("Revoke the selected rule"));
+    revoke->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    setLayout(column({paneHeader({Grow{new Label(tr("Rules"), Type::Strong)}, new Button(revoke, Button::Outlined)}),
+                      divider(), column({precedence, refusal}, space::s, {space::l, space::m, space::l, space::s}),
+                      row({Grow{m_table}}, 0, {space::s, 0, space::s, 0})},
+                     0));
+
     const auto showControls = [this, revoke, &workspace] { revoke->setEnabled(chosen() && workspace.canOperate()); };
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, showControls);
     connect(m_rules, &RulesModel::modelReset, this, showControls);
@@ -40,7 +47,7 @@ RulesDialog::RulesDialog(WorkspaceModel& workspace, QWidget* parent)
     showControls();
 }
 
-const Rule* RulesDialog::chosen() const
+const Rule* RulesPage::chosen() const
 {
     const QModelIndexList rows = m_table->selectionModel()->selectedRows();
     return rows.isEmpty() ? nullptr : &m_rules->at(rows.front().row());

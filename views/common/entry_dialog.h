@@ -1,11 +1,12 @@
 #pragma once
 
 #include "models/items/transcript_model.h"
+#include "models/records/dashboard.h"
 #include "views/common/dialog.h"
 
 namespace belay {
 
-/// The whole of a message, or a tool call's arguments and result.
+/// The whole of a message, or a tool call's arguments and result. A query's result is a table, which can be exported.
 class EntryDialog : public Dialog
 {
     Q_OBJECT
@@ -15,6 +16,8 @@ public:
 
 private:
     void addMessage(Connection& connection, const QString& caption, const Message& message);
+    void showText(TextBox* box, const Message& message, const QString& text);
+    void showTable(TextBox* box, const WidgetData& rows);
 };
 
 } // namespace belay

@@ -1,4 +1,4 @@
-#include "views/dashboards/saving.h"
+#include "views/common/saving.h"
 
 #include "models/base/private_file.h"
 #include "views/common/dialog.h"
@@ -19,7 +19,7 @@ void saveAs(QWidget* parent, const QString& title, const QString& suffix, const 
     chooser->setAcceptMode(QFileDialog::AcceptSave);
     chooser->setNameFilter(QString("%1 (*.%2)").arg(suffix.toUpper(), suffix));
     chooser->setDefaultSuffix(suffix);
-    chooser->selectFile((name.isEmpty() ? "dashboard" : name) + '.' + suffix);
+    chooser->selectFile((name.isEmpty() ? "export" : name) + '.' + suffix);
     QObject::connect(chooser, &QFileDialog::fileSelected, parent, [parent, content](const QString& path) {
         PrivateFile file(path);
         if (file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit())

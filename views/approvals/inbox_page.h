@@ -8,18 +8,19 @@
 namespace belay {
 
 /// The inbox and the history of decisions, as two lists of which one shows.
-class ApprovalsPage : public QWidget
+class InboxPage : public QWidget
 {
     Q_OBJECT
 
 public:
-    ApprovalsPage(WorkspaceModel& workspace, ActionsModel& inbox);
+    InboxPage(WorkspaceModel& workspace, ActionsModel& inbox);
 
     /// Marks the action whose card is open.
     void mark(const ActionId& id);
 
 signals:
     void chosen(const belay::Action& action);
+    void sessionRequested(const belay::SessionId& id);
 
 private:
     QListView* makeList(ActionsModel& model, const QString& name, const QString& accessibleName);
