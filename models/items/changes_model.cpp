@@ -1,7 +1,7 @@
 #include "models/items/changes_model.h"
 
 #include "models/base/text.h"
-#include "models/items/cell_wording.h"
+#include "models/presentation/cell_wording.h"
 
 namespace belay {
 namespace {

@@ -1,8 +1,8 @@
 #include "models/items/objects_model.h"
 
 #include "models/base/cell.h"
-#include "models/items/cell_wording.h"
 #include "models/items/wording.h"
+#include "models/presentation/cell_wording.h"
 
 namespace belay {
 

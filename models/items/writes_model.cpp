@@ -1,8 +1,8 @@
 #include "models/items/writes_model.h"
 
-#include "models/items/cell_wording.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/cell_wording.h"
 
 namespace belay {
 

@@ -1,6 +1,10 @@
 #include "models/presentation/csv.h"
 
 #include "models/base/cell.h"
+#include "models/presentation/row_wording.h"
+
+#include <QHash>
+#include <QRegularExpression>
 
 namespace belay {
 namespace {
@@ -23,6 +27,19 @@ QByteArray csvLine(const Json& cells)
     return fields.join(',').toUtf8() + "\r\n";
 }
 
+/// Without it, Excel reads UTF-8 as a local code page.
+constexpr auto byteOrderMark = "\xEF\xBB\xBF";
+
+QString csvField(const RowChange& change, const QString& column, Side side, ChangeSet set)
+{
+    static const QRegularExpression digits(R"(\A-?\d+(\.\d+)?\z)");
+    if (side == Side::After && set == ChangeSet::Previewed && change.generated.contains(column))
+        return csvCell(RowWording::cell(change, column, set).after.text);
+    const Json& cell = cellAt(side == Side::Before ? change.before : change.after, column);
+    const bool isDecimal = typeOf(change, column) == ValueType::Decimal && stringIn(cell).contains(digits);
+    return isDecimal ? stringIn(cell) : csvValue(cell);
+}
+
 } // namespace
 
 QString csvCell(QString text)
@@ -37,10 +54,52 @@ QString csvCell(QString text)
 
 QByteArray csvOf(const WidgetData& data)
 {
-    // Without the byte order mark, Excel reads UTF-8 as a local code page.
-    QByteArray file = "\xEF\xBB\xBF" + csvLine(data.columns);
+    QByteArray file = byteOrderMark + csvLine(data.columns);
     for (const Json& row : data.rows)
         file += csvLine(row);
+    return file;
+}
+
+QByteArray csvOf(const RowChanges& changes, ChangeSet set)
+{
+    Json header = Json::array({"table", "op", "key", "label", "indirect", "unusual"});
+    // Tables share the fields of columns that have one name, which keeps a cascade's file narrow.
+    QHash<QString, qsizetype> places;
+    QHash<QString, qsizetype> labelPlaces;
+    const auto addPair = [&header](QHash<QString, qsizetype>& known, const QString& column, const QString& title) {
+        if (known.contains(column))
+            return;
+        known[column] = std::ssize(header);
+        header.push_back(title + " before");
+        header.push_back(title + " after");
+    };
+    for (const RowChange& change : changes) {
+        for (const QString& column : changedColumns(change)) {
+            addPair(places, column, column);
+            if (referenceIn(change, column))
+                addPair(labelPlaces, column, column + " label");
+        }
+    }
+    const auto text = [](const QString& words) { return words.isEmpty() ? words : csvCell(words); };
+    QByteArray file = byteOrderMark + csvLine(header);
+    for (const RowChange& change : changes) {
+        QStringList fields{text(change.table),
+                           nameOf(change.op),
+                           text(RowWording::key(change, set)),
+                           text(change.label),
+                           change.indirect ? "yes" : "",
+                           text(change.unusual.join(", "))};
+        fields.resize(std::ssize(header));
+        for (const QString& column : changedColumns(change)) {
+            fields[places[column]] = csvField(change, column, Side::Before, set);
+            fields[places[column] + 1] = csvField(change, column, Side::After, set);
+            if (const RowReference* reference = referenceIn(change, column)) {
+                fields[labelPlaces[column]] = text(reference->before);
+                fields[labelPlaces[column] + 1] = text(reference->after);
+            }
+        }
+        file += fields.join(',').toUtf8() + "\r\n";
+    }
     return file;
 }
 

@@ -1,6 +1,6 @@
 #include "models/client/replies.h"
-#include "models/items/cell_wording.h"
 #include "models/items/changes_model.h"
+#include "models/presentation/cell_wording.h"
 #include "tests/support/stage/relay.h"
 #include "tests/support/stage/stage.h"
 

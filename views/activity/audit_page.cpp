@@ -1,7 +1,7 @@
 #include "views/activity/audit_page.h"
 
-#include "models/items/cell_wording.h"
 #include "models/items/wording.h"
+#include "models/presentation/cell_wording.h"
 #include "views/activity/audit_filter_bar.h"
 #include "views/activity/event_log.h"
 #include "views/activity/export_dialog.h"

@@ -1,7 +1,7 @@
 #include "views/approvals/row_dialog.h"
 
 #include "models/base/text.h"
-#include "models/items/cell_wording.h"
+#include "models/presentation/cell_wording.h"
 #include "views/approvals/changes_table.h"
 #include "views/common/layout.h"
 

@@ -1,8 +1,8 @@
 #include "views/data/data_page.h"
 
 #include "models/base/cell.h"
-#include "models/items/cell_wording.h"
 #include "models/items/wording.h"
+#include "models/presentation/cell_wording.h"
 #include "models/records/filtered_rows.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"

@@ -1,10 +1,10 @@
-#include "models/items/cell_wording.h"
+#include "models/presentation/cell_wording.h"
 
 #include "models/base/cell.h"
 #include "models/base/text.h"
-#include "models/items/wording.h"
 #include "models/presentation/outlook.h"
 
+#include <QLocale>
 #include <QRegularExpression>
 
 namespace belay {
@@ -15,32 +15,11 @@ QString spelledOut(QChar character)
     return QString::asprintf("⟨U+%04X⟩", static_cast<unsigned>(character.unicode()));
 }
 
-/// A single space between two words is left alone. Any other would go unnoticed, and so would an accent that is
-/// stored apart from its letter.
-QString revealSpacing(const QString& text)
-{
-    const bool decomposed = text != text.normalized(QString::NormalizationForm_C);
-    const auto isWordAt = [&text](qsizetype at) { return at >= 0 && at < text.size() && !text[at].isSpace(); };
-    QString shown;
-    for (qsizetype at = 0; at < text.size(); ++at) {
-        const QChar character = text[at];
-        if (character == ' ')
-            shown += isWordAt(at - 1) && isWordAt(at + 1) ? u' ' : u'␣';
-        else if (character == '\n')
-            shown += u'↵';
-        else if (character.isSpace() || QStringView(u"␣↵⟨").contains(character) || (decomposed && character.isMark()))
-            shown += spelledOut(character);
-        else
-            shown += character;
-    }
-    return revealInvisible(shown);
-}
-
 bool couldPassForAnotherKind(const QString& text)
 {
     static const QRegularExpression pattern(R"(^(|null|[-+]?(inf|[\d.]+(e[-+]?\d+)?)|(x'|["…]).*)$)",
                                             QRegularExpression::CaseInsensitiveOption);
-    return pattern.match(text).hasMatch() || readsAsOutlook(text);
+    return pattern.match(text).hasMatch() || readsAsOutlook(text) || text.contains(u'→');
 }
 
 const char* bytesKey(const Json& cell)
@@ -59,7 +38,33 @@ QString contentOf(const Json& cell)
     return stringIn(key ? member(cell, key) : cell);
 }
 
+QString countedAs(qint64 value, const QString& one, const QString& many)
+{
+    return (value == 1 ? one : many).arg(QLocale(QLocale::English).toString(value));
+}
+
 } // namespace
+
+/// A single space between two words is left alone. Any other would go unnoticed, and so would an accent that is
+/// stored apart from its letter.
+QString CellWording::spelled(const QString& text)
+{
+    const bool decomposed = text != text.normalized(QString::NormalizationForm_C);
+    const auto isWordAt = [&text](qsizetype at) { return at >= 0 && at < text.size() && !text[at].isSpace(); };
+    QString shown;
+    for (qsizetype at = 0; at < text.size(); ++at) {
+        const QChar character = text[at];
+        if (character == ' ')
+            shown += isWordAt(at - 1) && isWordAt(at + 1) ? u' ' : u'␣';
+        else if (character == '\n')
+            shown += u'↵';
+        else if (character.isSpace() || QStringView(u"␣↵⟨").contains(character) || (decomposed && character.isMark()))
+            shown += spelledOut(character);
+        else
+            shown += character;
+    }
+    return revealInvisible(shown);
+}
 
 qsizetype CellWording::commonStart(const QString& left, const QString& right)
 {
@@ -71,14 +76,13 @@ QString CellWording::brief(const Json& cell, const Json& other)
 {
     if (!cell.is_string() && !bytesKey(cell))
         return cellText(cell);
-    constexpr qsizetype longest = 200;
     constexpr qsizetype lead = 6;
     const QString content = contentOf(cell);
     const QString otherContent = contentOf(other);
     const qsizetype common = commonStart(content, otherContent);
     const bool skips = common > 2 * lead && content != otherContent;
     const qsizetype start = skips ? startOf(content, common - lead).size() : 0;
-    const QString shown = revealSpacing(shortened(content.mid(start, longest + 1), longest));
+    const QString shown = spelled(shortened(content.mid(start, longestBrief + 1), longestBrief));
     const QString ellipsis = skips ? QString(u'…') : QString();
     if (!cell.is_string())
         return (cell.contains("blob") ? "x'" : "x'text ") + ellipsis + shown + '\'';
@@ -88,7 +92,7 @@ QString CellWording::brief(const Json& cell, const Json& other)
 QString CellWording::whole(const Json& cell)
 {
     if (cell.is_string())
-        return revealSpacing(stringIn(cell)).replace(u'↵', "↵\n");
+        return spelled(stringIn(cell)).replace(u'↵', "↵\n");
     return bytesKey(cell) ? contentOf(cell) : cellText(cell);
 }
 
@@ -97,17 +101,15 @@ QString CellWording::kind(const Json& cell)
     if (cell.is_null())
         return tr("No value");
     if (cell.is_string())
-        return tr("Text, %1")
-            .arg(Wording::count(stringIn(cell).toUcs4().size(), tr("%1 character"), tr("%1 characters")));
+        return tr("Text, %1").arg(countedAs(stringIn(cell).toUcs4().size(), tr("%1 character"), tr("%1 characters")));
     if (!bytesKey(cell))
         return cell.is_number_integer() ? tr("Integer") : tr("Real number");
-    const QString size = Wording::count(contentOf(cell).size() / 2, tr("%1 byte"), tr("%1 bytes"));
+    const QString size = countedAs(contentOf(cell).size() / 2, tr("%1 byte"), tr("%1 bytes"));
     return cell.contains("blob") ? tr("Blob, %1").arg(size) : tr("Text that is not UTF-8, %1").arg(size);
 }
 
 QString CellWording::key(const Json& key)
 {
-
     QStringList parts;
     for (const auto& [column, cell] : key.items())
         parts << revealInvisible(exactText(column)) + '=' + brief(cell);

@@ -12,6 +12,10 @@ class CellWording
     Q_DECLARE_TR_FUNCTIONS(CellWording)
 
 public:
+    static constexpr qsizetype longestBrief = 200;
+
+    /// With a mark for every character and every space that would go unnoticed.
+    static QString spelled(const QString& text);
     /// One line. Text is in quotes wherever it could pass for something else, such as NULL or a number. If it
     /// begins as `other` does, it starts just before the place where they differ.
     static QString brief(const Json& cell, const Json& other = {});
