@@ -13,11 +13,18 @@ QString CardWording::nameInWords(QString name)
     return name.left(1).toUpper() + name.mid(1);
 }
 
-QString CardWording::title(const Action& action)
+QString CardWording::nameOfTool(const Action& action)
 {
     // A foreign tool's name is shown as rules must spell it.
     const QString name = revealInvisible(action.action);
     return traitsOf(action.kind).hasForeignName ? name : nameInWords(name);
+}
+
+QString CardWording::title(const Action& action)
+{
+    if (!action.title.isEmpty())
+        return revealInvisible(action.title);
+    return action.action == "edit_rows" ? revealInvisible(action.summary) : nameOfTool(action);
 }
 
 CardStatus CardWording::status(const Action& action)
@@ -25,6 +32,8 @@ CardStatus CardWording::status(const Action& action)
     using Mood = CardStatus::Mood;
     if (isHeld(action.phase))
         return {"held", tr("Held"), "paused", Mood::Attention};
+    if (!action.undoneBy.isEmpty())
+        return {"undone", tr("Undone"), "again"};
     const QString key = nameOf(action.status);
     switch (action.status) {
     case ActionStatus::Proposed:

@@ -34,6 +34,8 @@ class CardWording
 public:
     /// "transfer_supply" as "Transfer supply".
     static QString nameInWords(QString name);
+    static QString nameOfTool(const Action& action);
+    /// If its proposer wrote it, `DiscussionWording::titleCaption` must go with it.
     static QString title(const Action& action);
     static CardStatus status(const Action& action);
 

@@ -14,12 +14,14 @@ struct ProposeAction
     QString action;
     Json params = Json::object();
     QString reason;
+    QString title;
 
     static void fields(auto& self, auto field)
     {
         field("action", self.action);
         field("params", self.params);
         field("reason", self.reason);
+        field("title", self.title);
     }
 };
 
@@ -52,6 +54,7 @@ struct ApproveAction
     /// The digest of a secret that the caller made. With it, nothing runs until `ExecuteAction` shows that secret.
     QString tokenDigest;
     std::optional<Ignoring> ignore; ///< `Always` needs an admin, and changes `belay.json`.
+    QString note;                   ///< For the card, the audit and the agent.
 
     static void fields(auto& self, auto field)
     {
@@ -59,6 +62,7 @@ struct ApproveAction
         field("allow", self.allow);
         field("token_digest", self.tokenDigest);
         field("ignore", self.ignore);
+        field("note", self.note);
     }
 };
 

@@ -85,8 +85,13 @@ struct ClearMemory
     using Reply = Done;
 
     QString agent;
+    std::optional<qint64> number; ///< Only this one.
 
-    static void fields(auto& self, auto field) { field("agent", self.agent); }
+    static void fields(auto& self, auto field)
+    {
+        field("agent", self.agent);
+        field("number", self.number);
+    }
 };
 
 /// A rule for one session needs an operator, and any other an admin. Without a name, it is given one.

@@ -6,6 +6,7 @@
 #include "models/protocol/action_commands.h"
 #include "models/protocol/admin_commands.h"
 #include "models/protocol/dashboard_requests.h"
+#include "models/protocol/discussion_requests.h"
 #include "models/protocol/drill_commands.h"
 #include "models/protocol/guest_commands.h"
 #include "models/protocol/session_commands.h"
@@ -19,6 +20,6 @@ using Command =
                  AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
                  RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
                  DeleteSession, ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest,
-                 UndoAction, SaveDashboard, DeleteDashboard>;
+                 UndoAction, CommentOnAction, SaveDashboard, DeleteDashboard>;
 
 } // namespace belay

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The tools that the engine's rules answer by themselves.
+/// The tools that the engine's rules answer by themselves, or make wait.
 
 #include "models/protocol/tool_arguments.h"
 
@@ -9,6 +9,9 @@ namespace belay {
 constexpr auto spawnAgentTool = "spawn_agent";
 constexpr auto callTowerTool = "call_tower";
 constexpr auto rememberTool = "remember";
+constexpr auto getActionTool = "get_action";
+constexpr auto withdrawActionTool = "withdraw_action";
+constexpr auto commentActionTool = "comment_action";
 
 namespace arguments {
 
@@ -87,6 +90,44 @@ struct RememberTool
     {
         return {{"text", text, Need::Asked, "One fact that stands alone, of at most 2,000 characters."}};
     }
+};
+
+struct GetActionTool
+{
+    static constexpr auto name = getActionTool;
+    static constexpr auto description =
+        "Gets the present status of an action that was proposed earlier, and the rows that it changes.";
+    static constexpr qint64 longestWait = 600;
+    ActionId id;
+    std::optional<qint64> waitSeconds;
+
+    ArgumentList arguments()
+    {
+        return {{"id", id.text, Need::Required, "The id that propose_action returned."},
+                {"wait_seconds", waitSeconds, "Waits at most this long for its outcome, or for a question about it."}};
+    }
+};
+
+struct WithdrawActionTool
+{
+    static constexpr auto name = withdrawActionTool;
+    static constexpr auto description = "Takes back a proposal of yours that nobody has decided yet.";
+    ActionId id;
+    QString reason;
+
+    ArgumentList arguments() { return {{"id", id.text, Need::Required}, {"reason", reason, Need::Optional}}; }
+};
+
+/// Only for MCP clients. What one of Belay's own agents says is its answer.
+struct CommentActionTool
+{
+    static constexpr auto name = commentActionTool;
+    static constexpr auto description =
+        R"(Answers the "questions" that get_action shows on a proposal of yours. The text appears on its card.)";
+    ActionId id;
+    QString text;
+
+    ArgumentList arguments() { return {{"id", id.text, Need::Required}, {"text", text, Need::Required}}; }
 };
 
 } // namespace arguments

@@ -6,6 +6,7 @@
 #include "models/protocol/action_queries.h"
 #include "models/protocol/audit_queries.h"
 #include "models/protocol/dashboard_requests.h"
+#include "models/protocol/discussion_requests.h"
 #include "models/protocol/session_queries.h"
 #include "models/protocol/source_queries.h"
 #include "models/protocol/tool_queries.h"
@@ -16,12 +17,12 @@
 
 namespace belay {
 
-using Query =
-    std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
-                 ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
-                 ListWrites, SearchMessages, OutlineCatalog, BrowseObjects, GetTower, LeaveTower, GetReadOnlyLink,
-                 GetTowerLink, PairPhone, ListTools, ListToolServers, ListRules, GetCall, TallyChanges, ListOverlaps,
-                 DescribeSource, QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
+using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
+                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
+                           GetStatistics, ListTallies, ListWrites, SearchMessages, OutlineCatalog, BrowseObjects,
+                           GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, PairPhone, ListTools, ListToolServers,
+                           ListRules, GetCall, TallyChanges, ListOverlaps, TraceAction, SearchActions, DescribeSource,
+                           QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
 
 template<class Q>
 concept WorkerQuery = Q::answerer == Answerer::Workers;

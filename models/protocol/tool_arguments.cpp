@@ -3,6 +3,7 @@
 #include "models/base/name_lookup.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace belay::arguments {
 namespace {
@@ -84,6 +85,25 @@ Argument::Argument(const char* key, QStringList& texts, const char* about)
               refuseValue(key, "a list of strings", value);
           for (const Json& item : value)
               texts << stringIn(item);
+      })
+{ }
+
+// Small models put flags and numbers in quotes.
+Argument::Argument(const char* key, bool& flag, const char* about)
+    : Argument(key, Need::Optional, typeSchema("boolean", about), [key, &flag](const Json& value) {
+          flag = value == true || value == "true";
+          if (!flag && value != false && value != "false")
+              refuseValue(key, "true or false", value);
+      })
+{ }
+
+Argument::Argument(const char* key, std::optional<qint64>& count, const char* about)
+    : Argument(key, Need::Optional, typeSchema("integer", about), [key, &count](const Json& value) {
+          bool isNumber = value.is_number();
+          const double number = isNumber ? value.get<double>() : stringIn(value).toDouble(&isNumber);
+          if (!isNumber || number < 0 || number > 1e15 || number != std::floor(number))
+              refuseValue(key, "a whole number from 0", value);
+          count = static_cast<qint64>(number);
       })
 { }
 

@@ -54,6 +54,9 @@ struct Argument
     /// Byte for byte, and it may be empty.
     Argument(const char* key, QByteArray& bytes, const char* about);
     Argument(const char* key, QStringList& texts, const char* about);
+    Argument(const char* key, bool& flag, const char* about);
+    /// A whole number that is not negative.
+    Argument(const char* key, std::optional<qint64>& count, const char* about);
     /// Any value, for the tool to judge. It may also be given under one of `otherKeys`.
     Argument(const char* key, Json& value, Need how, Json form, std::vector<const char*> otherKeys = {});
     Argument(const char* key, Need how, Json form, Reader reader = {});

@@ -64,4 +64,13 @@ bool clientMay(const Action& action, CardChoice choice)
     return std::ranges::find(action.may, choice) != action.may.end();
 }
 
+bool awaitsAnswer(const Action& action)
+{
+    const auto last = std::find_if(action.comments.rbegin(), action.comments.rend(), [](const Comment& comment) {
+        return comment.kind == Comment::Kind::Question || comment.kind == Comment::Kind::Answer;
+    });
+    return action.status == ActionStatus::Proposed && last != action.comments.rend()
+        && last->kind == Comment::Kind::Question;
+}
+
 } // namespace belay

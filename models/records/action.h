@@ -4,6 +4,7 @@
 #include "models/base/timestamp.h"
 #include "models/records/action_kind.h"
 #include "models/records/concern.h"
+#include "models/records/discussion.h"
 #include "models/records/row_change.h"
 
 #include <optional>
@@ -101,12 +102,14 @@ enum class CardChoice {
     Resolve,
     Undo,
     Exclude, ///< Leave out some of its rows.
+    Comment,
+    Ask,
 };
 
 constexpr auto enumNames(CardChoice /*tag*/)
 {
-    return std::array{"approve", "allow_session", "allow_always", "ignore_card", "ignore_always", "reject",
-                      "edit",    "retry",         "resolve",      "undo",        "exclude"};
+    return std::array{"approve", "allow_session", "allow_always", "ignore_card", "ignore_always", "reject", "edit",
+                      "retry",   "resolve",       "undo",         "exclude",     "comment",       "ask"};
 }
 
 struct CheckResult
@@ -158,7 +161,13 @@ struct Action
     qint64 leftOut = 0;
     Timestamp createdAt;
     Timestamp expiresAt;
+    QString title;         ///< Its proposer's own, or else `computedTitle`.
+    QString titleBy;       ///< Empty unless `title` is its proposer's own, which the engine has not checked.
+    QString computedTitle; ///< From its declaration, or else from its changes.
+    QString request;       ///< The start of the words in which `requestedBy` asked for it.
+    std::vector<CardEdit> edits;
 
+    std::vector<Comment> comments;       ///< Oldest first. A replacement takes them over.
     std::vector<CardDecision> decisions; ///< Oldest first.
     Phase phase = Phase::None;
     QString note;        ///< Why it was rejected, is held, went stale, failed, expired or was withdrawn.
@@ -225,6 +234,12 @@ struct Action
         field("concerns", self.concerns);
         field("left_out", self.leftOut);
         field("undone_by", self.undoneBy);
+        field("title", self.title);
+        field("title_by", self.titleBy);
+        field("computed_title", self.computedTitle);
+        field("request", self.request);
+        field("edits", self.edits);
+        field("comments", self.comments);
         field("choices", self.choices);
         field("may", self.may);
         field("decisions", self.decisions);
@@ -241,6 +256,9 @@ struct Action
 
 bool isOpenTo(const Action& action, CardChoice choice);
 bool clientMay(const Action& action, CardChoice choice);
+
+/// Whether it waits for a decision, and its agent has not spoken since the last question.
+bool awaitsAnswer(const Action& action);
 
 /// A read that is a card only because a rule asks about it.
 inline bool isRuledRead(const Action& action)

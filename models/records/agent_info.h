@@ -54,6 +54,7 @@ struct Memory
     QString text;
     Timestamp time;
     SessionId sessionId; ///< Where it was written. Deleting that session erases it.
+    qint64 request = 0;  ///< The message that began the request during which it was written.
 
     static void fields(auto& self, auto field)
     {
@@ -62,7 +63,11 @@ struct Memory
         field("text", self.text);
         field("time", self.time);
         field("session_id", self.sessionId);
+        field("request", self.request);
     }
 };
+
+/// An agent is given only its latest ones.
+constexpr int memoriesShown = 100;
 
 } // namespace belay

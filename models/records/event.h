@@ -63,6 +63,7 @@ enum class EventType {
     ColumnsIgnored,
     ActionUndone,
     StoreRestored,
+    ActionCommented,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
@@ -78,7 +79,8 @@ constexpr auto enumNames(EventType /*tag*/)
         "agent_stopped",     "milestone_posted",  "note_sent",         "question_asked",   "question_answered",
         "budget_set",        "suspect_marked",    "drill_evaluated",   "drill_revealed",   "agent_saved",
         "agent_deleted",     "memory_cleared",    "session_deleted",   "rule_added",       "rule_revoked",
-        "call_denied",       "preview_dropped",   "columns_ignored",   "action_undone",    "store_restored"};
+        "call_denied",       "preview_dropped",   "columns_ignored",   "action_undone",    "store_restored",
+        "action_commented"};
 }
 
 /// In rising order of urgency.

@@ -54,13 +54,15 @@ constexpr auto enumNames(MessageRole /*tag*/)
 /// Who a `User` message is from. The engine sets it, so no text can claim another origin.
 enum class Origin {
     Operator,
-    Command, ///< An operator's steering command, which overrides what the agent was doing.
-    Agent,   ///< A note from another agent, or a subagent's task. `author` names that agent.
+    Command,  ///< An operator's steering command, which overrides what the agent was doing.
+    Agent,    ///< A note from another agent, or a subagent's task. `author` names that agent.
+    Question, ///< A person asks about the card `actionId`, which still waits.
+    Result,   ///< From Belay: the result of a call that was set aside for such a question.
 };
 
 constexpr auto enumNames(Origin /*tag*/)
 {
-    return std::array{"operator", "command", "agent"};
+    return std::array{"operator", "command", "agent", "question", "result"};
 }
 
 /// One entry of a transcript. Messages are only added, except that a queued one is sent again, with the same `seq`,

@@ -41,6 +41,10 @@ class ChoicesTest : public QObject
             return EditAction{.id = id, .exclude = {{"stock", {{"item", "nuts"}}}}};
         case CardChoice::Resolve:
             return ResolveAction{id, ActionStatus::Failed};
+        case CardChoice::Comment:
+            return CommentOnAction{id, "Noted."};
+        case CardChoice::Ask:
+            return CommentOnAction{id, "Why?", true};
         case CardChoice::Undo:
             return UndoAction{id};
         }
@@ -90,14 +94,16 @@ private slots:
         const auto row = [](const char* state, const QString& forAdmins, const QString& forOperators) {
             QTest::newRow(state) << QString(state) << forAdmins << forOperators;
         };
-        row("a person's", "approve reject edit", "approve reject edit");
-        row("an agent's", "approve allow_session allow_always reject edit", "approve allow_session reject edit");
-        row("refreshed", "approve ignore_card ignore_always reject edit", "approve ignore_card reject edit");
-        row("an undo", "approve reject", "approve reject");
-        row("paused", "reject", "reject");
-        row("awaiting its token", "reject", "reject");
-        row("executed", "undo", "undo");
-        row("rejected", "", "");
+        row("a person's", "approve reject edit comment", "approve reject edit comment");
+        row("an agent's", "approve allow_session allow_always reject edit comment ask",
+            "approve allow_session reject edit comment ask");
+        row("refreshed", "approve ignore_card ignore_always reject edit comment",
+            "approve ignore_card reject edit comment");
+        row("an undo", "approve reject comment", "approve reject comment");
+        row("paused", "reject comment", "reject comment");
+        row("awaiting its token", "reject comment", "reject comment");
+        row("executed", "undo comment", "undo comment");
+        row("rejected", "comment", "comment");
     }
 
     void whatIsNotListedIsRefused()
@@ -135,9 +141,9 @@ private slots:
             if (!update.actions.empty())
                 heard = update.actions.front();
         });
-        QCOMPARE(namesOf(rig->propose("nuts", 1).may), "approve reject edit");
+        QCOMPARE(namesOf(rig->propose("nuts", 1).may), "approve reject edit comment");
         QVERIFY(waitUntil([&heard] { return heard.has_value(); }));
-        QCOMPARE(namesOf(heard->choices), "approve reject edit");
+        QCOMPARE(namesOf(heard->choices), "approve reject edit comment");
         QCOMPARE(namesOf(heard->may), "");
     }
 

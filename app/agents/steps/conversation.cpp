@@ -5,8 +5,6 @@
 namespace belay {
 namespace {
 
-constexpr int memoriesShown = 100;
-
 void putInTurnOrder(std::vector<Message>& messages)
 {
     std::map<std::pair<int, QString>, std::size_t> callOrder;

@@ -2,7 +2,7 @@
 
 #include "app/agents/steps/dashboard_steps.h"
 #include "app/engine/loop/call_state.h"
-#include "app/engine/rules/outcomes.h"
+#include "app/engine/rules/reports.h"
 #include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/tools.h"
 
@@ -23,7 +23,6 @@ Result<Prepared> asPrepared(Result<T> result)
     return Prepared(*std::move(result));
 }
 
-/// An agent may ask only about its own session's actions, and a guest also about those of its token.
 Result<ToolOutput> getAction(History& history, const RunTool& step)
 {
     const Result<ActionId> id = readGetActionArguments(step.call.arguments);
@@ -33,7 +32,7 @@ Result<ToolOutput> getAction(History& history, const RunTool& step)
     if (!record)
         return record.error();
     const Action& action = record->action;
-    if (action.sessionId != step.session && (step.guestOwner.isEmpty() || ownerOf(action) != step.guestOwner))
+    if (!rules::isVisibleTo(action, step.session, step.guestOwner))
         return noSuch(*id);
     const Result<Json> report = reportOn(history, *record);
     if (!report)
@@ -147,8 +146,10 @@ void ToolRunner::run(const RunTool& step, const std::stop_token& stop, Workers::
         if (auto* proposal = std::get_if<Proposal>(&*prepared)) {
             // A foreign tool's "reason" is an argument like any other.
             const bool givesReason = !traitsOf(proposal->kind).isForwarded;
-            return report(CallPreviewed{step.id, step.call.id, std::move(*proposal),
-                                        givesReason ? stringIn(member(step.call.arguments, "reason")) : QString()});
+            return report(CallPreviewed{step.id,
+                                        step.call.id,
+                                        std::move(*proposal),
+                                        {givesReason ? stringIn(member(step.call.arguments, "reason")) : QString()}});
         }
         if (step.mustAsk)
             return report(CallPreviewed{step.id, step.call.id, cardForRead(step.call)});
@@ -260,7 +261,7 @@ void ToolRunner::propose(const Asker& asker, const RunTool& step, const Workers:
     const auto work = [id = step.id, call = step.call.id, asked = *request, report, fail](const Catalog& catalog) {
         Result<Proposal> proposal = catalog.propose(asked.action, asked.params);
         if (proposal)
-            return report(CallPreviewed{id, call, *std::move(proposal), asked.reason});
+            return report(CallPreviewed{id, call, *std::move(proposal), {asked.reason}});
         if (const Result<Proposal> outline = catalog.outline(asked.action, asked.params))
             report(PreviewDropped{*outline, proposal.error().code, id.agent});
         fail(proposal.error());

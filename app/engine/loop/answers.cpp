@@ -36,6 +36,20 @@ public:
         return page;
     }
 
+    Result<Page<Action>> read(const SearchActions& query)
+    {
+        Result<Page<Action>> page = m_history.page(query);
+        if (!page)
+            return page;
+        for (Action& action : page->items) {
+            Result<Action> shown = read(GetAction{action.id});
+            if (!shown)
+                return shown.error();
+            action = *std::move(shown);
+        }
+        return page;
+    }
+
     Result<CallState> read(const GetCall& query) { return readCall(m_history, m_actor, query); }
 
     template<class Q>

@@ -67,8 +67,18 @@ Result<> Batch::loadActionsBehind(const Input& input, Store& store)
 {
     if (const auto* request = std::get_if<CommandInput>(&input); request && request->proposal)
         return store.load(rules::likenessOf(*request->proposal), m_loaded);
-    if (const auto* call = std::get_if<CallPreviewed>(&input))
-        return store.load(rules::likenessOf(call->proposal), m_loaded);
+    if (const auto* call = std::get_if<CallPreviewed>(&input)) {
+        return call->terms.undoes.isEmpty() ? store.load(rules::likenessOf(call->proposal), m_loaded)
+                                            : store.load(call->terms.undoes, m_loaded);
+    }
+    if (const auto* answered = std::get_if<ModelAnswered>(&input)) {
+        // A card may be decided while its agent is answering a question about it.
+        const Agent* agent = change.records.find(answered->id.agent);
+        for (const ActionId& card : agent ? agent->answering : std::vector<ActionId>()) {
+            if (const Result<> loaded = store.load(card, m_loaded); !loaded)
+                return loaded.error();
+        }
+    }
     if (const auto* ended = std::get_if<ExecutionEnded>(&input)) {
         const ActionRecord* record = change.records.find(ended->id);
         const bool isReplaced = record && std::holds_alternative<execution::Stale>(ended->execution);

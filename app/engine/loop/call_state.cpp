@@ -1,6 +1,7 @@
 #include "app/engine/loop/call_state.h"
 
-#include "app/engine/rules/outcomes.h"
+#include "app/engine/rules/choices.h"
+#include "app/engine/rules/reports.h"
 #include "models/base/text.h"
 #include "models/client/guest_call.h"
 #include "models/client/replies.h"
@@ -26,7 +27,7 @@ Result<CallState> openState(History& history, CallState state, const OpenCall& o
     const Result<ActionRecord> record = history.action(open.actionId);
     if (!record)
         return record.error();
-    state.action = record->action;
+    state.action = rules::withoutRemarks(record->action);
     Result<Json> report = reportOn(history, *record);
     if (!report)
         return report.error();
@@ -46,7 +47,7 @@ Result<CallState> endedState(History& history, CallState state, const GetCall& q
         const Result<ActionRecord> record = history.action(message->actionId);
         if (!record)
             return record.error();
-        state.action = record->action;
+        state.action = rules::withoutRemarks(record->action);
     }
     state.done = true;
     putResultPage(

@@ -36,7 +36,7 @@ void Scheduler::finish(const QString& stepKey)
 void Scheduler::advance(const State& state, const Session& session)
 {
     const bool advances = !m_halted && !isDormant(session.id.text);
-    setDeadline(session.id, advances ? deadlineOf(session) : std::nullopt);
+    setDeadline(session.id, advances ? deadlineOf(state, session) : std::nullopt);
     for (const AgentId& id : agentsOf(session)) {
         const Agent& agent = *state.find(id);
         cancelIfOver(agent);

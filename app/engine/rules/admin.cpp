@@ -89,8 +89,19 @@ Result<Subject> handle(Draft& draft, const ClearMemory& command)
 {
     if (const auto named = checkAgentName(command.agent); !named)
         return named.error();
-    forget(draft, command.agent);
-    draft.log(EventType::MemoryCleared, Severity::Info, command.agent).details = {{"agent", command.agent}};
+    const std::optional<qint64> note = command.number;
+    if (note && (*note < 1 || *note >= draft.context().nextNumber()))
+        return Error{ErrorCode::NotFound, QString("There is no note %1.").arg(*note)};
+    if (note)
+        draft.change().memoryErasures.push_back({command.agent, *note + 1, *note});
+    else
+        forget(draft, command.agent);
+    Event& event =
+        draft.log(EventType::MemoryCleared, Severity::Info,
+                  note ? QString("%1, only note %2").arg(command.agent, QString::number(*note)) : command.agent);
+    event.details = {{"agent", command.agent}};
+    if (note)
+        event.details["note"] = *note;
     return Subject(Json::object());
 }
 

@@ -5,13 +5,17 @@
 #include "app/engine/rules/dashboards.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/guest_calls.h"
-#include "app/engine/rules/outcomes.h"
+#include "app/engine/rules/own_cards.h"
 #include "app/engine/rules/previews.h"
 #include "app/engine/rules/proposals.h"
+#include "app/engine/rules/reports.h"
 #include "app/engine/rules/standing.h"
+#include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
+#include "app/engine/rules/waiting.h"
 #include "models/base/digest.h"
 #include "models/base/text.h"
+#include "models/protocol/coordination_tools.h"
 
 namespace belay::rules {
 namespace {
@@ -172,6 +176,40 @@ void answerWithCard(Draft& draft, Agent& agent, const QString& callId, const Act
     answerCall(draft, agent, callId, verdictFirst(report), "already proposed").isError = !traitsOf(card.kind).hasRows;
 }
 
+/// Why no card may be made of the call, whatever its rows are.
+Result<> checkTerms(Draft& draft, const Agent& agent, const ProposalTerms& terms)
+{
+    if (const auto own = terms.replaces.isEmpty() ? nullptr : ownOpenCard(draft, agent, terms.replaces); !own)
+        return own.error();
+    if (const auto original = terms.undoes.isEmpty() ? nullptr : undoable(draft.records(), terms.undoes); !original)
+        return original.error();
+    return Done{};
+}
+
+/// Gives the rows back to the model, if it asked for that or would be surprised by them, and says whether it did.
+bool answerWithPreview(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
+                       const ProposalTerms& terms)
+{
+    const RowChanges& changes = proposal.preview.changes;
+    const qint64 direct = std::ranges::count(changes, false, &RowChange::indirect);
+    const bool surprises = terms.expectRows && terms.expectRows != direct && terms.expectRows != std::ssize(changes);
+    if (!surprises && !terms.dryRun)
+        return false;
+    const QString outcome = surprises ? "unexpected_rows" : "dry_run";
+    logDroppedPreview(draft, proposal, outcome, agent.id);
+    Json report = reportForModel(proposal);
+    report["status"] = outcome;
+    report["note"] = surprises
+        ? QString("You expected %1, but it would change %2. No card was made and nothing was changed. Find out why "
+                  "before you propose again.")
+              .arg(counted(*terms.expectRows, "row"), counted(direct > 0 ? direct : std::ssize(changes), "row"))
+        : "No card was made and nothing was changed. To propose it, call again without dry_run.";
+    answerCall(draft, agent, callId, verdictFirst(report),
+               (surprises ? "unexpected: " : "dry run: ") + counted(std::ssize(changes), "row"))
+        .isError = surprises;
+    return true;
+}
+
 } // namespace
 
 void openCall(Draft& draft, Agent& agent, const OpenCall& open)
@@ -181,19 +219,29 @@ void openCall(Draft& draft, Agent& agent, const OpenCall& open)
     if (const auto refusal = reasonNotToRun(agent, call))
         return failCall(draft, agent, call.id, *refusal);
 
-    if (passesRules(draft, agent, agent.calls.back()) && isCoordinationTool(call.name))
+    if (!passesRules(draft, agent, agent.calls.back()))
+        return;
+    if (isCoordinationTool(call.name))
         runInside(draft, agent, call);
+    else if (call.name == getActionTool)
+        watchAction(draft, agent, agent.calls.back());
 }
 
 Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
-                       const QString& reason)
+                       const ProposalTerms& terms)
 {
     const Party party = callerOf(draft, agent, proposal.kind);
-    if (const Rule* rule = denialOf(draft, party, proposal, reason)) {
+    if (const Rule* rule = denialOf(draft, party, proposal, terms.reason)) {
         logDenial(draft, *rule, party, proposal.action);
         failCall(draft, agent, callId, deniedBy(*rule));
         return nullptr;
     }
+    if (const Result<> fit = checkTerms(draft, agent, terms); !fit) {
+        failCall(draft, agent, callId, fit.error());
+        return nullptr;
+    }
+    if (answerWithPreview(draft, agent, callId, proposal, terms))
+        return nullptr;
     const QString effect = effectOf(proposal);
     if (std::ranges::find(agent.setbacks, effect, &Setback::digest) != agent.setbacks.end()) {
         refuseRepetition(draft, agent, callId, proposal.action, effect);
@@ -201,17 +249,23 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
     }
 
     const std::optional<Guest>& guest = draft.find(agent.sessionId)->guest;
-    const Action origin{.reason = reason,
+    const Action origin{.reason = terms.reason,
                         .sessionId = agent.sessionId,
                         .proposedBy = agent.path.join('/'),
                         .agent = draft.records().workplaceOf(agent),
-                        .guestOwner = guest ? guest->owner : QString()};
-    const ActionRecord asked{.action = origin, .agentId = agent.id, .party = party};
-    if (const ActionRecord* same = cardRepeatedBy(draft, proposal, asked)) {
+                        .guestOwner = guest ? guest->owner : QString(),
+                        .undoes = terms.undoes,
+                        .title = terms.title};
+    ActionRecord asked{.action = origin, .agentId = agent.id, .party = party};
+    if (const ActionRecord* same = cardRepeatedBy(draft, proposal, asked, terms.replaces)) {
         answerWithCard(draft, agent, callId, same->action);
         return nullptr;
     }
+    if (!terms.replaces.isEmpty())
+        giveWayTo(draft, agent, draft.edit(terms.replaces), asked.action);
     ActionRecord& record = addProposal(draft, proposal, asked, origin.proposedBy);
+    if (!terms.replaces.isEmpty())
+        noteReplacement(draft, agent, record);
     const bool allowed = !proposal.needsPerson && approveByRule(draft, record, proposal.preview.changes);
     awaitAction(draft, agent, *findCall(agent.calls, callId), record.action,
                 allowed ? "Allowed by " + record.action.decidedBy() : "Proposed");
@@ -242,7 +296,7 @@ Result<> handle(Draft& draft, const ToolAnswered& input)
 Result<> handle(Draft& draft, const CallPreviewed& input)
 {
     if (Agent* agent = agentCalling(draft, input.id, input.callId))
-        proposeForCall(draft, *agent, input.callId, input.proposal, input.reason);
+        proposeForCall(draft, *agent, input.callId, input.proposal, input.terms);
     return Done{};
 }
 
@@ -273,7 +327,8 @@ Result<> handle(Draft& draft, const RulesChanged& /*input*/)
 Message& answerCall(Draft& draft, Agent& agent, QString callId, const QString& text, const QString& summary)
 {
     const auto open = findCall(agent.calls, callId);
-    Message& message = draft.write(agent, MessageRole::Tool, text);
+    Message& message =
+        open->setAside ? queueLateResult(draft, agent, text) : draft.write(agent, MessageRole::Tool, text);
     message.callId = std::move(callId);
     message.tool = open->call.name;
     message.actionId = open->actionId;

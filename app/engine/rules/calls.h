@@ -11,9 +11,9 @@ constexpr int maxOpenCalls = 250;
 /// Refuses the call, runs it if it needs only the engine, or else leaves it as a step.
 void openCall(Draft& draft, Agent& agent, const OpenCall& open);
 
-/// Makes the open call's card, which a rule may approve at once. Null if the call was refused instead.
+/// Makes the open call's card, which a rule may approve at once. Null if the call was answered instead.
 Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
-                       const QString& reason);
+                       const ProposalTerms& terms);
 
 Result<> handle(Draft& draft, const ToolAnswered& input);
 Result<> handle(Draft& draft, const CallPreviewed& input);

@@ -12,11 +12,12 @@ struct ActionRows
     RowChanges changes;
 };
 
-/// Erases an agent's memories that are numbered below `before`.
+/// Erases an agent's memories that are numbered from `from`, and below `before`.
 struct MemoryErasure
 {
     QString agent;
     qint64 before = 0;
+    qint64 from = 0;
 };
 
 /// What one input, or a batch of them, alters. It is committed whole or not at all.

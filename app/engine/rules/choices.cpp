@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/decide.h"
 #include "models/base/enum_names.h"
+#include "models/presentation/card_wording.h"
 #include "models/records/shell_command.h"
 
 namespace belay::rules {
@@ -42,6 +43,8 @@ Result<> checkAllowing(const ActionRecord& record, bool forSession)
 {
     if (!record.party)
         return Error{ErrorCode::Invalid, "Rules apply to agents, and an operator proposed this action."};
+    if (!record.action.undoes.isEmpty())
+        return Error{ErrorCode::Invalid, "No rule allows an undo. Approve it alone."};
     if (forSession && record.action.sessionId.isEmpty())
         return Error{ErrorCode::Invalid, "This action was not proposed in a session."};
     const Json& params = record.action.params;
@@ -105,6 +108,25 @@ Result<> checkRetrying(const ActionRecord& record)
     return alreadyDecided(record.action);
 }
 
+Result<> checkCommenting(const Action& action)
+{
+    if (action.replacedBy.isEmpty())
+        return Done{};
+    return conflictOver(action,
+                        QString("was replaced by %1, where its discussion goes on.").arg(action.replacedBy.text));
+}
+
+Result<> checkAsking(const ActionRecord& record)
+{
+    if (record.agentId.isEmpty() && !record.party)
+        return conflictOver(record.action, "was proposed by a person, so there is no agent to ask. Leave a comment.");
+    if (traitsOf(record.action.kind).runsAtItsAgent)
+        return conflictOver(
+            record.action,
+            "is a coding agent's call, which hears only a decision. Reject it with your question as the reason.");
+    return Done{};
+}
+
 Result<> checkResolving(const Action& action)
 {
     if (action.status == ActionStatus::Unknown)
@@ -162,6 +184,12 @@ Result<> checkChoice(const ActionRecord& record, CardChoice choice)
         if (isProposed)
             return checkExcluding(record);
         break;
+    case CardChoice::Comment:
+        return checkCommenting(action);
+    case CardChoice::Ask:
+        if (isProposed)
+            return checkAsking(record);
+        break;
     case CardChoice::Retry:
         return checkRetrying(record);
     case CardChoice::Resolve:
@@ -201,6 +229,9 @@ Permission permissionFor(CardChoice choice)
         return ResolveAction::permission;
     case CardChoice::Undo:
         return UndoAction::permission;
+    case CardChoice::Comment:
+    case CardChoice::Ask:
+        return CommentOnAction::permission;
     case CardChoice::AllowAlways:
     case CardChoice::IgnoreAlways:
         break;
@@ -225,11 +256,23 @@ Action withChoices(const ActionRecord& record)
     return action;
 }
 
+Action withoutRemarks(Action action)
+{
+    std::erase_if(action.comments, [](const Comment& comment) { return comment.kind == Comment::Kind::Remark; });
+    return action;
+}
+
 Action shownTo(const Actor& actor, Action action)
 {
+    // The store's format 1 kept none.
+    if (action.title.isEmpty())
+        action.title = action.computedTitle = CardWording::title(action);
     action.may = action.choices;
     std::erase_if(action.may, [&actor](CardChoice choice) { return !allows(actor.role, permissionFor(choice)); });
-    return action;
+    if (actor.role != Role::Agent)
+        return action;
+    std::erase(action.may, CardChoice::Ask);
+    return withoutRemarks(std::move(action));
 }
 
 } // namespace belay::rules

@@ -17,6 +17,8 @@ Permission permissionFor(CardChoice choice);
 std::vector<CardChoice> choicesOn(const ActionRecord& record);
 /// The action as a client gets it, still without its `may`.
 Action withChoices(const ActionRecord& record);
+/// For an agent: what the team says among itself may quote hidden columns.
+Action withoutRemarks(Action action);
 /// Fills in `may` from `choices`.
 Action shownTo(const Actor& actor, Action action);
 

@@ -21,6 +21,7 @@ Error wrongStatus(const Session& session, const QString& verb)
 void interrupt(Draft& draft, Agent& agent)
 {
     agent.thinking = false;
+    agent.answering.clear();
     for (const OpenCall& open : std::vector(agent.calls)) {
         if (!open.child.isEmpty()) {
             Agent& child = draft.edit(open.child);

@@ -1,6 +1,7 @@
 #include "app/engine/rules/coordination.h"
 
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/own_cards.h"
 #include "app/engine/rules/sessions.h"
 #include "models/base/names.h"
 #include "models/base/text.h"
@@ -132,7 +133,8 @@ Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
     if (text.size() > maxNoteLength)
         return Error{ErrorCode::LimitExceeded,
                      QString("A memory may hold at most %1.").arg(counted(maxNoteLength, "character"))};
-    draft.change().memories.push_back({draft.context().nextNumber(), agent.kind, text, draft.now(), agent.sessionId});
+    draft.change().memories.push_back(
+        {draft.context().nextNumber(), agent.kind, text, draft.now(), agent.sessionId, agent.requestSeq});
     return finished("You will have it in later sessions.", "remembered");
 }
 
@@ -140,13 +142,22 @@ Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
 
 bool isCoordinationTool(const QString& tool)
 {
-    return tool == spawnAgentTool || tool == callTowerTool || tool == rememberTool;
+    return tool == spawnAgentTool || tool == callTowerTool || tool == rememberTool || tool == withdrawActionTool
+        || tool == commentActionTool;
 }
 
 Progress coordinate(Draft& draft, Agent& agent, OpenCall& open)
 {
     if (open.call.name == spawnAgentTool)
         return spawn(draft, agent, open);
+    if (open.call.name == withdrawActionTool || open.call.name == commentActionTool) {
+        // A withdrawal ends another call, which moves this one.
+        const ToolCall call = open.call;
+        const Result<ToolOutput> output = call.name == withdrawActionTool
+            ? withdrawOwnCard(draft, agent, call.arguments)
+            : commentOnOwnCard(draft, agent, call.arguments);
+        return output ? finished(output->text, output->summary) : output.error();
+    }
     return open.call.name == callTowerTool ? callTower(draft, agent, open) : remember(draft, agent, open);
 }
 

@@ -7,6 +7,7 @@
 #include "app/engine/rules/coordination.h"
 #include "app/engine/rules/crews.h"
 #include "app/engine/rules/dashboards.h"
+#include "app/engine/rules/discussion.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/guest_calls.h"
@@ -76,6 +77,8 @@ std::set<SessionId> touchedSessions(const State& layer)
     for (const auto& [id, record] : layer.actions) {
         if (!record.action.sessionId.isEmpty() && isOpen(record.action.status))
             ids.insert(record.action.sessionId);
+        std::ranges::copy_if(record.watchers, std::inserter(ids, ids.end()),
+                             [&layer](const SessionId& watcher) { return layer.find(watcher) != nullptr; });
     }
     return ids;
 }

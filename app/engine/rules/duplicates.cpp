@@ -101,7 +101,8 @@ Likeness likenessOf(const Proposal& proposal)
     return proposal.harmless ? Likeness() : likenessOf(action, proposal.preview.changes);
 }
 
-const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const ActionRecord& origin)
+const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const ActionRecord& origin,
+                                   const ActionId& except)
 {
     const Likeness likeness{likenessOf(proposal).request};
     for (const ActionRecord* record : actionsLike(draft.records(), likeness)) {
@@ -109,7 +110,8 @@ const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const
         // Calls that a rule allows may well be meant to run side by side.
         const bool waits =
             traitsOf(action.kind).hasRows ? isOpen(action.status) : action.status == ActionStatus::Proposed;
-        if (waits && action.definition == proposal.definition && haveOneProposer(*record, origin)) {
+        if (waits && action.id != except && action.definition == proposal.definition
+            && haveOneProposer(*record, origin)) {
             draft.log(action, EventType::ProposalRepeated, Severity::Info, "already has this card").actor =
                 origin.action.proposedBy;
             return record;

@@ -41,13 +41,24 @@ struct ToolAnswered
     Milliseconds duration{0};
 };
 
+/// What an agent says with a proposal, besides the change itself.
+struct ProposalTerms
+{
+    QString reason;
+    QString title;
+    bool dryRun = false;
+    std::optional<qint64> expectRows;
+    ActionId replaces;
+    ActionId undoes;
+};
+
 /// A call to `propose_action` has passed its checks and been previewed.
 struct CallPreviewed
 {
     TurnId id;
     QString callId;
     Proposal proposal;
-    QString reason;
+    ProposalTerms terms;
 };
 
 /// A source has been asked for a preview, and no card comes of it.

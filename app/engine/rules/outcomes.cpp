@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/reports.h"
 #include "models/base/codec.h"
 
 namespace belay::rules {
@@ -74,9 +75,13 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
         return;
 
     Agent& agent = draft.edit(record.agentId);
-    const QString edit = record.edited ? QString(failed ? "It ran and failed." : "It ran.")
+    QString edit = record.edited ? QString(failed ? "It ran and failed." : "It ran.")
             + " The operator changed the arguments to " + toText(record.action.params) + ".\n\n"
-                                       : QString();
+                                 : QString();
+    for (const Comment& comment : record.action.comments) {
+        if (comment.kind == Comment::Kind::Approval)
+            edit += QString("%1 approved it with the note %2.\n\n").arg(comment.by, toText(comment.text));
+    }
     Message& message =
         answerCall(draft, agent, callAwaiting(agent, record.action.id).call.id, edit + answered.text, summary);
     message.isError = failed;
@@ -85,7 +90,7 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
     if (!agent.isGuest() || !answered.result.is_object())
         return;
     message.providerData = answered.result;
-    if (record.edited && member(answered.result, "content").is_array())
+    if (!edit.isEmpty() && member(answered.result, "content").is_array())
         message.providerData["content"].push_back({{"type", "text"}, {"text", edit.trimmed()}});
 }
 
@@ -103,58 +108,6 @@ void noteRows(Event& event, const RowChanges& changes)
 {
     event.details["rows"] = changes.size();
     event.details["rows_digest"] = contentDigest(changes);
-}
-
-Json reportForModel(const ActionRecord& record, const RowChanges& changes)
-{
-    constexpr qsizetype maxBytes = 32 * kibibyte;
-    Json rows = Json::array();
-    qsizetype bytes = 0;
-    for (const RowChange& whole : changes) {
-        const RowChange change = withoutHiddenColumns(whole);
-        Json row = {{"table", change.table},
-                    {"op", nameOf(change.op)},
-                    {"key", change.key},
-                    {"before", change.before},
-                    {"after", change.after}};
-        bytes += toBytes(row).size();
-        if (std::ssize(rows) == rowsInReport || bytes > maxBytes)
-            break;
-        rows.push_back(std::move(row));
-    }
-
-    const Action& action = record.action;
-    Json report = {{"id", action.id.text},       {"status", nameOf(action.status)},
-                   {"action", action.action},    {"params", action.params},
-                   {"summary", action.summary},  {"note", action.note},
-                   {"edited", record.edited},    {"decided_by", action.decidedBy()},
-                   {"changes", std::move(rows)}, {"change_count", action.changeCount}};
-    if (!action.replacedBy.isEmpty())
-        report["replaced_by"] = action.replacedBy.text;
-    // The model wrote the text itself, and two copies of the file would only fill its context.
-    if (traitsOf(action.kind).writesFile) {
-        report.erase("changes");
-        if (!record.edited)
-            report.erase("params");
-    }
-    return report;
-}
-
-QString verdictFirst(const Json& report)
-{
-    const QStringList first{"status", "id", "change_count", "edited", "replaced_by", "summary", "note"};
-    const QStringList last{"result", "output", "changes", "params"};
-    QStringList keys = first;
-    for (const auto& item : report.items()) {
-        if (const QString key = exactText(item.key()); !first.contains(key) && !last.contains(key))
-            keys << key;
-    }
-    QStringList members;
-    for (const QString& key : keys + last) {
-        if (const auto value = report.find(key.toStdString()); value != report.end())
-            members << toText(key) + ':' + toText(*value);
-    }
-    return '{' + members.join(',') + '}';
 }
 
 } // namespace belay::rules

@@ -27,12 +27,4 @@ void callOff(Draft& draft, ActionRecord& record, const QString& note);
 /// Ties the rows, which are stored beside the audit, to its chain.
 void noteRows(Event& event, const RowChanges& changes);
 
-/// An action as a model is told of it: with its first rows, and without hidden columns.
-Json reportForModel(const ActionRecord& record, const RowChanges& changes);
-/// A report as JSON text that starts with its status and ends with what may be long, so that any excerpt tells what
-/// happened.
-QString verdictFirst(const Json& report);
-
-constexpr int rowsInReport = 20;
-
 } // namespace belay::rules

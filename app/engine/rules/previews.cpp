@@ -6,16 +6,13 @@
 #include "models/base/text.h"
 
 namespace belay::rules {
-namespace {
 
-/// An error's text may quote rows, and the parameters are a model's words, so the event holds neither.
-void logDroppedPreview(Draft& draft, const Proposal& proposal, std::optional<ErrorCode> error, const AgentId& agentId,
+void logDroppedPreview(Draft& draft, const Proposal& proposal, const QString& outcome, const AgentId& agentId,
                        const QString& actor)
 {
     if (!traitsOf(proposal.kind).hasRows)
         return;
     const QString action = shortened(proposal.action, 128);
-    const QString outcome = error ? nameOf(*error) : QString("unused");
     Event& event = draft.log(EventType::PreviewDropped, Severity::Info,
                              QString("%1: previewed, but no card was made (%2)").arg(action, outcome));
     event.details = {{"action", action},
@@ -29,8 +26,6 @@ void logDroppedPreview(Draft& draft, const Proposal& proposal, std::optional<Err
     else
         event.actor = agentId.isEmpty() ? actor : agentId.text.section('/', 1);
 }
-
-} // namespace
 
 std::optional<Proposal> outlineOf(const Context& context, const QString& action, const Json& params)
 {
@@ -58,18 +53,21 @@ std::optional<Proposal> deniedUnseen(Draft& draft, const ProposeAction& command)
 
 void auditPreviewIn(Draft& draft, const Input& input)
 {
-    const std::vector<Event>& events = draft.change().events;
-    if (std::ranges::find(events, EventType::ActionProposed, &Event::type) != events.end())
+    const auto tellsOfIt = [](const Event& event) {
+        return event.type == EventType::ActionProposed || event.type == EventType::PreviewDropped;
+    };
+    if (std::ranges::any_of(draft.change().events, tellsOfIt))
         return;
     if (const auto* request = std::get_if<CommandInput>(&input); request && request->proposal)
-        logDroppedPreview(draft, *request->proposal, {}, {}, request->actor.name);
+        logDroppedPreview(draft, *request->proposal, "unused", {}, request->actor.name);
     if (const auto* previewed = std::get_if<CallPreviewed>(&input))
-        logDroppedPreview(draft, previewed->proposal, {}, previewed->id.agent, {});
+        logDroppedPreview(draft, previewed->proposal, "unused", previewed->id.agent);
 }
 
 Result<> handle(Draft& draft, const PreviewDropped& input)
 {
-    logDroppedPreview(draft, input.proposal, input.error, input.agent, input.actor);
+    logDroppedPreview(draft, input.proposal, input.error ? nameOf(*input.error) : QString("unused"), input.agent,
+                      input.actor);
     return Done{};
 }
 

@@ -21,4 +21,8 @@ void auditPreviewIn(Draft& draft, const Input& input);
 
 Result<> handle(Draft& draft, const PreviewDropped& input);
 
+/// An error's text may quote rows, and the parameters are a model's words, so the event holds neither.
+void logDroppedPreview(Draft& draft, const Proposal& proposal, const QString& outcome, const AgentId& agentId,
+                       const QString& actor = {});
+
 } // namespace belay::rules

@@ -3,11 +3,13 @@
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/choices.h"
+#include "app/engine/rules/discussion.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/ignoring.h"
 #include "app/engine/rules/outcomes.h"
 #include "app/engine/rules/standing.h"
+#include "app/engine/rules/titles.h"
 #include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
 #include "models/base/digest.h"
@@ -34,22 +36,19 @@ QString summaryOf(const Proposal& proposal)
     return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
 }
 
-void noteEdit(ActionRecord& record, const QString& editor, const Json& before, const Json& after)
+void noteEdit(Draft& draft, ActionRecord& record, const Json& before, const Json& after)
 {
+    Action& action = record.action;
     record.edited = true;
-    record.action.editedBy.removeAll(editor);
-    record.action.editedBy << editor;
-    for (const auto& [name, value] : after.items()) {
-        const Json& earlier = member(before, name.c_str());
-        if (earlier == value)
-            continue;
-        record.edits << QString("%1 changed %2 from %3 to %4.")
-                            .arg(editor, shortened(exactText(name), 80), shortened(toText(earlier), 200),
-                                 shortened(toText(value), 200));
+    action.editedBy.removeAll(draft.actor());
+    action.editedBy << draft.actor();
+    for (const QString& change : parameterChanges(before, after))
+        action.edits.push_back({draft.actor(), draft.now(), action.replaces, change});
+    // The proposer gave them for something else. They stay on the card that this one replaces.
+    if (before != after) {
+        action.reason.clear();
+        action.title.clear();
     }
-    // The proposer gave it for something else. It stays on the card that this one replaces.
-    if (before != after)
-        record.action.reason.clear();
 }
 
 /// Why an action that has not begun must not, now that the configuration is what it is; empty if it may.
@@ -106,9 +105,14 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.checks = proposal.preview.checks;
     action.changeCount = std::ssize(changes);
     action.summary = summaryOf(proposal);
-    if (action.replaces.isEmpty())
+    giveTitles(draft.records(), action, proposal);
+    // A card that its agent has replaced is that agent's new proposal, for whoever it is now working for.
+    if (action.replaces.isEmpty() || action.requestedBy.isEmpty()) {
         action.requestedBy = agent && !agent->isGuest() ? agent->requestedBy : ownerOf(action);
-    action.remarks = record.edits + proposal.remarks;
+        action.request = agent ? agent->request : QString();
+        record.requestSeq = agent ? agent->requestSeq : 0;
+    }
+    action.remarks = proposal.remarks;
     const ActionId twin = flagDuplicates(draft, record);
     if (const ActionId doubt = draft.records().doubtAbout(record.effect); !doubt.isEmpty())
         action.remarks.prepend(QString("Possible duplicate: %1 is the same, and may have run.").arg(doubt.text));
@@ -143,15 +147,23 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
                         .replaces = old.action.id,
                         .undoes = old.action.undoes,
                         .requestedBy = old.action.requestedBy,
-                        .editedBy = old.action.editedBy};
-    ActionRecord successor{
-        .action = origin, .agentId = old.agentId, .edited = old.edited, .party = old.party, .edits = old.edits};
+                        .editedBy = old.action.editedBy,
+                        .title = old.action.titleBy.isEmpty() ? QString() : old.action.title,
+                        .request = old.action.request,
+                        .edits = old.action.edits,
+                        .comments = old.action.comments};
+    ActionRecord successor{.action = origin,
+                           .agentId = old.agentId,
+                           .edited = old.edited,
+                           .party = old.party,
+                           .requestSeq = old.requestSeq};
     if (old.action.status == ActionStatus::Withdrawn)
-        noteEdit(successor, draft.actor(), old.action.params, proposal.params);
+        noteEdit(draft, successor, old.action.params, proposal.params);
     ActionRecord& fresh = addProposal(draft, proposal, std::move(successor), draft.actor());
     old.action.replacedBy = fresh.action.id;
     if (!old.agentId.isEmpty()) {
         Agent& agent = draft.edit(old.agentId);
+        moveQuestions(agent, old.action.id, fresh.action.id);
         awaitAction(draft, agent, callAwaiting(agent, old.action.id), fresh.action, notice);
     }
     return fresh;
@@ -159,7 +171,7 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
 
 Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposal& proposal)
 {
-    const Action origin{.reason = command.reason, .proposedBy = draft.actor()};
+    const Action origin{.reason = command.reason, .proposedBy = draft.actor(), .title = command.title};
     const auto party = draft.role() == Role::Agent ? std::optional(Party{{draft.actor()}}) : std::nullopt;
     if (const ActionRecord* same = cardRepeatedBy(draft, proposal, {.action = origin, .party = party}))
         return Subject(same->action.id);
@@ -209,6 +221,8 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
                      QString("The rule \"%1\" denies this action. Reject it, or remove that rule.").arg(rule->name)};
     if (const Result<> affordable = checkRowBudget(draft.records(), record.action); !affordable)
         return affordable.error();
+    if (const Result<> noted = noteApproval(draft, record, command.note); !noted)
+        return noted.error();
     if (const auto allowed = command.allow ? allowFromCard(draft, record, *command.allow) : Done{}; !allowed)
         return allowed.error();
     Action& action = record.action;

@@ -9,6 +9,19 @@
 
 namespace belay {
 
+/// What a call to `get_action` waits for before it runs.
+struct Watch
+{
+    ActionId card;
+    Timestamp until;
+
+    static void fields(auto& self, auto field)
+    {
+        field("card", self.card);
+        field("until", self.until);
+    }
+};
+
 /// A tool call that has no result yet. It is a step to run, unless it waits for an action, a child or an answer.
 struct OpenCall
 {
@@ -16,10 +29,12 @@ struct OpenCall
     ActionId actionId;
     AgentId child;
     std::optional<Question> question;
-    bool mustAsk = false; ///< A rule asks about it, so even a read becomes a card.
-    QString guestKey;     ///< A coding agent's own id for it, or the digest by which an MCP client's retry finds it.
+    bool mustAsk = false;  ///< A rule asks about it, so even a read becomes a card.
+    QString guestKey;      ///< A coding agent's own id for it, or the digest by which an MCP client's retry finds it.
+    bool setAside = false; ///< See waiting.h.
+    std::optional<Watch> watch;
 
-    [[nodiscard]] bool isWaiting() const { return !actionId.isEmpty() || !child.isEmpty() || question; }
+    [[nodiscard]] bool isWaiting() const { return !actionId.isEmpty() || !child.isEmpty() || question || watch; }
 
     static void fields(auto& self, auto field)
     {
@@ -29,6 +44,8 @@ struct OpenCall
         field("question", self.question);
         field("must_ask", self.mustAsk);
         field("guest_key", self.guestKey);
+        field("set_aside", self.setAside);
+        field("watch", self.watch);
     }
 };
 
@@ -38,12 +55,16 @@ struct Queued
     qint64 seq = 0;
     Origin origin = Origin::Operator;
     QString author;
+    QString start; ///< Of its text, for Action::request.
+    ActionId card; ///< What a question is about.
 
     static void fields(auto& self, auto field)
     {
         field("seq", self.seq);
         field("origin", self.origin);
         field("author", self.author);
+        field("start", self.start);
+        field("card", self.card);
     }
 };
 
@@ -100,7 +121,7 @@ struct Agent
     bool thinking = false;  ///< The model call of `turn` is due or under way.
     bool owesReply = false; ///< The model has yet to see a result, or it is this member's turn to speak.
     std::vector<Queued> inbox;
-    std::vector<OpenCall> calls; ///< Of `turn`.
+    std::vector<OpenCall> calls; ///< Of `turn`, except those that are set aside.
 
     bool paused = false;
     bool stopped = false;
@@ -120,6 +141,9 @@ struct Agent
     /// A restored store took it back in time, so it may do again what it has done. No rule approves for it until
     /// this request is over.
     bool rewound = false;
+    QString request;                 ///< See Action::request.
+    qint64 requestSeq = 0;           ///< See Memory::request.
+    std::vector<ActionId> answering; ///< The cards on which its next answer goes.
 
     [[nodiscard]] bool isGuest() const { return presence.has_value(); }
     [[nodiscard]] bool isBusy() const { return thinking || !calls.empty() || (owesReply && !endedAt); }
@@ -154,6 +178,9 @@ struct Agent
         field("claims", self.claims);
         field("requested_by", self.requestedBy);
         field("rewound", self.rewound);
+        field("request", self.request);
+        field("request_seq", self.requestSeq);
+        field("answering", self.answering);
     }
 };
 
@@ -224,12 +251,13 @@ struct ActionRecord
     qint64 resultSeq = 0;   ///< The message that holds what its tool answered.
     std::vector<TableTally> tally;
     bool invertible = false; ///< Belay writes it itself, so only its preview can say that it is not `reversible`.
-    QStringList edits;       ///< What each of its editors changed, in words.
     Likeness likeness;
-    std::optional<Timestamp> ranAt; ///< When Belay learned that it was executed.
-    bool recovered = false;         ///< It ran after the moment to which the store was taken back.
-    bool needsPerson = false;       ///< It may repeat what a restored store has forgotten, so no rule approves it.
-    QString reasonSalt;             ///< Erased with the reason, so that the audit's digest of that confirms no guess.
+    std::optional<Timestamp> ranAt;  ///< When Belay learned that it was executed.
+    bool recovered = false;          ///< It ran after the moment to which the store was taken back.
+    bool needsPerson = false;        ///< It may repeat what a restored store has forgotten, so no rule approves it.
+    QString reasonSalt;              ///< Erased with the reason, so that the audit's digest of that confirms no guess.
+    qint64 requestSeq = 0;           ///< See Memory::request.
+    std::vector<SessionId> watchers; ///< Where a call has waited for news of it.
     std::vector<Pattern> patterns;
     bool divisible = false; ///< See Preview::divisible.
 
@@ -252,12 +280,13 @@ struct ActionRecord
         field("patterns", self.patterns);
         field("divisible", self.divisible);
         field("invertible", self.invertible);
-        field("edits", self.edits);
         field("likeness", self.likeness);
         field("ran_at", self.ranAt);
         field("recovered", self.recovered);
         field("needs_person", self.needsPerson);
         field("reason_salt", self.reasonSalt);
+        field("request_seq", self.requestSeq);
+        field("watchers", self.watchers);
     }
 };
 

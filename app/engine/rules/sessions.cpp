@@ -131,6 +131,8 @@ Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Age
         return equipped.error();
     const Agent* parent = agent.parent.isEmpty() ? nullptr : draft.find(agent.parent);
     agent.requestedBy = parent ? parent->requestedBy : draft.actor();
+    agent.request = parent ? parent->request : QString();
+    agent.requestSeq = parent ? parent->requestSeq : 0;
     agent.rewound = parent && parent->rewound;
     agent.number = draft.context().nextNumber();
     agent.sessionId = session.id;
@@ -173,7 +175,7 @@ Result<Message*> enqueue(Draft& draft, Agent& recipient, Origin origin, const QS
     message.turn = 0;
     message.origin = origin;
     message.author = author;
-    recipient.inbox.push_back({message.seq, origin, author});
+    recipient.inbox.push_back({message.seq, origin, author, shortened(text, 1'000).trimmed()});
     return &message;
 }
 

@@ -6,6 +6,7 @@
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/guests.h"
 #include "app/engine/rules/roster.h"
+#include "app/engine/rules/waiting.h"
 #include "models/base/text.h"
 
 namespace belay::rules {
@@ -18,12 +19,14 @@ bool speaksInTurn(const Session& session, const Agent& agent)
 
 bool wantsTurn(const Session& session, const Agent& agent)
 {
-    return !agent.endedAt && (agent.owesReply || (!agent.inbox.empty() && !speaksInTurn(session, agent)));
+    const bool hasMail =
+        speaksInTurn(session, agent) ? agent.isBusy() && isAskedAboutCard(agent) : !agent.inbox.empty();
+    return !agent.endedAt && (agent.owesReply || hasMail);
 }
 
 bool isFromPerson(const Queued& queued)
 {
-    return queued.origin != Origin::Agent;
+    return queued.origin == Origin::Operator || queued.origin == Origin::Command;
 }
 
 /// Moves out of the inboxes what the agent's next call carries.
@@ -44,7 +47,8 @@ std::vector<Queued> takeMail(Draft& draft, const Session& session, Agent& agent)
     };
     // Messages to the whole crew wait in the main agent's inbox for whoever speaks next.
     take(draft.edit(agentIdOf(session.id, session.agents.front())).inbox, Origin::Operator, maxQueuedMessages);
-    take(agent.inbox, Origin::Agent, maxQueuedMessages);
+    for (const Origin origin : {Origin::Agent, Origin::Question, Origin::Result})
+        take(agent.inbox, origin, agent.inbox.size());
     take(agent.inbox, Origin::Command, agent.modelCalls == 0 ? 1 : 0);
     return mail;
 }
@@ -66,6 +70,7 @@ void beginTurn(Draft& draft, Session& session, Agent& agent)
                                 .arg(agent.name, counted(limit, "model call")));
     }
 
+    setCallsAside(draft, agent);
     const std::vector<Queued> mail = takeMail(draft, session, agent);
     // What a person says may well be "try that again".
     if (std::ranges::any_of(mail, isFromPerson))
@@ -105,10 +110,11 @@ void settle(Draft& draft, const SessionId& id)
     bool finished = session.guest ? settleGuest(draft, session) : !hasSpeechesLeft(session);
     const std::vector<AgentId> agents = agentsOf(session);
     for (const AgentId& agentId : agents) {
+        endWatches(draft, agentId);
         const Agent& agent = *draft.find(agentId);
         const bool wanted = wantsTurn(session, agent);
         finished = finished && !wanted && !agent.isBusy();
-        if (wanted && isRunning() && !agent.thinking && agent.calls.empty() && !draft.records().isPaused(agent))
+        if (wanted && isRunning() && !agent.thinking && callsAllowTurn(agent) && !draft.records().isPaused(agent))
             beginTurn(draft, session, draft.edit(agentId));
     }
     // Apart, since beginning a turn may have paused the session.
@@ -142,8 +148,20 @@ void deliver(Draft& draft, const Agent& agent, const Queued& queued)
     if (isFromPerson(queued)) {
         // A whole crew hears what is said to it.
         const bool toAll = queued.origin == Origin::Operator;
-        for (const QString& name : toAll ? draft.find(agent.sessionId)->agents : QStringList{agent.name})
-            draft.edit(agentIdOf(agent.sessionId, name)).requestedBy = queued.author;
+        for (const QString& name : toAll ? draft.find(agent.sessionId)->agents : QStringList{agent.name}) {
+            Agent& hearer = draft.edit(agentIdOf(agent.sessionId, name));
+            hearer.requestedBy = queued.author;
+            hearer.request = queued.start;
+            // A command steers the request that is under way.
+            if (toAll || hearer.requestSeq == 0)
+                hearer.requestSeq = queued.seq;
+        }
+    }
+    // About a card that has ended meanwhile, the answer is only in the transcript.
+    if (const ActionRecord* card = draft.find(queued.card); card && isOpen(card->action.status)) {
+        std::vector<ActionId>& answering = draft.edit(agent.id).answering;
+        std::erase(answering, queued.card);
+        answering.push_back(queued.card);
     }
     if (queued.origin == Origin::Command) {
         draft.log(agent, EventType::CommandDelivered, Severity::Info, QString("at turn %1").arg(agent.turn)).details = {

@@ -57,8 +57,18 @@ std::optional<Timestamp> deadlineOf(const ActionRecord& record)
     return awaitsOthers ? record.action.expiresAt : record.retryAt;
 }
 
-std::optional<Timestamp> deadlineOf(const Session& session)
+std::optional<Timestamp> deadlineOf(const State& state, const Session& session)
 {
+    // While a call is open no guest leaves, and no crew passes the floor.
+    std::optional<Timestamp> endOfWatch;
+    for (const AgentId& id : agentsOf(session)) {
+        for (const OpenCall& open : state.find(id)->calls) {
+            if (open.watch && (!endOfWatch || open.watch->until < *endOfWatch))
+                endOfWatch = open.watch->until;
+        }
+    }
+    if (endOfWatch)
+        return endOfWatch;
     if (session.guest)
         return session.guest->leavesAt;
     return session.crew && session.status == SessionStatus::Running ? session.crew->nextSpeechAt : std::nullopt;

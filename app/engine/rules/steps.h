@@ -49,6 +49,6 @@ bool isStillDue(const State& state, const TurnId& id, const QString& callId);
 /// When the action needs an `ActionReviewed`.
 std::optional<Timestamp> deadlineOf(const ActionRecord& record);
 /// When the session needs a `SessionReviewed`.
-std::optional<Timestamp> deadlineOf(const Session& session);
+std::optional<Timestamp> deadlineOf(const State& state, const Session& session);
 
 } // namespace belay

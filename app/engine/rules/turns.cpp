@@ -4,6 +4,7 @@
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/coordination.h"
 #include "app/engine/rules/crews.h"
+#include "app/engine/rules/discussion.h"
 #include "models/base/codec.h"
 #include "models/base/text.h"
 
@@ -21,7 +22,8 @@ Agent* agentThinking(Draft& draft, const TurnId& id)
 void failAgent(Draft& draft, Agent& agent, const Error& error)
 {
     draft.write(agent, MessageRole::Notice, error.message).isError = true;
-    if (!agent.parent.isEmpty()) {
+    // One with calls set aside cannot end, so it fails with its session and is resumed with that.
+    if (!agent.parent.isEmpty() && agent.calls.empty()) {
         agent.failed = true;
         return finishSubagent(draft, agent, error);
     }
@@ -33,6 +35,12 @@ void failAgent(Draft& draft, Agent& agent, const Error& error)
         {"code", nameOf(error.code)}};
 }
 
+/// Calls that were set aside have yet to be dealt with, so it only answers a question about a card.
+bool isInterim(const Agent& agent)
+{
+    return !agent.calls.empty() || agent.owesReply;
+}
+
 void recordReply(Draft& draft, const Agent& agent, const ModelReply& reply)
 {
     const QString model = reply.fallbackModel.isEmpty() ? agent.model : reply.fallbackModel;
@@ -42,7 +50,7 @@ void recordReply(Draft& draft, const Agent& agent, const ModelReply& reply)
     session.usage += usage;
 
     Message& message = draft.write(agent, MessageRole::Assistant, reply.text);
-    message.shared = session.crew && agent.parent.isEmpty() && reply.toolCalls.empty();
+    message.shared = session.crew && agent.parent.isEmpty() && reply.toolCalls.empty() && !isInterim(agent);
     message.toolCalls = reply.toolCalls;
     message.providerData = reply.providerData;
     message.model = model;
@@ -86,7 +94,8 @@ Result<> handle(Draft& draft, const ModelAnswered& input)
         return Done{};
     }
     recordReply(draft, *agent, *input.reply);
-    if (input.reply->toolCalls.empty())
+    takeAnswerForCards(draft, *agent, *input.reply);
+    if (input.reply->toolCalls.empty() && !isInterim(*agent))
         takeAnswer(draft, *agent, input.reply->text);
     for (const ToolCall& call : input.reply->toolCalls)
         openCall(draft, *agent, {call});

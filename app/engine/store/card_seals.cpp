@@ -25,7 +25,26 @@ QString cardDigest(const Action& action)
 
 QString reasonDigest(const ActionRecord& record)
 {
-    return digestOf(toBytes(Json::array({record.reasonSalt, record.action.reason})));
+    const Action& action = record.action;
+    return digestOf(
+        toBytes(Json::array({record.reasonSalt, action.reason, action.title, action.titleBy, action.request})));
+}
+
+/// What Belay itself says about the card, and no deletion erases.
+QString wordingDigest(const Action& action)
+{
+    return digestOf(toBytes(Json::array({action.computedTitle, encode(action.edits)})));
+}
+
+QString commentsDigest(const ActionRecord& record)
+{
+    return digestOf(toBytes(Json::array({record.reasonSalt, encode(record.action.comments)})));
+}
+
+bool hasNoWords(const Action& action)
+{
+    return action.reason.isEmpty() && action.request.isEmpty() && action.titleBy.isEmpty()
+        && action.title == action.computedTitle;
 }
 
 /// These change while a card is open, so each event that moves it on has them as they then are.
@@ -98,11 +117,14 @@ struct Testimony
     std::optional<ActionStatus> status;
     std::vector<CardDecision> decisions;
     QString undoneBy;
-    QString remarks; ///< Their digest when it got its status. Empty in a store of format 1.
+    QString remarks;  ///< Their digest when it got its status. Empty in a store of format 1.
+    QString comments; ///< Their latest digest. Empty if there have been none.
     qint64 rows = 0;
 
     void hear(const Event& event)
     {
+        if (event.details.contains("comments_digest"))
+            comments = detailOf(event, "comments_digest");
         if (!first && (event.type == EventType::ActionProposed || isRecovery(event)))
             first = event;
         if (event.type == EventType::ActionUndone && undoneBy.isEmpty())
@@ -143,6 +165,7 @@ bool matchesUnsealed(AuditReader& audit, const Action& action, const Event& prop
         proposer = earlier ? earlier->action.proposedBy : QString();
     }
     return action.proposedBy == proposer && action.requestedBy.isEmpty() && action.editedBy.isEmpty()
+        && action.title.isEmpty() && action.computedTitle.isEmpty() && action.request.isEmpty() && action.edits.empty()
         && action.sessionId == proposal.sessionId && action.createdAt == proposal.time
         && action.action == detailOf(proposal, "action") && action.source == detailOf(proposal, "source")
         && action.digest == detailOf(proposal, "digest") && action.replaces.text == detailOf(proposal, "replaces")
@@ -156,8 +179,9 @@ bool matchesProposal(AuditReader& audit, const ActionRecord& record, const Event
     if (!first.details.contains("card_digest"))
         return matchesUnsealed(audit, action, first);
     return cardDigest(action) == detailOf(first, "card_digest")
+        && wordingDigest(action) == detailOf(first, "wording_digest")
         && (reasonDigest(record) == detailOf(first, "reason_digest")
-            || (action.reason.isEmpty() && audit.wasDeleted(action.sessionId)));
+            || (hasNoWords(action) && audit.wasDeleted(action.sessionId)));
 }
 
 /// Names the part of the action that differs from its events, if any does.
@@ -175,6 +199,11 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
         return "outcome";
     if (!told.confirms(action.decisions))
         return "decision";
+    // Deleting a session takes some of them away, and the salt with them.
+    const bool keepsComments =
+        told.comments.isEmpty() ? action.comments.empty() : told.comments == commentsDigest(record);
+    if (!keepsComments && !(record.reasonSalt.isEmpty() && audit.wasDeleted(action.sessionId)))
+        return "discussion";
     const bool hasEnded = status != ActionStatus::Proposed && status != ActionStatus::Approved;
     if (hasEnded && !told.remarks.isEmpty() && told.remarks != remarksDigest(action))
         return "note";
@@ -194,13 +223,16 @@ void sealCards(Change& change, const std::vector<StoredChanges>& rows)
     for (Event& event : change.events) {
         if (event.details.contains("rows_digest"))
             event.details["stored_rows_digest"] = digests[{event.actionId, setOf(event)}].text();
-        if (!statusAfter(event))
+        if (!statusAfter(event) && event.type != EventType::ActionCommented)
             continue;
         const ActionRecord& record = *change.records.find(event.actionId);
+        if (!record.action.comments.empty())
+            event.details["comments_digest"] = commentsDigest(record);
         event.details["remarks_digest"] = remarksDigest(record.action);
         if (event.type != EventType::ActionProposed && !isRecovery(event))
             continue;
         event.details["card_digest"] = cardDigest(record.action);
+        event.details["wording_digest"] = wordingDigest(record.action);
         event.details["reason_digest"] = reasonDigest(record);
     }
 }

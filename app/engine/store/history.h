@@ -16,6 +16,8 @@ public:
     Result<Message> resultOf(const SessionId& session, const QString& call);
     Result<ChangeTally> page(const TallyChanges& query);
     Result<Page<SearchHit>> page(const SearchMessages& query);
+    Result<Page<Action>> page(const SearchActions& query);
+    Result<Trace> page(const TraceAction& query);
     Result<AuditReport> verify(const QString& notedHead);
 
     virtual Result<Session> session(const SessionId& id) = 0;

@@ -216,16 +216,6 @@ struct ProposeActionTool
     }
 };
 
-struct GetActionTool
-{
-    static constexpr auto name = getActionTool;
-    static constexpr auto description =
-        "Gets the present status of an action that was proposed earlier, and the rows that it changes.";
-    ActionId id;
-
-    ArgumentList arguments() { return {{"id", id.text, Need::Required, "The id that propose_action returned."}}; }
-};
-
 /// A spec is read by `checkDashboard`, whose refusals give the path of the fault.
 inline ArgumentList widgetKeys()
 {

@@ -8,7 +8,6 @@
 namespace belay {
 
 constexpr auto proposeActionTool = "propose_action";
-constexpr auto getActionTool = "get_action";
 
 /// Every built-in tool, always in the same order and words, since providers cache them.
 const QList<ToolSpec>& builtInTools();

@@ -1,5 +1,7 @@
 #include "app/engine/store/sqlite/sqlite_store.h"
 
+#include "app/engine/rules/discussion.h"
+
 namespace belay {
 
 void SqliteStore::erase(const SessionId& id)
@@ -12,12 +14,30 @@ void SqliteStore::erase(const SessionId& id)
              "DELETE FROM agents WHERE id >= ?1 || '/' AND id < ?1 || '0' AND json_extract(record, '$.session_id') = "
              "?1",
              "DELETE FROM sessions WHERE id = ?",
-             "UPDATE actions SET record = json_set(record, '$.action.reason', '', '$.reason_salt', '') "
-             "WHERE id IN (SELECT action FROM events WHERE session <> '' AND session = ?)",
              "UPDATE replies SET command_digest = '', reply = 'null' "
              "WHERE ? IN (json_extract(reply, '$.id'), json_extract(reply, '$.session_id'))",
          })
         m_database.run(sql, id.text);
+
+    QStringList cards;
+    {
+        store::Statement row =
+            m_database.prepare("SELECT DISTINCT action FROM events WHERE session <> '' AND session = ?");
+        for (row.bind(id.text); row.next();)
+            cards << row.text(0);
+    }
+    for (const QString& card : cards) {
+        std::optional<ActionRecord> record;
+        {
+            store::Statement row = m_database.prepare("SELECT record FROM actions WHERE id = ?");
+            row.bind(card);
+            if (!row.next())
+                continue;
+            record = row.record<ActionRecord>(0);
+        }
+        rules::eraseWords(*record);
+        m_database.run("UPDATE actions SET record = ? WHERE id = ?", store::stored(*record), card);
+    }
     m_database.run("INSERT INTO unswept VALUES (?)", id.text);
 }
 
