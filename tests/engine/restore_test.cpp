@@ -212,30 +212,33 @@ private slots:
         must(rig->send(RevokeRule{"lax"}));
         // As if an earlier version had revoked it, which only the replaced store knows.
         if (road == Restore)
-            QVERIFY(QFile::remove(stateFolder() + "/revoked"));
+            QVERIFY(QFile::remove(stateFolder() + "/revoked") && QFile::remove(stateFolder() + "/rules"));
         for (int times = 0; times < 2; ++times) {
             putBack(road);
             rig->start();
             const std::vector<AccessToken> tokens = rig->get(ListTokens{}).items;
             QCOMPARE(tokens.size(), 1U);
             QCOMPARE(tokens.front().name, "kept");
-            QCOMPARE(rig->get(ListRules{}).items.empty(), road == Restore);
+            QVERIFY(rig->get(ListRules{}).items.empty());
         }
     }
 
+    void laterRulesThatAskOrDenyAreKept_data() { addRoads(CopyByHand); }
+
     void laterRulesThatAskOrDenyAreKept()
     {
+        QFETCH(int, road);
         const auto add = [this](const char* name, Verdict decision) {
             must(rig->send(AddRule{{.name = name, .tool = "take", .decision = decision}}));
         };
-        backUp(Restore);
+        backUp(road);
         add("asks", Verdict::Ask);
         add("denies", Verdict::Deny);
         add("lax", Verdict::Allow);
         add("lifted", Verdict::Deny);
         must(rig->send(RevokeRule{"lifted"}));
         for (int times = 0; times < 2; ++times) {
-            putBack(Restore);
+            putBack(road);
             rig->start();
             const std::vector<Rule> kept = rig->get(ListRules{}).items;
             QStringList names;

@@ -5,6 +5,7 @@
 #include "app/platform/logging/log.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
+#include "models/base/private_file.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -52,10 +53,8 @@ std::vector<AccessToken> tokensIn(Database& database)
 std::vector<Event> eventsMissingFrom(Database& database, Database& other)
 {
     std::vector<Event> events;
-    Statement row =
-        other.prepare(std::string("SELECT ") + eventColumns
-                      + " FROM events WHERE action <> '' OR type IN ('token_revoked', 'rule_revoked', 'rule_added') "
-                        "ORDER BY seq DESC");
+    Statement row = other.prepare(std::string("SELECT ") + eventColumns
+                                  + " FROM events WHERE action <> '' OR type = 'token_revoked' ORDER BY seq DESC");
     while (row.next()) {
         Statement shared = database.prepare("SELECT 1 FROM events WHERE seq = ? AND hash = ?");
         shared.bindAll(row.integer(0), row.text(9));
@@ -91,29 +90,28 @@ std::optional<LaterOutcome> laterOutcomeOf(Database& database, Database& other, 
     return laterOutcome;
 }
 
-/// An older replaced store can still hold a rule that the restored one has since seen revoked.
-bool wasRevokedAfter(Database& database, const QString& rule, Timestamp time)
+std::vector<Rule> rulesIn(Database& database)
 {
-    Statement row =
-        database.prepare(std::string("SELECT ") + eventColumns + " FROM events WHERE type = 'rule_revoked'");
-    while (row.next()) {
-        if (const Event event = eventIn(row); event.time > time && stringIn(member(event.details, "name")) == rule)
-            return true;
-    }
-    return false;
+    std::vector<Rule> rules;
+    // The table also holds lists of the rules' uses.
+    for (Statement row = database.prepare("SELECT record FROM rules WHERE json_type(record) = 'object'"); row.next();)
+        rules.push_back(row.record<Rule>(0));
+    return rules;
 }
 
-void learnOfRule(Database& database, const Event& event, StoreChecked& known)
+void compareRules(Database& database, const std::vector<Rule>& latest, StoreChecked& known)
 {
-    const QString name = stringIn(member(event.details, "name"));
-    if (event.type == EventType::RuleRevoked) {
-        known.revokedRules << name;
-        known.laterRules.erase(name);
-        return;
+    for (const Rule& rule : latest) {
+        if (rule.decision != Verdict::Allow)
+            known.laterRules[rule.name] = rule;
     }
-    const Result<Rule> rule = decode<Rule>(event.details);
-    if (rule && rule->decision != Verdict::Allow && !wasRevokedAfter(database, name, event.time))
-        known.laterRules[name] = *rule;
+    for (const Rule& rule : rulesIn(database)) {
+        const auto later = std::ranges::find(latest, rule.name, &Rule::name);
+        if (later == latest.end() || encode(*later) != encode(rule))
+            known.revokedRules << rule.name;
+        else
+            known.laterRules.erase(rule.name);
+    }
 }
 
 void learnFrom(Database& database, Database& replaced, StoreChecked& known)
@@ -126,8 +124,6 @@ void learnFrom(Database& database, Database& replaced, StoreChecked& known)
         const auto token = std::ranges::find(tokens, name, &AccessToken::name);
         if (event.type == EventType::TokenRevoked && token != tokens.end() && token->createdAt <= event.time)
             known.revokedTokens << name;
-        else if (event.type == EventType::RuleRevoked || event.type == EventType::RuleAdded)
-            learnOfRule(database, event, known);
         else if (!event.actionId.isEmpty() && event.type != EventType::ActionUndone)
             lastEventOf[event.actionId] = event.seq;
     }
@@ -147,16 +143,26 @@ StoreChecked knownIn(Database& database, const QString& folder)
         if (revoked.contains(lineFor(token)))
             known.revokedTokens << token.name;
     }
+    std::optional<std::vector<Rule>> latestRules;
+    if (const Result<Json> noted = parseJson(contentOf(folder + "/rules"))) {
+        if (const auto rules = decode<std::vector<Rule>>(*noted))
+            latestRules = *rules;
+    }
+    const bool hasNotedRules = latestRules.has_value();
     const QDir kept(replacedFolder(folder));
     for (const QString& name : known.isBackup ? kept.entryList(QDir::Dirs | QDir::NoDotAndDotDot) : QStringList()) {
         // Damage is the usual reason for a restore. Whatever can still be read counts.
         Database replaced(kept.filePath(name + "/store.db"), Database::Mode::Read);
         const Result<> learnt = replaced.attempt([&] {
+            if (!hasNotedRules)
+                latestRules = rulesIn(replaced);
             learnFrom(database, replaced, known);
             return Done{};
         });
         logIfFailed(lcStore(), "A replaced store was not read in full:", learnt);
     }
+    if (latestRules)
+        compareRules(database, *latestRules, known);
     known.revokedTokens.removeDuplicates();
     return known;
 }
@@ -217,6 +223,13 @@ void noteChecked(Database& database, const Lineage& lineage, const StoreChecked&
     if (checked.unchecked.isEmpty())
         database.run("UPDATE lineage SET tag = ?1, unchecked_since = '' WHERE tag <> ?1 OR unchecked_since <> ''",
                      lineage.tags.front());
+}
+
+void noteRules(Database& database, const QString& folder)
+{
+    const QByteArray rules = toBytes(encode(rulesIn(database)));
+    if (rules != contentOf(folder + "/rules"))
+        logIfFailed(lcStore(), "A restore may lose the latest rules:", writePrivateFile(folder + "/rules", rules));
 }
 
 void noteRevoked(const QString& folder, const AccessToken& token)

@@ -41,7 +41,8 @@ Lineage traceLineage(Database& database, const QString& folder, bool isSealed);
 void noteUnchecked(Database& database, const Lineage& lineage);
 void noteChecked(Database& database, const Lineage& lineage, const StoreChecked& checked);
 
-/// Beside the store, where a copy that is put in its place does not undo it.
+/// Beside the store, where a copy that is put in its place does not undo them.
 void noteRevoked(const QString& folder, const AccessToken& token);
+void noteRules(Database& database, const QString& folder);
 
 } // namespace belay::store

@@ -100,6 +100,7 @@ void SqliteStore::noteChecked(const StoreChecked& checked)
 {
     const Result<> noted = m_database.attempt([&] {
         store::noteChecked(m_database, m_lineage, checked);
+        store::noteRules(m_database, m_folder);
         return Done{};
     });
     logIfFailed(lcStore(), "The check of the store was not noted, and will be repeated:", noted);
@@ -232,6 +233,8 @@ Result<> SqliteStore::write(const Commit& commit)
             m_seal.setEvents(change.events.back().seq);
         for (const AccessToken& token : revoked)
             store::noteRevoked(m_folder, token);
+        if (!change.records.rules.empty())
+            store::noteRules(m_database, m_folder);
         return Done{};
     });
 }
