@@ -17,6 +17,32 @@ bool holdsDocuments(const Column& column)
     return column.type.contains(document);
 }
 
+/// The columns of `table` that a write would fill, if it has that table's shape. `words` are those of SQL that is built
+/// as text, in which the table's name is missing or in pieces.
+QStringList columnsFilledBy(Tokens words, const Relation& table)
+{
+    const std::size_t set = findWord(words, {"set"}, findWord(words, {"update"}));
+    const std::size_t source = findWord(words, {"values", "select"}, findWord(words, {"insert"}));
+    const bool isInsert = source < words.size();
+    const Tokens head = between(words, findWord(words, {"insert"}), source);
+    const auto opening = std::ranges::find_if(head, [](const Token& token) { return token.is("("); });
+    const Tokens list = isInsert ? (opening == head.end() ? Tokens() : enclosed(head, opening - head.begin()))
+                                 : between(words, set + 1, findWord(words, {"from", "where"}, set));
+    QStringList names;
+    for (const Tokens item : split(list, {","})) {
+        const Column* column = item.empty() ? nullptr : table.columnCalled(item.front().text);
+        if (!column)
+            return {};
+        names << column->name;
+    }
+    if (!names.isEmpty() || !isInsert)
+        return names;
+    const Tokens values = words[source].is("values") ? enclosed(words, source + 1)
+                                                     : between(words, source + 1, findWord(words, {"from"}, source));
+    const bool takesWholeRow = std::ranges::any_of(values, [](const Token& token) { return token.is("*"); });
+    return !takesWholeRow && split(values, {","}).size() == table.columns.size() ? table.columnNames() : names;
+}
+
 /// Follows one trigger's statements in the order of their text, whatever branch they are in.
 class Follower
 {
@@ -185,13 +211,15 @@ private:
         }
     }
 
-    /// For SQL that is built as text. Where that names no table, a history table is known by its name.
+    /// For SQL that is built as text. Where that names no table, a history table is known by its name or its shape.
     void followText(Tokens statement)
     {
+        bool isSpeltOut = false;
         for (const Token& token : statement) {
             const std::vector<Token> sql =
                 tokenize(token.kind == Token::Kind::String ? token.text : QString(), m_layout.lexicon);
             for (const Write& write : writesIn(sql, m_layout)) {
+                isSpeltOut = true;
                 for (const auto& [name, values] : write.values) {
                     if (!write.isLumped || !copiesByName(*m_table, *write.table))
                         copyInto(write.table, name);
@@ -205,6 +233,7 @@ private:
         }
         std::set<const Relation*> targets = tablesNamedIn(statement);
         targets.merge(tablesNamedIn(m_trigger.code));
+        isSpeltOut = isSpeltOut || !targets.empty();
         for (const auto& [name, table] : m_layout.relations) {
             if (!table->isView
                 && (table->ownName.startsWith(m_table->ownName) || table->ownName.endsWith(m_table->ownName)))
@@ -217,6 +246,26 @@ private:
                 if (!isTwin && mentions(words, column.name))
                     copyInto(table, column.name);
             }
+        }
+        if (!isSpeltOut)
+            followByShape(words, targets);
+    }
+
+    /// The table's name is computed, so any that the write fits may be meant, unless one of `likely` does.
+    void followByShape(Tokens words, const std::set<const Relation*>& likely)
+    {
+        const bool isLikely = std::ranges::any_of(
+            likely, [words](const Relation* table) { return !columnsFilledBy(words, *table).isEmpty(); });
+        for (const auto& [name, table] : m_layout.relations) {
+            if (table == m_table || table->isView || (isLikely && !likely.contains(table)))
+                continue;
+            for (const QString& column : columnsFilledBy(words, *table))
+                copyInto(table, column);
+            const auto isShared = [other = table](const Column& column) {
+                return other->column(column.name) != nullptr;
+            };
+            if (std::ranges::all_of(m_table->columns, isShared))
+                copiesByName(*m_table, *table);
         }
     }
 

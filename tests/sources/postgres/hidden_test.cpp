@@ -127,6 +127,10 @@ private slots:
             QTest::newRow(name) << "CREATE VIEW lines AS TABLE log;" + trigger("AFTER UPDATE ON users", steps);
         };
         row("EXECUTE", "EXECUTE format('INSERT INTO %I (what) VALUES ($1)', 'log') USING OLD::text");
+        row("a name in pieces", "EXECUTE 'INSERT INTO l' || 'og SELECT 1, $1' USING OLD.api_key");
+        row("a computed name", "EXECUTE format('INSERT INTO %I (what) VALUES (%L)', reverse('gol'), OLD.api_key)");
+        row("a computed name in an update",
+            "INSERT INTO log (n) VALUES (1); EXECUTE 'UPDATE ' || reverse('gol') || ' SET what = $1' USING OLD::text");
         row("MERGE",
             "MERGE INTO log USING (SELECT OLD.api_key k) s ON false WHEN NOT MATCHED THEN INSERT (what) VALUES (s.k)");
         row("a view", "INSERT INTO lines (what) VALUES (OLD.api_key)");
@@ -147,13 +151,23 @@ private slots:
         QVERIFY2(!told.contains("sesame"), qPrintable(told));
     }
 
+    void aComputedNameHidesOnlyWhatItCouldMean()
+    {
+        const Shop shop(
+            m_server,
+            "CREATE TABLE users (name text, api_key text); CREATE TABLE log (what text);"
+            "CREATE TABLE notes (topic text, body text); CREATE TABLE users_roles (name text, role text);"
+                + trigger("AFTER UPDATE ON users", "EXECUTE 'INSERT INTO l' || 'og SELECT $1' USING OLD.api_key"));
+        QCOMPARE(must(shop.source->hiddenColumns()), QStringList({"log.what", "users.api_key"}));
+    }
+
     void aCopyThatNoReadingFindsIsHiddenOnItsCard()
     {
         const Shop shop(
             m_server,
             "CREATE TABLE users (name text, api_key text); INSERT INTO users VALUES ('Ann', 'sesame');"
             "CREATE TABLE log (what text);"
-                + trigger("AFTER UPDATE ON users", "EXECUTE 'INSERT INTO l' || 'og SELECT $1' USING OLD.api_key"));
+                + trigger("AFTER UPDATE ON users", "EXECUTE reverse('1$ TCELES gol OTNI TRESNI') USING OLD.api_key"));
         QCOMPARE(forModel(shop.changes("UPDATE users SET name = 'Bo'")),
                  "update users (0,1): name Ann>Bo; ~insert log: ");
     }
