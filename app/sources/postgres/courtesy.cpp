@@ -2,8 +2,8 @@
 
 #include "app/platform/logging/log.h"
 
+#include <algorithm>
 #include <condition_variable>
-#include <mutex>
 
 namespace belay::postgres {
 namespace {
@@ -30,6 +30,12 @@ Courtesy::Courtesy(const QString& url, const Deadline& deadline, qint64 process,
       })
 { }
 
+void Courtesy::objectWhen(const QString& query, const Error& objection)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_bounds.emplace(query, objection);
+}
+
 std::optional<Error> Courtesy::objection() const
 {
     const Clock::time_point now = Clock::now();
@@ -43,7 +49,20 @@ std::optional<Error> Courtesy::objection() const
                      "Belay gave up, since it got no second connection to see whether it kept another program "
                      "waiting. Split the change, or allow the role one more connection."};
     }
-    return std::nullopt;
+    const std::scoped_lock lock(m_mutex);
+    return m_overstepped;
+}
+
+void Courtesy::checkBounds(Connection& connection)
+{
+    std::unique_lock lock(m_mutex);
+    const std::map<QString, Error> bounds = m_bounds;
+    lock.unlock();
+    const auto broken = std::ranges::find_if(
+        bounds, [&connection](const auto& bound) { return connection.value(bound.first) == true; });
+    lock.lock();
+    if (broken != bounds.end())
+        m_overstepped = broken->second;
 }
 
 void Courtesy::watch(const QString& url, const Deadline& deadline, qint64 process)
@@ -67,6 +86,7 @@ void Courtesy::watch(const QString& url, const Deadline& deadline, qint64 proces
             waiters = std::move(still);
             m_waitingSince = earliest;
             m_lastLook = Clock::now();
+            checkBounds(*connection);
         } catch (const Failure& failure) {
             if (!std::exchange(hasFailed, true))
                 qCWarning(lcSources) << "A preview cannot see whom it keeps waiting:" << failure.error;

@@ -3,6 +3,7 @@
 #include "app/sources/postgres/connection.h"
 
 #include <atomic>
+#include <mutex>
 #include <thread>
 
 namespace belay::postgres {
@@ -17,6 +18,9 @@ public:
     Courtesy(const QString& url, const Deadline& deadline, qint64 process, Milliseconds patience,
              Milliseconds blindTime);
 
+    /// Each look also runs this query, which gives true when the transaction has gone too far.
+    void objectWhen(const QString& query, const Error& objection);
+
     /// Why the transaction should end now, if it should.
     [[nodiscard]] std::optional<Error> objection() const;
 
@@ -24,11 +28,15 @@ private:
     using Clock = std::chrono::steady_clock;
 
     void watch(const QString& url, const Deadline& deadline, qint64 process);
+    void checkBounds(Connection& connection);
 
     Milliseconds m_patience;
     Milliseconds m_blindTime;
     std::atomic<Clock::time_point> m_lastLook = Clock::now();
     std::atomic<Clock::time_point> m_waitingSince = Clock::time_point::max();
+    mutable std::mutex m_mutex;
+    std::map<QString, Error> m_bounds; ///< By query.
+    std::optional<Error> m_overstepped;
     std::jthread m_thread;
 };
 

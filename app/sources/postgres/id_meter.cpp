@@ -10,7 +10,7 @@ namespace {
 constexpr auto lastValues = "SELECT s, CASE WHEN has_sequence_privilege(s, 'SELECT, USAGE') "
                             "THEN pg_sequence_last_value(s) END FROM ";
 
-/// One trial takes no more than this part of what a sequence has left.
+/// A preview takes no more than this part of what a sequence has left.
 constexpr qint64 shares = 100;
 
 qint64 stepsBetween(qint64 from, qint64 to, qint64 step)
@@ -31,19 +31,19 @@ IdMeter::IdMeter(Connection& connection, const Schema& schema, qint64 maxRows)
     : m_connection(connection), m_schema(schema), m_maxRows(maxRows)
 { }
 
-void IdMeter::start(bool isRetry)
+void IdMeter::start(const Attempt& attempt)
 {
-    m_firstReadings.merge(m_readings);
-    m_readings.clear();
-    if (!isRetry)
-        m_firstReadings.clear();
+    m_attempt = attempt;
+    m_watched.clear();
 }
 
 void IdMeter::watch(const Reach& reach)
 {
+    // The rehearsal of the undo sets the triggers off a third time.
+    m_runs = reach.routines.empty() ? 2 : 3;
     Json unread = Json::array();
     for (const auto& [oid, largest] : reach.sequences) {
-        if (!m_readings.contains(oid))
+        if (m_watched.insert(oid).second)
             unread.push_back(oid);
     }
     if (unread.empty())
@@ -51,16 +51,59 @@ void IdMeter::watch(const Reach& reach)
     for (const Json& row :
          m_connection.rows(lastValues + QString("unnest($1::oid[]) s"), Json::array({arrayOf(unread)}))) {
         const Sequence& sequence = m_schema.sequences.at(row[0].get<Oid>());
-        Reading& reading = m_readings[sequence.oid];
-        if (!row[1].is_null())
-            reading.last = row[1].get<qint64>();
-        const qint64 now = reading.last.value_or(sequence.start);
-        if (sequence.end)
-            reading.left = stepsBetween(now, std::min(*sequence.end, reach.sequences.at(sequence.oid)), sequence.step);
-        const auto first = m_firstReadings.find(sequence.oid);
-        if (first != m_firstReadings.end() && first->second.last
-            && stepsBetween(*first->second.last, now, sequence.step) > std::min(m_maxRows, reading.left / shares))
-            throw Failure{lockedByOthers()};
+        const std::optional<qint64> last = row[1].is_null() ? std::nullopt : std::optional(row[1].get<qint64>());
+        if (m_accounts.contains(sequence.oid))
+            carryOver(sequence, last);
+        else
+            open(sequence, last, reach.sequences.at(sequence.oid));
+    }
+}
+
+void IdMeter::open(const Sequence& sequence, std::optional<qint64> last, qint64 largest)
+{
+    Account& account = m_accounts[sequence.oid];
+    account.last = last;
+    if (sequence.end)
+        account.left = stepsBetween(last.value_or(sequence.start), std::min(*sequence.end, largest), sequence.step);
+    account.allowance = std::min(m_maxRows, account.left / shares);
+}
+
+void IdMeter::carryOver(const Sequence& sequence, std::optional<qint64> last)
+{
+    Account& account = m_accounts.at(sequence.oid);
+    // Only the sequence knows what triggers and failed statements took. Others' ids then count as ours.
+    const qint64 moved =
+        account.last && last && sequence.cache == 1 ? stepsBetween(*account.last, *last, sequence.step) : 0;
+    const qint64 taken = std::max(account.spent - account.spentEarlier, moved);
+    account.spent = account.spentEarlier += taken;
+    account.last = last;
+    if (m_attempt.repetition > 0 && account.perTrial == 0)
+        account.perTrial = taken;
+    if ((m_attempt.repetition > 0 || m_attempt.races > 0)
+        && account.spent + account.perTrial * (m_runs - 1) > account.allowance)
+        throw Failure{m_attempt.races > 0 ? lockedByOthers() : refusalFor(sequence.oid)};
+}
+
+void IdMeter::restrain(const Reach& reach, Courtesy& courtesy) const
+{
+    for (const Oid oid : reach.unmetered) {
+        if (!m_watched.contains(oid))
+            continue;
+        const Account& account = m_accounts.at(oid);
+        const Sequence& sequence = m_schema.sequences.at(oid);
+        if (account.allowance < m_maxRows) {
+            fail(ErrorCode::Refused,
+                 QString("A trigger or a function can take any number of ids from the sequence %1, which has only %2 "
+                         "left, and even a preview uses them up. Give its column a wider type in a migration.")
+                     .arg(sequence.name, QString::number(account.left)));
+        }
+        courtesy.objectWhen(QString("SELECT (last::numeric - (%1)) / (%2) > %3 FROM (%4 CAST(%5 AS oid) s) l (s, last)")
+                                .arg(account.last.value_or(sequence.start))
+                                .arg(sequence.step)
+                                .arg(account.allowance - account.spentEarlier + sequence.cache)
+                                .arg(lastValues)
+                                .arg(oid),
+                            refusalFor(oid));
     }
 }
 
@@ -68,24 +111,11 @@ std::pair<qint64, Oid> IdMeter::scarcestIn(const Reach& reach) const
 {
     std::pair<qint64, Oid> scarcest(m_maxRows, 0);
     for (const auto& [oid, largest] : reach.sequences) {
-        const Reading& reading = m_readings.at(oid);
-        const qint64 share = reading.left / shares;
-        scarcest = std::min(scarcest, {std::min(share, m_maxRows) - reading.spent, share < m_maxRows ? oid : 0});
+        const Account& account = m_accounts.at(oid);
+        const qint64 most = std::min(account.spentEarlier + account.allowance / m_runs, account.allowance);
+        scarcest = std::min(scarcest, {most - account.spent, oid});
     }
     return scarcest;
-}
-
-void IdMeter::requirePlenty(const Reach& reach) const
-{
-    for (const Oid oid : reach.unmetered) {
-        if (const auto reading = m_readings.find(oid);
-            reading != m_readings.end() && reading->second.left / shares < m_maxRows) {
-            fail(ErrorCode::Refused,
-                 QString("A trigger or a function can take any number of ids from the sequence %1, which has only %2 "
-                         "left, and even a preview uses them up. Give its column a wider type in a migration.")
-                     .arg(m_schema.sequences.at(oid).name, QString::number(reading->second.left)));
-        }
-    }
 }
 
 qint64 IdMeter::allowanceFor(const Reach& reach) const
@@ -96,7 +126,16 @@ qint64 IdMeter::allowanceFor(const Reach& reach) const
 void IdMeter::spend(const Reach& reach, qint64 rows)
 {
     for (const auto& [oid, largest] : reach.sequences)
-        m_readings.at(oid).spent += rows;
+        m_accounts.at(oid).spent += rows;
+}
+
+void IdMeter::spendOrRefuse(const Reach& reach, qint64 rows)
+{
+    for (const auto& [oid, largest] : reach.sequences) {
+        if (const Account& account = m_accounts.at(oid); account.spent + rows > account.allowance)
+            throw Failure{refusalFor(oid)};
+    }
+    spend(reach, rows);
 }
 
 void IdMeter::refuse(const Reach& reach) const
@@ -104,11 +143,23 @@ void IdMeter::refuse(const Reach& reach) const
     const Oid scarcest = scarcestIn(reach).second;
     if (scarcest == 0)
         refuseRowCount(m_maxRows);
-    const qint64 left = m_readings.at(scarcest).left;
-    fail(ErrorCode::LimitExceeded,
-         QString("Even a preview uses up ids, and the sequence %1 has only %2 left. A change may take a hundredth of "
-                 "them, which is %3. Give the column a wider type in a migration, or make the change smaller.")
-             .arg(m_schema.sequences.at(scarcest).name, QString::number(left), counted(left / shares, "row")));
+    throw Failure{refusalFor(scarcest)};
+}
+
+Error IdMeter::refusalFor(Oid sequence) const
+{
+    const Account& account = m_accounts.at(sequence);
+    const QString name = m_schema.sequences.at(sequence).name;
+    const QString bound = account.allowance < m_maxRows
+        ? QString("The sequence %1 has only %2 left, and a preview may take a hundredth of them. Give its column a "
+                  "wider type in a migration")
+              .arg(name, QString::number(account.left))
+        : QString("It must keep within the limit of %1 from the sequence %2. Raise the row limit in belay.json")
+              .arg(counted(m_maxRows, "id"), name);
+    return {ErrorCode::LimitExceeded,
+            QString("Even a preview uses up ids, and it tries a change more than once. %1, or split the change into "
+                    "parts of at most %2.")
+                .arg(bound, counted(account.allowance / m_runs, "new id"))};
 }
 
 std::map<QString, std::pair<qint64, qint64>> IdMeter::ranges(qint64 rowsWritten)
@@ -123,8 +174,8 @@ std::map<QString, std::pair<qint64, qint64>> IdMeter::ranges(qint64 rowsWritten)
             continue;
         const Sequence& sequence = known->second;
         const qint64 last = row[1].get<qint64>();
-        const auto before = m_readings.find(sequence.oid);
-        const qint64 given = before != m_readings.end() && before->second.last
+        const auto before = m_accounts.find(sequence.oid);
+        const qint64 given = m_watched.contains(sequence.oid) && before->second.last
             ? stepsBetween(*before->second.last, last, sequence.step)
             : 2 * rowsWritten;
         // A connection may still hold ids that it took earlier.

@@ -111,6 +111,19 @@ void Reach::refuseWayOut() const
              .arg(wayOut.last(), wayOut.size() > 1 ? " through " + wayOut.first() + "()" : QString(), wayOut.first()));
 }
 
+void Reach::refuseServersState() const
+{
+    static const QRegularExpression moving(R"(\Apg_(current|last)_wal_)");
+    const auto found = std::ranges::find_if(calls, [](const QString& name) { return name.contains(moving); });
+    if (found != calls.end()) {
+        fail(ErrorCode::Refused,
+             QString("This can reach %1(), whose value will be another when the change runs, so no card could show "
+                     "what would be written. Only times, new ids and long random tokens may differ. Have the trigger "
+                     "or the default log txid_current() instead.")
+                 .arg(*found));
+    }
+}
+
 Discretion Reach::discretion() const
 {
     Discretion discretion{.nearValues = readsHidden};
@@ -145,6 +158,7 @@ void Reach::noteWords(Tokens code)
         if (token.kind == Token::Kind::Symbol || token.kind == Token::Kind::Number)
             continue;
         drawsRandom = drawsRandom || token.is("tablesample");
+        readsIsolation = readsIsolation || token.name.contains("transaction_isolation");
         readsClock = readsClock || token.name.contains(clock);
         roundsTimes = roundsTimes || token.name.contains(rounding)
             || (token.name.contains("time") && isAt(code, at + 1, {"("}) && !enclosed(code, at + 1).empty()

@@ -21,6 +21,8 @@ public:
 
     /// Fails, with the remedy, if there is a way out.
     void refuseWayOut() const;
+    /// Fails if it reads something that two trials may find alike, but an execution will not.
+    void refuseServersState() const;
     [[nodiscard]] Discretion discretion() const;
     /// The names of the tables of which row-level security shows only a part.
     [[nodiscard]] QStringList filteredTables() const;
@@ -37,6 +39,7 @@ public:
     bool readsClock = false;
     bool roundsTimes = false; ///< It may cut a time down to whole seconds.
     bool drawsRandom = false;
+    bool readsIsolation = false;
     bool readsHidden = false;
     bool changesSchema = false; ///< Or truncates.
 

@@ -82,7 +82,8 @@ public:
             std::this_thread::sleep_until(m_firstTrial + std::chrono::seconds(1));
         const bool yields = m_isPreview || !lockedTables.isEmpty();
         // At a lower level, two executions could each pass a check that the other's change breaks.
-        m_connection.begin({m_isPreview ? "ISOLATION LEVEL REPEATABLE READ" : "ISOLATION LEVEL SERIALIZABLE",
+        const bool isLax = m_isPreview && !m_admitted->reach.readsIsolation;
+        m_connection.begin({isLax ? "ISOLATION LEVEL REPEATABLE READ" : "ISOLATION LEVEL SERIALIZABLE",
                             m_config.settings, yields ? std::optional(m_patience / 5) : std::nullopt, lockedTables});
         if (yields) {
             m_courtesy.emplace(m_config.url, m_deadline, m_connection.value("SELECT pg_backend_pid()").get<qint64>(),
@@ -99,7 +100,7 @@ public:
             m_firstTrial = std::chrono::steady_clock::now();
         m_reach = m_admitted->reach;
         m_rowsWritten = 0;
-        m_admitted->meter.start(m_isPreview && attempt.races > 0);
+        m_admitted->meter.start(m_isPreview ? attempt : Attempt());
         takePrecautions();
     }
 
@@ -223,6 +224,11 @@ public:
         requireRights(own(table), operation, schema());
         m_reach->addWrite(own(table), operation, columns);
         takePrecautions();
+        if (m_isPreview && !m_reach->sequences.empty()) {
+            Reach ofThese(schema());
+            ofThese.addWrite(own(table), operation, columns);
+            m_admitted->meter.spendOrRefuse(ofThese, std::ssize(rows));
+        }
         writeRows(m_connection, *m_capture, own(table), operation, columns, rows);
     }
 
@@ -325,12 +331,14 @@ private:
     /// Before anything within the reach runs.
     void takePrecautions()
     {
-        if (m_isPreview)
+        if (m_isPreview) {
             m_reach->refuseWayOut();
+            m_reach->refuseServersState();
+        }
         m_connection.setDiscretion(m_reach->discretion());
         m_admitted->meter.watch(*m_reach);
         if (m_isPreview)
-            m_admitted->meter.requirePlenty(*m_reach);
+            m_admitted->meter.restrain(*m_reach, *m_courtesy);
     }
 
     Connection& openReader()

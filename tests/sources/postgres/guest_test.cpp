@@ -1,6 +1,7 @@
 #include "tests/sources/postgres/shop.h"
 
 #include <future>
+#include <thread>
 
 using namespace belay;
 using namespace belay::test;
@@ -115,6 +116,47 @@ private slots:
                   {}, {.proposalRows = 1000});
         VERIFY_ERROR(shop.preview(sql), ErrorCode::LimitExceeded, mostIds < 1000 ? "s_id_seq has only" : "limit of 1");
         QVERIFY(shop.other.value("SELECT last_value FROM s_id_seq") <= mostIds);
+    }
+
+    void allItsTrialsTogetherKeepWithinTheLimit_data()
+    {
+        QTest::addColumn<QString>("sql");
+        QTest::addColumn<bool>("fits");
+        const QString insert = "INSERT INTO s (v) SELECT generate_series(1, %1)";
+        const QString update = "UPDATE big SET v = -v WHERE v <= %1";
+        QTest::newRow("an insert") << insert.arg(500) << true;
+        QTest::newRow("a larger insert") << insert.arg(501) << false;
+        QTest::newRow("a log, with the undo") << update.arg(333) << true;
+        QTest::newRow("a longer log") << update.arg(334) << false;
+        QTest::newRow("a trigger's 100 rows") << "UPDATE t SET v = 100 WHERE k = 1" << true;
+        QTest::newRow("a trigger's 600 rows") << "UPDATE t SET v = 600 WHERE k = 1" << false;
+    }
+
+    void allItsTrialsTogetherKeepWithinTheLimit()
+    {
+        QFETCH(QString, sql);
+        QFETCH(bool, fits);
+        Shop shop(m_server,
+                  stock
+                      + QString("CREATE TABLE s (id bigserial PRIMARY KEY, v int); INSERT INTO s (v) VALUES (0);"
+                                "CREATE TABLE big AS SELECT generate_series(1, 500) v;")
+                      + trigger("AFTER UPDATE ON big", "INSERT INTO s DEFAULT VALUES")
+                      + trigger("AFTER UPDATE ON t", "INSERT INTO s (v) SELECT generate_series(1, NEW.v)"),
+                  {}, {.proposalRows = 1000});
+        if (fits)
+            QCOMPARE(must(shop.preview(sql)).whyIrreversible, "");
+        else
+            VERIFY_ERROR(shop.preview(sql), ErrorCode::LimitExceeded, "limit of 1,000 ids");
+        QVERIFY(shop.other.value("SELECT last_value - 1 FROM s_id_seq") <= 1000);
+    }
+
+    void aTriggerThatDrawsIdsWithoutEndIsStopped()
+    {
+        Shop shop(m_server,
+                  stock + QString("CREATE TABLE s (id bigserial PRIMARY KEY);")
+                      + trigger("AFTER UPDATE ON t", "LOOP INSERT INTO s DEFAULT VALUES; END LOOP"),
+                  {}, unhurried);
+        VERIFY_ERROR(shop.preview("UPDATE t SET v = 7 WHERE k = 1"), ErrorCode::LimitExceeded, "s_id_seq");
     }
 
     void itGivesUpWhenItKeepsAnotherProgramWaiting()

@@ -121,6 +121,11 @@ private slots:
                 + trigger("AFTER UPDATE ON o",
                           "INSERT INTO audit VALUES (txid_current(), pg_backend_pid(), left(current_query(), 8))"),
             "UPDATE o SET n = 2", "update o 1: n 1>2; ~insert audit: tx *, pid *, query UPDATE o");
+        row("the level of isolation",
+            o + trigger("AFTER UPDATE ON o", "INSERT INTO log VALUES (current_setting('transaction_isolation'))"),
+            "UPDATE o SET n = 2", "update o 1: n 1>2; ~insert log: what serializable");
+        row("some minutes from the present one", o, "UPDATE o SET at = date_trunc('minute', now()) + interval '7 min'",
+            "update o 1: at *");
         row("a sequence that is named only when the trigger runs",
             o + "CREATE SEQUENCE o_no CACHE 20;"
                 + trigger("AFTER UPDATE ON o", "INSERT INTO log VALUES ('No. ' || nextval(TG_TABLE_NAME || '_no'))"),
@@ -242,6 +247,8 @@ private slots:
             "ALTER TABLE log ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON log FOR INSERT WITH CHECK (true);"
                 + after("INSERT INTO log VALUES ('x')"),
             remove, "row-level security");
+        row("the position in the WAL", after("INSERT INTO log VALUES (pg_current_wal_lsn())"), remove,
+            "pg_current_wal_lsn()");
         row("a sequence", "CREATE SEQUENCE s", "UPDATE t SET v = nextval('s')", "nextval()");
     }
 
