@@ -42,7 +42,7 @@ constexpr auto enumNames(Ignoring /*tag*/)
 }
 
 /// Replies once the approval is stored; the outcome follows in an update. For an action that is held because
-/// its source was unavailable, it means "try again now".
+/// its source was unavailable, it means "try again now". A card that needs more approvals stays proposed.
 struct ApproveAction
 {
     static constexpr auto name = "approve_action";
@@ -53,8 +53,10 @@ struct ApproveAction
     std::optional<Allowance> allow; ///< Also makes a rule. `Always` needs an admin.
     /// The digest of a secret that the caller made. With it, nothing runs until `ExecuteAction` shows that secret.
     QString tokenDigest;
-    std::optional<Ignoring> ignore; ///< `Always` needs an admin, and changes `belay.json`.
-    QString note;                   ///< For the card, the audit and the agent.
+    std::optional<Ignoring> ignore;    ///< `Always` needs an admin, and changes `belay.json`.
+    QString note;                      ///< For the card, the audit and the agent.
+    QString digest;                    ///< If given, that of the card which was shown. No other is approved.
+    std::optional<QString> breakGlass; ///< An admin's reason to approve it past its needs.
 
     static void fields(auto& self, auto field)
     {
@@ -63,6 +65,8 @@ struct ApproveAction
         field("token_digest", self.tokenDigest);
         field("ignore", self.ignore);
         field("note", self.note);
+        field("digest", self.digest);
+        field("break_glass", self.breakGlass);
     }
 };
 
@@ -92,11 +96,13 @@ struct RejectAction
 
     ActionId id;
     QString reason;
+    QString digest; ///< As in `ApproveAction`.
 
     static void fields(auto& self, auto field)
     {
         field("id", self.id);
         field("reason", self.reason);
+        field("digest", self.digest);
     }
 };
 

@@ -44,6 +44,8 @@ struct ListActions
     Order order = Order::NewestFirst;
     Cursor after;
     int limit = defaultPageSize;
+    bool mine = false; ///< Only cards that the asker can approve now. Such a page may be empty and have a `next`.
+    QString onlyOf;    ///< The engine sets this to the person who asks, if that is a member.
 
     static void fields(auto& self, auto field)
     {
@@ -51,6 +53,7 @@ struct ListActions
         field("order", self.order);
         field("after", self.after);
         field("limit", self.limit);
+        field("mine", self.mine);
     }
 };
 
@@ -113,11 +116,12 @@ struct ChangeTally : Page<TableTally>
     }
 };
 
-/// Not for the agent role, which could learn from it whether a hidden value changes.
+/// Not for the agent role, which could learn from it whether a hidden value changes. A member's is made from the rows
+/// that they see.
 struct TallyChanges
 {
     static constexpr auto name = "tally_changes";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Readers;
     using Reply = ChangeTally;
 

@@ -17,12 +17,22 @@ struct AddToken
     QString tokenName;
     Role role = Role::Viewer;
     QString digest;
+    QString person; ///< By default its name.
+    QStringList groups;
+    std::optional<int> days; ///< It expires after so many, or at the next.
+    std::optional<Timestamp> expiresAt;
+    QString automation;
 
     static void fields(auto& self, auto field)
     {
         field("name", self.tokenName);
         field("role", self.role);
         field("digest", self.digest);
+        field("person", self.person);
+        field("groups", self.groups);
+        field("days", self.days);
+        field("expires_at", self.expiresAt);
+        field("automation", self.automation);
     }
 };
 

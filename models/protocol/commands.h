@@ -10,16 +10,17 @@
 #include "models/protocol/drill_commands.h"
 #include "models/protocol/guest_commands.h"
 #include "models/protocol/session_commands.h"
+#include "models/protocol/team_requests.h"
 
 #include <variant>
 
 namespace belay {
 
-using Command =
-    std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
-                 AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
-                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, SaveAgent, DeleteAgent, ClearMemory,
-                 DeleteSession, ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest,
-                 UndoAction, CommentOnAction, SaveDashboard, DeleteDashboard>;
+using Command = std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession,
+                             ControlAll, SetBudget, AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole,
+                             ProposeAction, ApproveAction, RejectAction, EditAction, ResolveAction, AddToken,
+                             RevokeToken, AddOwnToken, EndOwnToken, NoteTokenUses, SaveAgent, DeleteAgent, ClearMemory,
+                             DeleteSession, ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall,
+                             VisitGuest, UndoAction, CommentOnAction, SaveDashboard, DeleteDashboard>;
 
 } // namespace belay

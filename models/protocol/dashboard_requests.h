@@ -42,7 +42,7 @@ struct DeleteDashboard
 struct GetDashboard
 {
     static constexpr auto name = "get_dashboard";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Engine;
     using Reply = Dashboard;
 
@@ -60,7 +60,7 @@ struct GetDashboard
 struct ReadWidget
 {
     static constexpr auto name = "read_widget";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Workers;
     using Reply = WidgetData;
 

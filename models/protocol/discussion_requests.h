@@ -29,7 +29,7 @@ struct CommentOnAction
 struct TraceAction
 {
     static constexpr auto name = "trace_action";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Readers;
     using Reply = Trace;
 
@@ -47,7 +47,7 @@ struct TraceAction
 struct SearchActions
 {
     static constexpr auto name = "search_actions";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<Action>;
 
@@ -55,6 +55,7 @@ struct SearchActions
     std::vector<ActionStatus> statuses; ///< Any of these; none means all.
     Cursor after;
     int limit = defaultPageSize;
+    QString onlyOf; ///< The engine sets this to the person who asks, if that is a member.
 
     static void fields(auto& self, auto field)
     {

@@ -9,6 +9,7 @@
 #include "models/protocol/discussion_requests.h"
 #include "models/protocol/session_queries.h"
 #include "models/protocol/source_queries.h"
+#include "models/protocol/team_requests.h"
 #include "models/protocol/tool_queries.h"
 #include "models/protocol/tower_queries.h"
 #include "models/protocol/workspace_queries.h"
@@ -21,8 +22,8 @@ using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages,
                            ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
                            GetStatistics, ListTallies, ListWrites, SearchMessages, OutlineCatalog, BrowseObjects,
                            GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink, PairPhone, ListTools, ListToolServers,
-                           ListRules, GetCall, TallyChanges, ListOverlaps, TraceAction, SearchActions, DescribeSource,
-                           QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
+                           ListRules, TryRule, GetCall, TallyChanges, ListOverlaps, TraceAction, SearchActions,
+                           DescribeSource, QuerySource, ListDashboards, GetDashboard, ReadWidget, GetAnalytics>;
 
 template<class Q>
 concept WorkerQuery = Q::answerer == Answerer::Workers;

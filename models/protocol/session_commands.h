@@ -18,7 +18,7 @@ constexpr auto enumNames(LlmMode /*tag*/)
 struct StartSession
 {
     static constexpr auto name = "start_session";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Session;
 
     QString prompt;
@@ -54,7 +54,7 @@ struct StartSession
 struct SendMessage
 {
     static constexpr auto name = "send_message";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Session;
 
     SessionId id;
@@ -72,7 +72,7 @@ struct SendMessage
 struct SteerAgent
 {
     static constexpr auto name = "steer_agent";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Message;
 
     SessionId id;
@@ -91,7 +91,7 @@ struct SteerAgent
 struct PauseSession
 {
     static constexpr auto name = "pause_session";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Session;
 
     SessionId id;
@@ -108,7 +108,7 @@ struct PauseSession
 struct ResumeSession
 {
     static constexpr auto name = "resume_session";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Session;
 
     SessionId id;
@@ -125,7 +125,7 @@ struct ResumeSession
 struct StopSession
 {
     static constexpr auto name = "stop_session";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Session;
 
     SessionId id;
@@ -184,7 +184,7 @@ struct SetBudget
 struct AnswerQuestion
 {
     static constexpr auto name = "answer_question";
-    static constexpr auto permission = Permission::Operate;
+    static constexpr auto permission = Permission::Converse;
     using Reply = Session;
 
     SessionId id;

@@ -24,7 +24,7 @@ constexpr const char* listName(const Message* /*tag*/)
 struct GetSession
 {
     static constexpr auto name = "get_session";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Engine;
     using Reply = Session;
 
@@ -37,7 +37,7 @@ struct GetSession
 struct ListSessions
 {
     static constexpr auto name = "list_sessions";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<Session>;
 
@@ -46,6 +46,7 @@ struct ListSessions
     /// Only sessions that are running or paused, or that changed at or after this time.
     std::optional<Timestamp> activeSince;
     QString channel;
+    QString onlyOf; ///< The engine sets this to the person who asks, if that is a member.
 
     static void fields(auto& self, auto field)
     {
@@ -59,7 +60,7 @@ struct ListSessions
 struct ListMessages
 {
     static constexpr auto name = "list_messages";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<Message>;
 
@@ -83,13 +84,14 @@ struct ListMessages
 struct SearchMessages
 {
     static constexpr auto name = "search_messages";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Readers;
     using Reply = Page<SearchHit>;
 
     QString text; ///< Words, or phrases in double quotes. A message must hold them all, in any case.
     Cursor after;
     int limit = defaultPageSize;
+    QString onlyOf; ///< The engine sets this to the person who asks, if that is a member.
 
     static void fields(auto& self, auto field)
     {
@@ -115,12 +117,13 @@ struct TextPage
 struct ReadMessage
 {
     static constexpr auto name = "read_message";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Readers;
     using Reply = TextPage;
 
     qint64 seq = 0;
     Cursor after;
+    QString onlyOf; ///< The engine sets this to the person who asks, if that is a member.
 
     static void fields(auto& self, auto field)
     {

@@ -13,7 +13,7 @@ namespace belay {
 struct OutlineCatalog
 {
     static constexpr auto name = "outline_catalog";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Workers;
     using Reply = CatalogOutline;
 
@@ -23,7 +23,7 @@ struct OutlineCatalog
 struct BrowseObjects
 {
     static constexpr auto name = "browse_objects";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Workers;
     using Reply = ObjectPage;
 

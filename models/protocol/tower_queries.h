@@ -12,7 +12,7 @@ namespace belay {
 struct GetTower
 {
     static constexpr auto name = "get_tower";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Host;
     using Reply = Tower;
 
@@ -32,7 +32,7 @@ struct GetTower
 struct LeaveTower
 {
     static constexpr auto name = "leave_tower";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Host;
     using Reply = Done;
 

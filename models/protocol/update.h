@@ -6,6 +6,8 @@
 #include "models/records/message.h"
 #include "models/records/session.h"
 
+#include <map>
+
 namespace belay {
 
 /// The workspace at a glance.
@@ -41,6 +43,7 @@ struct Update
     bool towerChanged = false; ///< No commit, but news of another tower or Herdr, for a client that watches them.
     bool toolsChanged = false; ///< No commit, but the configuration or a tool server's state or tools have changed.
     std::vector<CallProgress> progress;
+    std::map<QString, Overview> overviewOf; ///< Of each person's own live work. It never leaves the engine's process.
 
     static void fields(auto& self, auto field)
     {
@@ -75,6 +78,7 @@ struct Delta
     int turn = 0;
     qint64 offset = 0; ///< Where `text` goes in the turn's draft. A retry starts again from 0.
     QString text;
+    QString startedBy; ///< Of its session. It never leaves the engine's process.
 
     static void fields(auto& self, auto field)
     {

@@ -85,7 +85,7 @@ struct ListTokens
 struct ListAgents
 {
     static constexpr auto name = "list_agents";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<AgentInfo>;
 
@@ -116,6 +116,7 @@ struct ListMemories
     QString agent;
     Cursor after;
     int limit = defaultPageSize;
+    std::optional<QString> privateTo; ///< Only those that have this Memory::privateTo. Clients do not send it.
 
     static void fields(auto& self, auto field)
     {
@@ -129,7 +130,7 @@ struct ListMemories
 struct ListDashboards
 {
     static constexpr auto name = "list_dashboards";
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = Permission::Browse;
     static constexpr auto answerer = Answerer::Engine;
     using Reply = Page<Dashboard>;
 

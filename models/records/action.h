@@ -3,6 +3,7 @@
 #include "models/base/ids.h"
 #include "models/base/timestamp.h"
 #include "models/records/action_kind.h"
+#include "models/records/approvals.h"
 #include "models/records/concern.h"
 #include "models/records/discussion.h"
 #include "models/records/row_change.h"
@@ -92,6 +93,7 @@ constexpr auto enumNames(CardDecision::Kind /*tag*/)
 /// Something that a person can do with a card.
 enum class CardChoice {
     Approve,
+    BreakGlass,
     AllowSession,
     AllowAlways,
     IgnoreCard,
@@ -108,8 +110,9 @@ enum class CardChoice {
 
 constexpr auto enumNames(CardChoice /*tag*/)
 {
-    return std::array{"approve", "allow_session", "allow_always", "ignore_card", "ignore_always", "reject", "edit",
-                      "retry",   "resolve",       "undo",         "exclude",     "comment",       "ask"};
+    return std::array{"approve",       "break_glass", "allow_session", "allow_always", "ignore_card",
+                      "ignore_always", "reject",      "edit",          "retry",        "resolve",
+                      "undo",          "exclude",     "comment",       "ask"};
 }
 
 struct CheckResult
@@ -175,9 +178,15 @@ struct Action
     ActionId replacedBy;
     ActionId undoneBy; ///< Set once that undo has been executed.
 
+    QString belongsTo;  ///< The person who started its session, or else who first proposed it.
+    QStringList barred; ///< Who asked, steered or edited, and so gives none of the approvals that it `needs`.
+    std::vector<ApprovalNeed> needs; ///< Without any, one approval by anybody who may decide is enough.
+    std::vector<Approval> approvals; ///< Oldest first.
+    QString brokenGlass;             ///< The reason for which an admin approved it past its needs.
+
     // The engine fills these in on the way to a client. They are empty in its own records.
     std::vector<CardChoice> choices; ///< What the card is open to.
-    std::vector<CardChoice> may;     ///< Those of them that this client's role allows.
+    std::vector<CardChoice> may;     ///< Those of them that are open to this client.
 
     /// Of the last decision; empty without one.
     [[nodiscard]] QString decidedBy() const;
@@ -240,6 +249,11 @@ struct Action
         field("request", self.request);
         field("edits", self.edits);
         field("comments", self.comments);
+        field("belongs_to", self.belongsTo);
+        field("barred", self.barred);
+        field("needs", self.needs);
+        field("approvals", self.approvals);
+        field("broken_glass", self.brokenGlass);
         field("choices", self.choices);
         field("may", self.may);
         field("decisions", self.decisions);
@@ -256,6 +270,12 @@ struct Action
 
 bool isOpenTo(const Action& action, CardChoice choice);
 bool clientMay(const Action& action, CardChoice choice);
+
+/// It waits for an approval that this client can give.
+inline bool isMine(const Action& action)
+{
+    return clientMay(action, CardChoice::Approve);
+}
 
 /// Whether it waits for a decision, and its agent has not spoken since the last question.
 bool awaitsAnswer(const Action& action);

@@ -54,6 +54,7 @@ struct Memory
     QString text;
     Timestamp time;
     SessionId sessionId; ///< Where it was written. Deleting that session erases it.
+    QString privateTo;   ///< The member in whose session it was written. Only their sessions are given it.
     qint64 request = 0;  ///< The message that began the request during which it was written.
 
     static void fields(auto& self, auto field)
@@ -63,6 +64,7 @@ struct Memory
         field("text", self.text);
         field("time", self.time);
         field("session_id", self.sessionId);
+        field("private_to", self.privateTo);
         field("request", self.request);
     }
 };

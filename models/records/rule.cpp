@@ -16,16 +16,41 @@ Error invalidRule(const QString& problem)
 
 Result<> checkEffect(const Rule& rule)
 {
-    if (rule.decision != Verdict::Allow)
-        return invalidRule(R"(Only a rule that allows can have an "effect".)");
-    if (rule.effect->maxRows < 1)
-        return invalidRule(R"("effect.max_rows" must be 1 or more.)");
-    if (!rule.effect->like.empty())
-        return rule.effect->columns.isEmpty() ? Result<>(Done{})
-                                              : invalidRule(R"("effect" takes "columns" or "like", not both.)");
+    const RuleEffect& effect = *rule.effect;
     const auto isColumn = [](const QString& name) { return name.indexOf('.') > 0 && !name.endsWith('.'); };
-    if (rule.effect->columns.isEmpty() || !std::ranges::all_of(rule.effect->columns, isColumn))
+    const bool namesPlaces = !effect.columns.isEmpty() || !effect.tables.isEmpty();
+    if (!std::ranges::all_of(effect.columns, isColumn))
         return invalidRule(R"("effect.columns" must list what may change, each as "Table.Column" or "Table.*".)");
+    if (effect.tables.contains(QString()))
+        return invalidRule(R"("effect.tables" must list tables' names.)");
+    if (rule.decision != Verdict::Allow) {
+        if (effect.maxRows != 0 || !effect.like.empty())
+            return invalidRule(R"(Only a rule that allows can have "effect.max_rows". The others take "min_rows".)");
+        if (effect.minRows < 0 || (effect.minRows == 0 && effect.ops.empty() && !namesPlaces))
+            return invalidRule(R"("effect" must have "ops", "tables", "columns", or a "min_rows" of 1 or more.)");
+        return Done{};
+    }
+    if (effect.minRows != 0)
+        return invalidRule(R"(A rule that allows takes "effect.max_rows", and not "min_rows".)");
+    if (effect.maxRows < 1)
+        return invalidRule(R"("effect.max_rows" must be 1 or more.)");
+    if (effect.like.empty() && !namesPlaces)
+        return invalidRule(R"("effect.columns" must list what may change, each as "Table.Column" or "Table.*".)");
+    if (!effect.like.empty() && (namesPlaces || !effect.ops.empty()))
+        return invalidRule(R"("effect" takes "columns" or "like", not both.)");
+    return Done{};
+}
+
+Result<> checkPeople(const Rule& rule)
+{
+    if (namesApprovers(rule) && rule.decision != Verdict::Ask)
+        return invalidRule(R"(Only a rule that asks can have "approvals", "from" or "via".)");
+    if (rule.approvals && (*rule.approvals < 1 || *rule.approvals > maxApprovals))
+        return invalidRule(QString(R"("approvals" must be from 1 to %1.)").arg(maxApprovals));
+    for (const QString& name : {rule.who, rule.from}) {
+        if (name.contains('*') || name != name.trimmed())
+            return invalidRule(R"("who" and "from" each name one person or group, and take no pattern.)");
+    }
     return Done{};
 }
 
@@ -69,10 +94,18 @@ Result<> checkConditions(const Rule& rule)
     return rule.effect ? checkEffect(rule) : Done{};
 }
 
-QString describeEffect(const EffectLimit& effect)
+QString describeEffect(const RuleEffect& effect)
 {
-    if (effect.like.empty())
-        return "at most " + counted(effect.maxRows, "row") + " of " + effect.columns.join(", ");
+    if (effect.like.empty()) {
+        QStringList ops;
+        for (const RowOperation op : effect.ops)
+            ops << nameOf(op);
+        const QStringList places = effect.tables + effect.columns;
+        return (effect.maxRows > 0 ? "at most " + counted(effect.maxRows, "row")
+                                   : "at least " + counted(std::max(effect.minRows, 1), "row"))
+            + (places.isEmpty() ? QString() : " of " + places.join(", "))
+            + (ops.isEmpty() ? QString() : " by " + ops.join(" or "));
+    }
     QStringList tables;
     for (const TableTally& table : effect.like)
         tables << tallyText(table);
@@ -94,6 +127,8 @@ Result<> checkRule(const Rule& rule)
         return invalidRule(QString("%1 acts only inside Belay and makes no card. Allow or deny it.").arg(rule.tool));
     if (describeRule(rule).size() > 4 * kibibyte)
         return Error{ErrorCode::LimitExceeded, "The rule is larger than the limit of 4 KiB."};
+    if (const Result<> valid = checkPeople(rule); !valid)
+        return valid.error();
     return checkConditions(rule);
 }
 
@@ -132,6 +167,8 @@ QString describeRule(const Rule& rule)
     QString text = nameOf(rule.decision) + ' ' + rule.tool;
     if (!rule.agent.isEmpty())
         text += " for " + rule.agent;
+    if (!rule.who.isEmpty())
+        text += " asked by " + rule.who;
     QStringList conditions;
     for (const auto& [path, pattern] : rule.arguments.items())
         conditions << exactText(path) + ' ' + toText(pattern);
@@ -141,7 +178,20 @@ QString describeRule(const Rule& rule)
         text += ", " + counted(*rule.maxPerHour, "time") + " an hour";
     if (rule.effect)
         text += ", " + describeEffect(*rule.effect);
-    return text;
+    if (approvalsAskedBy(rule) > 0)
+        text += ", " + counted(approvalsAskedBy(rule), "approval") + (rule.from.isEmpty() ? "" : " from " + rule.from);
+    QStringList roads;
+    for (const Road road : rule.via)
+        roads << roadInWords(road);
+    return roads.isEmpty() ? text : text + ", approved only " + roads.join(" or ");
+}
+
+bool namesTable(const QString& pattern, const QString& table)
+{
+    const auto bare = [](const QString& name) { return name.section('.', -1); };
+    return pattern.contains('.') && table.contains('.')
+        ? matchesPattern(pattern, table, Qt::CaseInsensitive)
+        : matchesPattern(bare(pattern), bare(table), Qt::CaseInsensitive);
 }
 
 bool matchesPattern(const QString& pattern, const QString& text, Qt::CaseSensitivity sensitivity)

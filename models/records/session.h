@@ -3,6 +3,7 @@
 #include "models/base/ids.h"
 #include "models/base/json.h"
 #include "models/base/timestamp.h"
+#include "models/records/actor.h"
 #include "models/records/crew.h"
 #include "models/records/drill.h"
 #include "models/records/guest.h"
@@ -55,6 +56,10 @@ struct Session
     Timestamp createdAt;
     Timestamp updatedAt;
     std::optional<Timestamp> endedAt; ///< Set while it is completed, failed or stopped.
+    QString startedBy;                ///< A person. No other member sees it.
+    std::vector<Person> askers;       ///< Everybody who has started it or spoken to it.
+    QStringList advisers;             ///< Whose words on its cards have reached its agents since then.
+    bool heldByOperator = false;      ///< An operator has paused or stopped some of it, which no member may undo.
 
     static void fields(auto& self, auto field)
     {
@@ -83,6 +88,10 @@ struct Session
         field("guest", self.guest);
         field("channel", self.channel);
         field("labels", self.labels);
+        field("started_by", self.startedBy);
+        field("askers", self.askers);
+        field("advisers", self.advisers);
+        field("held_by_operator", self.heldByOperator);
         field("ended_at", self.endedAt);
         field("created_at", self.createdAt);
         field("updated_at", self.updatedAt);

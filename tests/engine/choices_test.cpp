@@ -39,6 +39,8 @@ class ChoicesTest : public QObject
             return EditAction{id, {{"amount", 3}}};
         case CardChoice::Exclude:
             return EditAction{.id = id, .exclude = {{"stock", {{"item", "nuts"}}}}};
+        case CardChoice::BreakGlass:
+            return ApproveAction{.id = id, .breakGlass = "An emergency"};
         case CardChoice::Resolve:
             return ResolveAction{id, ActionStatus::Failed};
         case CardChoice::Comment:

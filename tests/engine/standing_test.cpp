@@ -117,7 +117,7 @@ private slots:
     {
         must(rig->send(AddRule{{.tool = "edit_rows",
                                 .decision = Verdict::Allow,
-                                .effect = EffectLimit{2, {"stock.note"}},
+                                .effect = RuleEffect{2, {"stock.note"}},
                                 .expiresAt = currentTime() + 1h}}));
         QCOMPARE(proposeAsAgent("UPDATE stock SET note = 'a'").status, ActionStatus::Proposed);
         QCOMPARE(proposeAsAgent("UPDATE stock SET note = 'b', quantity = 1 WHERE item = 'nuts'").status,

@@ -59,8 +59,8 @@ Result<PreparedCall> prepareCall(const CallModel& step, QList<ToolSpec> tools, c
     const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);
     if (!profile)
         return profile.error();
-    const auto memories =
-        history.page(ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown});
+    const auto memories = history.page(
+        ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown, .privateTo = agent.privateTo});
     if (!memories)
         return memories.error();
     Result<std::vector<Message>> transcript = transcripts.read(step, history);

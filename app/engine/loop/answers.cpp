@@ -1,6 +1,7 @@
 #include "app/engine/loop/answers.h"
 
 #include "app/engine/loop/call_state.h"
+#include "app/engine/loop/rule_trial.h"
 #include "app/engine/rules/choices.h"
 #include "app/engine/rules/decide.h"
 
@@ -13,27 +14,76 @@ class StoredAnswers
 public:
     StoredAnswers(History& history, const Actor& actor) : m_history(history), m_actor(actor) { }
 
+    /// The query as this actor may ask it. Other people's records do not exist for whoever sees only their own.
+    template<class Q>
+    Result<Q> confined(Q query)
+    {
+        if (allows(m_actor.role, Permission::Read))
+            return query;
+        if constexpr (requires { query.onlyOf; })
+            query.onlyOf = isAgent() ? QString() : personOf(m_actor).name;
+        if constexpr (requires { checkIsOwn(query.id); }) {
+            if (const Result<> own = checkIsOwn(query.id); !own)
+                return own.error();
+        }
+        return query;
+    }
+
+    Result<> checkIsOwn(const ActionId& id)
+    {
+        const Result<ActionRecord> record = m_history.action(id);
+        if (!record)
+            return record.error();
+        return isOwnedBy(record->action, m_actor) ? Result<>(Done{}) : noSuch(id);
+    }
+
+    /// The agent role names a session only in `GetCall`, which checks its guest.
+    Result<> checkIsOwn(const SessionId& id)
+    {
+        if (isAgent())
+            return Done{};
+        const Result<Session> session = m_history.session(id);
+        if (!session)
+            return session.error();
+        return isOwnedBy(*session, m_actor) ? Result<>(Done{}) : noSuch(id);
+    }
+
     Result<AuditReport> read(const VerifyAudit& query) { return m_history.verify(query.head); }
     Result<Action> read(const GetAction& query)
     {
         Result<ActionRecord> record = m_history.action(query.id);
         if (!record)
             return record.error();
-        if (isAgent() && !isOwnedBy(record->action, m_actor))
-            return noSuch(query.id);
         return rules::shownTo(m_actor, rules::withChoices(*record));
     }
 
     Result<Page<RowChange>> read(const ListChanges& query)
     {
-        if (const Result<Action> action = read(GetAction{query.id}); !action)
-            return action.error();
+        if (const Result<ActionRecord> record = m_history.action(query.id); !record)
+            return record.error();
         Result<Page<RowChange>> page = m_history.page(query);
-        if (page && isAgent()) {
+        if (page && !seesHiddenColumns(m_actor.role)) {
             for (RowChange& change : page->items)
                 change = withoutHiddenColumns(std::move(change));
         }
         return page;
+    }
+
+    Result<ChangeTally> read(const TallyChanges& query)
+    {
+        if (seesHiddenColumns(m_actor.role))
+            return m_history.page(query);
+        RowChanges rows;
+        ListChanges next{.id = query.id};
+        do {
+            Result<Page<RowChange>> page = read(next);
+            if (!page)
+                return page.error();
+            std::ranges::move(page->items, std::back_inserter(rows));
+            next.after = page->next;
+        } while (next.after);
+        std::vector<Pattern> patterns = markPatterns(rows);
+        return ChangeTally{{tallyByTable(rows)}, std::move(patterns)};
     }
 
     Result<Page<Action>> read(const SearchActions& query)
@@ -79,6 +129,7 @@ public:
     {
         WorkspaceInfo info = m_present.configuration.describe();
         info.you = m_actor;
+        info.you.person = personOf(m_actor).name;
         if (!isAgent())
             info.overview = m_present.overview;
         return info;
@@ -86,7 +137,13 @@ public:
 
     Result<Page<AgentInfo>> read(const ListAgents& /*query*/)
     {
-        return Page<AgentInfo>{m_present.configuration.agents()};
+        Page<AgentInfo> page{m_present.configuration.agents()};
+        // A member needs only enough to choose one.
+        for (AgentInfo& agent : page.items) {
+            if (!allows(m_actor.role, Permission::Read))
+                agent.systemMessage = agent.text = QString();
+        }
+        return page;
     }
     Result<AgentInfo> read(const GetAgent& query) { return m_present.configuration.describeAgent(query.agent); }
     Result<Session> read(const GetSession& query)
@@ -106,6 +163,8 @@ public:
             action.choices = open ? rules::choicesOn(*open) : rules::choicesOn({.action = action});
             action = rules::shownTo(m_actor, std::move(action));
         }
+        if (query.mine)
+            std::erase_if(page->items, [](const Action& action) { return !isMine(action); });
         return page;
     }
 
@@ -119,6 +178,8 @@ public:
         return page;
     }
 
+    Result<RuleTrials> read(const TryRule& query) { return tryRule(m_history, m_present, query); }
+
 private:
     const Present& m_present;
 };
@@ -130,7 +191,10 @@ Result<Json> answerAs(Answers answers, const Query& query)
     return std::visit(
         [&]<class Q>(const Q& asked) -> Result<Json> {
             if constexpr (Q::answerer == answerer) {
-                const Result<typename Q::Reply> reply = answers.read(asked);
+                const Result<Q> allowed = answers.confined(asked);
+                if (!allowed)
+                    return allowed.error();
+                const Result<typename Q::Reply> reply = answers.read(*allowed);
                 if (!reply)
                     return reply.error();
                 return encode(*reply);
@@ -165,23 +229,6 @@ Result<Json> answer(History& history, const Actor& actor, const Query& query)
 Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present& present)
 {
     return answerAs<Answerer::Engine>(PresentAnswers(history, actor, present), query);
-}
-
-std::optional<Update> ownPartOf(const Update& update, const Actor& agent)
-{
-    Update own{.toolsChanged = update.toolsChanged};
-    std::ranges::copy_if(update.actions, std::back_inserter(own.actions),
-                         [&agent](const Action& action) { return isOwnedBy(action, agent); });
-    std::ranges::copy_if(update.progress, std::back_inserter(own.progress),
-                         [&agent](const CallProgress& progress) { return progress.owner == agent.name; });
-    for (const Session& session : update.sessions) {
-        if (!session.guest || session.guest->owner != agent.name)
-            continue;
-        std::ranges::copy_if(update.messages, std::back_inserter(own.messages),
-                             [&session](const Message& message) { return message.sessionId == session.id; });
-    }
-    const bool isEmpty = own.actions.empty() && own.progress.empty() && own.messages.empty() && !own.toolsChanged;
-    return isEmpty ? std::nullopt : std::optional(std::move(own));
 }
 
 } // namespace belay

@@ -15,7 +15,7 @@ struct Present
 {
     Configuration& configuration;
     const State& live;
-    Overview overview;
+    Overview overview; ///< For a member, of their own work.
     Timestamp now;
 };
 
@@ -23,8 +23,5 @@ struct Present
 Result<Json> answer(History& history, const Actor& actor, const Query& query);
 /// For `Answerer::Engine`.
 Result<Json> answer(History& history, const Actor& actor, const Query& query, const Present& present);
-
-/// The part of an update that a client with the agent role may see, if any.
-std::optional<Update> ownPartOf(const Update& update, const Actor& agent);
 
 } // namespace belay

@@ -1,6 +1,6 @@
 #include "app/engine/loop/embedded_connection.h"
 
-#include "app/engine/loop/answers.h"
+#include "app/engine/loop/own_part.h"
 #include "app/engine/rules/choices.h"
 #include "app/platform/logging/guarded.h"
 
@@ -18,7 +18,7 @@ EmbeddedConnection::EmbeddedConnection(Engine& engine, Actor actor)
 {
     m_address->connection = this;
     connect(&engine, &Engine::updated, this, &EmbeddedConnection::receiveUpdate, Qt::QueuedConnection);
-    if (allows(m_actor.role, Permission::Read))
+    if (allows(m_actor.role, Permission::Browse))
         connect(&engine, &Engine::streamed, this, &EmbeddedConnection::receiveDelta, Qt::QueuedConnection);
 }
 
@@ -74,7 +74,8 @@ void EmbeddedConnection::receiveUpdate(const std::shared_ptr<const Update>& upda
 
 void EmbeddedConnection::receiveDelta(const Delta& delta)
 {
-    emit streamed({delta});
+    if (allows(m_actor.role, Permission::Read) || delta.startedBy == personOf(m_actor).name)
+        emit streamed({delta});
 }
 
 } // namespace belay

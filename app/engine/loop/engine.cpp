@@ -47,10 +47,12 @@ Engine::Engine(Parts parts)
               });
           },
           [this](Delta delta) {
-              post([this, delta = std::move(delta)] {
+              post([this, delta = std::move(delta)]() mutable {
                   const Agent* agent = m_live.find(agentIdOf(delta.sessionId, delta.author));
-                  if (agent && agent->thinking && agent->turn == delta.turn)
-                      emit streamed(delta);
+                  if (!agent || !agent->thinking || agent->turn != delta.turn)
+                      return;
+                  delta.startedBy = m_live.find(delta.sessionId)->startedBy;
+                  emit streamed(delta);
               });
           }),
       m_timer(this),
@@ -62,6 +64,7 @@ Engine::Engine(Parts parts)
     m_parts.workers.announceTo([this](Update news) {
         post([this, news = std::move(news)]() mutable {
             news.overview = m_published;
+            news.overviewOf = m_tally.byPerson();
             emit updated(std::make_shared<const Update>(std::move(news)));
         });
     });
@@ -157,7 +160,8 @@ void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& 
         return done(allowed.error());
     switch (answererOf(query)) {
     case Answerer::Engine:
-        return done(answer(*m_history, actor, query, {m_parts.configuration, m_live, overview(), m_parts.clock()}));
+        return done(
+            answer(*m_history, actor, query, {m_parts.configuration, m_live, overviewFor(actor), m_parts.clock()}));
     case Answerer::Readers:
         return m_parts.readers.read([actor, query, done](History& history) {
             done(guarded("a query", [&] { return answer(history, actor, query); }));
@@ -462,6 +466,7 @@ void Engine::advance(const std::set<SessionId>& sessions, const std::set<ActionI
 void Engine::publish(Update update)
 {
     update.overview = overview();
+    update.overviewOf = m_tally.byPerson();
     const bool saysNothing = update.sessions.empty() && update.actions.empty() && update.events.empty();
     if (std::exchange(m_published, update.overview) != update.overview || !saysNothing)
         emit updated(std::make_shared<const Update>(std::move(update)));
@@ -489,6 +494,17 @@ void Engine::armTimer()
         m_timer.start(std::clamp<Milliseconds>(*deadline - m_parts.clock(), 1ms, longestSleep));
     else
         m_timer.stop();
+}
+
+Overview Engine::overviewFor(const Actor& actor) const
+{
+    Overview all = overview();
+    if (allows(actor.role, Permission::Read))
+        return all;
+    const auto found = m_tally.byPerson().find(personOf(actor).name);
+    Overview own = found == m_tally.byPerson().end() ? Overview() : found->second;
+    own.problem = all.problem;
+    return own;
 }
 
 Overview Engine::overview() const

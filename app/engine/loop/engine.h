@@ -82,6 +82,7 @@ private:
     void replyTo(const Batch& batch, const std::vector<StoredReply>& replies);
     void armTimer();
     [[nodiscard]] Overview overview() const;
+    [[nodiscard]] Overview overviewFor(const Actor& actor) const;
 
     Parts m_parts;
     std::unique_ptr<History> m_history;

@@ -3,13 +3,12 @@
 namespace belay {
 namespace {
 
-template<class Key>
-void setMembership(std::set<Key>& set, const Key& key, bool isMember)
+void addCounts(Overview& sum, const Overview& share, int sign)
 {
-    if (isMember)
-        set.insert(key);
-    else
-        set.erase(key);
+    sum.workingSessions += sign * share.workingSessions;
+    sum.pendingActions += sign * share.pendingActions;
+    sum.pausedSessions += sign * share.pausedSessions;
+    sum.questions += sign * share.questions;
 }
 
 } // namespace
@@ -17,24 +16,35 @@ void setMembership(std::set<Key>& set, const Key& key, bool isMember)
 void Tally::count(const State& changed)
 {
     for (const auto& [id, session] : changed.sessions) {
-        setMembership(m_working, id, session.working);
-        setMembership(m_paused, id, session.status == SessionStatus::Paused);
-        if (const auto before = m_questionsOf.extract(id))
-            m_questions -= before.mapped();
-        if (!session.questions.empty())
-            m_questions += m_questionsOf[id] = static_cast<int>(session.questions.size());
+        recount("session " + id.text, session.startedBy,
+                {.workingSessions = session.working ? 1 : 0,
+                 .pausedSessions = session.status == SessionStatus::Paused ? 1 : 0,
+                 .questions = static_cast<int>(session.questions.size())});
     }
-    for (const auto& [id, record] : changed.actions)
-        setMembership(m_pending, id, record.action.status == ActionStatus::Proposed);
+    for (const auto& [id, record] : changed.actions) {
+        recount(id.text, record.action.belongsTo,
+                {.pendingActions = record.action.status == ActionStatus::Proposed ? 1 : 0});
+    }
+}
+
+void Tally::recount(const QString& id, const QString& person, const Overview& share)
+{
+    const Overview before = std::exchange(m_shares[id], share);
+    for (Overview* sum : {&m_total, &m_byPerson[person]}) {
+        addCounts(*sum, before, -1);
+        addCounts(*sum, share, 1);
+    }
+    if (share == Overview())
+        m_shares.erase(id);
+    if (m_byPerson[person] == Overview())
+        m_byPerson.erase(person);
 }
 
 Overview Tally::overview(const QString& problem) const
 {
-    return {.workingSessions = static_cast<int>(m_working.size()),
-            .pendingActions = static_cast<int>(m_pending.size()),
-            .pausedSessions = static_cast<int>(m_paused.size()),
-            .questions = m_questions,
-            .problem = problem};
+    Overview total = m_total;
+    total.problem = problem;
+    return total;
 }
 
 } // namespace belay

@@ -3,7 +3,7 @@
 #include "app/engine/rules/state.h"
 #include "models/protocol/update.h"
 
-#include <set>
+#include <map>
 
 namespace belay {
 
@@ -13,13 +13,16 @@ class Tally
 public:
     void count(const State& changed);
     [[nodiscard]] Overview overview(const QString& problem) const;
+    /// Of everybody who has something to count.
+    [[nodiscard]] const std::map<QString, Overview>& byPerson() const { return m_byPerson; }
 
 private:
-    std::set<SessionId> m_working;
-    std::set<SessionId> m_paused;
-    std::set<ActionId> m_pending;
-    std::map<SessionId, int> m_questionsOf;
-    int m_questions = 0;
+    /// Puts what a record now adds to the counts in the place of what it added before.
+    void recount(const QString& id, const QString& person, const Overview& share);
+
+    std::map<QString, Overview> m_shares;
+    std::map<QString, Overview> m_byPerson;
+    Overview m_total;
 };
 
 } // namespace belay

@@ -1,23 +1,13 @@
 #include "app/engine/rules/admin.h"
 
 #include "app/engine/rules/control.h"
-#include "app/engine/rules/guests.h"
 #include "app/engine/rules/standing.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
-
 #include "models/base/text.h"
-
-#include <QRegularExpression>
 
 namespace belay::rules {
 namespace {
-
-void logToken(Draft& draft, EventType type, const AccessToken& token)
-{
-    draft.log(type, Severity::Info, QString("%1 (%2)").arg(token.name, nameOf(token.role))).details = {
-        {"name", token.name}, {"role", nameOf(token.role)}};
-}
 
 void forget(Draft& draft, const QString& agent)
 {
@@ -25,37 +15,6 @@ void forget(Draft& draft, const QString& agent)
 }
 
 } // namespace
-
-Result<Subject> handle(Draft& draft, const AddToken& command)
-{
-    static const QRegularExpression sha256(R"(\A[0-9a-f]{64}\z)");
-    if (const auto named = checkTokenName(command.tokenName); !named)
-        return named.error();
-    if (!sha256.match(command.digest).hasMatch())
-        return Error{ErrorCode::Invalid, "\"digest\" must be a SHA-256 in lower-case hexadecimal."};
-    if (draft.records().findToken(command.tokenName)) {
-        return Error{ErrorCode::Conflict,
-                     QString("There is already a token named \"%1\". Revoke it first, or choose another name.")
-                         .arg(command.tokenName)};
-    }
-    const AccessToken token{command.tokenName, command.role, command.digest, draft.now()};
-    draft.records().tokens[token.name] = token;
-    logToken(draft, EventType::TokenAdded, token);
-    return Subject(encode(token));
-}
-
-Result<Subject> handle(Draft& draft, const RevokeToken& command)
-{
-    const AccessToken* found = draft.records().findToken(command.tokenName);
-    if (!found)
-        return Error{ErrorCode::NotFound,
-                     QString("There is no token named \"%1\".").arg(shortened(command.tokenName, 80))};
-    const AccessToken token = *found;
-    draft.records().tokens[token.name] = std::nullopt;
-    logToken(draft, EventType::TokenRevoked, token);
-    dismissGuestsOf(draft, token.name);
-    return Subject(encode(token));
-}
 
 Result<Subject> handle(Draft& draft, const SaveAgent& command)
 {

@@ -4,8 +4,6 @@
 
 namespace belay::rules {
 
-Result<Subject> handle(Draft& draft, const AddToken& command);
-Result<Subject> handle(Draft& draft, const RevokeToken& command);
 /// These two only decide and record. The engine changes the agent's file once that is on disk.
 Result<Subject> handle(Draft& draft, const SaveAgent& command);
 Result<Subject> handle(Draft& draft, const DeleteAgent& command);

@@ -266,7 +266,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
     ActionRecord& record = addProposal(draft, proposal, asked, origin.proposedBy);
     if (!terms.replaces.isEmpty())
         noteReplacement(draft, agent, record);
-    const bool allowed = !proposal.needsPerson && approveByRule(draft, record, proposal.preview.changes);
+    const bool allowed = !proposal.needsPerson && approveByRule(draft, record);
     awaitAction(draft, agent, *findCall(agent.calls, callId), record.action,
                 allowed ? "Allowed by " + record.action.decidedBy() : "Proposed");
     return &record.action;

@@ -41,8 +41,13 @@ bool fitsInRule(const Json& argument)
 
 Result<> checkAllowing(const ActionRecord& record, bool forSession)
 {
+    if (!record.action.needs.empty()) {
+        return Error{ErrorCode::Conflict,
+                     QString("The rule \"%1\" says to ask each time, and would win. Approve this call alone.")
+                         .arg(record.action.needs.front().rule)};
+    }
     if (!record.party)
-        return Error{ErrorCode::Invalid, "Rules apply to agents, and an operator proposed this action."};
+        return Error{ErrorCode::Invalid, "A card makes rules only for agents, and a person proposed this action."};
     if (!record.action.undoes.isEmpty())
         return Error{ErrorCode::Invalid, "No rule allows an undo. Approve it alone."};
     if (forSession && record.action.sessionId.isEmpty())
@@ -55,8 +60,17 @@ Result<> checkAllowing(const ActionRecord& record, bool forSession)
     return Done{};
 }
 
+Result<> checkBreakingGlass(const Action& action)
+{
+    if (action.needs.empty())
+        return conflictOver(action, "needs nobody in particular, so there is no glass to break. Approve it.");
+    return Done{};
+}
+
 Result<> checkIgnoring(const Action& action)
 {
+    if (!action.approvals.empty())
+        return conflictOver(action, "has been approved as it is, so nobody can loosen it now.");
     if (!action.changedByOthers.isEmpty())
         return Done{};
     return Error{ErrorCode::Invalid,
@@ -162,6 +176,10 @@ Result<> checkChoice(const ActionRecord& record, CardChoice choice)
     switch (choice) {
     case CardChoice::Approve:
         break;
+    case CardChoice::BreakGlass:
+        if (isProposed)
+            return checkBreakingGlass(action);
+        break;
     case CardChoice::AllowSession:
     case CardChoice::AllowAlways:
         if (isProposed)
@@ -232,6 +250,7 @@ Permission permissionFor(CardChoice choice)
     case CardChoice::Comment:
     case CardChoice::Ask:
         return CommentOnAction::permission;
+    case CardChoice::BreakGlass:
     case CardChoice::AllowAlways:
     case CardChoice::IgnoreAlways:
         break;
@@ -269,6 +288,10 @@ Action shownTo(const Actor& actor, Action action)
         action.title = action.computedTitle = CardWording::title(action);
     action.may = action.choices;
     std::erase_if(action.may, [&actor](CardChoice choice) { return !allows(actor.role, permissionFor(choice)); });
+    if (isMine(action) && !checkMayApprove(action, actor)) {
+        for (const CardChoice choice : {CardChoice::Approve, CardChoice::IgnoreCard, CardChoice::IgnoreAlways})
+            std::erase(action.may, choice);
+    }
     if (actor.role != Role::Agent)
         return action;
     std::erase(action.may, CardChoice::Ask);

@@ -37,8 +37,14 @@ void interrupt(Draft& draft, Agent& agent)
     agent.owesReply = false;
 }
 
+void noteWhoHolds(const Draft& draft, Session& session)
+{
+    session.heldByOperator = session.heldByOperator || allows(draft.role(), Permission::Operate);
+}
+
 void stopWhole(Draft& draft, Session& session)
 {
+    noteWhoHolds(draft, session);
     session.status = SessionStatus::Stopped;
     session.statusReason = QString("Stopped by %1.").arg(draft.actor());
     draft.log(session, EventType::SessionStopped, Severity::Info, session.statusReason);
@@ -51,6 +57,7 @@ void stopWhole(Draft& draft, Session& session)
 
 void pauseWhole(Draft& draft, Session& session)
 {
+    noteWhoHolds(draft, session);
     session.status = SessionStatus::Paused;
     session.statusReason = QString("Paused by %1.").arg(draft.actor());
     draft.log(session, EventType::SessionPaused, Severity::Info, session.statusReason);
@@ -70,6 +77,7 @@ void resumeWhole(Draft& draft, Session& session)
     }
     session.status = SessionStatus::Running;
     session.statusReason.clear();
+    session.heldByOperator = false;
     draft.log(session, EventType::SessionResumed, Severity::Info, QString("after turn %1").arg(session.currentTurn));
 }
 
@@ -83,13 +91,17 @@ Result<Agent*> agentAtWork(Draft& draft, const Session& session, const QString& 
     return agent;
 }
 
-Result<Subject> setPaused(Draft& draft, const Session& session, const QString& name, bool paused)
+Result<Subject> setPaused(Draft& draft, Session& session, const QString& name, bool paused)
 {
     const auto agent = agentAtWork(draft, session, name, paused ? "paused" : "resumed");
     if (!agent)
         return agent.error();
     if (std::exchange((*agent)->paused, paused) == paused)
         return Error{ErrorCode::Conflict, name + (paused ? " is already paused." : " was not paused on its own.")};
+    if (paused)
+        noteWhoHolds(draft, session);
+    else
+        session.heldByOperator = session.heldByOperator && session.status == SessionStatus::Paused;
     draft.log(session, paused ? EventType::AgentPaused : EventType::AgentResumed, Severity::Info, name).details = {
         {"agent", name}};
     return Subject(session.id);

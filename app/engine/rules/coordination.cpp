@@ -1,6 +1,7 @@
 #include "app/engine/rules/coordination.h"
 
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/needs.h"
 #include "app/engine/rules/own_cards.h"
 #include "app/engine/rules/sessions.h"
 #include "models/base/names.h"
@@ -133,8 +134,8 @@ Progress remember(Draft& draft, const Agent& agent, const OpenCall& open)
     if (text.size() > maxNoteLength)
         return Error{ErrorCode::LimitExceeded,
                      QString("A memory may hold at most %1.").arg(counted(maxNoteLength, "character"))};
-    draft.change().memories.push_back(
-        {draft.context().nextNumber(), agent.kind, text, draft.now(), agent.sessionId, agent.requestSeq});
+    draft.change().memories.push_back({draft.context().nextNumber(), agent.kind, text, draft.now(), agent.sessionId,
+                                       agent.privateTo, agent.requestSeq});
     return finished("You will have it in later sessions.", "remembered");
 }
 
@@ -195,6 +196,7 @@ Result<Subject> handle(Draft& draft, const AnswerQuestion& command)
     });
     answerCall(draft, agent, open->call.id, toText({{"answer", command.text}, {"answered_by", draft.actor()}}),
                QString("%1 answered: %2").arg(draft.actor(), shortened(startOf(command.text, 1000).simplified(), 200)));
+    noteAsker(draft, **found);
     draft.log(session, EventType::QuestionAnswered, Severity::Info, "for " + agent.name).details = {
         {"question", command.question}};
     return Subject(session.id);

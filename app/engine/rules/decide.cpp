@@ -12,12 +12,14 @@
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/guest_calls.h"
 #include "app/engine/rules/guests.h"
+#include "app/engine/rules/members.h"
 #include "app/engine/rules/previews.h"
 #include "app/engine/rules/proposals.h"
 #include "app/engine/rules/restore.h"
 #include "app/engine/rules/sessions.h"
 #include "app/engine/rules/settle.h"
 #include "app/engine/rules/standing.h"
+#include "app/engine/rules/tokens.h"
 #include "app/engine/rules/turns.h"
 #include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
@@ -30,20 +32,20 @@ namespace {
 
 using rules::Draft;
 
-Result<> checkRole(const CommandInput& request)
+Result<> checkRole(const State& state, const CommandInput& request)
 {
     return std::visit(
-        [&request]<class C>(const C& /*command*/) -> Result<> {
+        [&]<class C>(const C& /*command*/) -> Result<> {
             if (!allows(request.actor.role, C::permission))
                 return forbidden(request.actor, C::name);
-            return Done{};
+            return request.actor.role == Role::Member ? rules::checkMemberMay(state, request) : Done{};
         },
         request.command);
 }
 
 Result<Subject> dispatch(Draft& draft, const CommandInput& request)
 {
-    if (const auto allowed = checkRole(request); !allowed)
+    if (const auto allowed = checkRole(draft.records(), request); !allowed)
         return allowed.error();
     return std::visit(
         [&]<class C>(const C& command) -> Result<Subject> {
@@ -105,7 +107,7 @@ Result<Decision> decide(const State& state, const Input& input, const Context& c
 
 Result<std::optional<Intent>> previewNeededBy(const State& state, const CommandInput& request, const Context& context)
 {
-    if (const auto allowed = checkRole(request); !allowed)
+    if (const auto allowed = checkRole(state, request); !allowed)
         return allowed.error();
     const auto* propose = std::get_if<ProposeAction>(&request.command);
     const auto* edit = std::get_if<EditAction>(&request.command);
@@ -139,9 +141,9 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const CommandI
     edited.params.update(edit->params);
     if (traitsOf(action.kind).hasRows)
         edited.outline = rules::outlineOf(context, edited.action, edited.params);
-    // The replacement is still its agent's, so a denial would keep it from being approved.
-    if (const std::optional<Party>& party = (*old)->party; party && edited.outline) {
-        if (const Rule* rule = rules::denialOf(draft, *party, *edited.outline, action.reason))
+    // The replacement is still its proposer's, so a denial would keep it from being approved.
+    if (edited.outline) {
+        if (const Rule* rule = rules::denialOf(draft, rules::partyOf(**old), *edited.outline, action.reason))
             return Error{ErrorCode::Conflict, rules::deniedBy(*rule).message};
     }
     return std::optional(edited);

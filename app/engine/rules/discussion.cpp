@@ -1,6 +1,7 @@
 #include "app/engine/rules/discussion.h"
 
 #include "app/engine/rules/choices.h"
+#include "app/engine/rules/needs.h"
 #include "app/engine/rules/sessions.h"
 #include "models/base/text.h"
 #include "models/protocol/coordination_tools.h"
@@ -47,6 +48,7 @@ Result<> passOnQuestion(Draft& draft, const ActionRecord& record)
 {
     if (record.agentId.isEmpty() || draft.find(record.agentId)->isGuest())
         return Done{};
+    noteAdviser(draft, record);
     Agent& agent = draft.edit(record.agentId);
     const Comment& question = record.action.comments.back();
     const Result<Message*> message = enqueue(draft, agent, Origin::Question, question.by, question.text);
@@ -99,7 +101,10 @@ Result<Subject> handle(Draft& draft, const CommentOnAction& command)
 
 Result<> noteApproval(Draft& draft, ActionRecord& record, const QString& note)
 {
-    return note.trimmed().isEmpty() ? Done{} : addComment(draft, record, Comment::Kind::Approval, draft.actor(), note);
+    if (note.trimmed().isEmpty())
+        return Done{};
+    noteAdviser(draft, record);
+    return addComment(draft, record, Comment::Kind::Approval, draft.actor(), note);
 }
 
 Result<> addAnswer(Draft& draft, ActionRecord& record, const QString& by, const QString& text)

@@ -16,6 +16,8 @@ public:
     [[nodiscard]] Timestamp now() const { return m_context.now; }
     /// Who sent the command, or else `engineActor`.
     [[nodiscard]] const QString& actor() const { return m_actor.name; }
+    [[nodiscard]] const Actor& sender() const { return m_actor; }
+    [[nodiscard]] Person person() const { return personOf(m_actor); }
     [[nodiscard]] Role role() const { return m_actor.role; }
 
     Change& change() { return m_change; }

@@ -1,11 +1,13 @@
 #include "app/engine/rules/execution.h"
 
 #include "app/engine/rules/budget.h"
+#include "app/engine/rules/needs.h"
 #include "app/engine/rules/outcomes.h"
 #include "app/engine/rules/proposals.h"
 #include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
 #include "models/base/back_off.h"
+#include "models/base/codec.h"
 #include "models/base/digest.h"
 
 namespace belay::rules {
@@ -71,6 +73,8 @@ void beginExecution(Draft& draft, ActionRecord& record)
 {
     if (const Rule* rule = denialOf(draft, record))
         return withdraw(draft, record, deniedBy(*rule).message);
+    if (const QString demand = lateDemandOn(draft, record); !demand.isEmpty())
+        return withdraw(draft, record, demand);
     if (!traitsOf(record.action.kind).runsAtItsAgent) {
         record.action.status = ActionStatus::Executing;
         return;
@@ -158,7 +162,11 @@ void grantApproval(Draft& draft, Action& action, const QString& by)
     action.status = ActionStatus::Approved;
     action.phase = Phase::Due;
     action.decisions.push_back({CardDecision::Kind::Approved, by, draft.now()});
-    draft.log(action, EventType::ActionApproved, Severity::Success, action.summary).actor = by;
+    Event& event = draft.log(action, EventType::ActionApproved, Severity::Success, action.summary);
+    event.actor = by;
+    event.details["approvals"] = encode(action.approvals);
+    if (!action.needs.empty())
+        event.details["needs"] = encode(action.needs);
 }
 
 void setHeld(Action& action, bool held)

@@ -1,6 +1,7 @@
 #include "app/engine/rules/guests.h"
 
 #include "app/engine/rules/guest_calls.h"
+#include "app/engine/rules/needs.h"
 #include "app/engine/rules/standing.h"
 #include "models/base/digest.h"
 #include "models/base/text.h"
@@ -36,7 +37,8 @@ void startGuestSession(Draft& draft, const SessionId& id, GuestKind kind)
                                                        .title = name,
                                                        .agents = {name},
                                                        .guest = Guest{kind, draft.actor()},
-                                                       .createdAt = draft.now()};
+                                                       .createdAt = draft.now(),
+                                                       .startedBy = draft.person().name};
     addGuestAgent(draft, session, name, nullptr);
 }
 
@@ -102,6 +104,7 @@ Result<Agent*> receiveGuest(Draft& draft, const GuestName& guest)
     if (!session.guest)
         return Error{ErrorCode::Conflict, QString("Another session has the id %1.").arg(id.text)};
     session.guest->lastSeen = draft.now();
+    noteAsker(draft, session);
     if (!guest.title.trimmed().isEmpty())
         session.title = shortened(startOf(guest.title, 1000).simplified(), 80);
 

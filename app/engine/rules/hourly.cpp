@@ -9,8 +9,8 @@ namespace {
 /// By what it covers, so that neither a new name nor a new place in `belay.json` starts its count afresh.
 QString keyOfUses(const Rule& rule)
 {
-    return digestOf(
-        toBytes(Json::array({rule.tool, rule.agent, rule.arguments, encode(rule.effect), rule.sessionId.text})));
+    return digestOf(toBytes(
+        Json::array({rule.tool, rule.agent, rule.who, rule.arguments, encode(rule.effect), rule.sessionId.text})));
 }
 
 bool isOverAnHourOld(const RuleUses& uses, Timestamp now)

@@ -11,6 +11,7 @@ struct Transition
     int proposals = 0;
     QStringList approvedDigests;
     int endings = 0;
+    bool breaksGlass = false;
     bool isRecovered = false; ///< A receipt or a replaced store says that it was sent, whatever this store thought.
 
     [[nodiscard]] ActionStatus from() const { return before ? before->action.status : ActionStatus::Proposed; }
@@ -26,6 +27,7 @@ struct Transition
         endings += static_cast<int>(std::ranges::count(ends, event.type));
         if (event.type == EventType::ActionApproved)
             approvedDigests << stringIn(member(event.details, "digest"));
+        breaksGlass = breaksGlass || event.type == EventType::GlassBroken;
         isRecovered = isRecovered || member(event.details, "recovered") == true;
     }
 };
@@ -63,6 +65,29 @@ bool beginsOnlyIfApproved(const Transition& step)
     const std::vector<CardDecision>& decisions = step.after->action.decisions;
     return step.from() == ActionStatus::Approved && !decisions.empty()
         && decisions.back().kind == CardDecision::Kind::Approved;
+}
+
+/// Nothing that stands between a card and its run is ever taken away, and votes are cast only while it waits.
+bool keepsItsNeeds(const Transition& step)
+{
+    const Action& now = step.after->action;
+    if (!step.before)
+        return now.approvals.empty() && now.brokenGlass.isEmpty();
+    const Action& then = step.before->action;
+    const auto isKept = [](const ApprovalNeed& left, const ApprovalNeed& right) { return left.asksTheSameAs(right); };
+    const auto isStillBarred = [&now](const QString& name) { return now.barred.contains(name); };
+    const std::size_t mostVotes = then.approvals.size() + (step.from() == ActionStatus::Proposed ? 1 : 0);
+    return now.needs.size() >= then.needs.size()
+        && std::equal(then.needs.begin(), then.needs.end(), now.needs.begin(), isKept)
+        && std::ranges::all_of(then.barred, isStillBarred) && now.approvals.size() <= mostVotes
+        && (now.brokenGlass == then.brokenGlass || step.breaksGlass);
+}
+
+bool hasWhatItsRulesRequired(const Transition& step)
+{
+    const Action& action = step.after->action;
+    const bool mayRun = step.to() == ActionStatus::Approved || step.to() == ActionStatus::Executing;
+    return !mayRun || action.needs.empty() || !action.brokenGlass.isEmpty() || hasItsApprovals(action);
 }
 
 bool spendsItsTokenOnce(const Transition& step)
@@ -104,6 +129,8 @@ const char* breachIn(const Transition& step)
         return "not have exactly one approval, of its own digest";
     if (!beginsOnlyIfApproved(step))
         return "begin without an approval";
+    if (!keepsItsNeeds(step) || !hasWhatItsRulesRequired(step))
+        return "get past the approvals that its rules require";
     if (!spendsItsTokenOnce(step))
         return "not spend its token exactly once";
     return hasRunOnlyIfBegun(step) ? nullptr : "count as executed without having begun";

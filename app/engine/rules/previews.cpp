@@ -43,9 +43,8 @@ const Rule* denialOf(Draft& draft, const Party& party, const ToolCall& call)
 
 std::optional<Proposal> deniedUnseen(Draft& draft, const ProposeAction& command)
 {
-    std::optional<Proposal> outline =
-        draft.role() == Role::Agent ? outlineOf(draft.context(), command.action, command.params) : std::nullopt;
-    if (!outline || !denialOf(draft, Party{{draft.actor()}}, *outline, command.reason))
+    std::optional<Proposal> outline = outlineOf(draft.context(), command.action, command.params);
+    if (!outline || !denialOf(draft, partyOf(draft.sender()), *outline, command.reason))
         return std::nullopt;
     outline->summary = "denied before any preview";
     return outline;

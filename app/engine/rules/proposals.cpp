@@ -7,11 +7,13 @@
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/ignoring.h"
+#include "app/engine/rules/needs.h"
 #include "app/engine/rules/outcomes.h"
 #include "app/engine/rules/standing.h"
 #include "app/engine/rules/titles.h"
 #include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
+#include "app/engine/rules/votes.h"
 #include "models/base/digest.h"
 #include "models/base/text.h"
 
@@ -40,10 +42,11 @@ void noteEdit(Draft& draft, ActionRecord& record, const Json& before, const Json
 {
     Action& action = record.action;
     record.edited = true;
-    action.editedBy.removeAll(draft.actor());
-    action.editedBy << draft.actor();
+    const QString editor = draft.person().name;
+    action.editedBy.removeAll(editor);
+    action.editedBy << editor;
     for (const QString& change : parameterChanges(before, after))
-        action.edits.push_back({draft.actor(), draft.now(), action.replaces, change});
+        action.edits.push_back({editor, draft.now(), action.replaces, change});
     // The proposer gave them for something else. They stay on the card that this one replaces.
     if (before != after) {
         action.reason.clear();
@@ -56,6 +59,8 @@ QString objectionTo(Draft& draft, const ActionRecord& record)
 {
     if (const Rule* rule = denialOf(draft, record))
         return deniedBy(*rule).message;
+    if (QString demand = lateDemandOn(draft, record); !demand.isEmpty())
+        return demand;
     const Action& action = record.action;
     const QString definition = action.definition.isEmpty() ? QString() : draft.context().readings.definition;
     if (definition == action.definition)
@@ -106,9 +111,10 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.changeCount = std::ssize(changes);
     action.summary = summaryOf(proposal);
     giveTitles(draft.records(), action, proposal);
+    bindToPeople(draft, record);
     // A card that its agent has replaced is that agent's new proposal, for whoever it is now working for.
     if (action.replaces.isEmpty() || action.requestedBy.isEmpty()) {
-        action.requestedBy = agent && !agent->isGuest() ? agent->requestedBy : ownerOf(action);
+        action.requestedBy = agent && !agent->isGuest() ? agent->requestedBy : action.belongsTo;
         action.request = agent ? agent->request : QString();
         record.requestSeq = agent ? agent->requestSeq : 0;
     }
@@ -183,7 +189,7 @@ Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposa
         draft.log(record.action, EventType::ActionRejected, Severity::Attention, "denied").actor =
             record.action.decidedBy();
     } else {
-        approveByRule(draft, record, proposal.preview.changes);
+        approveByRule(draft, record);
     }
     return Subject(record.action.id);
 }
@@ -215,7 +221,10 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
     }
     if (const auto open = cardOpenTo(draft.records(), command.id, CardChoice::Approve, draft.now()); !open)
         return open.error();
+    reviewNeeds(draft, command.id);
     ActionRecord& record = draft.edit(command.id);
+    if (const Result<> shown = checkDigestShown(record.action, command.digest); !shown)
+        return shown.error();
     if (const Rule* rule = denialOf(draft, record))
         return Error{ErrorCode::Conflict,
                      QString("The rule \"%1\" denies this action. Reject it, or remove that rule.").arg(rule->name)};
@@ -228,6 +237,11 @@ Result<Subject> handle(Draft& draft, const ApproveAction& command)
     Action& action = record.action;
     if (const auto ignored = command.ignore ? ignoreOthersChanges(draft, record, *command.ignore) : Done{}; !ignored)
         return ignored.error();
+    const Result<bool> isLast = castVote(draft, record, command);
+    if (!isLast)
+        return isLast.error();
+    if (!*isLast)
+        return Subject(command.id);
     grantApproval(draft, action, draft.actor());
     if (!command.tokenDigest.isEmpty()) {
         bindToken(draft, record, command.tokenDigest);
@@ -243,8 +257,12 @@ Result<Subject> handle(Draft& draft, const RejectAction& command)
         return open.error();
 
     ActionRecord& record = draft.edit(command.id);
+    if (const Result<> shown = checkDigestShown(record.action, command.digest); !shown)
+        return shown.error();
     record.action.decisions.push_back({CardDecision::Kind::Rejected, draft.actor(), draft.now()});
     const QString reason = command.reason.trimmed();
+    if (!reason.isEmpty())
+        noteAdviser(draft, record);
     close(record, ActionStatus::Rejected, reason);
     draft.log(record.action, EventType::ActionRejected, Severity::Info, reason.isEmpty() ? "no reason given" : reason)
         .details["reason"] = shortened(reason, 2000);
@@ -294,6 +312,7 @@ Result<> handle(Draft& draft, const ActionReviewed& input)
     } else if (found->retryAt && draft.now() >= *found->retryAt && !draft.context().dormant) {
         draft.edit(input.id).retryAt.reset();
     }
+    reviewNeeds(draft, input.id);
     return Done{};
 }
 

@@ -141,6 +141,7 @@ struct Agent
     /// A restored store took it back in time, so it may do again what it has done. No rule approves for it until
     /// this request is over.
     bool rewound = false;
+    QString privateTo;               ///< See Memory::privateTo.
     QString request;                 ///< See Action::request.
     qint64 requestSeq = 0;           ///< See Memory::request.
     std::vector<ActionId> answering; ///< The cards on which its next answer goes.
@@ -178,6 +179,7 @@ struct Agent
         field("claims", self.claims);
         field("requested_by", self.requestedBy);
         field("rewound", self.rewound);
+        field("private_to", self.privateTo);
         field("request", self.request);
         field("request_seq", self.requestSeq);
         field("answering", self.answering);
@@ -205,9 +207,10 @@ struct ExecutionToken
 /// Who makes a call, as rules see it.
 struct Party
 {
-    QStringList names;
+    QStringList names;     ///< None for a person who proposes something themselves.
     QStringList ancestors; ///< What is denied to them, or asked about, is so for their subagents too.
     SessionId sessionId;
+    std::vector<Person> askers; ///< Not stored, since a card has its own.
 
     static void fields(auto& self, auto field)
     {
@@ -244,7 +247,7 @@ struct ActionRecord
     int failedAttempts = 0; ///< How often its source was unavailable.
     std::optional<Timestamp> retryAt;
     bool mayHaveWritten = false; ///< An attempt broke off, so only the receipt can tell.
-    std::optional<Party> party;  ///< None for an operator's own proposal, to which no rule applies.
+    std::optional<Party> party;  ///< None for a person's own proposal.
     bool harmless = false;
     bool cancelled = false; ///< Its execution is not to begin, and a call is to be broken off.
     bool paused = false;    ///< It has no agent, and was on its way when everything was paused.
@@ -259,7 +262,9 @@ struct ActionRecord
     qint64 requestSeq = 0;           ///< See Memory::request.
     std::vector<SessionId> watchers; ///< Where a call has waited for news of it.
     std::vector<Pattern> patterns;
-    bool divisible = false; ///< See Preview::divisible.
+    bool divisible = false;     ///< See Preview::divisible.
+    std::vector<Person> askers; ///< Who asked for it, steered its agent or edited it.
+    Json undoneParams;          ///< For an undo, those of the action that it takes back, however many undos ago.
 
     static void fields(auto& self, auto field)
     {
@@ -284,16 +289,24 @@ struct ActionRecord
         field("ran_at", self.ranAt);
         field("recovered", self.recovered);
         field("needs_person", self.needsPerson);
+        field("askers", self.askers);
+        field("undone_params", self.undoneParams);
         field("reason_salt", self.reasonSalt);
         field("request_seq", self.requestSeq);
         field("watchers", self.watchers);
     }
 };
 
-/// Whether a client with the agent role may see it.
+/// Whether a member, or a client with the agent role, may see it.
 inline bool isOwnedBy(const Action& action, const Actor& actor)
 {
-    return ownerOf(action) == actor.name;
+    return actor.role == Role::Member ? action.belongsTo == personOf(actor).name : ownerOf(action) == actor.name;
+}
+
+/// Whether a member may see it.
+inline bool isOwnedBy(const Session& session, const Actor& actor)
+{
+    return session.startedBy == personOf(actor).name;
 }
 
 } // namespace belay

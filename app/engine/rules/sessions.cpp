@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/crews.h"
+#include "app/engine/rules/needs.h"
 #include "models/base/text.h"
 
 #include <QRegularExpression>
@@ -88,7 +89,7 @@ Agent& mainAgent(Draft& draft, const Session& session)
 
 Result<Subject> speakTo(Draft& draft, Session& session, const QString& text)
 {
-    const auto message = enqueue(draft, mainAgent(draft, session), Origin::Operator, draft.actor(), text);
+    const auto message = enqueue(draft, mainAgent(draft, session), Origin::Operator, draft.person().name, text);
     if (!message)
         return message.error();
     (*message)->shared = session.crew.has_value();
@@ -130,7 +131,9 @@ Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Age
     if (const auto equipped = equip(draft, session, agent); !equipped)
         return equipped.error();
     const Agent* parent = agent.parent.isEmpty() ? nullptr : draft.find(agent.parent);
-    agent.requestedBy = parent ? parent->requestedBy : draft.actor();
+    agent.requestedBy = parent ? parent->requestedBy : draft.person().name;
+    if (parent || draft.role() == Role::Member)
+        agent.privateTo = parent ? parent->privateTo : session.startedBy;
     agent.request = parent ? parent->request : QString();
     agent.requestSeq = parent ? parent->requestSeq : 0;
     agent.rewound = parent && parent->rewound;
@@ -159,6 +162,7 @@ Result<> restart(Draft& draft, Session& session)
     beginRequest(session);
     session.status = SessionStatus::Running;
     session.statusReason.clear();
+    session.heldByOperator = false;
     return Done{};
 }
 
@@ -201,6 +205,8 @@ Result<Subject> handle(Draft& draft, const StartSession& command)
                                          .channel = command.channel,
                                          .labels = command.labels,
                                          .createdAt = draft.now()};
+    session.startedBy = draft.person().name;
+    noteAsker(draft, session);
     if (asksForGame(command))
         openGame(session);
     if (const auto added = addTopAgents(draft, session, command); !added)
@@ -235,6 +241,7 @@ Result<Subject> handle(Draft& draft, const SendMessage& command)
                      "This crew runs elsewhere, so it takes only commands. Steer one of its agents."};
     if (const auto running = isActive(session) ? Done{} : restart(draft, session); !running)
         return running.error();
+    noteAsker(draft, session);
     draft.log(session, EventType::MessageSent, Severity::Info, "to " + session.agents.join(", "));
     return speakTo(draft, session, command.text);
 }
@@ -257,10 +264,11 @@ Result<Subject> handle(Draft& draft, const SteerAgent& command)
     const bool atRest = session.status == SessionStatus::Idle || session.status == SessionStatus::Completed;
     if (const auto running = atRest && !session.crew ? restart(draft, session) : Done{}; !running)
         return running.error();
-    const auto message = enqueue(draft, agent, Origin::Command, draft.actor(), command.command);
+    const auto message = enqueue(draft, agent, Origin::Command, draft.person().name, command.command);
     if (!message)
         return message.error();
     const qint64 seq = (*message)->seq;
+    noteAsker(draft, session);
     draft.log(session, EventType::CommandQueued, Severity::Info, "for " + agent.name).details = {{"agent", agent.name},
                                                                                                  {"message", seq}};
     return Subject(MessageSeq{seq});

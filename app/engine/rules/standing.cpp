@@ -5,6 +5,7 @@
 #include "app/engine/rules/choices.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/hourly.h"
+#include "app/engine/rules/needs.h"
 #include "app/engine/rules/verdicts.h"
 #include "models/base/codec.h"
 #include "models/base/text.h"
@@ -98,6 +99,7 @@ Result<Subject> handle(Draft& draft, const AddRule& command)
         return rule.error();
     if (const Result<> enforced = rule->decision == Verdict::Deny ? handle(draft, RulesChanged{}) : Done{}; !enforced)
         return enforced.error();
+    reviewAllNeeds(draft);
     return Subject(encode(*rule));
 }
 
@@ -128,10 +130,10 @@ Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allow
     const CardChoice choice = allowance == Allowance::Session ? CardChoice::AllowSession : CardChoice::AllowAlways;
     if (const Result<> open = checkChoice(record, choice); !open)
         return open.error();
-    if (const Rule* other = ruleFor(draft, *record.party, action); other && other->decision != Verdict::Allow) {
-        return Error{
-            ErrorCode::Conflict,
-            QString("The rule \"%1\" says to ask each time, and would win. Approve this call alone.").arg(other->name)};
+    if (const auto others = rulesAgainstAllowing(rulebookOf(draft), record); !others.empty()) {
+        return Error{ErrorCode::Conflict,
+                     QString("The rule \"%1\" says to ask each time, and would win. Approve this call alone.")
+                         .arg(others.front()->name)};
     }
 
     Rule rule{.tool = action.action, .decision = Verdict::Allow};
@@ -167,19 +169,20 @@ const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal,
                                 .source = proposal.source,
                                 .params = proposal.params,
                                 .reason = reason},
-                     .party = party});
+                     .party = party,
+                     .tally = tallyByTable(proposal.preview.changes),
+                     .askers = party.askers});
 }
 
-bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes)
+bool approveByRule(Draft& draft, ActionRecord& record)
 {
     // What may already have run is for a person to send again.
-    if (!record.party || record.needsPerson || !draft.records().doubtAbout(record.effect).isEmpty())
+    if (record.needsPerson || !draft.records().doubtAbout(record.effect).isEmpty())
         return false;
     Action& action = record.action;
-    const std::vector<const Rule*> rules = rulesFor(draft, *record.party, action, &changes);
-    const bool allowed = rules.empty()
-        ? record.harmless
-        : std::ranges::count(rules, Verdict::Allow, &Rule::decision) == std::ssize(rules);
+    const Rulebook book = rulebookOf(draft);
+    const std::vector<const Rule*> rules = rulesFor(book, record);
+    const bool allowed = (record.harmless || !rules.empty()) && rulesAgainstAllowing(book, record).empty();
     if (!allowed || !checkRowBudget(draft.records(), action))
         return false;
     const Rule* rule = nullptr;

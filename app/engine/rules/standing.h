@@ -19,7 +19,7 @@ void dropAllowancesOf(Draft& draft, const SessionId& session);
 const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal, const QString& reason = {});
 
 /// Approves a new proposal if a rule allows it, and says whether it did.
-bool approveByRule(Draft& draft, ActionRecord& record, const RowChanges& changes);
+bool approveByRule(Draft& draft, ActionRecord& record);
 
 void logDenial(Draft& draft, const Rule& rule, const Party& party, const QString& tool);
 

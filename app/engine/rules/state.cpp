@@ -31,6 +31,23 @@ void overwrite(Table& table, Table& layer)
         table.insert_or_assign(key, std::move(record));
 }
 
+/// Those that no layer has revoked, by name.
+template<class Record>
+std::vector<const Record*> standingIn(const State* layer, std::map<QString, std::optional<Record>> State::*table)
+{
+    std::map<QString, const std::optional<Record>*> topmost;
+    for (; layer; layer = layer->below) {
+        for (const auto& [name, record] : layer->*table)
+            topmost.emplace(name, &record);
+    }
+    std::vector<const Record*> standing;
+    for (const auto& [name, record] : topmost) {
+        if (*record)
+            standing.push_back(&**record);
+    }
+    return standing;
+}
+
 } // namespace
 
 const Session* State::find(const SessionId& id) const
@@ -61,17 +78,12 @@ const AccessToken* State::findToken(const QString& name) const
 
 std::vector<const Rule*> State::allRules() const
 {
-    std::map<QString, const std::optional<Rule>*> topmost;
-    for (const State* layer = this; layer; layer = layer->below) {
-        for (const auto& [name, rule] : layer->rules)
-            topmost.emplace(name, &rule);
-    }
-    std::vector<const Rule*> standing;
-    for (const auto& [name, rule] : topmost) {
-        if (*rule)
-            standing.push_back(&**rule);
-    }
-    return standing;
+    return standingIn(this, &State::rules);
+}
+
+std::vector<const AccessToken*> State::allTokens() const
+{
+    return standingIn(this, &State::tokens);
 }
 
 std::map<QString, const std::vector<RuleUses>*> State::allRuleUses() const

@@ -44,6 +44,7 @@ struct State
 
     /// Of every layer, by name.
     [[nodiscard]] std::vector<const Rule*> allRules() const;
+    [[nodiscard]] std::vector<const AccessToken*> allTokens() const;
     [[nodiscard]] std::map<QString, const std::vector<RuleUses>*> allRuleUses() const;
     /// An action with this effect whose outcome is unknown, if there is one.
     [[nodiscard]] ActionId doubtAbout(const QString& effect) const;

@@ -1,5 +1,7 @@
 #include "app/engine/rules/verdicts.h"
 
+#include "app/engine/rules/effects.h"
+
 #include <QRegularExpression>
 
 #include <span>
@@ -80,43 +82,23 @@ bool argumentMatches(const Rule& rule, const Json& pattern, const Json& argument
         : valueMatches(rule, pattern, member(arguments, path.c_str()));
 }
 
-bool isNoMoreThan(const TableTally& tally, const TableTally& most)
+bool isAskedBy(const Rule& rule, const std::vector<Person>& askers)
 {
-    // A card whose trigger wrote to a log does not let the next statement write there itself.
-    const auto direct = [](const TableTally& table) {
-        return table.inserted + table.updated + table.deleted - table.indirect;
-    };
-    const auto isCovered = [&most](const ColumnTally& column) {
-        const auto found = std::ranges::find(most.columns, column.column, &ColumnTally::column);
-        return found != most.columns.end() && column.rows <= found->rows;
-    };
-    return tally.inserted <= most.inserted && tally.updated <= most.updated && tally.deleted <= most.deleted
-        && direct(tally) <= direct(most) && std::ranges::all_of(tally.columns, isCovered);
-}
-
-bool staysWithin(const EffectLimit& limit, const RowChanges& changes)
-{
-    if (std::ssize(changes) > limit.maxRows)
-        return false;
-    if (!limit.like.empty()) {
-        return std::ranges::all_of(tallyByTable(changes), [&limit](const TableTally& tally) {
-            const auto most = std::ranges::find(limit.like, tally.table, &TableTally::table);
-            return most != limit.like.end() && isNoMoreThan(tally, *most);
-        });
-    }
-    const auto isListed = [&limit](const RowChange& change) {
-        const auto has = [&](const QString& column) { return limit.columns.contains(change.table + '.' + column); };
-        return has("*") || (change.op == RowOperation::Update && std::ranges::all_of(changedColumns(change), has));
-    };
-    return std::ranges::all_of(changes, isListed);
+    const auto isNamed = [&rule](const Person& person) { return person.isIn(rule.who); };
+    return isNarrow(rule) ? !askers.empty() && std::ranges::all_of(askers, isNamed)
+                          : std::ranges::any_of(askers, isNamed);
 }
 
 bool concerns(const Rule& rule, const Party& party)
 {
+    if ((!rule.sessionId.isEmpty() && rule.sessionId != party.sessionId)
+        || (!rule.who.isEmpty() && !isAskedBy(rule, party.askers)))
+        return false;
+    if (party.names.isEmpty())
+        return (!rule.who.isEmpty() || namesApprovers(rule)) && (rule.agent.isEmpty() || rule.agent == "*");
     const auto isNamed = [&rule](const QString& name) { return matchesPattern(rule.agent, name); };
-    return (rule.sessionId.isEmpty() || rule.sessionId == party.sessionId)
-        && (rule.agent.isEmpty() || std::ranges::any_of(party.names, isNamed)
-            || (!isNarrow(rule) && std::ranges::any_of(party.ancestors, isNamed)));
+    return rule.agent.isEmpty() || std::ranges::any_of(party.names, isNamed)
+        || (!isNarrow(rule) && std::ranges::any_of(party.ancestors, isNamed));
 }
 
 bool applies(const Rule& rule, const JudgedCall& call, Timestamp now)
@@ -131,20 +113,16 @@ bool applies(const Rule& rule, const JudgedCall& call, Timestamp now)
             return false;
     }
     if (rule.effect)
-        return call.changes && staysWithin(*rule.effect, *call.changes);
+        return call.tally && (isNarrow(rule) ? staysWithin : reaches)(*rule.effect, *call.tally);
     return !isNarrow(rule) || (!call.isSql && !allowsSqlByPattern(rule));
 }
 
-std::vector<const Rule*> rulesMatching(Draft& draft, std::span<const JudgedCall> views)
+std::vector<const Rule*> rulesMatching(const Rulebook& book, std::span<const JudgedCall> views)
 {
     std::vector<const Rule*> matching;
-    const auto consider = [&](const Rule& rule) {
-        if (std::ranges::any_of(views, [&](const JudgedCall& call) { return applies(rule, call, draft.now()); }))
-            matching.push_back(&rule);
-    };
-    std::ranges::for_each(draft.context().setup.rules(), consider);
-    for (const Rule* rule : draft.records().allRules())
-        consider(*rule);
+    std::ranges::copy_if(book.rules, std::back_inserter(matching), [&](const Rule* rule) {
+        return std::ranges::any_of(views, [&](const JudgedCall& call) { return applies(*rule, call, book.now); });
+    });
     return matching;
 }
 
@@ -155,13 +133,43 @@ Json withSource(Json arguments, const QString& source)
     return arguments;
 }
 
-std::vector<const Rule*> rulesForCall(Draft& draft, const JudgedCall& call)
+std::vector<const Rule*> rulesForCall(const Rulebook& book, const JudgedCall& call)
 {
-    const QString source = draft.context().setup.impliedSource(call.tool);
+    const QString source = book.setup.impliedSource(call.tool);
     if (source.isEmpty())
-        return rulesMatching(draft, std::array{call});
+        return rulesMatching(book, std::array{call});
     const Json arguments = withSource(call.arguments, source);
-    return rulesMatching(draft, std::array{JudgedCall{call.party, call.tool, arguments}});
+    return rulesMatching(book, std::array{JudgedCall{call.party, call.tool, arguments}});
+}
+
+std::vector<const Rule*> rulesForAction(const Rulebook& book, const Party& party, const Action& action,
+                                        const std::vector<TableTally>& tally)
+{
+    if (!traitsOf(action.kind).hasRows)
+        return rulesForCall(book, {party, action.action, action.params});
+    Json own = judgedParams(action);
+    const Json asProposed = {
+        {"action", action.action}, {"params", own}, {"reason", action.reason.isEmpty() ? Json() : Json(action.reason)}};
+    if (own.is_object())
+        own.emplace("params", asProposed["params"]);
+    return rulesMatching(book,
+                         std::array{JudgedCall{party, action.action, own, &tally, isSql(action)},
+                                    JudgedCall{party, ProposeAction::name, asProposed, &tally, isSql(action)}});
+}
+
+std::vector<const Rule*> rulesForCard(const Rulebook& book, const Party& party, const ActionRecord& record)
+{
+    const Action& action = record.action;
+    std::vector<const Rule*> rules = rulesForAction(book, party, action, record.tally);
+    if (action.undoes.isEmpty())
+        return rules;
+    const Action undone{
+        .kind = action.kind, .action = toolOf(action), .source = action.source, .params = record.undoneParams};
+    for (const Rule* rule : rulesForAction(book, party, undone, record.tally)) {
+        if (!isNarrow(*rule))
+            rules.push_back(rule);
+    }
+    return rules;
 }
 
 const Rule* strongestOf(const std::vector<const Rule*>& rules)
@@ -171,38 +179,75 @@ const Rule* strongestOf(const std::vector<const Rule*>& rules)
 
 } // namespace
 
+Rulebook rulebookOf(const Setup& setup, const State& state, Timestamp now)
+{
+    Rulebook book{setup, {}, now};
+    const auto addressOf = [](const Rule& rule) { return &rule; };
+    std::ranges::transform(setup.rules(), std::back_inserter(book.rules), addressOf);
+    std::ranges::copy(state.allRules(), std::back_inserter(book.rules));
+    return book;
+}
+
+Rulebook rulebookOf(Draft& draft)
+{
+    return rulebookOf(draft.context().setup, draft.records(), draft.now());
+}
+
+std::vector<Person> askersOf(const ActionRecord& record)
+{
+    if (!record.askers.empty())
+        return record.askers;
+    std::vector<Person> askers;
+    const Action& action = record.action;
+    for (const QString& name : action.editedBy + QStringList{action.requestedBy, ownerOf(action)}) {
+        if (!name.isEmpty())
+            askers.push_back({name});
+    }
+    return askers;
+}
+
 Party partyOf(const State& state, const Agent& agent)
 {
-    Party party{.names = {agent.kind}, .sessionId = agent.sessionId};
-    if (const std::optional<Guest>& guest = state.find(agent.sessionId)->guest)
-        party.names << guest->owner;
+    const Session& session = *state.find(agent.sessionId);
+    Party party{.names = {agent.kind}, .sessionId = agent.sessionId, .askers = session.askers};
+    if (session.guest)
+        party.names << session.guest->owner;
     for (AgentId above = agent.parent; !above.isEmpty(); above = state.find(above)->parent)
         party.ancestors << state.find(above)->kind;
     return party;
 }
 
+Party partyOf(const ActionRecord& record)
+{
+    Party party = record.party.value_or(Party());
+    party.askers = askersOf(record);
+    return party;
+}
+
+Party partyOf(const Actor& sender)
+{
+    return {.names = sender.role == Role::Agent ? QStringList{sender.name} : QStringList(),
+            .askers = {personOf(sender)}};
+}
+
 const Rule* ruleFor(Draft& draft, const JudgedCall& call)
 {
-    return strongestOf(rulesForCall(draft, call));
+    return strongestOf(rulesForCall(rulebookOf(draft), call));
 }
 
-std::vector<const Rule*> rulesFor(Draft& draft, const Party& party, const Action& action, const RowChanges* changes)
+std::vector<const Rule*> rulesFor(const Rulebook& book, const ActionRecord& record)
 {
-    if (!traitsOf(action.kind).hasRows)
-        return rulesForCall(draft, {party, action.action, action.params});
-    Json own = judgedParams(action);
-    const Json asProposed = {
-        {"action", action.action}, {"params", own}, {"reason", action.reason.isEmpty() ? Json() : Json(action.reason)}};
-    if (own.is_object())
-        own.emplace("params", asProposed["params"]);
-    return rulesMatching(draft,
-                         std::array{JudgedCall{party, action.action, own, changes, isSql(action)},
-                                    JudgedCall{party, ProposeAction::name, asProposed, changes, isSql(action)}});
+    return rulesForCard(book, partyOf(record), record);
 }
 
-const Rule* ruleFor(Draft& draft, const Party& party, const Action& action, const RowChanges* changes)
+std::vector<const Rule*> rulesAgainstAllowing(const Rulebook& book, const ActionRecord& record)
 {
-    return strongestOf(rulesFor(draft, party, action, changes));
+    Party party = partyOf(record);
+    if (party.names.isEmpty())
+        party.names << record.action.proposedBy;
+    std::vector<const Rule*> rules = rulesForCard(book, party, record);
+    std::erase_if(rules, [](const Rule* rule) { return isNarrow(*rule); });
+    return rules;
 }
 
 bool isSql(const Action& action)
@@ -218,7 +263,7 @@ Json judgedParams(const Action& action)
 
 const Rule* denialOf(Draft& draft, const ActionRecord& record)
 {
-    const Rule* rule = record.party ? ruleFor(draft, *record.party, record.action) : nullptr;
+    const Rule* rule = strongestOf(rulesFor(rulebookOf(draft), record));
     return rule && rule->decision == Verdict::Deny ? rule : nullptr;
 }
 

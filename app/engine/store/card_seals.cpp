@@ -3,6 +3,7 @@
 #include "app/engine/store/event_chain.h"
 #include "app/engine/store/stored.h"
 #include "models/base/cell.h"
+#include "models/base/codec.h"
 #include "models/base/digest.h"
 
 #include <QCryptographicHash>
@@ -116,6 +117,7 @@ struct Testimony
     std::optional<Event> first; ///< Its proposal, or its recovery if that was lost.
     std::optional<ActionStatus> status;
     std::vector<CardDecision> decisions;
+    Json approvals = Json::array(); ///< Null once it was recovered, since that keeps no votes.
     QString undoneBy;
     QString remarks;  ///< Their digest when it got its status. Empty in a store of format 1.
     QString comments; ///< Their latest digest. Empty if there have been none.
@@ -138,13 +140,22 @@ struct Testimony
             status = next;
             remarks = detailOf(event, "remarks_digest");
         }
+        if (event.details.contains("approvals"))
+            approvals = event.details["approvals"];
         if (const std::optional<CardDecision::Kind> kind = decisionIn(event)) {
             decisions.push_back({*kind, event.actor, event.time});
         } else if (isRecovery(event)) {
             decisions.clear();
+            approvals = nullptr;
             if (const std::optional<Timestamp> at = fromIsoText(detailOf(event, "approved_at")))
                 decisions.push_back({CardDecision::Kind::Approved, detailOf(event, "approved_by"), *at});
         }
+    }
+
+    [[nodiscard]] bool confirms(const std::vector<Approval>& recorded) const
+    {
+        const auto told = decode<std::vector<Approval>>(approvals);
+        return approvals.is_null() || (told && encode(*told) == encode(recorded));
     }
 
     /// A card from a store of format 1 kept only its last decision.
@@ -197,7 +208,7 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
     const ActionStatus status = action.status == ActionStatus::Executing ? ActionStatus::Approved : action.status;
     if (status != told.status || nameOf(action.status) != kept.status || action.undoneBy.text != told.undoneBy)
         return "outcome";
-    if (!told.confirms(action.decisions))
+    if (!told.confirms(action.decisions) || !told.confirms(action.approvals))
         return "decision";
     // Deleting a session takes some of them away, and the salt with them.
     const bool keepsComments =

@@ -39,8 +39,9 @@ Result<Page<Action>> History::page(const SearchActions& query)
         return terms.error();
     Page<Action> found{.next = query.after};
     for (int read = 0; read < cardPagesPerSearch && (read == 0 || found.next); ++read) {
-        Result<Page<Action>> cards =
-            page(ListActions{.statuses = query.statuses, .after = found.next, .limit = maxPageSize}, {});
+        Result<Page<Action>> cards = page(
+            ListActions{.statuses = query.statuses, .after = found.next, .limit = maxPageSize, .onlyOf = query.onlyOf},
+            {});
         if (!cards)
             return cards;
         for (Action& action : cards->items) {

@@ -103,7 +103,7 @@ Result<> addNotes(History& history, const Session& session, const ActionRecord& 
         const Result<Agent> agent = history.agent(agentIdOf(session.id, member.name));
         if (!agent)
             return agent.error();
-        const auto given = history.page(ListMemories{member.agent, agent->number, memoriesShown});
+        const auto given = history.page(ListMemories{member.agent, agent->number, memoriesShown, agent->privateTo});
         const auto latest = history.page(ListMemories{.agent = member.agent, .limit = maxPageSize});
         if (!given || !latest)
             return given ? latest.error() : given.error();

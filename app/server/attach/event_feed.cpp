@@ -9,7 +9,8 @@ EventFeed::EventFeed(Connection& connection, Cursor after) : m_connection(connec
         if (!workspace)
             return emit failed(workspace.error());
         m_overview = workspace->overview;
-        if (!allows(workspace->you.role, Permission::Read))
+        m_readsAudit = allows(workspace->you.role, Permission::Read);
+        if (!m_readsAudit)
             return start(0, {});
         const ListEvents newest{.order = Order::NewestFirst, .limit = 1};
         m_connection.query(newest, this, [this, after](const Result<Page<Event>>& page) {
@@ -55,7 +56,7 @@ void EventFeed::readOn()
 {
     if (m_live || m_held || m_reading)
         return;
-    if (m_position >= m_newest) {
+    if (m_position >= m_newest || !m_readsAudit) {
         m_live = true;
         return emit caughtUp();
     }

@@ -39,6 +39,7 @@ private:
     qint64 m_position = 0;
     qint64 m_newest = 0;
     bool m_reading = true;
+    bool m_readsAudit = true; ///< Otherwise it has no way to catch up on the few events that it is told of.
     bool m_held = false;
     bool m_live = false;
 };

@@ -3,12 +3,22 @@
 #include "models/base/digest.h"
 
 namespace belay {
+namespace {
+
+constexpr std::chrono::minutes useResolution{1};
+// Timers stand still while a machine sleeps, and expiries do not.
+constexpr std::chrono::minutes longestExpiryWait{1};
+
+} // namespace
 
 Keyring::Keyring(std::unique_ptr<Connection> connection, const QString& ownerToken)
     : m_connection(std::move(connection))
 {
     if (!ownerToken.isEmpty())
-        m_owner = AccessToken{"owner", Role::Admin, digestOf(ownerToken.toUtf8())};
+        m_owner = AccessToken{
+            .name = ownerName, .role = Role::Admin, .digest = digestOf(ownerToken.toUtf8()), .isOwner = true};
+    m_expiryTimer.setSingleShot(true);
+    connect(&m_expiryTimer, &QTimer::timeout, this, &Keyring::endExpired);
     connect(m_connection.get(), &Connection::updated, this, &Keyring::follow);
     load();
 }
@@ -29,11 +39,16 @@ Result<Caller> Keyring::identify(const QString& secret) const
     if (m_guest && matchesDigest(secret, m_guest->digest))
         match = &*m_guest;
     for (const AccessToken& token : m_tokens) {
-        if (matchesDigest(secret, token.digest))
-            match = &token;
+        if (!matchesDigest(secret, token.digest))
+            continue;
+        if (hasExpired(token, currentTime()))
+            return Error{ErrorCode::Unauthorized,
+                         "The token has expired. Sign in again, or ask an admin for a new one."};
+        match = &token;
+        noteUse(token);
     }
     if (match)
-        return Caller{{match->name, match->role}, match->digest};
+        return Caller{actorOf(*match), match->digest};
     if (m_failure)
         return Error{ErrorCode::Unavailable, "The server cannot read its tokens now. Try again soon."};
     return Error{ErrorCode::Unauthorized, "The token is wrong or has been revoked. Ask an admin for a new one."};
@@ -46,10 +61,45 @@ bool Keyring::wasRevoked(const Caller& caller) const
 
 void Keyring::replaceGuest(const AccessToken& token)
 {
-    if (const std::optional<AccessToken> earlier = std::exchange(m_guest, token)) {
-        m_revoked.insert(earlier->digest);
-        emit revoked(earlier->digest);
+    if (const std::optional<AccessToken> earlier = std::exchange(m_guest, token))
+        end(earlier->digest);
+}
+
+void Keyring::end(const QString& tokenDigest)
+{
+    m_revoked.insert(tokenDigest);
+    emit revoked(tokenDigest);
+}
+
+void Keyring::noteUse(const AccessToken& token) const
+{
+    const Timestamp now = currentTime();
+    Timestamp& noted = m_notedUses[token.digest];
+    if (now - noted < useResolution)
+        return;
+    noted = now;
+    m_connection->submit(Connection::newCommandId(), NoteTokenUses{{token.name}}, [](const Result<Json>& /*noted*/) {});
+}
+
+void Keyring::endExpired()
+{
+    const Timestamp now = currentTime();
+    std::optional<Timestamp> next;
+    bool hasEnded = false;
+    for (const AccessToken& token : m_tokens) {
+        if (!token.expiresAt || m_revoked.contains(token.digest))
+            continue;
+        if (hasExpired(token, now)) {
+            hasEnded = true;
+            end(token.digest);
+        } else {
+            next = std::min(next.value_or(*token.expiresAt), *token.expiresAt);
+        }
     }
+    if (hasEnded)
+        m_connection->submit(Connection::newCommandId(), NoteTokenUses{}, [](const Result<Json>& /*noted*/) {});
+    if (next)
+        m_expiryTimer.start(std::min<Milliseconds>(*next - now, longestExpiryWait));
 }
 
 void Keyring::follow(const Update& update)
@@ -65,8 +115,8 @@ void Keyring::follow(const Update& update)
             continue;
         const QString digest = token->digest;
         m_tokens.erase(token);
-        m_revoked.insert(digest);
-        emit revoked(digest);
+        m_notedUses.erase(digest);
+        end(digest);
     }
     if (changed)
         load();
@@ -81,8 +131,11 @@ void Keyring::load()
         m_failure = page ? std::nullopt : std::optional(page.error());
         if (page)
             m_tokens = std::move(page->items);
-        for (const AccessToken& token : m_tokens)
-            m_revoked.erase(token.digest);
+        for (const AccessToken& token : m_tokens) {
+            if (!hasExpired(token, currentTime()))
+                m_revoked.erase(token.digest);
+        }
+        endExpired();
         m_loading = false;
         emit loaded();
     });
@@ -90,7 +143,7 @@ void Keyring::load()
 
 Error tokenRevoked()
 {
-    return {ErrorCode::Unauthorized, "The token has been revoked. Ask an admin for a new one."};
+    return {ErrorCode::Unauthorized, "The token has been revoked, or has expired. Ask an admin for a new one."};
 }
 
 } // namespace belay

@@ -2,6 +2,9 @@
 
 #include "models/client/connection.h"
 
+#include <QTimer>
+
+#include <map>
 #include <memory>
 #include <set>
 
@@ -29,6 +32,7 @@ public:
     /// Runs `work` once the list is up to date, so that a token works from the moment that it was added.
     void whenCurrent(QObject* context, const std::function<void()>& work);
 
+    /// Also notes that the token was used.
     [[nodiscard]] Result<Caller> identify(const QString& secret) const;
     [[nodiscard]] bool wasRevoked(const Caller& caller) const;
 
@@ -43,12 +47,17 @@ signals:
 private:
     void follow(const Update& update);
     void load();
+    void end(const QString& tokenDigest);
+    void noteUse(const AccessToken& token) const;
+    void endExpired();
 
     std::unique_ptr<Connection> m_connection;
     std::optional<AccessToken> m_owner;
     std::optional<AccessToken> m_guest;
     std::vector<AccessToken> m_tokens;
     std::set<QString> m_revoked;
+    mutable std::map<QString, Timestamp> m_notedUses; ///< By digest.
+    QTimer m_expiryTimer{this};
     std::optional<Error> m_failure;
     int m_latestLoad = 0;
     bool m_loading = false;

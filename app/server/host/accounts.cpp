@@ -16,14 +16,16 @@
 namespace belay {
 namespace {
 
-Actor actorOf(uid_t user)
+Actor accountOf(uid_t user)
 {
     passwd entry{};
     passwd* found = nullptr;
     std::array<char, 16'384> texts{};
     getpwuid_r(user, &entry, texts.data(), texts.size(), &found);
     // A container often runs as a number that has no name.
-    return {found ? QString::fromLocal8Bit(found->pw_name) : QString("uid:%1").arg(user), Role::Admin};
+    return {.name = found ? QString::fromLocal8Bit(found->pw_name) : QString("uid:%1").arg(user),
+            .role = Role::Admin,
+            .isOwner = true};
 }
 
 template<class Body>
@@ -37,7 +39,7 @@ struct KernelMessage
 
 Actor localActor()
 {
-    return actorOf(getuid());
+    return accountOf(getuid());
 }
 
 std::optional<Actor> actorConnecting(quint16 fromPort, quint16 toPort)
@@ -67,7 +69,7 @@ std::optional<Actor> actorConnecting(quint16 fromPort, quint16 toPort)
     if (answer.header.nlmsg_type != SOCK_DIAG_BY_FAMILY || answer.body.idiag_inode == 0
         || answer.body.id.idiag_dport != wanted.idiag_dport)
         return std::nullopt;
-    return actorOf(answer.body.idiag_uid);
+    return accountOf(answer.body.idiag_uid);
 }
 
 } // namespace belay

@@ -193,7 +193,9 @@ void McpEndpoint::dropIfIdle(const SessionKey& key)
 
 std::unique_ptr<Connection> McpEndpoint::connectAsAgent(const Caller& caller) const
 {
-    return m_host.connect({caller.actor.name, Role::Agent});
+    Actor agent = caller.actor;
+    agent.role = Role::Agent;
+    return m_host.connect(agent);
 }
 
 } // namespace belay

@@ -50,6 +50,9 @@ void TowerConnection::fetch(Query query, Callback<Json> done)
 
 void TowerConnection::answer(const GetTower& query, const Callback<Json>& done)
 {
+    // What runs in other towers is nobody's own.
+    if (!query.local && !allows(m_actor.role, Permission::Read))
+        return answer(GetTower{.local = true}, done);
     if (!query.local && !query.watcher.isEmpty() && !m_watchers.contains(query.watcher)) {
         if (m_watchers.size() >= maxWatchers) {
             return done(Error{ErrorCode::LimitExceeded,

@@ -134,6 +134,9 @@ INSERT INTO lineage VALUES (coalesce((SELECT hash FROM events WHERE seq = 1), he
 
 CREATE INDEX runs_by_request ON actions (json_extract(record, '$.likeness.request')) WHERE status = 'executed';
 CREATE INDEX runs_by_rows ON actions (json_extract(record, '$.likeness.rows')) WHERE status = 'executed';
+
+CREATE INDEX sessions_by_person ON sessions (json_extract(record, '$.started_by'), number);
+CREATE INDEX actions_by_person ON actions (json_extract(record, '$.action.belongs_to'), number);
 )sql"};
 
 } // namespace

@@ -98,6 +98,8 @@ Result<Page<Session>> SqliteHistory::page(const ListSessions& query)
     }
     if (!query.channel.isEmpty())
         listing.where("channel <> '' AND channel = ?", {query.channel});
+    if (!query.onlyOf.isEmpty())
+        listing.where("json_extract(record, '$.started_by') = ?", {query.onlyOf});
     return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
 }
 
@@ -111,6 +113,8 @@ Result<Page<Memory>> SqliteHistory::page(const ListMemories& query)
 {
     Listing listing("SELECT number, record FROM memories WHERE TRUE", "number");
     listing.where("agent = ?", {query.agent});
+    if (query.privateTo)
+        listing.where("coalesce(record ->> 'private_to', '') = coalesce(?, '')", {*query.privateTo});
     return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Memory>);
 }
 
@@ -124,6 +128,8 @@ Result<Page<Action>> SqliteHistory::page(const ListActions& query, const QString
     listing.whereOneOf("status", statuses);
     if (!client.isEmpty())
         listing.where("client = ?", {client});
+    if (!query.onlyOf.isEmpty())
+        listing.where("json_extract(record, '$.action.belongs_to') = ?", {query.onlyOf});
     return listing.read(
         m_database, query.order, query.after, query.limit,
         +[](const Statement& row) { return row.record<ActionRecord>(1).action; });
@@ -194,7 +200,11 @@ Result<TextPage> SqliteHistory::page(const ReadMessage& query)
     return m_database.attempt<TextPage>([&]() -> Result<TextPage> {
         Statement head = m_database.prepare("SELECT seq, record FROM messages WHERE seq = ?");
         head.bind(query.seq);
-        if (!head.next())
+        const auto isTheirs = [&] {
+            const Result<Session> owner = session(recordIn<Message>(head).sessionId);
+            return owner && owner->startedBy == query.onlyOf;
+        };
+        if (!head.next() || (!query.onlyOf.isEmpty() && !isTheirs()))
             return Error{ErrorCode::NotFound, QString("There is no message %1.").arg(query.seq)};
 
         Statement part =

@@ -59,7 +59,7 @@ std::optional<Rule> ruleIn(Invocation& invocation)
               .decision = *decision,
               .sessionId = {arguments.value("session")}};
     if (rows || arguments.has("columns"))
-        rule.effect = EffectLimit{static_cast<int>(rows.value_or(0)), arguments.list("columns")};
+        rule.effect = RuleEffect{static_cast<int>(rows.value_or(0)), arguments.list("columns")};
     if (perHour)
         rule.maxPerHour = static_cast<int>(*perHour);
     if (minutes)
