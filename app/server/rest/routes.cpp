@@ -170,6 +170,8 @@ std::vector<Route> proposalRoutes()
                             .group = group,
                             .summary = "List an action's changes",
                             .parameters = {{"set", "By default `written` once it is executed, and `previewed` before."},
+                                           {"unusual", "Only the rows that fit no pattern."},
+                                           {"narrow", "An update has only its key and the columns that change."},
                                            afterParameter,
                                            limitParameter},
                             .replies = {{200, "A page of rows.", schemaOf<Page<RowChange>>()}},
@@ -208,7 +210,8 @@ std::vector<Route> decisionRoutes()
              .path = "/actions/{id}/edit",
              .group = group,
              .summary = "Replace a proposal with an edited one",
-             .parameters = {{"params", "Parameters left out keep their values.", true}},
+             .parameters = {{"params", "Parameters left out keep their values."},
+                            {"exclude", "Instead of `params`: rows to leave out, each with its `table` and `key`."}},
              .replies = {{201, "The new proposal.", actionSchema()}, decided, {422, "Its parameters or checks fail."}},
              .run = handlers::actionCommand<EditAction, 201>}),
         about<UndoAction>(

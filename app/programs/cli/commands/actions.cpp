@@ -6,6 +6,7 @@
 #include "app/programs/cli/text/wording.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/csv.h"
 
 namespace belay {
 namespace {
@@ -87,8 +88,37 @@ void listActions(Invocation& invocation)
     });
 }
 
+/// All of them, or with --unusual those that fit no pattern.
+void withRowsOfAction(Invocation& invocation, const std::function<void(const RowChanges&, ChangeSet)>& use)
+{
+    if (!invocation.openConnection())
+        return;
+    invocation.query(GetAction{namedAction(invocation)}, [&invocation, use](const Action& action) {
+        ListChanges query = changesOf(action);
+        query.unusual = invocation.arguments().has("unusual");
+        queryAll(invocation.connection(), query, &invocation,
+                 invocation.then<RowChanges>([use, set = query.set](const RowChanges& rows) { use(rows, set); }));
+    });
+}
+
+void exportAction(Invocation& invocation)
+{
+    withRowsOfAction(invocation, [&invocation](const RowChanges& rows, ChangeSet set) {
+        if (!invocation.wantsJson())
+            invocation.console().printData(csvOf(rows, set));
+        invocation.finish({{"changes", encode(rows)}});
+    });
+}
+
 void showAction(Invocation& invocation)
 {
+    if (invocation.arguments().has("unusual")) {
+        return withRowsOfAction(invocation, [&invocation](const RowChanges& rows, ChangeSet set) {
+            invocation.console().printLines(rows.empty() ? Lines{Line("No row is unusual.")}
+                                                         : renderDiff(rows, set, Detail::Full).lines);
+            invocation.finish({{"changes", encode(rows)}});
+        });
+    }
     if (invocation.openConnection()) {
         invocation.query(GetAction{namedAction(invocation)},
                          [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Full); });
@@ -112,10 +142,22 @@ void proposeAction(Invocation& invocation)
         putForward(invocation, ProposeAction{arguments.operands.front(), *params, arguments.value("reason")});
 }
 
+void excludeRows(Invocation& invocation)
+{
+    const Result<Json> given = parseJson(invocation.arguments().value("exclude").toUtf8());
+    const Result<std::vector<RowName>> rows = given ? decode<std::vector<RowName>>(*given) : given.error();
+    if (rows && !rows->empty())
+        return putForward(invocation, EditAction{.id = namedAction(invocation), .exclude = *rows});
+    invocation.failUsage(
+        R"(--exclude must be a JSON list of rows, quoted for the shell: '[{"table": "film", "key": {"film_id": 7}}]'.)");
+}
+
 void editAction(Invocation& invocation)
 {
-    if (!invocation.arguments().has("params"))
-        return invocation.failUsage("--params is missing.");
+    if (invocation.arguments().has("params") == invocation.arguments().has("exclude"))
+        return invocation.failUsage("Give either --params or --exclude.");
+    if (invocation.arguments().has("exclude"))
+        return excludeRows(invocation);
     if (const std::optional<Json> params = readParams(invocation))
         putForward(invocation, EditAction{namedAction(invocation), *params});
 }
@@ -235,7 +277,13 @@ Verbs actionsVerbs()
         {.name = "actions show",
          .operands = {"ID"},
          .summary = "Show an action with all of its rows",
+         .options = {{"unusual", "", "Only the rows that fit no pattern"}},
          .run = showAction},
+        {.name = "actions export",
+         .operands = {"ID"},
+         .summary = "Print an action's rows as CSV",
+         .options = {{"unusual", "", "Only the rows that fit no pattern"}},
+         .run = exportAction},
         {.name = "actions propose",
          .operands = {"NAME"},
          .summary = "Preview an action and leave it for a decision",
@@ -257,8 +305,9 @@ Verbs actionsVerbs()
          .run = rejectAction},
         {.name = "actions edit",
          .operands = {"ID"},
-         .summary = "Replace a proposal with one that has other parameters",
-         .options = {{"params", "JSON", "The parameters to change; the others keep their values"}},
+         .summary = "Replace a proposal with one that has other parameters or fewer rows",
+         .options = {{"params", "JSON", "The parameters to change; the others keep their values"},
+                     {"exclude", "JSON", R"(Rows to leave out, as in '[{"table": "film", "key": {"film_id": 7}}]')"}},
          .run = editAction},
         {.name = "actions undo",
          .operands = {"ID"},

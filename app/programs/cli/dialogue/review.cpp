@@ -1,10 +1,12 @@
 #include "app/programs/cli/dialogue/review.h"
 
 #include "app/programs/cli/text/card.h"
+#include "app/programs/cli/text/card_review.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/review_wording.h"
 #include "models/records/shell_command.h"
 
 namespace belay {
@@ -54,7 +56,13 @@ void Review::askForDecision()
     if (!offers(CardChoice::Approve))
         return decide("leave");
     const auto choice = [](const char* key, const char* rest) { return "[" + Line(key, Style::Strong) + "]" + rest; };
-    Line prompt = choice("a", "pprove, ") + choice("r", "eject, ");
+    Line prompt = choice("a", "pprove, ");
+    if (ReviewWording::needsCare(m_action)) {
+        // By now the top of the card may have left the screen.
+        m_invocation.console().printLines(renderConcerns(m_action, m_invocation.console().width()));
+        prompt = Line(ReviewWording::approval(m_action), Style::Danger) + R"(: type "approve" in full. Or )";
+    }
+    prompt += choice("r", "eject, ");
     if (offers(CardChoice::Edit))
         prompt += choice("e", "dit, ");
     if (offers(CardChoice::AllowSession)) {
@@ -85,7 +93,7 @@ void Review::askForDecision()
 void Review::decide(const QString& answer)
 {
     const auto means = [&answer](const QString& word) { return answer == word || answer == word.left(1); };
-    if (means("approve")) {
+    if (answer == "approve" || (answer == "a" && !ReviewWording::needsCare(m_action))) {
         approve({m_action.id});
     } else if (const auto allowance = enumNamed<Allowance>(answer); allowance && offers(CardChoice::AllowSession)) {
         approve({m_action.id, allowance});

@@ -2,10 +2,13 @@
 
 #include "app/programs/cli/terminal/table.h"
 #include "app/programs/cli/text/call_diff.h"
+#include "app/programs/cli/text/card_review.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/review_wording.h"
+#include "models/presentation/sql_layout.h"
 
 namespace belay {
 namespace {
@@ -33,7 +36,8 @@ Lines cardFacts(const Action& action, int width)
     add("Undoes", action.undoes.text);
     add("Undone by", action.undoneBy.text);
     add("Note", action.note);
-    if (!traitsOf(action.kind).hasRows)
+    add("Left out", action.leftOut > 0 ? counted(action.leftOut, "row") + ". It writes only the values below." : "");
+    if (!traitsOf(action.kind).hasRows || !sqlOf(action).isEmpty())
         return table.take();
     QStringList parameters;
     for (const auto& [name, value] : action.params.items())
@@ -54,16 +58,6 @@ Lines cardAssurances(const Action& action, int width)
         const Style style = note.severity == Severity::Attention ? Style::Attention : Style::Muted;
         if (!note.text.isEmpty())
             append(lines, paragraph(note.text, style, {}, width));
-    }
-    return lines;
-}
-
-Lines cardTally(const RowChanges& changes, int width)
-{
-    Lines lines;
-    if (std::ssize(changes) > rowsAtAGlance) {
-        for (const TableTally& table : tallyByTable(changes))
-            append(lines, paragraph(tallyText(table), Style::Strong, {}, width));
     }
     return lines;
 }
@@ -105,8 +99,10 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
 
     Lines lines{Line("┌ ", Style::Muted) + Line(action.action, Style::Strong) + "  " + action.id.text + "  "
                 + statusOf(action)};
+    append(lines, renderConcerns(action, inner), edge);
     append(lines, heading, edge);
-    for (const Lines& section : {cardTally(changes, inner), diff.lines, cardAssurances(action, inner), reason}) {
+    for (const Lines& section :
+         {renderPatterns(changes, inner), diff.lines, renderSql(action), cardAssurances(action, inner), reason}) {
         if (!section.empty())
             lines.emplace_back("│", Style::Muted);
         for (const Line& line : section)
@@ -139,13 +135,21 @@ void printHowToDecide(Invocation& invocation, const Action& action, bool isParti
 {
     const ActionId& id = action.id;
     Table table;
-    table.add({"To run it:", Line(invocation.commandLine("actions approve " + id.text), Style::Accent)});
+    const Line approval(invocation.commandLine("actions approve " + id.text), Style::Accent);
+    if (ReviewWording::needsCare(action))
+        table.add({Line("▲ " + ReviewWording::approval(action) + ':', Style::Danger), approval});
+    else
+        table.add({"To run it:", approval});
     if (putsForward(action, CardChoice::IgnoreCard)) {
         const QString command = invocation.commandLine("actions approve " + id.text + " --ignore card");
         table.add({"To run it whatever others do to " + action.changedByOthers.join(", ") + ':',
                    Line(command, Style::Accent) + Line(" (or, as an admin, always)", Style::Muted)});
     }
     table.add({"To refuse it:", Line(invocation.commandLine("actions reject " + id.text), Style::Accent)});
+    if (isOpenTo(action, CardChoice::Exclude) && ReviewWording::needsCare(action)) {
+        table.add({"To leave rows out:",
+                   Line(invocation.commandLine("actions edit " + id.text + " --exclude JSON"), Style::Accent)});
+    }
     if (isPartial)
         table.add({"To see all of it:", Line(invocation.commandLine("actions show " + id.text), Style::Accent)});
     Lines lines{Line(id.text + " waits for a decision.", Style::Attention) + " Nothing has been written."};

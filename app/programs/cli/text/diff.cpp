@@ -5,6 +5,7 @@
 #include "models/base/enum_names.h"
 #include "models/base/text.h"
 #include "models/presentation/outlook.h"
+#include "models/presentation/row_wording.h"
 
 #include <algorithm>
 #include <map>
@@ -13,43 +14,10 @@ namespace belay {
 namespace {
 
 constexpr std::size_t briefRowsOfAKind = 30;
-constexpr qsizetype briefValueLength = 200;
 
-/// Text is quoted where it could be taken for a number, NULL or a mark of ours, or has blanks at an end.
-QString unambiguousText(const Json& cell)
+Line valueLine(const ShownValue& value, Style style)
 {
-    QString text = cellText(cell);
-    if (!cell.is_string())
-        return text;
-    bool isNumber = false;
-    text.toDouble(&isNumber);
-    const bool looksSpecial = text == "NULL" || readsAsOutlook(text) || text.startsWith("x'") || text.startsWith('"');
-    const bool isUnclear = text.isEmpty() || text != text.trimmed() || text.contains(u'→');
-    return isNumber || looksSpecial || isUnclear ? '"' + text + '"' : text;
-}
-
-/// Its key, with several columns in the table's order.
-QString rowName(const RowChange& change)
-{
-    QStringList parts;
-    for (const QString& column : change.columns) {
-        if (change.key.contains(column.toStdString()))
-            parts << column + '=' + cellText(cellAt(change.key, column));
-    }
-    return parts.size() > 1 ? parts.join(", ") : keyText(change.key);
-}
-
-/// The row's first text that does not change, such as a product's name, since a key is often a bare number.
-QString rowLabel(const RowChange& change, const QStringList& changed)
-{
-    if (change.key.size() > 1)
-        return {};
-    for (const QString& column : change.columns) {
-        const Json& cell = cellAt(change.before, column);
-        if (cell.is_string() && !changed.contains(column) && !change.key.contains(column.toStdString()))
-            return shortened(stringIn(cell), 28);
-    }
-    return {};
+    return Line(value.text, style) + (value.label.isEmpty() ? Line() : Line(" (" + value.label + ')', Style::Strong));
 }
 
 class DiffWriter
@@ -60,7 +28,7 @@ public:
     Diff take() { return std::move(m_diff); }
 
     /// The rows share their table, operation and cause.
-    void addKind(const std::vector<const RowChange*>& rows)
+    void addKind(std::vector<const RowChange*> rows)
     {
         const RowChange& first = *rows.front();
         const auto kind = static_cast<std::size_t>(first.op);
@@ -74,8 +42,8 @@ public:
         m_diff.lines.push_back(heading);
 
         const std::size_t shown = m_detail == Detail::Full ? rows.size() : std::min(rows.size(), briefRowsOfAKind);
-        const bool hasOnlyNumbers = std::all_of(rows.begin(), rows.end(), changesOnlyNumbers);
-        const Align values = hasOnlyNumbers ? Align::Right : Align::Left;
+        std::stable_partition(rows.begin(), rows.end(), [](const RowChange* row) { return !row->unusual.isEmpty(); });
+        const Align values = std::ranges::all_of(rows, changesOnlyNumbers) ? Align::Right : Align::Left;
         Table table = first.op == RowOperation::Update
             ? Table({Align::Left, Align::Left, Align::Left, values, Align::Left, values})
             : Table();
@@ -92,51 +60,61 @@ public:
 private:
     static bool changesOnlyNumbers(const RowChange* change)
     {
-        const QStringList columns = changedColumns(*change);
-        return std::all_of(columns.begin(), columns.end(), [change](const QString& column) {
-            return cellAt(change->after, column).is_number() && !change->generated.contains(column);
+        return std::ranges::all_of(changedColumns(*change), [change](const QString& column) {
+            const bool isNumber =
+                cellAt(change->after, column).is_number() || typeOf(*change, column) == ValueType::Decimal;
+            return isNumber && !change->generated.contains(column) && !referenceIn(*change, column);
         });
     }
 
     void addRow(Table& table, const RowChange& change, Line mark)
     {
         const QStringList columns = changedColumns(change);
-        Line row = shown(rowName(change), Style::Plain);
-        if (const QString label = rowLabel(change, columns); !label.isEmpty())
-            row += Line(' ' + label, Style::Muted);
+        Line row(RowWording::key(change, m_set));
+        if (!change.label.isEmpty())
+            row += Line(' ' + change.label, Style::Muted);
         if (columns.isEmpty())
             table.add({mark, row});
         for (const QString& column : columns) {
-            const Line before = shown(unambiguousText(cellAt(change.before, column)), Style::Danger);
-            if (change.op == RowOperation::Update)
-                table.add({mark, row, column, before, Line("→", Style::Muted), newValue(change, column)});
+            const ShownCell cell = RowWording::cell(change, column, m_set);
+            const Line before = valueLine(cell.before, Style::Danger);
+            const Line after = newValue(change, column, cell.after);
+            if (change.op != RowOperation::Update)
+                table.add({mark, column, change.op == RowOperation::Insert ? after : before});
+            else if (change.unusual.contains(column))
+                table.add(
+                    {mark, row, column, before, Line("→", Style::Muted), after, Line("unusual", Style::Attention)});
             else
-                table.add({mark, column, change.op == RowOperation::Insert ? newValue(change, column) : before});
+                table.add({mark, row, column, before, Line("→", Style::Muted), after});
             mark = row = {};
+            if (cell.isAbridged)
+                addWholeValues(table, change, column);
         }
     }
 
-    Line newValue(const RowChange& change, const QString& column)
+    static Line newValue(const RowChange& change, const QString& column, const ShownValue& value)
     {
-        const Outlook outlook = m_set == ChangeSet::Previewed ? outlookFor(change, column) : Outlook{};
-        if (outlook.kind == Outlook::NewRow)
-            return {"the new row of " + outlook.table, Style::Muted};
-        if (outlook.kind == Outlook::Moves)
-            return shown((outlook.movement.falls ? "falls by " : "rises by ") + outlook.movement.distance,
-                         Style::Success);
-        const QString value = unambiguousText(cellAt(change.after, column));
-        if (outlook.kind == Outlook::SetWhenRun)
-            return Line("set when run; the trial gave ", Style::Muted) + shown(value, Style::Plain);
-        return shown(value, Style::Success);
+        const Outlook::Kind outlook = outlookFor(change, column).kind;
+        if (value.kind != ShownValue::Kind::Promise || outlook == Outlook::Moves)
+            return valueLine(value, Style::Success);
+        if (outlook == Outlook::NewRow)
+            return valueLine(value, Style::Muted);
+        return Line(value.text + "; the trial gave ", Style::Muted)
+            + RowWording::value(cellAt(change.after, column), typeOf(change, column)).joined();
     }
 
-    Line shown(const QString& text, Style style)
+    /// Below the table's line, so that they do not widen its columns.
+    void addWholeValues(Table& table, const RowChange& change, const QString& column)
     {
-        if (m_detail == Detail::Full || text.size() <= briefValueLength)
-            return {text, style};
-        m_diff.isPartial = true;
-        return Line(startOf(text, briefValueLength), style)
-            + Line("… (" + counted(text.size(), "character") + ')', Style::Attention);
+        if (m_detail != Detail::Full) {
+            m_diff.isPartial = true;
+            return;
+        }
+        append(m_diff.lines, table.take(), "  ");
+        if (change.op != RowOperation::Insert)
+            append(m_diff.lines, paragraph(RowWording::whole(change, column, Side::Before), Style::Danger, "      - "));
+        if (change.op != RowOperation::Delete)
+            append(m_diff.lines, paragraph(RowWording::whole(change, column, Side::After), Style::Success, "      + "));
     }
 
     ChangeSet m_set;
@@ -156,8 +134,8 @@ Diff renderDiff(const RowChanges& changes, ChangeSet set, Detail detail)
         (isNew ? kinds.emplace_back() : kinds[place->second]).push_back(&change);
     }
     DiffWriter writer(set, detail);
-    for (const std::vector<const RowChange*>& rows : kinds)
-        writer.addKind(rows);
+    for (std::vector<const RowChange*>& rows : kinds)
+        writer.addKind(std::move(rows));
     return writer.take();
 }
 
