@@ -8,6 +8,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network WebSockets Widgets Svg)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(SQLite3 3.40 REQUIRED)
 
+belay_wrap_moc()
 belay_precompiled_headers(pch)
 
 add_subdirectory(resources)

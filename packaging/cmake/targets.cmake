@@ -41,6 +41,12 @@ if(CCACHE)
          CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime CCACHE_DEPEND=1)
 endif()
 
+# Call it once Qt has been found.
+function(belay_wrap_moc)
+    get_target_property(moc Qt6::moc LOCATION)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/moc.sh.in ${PROJECT_BINARY_DIR}/moc.sh @ONLY)
+endfunction()
+
 # Two shared headers, so that code without a window never sees QtGui. A folder that compiles with other options calls
 # this again, for itself and the folders below it.
 function(belay_precompiled_headers prefix)
@@ -69,6 +75,7 @@ function(belay_add_folder target use_widgets)
         list(REMOVE_ITEM files ${others})
     endforeach()
     target_sources(${target} PRIVATE ${files})
+    set_target_properties(${target} PROPERTIES AUTOMOC_EXECUTABLE ${PROJECT_BINARY_DIR}/moc.sh)
     target_link_libraries(${target} PUBLIC Qt6::Core nlohmann_json::nlohmann_json ${ARGN})
     if(use_widgets)
         target_link_libraries(${target} PUBLIC Qt6::Widgets)
