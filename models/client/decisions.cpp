@@ -42,7 +42,10 @@ void decideTogether(Connection& connection, const std::vector<ActionId>& ids, co
 
 bool wentAsMeant(const JointDecision& decision, const Result<Action>& outcome)
 {
-    return outcome && outcome->status == (decision.approves ? ActionStatus::Executed : ActionStatus::Rejected);
+    if (!outcome)
+        return false;
+    return decision.approves ? outcome->status == ActionStatus::Executed || outcome->status == ActionStatus::Proposed
+                             : outcome->status == ActionStatus::Rejected;
 }
 
 } // namespace belay

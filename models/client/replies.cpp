@@ -111,8 +111,10 @@ void readWholeMessage(Connection& connection, const Message& message, QObject* c
 
 void awaitOutcome(Connection& connection, const ActionId& id, QObject* context, Callback<Action> done)
 {
-    const auto settled =
-        +[](const Action& action) { return action.status != ActionStatus::Proposed && action.phase != Phase::Due; };
+    // An approval that was not the last leaves it proposed, for who knows how long.
+    const auto settled = +[](const Action& action) {
+        return action.status == ActionStatus::Proposed ? !action.approvals.empty() : action.phase != Phase::Due;
+    };
     awaitRecord(connection, GetAction{id}, &Update::actions, settled, context, std::move(done));
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/base/enum_names.h"
 #include "models/base/text.h"
+#include "models/presentation/team_wording.h"
 
 #include <QLocale>
 
@@ -143,7 +144,7 @@ QString CardWording::overlap(qint64 rows, const QStringList& others)
 
 QString CardWording::outcome(const Action& action, const QString& decidedAt)
 {
-    const QString by = action.decidedBy();
+    const QString by = action.status == ActionStatus::Rejected ? action.decidedBy() : TeamWording::approvers(action);
     const bool isPreviewed = traitsOf(action.kind).isPreviewed();
     const QString nothing = isPreviewed ? tr("nothing was written") : tr("it did not run");
     switch (action.status) {
@@ -182,6 +183,9 @@ QString CardWording::news(const Action& action)
         return tr("Executed %1: %2.").arg(id, action.summary);
     if (action.status == ActionStatus::Rejected)
         return tr("Rejected %1. Nothing was written.").arg(id);
+    if (action.status == ActionStatus::Proposed && !action.approvals.empty())
+        return tr("%1 is approved by %2, and has not run. %3.")
+            .arg(id, TeamWording::approvers(action), TeamWording::needs(action));
     if (action.phase == Phase::HandedOver)
         return tr("Approved %1. Its agent runs it, and reports the outcome.").arg(id);
     QString state = isHeld(action.phase)         ? tr("%1 is approved, but held.").arg(id)

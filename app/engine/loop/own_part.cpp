@@ -5,22 +5,28 @@
 namespace belay {
 namespace {
 
-/// A member hears that a session is gone, since it may have been theirs, and like everybody of a broken glass.
-std::vector<Event> eventsForMembers(const std::vector<Event>& events)
+/// A member hears that something has happened to their own work, but not what the audit says of it. They also hear that
+/// a session is gone, since it may have been theirs, and like everybody of a broken glass.
+std::vector<Event> eventsForMember(const std::vector<Event>& events, const Update& own)
 {
     std::vector<Event> told;
     for (const Event& event : events) {
-        Event bare{.seq = event.seq, .time = event.time, .type = event.type, .severity = event.severity};
-        if (event.type == EventType::SessionDeleted) {
-            bare.sessionId = event.sessionId;
-        } else if (event.type == EventType::GlassBroken) {
-            bare.actor = event.actor;
-            bare.summary = event.summary;
-            bare.details = {{"action", member(event.details, "action")}, {"reason", member(event.details, "reason")}};
-        } else {
+        const bool isOwn = std::ranges::count(own.actions, event.actionId, &Action::id) > 0
+            || (event.actionId.isEmpty() && std::ranges::count(own.sessions, event.sessionId, &Session::id) > 0);
+        const bool isGlass = event.type == EventType::GlassBroken;
+        if (!isOwn && !isGlass && event.type != EventType::SessionDeleted)
             continue;
+        told.push_back({.seq = event.seq, .time = event.time, .type = event.type, .severity = event.severity});
+        Event& bare = told.back();
+        if (isOwn || !isGlass) {
+            bare.sessionId = event.sessionId;
+            bare.actionId = event.actionId;
         }
-        told.push_back(std::move(bare));
+        if (isOwn || isGlass) {
+            bare.actor = event.actor;
+            bare.details = {{"action", member(event.details, "action")},
+                            {"reason", isGlass ? member(event.details, "reason") : Json()}};
+        }
     }
     return told;
 }
@@ -46,7 +52,7 @@ std::optional<Update> ownPartOf(const Update& update, const Actor& actor)
                              [&session](const Message& message) { return message.sessionId == session.id; });
     }
     if (isMember) {
-        own.events = eventsForMembers(update.events);
+        own.events = eventsForMember(update.events, own);
         own.dashboards = update.dashboards;
         const auto counts = update.overviewOf.find(personOf(actor).name);
         own.overview = counts == update.overviewOf.end() ? Overview() : counts->second;

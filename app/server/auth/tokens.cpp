@@ -23,8 +23,7 @@ Result<QString> usableToken(const QString& token, const QString& origin)
 
 } // namespace
 
-void addToken(Connection& connection, const CommandId& id, const Actor& holder, QObject* context,
-              Callback<NewToken> done)
+void addToken(Connection& connection, const CommandId& id, AddToken command, QObject* context, Callback<NewToken> done)
 {
     const QString secret = newSecret();
     const auto reply = [secret, context = QPointer<QObject>(context),
@@ -34,9 +33,11 @@ void addToken(Connection& connection, const CommandId& id, const Actor& holder, 
         const Result<AccessToken> token = json ? decode<AccessToken>(*json) : json.error();
         if (!token)
             return done(token.error());
-        done(NewToken{token->name, token->role, token->createdAt, secret});
+        done(NewToken{token->name, token->role, token->createdAt, secret, token->person, token->groups,
+                      token->expiresAt});
     };
-    connection.submit(id, AddToken{holder.name, holder.role, digestOf(secret.toUtf8())}, reply);
+    command.digest = digestOf(secret.toUtf8());
+    connection.submit(id, std::move(command), reply);
 }
 
 QString operatorKey(const QProcessEnvironment& environment)

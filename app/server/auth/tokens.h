@@ -13,6 +13,9 @@ struct NewToken
     Role role = Role::Viewer;
     Timestamp createdAt;
     QString token;
+    QString person;
+    QStringList groups;
+    std::optional<Timestamp> expiresAt;
 
     static void fields(auto& self, auto field)
     {
@@ -20,12 +23,14 @@ struct NewToken
         field("role", self.role);
         field("created_at", self.createdAt);
         field("token", self.token);
+        field("person", self.person);
+        field("groups", self.groups);
+        field("expires_at", self.expiresAt);
     }
 };
 
 /// Makes a secret, and gives the engine its digest.
-void addToken(Connection& connection, const CommandId& id, const Actor& holder, QObject* context,
-              Callback<NewToken> done);
+void addToken(Connection& connection, const CommandId& id, AddToken command, QObject* context, Callback<NewToken> done);
 
 /// `OPERATOR_KEY`, which may be empty.
 QString operatorKey(const QProcessEnvironment& environment);

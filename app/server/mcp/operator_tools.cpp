@@ -3,6 +3,7 @@
 #include "models/base/digest.h"
 #include "models/client/guest_call.h"
 #include "models/client/replies.h"
+#include "models/presentation/team_wording.h"
 #include "models/protocol/tool_arguments.h"
 
 #include <QRegularExpression>
@@ -108,7 +109,9 @@ void decideAs(const ClientSetup& setup, const QString& key, C command, QObject* 
         if (!action)
             return done(textResult(action.error().message, true));
         Json value = outline(*action);
-        value.update(extra);
+        // An approval that is not the last buys no token.
+        value.update(action->status == ActionStatus::Proposed ? Json{{"note", TeamWording::needs(*action) + '.'}}
+                                                              : extra);
         done(structured(value, false));
     });
 }

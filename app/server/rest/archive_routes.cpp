@@ -7,7 +7,7 @@ namespace {
 
 struct SessionExportRequest
 {
-    static constexpr auto permission = Permission::Read;
+    static constexpr auto permission = GetSession::permission;
 
     SessionId id;
     TranscriptFormat format = TranscriptFormat::Json;

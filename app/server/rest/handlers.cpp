@@ -143,8 +143,8 @@ void approve(RestCall& call)
 
 void addToken(RestCall& call)
 {
-    if (const std::optional holder = call.read<Actor>()) {
-        belay::addToken(*call.connection, call.commandId, *holder, &call, [&call](const Result<NewToken>& token) {
+    if (const std::optional wanted = call.read<AddToken>()) {
+        belay::addToken(*call.connection, call.commandId, *wanted, &call, [&call](const Result<NewToken>& token) {
             return token ? call.reply(201, encode(*token)) : call.fail(token.error());
         });
     }

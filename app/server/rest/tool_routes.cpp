@@ -17,6 +17,26 @@ Route mcpRoute(const char* method, const char* summary, const char* description,
             .readsOwnInput = true};
 }
 
+std::vector<RouteParameter> withRuleKeys(std::vector<RouteParameter> parameters)
+{
+    parameters.insert(
+        parameters.begin(),
+        {{"tool", "A tool's or an action's name, in which `*` stands for any text.", true},
+         {"decision", "Of several rules that match, the strictest decides.", true},
+         {"name", "For the audit."},
+         {"agent", "An agent's name, a guest's kind or a token's name."},
+         {"who", "The person or group that asked."},
+         {"arguments", "Values, patterns or ranges, by the arguments' names."},
+         {"effect", "What a change may do at most to be allowed, or must do at least for any other rule."},
+         {"approvals", "How many people must approve, besides whoever asked or edited."},
+         {"from", "The person or group that must approve."},
+         {"via", "The only roads by which its cards can be approved."},
+         {"max_per_hour", "The calls that it allows in an hour. For rows, 20 by default."},
+         {"expires_at", "When it ends."},
+         {"session_id", "It holds only in this session."}});
+    return parameters;
+}
+
 } // namespace
 
 std::vector<Route> ruleRoutes()
@@ -29,25 +49,25 @@ std::vector<Route> ruleRoutes()
                           .summary = "List the standing rules",
                           .replies = {{200, "Those of `belay.json`, then the others.", schemaOf<Page<Rule>>()}},
                           .run = handlers::query<ListRules>}),
-        about<AddRule>(
+        about<AddRule>({.method = "POST",
+                        .path = "/rules",
+                        .group = group,
+                        .summary = "Make a rule",
+                        .description = "One without `session_id` takes an admin.",
+                        .parameters = withRuleKeys({}),
+                        .replies = {{201, "The rule.", schemaOf<Rule>()},
+                                    {409, "The name is taken."},
+                                    {422, "It names a tool, an argument or a matcher that cannot exist."}},
+                        .run = handlers::command<AddRule, 201>}),
+        about<TryRule>(
             {.method = "POST",
-             .path = "/rules",
+             .path = "/rules/try",
              .group = group,
-             .summary = "Make a rule",
-             .description = "One without `session_id` takes an admin.",
-             .parameters = {{"tool", "A tool's or an action's name, in which `*` stands for any text.", true},
-                            {"decision", "Of several rules that match, the strictest decides.", true},
-                            {"name", "For the audit."},
-                            {"agent", "An agent's name, a guest's kind or a token's name."},
-                            {"arguments", "Values, patterns or ranges, by the arguments' names."},
-                            {"effect", "Allows a change only within these rows and columns."},
-                            {"max_per_hour", "The calls that it allows in an hour. For rows, 20 by default."},
-                            {"expires_at", "When it ends."},
-                            {"session_id", "It holds only in this session."}},
-             .replies = {{201, "The rule.", schemaOf<Rule>()},
-                         {409, "The name is taken."},
-                         {422, "It names a tool, an argument or a matcher that cannot exist."}},
-             .run = handlers::command<AddRule, 201>}),
+             .summary = "Try a rule against past cards",
+             .description = "It makes no rule. A page looks at 100 cards, so it can be empty and still have a `next`.",
+             .parameters = withRuleKeys({{"days", "How far back to look; 30 by default."}, afterParameter}),
+             .replies = {{200, "The cards that it would have matched, newest first.", schemaOf<RuleTrials>()}},
+             .run = handlers::query<TryRule>}),
         about<RevokeRule>({.method = "DELETE",
                            .path = "/rules/{name}",
                            .group = group,

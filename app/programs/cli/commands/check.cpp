@@ -104,6 +104,8 @@ private:
         if (!whole)
             return fail("source", source.name, whole.error().message, ExitStatus::Failed);
         pass("source", source.name, contentsText(*whole) + (source.edits ? "; agents may propose edits" : ""));
+        for (const ObjectType& type : whole->types)
+            m_tables << type.name;
         if (!checkHideEntries(source, *whole))
             return;
         m_usableSources << source.name;
@@ -297,11 +299,29 @@ private:
     void checkRules()
     {
         for (const Rule& rule : m_config.rules) {
-            if (const Result<Rule> fitted = fitRule(rule, m_config, m_offerings))
+            const Result<Rule> fitted = fitRule(rule, m_config, m_offerings);
+            if (const Result<> known = fitted ? checkTablesOf(rule) : fitted.error(); known)
                 pass("rule", rule.name, describeRule(*fitted));
             else
-                fail("rule", rule.name, fitted.error().message, ExitStatus::WrongUsage);
+                fail("rule", rule.name, known.error().message, ExitStatus::WrongUsage);
         }
+    }
+
+    /// A misspelt table would switch off a rule that was meant to stop something.
+    [[nodiscard]] Result<> checkTablesOf(const Rule& rule) const
+    {
+        if (!rule.effect || rule.decision == Verdict::Allow || m_usableSources.size() < std::ssize(m_config.sources))
+            return Done{};
+        QStringList named = rule.effect->tables;
+        for (const QString& column : rule.effect->columns)
+            named << column.section('.', 0, -2);
+        for (const QString& name : named) {
+            if (std::ranges::none_of(m_tables, [&name](const QString& table) { return namesTable(name, table); })) {
+                return Error{ErrorCode::Invalid,
+                             QString("No source has a table \"%1\". %2").arg(name, suggestion(name, m_tables))};
+            }
+        }
+        return Done{};
     }
 
     void conclude()
@@ -327,6 +347,7 @@ private:
     ModelClient m_client;
     std::unique_ptr<ModelCall> m_call;
     QStringList m_usableSources;
+    QStringList m_tables;
     Offerings m_offerings;
     std::deque<QString> m_models;
     std::vector<Finding> m_findings;

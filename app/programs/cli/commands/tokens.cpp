@@ -10,10 +10,11 @@ namespace {
 void addNamedToken(Invocation& invocation)
 {
     std::optional<Role> role;
-    if (!invocation.readChoice("role", role))
+    std::optional<qint64> days;
+    if (!invocation.readChoice("role", role) || !invocation.readNumber("days", 1, 3'650, days))
         return;
     if (!role)
-        return invocation.failUsage(QString("--role is missing. It is one of %1.").arg(allNames<Role>().join(", ")));
+        return invocation.failUsage("--role is missing. It is one of viewer, agent, member, operator or admin.");
     if (!invocation.openConnection())
         return;
 
@@ -25,8 +26,22 @@ void addNamedToken(Invocation& invocation)
         invocation.console().print(added.token);
         invocation.finish(encode(added));
     };
-    addToken(invocation.connection(), Connection::newCommandId(), {invocation.arguments().operands.front(), *role},
-             &invocation, invocation.then<NewToken>(print));
+    const Arguments& arguments = invocation.arguments();
+    AddToken command{.tokenName = arguments.operands.front(),
+                     .role = *role,
+                     .person = arguments.value("person"),
+                     .groups = arguments.values("group")};
+    if (days)
+        command.days = static_cast<int>(*days);
+    addToken(invocation.connection(), Connection::newCommandId(), std::move(command), &invocation,
+             invocation.then<NewToken>(print));
+}
+
+Line expiryOf(const AccessToken& token)
+{
+    if (hasExpired(token, currentTime()))
+        return {"expired", Style::Danger};
+    return {token.expiresAt ? localTime(*token.expiresAt) : QString("never"), Style::Muted};
 }
 
 void listNamedTokens(Invocation& invocation)
@@ -35,9 +50,13 @@ void listNamedTokens(Invocation& invocation)
         return;
     invocation.query(ListTokens{}, [&invocation](const Page<AccessToken>& page) {
         Table table;
-        table.addHeader({"NAME", "ROLE", "ADDED"});
-        for (const AccessToken& token : page.items)
-            table.add({token.name, nameOf(token.role), Line(localTime(token.createdAt), Style::Muted)});
+        table.addHeader({"NAME", "ROLE", "PERSON", "GROUPS", "ADDED", "LAST USED", "EXPIRES"});
+        for (const AccessToken& token : page.items) {
+            table.add({token.name, nameOf(token.role), actorOf(token).person, token.groups.join(", "),
+                       Line(localTime(token.createdAt), Style::Muted),
+                       Line(token.lastUsedAt ? localTime(*token.lastUsedAt) : QString("never"), Style::Muted),
+                       expiryOf(token)});
+        }
         invocation.console().printLines(
             page.items.empty() ? Lines{"There are no tokens yet. \"belay tokens add\" makes one."} : table.take());
         invocation.finish(encode(page));
@@ -62,11 +81,17 @@ Verbs tokensVerbs()
         {.name = "tokens add",
          .operands = {"NAME"},
          .summary = "Make a token for a person or a program",
-         .options = {{"role", "ROLE", "viewer, agent, operator or admin"}},
+         .options = {{"role", "ROLE", "viewer, agent, member, operator or admin"},
+                     {"group", "GROUP", "A group that rules can name; may be repeated", true},
+                     {"person", "PERSON", "Whose it is, if not NAME's; a person's tokens count as one"},
+                     {"days", "COUNT", "It expires after this long"}},
          .run = addNamedToken,
-         .details = "A viewer reads. An agent proposes, and sees only its own actions. An operator also runs sessions "
-                    "and decides. An admin also manages tokens. The audit shows NAME for whatever the token does."},
-        {.name = "tokens list", .summary = "List the tokens' names and roles", .run = listNamedTokens},
+         .details = "A viewer reads. An agent proposes, and sees only its own actions. A member also asks agents, "
+                    "and reads data, dashboards and their own sessions. An operator sees everything and decides. An "
+                    "admin also manages tokens. The audit shows NAME for whatever the token does."},
+        {.name = "tokens list",
+         .summary = "List the tokens, whose they are, and when each was last used",
+         .run = listNamedTokens},
         {.name = "tokens revoke",
          .operands = {"NAME"},
          .summary = "End a token and close its connections",
