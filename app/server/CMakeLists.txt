@@ -1,2 +1,4 @@
-belay_library(server LINKS host json_rpc remote)
+find_library(CJOSE_LIBRARY cjose REQUIRED)
+
+belay_library(server LINKS ${CJOSE_LIBRARY} host json_rpc remote)
 belay_add_subfolders()

@@ -3,11 +3,15 @@
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 #include "app/server/host/accounts.h"
+#include "app/server/pages/entry_pages.h"
 #include "app/server/rest/rest_call.h"
 #include "models/base/digest.h"
 
 namespace belay {
 namespace {
+
+/// The most that a request without a token may send.
+constexpr qint64 largestOpenBody = 16 * kibibyte;
 
 void refuseRequest(http::Exchange& exchange, const Error& error)
 {
@@ -86,7 +90,10 @@ Dispatcher::Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, M
 
 void Dispatcher::dispatch(http::Exchange& exchange, const PortPolicy& policy)
 {
-    if (const Result<> allowed = policy.hosts.check(exchange.request()); !allowed)
+    HostPolicy hosts = policy.hosts;
+    if (const QUrl address = m_host.config()->publicUrl; !address.isEmpty())
+        hosts.names << address.host();
+    if (const Result<> allowed = hosts.check(exchange.request()); !allowed)
         return refuseRequest(exchange, allowed.error());
     m_keyring.whenCurrent(&exchange, [this, &exchange, policy] {
         serveGuarded(exchange, "a request", [&] { authorize(exchange, policy); });
@@ -110,31 +117,65 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
 
     const Route* route = findRoute(request.method, target.segments);
     if (route && !route->permission)
-        return run(exchange, *route, {target.segments}, {}, {});
+        return route->takesBody() ? admit(exchange, *route, target, {}, false) : run(exchange, *route, target, {}, {});
+    const QString cookie = !caller && route && route->isPage ? sessionCookie(m_host).valueIn(request) : QString();
+    if (!cookie.isEmpty())
+        caller = m_keyring.identify(cookie);
     if (!caller && route && route->loopbackCaller && policy.trustsLoopback && !bearerToken(request)
         && isFromLoopback(exchange))
         caller = route->loopbackCaller();
     if (!caller)
-        return refuseRequest(exchange, caller.error());
+        return refuse(exchange, route, target, caller.error());
     if (!route)
         return exchange.respond(noRoute(target.segments));
     if (!allows(caller->actor.role, *route->permission))
-        return refuseRequest(exchange, wrongRole(*route, caller->actor.role));
-    if (const Result<> held = exchange.holdFor({caller->tokenDigest, allows(caller->actor.role, Permission::Operate)});
+        return refuse(exchange, route, target, wrongRole(*route, caller->actor.role));
+    admit(exchange, *route, target, *caller, !cookie.isEmpty());
+}
+
+void Dispatcher::admit(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,
+                       bool byCookie)
+{
+    const http::Request& request = exchange.request();
+    if (!route.permission
+        && (request.headers.contains("transfer-encoding")
+            || request.header("content-length").toLongLong() > largestOpenBody)) {
+        return exchange.respond(http::errorResponse(
+            413, {ErrorCode::LimitExceeded, "This route takes a body of at most 16 KiB, with a Content-Length."}));
+    }
+    if (const Result<> held = exchange.holdFor({caller.tokenDigest, allows(caller.actor.role, Permission::Operate)});
         !held)
         return exchange.respond(http::errorResponse(429, held.error()));
 
-    if (!route->isWebSocket()) {
-        return exchange.readBody([this, &exchange, route, target, caller = *caller](const QByteArray& body) {
-            serveGuarded(exchange, QString::fromLatin1(route->method) + ' ' + route->path,
-                         [&] { run(exchange, *route, target, caller, body); });
+    if (!route.isWebSocket()) {
+        return exchange.readBody([this, &exchange, &route, target, caller, byCookie](const QByteArray& body) {
+            // A browser sends its cookie unasked, so only the guard shows that the form is this server's own.
+            if (byCookie && route.takesBody() && !Visit(m_host, exchange.request(), route).isGuarding(body))
+                return refuse(
+                    exchange, &route, target,
+                    {ErrorCode::Forbidden, "The form is too old, or is not Belay's own. Open the page again."});
+            serveGuarded(exchange, QString::fromLatin1(route.method) + ' ' + route.path,
+                         [&] { run(exchange, route, target, caller, body); });
         });
     }
     if (request.wantsWebSocket)
-        return run(exchange, *route, target, *caller, {});
+        return run(exchange, route, target, caller, {});
     http::Response response = http::errorResponse(426, {ErrorCode::Invalid, "This route is a WebSocket."});
     response.headers.emplace_back("Upgrade", "websocket");
     exchange.respond(response);
+}
+
+void Dispatcher::refuse(http::Exchange& exchange, const Route* route, const RequestTarget& target,
+                        const Error& error) const
+{
+    const http::Request& request = exchange.request();
+    if (!route || !route->isPage || !http::wantsPage(request))
+        return refuseRequest(exchange, error);
+    const Visit visit(m_host, request, *route);
+    Error shown = error;
+    if (error.code == ErrorCode::Unauthorized)
+        shown.message = visit.guard.isEmpty() ? "" : "Your sign-in has ended.";
+    exchange.respond(pageRefusal(visit, request, shown, {target.segments.value(route->segments.indexOf("{id}"))}));
 }
 
 Result<Caller> Dispatcher::identify(const http::Exchange& exchange, const QString& secret,
@@ -152,13 +193,17 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
 {
     if (m_keyring.wasRevoked(caller))
         return refuseRequest(exchange, tokenRevoked());
-    Result<Json> arguments = argumentsFor(route, target, body);
+    // Programs and proxies add to the address of /health, for one.
+    const bool heedsQuery = route.permission || route.isPage;
+    Result<Json> arguments = argumentsFor(route, heedsQuery ? target : RequestTarget{target.segments}, body);
     if (!arguments)
         return exchange.respond(http::errorResponse(400, arguments.error()));
 
     auto* call = new RestCall(exchange, m_subscribers);
     call->arguments = *std::move(arguments);
     call->route = &route;
+    call->host = &m_host;
+    call->signIn = &m_signIn;
     call->monitor = &m_host.monitor();
     call->body = body;
     if (route.method != "GET")

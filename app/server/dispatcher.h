@@ -3,6 +3,7 @@
 #include "app/server/attach/subscribers.h"
 #include "app/server/auth/host_policy.h"
 #include "app/server/rest/route_arguments.h"
+#include "app/server/sign_in/sign_in.h"
 
 namespace belay {
 
@@ -27,6 +28,9 @@ private:
     void authorize(http::Exchange& exchange, const PortPolicy& policy);
     [[nodiscard]] Result<Caller> identify(const http::Exchange& exchange, const QString& secret,
                                           const PortPolicy& policy) const;
+    void admit(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,
+               bool byCookie);
+    void refuse(http::Exchange& exchange, const Route* route, const RequestTarget& target, const Error& error) const;
     void run(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,
              const QByteArray& body);
 
@@ -34,6 +38,7 @@ private:
     Keyring& m_keyring;
     Subscribers& m_subscribers;
     Milliseconds m_outcomeWait;
+    SignInState m_signIn{m_keyring};
 };
 
 } // namespace belay

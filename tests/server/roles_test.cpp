@@ -18,6 +18,26 @@ constexpr auto tableSpec =
 
 using Expectations = std::map<QString, Expectation>;
 
+/// Their forms and their successes are in pages_test.cpp and sign_in_test.cpp.
+Expectations withPageRoutes(Expectations others)
+{
+    others.insert({
+        {"GET /inbox", {"vgoa", 200}},
+        {"GET /inbox/{id}", {"vgoa", 200}},
+        {"POST /inbox/{id}/approve", {"oa", 409}},
+        {"POST /inbox/{id}/reject", {"oa", 409}},
+        {"POST /inbox/{id}/comments", {"goa", 409}},
+        {"GET /login", {"open", 404}},
+        {"POST /login", {"open", 401}},
+        {"GET /login/callback", {"open", 404}},
+        {"POST /login/token", {"open", 401, R"({"code": "a", "verifier": "b"})"}},
+        {"POST /logout", {"vgoa", 303}},
+        {"GET /pair/{code}", {"open", 404}},
+        {"POST /pair/{code}", {"open", 404}},
+    });
+    return others;
+}
+
 Expectations withHeistRoutes(Expectations others)
 {
     others.insert({
@@ -47,7 +67,7 @@ Expectations withHeistRoutes(Expectations others)
 /// Stated here a second time on purpose: a route that is missing from this list fails the test.
 const Expectations& expectations()
 {
-    static const Expectations all = withHeistRoutes({
+    static const Expectations all = withPageRoutes(withHeistRoutes({
         {"GET /health", {"open", 200}},
         {"GET /metrics", {"voa", 200}},
         {"GET /docs", {"open", 200}},
@@ -121,7 +141,7 @@ const Expectations& expectations()
         {"POST /tokens", {"a", 201, R"({"name": "new", "role": "admin"})"}},
         {"GET /tokens", {"a", 200}},
         {"DELETE /tokens/{name}", {"a", 200}},
-    });
+    }));
     return all;
 }
 
@@ -190,7 +210,9 @@ class RolesTest : public QObject
     QString pathFor(const Route& route)
     {
         QString path = route.path;
-        if (path.startsWith("/actions/")) {
+        if (path.startsWith("/pair/"))
+            return path.replace("{code}", "absent");
+        if (path.startsWith("/actions/") || path.startsWith("/inbox/")) {
             // The same proposal again would get the card that is already open.
             const Json action = m_rig.call("POST /actions", taking("nuts", ++m_proposed + 2), m_tokens['g']).json();
             return path.replace("{id}", stringIn(action["id"]));

@@ -3,11 +3,12 @@
 #include "views/common/button.h"
 #include "views/common/layout.h"
 #include "views/setup/saved_servers.h"
+#include "views/setup/sign_in_dialog.h"
 
 namespace belay {
 
-AttachDialog::AttachDialog(Attach attach, QWidget* parent)
-    : Dialog("attachDialog", tr("Attach to a server"), parent), m_attach(std::move(attach))
+AttachDialog::AttachDialog(const Places& places, QWidget* parent)
+    : Dialog("attachDialog", tr("Attach to a server"), parent), m_attach(places.attach)
 {
     addText(tr("Agents on a server go on when this window is closed, and everyone attached shares one inbox."));
     const QStringList saved = savedServers();
@@ -31,6 +32,15 @@ AttachDialog::AttachDialog(Attach attach, QWidget* parent)
             noKeychain->display(tr("No system keychain can be used, so the link is not saved."));
     });
 
+    auto* signIn = new QAction(tr("Sign in instead…"), this);
+    signIn->setObjectName("signIn");
+    addSideButton(signIn);
+    connect(signIn, &QAction::triggered, this, [this, begin = places.signIn] {
+        auto* dialog = new SignInDialog(begin, this);
+        connect(dialog, &SignInDialog::signedIn, this,
+                [this](const QString& link) { attachTo(link, m_remember->isChecked()); });
+        dialog->open();
+    });
     connect(addConfirmation(tr("Attach")), &QAction::triggered, this,
             [this] { attachTo(m_link->text().trimmed(), m_remember->isChecked()); });
 }

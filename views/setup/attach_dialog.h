@@ -2,21 +2,20 @@
 
 #include "models/base/result.h"
 #include "views/common/dialog.h"
+#include "views/setup/places.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
 
 namespace belay {
 
-/// Asks for a server's link, or offers the saved ones. A link holds a token, so it is never shown.
+/// Asks for a server's link, or offers the saved ones and signing in. A link holds a token, so it is never shown.
 class AttachDialog : public Dialog
 {
     Q_OBJECT
 
 public:
-    using Attach = std::function<Result<>(const QString& link)>;
-
-    AttachDialog(Attach attach, QWidget* parent);
+    AttachDialog(const Places& places, QWidget* parent);
 
 signals:
     /// The operator has attached with this link and wants it kept.
@@ -26,7 +25,7 @@ private:
     void addSavedServer(const QString& address);
     void attachTo(const QString& link, bool save);
 
-    Attach m_attach;
+    std::function<Result<>(const QString& link)> m_attach;
     QLineEdit* m_link = new QLineEdit;
     QCheckBox* m_remember = new QCheckBox;
 };

@@ -25,6 +25,10 @@ struct ModelSetup
 /// lead somewhere answer by calling the window's `showConnection`; an error is shown and changes nothing.
 struct Places
 {
+    /// Gives the page at which to sign in, and later a link to attach with. It ends once `context` is gone.
+    using SignIn = std::function<void(const QString& address, QObject* context,
+                                      std::function<void(const QUrl&)> openPage, Callback<QString> done)>;
+
     std::function<Result<>(const QString& link)> attach;
     std::function<void()> openLocal;
     /// An empty folder means the demo.
@@ -36,6 +40,8 @@ struct Places
     /// Makes one short request, and gives the address that answered.
     std::function<void(const ModelSetup& setup, QObject* context, Callback<QString> done)> testModel;
     std::function<Result<>(const ModelSetup& setup)> useModel;
+
+    SignIn signIn;
 };
 
 } // namespace belay

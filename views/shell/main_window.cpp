@@ -7,6 +7,7 @@
 #include "views/setup/attach_dialog.h"
 #include "views/setup/database_dialog.h"
 #include "views/setup/model_dialog.h"
+#include "views/setup/pair_dialog.h"
 #include "views/setup/saved_servers.h"
 #include "views/setup/start_page.h"
 #include "views/shell/command_palette.h"
@@ -33,6 +34,7 @@ WindowCommands addWindowCommands(MainWindow* window)
             .openDemo = add("openDemo", MainWindow::tr("Open the demo")),
             .connectModel = add("connectModel", MainWindow::tr("Connect a model…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M),
             .attach = add("attach", MainWindow::tr("Attach to a server…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A),
+            .pairPhone = add("pairPhone", MainWindow::tr("Pair a phone…")),
             .openLocal = add("openLocal", MainWindow::tr("Open the local workspace"), Qt::CTRL | Qt::SHIFT | Qt::Key_O),
             .palette = add("openPalette", MainWindow::tr("Search or run a command"), Qt::CTRL | Qt::Key_K),
             .theme =
@@ -114,6 +116,9 @@ void MainWindow::showConnection(Connection& connection)
     // Queued, because it deletes the view that asked for it.
     connect(view, &WorkspaceView::attachRequested, this, attach, Qt::QueuedConnection);
     replaceContent(view, view->title());
+    m_commands.pairPhone->setVisible(true);
+    connect(m_commands.pairPhone, &QAction::triggered, view,
+            [view, &connection] { (new PairDialog(connection, view))->open(); });
 }
 
 void MainWindow::showStart()
@@ -165,6 +170,7 @@ void MainWindow::setLocal(Connection& connection, std::function<bool()> ownsEngi
 void MainWindow::replaceContent(QWidget* content, const QString& title)
 {
     delete std::exchange(m_content, content);
+    m_commands.pairPhone->setVisible(false);
     showTitle(title, 0);
     m_layout->addWidget(content, 1);
     content->show();
@@ -180,7 +186,7 @@ void MainWindow::showTitle(const QString& title, int needingYou)
 
 void MainWindow::askForServer()
 {
-    auto* dialog = new AttachDialog(m_places.attach, this);
+    auto* dialog = new AttachDialog(m_places, this);
     connect(dialog, &AttachDialog::saveRequested, this, [this](const QString& link) {
         saveServer(link, this, [this](const Result<>& saved) {
             if (!saved)

@@ -22,7 +22,7 @@ void fillWorkspaceMenu(QMenu* menu, const WindowCommands& commands, TopBar::Pane
         }
     }
     menu->addSeparator();
-    menu->addActions({commands.connectModel, commands.attach, commands.openLocal});
+    menu->addActions({commands.connectModel, commands.attach, commands.pairPhone, commands.openLocal});
     menu->addSeparator();
     menu->addActions({commands.palette, commands.theme, panels.tower, panels.activity, commands.notify});
     menu->addSeparator();

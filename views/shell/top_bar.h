@@ -16,6 +16,7 @@ struct WindowCommands
     QAction* openDemo = nullptr;
     QAction* connectModel = nullptr;
     QAction* attach = nullptr;
+    QAction* pairPhone = nullptr;
     QAction* openLocal = nullptr;
     QAction* palette = nullptr;
     QAction* theme = nullptr;

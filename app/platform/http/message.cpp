@@ -2,6 +2,8 @@
 
 #include "models/base/codec.h"
 
+#include <QCryptographicHash>
+
 namespace belay::http {
 
 QByteArray Request::header(const QByteArray& name) const
@@ -20,13 +22,17 @@ Response errorResponse(int status, const Error& error)
     return jsonResponse(status, {{"error", encode(error)}});
 }
 
-Response htmlResponse(const QString& page)
+Response htmlResponse(const QString& page, int status)
 {
-    return {200,
+    const QString style = page.section("</style>", 0, 0).section("<style>", 1);
+    const QByteArray styleHash = QCryptographicHash::hash(style.toUtf8(), QCryptographicHash::Sha256).toBase64();
+    return {status,
             "text/html; charset=utf-8",
             page.toUtf8(),
             {{"Content-Security-Policy",
-              "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"}}};
+              "default-src 'none'; style-src 'sha256-" + styleHash
+                  + "'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
+             {"X-Frame-Options", "DENY"}}};
 }
 
 QByteArray headOf(const Response& response, bool keepAlive, bool chunked)

@@ -30,8 +30,9 @@ struct Response
 
 Response jsonResponse(int status, const Json& body);
 Response errorResponse(int status, const Error& error);
-/// A page that may style itself, but can run and load nothing.
-Response htmlResponse(const QString& page);
+/// A page that may use its first style element and post forms to this server. It can run and load nothing, and no other
+/// page can frame it.
+Response htmlResponse(const QString& page, int status = 200);
 
 QByteArray reasonPhrase(int status);
 

@@ -10,8 +10,8 @@ Verbs allVerbs()
     for (const Verbs& group :
          {initVerbs(),       checkVerbs(),    demoVerbs(),    askVerbs(),    compareVerbs(), actionsVerbs(),
           rulesVerbs(),      sessionsVerbs(), controlVerbs(), gameVerbs(),   archiveVerbs(), agentsVerbs(),
-          dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(), tokensVerbs(),  serveVerbs(),
-          mcpVerbs(),        hookVerbs(),     shellVerbs()})
+          dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(), tokensVerbs(),  loginVerbs(),
+          serveVerbs(),      mcpVerbs(),      hookVerbs(),    shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

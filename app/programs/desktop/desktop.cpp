@@ -1,6 +1,8 @@
 #include "app/programs/desktop/desktop.h"
 
 #include "app/agents/registry/profile.h"
+#include "app/platform/remote/browser_login.h"
+#include "app/platform/remote/engine_address.h"
 #include "app/tools/workspace/workspace.h"
 #include "views/setup/password_dialog.h"
 #include "views/setup/recent_workspaces.h"
@@ -14,6 +16,20 @@ QString noteOnKeychain(const Result<>& loaded)
         return {};
     return Desktop::tr("The keychain did not give this workspace's key or password (%1). Enter it again.")
         .arg(loaded.error().message);
+}
+
+void signInThroughBrowser(const QString& address, QObject* context, const std::function<void(const QUrl&)>& openPage,
+                          const Callback<QString>& done)
+{
+    const Result<QUrl> server = parseServerAddress(address);
+    if (!server)
+        return done(server.error());
+    auto* login = new BrowserLogin(*server, context);
+    QObject::connect(login, &BrowserLogin::pageReady, context, openPage);
+    QObject::connect(login, &BrowserLogin::failed, context, [done](const Error& error) { done(error); });
+    QObject::connect(login, &BrowserLogin::signedIn, context,
+                     [done, base = *server](const Login& given) { done(linkTo(base, given.token)); });
+    login->start();
 }
 
 } // namespace
@@ -34,7 +50,8 @@ Places Desktop::places()
             [this](const ModelSetup& setup, QObject* context, const Callback<QString>& done) {
                 testModel(m_folder, setup, environmentWith(m_folder, setup), context, done);
             },
-        .useModel = [this](const ModelSetup& setup) { return useModel(setup); }};
+        .useModel = [this](const ModelSetup& setup) { return useModel(setup); },
+        .signIn = signInThroughBrowser};
 }
 
 void Desktop::start()

@@ -1,6 +1,8 @@
 #include "app/server/access/access.h"
 
+#include "app/platform/remote/browser_login.h"
 #include "app/platform/remote/remote_connection.h"
+#include "app/server/access/saved_logins.h"
 #include "app/server/access/served_engine.h"
 #include "app/server/host/accounts.h"
 #include "app/server/host/announcement.h"
@@ -144,16 +146,17 @@ std::unique_ptr<Access> Access::toRunningEngine(const QString& workspace)
 
 Result<std::unique_ptr<Access>> Access::toLink(const QString& link)
 {
-    const Result<EngineAddress> address = parseLink(link);
+    const Result<QUrl> server = parseServerAddress(link);
+    const QString saved = server ? savedToken(*server) : QString();
+    const Result<EngineAddress> address = parseLink(saved.isEmpty() ? link : linkTo(*server, saved));
     if (!address)
         return address.error();
     RemoteOptions options{.locate = [address = *address] { return Result<EngineAddress>(address); }};
 
-    if (const QString file = qEnvironmentVariable("SSL_CERT_FILE");
-        !file.isEmpty() && address->base.scheme() == "https") {
-        const Result<QList<QSslCertificate>> authorities = wire::loadAuthorities(file);
+    if (address->base.scheme() == "https") {
+        const Result<QList<QSslCertificate>> authorities = privateAuthorities();
         if (!authorities)
-            return Error{ErrorCode::Configuration, "SSL_CERT_FILE: " + authorities.error().message};
+            return authorities.error();
         options.authorities = *authorities;
     }
     return std::unique_ptr<Access>(std::make_unique<LinkedEngine>(std::move(options)));

@@ -17,8 +17,9 @@ public:
     /// Attaches to the workspace's running engine, and starts none. If there is none, the connection's state says so.
     static std::unique_ptr<Access> toRunningEngine(const QString& workspace);
 
-    /// Attaches to `http[s]://HOST:PORT/TOKEN/`. Only the link's form is checked here: whether the server answers
-    /// shows in the connection's state. `SSL_CERT_FILE` may name a private authority to trust.
+    /// Attaches to `http[s]://HOST:PORT/TOKEN/`, or to the address of a server at which `belay login` got a token.
+    /// Only the link's form is checked here: whether the server answers shows in the connection's state.
+    /// `SSL_CERT_FILE` may name a private authority to trust.
     static Result<std::unique_ptr<Access>> toLink(const QString& link);
 
     virtual ~Access() = default;

@@ -1,6 +1,7 @@
 #include "app/server/pages/pages.h"
 
 #include "app/platform/remote/wire.h"
+#include "app/server/pages/html.h"
 #include "app/server/rest/open_api.h"
 #include "app/server/rest/routes.h"
 #include "models/base/text.h"
@@ -13,22 +14,15 @@ namespace belay {
 namespace {
 
 constexpr auto pageStyle = R"(
-:root { color-scheme: light dark; --window: #F4F5F7; --surface: #FFFFFF; --line: #DCE0E7; --text: #1B1F27;
-  --muted: #566070; --accent: #1F5BC7; --attention: #875400; --success: #176B3A; --danger: #B42323; --unknown: #7436B8 }
-@media (prefers-color-scheme: dark) { :root { --window: #16191F; --surface: #1E222A; --line: #333A46; --text: #E4E7EC;
-  --muted: #A0A9B8; --accent: #7FAEFF; --attention: #EDB54F; --success: #62CB8C; --danger: #FF8E86; --unknown: #C7A0F8 } }
-body { margin: 0 auto; max-width: 1120px; padding: 24px; display: flex; gap: 32px; align-items: flex-start;
-  background: var(--window); color: var(--text); font: 15px/1.5 Inter, system-ui, sans-serif }
+body { max-width: 1120px; padding: 24px; display: flex; gap: 32px; align-items: flex-start }
 nav { flex: none; width: 250px; position: sticky; top: 24px; max-height: calc(100vh - 48px); overflow-y: auto;
   font-size: 13px }
 nav a { display: block; padding: 1px 0; color: var(--text) }
 nav b { display: block; margin: 12px 0 4px; color: var(--muted) }
 main { flex: 1; min-width: 0 }
 @media (max-width: 800px) { nav { display: none } }
-a { color: var(--accent); text-decoration: none }
 a:hover { text-decoration: underline }
 h1 { margin: 0 } h2 { margin: 32px 0 12px } h3 { margin: 0; font-size: 15px } p { margin: 8px 0 }
-code, pre { font: 13px/1.5 ui-monospace, "DejaVu Sans Mono", monospace }
 pre, section { margin: 12px 0; padding: 12px 16px; background: var(--surface); border: 1px solid var(--line);
   border-radius: 6px; overflow-x: auto }
 h3 code { font-size: 15px }
@@ -59,20 +53,6 @@ role is 403.</li>
 <li>Bodies are JSON, of at most 4 MiB and 64 levels. Times are UTC, in ISO 8601.</li>
 </ul>
 )html";
-
-QString wholePage(const QString& title, const QString& body, const QString& head = {})
-{
-    return QString(R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">)"
-                   R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
-                   R"(<meta name="referrer" content="no-referrer"><title>%1</title><style>%2</style>%4</head>)"
-                   "<body>%3</body></html>\n")
-        .arg(title, pageStyle, body, head);
-}
-
-QString htmlText(const QString& text)
-{
-    return revealInvisible(text).toHtmlEscaped();
-}
 
 QString htmlCode(const QString& text)
 {
@@ -204,7 +184,7 @@ QString docsPage()
         contents += QString(R"(<a href="#%1">%1</a>)").arg(name);
         body += recordSection(name, record.value());
     }
-    return wholePage("Belay API", QString("<nav>%1</nav><main>%2</main>").arg(contents, body));
+    return wholePage("Belay API", pageStyle, QString("<nav>%1</nav><main>%2</main>").arg(contents, body));
 }
 
 QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, const std::optional<Tower>& tower)
@@ -227,11 +207,12 @@ QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, co
                           : htmlTable({"Proposal", "Action", "Changes", "Requested by", "Proposed by"}, rows))
         + (waiting.next ? R"(<p class="muted">These are the oldest. There are more.</p>)" : "") + "</section>";
 
-    body += "<h2>Work with it</h2><p>This page's address is your link. It holds your token, so keep it to yourself.</p>"
-            "<pre>belay-desktop --attach LINK\nbelay actions list --attach LINK</pre>"
-            R"(<p>Programs use the <a href="docs">REST API</a>.</p>)";
+    body +=
+        "<h2>Work with it</h2><p>This page's address is your link. It holds your token, so keep it to yourself.</p>"
+        "<pre>belay-desktop --attach LINK\nbelay actions list --attach LINK</pre>"
+        R"(<p>To decide in this browser, open the <a href="inbox">inbox</a>. Programs use the <a href="docs">REST API</a>.</p>)";
     const QString state = tower ? QString("%1 %2 - ").arg(glyphOf(tower->state), nameOf(tower->state)) : QString();
-    return wholePage(state + htmlText(workspace.name) + " - Belay", "<main>" + body + "</main>",
+    return wholePage(state + htmlText(workspace.name) + " - Belay", pageStyle, "<main>" + body + "</main>",
                      R"(<meta http-equiv="refresh" content="5">)");
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The server's two web pages. They load nothing and hold no token.
+/// The API's description, and the page that a link opens.
 
 #include "models/protocol/queries.h"
 

@@ -1,5 +1,6 @@
 #include "app/server/rest/open_api.h"
 
+#include "app/platform/http/browser.h"
 #include "app/platform/remote/wire.h"
 #include "app/server/rest/routes.h"
 #include "app/server/rest/schema.h"
@@ -88,7 +89,8 @@ Json describeBody(const Route& route)
         if (parameter.required)
             body["required"].push_back(parameter.name);
     }
-    return {{"required", body.contains("required")}, {"content", jsonContent(body)}};
+    const char* type = route.isPage ? http::formType : "application/json";
+    return {{"required", body.contains("required")}, {"content", {{type, {{"schema", body}}}}}};
 }
 
 Json describeRoute(const Route& route, Json& named)

@@ -5,6 +5,7 @@
 namespace belay {
 
 struct Route;
+struct SignInState;
 
 /// A request that has passed every check, on its way through a route. It is a child of its exchange, and so the
 /// context for the route's queries.
@@ -19,7 +20,9 @@ public:
     Subscribers& subscribers;
     Json arguments; ///< From the path, and from the query or the body.
     const Route* route = nullptr;
+    Host* host = nullptr;
     Monitor* monitor = nullptr;
+    SignInState* signIn = nullptr;
     QByteArray body;
     CommandId commandId;
     Caller caller;                          ///< Nobody on an open route.

@@ -46,6 +46,8 @@ struct Route
     bool readsOwnInput = false;
     /// If set, `--trust-loopback` opens it to this caller, so its handler must keep to the caller's `channel`.
     Caller (*loopbackCaller)() = nullptr;
+    /// It is for a browser: it also takes the cookie, its body is a form, and it refuses with a page.
+    bool isPage = false;
     QStringList segments; ///< Of the path. The table fills them in.
 
     [[nodiscard]] bool takesBody() const { return method == "POST" || method == "PUT"; }

@@ -118,10 +118,11 @@ void Webhooks::follow(const Update& update)
 
 void Webhooks::note(const Event& event, const std::vector<Action>& actions)
 {
-    const Notice notice{noticeLine(event, actions),
-                        event.type == EventType::ActionProposed ? event.actionId : ActionId()};
+    Notice notice{noticeLine(event, actions), event.type == EventType::ActionProposed ? event.actionId : ActionId()};
     if (notice.line.isEmpty())
         return;
+    if (const QString link = m_host.cardLink(event.actionId); !event.actionId.isEmpty() && !link.isEmpty())
+        notice.line += ' ' + link;
     const std::shared_ptr<const Config> config = m_host.config();
     for (const WebhookConfig& webhook : config->webhooks) {
         Queue& queue = m_queues[webhook.name];

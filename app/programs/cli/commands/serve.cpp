@@ -141,7 +141,9 @@ private:
         const Result<QString> token = ownerToken(m_workspace, m_invocation.environment());
         if (!token)
             return token.error();
-        if (m_plan.isPublic() && token->size() < shortestPublicKey)
+        const QUrl address = m_host->config()->publicUrl;
+        const bool isPublic = m_plan.isPublic() || (!address.isEmpty() && !isLoopbackHost(address.host()));
+        if (isPublic && token->size() < shortestPublicKey)
             return wrongServeOption("The owner's token could be guessed. Use an OPERATOR_KEY of at least 16 random "
                                     "characters, or none, so that Belay makes one.");
 
@@ -151,6 +153,7 @@ private:
         const Result<quint16> port = m_server->listen(m_plan.port);
         if (!port)
             return Error{port.error().code, port.error().message + " Choose another with --host or --port."};
+        m_host->advertise(advertisedBase(m_plan, *port));
         m_server->shareAt(advertisedBase(m_plan, *port));
         if (const Result<> listening = m_server->listenLocally(); !listening)
             return listening.error();

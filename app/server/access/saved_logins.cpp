@@ -1,0 +1,42 @@
+#include "app/server/access/saved_logins.h"
+
+#include "models/base/json.h"
+#include "models/base/private_file.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace belay {
+namespace {
+
+QDir loginsFolder()
+{
+    return {QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/belay"};
+}
+
+Json savedLogins()
+{
+    QFile file(loginsFolder().filePath("logins.json"));
+    const Result<Json> logins = parseJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
+    return logins && logins->is_object() ? *logins : Json::object();
+}
+
+} // namespace
+
+QString savedToken(const QUrl& server)
+{
+    return stringIn(member(savedLogins(), server.toEncoded().constData()));
+}
+
+Result<> saveToken(const QUrl& server, const QString& token)
+{
+    Json logins = savedLogins();
+    if (token.isEmpty())
+        logins.erase(server.toEncoded().toStdString());
+    else
+        logins[server.toEncoded().toStdString()] = token;
+    loginsFolder().mkpath(".");
+    return writePrivateFile(loginsFolder().filePath("logins.json"), toBytes(logins, 2) + '\n');
+}
+
+} // namespace belay

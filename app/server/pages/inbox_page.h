@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/server/pages/visit.h"
+
+namespace belay {
+
+struct InboxView
+{
+    WorkspaceInfo workspace;
+    Page<Action> mine;
+    Page<Action> waiting; ///< It may repeat those of `mine`.
+    Page<Action> recent;
+};
+
+QString inboxPage(const Visit& visit, const InboxView& view);
+
+} // namespace belay
