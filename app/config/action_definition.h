@@ -11,7 +11,15 @@ constexpr auto editRowsAction = "edit_rows";
 struct Check
 {
     QString name;
-    QString sql; ///< Passes when the first value of its first row is true.
+    QString sql;       ///< Passes when the first value of its first row is true.
+    QString otherwise; ///< What to say when it does not: see message_template.h.
+};
+
+/// A query for one row, whose columns the action's other SQL has as `:name.column`.
+struct Let
+{
+    QString name;
+    QString sql;
 };
 
 /// One entry under `actions` in `belay.json`.
@@ -23,6 +31,8 @@ struct ActionDefinition
     std::vector<Parameter> params; ///< In the order of the file.
     std::vector<Check> checks;
     QStringList effects;
+    std::vector<Let> lets; ///< In the order of the file.
+    QString title;         ///< See message_template.h.
 };
 
 } // namespace belay

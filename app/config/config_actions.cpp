@@ -1,65 +1,45 @@
 #include "app/config/config_actions.h"
 
-#include <QRegularExpression>
+#include "app/config/config_parameters.h"
+#include "app/config/message_template.h"
+#include "app/config/suggestion.h"
+#include "models/base/name_lookup.h"
 
 namespace belay {
 namespace {
 
-Json readBound(const Setting& bound, ParameterType type)
+/// One string, or a list of its lines.
+QString readSql(const Setting& sql, const QString& what)
 {
-    Json value = bound.json();
-    if (bound && type != ParameterType::Integer && type != ParameterType::Number)
-        bound.refuseKey(R"(This applies to numbers only. Give the parameter "type": "integer" or "number".)");
-    if (bound && !value.is_number())
-        bound.expected("a number");
-    return value;
+    if (!sql.json().is_array())
+        return sql.requiredText(what);
+    QStringList lines;
+    for (const Setting& line : sql.items())
+        lines << line.text({});
+    QString text = lines.join('\n').trimmed();
+    if (text.isEmpty())
+        sql.refuse("Expected " + what + '.');
+    return text;
 }
 
-Json readLength(const Setting& length, ParameterType type)
+QString readMessage(const Setting& message, const ActionDefinition& action)
 {
-    if (length && type != ParameterType::String)
-        length.refuseKey("This applies to strings only.");
-    return length ? Json(length.wholeNumber(0, std::numeric_limits<int>::max())) : Json();
-}
-
-Json checkedValue(const Parameter& parameter, const Setting& value)
-{
-    const Result<Json> checked = checkParameter(parameter, value.json());
-    if (!checked)
-        value.refuse(checked.error().message);
-    return *checked;
-}
-
-Parameter readParameter(const Setting& setting)
-{
-    static const QRegularExpression bindable(R"(\A[^\W\d]\w*\z)", QRegularExpression::UseUnicodePropertiesOption);
-    if (!bindable.match(setting.key()).hasMatch())
-        setting.refuseKey("Expected a name of letters, digits and _, so that SQL can refer to it as :name.");
-    setting.allowKeys({"type", "description", "default", "minimum", "maximum", "minLength", "maxLength", "enum"});
-
-    const ParameterType type = setting["type"].choice(ParameterType::String);
-    Parameter parameter{.name = setting.key(),
-                        .type = type,
-                        .description = setting["description"].text({}),
-                        .minimum = readBound(setting["minimum"], type),
-                        .maximum = readBound(setting["maximum"], type),
-                        .minLength = readLength(setting["minLength"], type),
-                        .maxLength = readLength(setting["maxLength"], type)};
-    if (setting["minimum"] && setting["maximum"] && parameter.maximum < parameter.minimum)
-        setting["maximum"].expected("no less than the minimum");
-    if (setting["minLength"] && setting["maxLength"] && parameter.maxLength < parameter.minLength)
-        setting["maxLength"].expected("no less than minLength");
-
-    Json choices;
-    for (const Setting& choice : setting["enum"].items())
-        choices.push_back(checkedValue(parameter, choice));
-    if (setting["enum"] && choices.empty())
-        setting["enum"].refuse("Expected at least one value.");
-    parameter.choices = std::move(choices);
-
-    if (const Setting fallback = setting["default"]; fallback.isWritten())
-        parameter.defaultValue.emplace(fallback ? checkedValue(parameter, fallback) : Json());
-    return parameter;
+    QString text = message.text({}).trimmed();
+    const QStringList params = namesOf(action.params);
+    const QStringList lets = namesOf(action.lets);
+    for (const Placeholder& placeholder : placeholdersIn(text)) {
+        const QString& name = placeholder.name;
+        if (!params.contains(name) && !lets.contains(name)) {
+            message.refuse(QString("No parameter or let is called %1. %2 Write {{ and }} for the braces themselves.")
+                               .arg(inQuotes(name), suggestion(name, params + lets)));
+        }
+        if (lets.contains(name) && placeholder.column.isEmpty())
+            message.refuse(QString("{%1} is a row. Name one of its columns, as in {%1.id}.").arg(name));
+        if (params.contains(name) && !placeholder.column.isEmpty())
+            message.refuse(
+                QString(R"({%1} is a parameter, and has no columns. Look its row up under "let".)").arg(name));
+    }
+    return text;
 }
 
 QString readActionSource(const Setting& source, const QStringList& names)
@@ -75,20 +55,27 @@ ActionDefinition readAction(const Setting& setting, const QStringList& sourceNam
         setting.refuseKey(R"(This name is reserved for the action that "edits": true adds. Choose another.)");
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("An action needs a name.");
-    setting.allowKeys({"description", "params", "effects", "checks", "source"});
+    setting.allowKeys({"description", "params", "effects", "checks", "source", "let", "title"});
 
     ActionDefinition action{.name = setting.key(),
                             .description = setting["description"].text({}),
-                            .source = readActionSource(setting["source"], sourceNames)};
-    for (const Setting& parameter : setting["params"].members())
-        action.params.push_back(readParameter(parameter));
+                            .source = readActionSource(setting["source"], sourceNames),
+                            .params = readParameters(setting["params"])};
+    for (const Setting& let : setting["let"].members()) {
+        requireBindableName(let);
+        if (namesOf(action.params).contains(let.key()))
+            let.refuseKey("A parameter has this name. Choose another.");
+        action.lets.push_back({let.key(), readSql(let, "a SELECT that gives one row")});
+    }
+    action.title = readMessage(setting["title"], action);
     for (const Setting& check : setting["checks"].items()) {
-        check.allowKeys({"name", "sql"});
+        check.allowKeys({"name", "sql", "else"});
         action.checks.push_back({check["name"].requiredText("what must hold, in words"),
-                                 check["sql"].requiredText("a SELECT whose first value is true or false")});
+                                 readSql(check["sql"], "a SELECT whose first value is true or false"),
+                                 readMessage(check["else"], action)});
     }
     for (const Setting& effect : setting["effects"].items())
-        action.effects << effect.requiredText("an INSERT, UPDATE or DELETE");
+        action.effects << readSql(effect, "an INSERT, UPDATE or DELETE");
     if (action.effects.isEmpty())
         setting["effects"].refuse("Expected a list with at least one INSERT, UPDATE or DELETE.");
     return action;

@@ -49,6 +49,12 @@ struct Plan
     QString offered;      ///< Instead of SQL, the name of a service's own action, whose parameters are `values`.
     QStringList ignore;   ///< As SourceConfig::ignore, for this plan alone.
     std::stop_token stop; ///< Ends a preview early, with the error `Conflict`. An execution goes on.
+
+    // Of a declared action:
+    std::vector<Let> lets;
+    std::vector<Parameter> params; ///< They say which of the `values` are lists and dates.
+    Json given;                    ///< The parameters as its messages show them.
+    QString title;
     /// If there are any, the plan is to write just these rows as they are shown. Its effects are not run: they only
     /// tell which columns are its own to set. See relational/given_rows.h.
     RowChanges rows;

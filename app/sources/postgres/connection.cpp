@@ -153,6 +153,13 @@ void Connection::prepare(const Command& command)
     collect({});
 }
 
+Heading Connection::describe(const Command& command)
+{
+    prepare(command);
+    require(PQsendDescribePrepared(m_handle.get(), "") == 1);
+    return collect({});
+}
+
 Heading Connection::stream(const Command& command, const RowTaker& take)
 {
     requireLeave();

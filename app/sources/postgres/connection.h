@@ -60,6 +60,8 @@ public:
     void run(const QString& sql);
     /// Has the server check the names and types of a statement, without running it.
     void prepare(const Command& command);
+    /// The same, and gives the columns that it would return.
+    Heading describe(const Command& command);
 
     /// Takes a row's cells and about how many bytes they hold. False ends the statement, and the connection's use.
     using RowTaker = std::function<bool(Json row, qsizetype bytes)>;

@@ -8,14 +8,16 @@
 
 namespace belay::postgres {
 
-void HiddenCopies::note(const Statement& effect, const Reach& reach, bool bindsNames, const Schema& schema)
+void HiddenCopies::note(const Statement& effect, const Reach& reach, bool bindsNames,
+                        const std::set<QString>& hiddenParameters, const Schema& schema)
 {
     const Tokens tokens = effect.tokens;
     const Exposure exposure(schema, tokens);
-    const auto exposes = [&exposure](Tokens part) {
-        return exposure.namesHidden(part) || !exposure.wholeRowsIn(part).empty();
+    const std::set<QString> hidden = effect.numbersOf(hiddenParameters);
+    const auto exposes = [&](Tokens part) {
+        return exposure.namesHidden(part) || !exposure.wholeRowsIn(part).empty() || usesAny(part, hidden);
     };
-    if (effect.author != Author::Configuration || !reach.readsHidden || !exposes(tokens))
+    if (effect.author != Author::Configuration || (!reach.readsHidden && hidden.empty()) || !exposes(tokens))
         return;
     // There is no telling where a value goes from a name, a view or a routine.
     m_isAnywhere = m_isAnywhere || effect.targets.empty()

@@ -8,7 +8,8 @@ namespace belay::postgres {
 class HiddenCopies
 {
 public:
-    void note(const Statement& effect, const Reach& reach, bool bindsNames, const Schema& schema);
+    void note(const Statement& effect, const Reach& reach, bool bindsNames, const std::set<QString>& hiddenParameters,
+              const Schema& schema);
 
     /// Adds to the row's hidden columns.
     void mark(RowChange& change) const;

@@ -159,11 +159,32 @@ public:
         return rows;
     }
 
-    void compile(const Script& script, const Step& step, bool isCheck) override
+    void compile(const Script& script, const Step& step, const Json& values, bool isCheck) override
     {
         const Effect effect = guarded(script, step, isCheck);
         m_connection.setDiscretion(effect.reach.discretion());
-        compileStatement(m_connection, effect.statement, script.blankValues);
+        compileStatement(m_connection, effect.statement, values);
+    }
+
+    Found lookUp(const Script& script, const Step& step, const Json& values, bool runs) override
+    {
+        Found found;
+        Heading heading;
+        if (runs) {
+            const Statement& query = m_admitted->steps.at(&step).statement;
+            heading = m_connection.stream(query.bind(query.sql, values), [&found](Json row, qsizetype /*bytes*/) {
+                if (found.rows.size() < 2)
+                    found.rows.push_back(std::move(row));
+                return true;
+            });
+        } else {
+            const Effect query = guarded(script, step, true);
+            m_connection.setDiscretion(query.reach.discretion());
+            heading = m_connection.describe(query.statement.bind(query.statement.sql, values));
+        }
+        found.columns = heading.names;
+        found.types.assign(heading.types.begin(), heading.types.end());
+        return found;
     }
 
     Json check(const Step& step, const Json& values) override
@@ -314,13 +335,15 @@ private:
         Admitted& admitted = m_admitted.emplace(Admitted{
             Reach(schema(), m_config.previewMayCall), IdMeter(m_connection, schema(), m_database.limits.proposalRows)});
         m_reach.reset();
-        for (const bool isCheck : {true, false}) {
-            for (const Step& step : isCheck ? script.checks : script.effects) {
+        const std::set<QString> hidden = script.hiddenParameters(schema());
+        for (const std::vector<Step>* steps : {&script.lets, &script.checks, &script.effects}) {
+            const bool isCheck = steps != &script.effects;
+            for (const Step& step : *steps) {
                 blaming(step.label, [&] {
                     const Effect& effect = admitted.steps.emplace(&step, guarded(script, step, isCheck)).first->second;
                     admitted.reach.addStatement(effect.statement);
                     if (!isCheck)
-                        admitted.copies.note(effect.statement, effect.reach, !step.binds.isEmpty(), schema());
+                        admitted.copies.note(effect.statement, effect.reach, !step.binds.isEmpty(), hidden, schema());
                 });
             }
         }

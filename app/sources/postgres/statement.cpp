@@ -192,6 +192,11 @@ Command Statement::bind(const QString& text, const Json& values) const
         if (!values.contains(name.toStdString()))
             refuseUnknownParameter(name);
         const Json& cell = values.at(name.toStdString());
+        if (const Json& known = member(cell, "type"); known.is_number()) {
+            command.types.push_back(known.get<Oid>());
+            command.cells.push_back(member(cell, "cell"));
+            continue;
+        }
         // A value that takes its column's own type matches it exactly: as a numeric, 9.8 equals no real.
         const Oid type = author == Author::Belay ? types::inferred : literalType(cell);
         command.types.push_back(type == types::inferred && m_untyped.contains(command.cells.size()) ? types::text
@@ -199,6 +204,16 @@ Command Statement::bind(const QString& text, const Json& values) const
         command.cells.push_back(cell);
     }
     return command;
+}
+
+std::set<QString> Statement::numbersOf(const std::set<QString>& names) const
+{
+    std::set<QString> numbers;
+    for (qsizetype index = 0; index < m_parameters.size(); ++index) {
+        if (names.contains(m_parameters[index]))
+            numbers.insert(QString::number(index + 1));
+    }
+    return numbers;
 }
 
 bool Statement::isPlainWrite() const

@@ -39,6 +39,8 @@ struct Statement
 
     /// `text` is this statement's, or is made from it.
     [[nodiscard]] Command bind(const QString& text, const Json& values) const;
+    /// The numbers that stand for these parameters.
+    [[nodiscard]] std::set<QString> numbersOf(const std::set<QString>& names) const;
 
     /// The node inside `tree`.
     [[nodiscard]] const Json& body() const { return tree.front(); }

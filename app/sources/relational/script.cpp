@@ -51,10 +51,20 @@ QStringList namesBoundBy(Tokens statement)
 
 } // namespace
 
-Script::Script(const Plan& source, Lexicon lexicon) : plan(source), blankValues(source.values)
+Script::Script(const Plan& source, Lexicon lexicon) : plan(source), bindings(source, lexicon)
 {
-    for (const Check& check : plan.checks)
-        checks.push_back({check.sql, QString("Check \"%1\": ").arg(check.name)});
+    const auto stepFor = [this](const QString& sql, const QString& label) {
+        Step step{.label = label};
+        blaming(label, [&] { step.sql = plan.declared ? bindings.rewrite(sql, lets.size()) : sql; });
+        return step;
+    };
+    for (const Let& let : plan.lets)
+        lets.push_back(stepFor(let.sql, QString("Let \"%1\": ").arg(let.name)));
+    for (const Check& check : plan.checks) {
+        checks.push_back(stepFor(check.sql, QString("Check \"%1\": ").arg(check.name)));
+        bindings.note(check.otherwise);
+    }
+    bindings.note(plan.title);
     for (qsizetype index = 0; index < plan.effects.size(); ++index) {
         const QString& sql = plan.effects[index];
         const std::vector<Token> tokens = tokenize(sql, lexicon);
@@ -66,14 +76,14 @@ Script::Script(const Plan& source, Lexicon lexicon) : plan(source), blankValues(
                 continue;
             }
             Step& step = effects.emplace_back(
-                Step{sql.mid(statement.front().start, statement.back().end - statement.front().start),
-                     plan.declared ? QString("Effect %1: ").arg(index + 1)
-                                   : QString("Statement %1: ").arg(effects.size() + 1),
-                     namesBoundBy(statement)});
+                stepFor(sql.mid(statement.front().start, statement.back().end - statement.front().start),
+                        plan.declared ? QString("Effect %1: ").arg(index + 1)
+                                      : QString("Statement %1: ").arg(effects.size() + 1)));
+            step.binds = namesBoundBy(statement);
             blaming(plan.declared ? step.label : QString(), [statement] { refuseWhatIsNoChangeOfRows(statement); });
             step.binds.removeIf([this](const QString& name) { return plan.values.contains(name.toStdString()); });
             for (const QString& name : step.binds)
-                blankValues[name.toStdString()] = nullptr;
+                blanks[name.toStdString()] = nullptr;
             for (const Token& token : statement) {
                 if (token.kind == Token::Kind::Parameter)
                     step.parameters.insert(token.text.mid(1));
@@ -86,6 +96,19 @@ Script::Script(const Plan& source, Lexicon lexicon) : plan(source), blankValues(
         fail(ErrorCode::Invalid, "The SQL is empty. Give an INSERT, UPDATE or DELETE.");
     if (effects.size() == 1 && !plan.declared)
         effects.front().label.clear();
+}
+
+std::set<QString> Script::hiddenParameters(const Layout& layout) const
+{
+    std::set<QString> hidden;
+    for (std::size_t index = 0; index < lets.size(); ++index) {
+        const std::vector<Token> query = tokenize(lets[index].sql, layout.lexicon);
+        for (const auto& [parameter, used] : bindings.letColumns()) {
+            if (used.let == plan.lets[index].name && mayGiveHidden(layout, query, used.column, hidden))
+                hidden.insert(parameter);
+        }
+    }
+    return hidden;
 }
 
 } // namespace belay::relational

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/sources/relational/tokens.h"
-#include "app/sources/source.h"
+#include "app/sources/relational/bindings.h"
 
 namespace belay::relational {
 
@@ -20,12 +19,17 @@ struct Script
 {
     Script(const Plan& source, Lexicon lexicon);
 
+    /// Those of `bindings` that may hold a hidden value.
+    [[nodiscard]] std::set<QString> hiddenParameters(const Layout& layout) const;
+
     const Plan& plan;
+    Bindings bindings;
+    std::vector<Step> lets;
     std::vector<Step> checks;
     std::vector<Step> effects;
     std::set<QString> names; ///< Each that the effects mention, folded.
     bool defersConstraints = false;
-    Json blankValues; ///< The plan's values, and a null for each name that a statement will bind.
+    Json blanks = Json::object(); ///< A null for each name that an effect will bind.
 };
 
 } // namespace belay::relational

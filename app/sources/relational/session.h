@@ -71,7 +71,18 @@ public:
 
     virtual Rows read(const Read& read) = 0;
     /// Checks names, types and rights, and runs nothing.
-    virtual void compile(const Script& script, const Step& step, bool isCheck) = 0;
+    virtual void compile(const Script& script, const Step& step, const Json& values, bool isCheck) = 0;
+
+    struct Found
+    {
+        QStringList columns;
+        std::vector<Json> rows; ///< The first two.
+        /// The database's numbers for the columns' types, where a value does not show its own. Such a value is bound
+        /// as {"cell": …, "type": …}.
+        std::vector<qint64> types;
+    };
+    /// For a `let`. Unless it `runs`, it is only compiled.
+    virtual Found lookUp(const Script& script, const Step& step, const Json& values, bool runs) = 0;
     /// The first value of a check's first row.
     virtual Json check(const Step& step, const Json& values) = 0;
     /// Inside `capture`. Gives the first two rows that the effect returns.

@@ -2,6 +2,7 @@
 
 #include "app/sources/relational/difference.h"
 #include "app/sources/relational/forecast.h"
+#include "app/sources/relational/lookups.h"
 #include "app/sources/relational/preview.h"
 #include "app/sources/relational/receipt_rows.h"
 #include "models/base/codec.h"
@@ -42,10 +43,12 @@ public:
     {
         return reading<Done>([&](Session& session) {
             const Script script(plan, m_lexicon);
+            Json values = Lookups(session, script, Lookups::Mode::Compile).values();
             for (const Step& step : script.checks)
-                blaming(step.label, [&] { session.compile(script, step, true); });
+                blaming(step.label, [&] { session.compile(script, step, values, true); });
+            values.update(script.blanks);
             for (const Step& step : script.effects)
-                blaming(step.label, [&] { session.compile(script, step, false); });
+                blaming(step.label, [&] { session.compile(script, step, values, false); });
             return Done{};
         });
     }

@@ -201,6 +201,13 @@ bool mentions(Tokens tokens, const QString& name)
     });
 }
 
+bool usesAny(Tokens tokens, const std::set<QString>& parameters)
+{
+    return std::any_of(tokens.begin(), tokens.end(), [&parameters](const Token& token) {
+        return token.kind == Token::Kind::Parameter && parameters.contains(token.text.mid(1));
+    });
+}
+
 bool isStar(Tokens tokens, std::size_t index)
 {
     return isAt(tokens, index, {"*"}) && isAt(tokens, index - 1, {"select", "distinct", "all", "returning", ",", "."});

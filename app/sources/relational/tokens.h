@@ -55,6 +55,9 @@ Tokens enclosed(Tokens tokens, std::size_t open);
 /// Whether any token could be this name. SQLite takes a string for a name in many places.
 bool mentions(Tokens tokens, const QString& name);
 
+/// Whether one of these parameters is among the tokens. They are named without their first sign.
+bool usesAny(Tokens tokens, const std::set<QString>& parameters);
+
 /// Whether the token at `index` is the star of `SELECT *` or `t.*`, and no product or `count(*)`.
 bool isStar(Tokens tokens, std::size_t index);
 

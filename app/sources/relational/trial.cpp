@@ -1,10 +1,12 @@
 #include "app/sources/relational/trial.h"
 
 #include "app/sources/relational/hiding.h"
+#include "app/sources/relational/lookups.h"
 #include "app/sources/relational/undo.h"
 #include "app/sources/relational/values.h"
 #include "models/base/back_off.h"
 #include "models/base/cell.h"
+#include "models/base/text.h"
 
 #include <QScopeGuard>
 #include <QThread>
@@ -12,23 +14,33 @@
 namespace belay::relational {
 namespace {
 
+constexpr qsizetype longestDeclaredTitle = 200;
+
 bool isTrue(const Json& cell)
 {
     return cell == true || cellText(cell).toDouble() != 0;
 }
 
-void runStatements(const Job& job, std::vector<CheckResult>& results)
+void runStatements(const Job& job, Preview& preview)
 {
     const Script& script = job.script;
-    Json values = script.plan.values;
+    const Lookups lookups(job.session, script, Lookups::Mode::Run);
+    Json values = lookups.values();
     for (std::size_t index = 0; index < script.checks.size(); ++index) {
-        const QString& name = script.plan.checks[index].name;
+        const Check& check = script.plan.checks[index];
         Json first;
         blaming(script.checks[index].label, [&] { first = job.session.check(script.checks[index], values); });
-        if (!isTrue(first))
-            fail(ErrorCode::CheckFailed, QString("The check \"%1\" does not hold.").arg(name));
-        results.push_back({name, true});
+        if (!isTrue(first)) {
+            fail(ErrorCode::CheckFailed,
+                 QString("The check \"%1\" does not hold. %2")
+                     .arg(check.name, lookups.worded(check.otherwise))
+                     .trimmed());
+        }
+        preview.checks.push_back({check.name, true});
     }
+    // Only now, so that a check can say in its own words what is missing.
+    lookups.requireRows();
+    preview.title = shortened(lookups.worded(script.plan.title), longestDeclaredTitle);
     if (script.defersConstraints)
         job.session.defer();
     std::map<QString, QString> unbound;
@@ -86,7 +98,7 @@ Trial runPlan(const Job& job)
     RowChanges& changes = trial.preview.changes;
     if (job.script.plan.undoes.empty()) {
         // It takes in the checks, since a function that one of them calls may write too.
-        for (CapturedRow& row : job.session.capture(job.maxRows, [&] { runStatements(job, trial.preview.checks); }))
+        for (CapturedRow& row : job.session.capture(job.maxRows, [&] { runStatements(job, trial.preview); }))
             changes.push_back(std::move(row.change));
     } else {
         changes = undo(job, job.script.plan.undoes);

@@ -72,8 +72,13 @@ bool Guarded::step()
     }
 }
 
-Guard::Guard(Database& database, const Schema& schema, Author author, qint64 sequenceRoot)
-    : m_database(database), m_schema(schema), m_author(author), m_inspector(database, schema, sequenceRoot)
+Guard::Guard(Database& database, const Schema& schema, Author author, qint64 sequenceRoot,
+             std::set<QString> hiddenParameters)
+    : m_database(database),
+      m_schema(schema),
+      m_author(author),
+      m_inspector(database, schema, sequenceRoot),
+      m_hiddenParameters(std::move(hiddenParameters))
 {
     const auto callback = [](void* self, int action, const char* first, const char* second, const char* /*schema*/,
                              const char* context) {
@@ -218,7 +223,7 @@ Guarded Guard::queryAsWritten(const QString& sql, const Json& values)
 {
     Guarded query{compile(sql, Purpose::Query)};
     refuseUnknownTimes(tokensOf(sql), values);
-    query.nearHidden = footprintOf(sql, nullptr).reach.usesHidden();
+    query.nearHidden = footprintOf(sql, nullptr).reach.usesHidden() || !m_hiddenParameters.empty();
     query.statement.bindNames(values);
     return query;
 }
@@ -304,7 +309,8 @@ Guarded Guard::effect(const QString& sql, const Json& values)
     if (withTriggers.leavesOntology)
         fail(ErrorCode::Refused, whyOutOfReach(accesses));
 
-    const bool carries = footprint.reach.usesHidden() || (m_author != Author::Agent && !m_copies.empty());
+    const bool carries = footprint.reach.usesHidden() || usesAny(tokens, m_hiddenParameters)
+        || (m_author != Author::Agent && !m_copies.empty());
     bool triggersCarry = carries || withTriggers.usesHidden() || effect.nearHidden;
     for (const Access& access : accesses) {
         const Table* table = m_schema.find(access.table);
@@ -328,7 +334,7 @@ Guarded Guard::effect(const QString& sql, const Json& values)
         checkAgentEffect(own, footprint);
     for (const Tokens item : givesHidden || carries ? split(returningListOf(tokens), {","}) : std::vector<Tokens>()) {
         if (isAt(item, item.size() - 2, {"as"}))
-            m_hiddenParameters.insert(':' + item.back().name);
+            m_hiddenParameters.insert(item.back().text);
     }
     effect.statement.bindNames(values);
     return effect;
@@ -351,19 +357,13 @@ bool Guard::returnsHidden(Tokens statement, const Table& target) const
 
 void Guard::noteCopies(const std::vector<Write>& writes, bool readsHidden)
 {
-    const auto hasHiddenParameter = [this](Tokens value) {
-        return std::ranges::any_of(value, [this](const Token& token) {
-            return token.kind == Token::Kind::Parameter && m_hiddenParameters.contains(token.name);
-        });
-    };
+    const auto hasHiddenParameter = [this](Tokens value) { return usesAny(value, m_hiddenParameters); };
     ColumnNames copies;
     for (const Write& write : writes) {
         for (const auto& [name, values] : write.values) {
             const Column* column = tableOf(write).columnFor(name);
             const bool isFed = isFedFromData(write, name);
-            if (column
-                && ((readsHidden && isFed) || std::ranges::any_of(values, hasHiddenParameter)
-                    || (isFed && hasHiddenParameter(write.source))))
+            if (column && ((readsHidden && isFed) || std::ranges::any_of(values, hasHiddenParameter)))
                 copies.emplace(write.table, column->name);
         }
     }

@@ -26,7 +26,8 @@ struct Guarded
 class Guard
 {
 public:
-    Guard(Database& database, const Schema& schema, Author author, qint64 sequenceRoot);
+    Guard(Database& database, const Schema& schema, Author author, qint64 sequenceRoot,
+          std::set<QString> hiddenParameters = {});
     ~Guard();
     Q_DISABLE_COPY_MOVE(Guard)
 
@@ -83,7 +84,7 @@ private:
     std::vector<Access> m_accesses;
     std::set<QString> m_contexts; ///< Of every call, folded.
     ColumnNames m_copies;
-    std::set<QString> m_hiddenParameters; ///< Those that an earlier RETURNING may have given a hidden value.
+    std::set<QString> m_hiddenParameters; ///< Those that a `let` or an earlier RETURNING may have given a hidden value.
 };
 
 } // namespace belay::sqlite

@@ -45,6 +45,7 @@ public:
         database().rewordWith(
             [this](int status, const QString& reason) { return reworded(*m_schema, status, reason); });
         m_author = attempt.script && attempt.script->plan.declared ? Author::Configuration : Author::Agent;
+        m_hiddenParameters = attempt.script ? attempt.script->hiddenParameters(layout()) : std::set<QString>();
 
         const bool isRepeated = attempt.repetition > 0 && !attempt.isTomorrow;
         m_sequenceRoot = isRepeated ? m_numbering.skipUsedIds(database(), *m_schema) : m_schema->sequenceRoot;
@@ -92,13 +93,23 @@ public:
         return rows;
     }
 
-    void compile(const Script& script, const Step& step, bool isCheck) override
+    void compile(const Script& script, const Step& step, const Json& values, bool isCheck) override
     {
         m_author = script.plan.declared ? Author::Configuration : Author::Agent;
         if (isCheck)
-            guard().query(step.sql, script.plan.values);
+            guard().query(step.sql, values);
         else
-            guard().effect(step.sql, script.blankValues);
+            guard().effect(step.sql, values);
+    }
+
+    Found lookUp(const Script& /*script*/, const Step& step, const Json& values, bool runs) override
+    {
+        m_author = Author::Configuration;
+        Guarded query = guard().query(step.sql, values);
+        Found found{columnsOf(query.statement)};
+        while (runs && found.rows.size() < 2 && query.step())
+            found.rows.push_back(query.statement.row());
+        return found;
     }
 
     Json check(const Step& step, const Json& values) override
@@ -198,7 +209,11 @@ public:
 private:
     Database& database() { return m_lease->database; }
 
-    Guard& guard() { return m_guard ? *m_guard : m_guard.emplace(database(), *m_schema, m_author, m_sequenceRoot); }
+    Guard& guard()
+    {
+        return m_guard ? *m_guard
+                       : m_guard.emplace(database(), *m_schema, m_author, m_sequenceRoot, m_hiddenParameters);
+    }
 
     /// The guard keeps every statement from the receipts.
     Database& unguarded()
@@ -268,6 +283,7 @@ private:
     std::optional<Capture> m_capture;
     std::vector<CapturedRow> m_unsettled; ///< What was written while a deferred key did not hold.
     Author m_author = Author::Agent;
+    std::set<QString> m_hiddenParameters;
     Timestamp m_start;
     qint64 m_sequenceRoot = 0;
     int m_maxRows = 0;

@@ -1,6 +1,7 @@
 #include "app/tools/catalog/catalog.h"
 
 #include "app/sources/driver.h"
+#include "app/tools/catalog/references.h"
 #include "models/base/digest.h"
 #include "models/base/name_lookup.h"
 
@@ -16,12 +17,23 @@ struct Prepared
     Plan plan;
 };
 
+Plan planOf(const ActionDefinition& action, const Json& checked)
+{
+    return {.checks = action.checks,
+            .effects = action.effects,
+            .values = cellsFor(action.params, checked),
+            .lets = action.lets,
+            .params = action.params,
+            .given = checked,
+            .title = action.title};
+}
+
 Result<Prepared> prepareDeclared(const ActionDefinition& action, const Json& params)
 {
     const Result<Json> checked = checkParameters(action.params, params);
     if (!checked)
         return checked.error();
-    return Prepared{*checked, {action.checks, action.effects, cellsFor(action.params, *checked)}};
+    return Prepared{*checked, planOf(action, *checked)};
 }
 
 Result<Prepared> prepareEdit(const Json& params)
@@ -51,6 +63,23 @@ Result<Prepared> prepare(const ActionDefinition* declared, const Json& params)
     return declared ? prepareDeclared(*declared, params) : prepareEdit(params);
 }
 
+Result<ActionDefinition> resolvedOn(Source& source, const ActionDefinition& action)
+{
+    if (!hasReferences(action))
+        return action;
+    const Result<Ontology> ontology = source.describe();
+    return ontology ? withReferencesResolved(action, *ontology) : ontology.error();
+}
+
+/// Ready to run. It asks the source about the keys that the parameters refer to.
+Result<Prepared> prepareOn(Source& source, const ActionDefinition* declared, const Json& params)
+{
+    if (!declared)
+        return prepareEdit(params);
+    const Result<ActionDefinition> resolved = resolvedOn(source, *declared);
+    return resolved ? prepareDeclared(*resolved, params) : resolved.error();
+}
+
 Json behaviourOf(const SourceConfig& source)
 {
     QStringList hidden = source.hide;
@@ -76,7 +105,10 @@ Json behaviourOf(const ActionDefinition& action)
     Json checks = Json::array();
     for (const Check& check : action.checks)
         checks.push_back(Json::array({check.name, check.sql}));
-    return Json::array({params, checks, action.effects});
+    Json behaviour = Json::array({params, checks, action.effects});
+    for (const Let& let : action.lets)
+        behaviour.push_back(Json::array({let.name, let.sql}));
+    return behaviour;
 }
 
 /// A database may choose an operator or a function by the type of a value.
@@ -89,6 +121,8 @@ Json sampleCell(ParameterType type)
         return 1.0;
     case ParameterType::Boolean:
         return true;
+    case ParameterType::Array:
+        return Json::array();
     default:
         return "";
     }
@@ -186,9 +220,12 @@ Result<Proposal> Catalog::propose(const QString& action, const Json& params) con
     Result<Proposal> proposal = outline(action, params);
     if (!proposal)
         return proposal;
-    Result<Preview> preview = (*source(proposal->source))->source->preview(prepare(declared(action), params)->plan);
+    Source& target = *(*source(proposal->source))->source;
+    const Result<Prepared> prepared = prepareOn(target, declared(action), params);
+    Result<Preview> preview = prepared ? target.preview(prepared->plan) : prepared.error();
     if (!preview)
         return preview.error();
+    proposal->params = prepared->params;
     proposal->preview = *std::move(preview);
     return proposal;
 }
@@ -239,7 +276,9 @@ Execution Catalog::execute(const Action& action, const RowChanges& approved, Row
         return target.execute(action.id, {.undoes = std::move(undone), .ignore = action.ignored}, approved);
     if (const Entry* service = serviceFor(action.action))
         return target.execute(action.id, planFor(*service, action.action, action.params), approved);
-    Result<Prepared> prepared = prepare(declared(action.action), action.params);
+    Result<Prepared> prepared = prepareOn(target, declared(action.action), action.params);
+    if (!prepared && (prepared.error().code == ErrorCode::Unavailable || prepared.error().code == ErrorCode::Timeout))
+        return execution::Unavailable{prepared.error().message};
     if (!prepared)
         return outcomeFromReceipt(target, action.id, prepared.error().message);
     prepared->plan.ignore = action.ignored;
@@ -273,10 +312,13 @@ Result<> Catalog::validate(const ActionDefinition& action) const
     const auto entry = source(action.source);
     if (!entry)
         return entry.error();
-    Plan plan{action.checks, action.effects};
-    for (const Parameter& parameter : action.params)
-        plan.values[parameter.name.toStdString()] = sampleCell(parameter.type);
-    return (*entry)->source->validate(plan);
+    const Result<ActionDefinition> resolved = resolvedOn(*(*entry)->source, action);
+    if (!resolved)
+        return resolved.error();
+    Json samples = Json::object();
+    for (const Parameter& parameter : resolved->params)
+        samples[parameter.name.toStdString()] = sampleCell(parameter.type);
+    return (*entry)->source->validate(planOf(*resolved, samples));
 }
 
 const ActionDefinition* Catalog::declared(const QString& action) const

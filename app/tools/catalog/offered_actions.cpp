@@ -22,6 +22,9 @@ Parameter offeredParameter(const Json& given)
     parameter.minLength = member(given, "minLength");
     parameter.maxLength = member(given, "maxLength");
     parameter.choices = member(given, "enum");
+    // The contract has single values only.
+    if (parameter.type == ParameterType::Array || parameter.type == ParameterType::Object)
+        refuseValue("type", "string, integer, number, boolean or date", member(given, "type"));
     if (given.contains("default"))
         parameter.defaultValue.emplace(given.at("default"));
     return parameter;

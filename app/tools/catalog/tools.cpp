@@ -1,6 +1,7 @@
 #include "app/tools/catalog/tools.h"
 
 #include "app/sources/driver.h"
+#include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/get_object.h"
 #include "app/tools/catalog/row_output.h"
 #include "app/tools/catalog/tool_definitions.h"
@@ -98,72 +99,9 @@ ToolOutput answer(const Catalog& catalog, const RunSqlTool& given)
     return outputOf(need(sourceIn(catalog, given.source).read({given.sql})));
 }
 
-/// Without its SQL, which may name hidden columns.
-Json describeAction(const ActionDefinition& action)
-{
-    Json params = Json::array();
-    for (const Parameter& parameter : action.params) {
-        Json& entry = params.emplace_back(rulesOf(parameter));
-        entry["name"] = parameter.name;
-        entry["required"] = !parameter.defaultValue;
-        if (!parameter.description.isEmpty())
-            entry["description"] = parameter.description;
-    }
-    return {{"name", action.name},
-            {"description", action.description},
-            {"source", action.source},
-            {"params", params},
-            {"checks", namesOf(action.checks)}};
-}
-
-Json describeEditRows(const QStringList& sources)
-{
-    ActionDefinition action{
-        .name = editRowsAction,
-        .description = "Change rows with SQL of your own. Prefer another action if one fits.",
-        .source = sources.front(),
-        .params = {{.name = "sql",
-                    .description =
-                        "INSERT, UPDATE and DELETE statements with their values written out, and a semicolon "
-                        "between them. They run in one transaction, and may start with WITH. To use a new id, never "
-                        "guess it: a statement "
-                        "that ends in RETURNING id AS name, and gives one row, binds :name for those after it"}}};
-    if (sources.size() == 1)
-        return describeAction(action);
-    action.params.push_back({.name = "source", .description = "The source to change", .choices = sources});
-    Json described = describeAction(action);
-    described.erase("source");
-    return described;
-}
-
 ToolOutput answer(const Catalog& catalog, const ListActionsTool& given)
 {
-    const QString& source = given.source;
-    if (!source.isEmpty())
-        need(catalog.source(source));
-
-    Json actions = Json::array();
-    for (const ActionDefinition& action : catalog.actions()) {
-        if (source.isEmpty() || action.source == source)
-            actions.push_back(describeAction(action));
-    }
-    if (const QStringList editable = catalog.editableSources();
-        source.isEmpty() ? !editable.isEmpty() : editable.contains(source))
-        actions.push_back(describeEditRows(editable));
-
-    // One service that is down must not hide the other actions.
-    Json listing = Json::object();
-    for (const Catalog::Entry& entry : catalog.sources()) {
-        if (!source.isEmpty() && entry.config.name != source)
-            continue;
-        const auto offered = catalog.offeredActions(entry);
-        if (!offered)
-            listing["errors"].push_back(offered.error().message);
-        for (const ActionDefinition& action : offered ? *offered : std::vector<ActionDefinition>())
-            actions.push_back(describeAction(action));
-    }
-    listing["actions"] = actions;
-    return {toText(listing), counted(std::ssize(actions), "action")};
+    return need(listActions(catalog, given.source));
 }
 
 struct ReadTool : ToolSpec
