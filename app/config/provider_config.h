@@ -5,6 +5,7 @@
 #include <QProcessEnvironment>
 
 #include <array>
+#include <map>
 #include <vector>
 
 namespace belay {
@@ -30,6 +31,8 @@ struct ProviderConfig
     std::optional<int> maxOutputTokens;
     int retries = 3;
     Milliseconds silenceLimit = std::chrono::minutes(5); ///< How long a request may bring no bytes.
+    std::map<QByteArray, QByteArray> headers;            ///< For each request. They may hold secrets.
+    QString reasoningEffort;                             ///< Empty for the model's own default.
 };
 
 /// `anthropic`, `openai` and `ollama`, with the base URLs that `ANTHROPIC_BASE_URL`, `OPENAI_BASE_URL` and

@@ -137,6 +137,8 @@ public:
         body["model"] = modelName(request);
         body["max_tokens"] =
             provider.maxOutputTokens.value_or(std::clamp(contextWindow(provider) / 4, 1, defaultOutputTokens));
+        if (!provider.reasoningEffort.isEmpty())
+            body["output_config"]["effort"] = provider.reasoningEffort;
         body["stream"] = true;
         return body;
     }

@@ -1,6 +1,7 @@
 #include "app/agents/providers/attempt.h"
 
 #include "app/agents/providers/portable.h"
+#include "app/agents/providers/wire_tool.h"
 #include "models/base/enum_names.h"
 #include "models/base/limits.h"
 
@@ -69,10 +70,12 @@ QString noticeOf(const Draft& draft)
 } // namespace
 
 Attempt::Attempt(const ProviderConfig& provider, ModelRequest request)
-    : m_api(provider.api), m_dialect(dialectOf(provider.api)), m_events(maxEventBytes)
+    : m_api(provider.api),
+      m_dialect(dialectOf(provider.api)),
+      m_tools(request.tools),
+      m_plainness(request.compromises.plainness),
+      m_events(maxEventBytes)
 {
-    for (const ToolSpec& tool : request.tools)
-        m_toolByWireName[wireName(tool.name)] = tool.name;
     m_body = toBytes(m_dialect->body(provider, portable(std::move(request))));
 }
 
@@ -182,8 +185,11 @@ ModelReply Attempt::reply() const
         while (call.id.isEmpty() || ids.contains(call.id))
             call.id = "call_" + QString::number(++invented);
         ids.insert(call.id);
-        if (const auto tool = m_toolByWireName.find(call.name); tool != m_toolByWireName.end())
-            call.name = tool->second;
+        const auto isCalled = [&call](const ToolSpec& tool) { return wireName(tool.name) == call.name; };
+        if (const auto tool = std::ranges::find_if(m_tools, isCalled); tool != m_tools.end()) {
+            call.name = tool->name;
+            call.arguments = WireTool(*tool, m_plainness).ownArguments(std::move(call.arguments));
+        }
         reply.toolCalls.push_back(std::move(call));
     }
     return reply;

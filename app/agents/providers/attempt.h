@@ -34,7 +34,8 @@ private:
 
     ModelApi m_api;
     std::unique_ptr<Dialect> m_dialect;
-    std::map<QString, QString> m_toolByWireName;
+    QList<ToolSpec> m_tools;
+    Plainness m_plainness;
     QByteArray m_body;
 
     Format m_format = Format::Unknown;

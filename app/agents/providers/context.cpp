@@ -1,5 +1,6 @@
 #include "app/agents/providers/context.h"
 
+#include "app/agents/providers/dialect.h"
 #include "app/agents/providers/endpoint.h"
 #include "app/agents/providers/json_excerpt.h"
 #include "models/base/text.h"
@@ -19,9 +20,20 @@ constexpr qint64 smallestRoom = 4'000;
 constexpr qint64 smallestExcerpt = 2 * noteSize;
 constexpr qint64 largestShareOfResults = 200'000;
 
+constexpr auto adviceOnOllama = "Set OLLAMA_CONTEXT_LENGTH=32768 or more for both Ollama and Belay, or give the size "
+                                "that it runs with as the provider's context_tokens in belay.json.";
+
 bool isOllama(const ProviderConfig& provider)
 {
     return provider.name == "ollama" || requestUrl(provider).port() == 11434;
+}
+
+QString warningOnWindow(const ProviderConfig& provider)
+{
+    if (provider.contextTokens)
+        return {};
+    return QString("Ollama's context may be as small as %1, most of which the tools take up. %2")
+        .arg(counted(contextWindow(provider), "token"), adviceOnOllama);
 }
 
 qint64 sizeOf(const QString& text)
@@ -192,9 +204,35 @@ Result<> checkUncut(const ProviderConfig& provider, const ModelRequest& request)
     return Error{
         ErrorCode::Configuration,
         QString("The request does not fit the %1 that Belay takes to be Ollama's context, and Ollama would cut "
-                "it without saying so. Set OLLAMA_CONTEXT_LENGTH=32768 or more for both Ollama and Belay, or "
-                "give the size that it runs with as the provider's context_tokens in belay.json.")
-            .arg(counted(window, "token"))};
+                "it without saying so. %2")
+            .arg(counted(window, "token"), adviceOnOllama)};
+}
+
+void noteIfCut(ModelReply& reply, const ProviderConfig& provider, const ModelRequest& request, qint64 sentTokens)
+{
+    const qint64 read = reply.usage.inputTokens;
+    if (!isOllama(provider) || read == 0)
+        return;
+    const Json before = notedByLatestReply(request, "prompt");
+    // No tokenizer needs much under half of the estimate, for the whole or for what has been added.
+    const qint64 added = sentTokens - countIn(member(before, "sent"), sentTokens);
+    const bool isCut = read * 3 < sentTokens || (added >= 100 && (read - countIn(member(before, "read"))) * 4 < added);
+    const bool wasTold = member(before, "told") == true;
+    const QString warning = isCut ? QString("Ollama read only %1 of a request of about %2, so it has cut it. %3")
+                                        .arg(counted(read, "token"), counted(sentTokens, "token"), adviceOnOllama)
+        : before.is_null() ? warningOnWindow(provider)
+                           : QString();
+    if (!wasTold)
+        reply.notice = (reply.notice + ' ' + warning).trimmed();
+    reply.providerData["prompt"] = {{"sent", sentTokens}, {"read", read}, {"told", wasTold || isCut}};
+}
+
+Json notedByLatestReply(const ModelRequest& request, const char* key)
+{
+    const auto latest = std::find_if(request.messages.rbegin(), request.messages.rend(),
+                                     [](const Message& message) { return message.role == MessageRole::Assistant; });
+    const bool isOwn = latest != request.messages.rend() && latest->model == request.model;
+    return isOwn ? member(latest->providerData, key) : Json();
 }
 
 qint64 estimatedTokens(const ModelRequest& request)

@@ -10,6 +10,13 @@ int contextWindow(const ProviderConfig& provider);
 /// Fails if the request cannot fit the window of a server that would cut it without a word.
 Result<> checkUncut(const ProviderConfig& provider, const ModelRequest& request);
 
+/// Tells the operator once if such a server's window is not known, and once if the count of tokens in `reply` shows
+/// that it has cut the request after all. `sentTokens` is the estimate for what was sent of `request`.
+void noteIfCut(ModelReply& reply, const ProviderConfig& provider, const ModelRequest& request, qint64 sentTokens);
+
+/// What the latest reply keeps under this key for the next request, unless another model gave it.
+Json notedByLatestReply(const ModelRequest& request, const char* key);
+
 /// Errs on the high side, since data is denser in tokens than prose.
 qint64 estimatedTokens(const ModelRequest& request);
 

@@ -45,9 +45,22 @@ Result<QString> keyOf(const ProviderConfig& provider, const QProcessEnvironment&
     return key;
 }
 
-QStringList secretsIn(const QUrl& url, const QString& key, const QByteArray& login)
+/// Starring out a value such as "eu" would only garble messages.
+QStringList secretsInHeaders(const ProviderConfig& provider)
 {
-    QStringList plain{key, url.userName(), url.password(), QString::fromLatin1(login)};
+    static const QRegularExpression secretName("key|token|auth|secret|cookie|password");
+    QStringList secrets;
+    for (const auto& [name, value] : provider.headers) {
+        const QString text = QString::fromLatin1(value);
+        if (text.size() >= 8 || QString::fromLatin1(name).contains(secretName))
+            secrets << text << text.section(' ', -1);
+    }
+    return secrets;
+}
+
+QStringList secretsIn(const QUrl& url, QStringList plain)
+{
+    plain << url.userName() << url.password();
     for (const auto& item : QUrlQuery(url).queryItems(QUrl::FullyDecoded))
         plain << item.second;
     QStringList secrets;
@@ -119,8 +132,10 @@ Result<Endpoint> endpointOf(const ProviderConfig& provider, const QProcessEnviro
     } else if (!key->isEmpty()) {
         request.setRawHeader("Authorization", "Bearer " + key->toLatin1());
     }
+    for (const auto& [name, value] : provider.headers)
+        request.setRawHeader(name, value);
     return Endpoint{request, url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment),
-                    secretsIn(url, *key, login)};
+                    secretsIn(url, secretsInHeaders(provider) << *key << QString::fromLatin1(login))};
 }
 
 } // namespace belay

@@ -29,7 +29,8 @@ Explanation outline(Failure::Kind kind, const ProviderConfig& provider, const QS
                 "Check that the server is running, and that the provider's base URL is right."};
     case Insecure:
         return {ErrorCode::Unavailable, "has no trusted connection at " + address,
-                "Check its certificate, or use http:// if the server does not speak TLS."};
+                "Check its certificate, name a private authority in SSL_CERT_FILE, or use http:// if the server does "
+                "not speak TLS."};
     case Silent:
         return {ErrorCode::Unavailable, "sent nothing for " + spokenDuration(provider.silenceLimit),
                 "Try again, or raise the provider's silence_seconds if the model is just slow."};
@@ -42,6 +43,9 @@ Explanation outline(Failure::Kind kind, const ProviderConfig& provider, const QS
                 keyAdvice(provider)};
     case Forbidden:
         return {ErrorCode::Model, "denied access", QString("Check that your key may use \"%1\".").arg(model)};
+    case ProxyRefused:
+        return {ErrorCode::Model, "is behind a proxy that wants another password",
+                "Give it in http_proxy or https_proxy, as in http://USER:PASSWORD@HOST:PORT."};
     case OutOfCredit:
         return {ErrorCode::Model, "says that the credit or the spending limit is used up",
                 "Add credit or raise the limit in your account there."};
@@ -60,6 +64,9 @@ Explanation outline(Failure::Kind kind, const ProviderConfig& provider, const QS
         return {ErrorCode::LimitExceeded, "sent a reply larger than the limit of 16 MiB",
                 "Ask for less, or set the provider's max_output_tokens."};
     case ReasoningRefused:
+    case SignatureMissing:
+    case CallIdsRefused:
+    case ToolsRefused:
     case Refused:
         break;
     }
@@ -79,6 +86,10 @@ Explanation explain(const Failure& failure, const ProviderConfig& provider, cons
     details.removeAll(QString());
 
     Explanation explanation = outline(failure.kind, provider, endpoint.address, model);
+    if (failure.kind == Failure::Kind::ContextTooLong && failure.status == 429) {
+        explanation.cause = "says that the request is larger than your rate limit allows";
+        explanation.advice = "Raise that limit, or set the provider's context_tokens and max_output_tokens below it.";
+    }
     explanation.cause =
         QString("The provider \"%1\" %2%3.")
             .arg(provider.name, explanation.cause, details.isEmpty() ? "" : " (" + details.join(": ") + ')');

@@ -32,6 +32,24 @@ QString codesIn(const Json& error)
         .join(' ');
 }
 
+/// llama.cpp answers 500 when its chat template refuses a request, which no wait will mend.
+std::optional<Failure::Kind> faultOfForm(int status, const QString& words)
+{
+    using enum Failure::Kind;
+    const bool isTemplates = mentions(words, "jinja|while executing|generate parser|schema conversion");
+    if (status != 400 && status != 422 && !(status == 500 && isTemplates))
+        return std::nullopt;
+    if (mentions(words, "different conversation|(invalid|corrupted).{0,12}signature|encrypted.content"))
+        return ReasoningRefused;
+    if (mentions(words, "missing a .?thought.signature"))
+        return SignatureMissing;
+    if (mentions(words, "call id.{0,120}length (of )?9"))
+        return CallIdsRefused;
+    const char* aboutSchemas = R"(input_schema|invalid schema|function_parameters|function_declarations|tools[.\[]\d)";
+    const bool isOtherCause = mentions(words, "--jinja|must alternate");
+    return !isOtherCause && (isTemplates || mentions(words, aboutSchemas)) ? ToolsRefused : Refused;
+}
+
 Failure::Kind kindOf(int status, const QString& words)
 {
     using enum Failure::Kind;
@@ -43,15 +61,16 @@ Failure::Kind kindOf(int status, const QString& words)
         return WrongKey;
     if (status == 403)
         return Forbidden;
+    if (status == 407)
+        return ProxyRefused;
     if (status == 404 || status == 405 || mentions(words, "model_not_found|not a valid model"))
         return NotFound;
     const char* tooLong = "prompt is too long|context[ _](length|window|size|limit)|maximum model length|"
                           "input token count|input is too long";
-    if (status == 413 || (status != 429 && mentions(words, tooLong)))
+    if (status == 413 || mentions(words, status == 429 ? "request too large|tokens must be reduced" : tooLong))
         return ContextTooLong;
-    if (status == 400
-        && mentions(words, "different conversation|(invalid|corrupted).{0,12}signature|encrypted.content"))
-        return ReasoningRefused;
+    if (const std::optional<Failure::Kind> fault = faultOfForm(status, words))
+        return *fault;
     return status == 408 || status == 409 || status == 429 || status >= 500 ? Busy : Refused;
 }
 
@@ -105,11 +124,32 @@ std::optional<Milliseconds> requestedWait(const HttpHeaders& headers, Timestamp 
     return std::nullopt;
 }
 
+/// As in "Please try again in 1m6.24s", "retry after 7 seconds", or Google's "retryDelay": "41s".
+std::optional<Milliseconds> waitNamedIn(const QString& words)
+{
+    static const QString part = R"((\d+(?:\.\d+)?) ?(ms|milliseconds?|h|hours?|m|minutes?|s|seconds?)(?![a-z]) ?)";
+    static const QRegularExpression onePart(part);
+    static const QRegularExpression wait(R"((?:(?:try again|retry) (?:in|after) |retrydelay"\s*:\s*")((?:)" + part
+                                         + ")+)");
+    const QString named = wait.match(words.toLower()).captured(1);
+    std::optional<Milliseconds> total;
+    for (const QRegularExpressionMatch& match : onePart.globalMatch(named)) {
+        const QString unit = match.captured(2);
+        const double scale = unit == "ms" || unit.startsWith("milli") ? 1
+            : unit[0] == 's'                                          ? 1e3
+            : unit[0] == 'm'                                          ? 6e4
+                                                                      : 3.6e6;
+        total =
+            total.value_or(Milliseconds()) + durationIn(match.captured(1).toLatin1(), scale).value_or(Milliseconds());
+    }
+    return total;
+}
+
 } // namespace
 
 bool Failure::mayPass() const
 {
-    if (kind == Kind::OutOfCredit)
+    if (kind == Kind::OutOfCredit || kind == Kind::ContextTooLong)
         return false;
     return retryHint.value_or(kind == Kind::Unreachable || kind == Kind::Silent || kind == Kind::BrokenOff
                               || kind == Kind::Busy);
@@ -132,6 +172,8 @@ Failure httpFailure(int status, const HttpHeaders& headers, const QByteArray& bo
     if (failure.detail.isEmpty() && !body.trimmed().startsWith('<'))
         failure.detail = document ? toText(*document) : QString::fromUtf8(body);
     failure.kind = kindOf(status, codesIn(error) + ' ' + failure.detail);
+    if (!failure.retryAfter)
+        failure.retryAfter = waitNamedIn(failure.detail + ' ' + QString::fromUtf8(body));
     if (const QByteArray hint = headerIn(headers, "x-should-retry"); hint == "true" || hint == "false")
         failure.retryHint = hint == "true";
     return failure;
@@ -140,7 +182,9 @@ Failure httpFailure(int status, const HttpHeaders& headers, const QByteArray& bo
 Failure reportedFailure(const Json& error)
 {
     const QString message = messageIn(error);
-    return {kindOf(impliedStatus(error), codesIn(error) + ' ' + message), message.isEmpty() ? toText(error) : message};
+    return {.kind = kindOf(impliedStatus(error), codesIn(error) + ' ' + message),
+            .detail = message.isEmpty() ? toText(error) : message,
+            .retryAfter = waitNamedIn(message + ' ' + toText(error))};
 }
 
 Milliseconds retryDelay(const Failure& failure, int retry, double chance)

@@ -35,6 +35,8 @@ Failure networkFailure(const QNetworkReply& response)
     switch (response.error()) {
     case QNetworkReply::SslHandshakeFailedError:
         return {Failure::Kind::Insecure, response.errorString()};
+    case QNetworkReply::ProxyAuthenticationRequiredError:
+        return {Failure::Kind::ProxyRefused};
     case QNetworkReply::RemoteHostClosedError:
     case QNetworkReply::ContentReSendError:
         return {Failure::Kind::BrokenOff};
@@ -89,6 +91,7 @@ void HttpModelCall::send()
         return;
     }
     m_lostMessages = request.messages.size() < m_request.messages.size();
+    m_sentTokens = estimatedTokens(request);
     m_attempt.emplace(m_provider, std::move(request));
     m_errorBody.clear();
     m_response = m_network.post(m_endpoint.request, m_attempt->body());
@@ -152,20 +155,19 @@ void HttpModelCall::hangUp()
 void HttpModelCall::succeed(ModelReply reply)
 {
     reply.notice = revealInvisible(shortened(m_endpoint.redacted(reply.notice), 500));
-    m_concessions.noteIn(reply, m_lostMessages);
+    m_concessions.noteIn(reply, m_request, m_lostMessages);
+    noteIfCut(reply, m_provider, m_request, m_sentTokens);
     emit finished(std::move(reply));
 }
 
 void HttpModelCall::recover(const Failure& failure)
 {
     const Explanation why = explain(failure, m_provider, m_endpoint, modelName(m_request));
-    if (m_concessionsMade < maxConcessions && m_concessions.concede(failure.kind, m_request)) {
-        ++m_concessionsMade;
-        const bool shrunk = failure.kind == Failure::Kind::ContextTooLong;
-        retryAfter({},
-                   why.cause
-                       + (shrunk ? " Trying again with less of the conversation."
-                                 : " Trying again without the model's earlier reasoning."));
+    if (const QString how = m_concessionsMade < maxConcessions ? m_concessions.concede(failure, m_request) : QString();
+        !how.isEmpty()) {
+        // Each tool is refused only once, and however many are, the request must get through.
+        m_concessionsMade += failure.kind == Failure::Kind::ToolsRefused ? 0 : 1;
+        retryAfter({}, why.cause + ' ' + how);
         return;
     }
 

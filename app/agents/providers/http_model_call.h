@@ -42,6 +42,7 @@ private:
 
     std::optional<Attempt> m_attempt;
     bool m_lostMessages = false;
+    qint64 m_sentTokens = 0;
     QPointer<QNetworkReply> m_response;
     QByteArray m_errorBody;
     QTimer m_silence{this};

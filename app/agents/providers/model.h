@@ -19,6 +19,23 @@ struct Speaker
     SecretRole secret;
 };
 
+/// Whose schemas are sent in their plainest form: see tool_schema.h.
+enum class Plainness { None, Foreign, All };
+
+constexpr auto enumNames(Plainness /*tag*/)
+{
+    return std::array{"none", "foreign", "all"};
+}
+
+/// How a request departs from the usual form, because its provider has refused that.
+struct Compromises
+{
+    bool withoutReasoning = false;
+    bool shortCallIds = false;      ///< Nine letters and digits.
+    bool standInSignatures = false; ///< For the calls that Gemini has not signed.
+    Plainness plainness = Plainness::None;
+};
+
 struct ModelRequest
 {
     QString model; ///< "PROVIDER/MODEL".
@@ -30,6 +47,7 @@ struct ModelRequest
     std::vector<Message> messages;
     QString conversation; ///< The same for every request of one agent, for providers that cache by key.
     Speaker speaker;
+    Compromises compromises;
 };
 
 /// One request to a model, with its retries. It belongs to the thread that made it and emits nothing before that

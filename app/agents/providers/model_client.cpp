@@ -17,13 +17,10 @@ ModelCall* failedCall(const Error& error, QObject* parent)
 struct ModelClient::Private
 {
     QProcessEnvironment environment;
-    NetworkPool network;
+    NetworkPool network{environment};
 };
 
-ModelClient::ModelClient(QProcessEnvironment environment) : m_private(std::make_unique<Private>())
-{
-    m_private->environment = std::move(environment);
-}
+ModelClient::ModelClient(QProcessEnvironment environment) : m_private(new Private{std::move(environment)}) { }
 
 ModelClient::~ModelClient() = default;
 
@@ -40,13 +37,16 @@ ModelCall* ModelClient::start(const ProviderConfig& provider, ModelRequest reque
     return new HttpModelCall(m_private->network, provider, *std::move(endpoint), std::move(request), parent);
 }
 
-ModelCall* ModelClient::probe(ProviderConfig provider, const QString& model)
+ModelCall* ModelClient::probe(ProviderConfig provider, const QString& model, const QList<ToolSpec>& tools)
 {
     provider.retries = 0;
-    return start(
-        provider,
-        {.model = model, .system = "Answer in one word.", .messages = {{.text = "Say OK."}}, .conversation = "check"},
-        nullptr);
+    return start(provider,
+                 {.model = model,
+                  .system = "Answer in one word, and call no tool.",
+                  .tools = tools,
+                  .messages = {{.text = "Say OK."}},
+                  .conversation = "check"},
+                 nullptr);
 }
 
 } // namespace belay

@@ -12,14 +12,14 @@ namespace belay {
 class ModelClient
 {
 public:
-    /// Keys are read from `environment`.
+    /// Keys, proxies and `SSL_CERT_FILE` are read from `environment`.
     explicit ModelClient(QProcessEnvironment environment);
     ~ModelClient();
 
     /// Fits the conversation into the model's context and streams the reply.
     ModelCall* start(const ProviderConfig& provider, ModelRequest request, QObject* parent);
-    /// One request of a few tokens, without retries, to see whether the model answers.
-    ModelCall* probe(ProviderConfig provider, const QString& model);
+    /// One short request, without retries, to see whether the model answers when it is offered these tools.
+    ModelCall* probe(ProviderConfig provider, const QString& model, const QList<ToolSpec>& tools = {});
 
 private:
     struct Private;

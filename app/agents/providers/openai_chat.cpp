@@ -4,7 +4,10 @@
 namespace belay {
 namespace {
 
-Json chatAssistantMessage(const Message& message)
+/// Gemini refuses a turn of calls that it has not signed, unless the first bears this in place of a signature.
+constexpr auto standInSignature = "skip_thought_signature_validator";
+
+Json chatAssistantMessage(const Message& message, bool needsSignature)
 {
     const Json& replay = replayIn(message, ModelApi::OpenAiChat);
     Json wire = member(replay, "message").is_object() ? member(replay, "message") : Json::object();
@@ -19,7 +22,24 @@ Json chatAssistantMessage(const Message& message)
         if (!extra.is_null())
             calls.back()["extra_content"] = extra;
     }
+    const bool isSigned = !member(replay, "calls").is_null() || wire.contains("reasoning_details");
+    if (needsSignature && !isSigned && !message.toolCalls.empty())
+        wire["tool_calls"][0]["extra_content"]["google"]["thought_signature"] = standInSignature;
     return wire;
+}
+
+/// Mistral's service and templates refuse a user's message straight after a tool's, as when the operator steers.
+void closeToolTurn(Json& messages)
+{
+    if (messages.empty() || messages.back()["role"] != "tool")
+        return;
+    const auto caller = std::find_if(messages.rbegin(), messages.rend(),
+                                     [](const Json& message) { return member(message, "role") != "tool"; });
+    Json closing = {{"role", "assistant"}, {"content", "I have the results so far."}};
+    // DeepSeek wants it in each of its messages.
+    if (caller != messages.rend() && caller->contains("reasoning_content"))
+        closing["reasoning_content"] = "";
+    messages.push_back(std::move(closing));
 }
 
 Json chatMessages(const ModelRequest& request)
@@ -27,9 +47,12 @@ Json chatMessages(const ModelRequest& request)
     Json messages = Json::array();
     if (!request.system.isEmpty())
         messages.push_back({{"role", "system"}, {"content", request.system}});
+    const bool needsSignatures = request.compromises.standInSignatures || modelName(request).startsWith("gemini-");
     for (const Message& message : request.messages) {
+        if (message.role == MessageRole::User)
+            closeToolTurn(messages);
         if (message.role == MessageRole::Assistant)
-            messages.push_back(chatAssistantMessage(message));
+            messages.push_back(chatAssistantMessage(message, needsSignatures));
         else if (message.role == MessageRole::Tool)
             messages.push_back({{"role", "tool"}, {"tool_call_id", message.callId}, {"content", flaggedText(message)}});
         else if (messages.empty() || messages.back()["role"] != "user")
@@ -89,6 +112,8 @@ public:
                  {"function",
                   {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.inputSchema}}}});
         }
+        if (!provider.reasoningEffort.isEmpty())
+            body["reasoning_effort"] = provider.reasoningEffort;
         // Other servers refuse or ignore OpenAI's newer fields.
         const bool isOpenAi = requestUrl(provider).host() == "api.openai.com";
         if (provider.maxOutputTokens)

@@ -78,8 +78,10 @@ public:
         }
         Json body{{"model", modelName(request)}, {"input", std::move(input)}, {"stream", true}, {"store", false}};
         // Models that do not reason may refuse this.
-        if (!modelName(request).startsWith("gpt-4"))
+        if (!modelName(request).startsWith("gpt-4") && !request.compromises.withoutReasoning)
             body["include"].push_back("reasoning.encrypted_content");
+        if (!provider.reasoningEffort.isEmpty())
+            body["reasoning"]["effort"] = provider.reasoningEffort;
         if (!request.system.isEmpty())
             body["instructions"] = request.system;
         // Strict mode, which is the default here, would make every optional parameter required.

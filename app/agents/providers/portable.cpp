@@ -1,5 +1,6 @@
 #include "app/agents/providers/portable.h"
 
+#include "app/agents/providers/wire_tool.h"
 #include "models/base/digest.h"
 
 #include <QRegularExpression>
@@ -10,53 +11,10 @@
 namespace belay {
 namespace {
 
-constexpr int longestName = 64;
-constexpr int longestId = 40;
-
-QString withPlainLetters(QString text)
+bool isPlainId(const QString& id)
 {
-    static const QRegularExpression others("[^A-Za-z0-9_-]");
-    return text.replace(others, "_");
-}
-
-bool isPlain(const QString& text, int longest)
-{
-    return !text.isEmpty() && text.size() <= longest && withPlainLetters(text) == text;
-}
-
-void dropPrivateKeywords(Json& schema)
-{
-    if (schema.is_array()) {
-        for (Json& element : schema)
-            dropPrivateKeywords(element);
-    }
-    if (!schema.is_object())
-        return;
-    for (auto next = schema.begin(); next != schema.end();) {
-        const std::string& key = next.key();
-        if (key.starts_with("x-")) {
-            next = schema.erase(next);
-            continue;
-        }
-        // The keys of these are the user's names, not keywords.
-        if (key == "properties" || key == "patternProperties" || key == "$defs" || key == "definitions") {
-            for (Json& child : *next)
-                dropPrivateKeywords(child);
-        } else if (key != "const" && key != "default" && key != "enum" && key != "examples") {
-            dropPrivateKeywords(*next);
-        }
-        ++next;
-    }
-}
-
-void repairTool(ToolSpec& tool)
-{
-    tool.name = wireName(tool.name);
-    if (!tool.inputSchema.is_object())
-        tool.inputSchema = Json::object();
-    dropPrivateKeywords(tool.inputSchema);
-    tool.inputSchema.emplace("type", "object");
-    tool.inputSchema.emplace("properties", Json::object());
+    static const QRegularExpression plain(R"(\A[A-Za-z0-9_-]{1,40}\z)");
+    return id.contains(plain);
 }
 
 /// The provider, and the vendor too where one provider serves several, as in "openrouter/google/gemini".
@@ -68,37 +26,38 @@ QString makerOf(const QString& reference)
 class CallIds
 {
 public:
+    explicit CallIds(bool areShort) : m_areShort(areShort) { }
+
     /// A provider gets back the ids that it issued, however odd, since some carry meaning.
     QString claim(const QString& id, bool issuedByRecipient)
     {
-        QString claimed = issuedByRecipient || isPlain(id, longestId) ? id : QString();
-        for (qsizetype salt = m_taken.size(); claimed.isEmpty() || m_taken.contains(claimed); ++salt)
-            claimed = "call_" + digestOf(id.toUtf8() + QByteArray::number(salt)).left(16);
+        QString claimed = !m_areShort && (issuedByRecipient || isPlainId(id)) ? id : QString();
+        for (qsizetype salt = m_taken.size(); claimed.isEmpty() || m_taken.contains(claimed); ++salt) {
+            const QString digest = digestOf(id.toUtf8() + QByteArray::number(salt));
+            claimed = m_areShort ? digest.left(9) : "call_" + digest.left(16);
+        }
         m_taken.insert(claimed);
         return claimed;
     }
 
 private:
+    bool m_areShort;
     QSet<QString> m_taken;
 };
 
 } // namespace
 
-QString wireName(const QString& tool)
-{
-    if (isPlain(tool, longestName))
-        return tool;
-    const QString suffix = '_' + digestOf(tool.toUtf8()).left(8);
-    return withPlainLetters(tool.left(longestName - suffix.size())) + suffix;
-}
-
 ModelRequest portable(ModelRequest request)
 {
-    for (ToolSpec& tool : request.tools)
-        repairTool(tool);
+    std::map<QString, WireTool> tools;
+    for (ToolSpec& tool : request.tools) {
+        const QString name = tool.name;
+        tool =
+            tools.insert_or_assign(name, WireTool(std::move(tool), request.compromises.plainness)).first->second.spec();
+    }
     request.system = request.system.trimmed();
 
-    CallIds ids;
+    CallIds ids(request.compromises.shortCallIds);
     std::map<QString, QString> renamed;
     std::vector<Message> messages;
     for (Message& message : request.messages) {
@@ -113,6 +72,8 @@ ModelRequest portable(ModelRequest request)
         for (ToolCall& call : message.toolCalls) {
             const QString original = std::exchange(call.id, ids.claim(call.id, isOwn));
             renamed[original] = call.id;
+            if (const auto tool = tools.find(call.name); tool != tools.end())
+                call.arguments = tool->second.wireArguments(std::move(call.arguments));
             call.name = wireName(call.name);
         }
         if (message.role == MessageRole::Tool)

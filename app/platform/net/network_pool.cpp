@@ -1,5 +1,8 @@
 #include "app/platform/net/network_pool.h"
 
+#include "app/platform/net/proxy.h"
+
+#include <QFile>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 
@@ -38,24 +41,42 @@ private:
     qint64 m_sent = 0;
 };
 
-void keepApart(QNetworkRequest& request)
+/// Qt gives a proxy its password only when asked, which means sending the request again. In a tunnel that comes
+/// before the body, but otherwise the body is spent by then, so the request carries the password itself.
+bool carriesProxyPassword(const QUrl& url, const QNetworkProxy& proxy)
 {
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-    // With a connection each, one request's failure cannot take the others with it.
-    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    return url.scheme() == "http" && proxy.type() == QNetworkProxy::HttpProxy && !proxy.user().isEmpty();
 }
+
+class EnvironmentProxies : public QNetworkProxyFactory
+{
+public:
+    explicit EnvironmentProxies(QProcessEnvironment environment) : m_environment(std::move(environment)) { }
+
+    QList<QNetworkProxy> queryProxy(const QNetworkProxyQuery& query) override
+    {
+        const QNetworkProxy proxy = proxyIn(m_environment, query.url());
+        if (proxy.type() == QNetworkProxy::DefaultProxy)
+            return proxyForQuery(query);
+        if (carriesProxyPassword(query.url(), proxy))
+            return {QNetworkProxy(proxy.type(), proxy.hostName(), proxy.port())};
+        return {proxy};
+    }
+
+private:
+    QProcessEnvironment m_environment;
+};
 
 } // namespace
 
-NetworkPool::NetworkPool() = default;
+NetworkPool::NetworkPool(QProcessEnvironment environment) : m_environment(std::move(environment)) { }
 NetworkPool::~NetworkPool() = default;
 
 QNetworkReply* NetworkPool::post(QNetworkRequest request, const QByteArray& body)
 {
     request.setHeader(QNetworkRequest::ContentLengthHeader, body.size());
     request.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
-    keepApart(request);
+    prepare(request);
 
     auto* device = new OneWayBody(body);
     QNetworkReply* reply = managerWithRoom().post(request, device);
@@ -65,14 +86,36 @@ QNetworkReply* NetworkPool::post(QNetworkRequest request, const QByteArray& body
 
 QNetworkReply* NetworkPool::get(QNetworkRequest request)
 {
-    keepApart(request);
+    prepare(request);
     return managerWithRoom().get(request);
 }
 
 QNetworkReply* NetworkPool::deleteResource(QNetworkRequest request)
 {
-    keepApart(request);
+    prepare(request);
     return managerWithRoom().deleteResource(request);
+}
+
+void NetworkPool::prepare(QNetworkRequest& request)
+{
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+    // With a connection each, one request's failure cannot take the others with it.
+    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+
+    if (const QNetworkProxy proxy = proxyIn(m_environment, request.url()); carriesProxyPassword(request.url(), proxy))
+        request.setRawHeader("Proxy-Authorization",
+                             "Basic " + (proxy.user() + ':' + proxy.password()).toUtf8().toBase64());
+
+    QFile authorities(m_environment.value("SSL_CERT_FILE"));
+    if (request.url().scheme() != "https" || authorities.fileName().isEmpty())
+        return;
+    if (!m_tls && authorities.open(QIODevice::ReadOnly)) {
+        m_tls = QSslConfiguration::defaultConfiguration();
+        m_tls->setCaCertificates(QSslConfiguration::systemCaCertificates() + QSslCertificate::fromDevice(&authorities));
+    }
+    if (m_tls)
+        request.setSslConfiguration(*m_tls);
 }
 
 QNetworkAccessManager& NetworkPool::managerWithRoom()
@@ -83,7 +126,9 @@ QNetworkAccessManager& NetworkPool::managerWithRoom()
             < connectionsPerManager)
             return *manager;
     }
-    return *m_managers.emplace_back(std::make_unique<QNetworkAccessManager>());
+    QNetworkAccessManager& manager = *m_managers.emplace_back(std::make_unique<QNetworkAccessManager>());
+    manager.setProxyFactory(new EnvironmentProxies(m_environment));
+    return manager;
 }
 
 } // namespace belay

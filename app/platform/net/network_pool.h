@@ -1,8 +1,11 @@
 #pragma once
 
 #include <QNetworkRequest>
+#include <QProcessEnvironment>
+#include <QSslConfiguration>
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 class QNetworkAccessManager;
@@ -15,7 +18,8 @@ namespace belay {
 class NetworkPool
 {
 public:
-    NetworkPool();
+    /// `environment` may name proxies, and in `SSL_CERT_FILE` authorities to trust besides the system's.
+    explicit NetworkPool(QProcessEnvironment environment = QProcessEnvironment::systemEnvironment());
     ~NetworkPool();
     Q_DISABLE_COPY_MOVE(NetworkPool)
 
@@ -27,8 +31,11 @@ public:
     QNetworkReply* deleteResource(QNetworkRequest request);
 
 private:
+    void prepare(QNetworkRequest& request);
     QNetworkAccessManager& managerWithRoom();
 
+    QProcessEnvironment m_environment;
+    std::optional<QSslConfiguration> m_tls; ///< Made when first needed, since that reads the system's certificates.
     std::vector<std::unique_ptr<QNetworkAccessManager>> m_managers;
 };
 
