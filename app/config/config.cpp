@@ -4,6 +4,7 @@
 #include "app/config/config_file.h"
 #include "app/config/config_rules.h"
 #include "app/config/config_sign_in.h"
+#include "app/config/config_slack.h"
 #include "app/config/config_sources.h"
 #include "app/config/config_spending.h"
 #include "app/config/config_tool_servers.h"
@@ -130,7 +131,8 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
     if (!root)
         root.expected("an object");
     root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
-                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers", "public_url", "sign_in"});
+                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers", "public_url", "sign_in",
+                    "slack"});
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
@@ -156,6 +158,7 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
     }
     config.publicUrl = readPublicUrl(root["public_url"], environment);
     config.signIn = readSignIn(root["sign_in"], environment);
+    config.slack = readSlack(root["slack"], environment);
     config.towers = readTowers(root["towers"], environment);
     config.toolServers = readToolServers(root, workspace, environment);
     config.rules = readRules(root["rules"], config, checks);

@@ -4,8 +4,10 @@
 #include "app/config/provider_config.h"
 #include "app/config/server_spec.h"
 #include "app/config/sign_in_config.h"
+#include "app/config/slack_config.h"
 #include "app/config/source_config.h"
 #include "models/base/limits.h"
+#include "models/records/automation_plan.h"
 #include "models/records/rule.h"
 #include "models/records/usage.h"
 
@@ -52,6 +54,8 @@ struct Config
     std::vector<mcp::client::ServerSpec> toolServers;
     QUrl publicUrl; ///< Its path ends in a slash. Empty unless the file gives one.
     std::optional<SignInConfig> signIn;
+    std::optional<SlackConfig> slack;
+    AutomationPlans automations;
 };
 
 /// What only the sources' drivers and the tools can say of a configuration. It is asked as the file is read, so that

@@ -84,6 +84,39 @@ QByteArray withMemberSet(QByteArray text, const ConfigNode& object, const QStrin
     return text.replace(old->offset, extent.end - old->offset, extent.comments + toBytes(nestedIn(rest, value)));
 }
 
+QByteArray withMemberRemoved(QByteArray text, const ConfigNode& object, const QStringList& path)
+{
+    const auto old = std::ranges::find(object.children, path.front(), &ConfigNode::key);
+    if (old == object.children.end())
+        return text;
+    if (path.size() > 1)
+        return withMemberRemoved(text, *old, path.mid(1));
+    qsizetype start = old->keyOffset;
+    qsizetype end = extentOf(text, old->offset).end;
+    if (object.children.size() > 1) {
+        // Its own comma goes, or for the last member the one before it.
+        const bool isLast = old + 1 == object.children.end();
+        qsizetype comma = isLast ? extentOf(text, (old - 1)->offset).end : end;
+        while (text[comma] != ',')
+            comma = endOfPiece(text, comma);
+        text.remove(comma, 1);
+        start -= isLast ? 1 : 0;
+        end -= isLast ? 1 : 0;
+    }
+    text.remove(start, end - start);
+    const qsizetype line = text.lastIndexOf('\n', start - 1) + 1;
+    const qsizetype length = text.indexOf('\n', start) + 1 - line;
+    return length > 0 && text.mid(line, length).trimmed().isEmpty() ? text.remove(line, length) : text;
+}
+
+Result<> writeSettings(const QString& workspace, const QByteArray& text)
+{
+    QSaveFile file(configPath(workspace));
+    if (file.open(QIODevice::WriteOnly) && file.write(text) == text.size() && file.commit())
+        return Done{};
+    return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString())};
+}
+
 } // namespace
 
 Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, const Json& value)
@@ -100,15 +133,22 @@ Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, c
 
 Result<> changeSettings(const QString& workspace, const std::vector<SettingChange>& changes)
 {
-    QSaveFile file(configPath(workspace));
-    Result<QByteArray> text = readConfigFile(file.fileName());
+    Result<QByteArray> text = readConfigFile(configPath(workspace));
     for (auto change = changes.begin(); text && change != changes.end(); ++change)
         text = withKeySet(*text, change->path, change->value);
+    return text ? writeSettings(workspace, *text) : text.error();
+}
+
+Result<> removeSetting(const QString& workspace, const QStringList& path)
+{
+    const Result<QByteArray> text = readConfigFile(configPath(workspace));
     if (!text)
         return text.error();
-    if (file.open(QIODevice::WriteOnly) && file.write(*text) == text->size() && file.commit())
-        return Done{};
-    return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString())};
+    try {
+        return writeSettings(workspace, withMemberRemoved(*text, parseConfigText(*text), path));
+    } catch (const ConfigFault& fault) {
+        return Error{ErrorCode::Configuration, placeOf(*text, fault.offset) + ": " + fault.message};
+    }
 }
 
 Result<> extendList(const QString& workspace, const QStringList& path, const QStringList& items)

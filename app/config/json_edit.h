@@ -19,6 +19,9 @@ struct SettingChange
 /// Makes all of the changes to `belay.json` in that way, or none.
 Result<> changeSettings(const QString& workspace, const std::vector<SettingChange>& changes);
 
+/// Takes the key at `path` out of `belay.json`, with its value and the comments inside that.
+Result<> removeSetting(const QString& workspace, const QStringList& path);
+
 /// Adds those `items` that it lacks to the list at `path` in `belay.json`. The object that holds the list must exist.
 Result<> extendList(const QString& workspace, const QStringList& path, const QStringList& items);
 

@@ -26,6 +26,12 @@ Result<> checkTokenName(const QString& name)
     return checkActorName(name, form, "A token's name must be 1 to 64 letters, digits or \"_.@-\"");
 }
 
+Result<> checkAutomationName(const QString& name)
+{
+    static const QRegularExpression form(R"(\A[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}\z)");
+    return checkActorName(name, form, "An automation's name must be 1 to 64 letters, digits or \"_.-\"");
+}
+
 Result<> checkAgentName(const QString& name)
 {
     static const QRegularExpression form(R"(\A[\p{L}\p{N}][\p{L}\p{N}_.@ -]{0,63}(?<! )\z)");

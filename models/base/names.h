@@ -18,5 +18,6 @@ inline QString ruleActor(const QString& rule)
 
 Result<> checkTokenName(const QString& name);
 Result<> checkAgentName(const QString& name);
+Result<> checkAutomationName(const QString& name);
 
 } // namespace belay

@@ -5,22 +5,26 @@
 
 #include "models/protocol/action_commands.h"
 #include "models/protocol/admin_commands.h"
+#include "models/protocol/automation_requests.h"
 #include "models/protocol/dashboard_requests.h"
 #include "models/protocol/discussion_requests.h"
 #include "models/protocol/drill_commands.h"
 #include "models/protocol/guest_commands.h"
 #include "models/protocol/session_commands.h"
+#include "models/protocol/slack_requests.h"
 #include "models/protocol/team_requests.h"
 
 #include <variant>
 
 namespace belay {
 
-using Command = std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession,
-                             ControlAll, SetBudget, AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole,
-                             ProposeAction, ApproveAction, RejectAction, EditAction, ResolveAction, AddToken,
-                             RevokeToken, AddOwnToken, EndOwnToken, NoteTokenUses, SaveAgent, DeleteAgent, ClearMemory,
-                             DeleteSession, ExecuteAction, AddRule, RevokeRule, CallTool, ReleaseCall, ReportCall,
-                             VisitGuest, UndoAction, CommentOnAction, SaveDashboard, DeleteDashboard>;
+using Command =
+    std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
+                 AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
+                 RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, AddOwnToken, EndOwnToken,
+                 NoteTokenUses, SaveAgent, DeleteAgent, ClearMemory, DeleteSession, ExecuteAction, AddRule, RevokeRule,
+                 CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction, CommentOnAction, SaveDashboard,
+                 DeleteDashboard, RunAutomation, PauseAutomation, ResumeAutomation, SaveAutomation, DeleteAutomation,
+                 DismissReport, OfferSlackLink, LinkSlackUser, UnlinkSlackUser, NoteSlackPost>;
 
 } // namespace belay

@@ -46,13 +46,15 @@ struct ListSessions
     /// Only sessions that are running or paused, or that changed at or after this time.
     std::optional<Timestamp> activeSince;
     QString channel;
-    QString onlyOf; ///< The engine sets this to the person who asks, if that is a member.
+    QString onlyOf;           ///< The engine sets this to the person who asks, if that is a member.
+    bool reportsOnly = false; ///< Only the runs of automations whose report is in the inbox.
 
     static void fields(auto& self, auto field)
     {
         field("after", self.after);
         field("active_since", self.activeSince);
         field("channel", self.channel);
+        field("reports", self.reportsOnly);
         field("limit", self.limit);
     }
 };

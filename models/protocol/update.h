@@ -17,6 +17,7 @@ struct Overview
     int pendingActions = 0;
     int pausedSessions = 0;
     int questions = 0;
+    int heldAutomations = 0;
     QString problem; ///< Why the engine cannot go on, such as a full disk or a broken `belay.json`.
 
     friend bool operator==(const Overview&, const Overview&) = default;
@@ -27,6 +28,7 @@ struct Overview
         field("pending_actions", self.pendingActions);
         field("paused_sessions", self.pausedSessions);
         field("questions", self.questions);
+        field("held_automations", self.heldAutomations);
         field("problem", self.problem);
     }
 };

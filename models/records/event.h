@@ -66,23 +66,33 @@ enum class EventType {
     ActionUndone,
     StoreRestored,
     ActionCommented,
+    AutomationFired,
+    AutomationFinished,
+    AutomationPaused,
+    AutomationResumed,
+    AutomationSaved,
+    AutomationDeleted,
+    SlackLinked,
+    SlackUnlinked,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
 {
     return std::array{
-        "unknown",          "session_started",     "session_completed", "session_failed",    "session_paused",
-        "session_resumed",  "session_stopped",     "message_sent",      "model_replied",     "model_retried",
-        "tool_called",      "proposal_repeated",   "action_proposed",   "action_approved",   "action_voted",
-        "glass_broken",     "action_rejected",     "action_edited",     "action_held",       "action_executed",
-        "action_failed",    "action_stale",        "action_unknown",    "action_resolved",   "action_expired",
-        "action_withdrawn", "dashboard_published", "dashboard_revised", "dashboard_deleted", "token_added",
-        "token_revoked",    "command_queued",      "command_delivered", "agent_spawned",     "agent_finished",
-        "agent_paused",     "agent_resumed",       "agent_stopped",     "milestone_posted",  "note_sent",
-        "question_asked",   "question_answered",   "budget_set",        "suspect_marked",    "drill_evaluated",
-        "drill_revealed",   "agent_saved",         "agent_deleted",     "memory_cleared",    "session_deleted",
-        "rule_added",       "rule_revoked",        "call_denied",       "preview_dropped",   "columns_ignored",
-        "action_undone",    "store_restored",      "action_commented"};
+        "unknown",           "session_started",     "session_completed", "session_failed",     "session_paused",
+        "session_resumed",   "session_stopped",     "message_sent",      "model_replied",      "model_retried",
+        "tool_called",       "proposal_repeated",   "action_proposed",   "action_approved",    "action_voted",
+        "glass_broken",      "action_rejected",     "action_edited",     "action_held",        "action_executed",
+        "action_failed",     "action_stale",        "action_unknown",    "action_resolved",    "action_expired",
+        "action_withdrawn",  "dashboard_published", "dashboard_revised", "dashboard_deleted",  "token_added",
+        "token_revoked",     "command_queued",      "command_delivered", "agent_spawned",      "agent_finished",
+        "agent_paused",      "agent_resumed",       "agent_stopped",     "milestone_posted",   "note_sent",
+        "question_asked",    "question_answered",   "budget_set",        "suspect_marked",     "drill_evaluated",
+        "drill_revealed",    "agent_saved",         "agent_deleted",     "memory_cleared",     "session_deleted",
+        "rule_added",        "rule_revoked",        "call_denied",       "preview_dropped",    "columns_ignored",
+        "action_undone",     "store_restored",      "action_commented",  "automation_fired",   "automation_finished",
+        "automation_paused", "automation_resumed",  "automation_saved",  "automation_deleted", "slack_linked",
+        "slack_unlinked"};
 }
 
 /// In rising order of urgency.

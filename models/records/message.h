@@ -58,11 +58,12 @@ enum class Origin {
     Agent,    ///< A note from another agent, or a subagent's task. `author` names that agent.
     Question, ///< A person asks about the card `actionId`, which still waits.
     Result,   ///< From Belay: the result of a call that was set aside for such a question.
+    Outside,  ///< Data that an automation brought: a hook's body, or a watch's rows.
 };
 
 constexpr auto enumNames(Origin /*tag*/)
 {
-    return std::array{"operator", "command", "agent", "question", "result"};
+    return std::array{"operator", "command", "agent", "question", "result", "outside"};
 }
 
 /// One entry of a transcript. Messages are only added, except that a queued one is sent again, with the same `seq`,

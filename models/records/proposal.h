@@ -6,6 +6,8 @@
 
 namespace belay {
 
+constexpr auto changesNothing = "This would change nothing: no rows match, or they have these values already.";
+
 /// What an action would do now. Its checks have all passed, and it changes at least one row.
 struct Preview
 {

@@ -4,6 +4,7 @@
 #include "models/base/json.h"
 #include "models/base/timestamp.h"
 #include "models/records/actor.h"
+#include "models/records/automation.h"
 #include "models/records/crew.h"
 #include "models/records/drill.h"
 #include "models/records/guest.h"
@@ -51,6 +52,7 @@ struct Session
     std::optional<Crew> crew;
     std::optional<Drill> drill;
     std::optional<Guest> guest;
+    std::optional<Firing> firing;
     QString channel; ///< Names the interface that started it, if that must find its own sessions again.
     Json labels;     ///< Whatever its starter wants to keep with it.
     Timestamp createdAt;
@@ -86,6 +88,7 @@ struct Session
         field("crew", self.crew);
         field("drill", self.drill);
         field("guest", self.guest);
+        field("firing", self.firing);
         field("channel", self.channel);
         field("labels", self.labels);
         field("started_by", self.startedBy);

@@ -2,6 +2,7 @@
 
 #include "app/agents/steps/foreign_calls.h"
 #include "app/agents/steps/workstation_tools.h"
+#include "app/config/config_automations.h"
 #include "app/config/json_edit.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
@@ -101,6 +102,21 @@ Result<> LiveConfiguration::apply(const SaveAgent& command)
 Result<> LiveConfiguration::apply(const DeleteAgent& command)
 {
     return m_registry->erase(command.agent);
+}
+
+Result<> LiveConfiguration::apply(const SaveAutomation& command)
+{
+    if (m_problem)
+        return *m_problem;
+    const Result<AutomationPlan> plan =
+        planAutomation(command.automation, command.definition, toolkit()->config, {.isService = isService});
+    return plan ? changeSettings(m_workspace, {{{"automations", command.automation}, command.definition}})
+                : plan.error();
+}
+
+Result<> LiveConfiguration::apply(const DeleteAutomation& command)
+{
+    return removeSetting(m_workspace, {"automations", command.automation});
 }
 
 Result<> LiveConfiguration::ignoreAlways(const QString& source, const QStringList& columns)

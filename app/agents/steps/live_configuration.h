@@ -35,10 +35,13 @@ public:
     std::function<void()> keepAgent(const QString& name) override { return m_registry->keep(name); }
     Result<> apply(const SaveAgent& command) override;
     Result<> apply(const DeleteAgent& command) override;
+    Result<> apply(const SaveAutomation& command) override;
+    Result<> apply(const DeleteAutomation& command) override;
     std::function<void()> keepSettings() override { return keepConfigFile(configPath(m_workspace)); }
     Result<> ignoreAlways(const QString& source, const QStringList& columns) override;
     [[nodiscard]] Budget budget() const override;
     [[nodiscard]] const std::vector<Rule>& rules() const override { return toolkit()->config.rules; }
+    [[nodiscard]] const AutomationPlans& automations() const override { return toolkit()->config.automations; }
     [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override;
     [[nodiscard]] QString impliedSource(const QString& tool) const override;
     [[nodiscard]] std::optional<Proposal> outline(const Json& arguments) const override;

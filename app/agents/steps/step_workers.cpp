@@ -7,6 +7,7 @@
 #include "app/agents/steps/workstation_tools.h"
 #include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/dashboards.h"
+#include "app/tools/catalog/watch.h"
 
 namespace belay {
 namespace {
@@ -92,7 +93,41 @@ void StepWorkers::start(const RunTool& step, std::stop_token stop, Report report
         });
 }
 
+/// A watch is read just before and just after each of its own automation's actions, to see which rows that brings.
 void StepWorkers::start(const Execute& step, std::stop_token stop, Report report)
+{
+    const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
+    const auto plan = toolkit->config.automations.find(step.automation.text);
+    if (plan == toolkit->config.automations.end() || !plan->second.watch)
+        return execute(step, stop, report);
+    const AutomationId id = step.automation;
+    const WatchQuery watch = *plan->second.watch;
+    readRows(id, watch, Use::Execution, [this, id, watch, step, stop, report](const Result<WidgetData>& before) {
+        execute(step, stop, [this, id, watch, report, before](const Input& ended) {
+            readRows(id, watch, Use::Execution, [id, watch, report, before, ended](const Result<WidgetData>& after) {
+                if (before)
+                    report(WatchRead{id, watch, after, *before});
+                report(ended);
+            });
+        });
+    });
+}
+
+void StepWorkers::readWatch(const AutomationId& id, const WatchQuery& watch, Report report)
+{
+    readRows(id, watch, Use::Read, [id, watch, report = std::move(report)](const Result<WidgetData>& rows) {
+        report(WatchRead{id, watch, rows});
+    });
+}
+
+void StepWorkers::readRows(const AutomationId& id, const WatchQuery& watch, Use use, const Callback<WidgetData>& done)
+{
+    m_tools.sources().run<WidgetData>(
+        {{automationActor(id.text)}, use, watch.source},
+        [watch](const Catalog& catalog) { return rowsOfWatch(catalog, watch); }, done);
+}
+
+void StepWorkers::execute(const Execute& step, const std::stop_token& stop, const Report& report)
 {
     const Action& action = step.action;
     const auto progressed = [this, id = action.id, session = action.sessionId,
@@ -102,7 +137,7 @@ void StepWorkers::start(const Execute& step, std::stop_token stop, Report report
         progress.owner = owner;
         m_announce({.progress = {std::move(progress)}});
     };
-    const auto ended = [id = action.id, report = std::move(report)](Execution execution) {
+    const auto ended = [id = action.id, report](Execution execution) {
         report(ExecutionEnded{id, std::move(execution)});
     };
     guarded(

@@ -25,6 +25,7 @@ public:
     void cancel(const TurnId& id) override;
     void start(const RunTool& step, std::stop_token stop, Report report) override;
     void start(const Execute& step, std::stop_token stop, Report report) override;
+    void readWatch(const AutomationId& id, const WatchQuery& watch, Report report) override;
     void preview(const Asker& asker, const Intent& intent, Callback<Proposal> done) override;
     void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) override;
     void dropStopped() override;
@@ -47,6 +48,8 @@ private:
         ModelStreams* streams = nullptr; ///< Lives on the thread, and is deleted as that ends.
     };
 
+    void execute(const Execute& step, const std::stop_token& stop, const Report& report);
+    void readRows(const AutomationId& id, const WatchQuery& watch, Use use, const Callback<WidgetData>& done);
     ModelStreams* streamsOf(const AgentId& agent);
 
     const LiveConfiguration& m_configuration;

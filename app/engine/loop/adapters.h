@@ -49,6 +49,8 @@ public:
     virtual std::function<void()> keepAgent(const QString& name) = 0;
     virtual Result<> apply(const SaveAgent& command) = 0;
     virtual Result<> apply(const DeleteAgent& command) = 0;
+    virtual Result<> apply(const SaveAutomation& command) = 0;
+    virtual Result<> apply(const DeleteAutomation& command) = 0;
     /// What it returns makes `belay.json` what it is now.
     virtual std::function<void()> keepSettings() = 0;
     /// Adds the columns to the source's `ignore` in `belay.json`.
@@ -69,10 +71,11 @@ public:
     virtual void start(const CallModel& step, Report report, Stream stream) = 0;
     virtual void cancel(const TurnId& id) = 0;
 
-    /// Each reports one result. A `PreviewDropped` may come before it. Once it is told to stop it does not begin, and a
-    /// read or a preview ends early.
+    /// Each reports one result. A `PreviewDropped`, or before an execution's a `WatchRead`, may come first. Once it is
+    /// told to stop it does not begin, and a read or a preview ends early.
     virtual void start(const RunTool& step, std::stop_token stop, Report report) = 0;
     virtual void start(const Execute& step, std::stop_token stop, Report report) = 0;
+    virtual void readWatch(const AutomationId& id, const WatchQuery& watch, Report report) = 0;
     virtual void preview(const Asker& asker, const Intent& intent, Callback<Proposal> done) = 0;
     virtual void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) = 0;
     /// Makes the work that was told to stop report now, rather than when its turn would have come.

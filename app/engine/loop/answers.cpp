@@ -2,6 +2,7 @@
 
 #include "app/engine/loop/call_state.h"
 #include "app/engine/loop/rule_trial.h"
+#include "app/engine/rules/automations.h"
 #include "app/engine/rules/choices.h"
 #include "app/engine/rules/decide.h"
 
@@ -175,6 +176,40 @@ public:
             if (!rule->expiresAt || m_present.now < *rule->expiresAt)
                 page.items.push_back(*rule);
         }
+        return page;
+    }
+
+    Result<Page<Automation>> read(const ListAutomations& query)
+    {
+        const AutomationPlans& plans = m_present.configuration.automations();
+        qint64 index = std::clamp<qint64>(query.after.value_or(0), 0, std::ssize(plans));
+        Page<Automation> page;
+        qsizetype bytes = 0;
+        for (auto plan = std::next(plans.begin(), index); plan != plans.end() && bytes < mebibyte; ++plan, ++index) {
+            page.items.push_back(
+                rules::describeAutomation(plan->second, m_present.live.automation(plan->first), m_present.now));
+            bytes += toBytes(encode(page.items.back())).size();
+        }
+        if (index < std::ssize(plans))
+            page.next = index;
+        return page;
+    }
+
+    Result<Page<SlackLink>> read(const ListSlackLinks& /*query*/)
+    {
+        Page<SlackLink> page;
+        for (const auto& [person, account] : m_present.live.allSlackAccounts()) {
+            if (account.link)
+                page.items.push_back(*account.link);
+        }
+        return page;
+    }
+
+    Result<Page<SlackPost>> read(const ListSlackPosts& /*query*/)
+    {
+        Page<SlackPost> page;
+        for (const SlackPost* post : m_present.live.allSlackPosts())
+            page.items.push_back(*post);
         return page;
     }
 

@@ -3,6 +3,7 @@
 #include "app/engine/loop/answers.h"
 #include "app/engine/loop/deciding.h"
 #include "app/engine/loop/step_results.h"
+#include "app/engine/rules/automations.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 
@@ -16,6 +17,8 @@ using namespace std::chrono_literals;
 constexpr Milliseconds commitRetryDelay = 1s;
 // Timers stand still while a machine sleeps, and deadlines do not.
 constexpr Milliseconds longestSleep = 1min;
+// A smaller step back delays schedules by no more than itself, and is not worth a look at each of them.
+constexpr Milliseconds clockSetback = 1s;
 // More than most commits write, since a disk that is all but full still takes a page or two.
 constexpr std::size_t probeBytes = 262'144;
 
@@ -86,6 +89,7 @@ Result<> Engine::recover()
         m_arrivals.push_back({ActionReviewed{id}});
     }
     m_arrivals.push_back({RulesChanged{}});
+    reviewAutomations(m_arrivals);
     runSoon();
     return Done{};
 }
@@ -231,18 +235,37 @@ void Engine::runBatch()
 /// These go first, so that no command can act on an action that has expired or been redefined.
 void Engine::review(Timestamp now)
 {
+    const bool reconfigured = m_parts.configuration.refresh();
     std::vector<Arrival> reviews;
     for (const Reviewable& due : m_scheduler.takeDue(now)) {
-        const auto* action = std::get_if<ActionId>(&due);
-        reviews.push_back({action ? Input(ActionReviewed{*action}) : SessionReviewed{std::get<SessionId>(due)}});
+        if (const auto* action = std::get_if<ActionId>(&due))
+            reviews.push_back({ActionReviewed{*action}});
+        else if (const auto* session = std::get_if<SessionId>(&due))
+            reviews.push_back({SessionReviewed{*session}});
+        else if (const auto* automation = std::get_if<AutomationId>(&due))
+            reviews.push_back({AutomationReviewed{*automation}});
+        else
+            m_scheduler.readWatch(rules::planOf(m_parts.configuration, std::get<WatchId>(due).text), now);
     }
-    if (m_parts.configuration.refresh()) {
+    if (now + clockSetback < std::exchange(m_reviewedAt, now) || reconfigured)
+        reviewAutomations(reviews);
+    if (reconfigured) {
         for (const auto& [id, record] : m_live.actions)
             reviews.push_back({ActionReviewed{id}});
         reviews.push_back({RulesChanged{}});
         m_parts.workers.reconfigure();
     }
     m_arrivals.insert(m_arrivals.begin(), reviews.begin(), reviews.end());
+}
+
+void Engine::reviewAutomations(std::vector<Arrival>& reviews) const
+{
+    if (!m_parts.advancesAll)
+        return;
+    std::set<QString> names = keysOf(m_parts.configuration.automations());
+    names.merge(keysOf(m_live.automations));
+    for (const QString& name : names)
+        reviews.push_back({AutomationReviewed{{name}}});
 }
 
 void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
@@ -306,6 +329,14 @@ Result<> Engine::applyToFiles(Batch& batch, const Command& command)
         batch.putBack.push_back(m_parts.configuration.keepSettings());
         return m_parts.configuration.ignoreAlways(action.source, action.changedByOthers);
     }
+    const auto applyToSettings = [&](const auto& change) {
+        batch.putBack.push_back(m_parts.configuration.keepSettings());
+        return m_parts.configuration.apply(change);
+    };
+    if (const auto* saved = std::get_if<SaveAutomation>(&command))
+        return applyToSettings(*saved);
+    if (const auto* deleted = std::get_if<DeleteAutomation>(&command))
+        return applyToSettings(*deleted);
     const auto* erase = std::get_if<DeleteAgent>(&command);
     return erase ? apply(*erase) : Done{};
 }
@@ -373,6 +404,7 @@ void Engine::commit(Batch& batch, Timestamp now)
     State touched = batch.takeRecords();
     std::set<SessionId> sessions = keysOf(touched.sessions);
     std::set<ActionId> actions = keysOf(touched.actions);
+    std::set<QString> automations = keysOf(touched.automations);
     m_live.absorb(std::move(touched));
     if (std::exchange(m_recovering, false)) {
         sessions = keysOf(m_live.sessions);
@@ -390,8 +422,12 @@ void Engine::commit(Batch& batch, Timestamp now)
         m_scheduler.finish(result.key);
         if (const auto* checked = std::get_if<StoreChecked>(&result.input))
             m_parts.store.noteChecked(*checked);
+        if (const auto* reviewed = std::get_if<AutomationReviewed>(&result.input))
+            automations.insert(reviewed->id.text);
     }
     advance(sessions, actions);
+    for (const QString& name : automations)
+        m_scheduler.advance(m_live, {name}, rules::planOf(m_parts.configuration, name), now);
 }
 
 Result<> Engine::write(Change& change, const std::vector<StoredReply>& replies, Timestamp now)

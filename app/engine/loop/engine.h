@@ -65,6 +65,7 @@ private:
     void runBatch();
 
     void review(Timestamp now);
+    void reviewAutomations(std::vector<Arrival>& reviews) const;
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
     Result<> applyToFiles(Batch& batch, const Command& command);
     void previewFor(Arrival arrival, const Intent& intent);
@@ -93,6 +94,7 @@ private:
 
     State m_live;
     qint64 m_lastNumber = 0;
+    Timestamp m_reviewedAt;
     Tally m_tally;
     QString m_storeProblem;
     Overview m_published;

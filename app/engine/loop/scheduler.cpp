@@ -1,5 +1,6 @@
 #include "app/engine/loop/scheduler.h"
 
+#include "app/engine/rules/automations.h"
 #include "app/engine/rules/execution.h"
 #include "models/base/digest.h"
 
@@ -54,6 +55,27 @@ void Scheduler::advance(const State& state, const ActionRecord& record)
         return;
     if (const std::optional<Step> step = nextStep(state, record))
         std::visit([this](const auto& due) { start(due); }, *step);
+}
+
+void Scheduler::advance(const State& state, const AutomationId& id, const AutomationPlan* plan, Timestamp now)
+{
+    const AutomationRecord& record = state.automation(id.text);
+    const bool advances = plan && m_advancesAll && !m_halted && rules::isOnDuty(record);
+    setDeadline(id, advances ? rules::deadlineOf(*plan, record) : std::nullopt);
+    const WatchId watch{id.text};
+    if (!advances || !plan->watch)
+        return setDeadline(watch, std::nullopt);
+    const auto planned = m_deadlineOf.find(watch);
+    setDeadline(watch, planned == m_deadlineOf.end() ? now : std::min(planned->second, now + plan->watch->interval));
+}
+
+void Scheduler::readWatch(const AutomationPlan* plan, Timestamp now)
+{
+    if (!plan || !plan->watch || m_halted)
+        return;
+    setDeadline(WatchId{plan->name}, now + plan->watch->interval);
+    if (Workers::Report report = claim("watch " + plan->name))
+        m_workers.readWatch({plan->name}, *plan->watch, std::move(report));
 }
 
 void Scheduler::callOff(const State& state)
@@ -160,6 +182,8 @@ void Scheduler::start(const Execute& step)
         return report(ExecutionEnded{step.action.id, execution::Unavailable{}, true});
     const std::stop_token stop = run.stop.get_token();
     m_workers.start(step, stop, [report, stop](Input result) {
+        if (std::holds_alternative<WatchRead>(result))
+            return report(std::move(result));
         auto& ended = std::get<ExecutionEnded>(result);
         const auto* unavailable = std::get_if<execution::Unavailable>(&ended.execution);
         ended.calledOff = stop.stop_requested() && unavailable && !unavailable->mayHaveWritten;
@@ -172,8 +196,9 @@ Workers::Report Scheduler::claim(const QString& stepKey, const UnderWay& step)
     if (!m_underWay.try_emplace(stepKey, step).second)
         return {};
     return [report = m_report, stepKey](Input input) {
-        const bool goesOn = std::holds_alternative<ModelRetried>(input) || std::holds_alternative<TokenMinted>(input)
-            || std::holds_alternative<PreviewDropped>(input);
+        const auto* watched = std::get_if<WatchRead>(&input);
+        const bool goesOn = (watched && watched->before) || std::holds_alternative<ModelRetried>(input)
+            || std::holds_alternative<TokenMinted>(input) || std::holds_alternative<PreviewDropped>(input);
         report(std::move(input), goesOn ? QString() : stepKey);
     };
 }

@@ -6,7 +6,9 @@
 
 namespace belay {
 
-using Reviewable = std::variant<SessionId, ActionId>;
+/// An automation's name, for the next reading of its watch.
+using WatchId = Id<struct WatchTag>;
+using Reviewable = std::variant<SessionId, ActionId, AutomationId, WatchId>;
 
 /// Starts the steps that committed records make due, each once, and knows their deadlines. Nothing here is stored:
 /// a new engine derives it all from the records. It belongs to the engine's thread.
@@ -26,6 +28,10 @@ public:
     void finish(const QString& stepKey);
     void advance(const State& state, const Session& session);
     void advance(const State& state, const ActionRecord& record);
+    /// Only an engine that advances all work keeps schedules and watches. `plan` is null if it has been removed.
+    void advance(const State& state, const AutomationId& id, const AutomationPlan* plan, Timestamp now);
+    /// Unless its last reading is still under way.
+    void readWatch(const AutomationPlan* plan, Timestamp now);
 
     /// Stops the steps that these records no longer want. One that a pause stopped is due again on resume.
     void callOff(const State& state);

@@ -9,6 +9,7 @@ void addCounts(Overview& sum, const Overview& share, int sign)
     sum.pendingActions += sign * share.pendingActions;
     sum.pausedSessions += sign * share.pausedSessions;
     sum.questions += sign * share.questions;
+    sum.heldAutomations += sign * share.heldAutomations;
 }
 
 } // namespace
@@ -25,6 +26,8 @@ void Tally::count(const State& changed)
         recount(id.text, record.action.belongsTo,
                 {.pendingActions = record.action.status == ActionStatus::Proposed ? 1 : 0});
     }
+    for (const auto& [name, record] : changed.automations)
+        recount(automationActor(name), {}, {.heldAutomations = record.held ? 1 : 0});
 }
 
 void Tally::recount(const QString& id, const QString& person, const Overview& share)

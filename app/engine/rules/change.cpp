@@ -5,7 +5,8 @@ namespace belay {
 bool Change::isEmpty() const
 {
     return records.sessions.empty() && records.agents.empty() && records.actions.empty() && records.tokens.empty()
-        && records.rules.empty() && rows.empty() && messages.empty() && deliveries.empty() && memories.empty()
+        && records.rules.empty() && records.automations.empty() && records.slackAccounts.empty()
+        && records.slackPosts.empty() && rows.empty() && messages.empty() && deliveries.empty() && memories.empty()
         && memoryErasures.empty() && erasures.empty() && dashboards.empty() && events.empty();
 }
 

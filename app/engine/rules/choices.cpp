@@ -134,6 +134,8 @@ Result<> checkAsking(const ActionRecord& record)
 {
     if (record.agentId.isEmpty() && !record.party)
         return conflictOver(record.action, "was proposed by a person, so there is no agent to ask. Leave a comment.");
+    if (record.action.agent.startsWith(automationActor({})))
+        return conflictOver(record.action, "is a step of an automation, so there is no agent to ask. Leave a comment.");
     if (traitsOf(record.action.kind).runsAtItsAgent)
         return conflictOver(
             record.action,

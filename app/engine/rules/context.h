@@ -2,6 +2,7 @@
 
 #include "models/base/limits.h"
 #include "models/protocol/commands.h"
+#include "models/records/automation_plan.h"
 #include "models/records/proposal.h"
 
 #include <map>
@@ -48,6 +49,8 @@ public:
     [[nodiscard]] virtual Budget budget() const = 0;
     /// It stays valid while one input is decided.
     [[nodiscard]] virtual const std::vector<Rule>& rules() const = 0;
+    /// Likewise.
+    [[nodiscard]] virtual const AutomationPlans& automations() const = 0;
     /// The rule with its defaults filled in. Fails if it names a tool, an argument or a value that cannot exist.
     [[nodiscard]] virtual Result<Rule> fitted(const Rule& rule) const = 0;
     /// The source that a call to this built-in tool reads if it names none; empty if there is no such thing.

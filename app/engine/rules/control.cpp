@@ -1,5 +1,6 @@
 #include "app/engine/rules/control.h"
 
+#include "app/engine/rules/automations.h"
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/coordination.h"
@@ -179,6 +180,7 @@ Result<Subject> handle(Draft& draft, const ControlAll& command)
         controlled.sessions.push_back(id);
     }
     controlLoneActions(draft, command.control);
+    controlAutomations(draft, command.control);
     return Subject(encode(controlled));
 }
 

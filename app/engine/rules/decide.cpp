@@ -1,6 +1,7 @@
 #include "app/engine/rules/decide.h"
 
 #include "app/engine/rules/admin.h"
+#include "app/engine/rules/automations.h"
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/choices.h"
 #include "app/engine/rules/control.h"
@@ -18,11 +19,13 @@
 #include "app/engine/rules/restore.h"
 #include "app/engine/rules/sessions.h"
 #include "app/engine/rules/settle.h"
+#include "app/engine/rules/slack.h"
 #include "app/engine/rules/standing.h"
 #include "app/engine/rules/tokens.h"
 #include "app/engine/rules/turns.h"
 #include "app/engine/rules/undo.h"
 #include "app/engine/rules/verdicts.h"
+#include "app/engine/rules/watches.h"
 #include "models/base/text.h"
 
 #include <set>

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "app/engine/rules/automation_records.h"
 #include "models/protocol/commands.h"
+#include "models/records/automation_plan.h"
 #include "models/records/message.h"
 #include "models/records/proposal.h"
 
@@ -116,6 +118,21 @@ struct SessionReviewed
     SessionId id;
 };
 
+/// The automation's deadline has come, or the configuration has changed.
+struct AutomationReviewed
+{
+    AutomationId id;
+};
+
+struct WatchRead
+{
+    AutomationId id;
+    WatchQuery watch;
+    Result<WidgetData> rows;
+    /// Set if `rows` were read just after one of the automation's own actions ran: these are from just before.
+    std::optional<WidgetData> before;
+};
+
 /// The action was executing when the last engine ended.
 struct ExecutionInterrupted
 {
@@ -150,6 +167,6 @@ struct StoreChecked
 
 using Input = std::variant<CommandInput, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped,
                            RulesChanged, CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed,
-                           SessionReviewed, ExecutionInterrupted, StoreChecked>;
+                           SessionReviewed, ExecutionInterrupted, StoreChecked, AutomationReviewed, WatchRead>;
 
 } // namespace belay

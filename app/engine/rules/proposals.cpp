@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/budget.h"
 #include "app/engine/rules/calls.h"
+#include "app/engine/rules/chains.h"
 #include "app/engine/rules/choices.h"
 #include "app/engine/rules/discussion.h"
 #include "app/engine/rules/duplicates.h"
@@ -119,6 +120,8 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
         record.requestSeq = agent ? agent->requestSeq : 0;
     }
     action.remarks = proposal.remarks;
+    if (agent)
+        action.remarks = remarksOnOrigin(*draft.find(agent->sessionId)) + action.remarks;
     const ActionId twin = flagDuplicates(draft, record);
     if (const ActionId doubt = draft.records().doubtAbout(record.effect); !doubt.isEmpty())
         action.remarks.prepend(QString("Possible duplicate: %1 is the same, and may have run.").arg(doubt.text));

@@ -3,9 +3,11 @@
 /// The records that only the engine sees. Like those of models/domain they are stored as JSON, so a field's name
 /// is part of the store's format.
 
+#include "app/engine/rules/automation_records.h"
 #include "models/protocol/commands.h"
 #include "models/records/message.h"
 #include "models/records/review.h"
+#include "models/records/slack_link.h"
 
 namespace belay {
 
@@ -141,6 +143,8 @@ struct Agent
     /// A restored store took it back in time, so it may do again what it has done. No rule approves for it until
     /// this request is over.
     bool rewound = false;
+    bool isRoutine = false;          ///< It proposes an automation's declared actions, and has no model.
+    std::vector<ChainStep> chain;    ///< Of an automation's run, in its first agent.
     QString privateTo;               ///< See Memory::privateTo.
     QString request;                 ///< See Action::request.
     qint64 requestSeq = 0;           ///< See Memory::request.
@@ -179,6 +183,8 @@ struct Agent
         field("claims", self.claims);
         field("requested_by", self.requestedBy);
         field("rewound", self.rewound);
+        field("is_routine", self.isRoutine);
+        field("chain", self.chain);
         field("private_to", self.privateTo);
         field("request", self.request);
         field("request_seq", self.requestSeq);
@@ -190,6 +196,23 @@ inline AgentId agentIdOf(const SessionId& session, const QString& name)
 {
     return {session.text + '/' + name};
 }
+
+/// A person's link to Slack, and the code that would make a new one.
+struct SlackAccount
+{
+    std::optional<SlackLink> link;
+    Actor offeredBy;
+    QString codeDigest;
+    Timestamp codeExpiresAt;
+
+    static void fields(auto& self, auto field)
+    {
+        field("link", self.link);
+        field("offered_by", self.offeredBy);
+        field("code_digest", self.codeDigest);
+        field("code_expires_at", self.codeExpiresAt);
+    }
+};
 
 /// What is kept of the single-use token that lets an approved action run.
 struct ExecutionToken

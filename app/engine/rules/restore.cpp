@@ -1,11 +1,13 @@
 #include "app/engine/rules/restore.h"
 
 #include "app/engine/rules/admin.h"
+#include "app/engine/rules/automations.h"
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/control.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/outcomes.h"
+#include "app/engine/rules/slack.h"
 #include "models/base/codec.h"
 
 namespace belay::rules {
@@ -25,6 +27,7 @@ void pauseEverything(Draft& draft)
                      "Look at what ran since, then resume or stop it.");
     }
     controlLoneActions(draft, Control::Pause);
+    controlAutomations(draft, Control::Pause);
 }
 
 bool isInDoubt(const Action& action)
@@ -208,6 +211,7 @@ Result<> handle(Draft& draft, const StoreChecked& input)
     if (input.atStart)
         doubtCardsWithoutReceipts(draft);
     revokeAgain(draft, input);
+    unlinkEverybody(draft);
     addLaterRules(draft, input);
     return input.laterRules.empty() ? Result<>(Done{}) : handle(draft, RulesChanged{});
 }

@@ -30,7 +30,7 @@ Result<Session*> sessionToSpeakTo(Draft& draft, const SessionId& id)
 
 Result<> equip(Draft& draft, const Session& session, Agent& agent)
 {
-    if (session.crew && session.crew->external)
+    if (agent.isRoutine || (session.crew && session.crew->external))
         return Done{};
     const auto setup = draft.setupOf({agent.kind, agent.requestedModel, agent.llm});
     if (!setup)
@@ -84,7 +84,7 @@ Result<> addTopAgents(Draft& draft, Session& session, const StartSession& comman
 
 Agent& mainAgent(Draft& draft, const Session& session)
 {
-    return draft.edit(agentIdOf(session.id, session.agents.front()));
+    return draft.edit(agentIdOf(session.id, agentSpokenTo(draft, session)));
 }
 
 Result<Subject> speakTo(Draft& draft, Session& session, const QString& text)
@@ -101,6 +101,13 @@ Result<Subject> speakTo(Draft& draft, Session& session, const QString& text)
 }
 
 } // namespace
+
+QString agentSpokenTo(const Draft& draft, const Session& session)
+{
+    const auto hasModel = [&](const QString& name) { return !draft.find(agentIdOf(session.id, name))->isRoutine; };
+    const auto latest = std::find_if(session.agents.rbegin(), session.agents.rend(), hasModel);
+    return session.firing && latest != session.agents.rend() ? *latest : session.agents.front();
+}
 
 Result<Session*> sessionToEdit(Draft& draft, const SessionId& id)
 {
@@ -168,6 +175,8 @@ Result<> restart(Draft& draft, Session& session)
 
 Result<Message*> enqueue(Draft& draft, Agent& recipient, Origin origin, const QString& author, const QString& text)
 {
+    if (recipient.isRoutine)
+        return Error{ErrorCode::Conflict, "This step is a declared action, so there is no model to read that."};
     if (text.size() > maxInputBytes)
         return Error{ErrorCode::LimitExceeded, "The message is longer than the limit of 4 MiB."};
     if (std::ssize(recipient.inbox) >= maxQueuedMessages) {
@@ -242,6 +251,8 @@ Result<Subject> handle(Draft& draft, const SendMessage& command)
     if (const auto running = isActive(session) ? Done{} : restart(draft, session); !running)
         return running.error();
     noteAsker(draft, session);
+    if (session.firing && mainAgent(draft, session).endedAt)
+        return Error{ErrorCode::Conflict, "No agent is at work in this run now. You can pause or stop it."};
     draft.log(session, EventType::MessageSent, Severity::Info, "to " + session.agents.join(", "));
     return speakTo(draft, session, command.text);
 }

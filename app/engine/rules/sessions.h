@@ -10,6 +10,8 @@ Result<Subject> handle(Draft& draft, const StartSession& command);
 Result<Subject> handle(Draft& draft, const SendMessage& command);
 Result<Subject> handle(Draft& draft, const SteerAgent& command);
 
+/// The main agent, or in an automation's run the latest that has a model.
+QString agentSpokenTo(const Draft& draft, const Session& session);
 Result<Session*> sessionToEdit(Draft& draft, const SessionId& id);
 /// The error lists the session's agents.
 Result<Agent*> agentToEdit(Draft& draft, const Session& session, const QString& name);

@@ -1,6 +1,7 @@
 #include "app/engine/rules/settle.h"
 
 #include "app/engine/rules/budget.h"
+#include "app/engine/rules/chains.h"
 #include "app/engine/rules/control.h"
 #include "app/engine/rules/crews.h"
 #include "app/engine/rules/execution.h"
@@ -21,7 +22,7 @@ bool wantsTurn(const Session& session, const Agent& agent)
 {
     const bool hasMail =
         speaksInTurn(session, agent) ? agent.isBusy() && isAskedAboutCard(agent) : !agent.inbox.empty();
-    return !agent.endedAt && (agent.owesReply || hasMail);
+    return !agent.endedAt && !agent.isRoutine && (agent.owesReply || hasMail);
 }
 
 bool isFromPerson(const Queued& queued)
@@ -106,8 +107,11 @@ void settle(Draft& draft, const SessionId& id)
     const auto isRunning = [&session] { return session.status == SessionStatus::Running; };
     if (session.crew && isRunning())
         passTheFloor(draft, session);
+    if (session.firing)
+        advanceChain(draft, session);
 
-    bool finished = session.guest ? settleGuest(draft, session) : !hasSpeechesLeft(session);
+    bool finished =
+        session.guest ? settleGuest(draft, session) : !hasSpeechesLeft(session) && !hasStepsLeft(draft, session);
     const std::vector<AgentId> agents = agentsOf(session);
     for (const AgentId& agentId : agents) {
         endWatches(draft, agentId);
@@ -132,6 +136,8 @@ void settle(Draft& draft, const SessionId& id)
                  session.guest ? "it has left" : "after " + counted(session.currentTurn, "turn"))
             .actor = session.agents.front();
     }
+    if (session.firing)
+        concludeRun(draft, session);
     describeWork(draft.records(), session, draft.now());
 }
 

@@ -81,6 +81,35 @@ std::vector<const Rule*> State::allRules() const
     return standingIn(this, &State::rules);
 }
 
+std::map<QString, SlackAccount> State::allSlackAccounts() const
+{
+    std::map<QString, SlackAccount> all = below ? below->allSlackAccounts() : std::map<QString, SlackAccount>();
+    for (const auto& [person, account] : slackAccounts) {
+        if (account)
+            all[person] = *account;
+        else
+            all.erase(person);
+    }
+    return all;
+}
+
+std::vector<const SlackPost*> State::allSlackPosts() const
+{
+    return standingIn(this, &State::slackPosts);
+}
+
+const AutomationRecord& State::automation(const QString& name) const
+{
+    static const AutomationRecord blank;
+    const AutomationRecord* record = findIn(this, &State::automations, name);
+    return record ? *record : blank;
+}
+
+AutomationRecord& State::editAutomation(const QString& name)
+{
+    return automations.try_emplace(name, automation(name)).first->second;
+}
+
 std::vector<const AccessToken*> State::allTokens() const
 {
     return standingIn(this, &State::tokens);
@@ -133,6 +162,9 @@ void State::absorb(State layer)
     overwrite(rules, layer.rules);
     overwrite(ruleUses, layer.ruleUses);
     overwrite(doubts, layer.doubts);
+    overwrite(automations, layer.automations);
+    overwrite(slackAccounts, layer.slackAccounts);
+    overwrite(slackPosts, layer.slackPosts);
 }
 
 bool State::isLive(const Session& session) const

@@ -35,6 +35,9 @@ struct State
     std::map<QString, std::vector<RuleUses>> ruleUses;    ///< Oldest first, and empty once they no longer count.
     /// The `effect` of each action whose outcome is unknown; false once that is resolved.
     std::map<std::pair<QString, ActionId>, bool> doubts;
+    std::map<QString, AutomationRecord> automations;              ///< One that is blank need not be kept.
+    std::map<QString, std::optional<SlackAccount>> slackAccounts; ///< By person.
+    std::map<QString, std::optional<SlackPost>> slackPosts;       ///< By card.
 
     [[nodiscard]] const Session* find(const SessionId& id) const;
     [[nodiscard]] const Agent* find(const AgentId& id) const;
@@ -45,6 +48,10 @@ struct State
     /// Of every layer, by name.
     [[nodiscard]] std::vector<const Rule*> allRules() const;
     [[nodiscard]] std::vector<const AccessToken*> allTokens() const;
+    [[nodiscard]] std::map<QString, SlackAccount> allSlackAccounts() const;
+    [[nodiscard]] std::vector<const SlackPost*> allSlackPosts() const;
+    /// A blank one for a name that has none yet.
+    [[nodiscard]] const AutomationRecord& automation(const QString& name) const;
     [[nodiscard]] std::map<QString, const std::vector<RuleUses>*> allRuleUses() const;
     /// An action with this effect whose outcome is unknown, if there is one.
     [[nodiscard]] ActionId doubtAbout(const QString& effect) const;
@@ -53,6 +60,7 @@ struct State
     Session& edit(const SessionId& id);
     Agent& edit(const AgentId& id);
     ActionRecord& edit(const ActionId& id);
+    AutomationRecord& editAutomation(const QString& name);
 
     void absorb(State layer);
 

@@ -36,9 +36,14 @@ std::optional<Step> nextStep(const State& state, const ActionRecord& record)
     if (rules::isDue(state, record))
         return Authorize{record.action.id};
     // Its token is spent, so even after a pause or a stop only this step can say whether it ran.
-    if (record.action.status == ActionStatus::Executing && !record.retryAt)
-        return Execute{record.action, record.cancelled, rules::isWithheld(state, record), record.mayHaveWritten};
-    return std::nullopt;
+    if (record.action.status != ActionStatus::Executing || record.retryAt)
+        return std::nullopt;
+    const Session* session = state.find(record.action.sessionId);
+    return Execute{record.action,
+                   record.cancelled,
+                   rules::isWithheld(state, record),
+                   record.mayHaveWritten,
+                   {session && session->firing ? session->firing->automation : QString()}};
 }
 
 bool isStillDue(const State& state, const TurnId& id, const QString& callId)

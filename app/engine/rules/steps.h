@@ -32,8 +32,9 @@ struct Execute
 {
     Action action;
     bool cancelled = false;
-    bool withheld = false; ///< See rules::isWithheld.
-    bool inDoubt = false;  ///< An earlier attempt may have written.
+    bool withheld = false;   ///< See rules::isWithheld.
+    bool inDoubt = false;    ///< An earlier attempt may have written.
+    AutomationId automation; ///< The one whose run proposed it, if any.
 };
 
 /// Work that is due. A step stays due until its result is committed, so that a restart repeats it.

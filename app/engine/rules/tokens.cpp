@@ -1,5 +1,6 @@
 #include "app/engine/rules/tokens.h"
 
+#include "app/engine/rules/automations.h"
 #include "app/engine/rules/guests.h"
 #include "app/engine/rules/needs.h"
 #include "models/base/codec.h"
@@ -179,6 +180,12 @@ Result<Subject> handle(Draft& draft, const AddToken& command)
         return Error{ErrorCode::Invalid,
                      QString(R"("days" must be from 1 to %1, and comes without "expires_at".)").arg(maxTokenDays)};
     }
+    if ((command.role == Role::Hook) == command.automation.isEmpty())
+        return Error{ErrorCode::Invalid,
+                     R"(A token for an "automation" has the role hook, and no other has that role.)"};
+    if (command.role == Role::Hook && !planOf(draft.context().setup, command.automation))
+        return Error{ErrorCode::NotFound,
+                     QString("There is no automation \"%1\".").arg(shortened(command.automation, 80))};
     const Person maker = draft.person();
     return keepToken(draft,
                      {.name = command.tokenName,

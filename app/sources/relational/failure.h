@@ -43,7 +43,6 @@ constexpr auto onlyNamedParameters = "Write each parameter as :name, or put its 
 constexpr auto outsideOntology =
     "The statement reaches a table that is outside the ontology. Use only the types that the ontology lists.";
 constexpr auto receiptsTable = "belay_receipts";
-constexpr auto changesNothing = "This would change nothing: no rows match, or they have these values already.";
 
 /// The most that the rows of one proposal may hold, before and after together.
 constexpr qsizetype maxChangeBytes = 64 * mebibyte;

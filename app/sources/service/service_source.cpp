@@ -150,7 +150,7 @@ public:
         if (!changes)
             return changes.error();
         if (changes->empty())
-            return Error{ErrorCode::Invalid, relational::changesNothing};
+            return Error{ErrorCode::Invalid, changesNothing};
         if (std::ssize(*changes) > m_limits.proposalRows) {
             return Error{ErrorCode::LimitExceeded,
                          QString("The action changes more than the limit of %1 for one proposal. Narrow it, or raise "

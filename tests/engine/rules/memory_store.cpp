@@ -52,6 +52,8 @@ Result<> MemoryStore::write(const Commit& commit)
 Result<State> MemoryStore::liveRecords()
 {
     State live{.tokens = records.tokens, .rules = records.rules, .ruleUses = records.ruleUses};
+    for (const auto& [name, record] : records.automations)
+        live.automations[name] = readBack(record);
     for (const auto& [id, session] : records.sessions) {
         if (records.isLive(session))
             live.sessions[id] = readBack(session);

@@ -48,6 +48,7 @@ private:
     // No move leads to these.
     void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) override;
     void answer(const Actor& actor, const Query& query, Callback<Json> done) override;
+    void readWatch(const AutomationId& /*id*/, const WatchQuery& /*watch*/, Report /*report*/) override { }
     void reconfigure() override { }
     void announceTo(Announce /*announce*/) override { }
 

@@ -11,6 +11,7 @@ public:
     [[nodiscard]] Limits limits() const override { return {}; }
     [[nodiscard]] QString definitionOf(const Action& /*action*/) const override { return "v1"; }
     [[nodiscard]] const std::vector<Rule>& rules() const override { return configuredRules; }
+    [[nodiscard]] const AutomationPlans& automations() const override { return plans; }
     [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override { return rule; }
     [[nodiscard]] QString impliedSource(const QString& /*tool*/) const override { return {}; }
     [[nodiscard]] std::optional<Proposal> outline(const Json& /*arguments*/) const override { return std::nullopt; }
@@ -40,6 +41,8 @@ public:
     }
     Result<> apply(const SaveAgent& /*command*/) override { return Done{}; }
     Result<> apply(const DeleteAgent& /*command*/) override { return Done{}; }
+    Result<> apply(const SaveAutomation& /*command*/) override { return Done{}; }
+    Result<> apply(const DeleteAutomation& /*command*/) override { return Done{}; }
     std::function<void()> keepSettings() override
     {
         return [] {};
@@ -47,6 +50,7 @@ public:
     Result<> ignoreAlways(const QString& /*source*/, const QStringList& /*columns*/) override { return Done{}; }
 
     std::vector<Rule> configuredRules;
+    AutomationPlans plans;
 };
 
 /// The rules with nothing around them: inputs go in, and their changes pile up.

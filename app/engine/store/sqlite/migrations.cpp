@@ -137,6 +137,18 @@ CREATE INDEX runs_by_rows ON actions (json_extract(record, '$.likeness.rows')) W
 
 CREATE INDEX sessions_by_person ON sessions (json_extract(record, '$.started_by'), number);
 CREATE INDEX actions_by_person ON actions (json_extract(record, '$.action.belongs_to'), number);
+
+CREATE TABLE automations (
+    name TEXT PRIMARY KEY,
+    record TEXT NOT NULL);
+CREATE INDEX unread_reports ON sessions (number) WHERE channel <> '' AND json_extract(record, '$.firing.unread');
+
+CREATE TABLE slack_accounts (
+    name TEXT PRIMARY KEY, -- of the person
+    record TEXT NOT NULL);
+CREATE TABLE slack_posts (
+    name TEXT PRIMARY KEY, -- the card's id
+    record TEXT NOT NULL);
 )sql"};
 
 } // namespace

@@ -98,6 +98,8 @@ Result<Page<Session>> SqliteHistory::page(const ListSessions& query)
     }
     if (!query.channel.isEmpty())
         listing.where("channel <> '' AND channel = ?", {query.channel});
+    if (query.reportsOnly)
+        listing.where("channel <> '' AND json_extract(record, '$.firing.unread')", {});
     if (!query.onlyOf.isEmpty())
         listing.where("json_extract(record, '$.started_by') = ?", {query.onlyOf});
     return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);

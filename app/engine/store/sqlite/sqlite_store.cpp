@@ -30,6 +30,23 @@ void keepToOwner(const QString& path)
         permissions(file, others, std::filesystem::perm_options::remove, ignored);
 }
 
+template<class Record, class Kept>
+void readNamed(store::Database& database, const std::string& table, std::map<QString, Kept>& records)
+{
+    for (Statement row = database.prepare("SELECT name, record FROM " + table); row.next();)
+        records[row.text(0)] = row.record<Record>(1);
+}
+
+/// Without a record, the name is only removed.
+template<class Record>
+void writeNamed(store::Database& database, const std::string& table, const QString& name,
+                const std::optional<Record>& record)
+{
+    database.run("DELETE FROM " + table + " WHERE name = ?", name);
+    if (record)
+        database.run("INSERT INTO " + table + " VALUES (?, ?)", name, stored(*record));
+}
+
 } // namespace
 
 SqliteStore::SqliteStore(const QString& folder)
@@ -121,8 +138,10 @@ Result<State> SqliteStore::liveRecords()
                  "SELECT id, record FROM actions WHERE status IN ('proposed', 'approved', 'executing', 'unknown')");
              row.next();)
             state.actions[{row.text(0)}] = row.record<ActionRecord>(1);
-        for (Statement row = m_database.prepare("SELECT name, record FROM tokens"); row.next();)
-            state.tokens[row.text(0)] = row.record<AccessToken>(1);
+        readNamed<AccessToken>(m_database, "tokens", state.tokens);
+        readNamed<AutomationRecord>(m_database, "automations", state.automations);
+        readNamed<SlackAccount>(m_database, "slack_accounts", state.slackAccounts);
+        readNamed<SlackPost>(m_database, "slack_posts", state.slackPosts);
         for (Statement row = m_database.prepare("SELECT name, record FROM rules"); row.next();) {
             if (const QString name = row.text(0); name.startsWith(usesPrefix))
                 state.ruleUses[name.mid(usesPrefix.size())] = row.record<std::vector<RuleUses>>(1);
@@ -269,16 +288,17 @@ void SqliteStore::writeRecords(const State& records)
                        "excluded.status, record = excluded.record",
                        action.number, id.text, nameOf(action.status), ownerOf(action), stored(record));
     }
-    for (const auto& [name, token] : records.tokens) {
-        m_database.run("DELETE FROM tokens WHERE name = ?", name);
-        if (token)
-            m_database.run("INSERT INTO tokens VALUES (?, ?)", name, stored(*token));
-    }
-    for (const auto& [name, rule] : records.rules) {
-        m_database.run("DELETE FROM rules WHERE name = ?", name);
-        if (rule)
-            m_database.run("INSERT INTO rules VALUES (?, ?)", name, stored(*rule));
-    }
+    for (const auto& [name, token] : records.tokens)
+        writeNamed(m_database, "tokens", name, token);
+    for (const auto& [name, rule] : records.rules)
+        writeNamed(m_database, "rules", name, rule);
+    for (const auto& [name, record] : records.automations)
+        writeNamed(m_database, "automations", name,
+                   record == AutomationRecord() ? std::nullopt : std::optional(record));
+    for (const auto& [person, account] : records.slackAccounts)
+        writeNamed(m_database, "slack_accounts", person, account);
+    for (const auto& [card, post] : records.slackPosts)
+        writeNamed(m_database, "slack_posts", card, post);
     for (const auto& [key, uses] : records.ruleUses) {
         const QString name = usesPrefix.toString() + key;
         m_database.run("DELETE FROM rules WHERE name = ?", name);
