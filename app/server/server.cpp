@@ -19,7 +19,8 @@ Server::Server(Host& host, ServerOptions options)
       m_readOnlyLink(host, m_keyring),
       m_subscribers(host, m_keyring, m_options.limits, m_options.mcp),
       m_dispatcher(host, m_keyring, m_subscribers, m_options.outcomeWait),
-      m_webhooks(host, m_options.engineStart, m_options.webhookTiming)
+      m_webhooks(host, m_options.engineStart, m_options.webhookTiming),
+      m_slack(host, m_options.holder != EngineHolder::OneCommand, m_options.webhookTiming.firstRetry)
 { }
 
 Server::~Server()
@@ -91,9 +92,16 @@ void Server::notify()
     if (m_phase != Phase::Draining)
         return;
     m_phase = Phase::Notifying;
-    connect(&m_webhooks, &Webhooks::becameIdle, this, &Server::stop, Qt::QueuedConnection);
+    connect(&m_webhooks, &Webhooks::becameIdle, this, &Server::stopIfNotified, Qt::QueuedConnection);
+    connect(&m_slack, &SlackBridge::becameIdle, this, &Server::stopIfNotified, Qt::QueuedConnection);
     QTimer::singleShot(webhookTime, this, &Server::stop);
     m_webhooks.hurry();
+}
+
+void Server::stopIfNotified()
+{
+    if (m_webhooks.isIdle() && m_slack.isIdle())
+        stop();
 }
 
 void Server::stop()

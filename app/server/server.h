@@ -4,6 +4,7 @@
 #include "app/server/auth/read_only_link.h"
 #include "app/server/dispatcher.h"
 #include "app/server/host/announcement.h"
+#include "app/server/slack/slack_bridge.h"
 #include "app/server/webhooks/webhooks.h"
 
 namespace belay {
@@ -58,6 +59,7 @@ private:
     void withdraw();
     void notifyIfDrained();
     void notify();
+    void stopIfNotified();
     void stop();
 
     ServerOptions m_options;
@@ -66,6 +68,7 @@ private:
     Subscribers m_subscribers;
     Dispatcher m_dispatcher;
     Webhooks m_webhooks;
+    SlackBridge m_slack;
     std::vector<std::unique_ptr<http::Listener>> m_listeners;
     enum class Phase { Serving, Draining, Notifying, Stopped } m_phase = Phase::Serving;
     bool m_announced = false;

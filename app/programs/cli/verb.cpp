@@ -11,7 +11,7 @@ Verbs allVerbs()
          {initVerbs(),       checkVerbs(),    demoVerbs(),    askVerbs(),    compareVerbs(), actionsVerbs(),
           rulesVerbs(),      sessionsVerbs(), controlVerbs(), gameVerbs(),   archiveVerbs(), agentsVerbs(),
           dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(), tokensVerbs(),  loginVerbs(),
-          serveVerbs(),      mcpVerbs(),      hookVerbs(),    shellVerbs()})
+          slackVerbs(),      serveVerbs(),    mcpVerbs(),     hookVerbs(),   shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -51,6 +51,7 @@ Verbs dashboardsVerbs();
 Verbs auditVerbs();
 Verbs backupVerbs();
 Verbs tokensVerbs();
+Verbs slackVerbs();
 Verbs loginVerbs();
 Verbs rulesVerbs();
 Verbs serveVerbs();

@@ -34,5 +34,6 @@ std::vector<Route> reviewRoutes();
 std::vector<Route> inboxRoutes();
 std::vector<Route> signInRoutes();
 std::vector<Route> dashboardRoutes();
+std::vector<Route> slackRoutes();
 
 } // namespace belay
