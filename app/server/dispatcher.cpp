@@ -143,8 +143,8 @@ void Dispatcher::admit(http::Exchange& exchange, const Route& route, const Reque
         return exchange.respond(http::errorResponse(
             413, {ErrorCode::LimitExceeded, "This route takes a body of at most 16 KiB, with a Content-Length."}));
     }
-    if (const Result<> held = exchange.holdFor({caller.tokenDigest, allows(caller.actor.role, Permission::Operate)});
-        !held)
+    const http::Holder holder{caller.tokenDigest, allows(caller.actor.role, Permission::Operate)};
+    if (const Result<> held = route.permission ? exchange.holdFor(holder) : Done{}; !held)
         return exchange.respond(http::errorResponse(429, held.error()));
 
     if (!route.isWebSocket()) {

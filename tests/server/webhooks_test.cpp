@@ -74,6 +74,22 @@ private slots:
                      .arg(action.id.text));
     }
 
+    void itLinksToTheCardWithoutAToken()
+    {
+        m_rig->host().advertise(QUrl("http://127.0.0.1:8008/"));
+        const Action first = m_rig->propose("bolts", 3);
+        QVERIFY(m_chat->hears(1));
+        QVERIFY(m_chat->texts.last().endsWith(" http://127.0.0.1:8008/inbox/" + first.id.text));
+
+        m_rig->configure({{"public_url", "https://shop.test/belay"}});
+        const Action second = m_rig->propose("nuts", 3);
+        QVERIFY(m_chat->hears(2));
+        QVERIFY(m_chat->texts.last().endsWith(" https://shop.test/belay/inbox/" + second.id.text));
+
+        m_rig->configure({{"public_url", "https://shop.test/belay_0123/"}});
+        QVERIFY(waitUntil([&] { return m_rig->get(GetWorkspace{}).overview.problem.contains("Leave the token out"); }));
+    }
+
     void itNamesWhoAskedAndWhoEditedAndTellsOfADuplicate()
     {
         m_rig->model().script({Turn::calls("propose_action", taking("bolts", 3))});

@@ -25,10 +25,10 @@ public:
 
     /// Whether no request would be lost by closing it.
     [[nodiscard]] bool isSpare() const { return m_phase == Phase::Idle || m_phase == Phase::Head; }
-    /// Whether it only waits for a client to take a reply that nobody holds, such as a refusal.
+    /// Whether it only waits for a client without a token to send a body, or to take a reply such as a refusal.
     [[nodiscard]] bool isLoitering() const
     {
-        return !m_holder && (m_phase == Phase::Writing || m_phase == Phase::Lingering);
+        return !m_holder && (m_phase == Phase::Body || m_phase == Phase::Writing || m_phase == Phase::Lingering);
     }
     void close();
     /// Closes it now if it is spare, and otherwise after the reply.

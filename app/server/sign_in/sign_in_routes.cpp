@@ -35,6 +35,9 @@ Result<OpenIdFlow*> flowFor(RestCall& call, const QString& attempt)
         return Error{ErrorCode::NotFound,
                      R"(This server has no "sign_in" in its belay.json. Ask its admin for a token instead.)"};
     }
+    // Anybody may ask, so a slow provider must not let them take every connection.
+    if (!call.exchange.holdFor({"sign-in"}))
+        return Error{ErrorCode::Unavailable, "Too many are signing in at once. Try again soon."};
     return new OpenIdFlow({*config, base.resolved(QUrl("login/callback")), attempt, call.host->now()},
                           call.signIn->client, &call);
 }
