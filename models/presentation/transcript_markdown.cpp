@@ -35,10 +35,17 @@ QString proseMarkdown(QString text)
     return text.isEmpty() ? QString() : "> " + text.replace(lineBreak, "\n> ") + "\n\n";
 }
 
+bool isResult(const Message& message)
+{
+    return message.role == MessageRole::Tool || message.origin == Origin::Result;
+}
+
 QString headingOf(const Message& message)
 {
-    switch (message.role) {
+    switch (isResult(message) ? MessageRole::Tool : message.role) {
     case MessageRole::User:
+        if (message.origin == Origin::Question)
+            return QString("%1 to %2, about %3").arg(message.author, message.agent, message.actionId.text);
         return QString(message.origin == Origin::Command ? "%1 to %2, as a command%3" : "%1 to %2%3")
             .arg(message.author, message.shared ? "the crew" : message.agent,
                  isQueued(message) ? " (not delivered)" : "");
@@ -63,7 +70,7 @@ QByteArray transcriptAsMarkdown(const Session& session, const std::vector<Messag
                  inlineMarkdown(session.model), toIsoText(session.createdAt));
     for (const Message& message : messages) {
         text += QString("## %1 · %2\n\n").arg(inlineMarkdown(headingOf(message)), toIsoText(message.time));
-        text += message.role == MessageRole::Tool ? fencedMarkdown(message.text) : proseMarkdown(message.text);
+        text += isResult(message) ? fencedMarkdown(message.text) : proseMarkdown(message.text);
         for (const ToolCall& call : message.toolCalls)
             text += "Calls " + inlineMarkdown(call.name) + ":\n\n" + fencedMarkdown(toText(call.arguments, 2), "json");
     }

@@ -155,6 +155,12 @@ bool soundsLikeWork(const QString& command)
 
 QString replyText(Turn& turn, const ModelRequest& request)
 {
+    if (turn.origin() == Origin::Question) {
+        return "I am the offline model: I took the proposal from the request by a fixed pattern, and cannot weigh a "
+               "question. Edit or reject the card if it is wrong, or connect a real model.";
+    }
+    if (turn.origin() == Origin::Result)
+        return reportLateResult(turn.prompt());
     const bool isCommand = turn.origin() == Origin::Command;
     const bool inCrew = !request.speaker.crew.isEmpty();
     if (inCrew && !(isCommand && soundsLikeWork(turn.prompt())))

@@ -158,6 +158,12 @@ Answer propose(Turn& turn, const QString& action, const Json& params)
     return reportOutcome(*outcome);
 }
 
+QString reportLateResult(const QString& result)
+{
+    const Result<Json> outcome = parseJson(result.toUtf8());
+    return outcome && outcome->contains("status") ? reportOutcome(*outcome) : escaped(shortened(result, 1'000));
+}
+
 QString usageOf(const Json& action)
 {
     QString usage = stringIn(member(action, "name"));

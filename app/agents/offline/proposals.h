@@ -11,6 +11,9 @@ std::optional<Answer> answerProposal(Turn& turn, const Json& actions, Words word
 /// Proposes an action, and once it has been decided reports what became of it.
 Answer propose(Turn& turn, const QString& action, const Json& params);
 
+/// For the result of a call that was set aside.
+QString reportLateResult(const QString& result);
+
 /// How to ask for the action, such as "restock product=… units=…".
 QString usageOf(const Json& action);
 

@@ -59,6 +59,9 @@ bool Turn::hear(const Message& message, Stage stage)
         message.origin == Origin::Operator && message.author.isEmpty() && !m_request.speaker.crew.isEmpty();
     if ((isNote || isCue) && (stage == Stage::Asked || stage == Stage::Working))
         return false;
+    const auto isAboutCard = [](Origin origin) { return origin == Origin::Question || origin == Origin::Result; };
+    if (stage == Stage::Asked && isAboutCard(message.origin) && !isAboutCard(m_origin))
+        return false;
     if (stage == Stage::Asked && m_origin == Origin::Command && message.origin != Origin::Command)
         return false;
     m_prompt = message.text;

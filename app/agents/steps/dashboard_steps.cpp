@@ -18,10 +18,16 @@ Input checkPublication(const Catalog& catalog, const RunTool& step)
     clock.start();
     const Result<SaveDashboard> request = readPublishArguments(step.call.arguments);
     Result<DashboardSpec> spec = request ? checkDashboard(catalog, request->spec) : request.error();
-    const Milliseconds duration(clock.elapsed());
     if (!spec)
-        return ToolAnswered{step.id, step.call.id, spec.error(), duration};
-    return CallPublished{step.id, step.call.id, request->id, *std::move(spec), duration};
+        return ToolAnswered{step.id, step.call.id, spec.error(), Milliseconds(clock.elapsed())};
+    constexpr Milliseconds timeForGlances(10'000);
+    std::vector<Json> glances;
+    for (const WidgetSpec& widget : spec->widgets) {
+        if (!clock.hasExpired(timeForGlances.count()))
+            glances.push_back(glanceAt(catalog, widget));
+    }
+    return CallPublished{step.id,           step.call.id, request->id, *std::move(spec), Milliseconds(clock.elapsed()),
+                         std::move(glances)};
 }
 
 Result<ToolOutput> describeDashboards(History& history, const Json& arguments)

@@ -2,6 +2,7 @@
 
 #include "app/agents/steps/dashboard_steps.h"
 #include "app/engine/loop/call_state.h"
+#include "app/engine/rules/choices.h"
 #include "app/engine/rules/reports.h"
 #include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/tools.h"
@@ -38,6 +39,20 @@ Result<ToolOutput> getAction(History& history, const RunTool& step)
     if (!report)
         return report.error();
     return ToolOutput{rules::verdictFirst(*report), nameOf(action.status)};
+}
+
+Result<Action> undoableBy(History& history, const RunTool& step, const ActionId& id)
+{
+    const Result<ActionRecord> record = history.action(id);
+    if (!record)
+        return record.error();
+    if (!rules::isVisibleTo(record->action, step.session, step.guestOwner))
+        return noSuch(id);
+    if (!traitsOf(record->action.kind).hasRows)
+        return Error{ErrorCode::Invalid, "You can propose to undo only a change to the data."};
+    if (const Result<> open = rules::checkChoice(*record, CardChoice::Undo); !open)
+        return open.error();
+    return record->action;
 }
 
 /// One token's guests have one share between them.
@@ -248,6 +263,26 @@ void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepa
         std::move(done));
 }
 
+void ToolRunner::proposeUndo(const Asker& asker, const RunTool& step, const ProposalTerms& terms,
+                             const Workers::Report& report, const std::function<void(const Error&)>& fail)
+{
+    m_readers.read([this, asker, step, terms, report, fail](History& history) {
+        const Result<Action> original = guarded("a tool call", [&] { return undoableBy(history, step, terms.undoes); });
+        if (!original)
+            return fail(original.error());
+        const auto take = [step, terms, report, fail, outline = undoOf(*original)](Result<Proposal> undo) {
+            if (!undo) {
+                report(PreviewDropped{outline, undo.error().code, step.id.agent});
+                return fail(undo.error());
+            }
+            // What a rule allows an agent to do, it has not allowed it to take back.
+            undo->needsPerson = true;
+            report(CallPreviewed{step.id, step.call.id, *std::move(undo), terms});
+        };
+        m_rows.previewUndo(asker, *original, take);
+    });
+}
+
 void ToolRunner::propose(const Asker& asker, const RunTool& step, const Workers::Report& report)
 {
     QElapsedTimer clock;
@@ -255,13 +290,18 @@ void ToolRunner::propose(const Asker& asker, const RunTool& step, const Workers:
     const auto fail = [id = step.id, call = step.call.id, clock, report](const Error& error) {
         report(ToolAnswered{id, call, error, Milliseconds(clock.elapsed())});
     };
-    const Result<ProposeAction> request = readProposeArguments(step.call.arguments);
+    const Result<ProposeCall> request = readProposeArguments(step.call.arguments);
     if (!request)
         return fail(request.error());
-    const auto work = [id = step.id, call = step.call.id, asked = *request, report, fail](const Catalog& catalog) {
+    const ProposalTerms terms{request->reason,     request->title,    request->dryRun,
+                              request->expectRows, request->replaces, request->undoes};
+    if (!terms.undoes.isEmpty())
+        return proposeUndo(asker, step, terms, report, fail);
+    const auto work = [id = step.id, call = step.call.id, asked = *request, terms, report,
+                       fail](const Catalog& catalog) {
         Result<Proposal> proposal = catalog.propose(asked.action, asked.params);
         if (proposal)
-            return report(CallPreviewed{id, call, *std::move(proposal), {asked.reason}});
+            return report(CallPreviewed{id, call, *std::move(proposal), terms});
         if (const Result<Proposal> outline = catalog.outline(asked.action, asked.params))
             report(PreviewDropped{*outline, proposal.error().code, id.agent});
         fail(proposal.error());

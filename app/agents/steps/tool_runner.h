@@ -33,6 +33,8 @@ private:
     Performer& performerFor(ActionKind kind);
     [[nodiscard]] OutsideTools* familyOf(const QString& tool) const;
     void prepare(const Asker& asker, const RunTool& step, Callback<OutsideTools::Prepared> done);
+    void proposeUndo(const Asker& asker, const RunTool& step, const ProposalTerms& terms, const Workers::Report& report,
+                     const std::function<void(const Error&)>& fail);
     void propose(const Asker& asker, const RunTool& step, const Workers::Report& report);
 
     const LiveConfiguration& m_configuration;

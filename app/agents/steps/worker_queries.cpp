@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/guests.h"
 #include "app/tools/catalog/browsing.h"
+#include "app/tools/catalog/client_tools.h"
 #include "app/tools/catalog/serving.h"
 
 namespace belay {
@@ -9,7 +10,8 @@ namespace {
 
 void workOn(ToolRunner& tools, const Actor& /*actor*/, const ListTools& query, const Callback<Page<ToolSpec>>& done)
 {
-    tools.offer(nameOf(GuestKind::Mcp), rules::toolsForMcpClients(), [query, done](const QList<ToolSpec>& all) {
+    tools.offer(nameOf(GuestKind::Mcp), rules::toolsForMcpClients(), [query, done](QList<ToolSpec> offered) {
+        const QList<ToolSpec> all = asOfferedToMcpClients(std::move(offered));
         qint64 index = query.after.value_or(0);
         if (index < 0 || index > std::ssize(all))
             return done(Error{ErrorCode::Invalid, "That cursor is past the end of the list."});

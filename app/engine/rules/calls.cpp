@@ -348,8 +348,10 @@ void awaitAction(Draft& draft, Agent& agent, OpenCall& open, const Action& actio
         agent.isGuest() && traitsOf(action.kind).isForwarded && action.status == ActionStatus::Proposed;
     if (mayRetry || isClaimed(agent, open.call.id))
         claimResult(agent, open);
-    Message& message =
-        draft.write(agent, MessageRole::Notice, QString("%1: %2 (%3)").arg(notice, action.action, action.summary));
+    Message& message = draft.write(
+        agent, MessageRole::Notice,
+        QString("%1: %2 (%3)")
+            .arg(notice, action.computedTitle.isEmpty() ? action.action : action.computedTitle, action.summary));
     message.callId = open.call.id;
     message.tool = open.call.name;
     message.actionId = action.id;

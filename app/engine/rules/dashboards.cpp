@@ -1,5 +1,6 @@
 #include "app/engine/rules/dashboards.h"
 
+#include "app/engine/rules/verdicts.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
 #include "models/base/text.h"
@@ -49,6 +50,17 @@ Result<Dashboard> saveDashboard(Draft& draft, const DashboardId& id, const Dashb
     return dashboard;
 }
 
+/// Publishing a widget must not show an agent what it could not have read with the widget's own tool.
+bool mayRead(Draft& draft, const Agent& agent, const WidgetSpec& widget)
+{
+    const QString tool = widget.query.contains("sql") ? "run_sql" : "query_objects";
+    Party party = partyOf(draft.records(), agent);
+    if (agent.isGuest())
+        party.names.front() = nameOf(GuestKind::Mcp);
+    const Rule* rule = ruleFor(draft, {party, tool, widget.query});
+    return grants(agent.tools, tool) && (!rule || rule->decision == Verdict::Allow);
+}
+
 } // namespace
 
 Result<Subject> handle(Draft& draft, const SaveDashboard& command, const DashboardSpec& spec)
@@ -86,8 +98,17 @@ Result<ToolOutput> publishDashboard(Draft& draft, const Agent& agent, const Call
         return saved.error();
     const QString verb = call.dashboard.isEmpty() ? "Published: " : "Revised: ";
     draft.write(agent, MessageRole::Notice, verb + inBrief(*saved)).dashboardId = saved->id;
-    return ToolOutput{toText({{"id", saved->id.text}, {"title", saved->title}, {"revision", saved->revision}}),
-                      counted(std::ssize(saved->widgets), "widget")};
+    Json widgets = Json::array();
+    for (const WidgetSpec& widget : saved->widgets) {
+        Json glance = !mayRead(draft, agent, widget) ? Json{{"note", "You may not read its data without approval."}}
+            : widgets.size() < call.glances.size()   ? call.glances[widgets.size()]
+                                                     : Json{{"note", "Not run, since the others took too long."}};
+        glance["title"] = widget.title;
+        widgets.push_back(std::move(glance));
+    }
+    return ToolOutput{
+        toText({{"id", saved->id.text}, {"title", saved->title}, {"revision", saved->revision}, {"widgets", widgets}}),
+        counted(std::ssize(saved->widgets), "widget")};
 }
 
 } // namespace belay::rules

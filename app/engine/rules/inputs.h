@@ -85,6 +85,7 @@ struct CallPublished
     DashboardId dashboard; ///< The one that it revises, if any.
     DashboardSpec spec;
     Milliseconds duration{0};
+    std::vector<Json> glances; ///< What its first widgets show. The rules decide which of them the agent may see.
 };
 
 struct TokenMinted

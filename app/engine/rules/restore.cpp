@@ -4,6 +4,7 @@
 #include "app/engine/rules/automations.h"
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/control.h"
+#include "app/engine/rules/discussion.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/outcomes.h"
@@ -43,8 +44,8 @@ ActionRecord& addForgotten(Draft& draft, const LaterOutcome& laterOutcome, const
     ActionRecord& record =
         draft.records().actions[laterOutcome.action.id] = {.action = laterOutcome.action, .agentId = heir};
     record.action.number = draft.context().nextNumber();
-    // Its session may not be in this store, and then nothing could erase the reason.
-    record.action.reason.clear();
+    // Its session may not be in this store, and then nothing could erase its words.
+    eraseWords(record);
     record.action.undoneBy = {};
     record.effect = laterOutcome.action.digest;
     record.edited = !laterOutcome.action.editedBy.isEmpty();

@@ -8,10 +8,10 @@ Verbs allVerbs()
 {
     Verbs all;
     for (const Verbs& group :
-         {initVerbs(),       checkVerbs(),    demoVerbs(),    askVerbs(),    compareVerbs(), actionsVerbs(),
-          rulesVerbs(),      sessionsVerbs(), controlVerbs(), gameVerbs(),   archiveVerbs(), agentsVerbs(),
-          dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(), tokensVerbs(),  loginVerbs(),
-          slackVerbs(),      serveVerbs(),    mcpVerbs(),     hookVerbs(),   shellVerbs()})
+         {initVerbs(),       checkVerbs(),      demoVerbs(),     askVerbs(),     compareVerbs(), actionsVerbs(),
+          discussionVerbs(), rulesVerbs(),      sessionsVerbs(), controlVerbs(), gameVerbs(),    archiveVerbs(),
+          agentsVerbs(),     dashboardsVerbs(), towerVerbs(),    auditVerbs(),   backupVerbs(),  tokensVerbs(),
+          loginVerbs(),      slackVerbs(),      serveVerbs(),    mcpVerbs(),     hookVerbs(),    shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

@@ -41,6 +41,7 @@ Verbs checkVerbs();
 Verbs demoVerbs();
 Verbs askVerbs();
 Verbs actionsVerbs();
+Verbs discussionVerbs();
 Verbs sessionsVerbs();
 Verbs archiveVerbs();
 Verbs towerVerbs();

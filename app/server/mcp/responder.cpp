@@ -5,6 +5,7 @@
 #include "app/server/mcp/revision_forms.h"
 #include "app/server/mcp/tool_watch.h"
 #include "models/base/text.h"
+#include "models/protocol/coordination_tools.h"
 
 namespace belay::mcp {
 namespace {
@@ -119,7 +120,13 @@ void Responder::callTool()
     if (m_setup.options.operatorTools && isOperatorTool(name))
         return runOperatorTool(m_setup, name, given, this, [this](Json result) { succeed(std::move(result)); });
 
-    m_call = new GuestCall(m_setup.connection, {m_guest, name, given.is_null() ? Json::object() : given}, this);
+    Json passed = given.is_null() ? Json::object() : given;
+    // The wait ends first, so that the client gets the card's state, and not "pending".
+    const qint64 longestWait = std::max<qint64>(m_setup.options.hold / std::chrono::seconds(1) - 1, 0);
+    if (const Json& wait = member(given, "wait_seconds");
+        name == getActionTool && wait.is_number() && wait > longestWait)
+        passed["wait_seconds"] = longestWait;
+    m_call = new GuestCall(m_setup.connection, {m_guest, name, std::move(passed)}, this);
     connect(m_call, &GuestCall::waiting, this, &Responder::follow);
     connect(m_call, &GuestCall::parked, this, &Responder::sayPending);
     connect(m_call, &GuestCall::cancelled, this, [this] { answer({}); });

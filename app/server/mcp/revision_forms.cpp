@@ -104,7 +104,8 @@ Json describeTool(const ToolSpec& tool, bool modern)
     if (onlyReads(tool.name))
         described["annotations"] = {{"readOnlyHint", true}, {"openWorldHint", false}};
     // Without these a client takes a tool for destructive, and asks its user or refuses. A proposal changes nothing.
-    if (QStringList{"propose_action", "publish_dashboard", "call_tower"}.contains(tool.name))
+    if (QStringList{"propose_action", "withdraw_action", "comment_action", "publish_dashboard", "call_tower"}.contains(
+            tool.name))
         described["annotations"] = {{"readOnlyHint", false}, {"destructiveHint", false}, {"openWorldHint", false}};
     if (!modern && member(member(described, "outputSchema"), "type") != "object")
         described.erase("outputSchema");

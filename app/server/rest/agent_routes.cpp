@@ -119,7 +119,8 @@ std::vector<Route> agentRoutes()
                             .path = "/agents/{agent}/memory",
                             .group = agentsGroup,
                             .summary = "Clear an agent's memory",
-                            .replies = {{200, "It is empty.", schemaOf<Done>()}},
+                            .parameters = {{"number", "Only this note."}},
+                            .replies = {{200, "It is erased.", schemaOf<Done>()}},
                             .run = handlers::command<ClearMemory>}),
         about<ListToolServers>(
             {.method = "GET",

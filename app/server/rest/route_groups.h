@@ -31,6 +31,7 @@ std::vector<Route> ruleRoutes();
 std::vector<Route> mcpRoutes();
 std::vector<Route> ontologyRoutes();
 std::vector<Route> reviewRoutes();
+std::vector<Route> discussionRoutes();
 std::vector<Route> inboxRoutes();
 std::vector<Route> signInRoutes();
 std::vector<Route> dashboardRoutes();

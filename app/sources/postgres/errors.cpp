@@ -2,6 +2,7 @@
 
 #include "models/base/text.h"
 
+#include <QRegularExpression>
 #include <libpq-fe.h>
 
 #include <algorithm>
@@ -40,6 +41,30 @@ bool mayQuoteValues(const PGresult* result, int state)
 bool isFrom(const PGresult* result, const char* serverFunction)
 {
     return qstrcmp(PQresultErrorField(result, PG_DIAG_SOURCE_FUNCTION), serverFunction) == 0;
+}
+
+/// The server's first line often names only the constraint. Its detail has the row, but with every column.
+QString placeOfFailure(const PGresult* result, const Discretion& discretion, const QString& said)
+{
+    const auto field = [result](int code) { return QString::fromUtf8(PQresultErrorField(result, code)); };
+    const QString table = field(PG_DIAG_TABLE_NAME);
+    // A trigger can put what it likes into these fields.
+    if (table.isEmpty() || isFrom(result, "exec_stmt_raise"))
+        return {};
+    QString place = said.contains('"' + table + '"') ? QString() : " It fails in a write to " + table + '.';
+    if (discretion.names.isEmpty())
+        return place;
+
+    static const QRegularExpression wholeRow(R"(\AFailing row contains \(([^,()]{1,80})[,)])");
+    const QString detail = field(PG_DIAG_MESSAGE_DETAIL);
+    if (detail.startsWith("Key (") && !discretion.nearValues && withoutNames(detail, discretion.names) == detail)
+        return ' ' + fieldOf(result, PG_DIAG_MESSAGE_DETAIL) + place;
+    const auto key = discretion.leadingKeys.find(field(PG_DIAG_SCHEMA_NAME) + '.' + table);
+    // A role that may read only some columns gets their names first.
+    if (const auto row = wholeRow.match(detail);
+        row.hasMatch() && key != discretion.leadingKeys.end() && !detail.contains(") = ("))
+        return QString(" It fails at the row of %1 whose %2 is %3.").arg(table, key->second, row.captured(1));
+    return place;
 }
 
 Failure::Cause causeOf(const PGresult* result, int state)
@@ -112,7 +137,10 @@ Failure failureIn(const pg_result* result, const Discretion& discretion, Millise
     if (cause == Failure::Cause::Race)
         return {lockedByOthers(), state, cause};
     if (cause != Failure::Cause::Other)
-        return {{ErrorCode::Invalid, "The database rejects the change: " + words}, state, cause};
+        return {{ErrorCode::Invalid,
+                 "The database rejects the change: " + words + placeOfFailure(result, discretion, words)},
+                state,
+                cause};
     if (state == stateOf("42703") && words.contains("(hidden)")) {
         return {{ErrorCode::Refused,
                  "The statement uses a hidden column. Name the columns that you need, from those in the ontology."},

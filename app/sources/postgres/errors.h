@@ -2,6 +2,8 @@
 
 #include "app/sources/relational/failure.h"
 
+#include <map>
+
 struct pg_result;
 
 namespace belay::postgres {
@@ -31,6 +33,8 @@ struct Discretion
 {
     QStringList names;       ///< Of the hidden columns of the tables within reach.
     bool nearValues = false; ///< The statements can read those columns, so any message might quote one.
+    /// By "schema.table", for each table whose first column is its key, if that cannot hold a hidden value.
+    std::map<QString, QString> leadingKeys;
 };
 
 Failure failureIn(const pg_result* result, const Discretion& discretion, Milliseconds timeLimit);

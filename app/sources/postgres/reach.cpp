@@ -127,8 +127,12 @@ void Reach::refuseServersState() const
 Discretion Reach::discretion() const
 {
     Discretion discretion{.nearValues = readsHidden};
-    for (const Table* table : tables)
+    for (const Table* table : tables) {
         discretion.names << table->hiddenColumns();
+        const Column* first = table->columns.empty() ? nullptr : &table->columns.front();
+        if (first && table->key.contains(first->name) && !first->hidden && (first->numbered || !readsHidden))
+            discretion.leadingKeys[table->schemaName + '.' + table->ownName] = first->name;
+    }
     return discretion;
 }
 

@@ -1,8 +1,11 @@
 #include "app/tools/catalog/dashboards.h"
 
 #include "app/tools/catalog/tool_definitions.h"
+#include "models/base/cell.h"
+#include "models/base/codec.h"
 #include "models/base/enum_names.h"
 #include "models/base/name_lookup.h"
+#include "models/base/text.h"
 
 #include <QRegularExpression>
 
@@ -127,52 +130,101 @@ Json queryIn(const SpecPart& widget)
     return query;
 }
 
-/// All but the names of columns, which only the source can judge.
-WidgetSpec widgetIn(const SpecPart& part)
+/// Collects the mistakes in a spec, so that one refusal can name them all.
+class SpecFaults
 {
-    part.expectObject(widgetKeys());
-    WidgetSpec widget{.type = part["type"].choice<WidgetType>(), .title = part["title"].text(maxTitleLength)};
-    widget.query = queryIn(part);
-    if (part["unit"].isSet() && widget.type == WidgetType::Table)
-        part["unit"].fail("Only a stat or a chart takes this key.");
-    if (part["unit"].isSet())
-        widget.unit = part["unit"].text(maxUnitLength);
-    if (widget.type != WidgetType::Chart) {
-        for (const char* key : {"kind", "x", "y", "series"}) {
-            if (part[key].isSet())
-                part[key].fail("Only a chart takes this key.");
+public:
+    /// Whether the check passed.
+    bool check(const std::function<void()>& work)
+    {
+        try {
+            work();
+            return true;
+        } catch (const Error& error) {
+            m_isSourceDown = m_isSourceDown || error.code == ErrorCode::Unavailable || error.code == ErrorCode::Timeout;
+            m_all = {m_all.message.isEmpty() ? error.code : m_all.code,
+                     (m_all.message + '\n' + error.message).trimmed()};
+            return false;
         }
-        return widget;
     }
 
-    widget.kind = part["kind"].choice<ChartKind>();
+    [[nodiscard]] bool isSourceDown() const { return m_isSourceDown; }
+
+    void throwAny() const
+    {
+        if (!m_all.message.isEmpty())
+            throw Error(m_all);
+    }
+
+private:
+    Error m_all;
+    bool m_isSourceDown = false;
+};
+
+void checkSeries(const SpecPart& part, std::optional<ChartKind> kind)
+{
     const SpecPart y = part["y"];
     if (!y.isSet() || (!y.value().is_array() && !y.value().is_string()))
         y.failAs("a list of the columns that hold the values");
     y.expectAtMost(std::ssize(y.value()), maxSeries, "series");
-    if (widget.kind == ChartKind::Pie && part["series"].isSet())
+    if (kind == ChartKind::Pie && part["series"].isSet())
         part["series"].fail("A pie has one series. Use a bar or a line chart.");
-    if (y.value().size() > 1 && (widget.kind == ChartKind::Pie || part["series"].isSet()))
+    if (y.value().size() > 1 && (kind == ChartKind::Pie || part["series"].isSet()))
         y.failAs(R"(one column for a pie, or beside "series")");
-    return widget;
 }
 
-void matchColumns(WidgetSpec& widget, const SpecPart& part, const Catalog& catalog)
+QStringList columnsOfQuery(const Catalog& catalog, const Json& query, const SpecPart& part)
 {
-    const Result<Rows> described = runWidgetQuery(catalog, widget.query, 0);
+    const Result<Rows> described = runWidgetQuery(catalog, query, 0);
     if (!described) {
         // What is missing is part of the spec, not the dashboard that a request names.
         const Error& error = described.error();
-        part["query"].fail(error.message, error.code == ErrorCode::NotFound ? ErrorCode::Invalid : error.code);
+        part.fail(error.message, error.code == ErrorCode::NotFound ? ErrorCode::Invalid : error.code);
     }
-    if (widget.type != WidgetType::Chart)
+    return described->columns;
+}
+
+/// `columns` are unknown if the query has a mistake of its own.
+void readChart(WidgetSpec& widget, const SpecPart& part, const std::optional<QStringList>& columns, SpecFaults& faults)
+{
+    faults.check([&] { widget.kind = part["kind"].choice<ChartKind>(); });
+    const bool hasSeries = faults.check([&] { checkSeries(part, widget.kind); });
+    if (!columns)
         return;
-    widget.x = part["x"].column(described->columns);
+    faults.check([&] { widget.x = part["x"].column(*columns); });
     const SpecPart y = part["y"];
-    for (std::size_t index = 0; index < y.value().size(); ++index)
-        widget.y << (y.value().is_array() ? y.item(index) : y).column(described->columns);
+    for (std::size_t index = 0; hasSeries && index < y.value().size(); ++index)
+        faults.check([&] { widget.y << (y.value().is_array() ? y.item(index) : y).column(*columns); });
     if (part["series"].isSet())
-        widget.series = part["series"].column(described->columns);
+        faults.check([&] { widget.series = part["series"].column(*columns); });
+}
+
+WidgetSpec widgetIn(const SpecPart& part, const Catalog& catalog, SpecFaults& faults)
+{
+    WidgetSpec widget;
+    if (!faults.check([&] { part.expectObject(widgetKeys()); }) && !part.value().is_object())
+        return widget;
+    const bool hasType = faults.check([&] { widget.type = part["type"].choice<WidgetType>(); });
+    faults.check([&] { widget.title = part["title"].text(maxTitleLength); });
+    std::optional<QStringList> columns;
+    // A source that is down would keep each widget waiting in turn.
+    if (faults.check([&] { widget.query = queryIn(part); }) && !faults.isSourceDown())
+        faults.check([&] { columns = columnsOfQuery(catalog, widget.query, part["query"]); });
+    if (!hasType)
+        return widget;
+    if (part["unit"].isSet() && widget.type == WidgetType::Table)
+        faults.check([&] { part["unit"].fail("Only a stat or a chart takes this key."); });
+    else if (part["unit"].isSet())
+        faults.check([&] { widget.unit = part["unit"].text(maxUnitLength); });
+    if (widget.type == WidgetType::Chart) {
+        readChart(widget, part, columns, faults);
+        return widget;
+    }
+    for (const char* key : {"kind", "x", "y", "series"}) {
+        if (part[key].isSet())
+            faults.check([&] { part[key].fail("Only a chart takes this key."); });
+    }
+    return widget;
 }
 
 } // namespace
@@ -181,19 +233,54 @@ Result<DashboardSpec> checkDashboard(const Catalog& catalog, const Json& spec)
 {
     return caught([&] {
         const SpecPart root(spec);
-        root.expectObject(specKeys());
-        DashboardSpec checked{root["title"].text(maxTitleLength)};
-        const SpecPart widgets = root["widgets"];
-        if (!widgets.value().is_array() || !widgets.isSet())
-            widgets.failAs("a list of at least one widget");
-        widgets.expectAtMost(std::ssize(widgets.value()), maxWidgets, "widgets");
-        for (std::size_t index = 0; index < widgets.value().size(); ++index)
-            checked.widgets.push_back(widgetIn(widgets.item(index)));
-        root.expectAtMost(toBytes(spec).size(), maxSpecBytes, "bytes");
-        for (std::size_t index = 0; index < checked.widgets.size(); ++index)
-            matchColumns(checked.widgets[index], widgets.item(index), catalog);
+        SpecFaults faults;
+        if (!faults.check([&] { root.expectObject(specKeys()); }) && !spec.is_object())
+            faults.throwAny();
+        DashboardSpec checked;
+        faults.check([&] { checked.title = root["title"].text(maxTitleLength); });
+        faults.check([&] {
+            const SpecPart widgets = root["widgets"];
+            if (!widgets.value().is_array() || !widgets.isSet())
+                widgets.failAs("a list of at least one widget");
+            widgets.expectAtMost(std::ssize(widgets.value()), maxWidgets, "widgets");
+            root.expectAtMost(toBytes(spec).size(), maxSpecBytes, "bytes");
+            for (std::size_t index = 0; index < widgets.value().size(); ++index)
+                checked.widgets.push_back(widgetIn(widgets.item(index), catalog, faults));
+        });
+        faults.throwAny();
         return checked;
     });
+}
+
+Json glanceAt(const Catalog& catalog, const WidgetSpec& widget)
+{
+    constexpr std::size_t rowsShown = 3;
+    constexpr qsizetype columnsShown = 12;
+    const Result<WidgetData> data = readWidget(catalog, widget);
+    if (!data)
+        return {{"error", shortened(data.error().message, 500)}};
+    const auto brief = [](const Json& cell) {
+        return cell.is_string() || cell.is_structured() ? Json(shortened(cellText(cell), 60)) : cell;
+    };
+    Json glance = {{"row_count", data->rows.size()}};
+    if (widget.type == WidgetType::Stat) {
+        const bool hasValue = !data->rows.empty() && !data->rows.front().empty();
+        glance = {{"value", hasValue ? brief(data->rows.front().front()) : Json()}};
+    } else {
+        glance["columns"] = encode(data->columns.mid(0, columnsShown));
+        for (std::size_t index = 0; index < std::min(data->rows.size(), rowsShown); ++index) {
+            Json& row = glance["first_rows"].emplace_back(Json::array());
+            for (const Json& cell : data->rows[index]) {
+                if (std::ssize(row) < columnsShown)
+                    row.push_back(brief(cell));
+            }
+        }
+    }
+    if (data->rows.empty())
+        glance["note"] = "Its query gives no rows, so it is empty.";
+    else if (data->cut)
+        glance["note"] = "Its query gives more rows than it shows.";
+    return glance;
 }
 
 Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget)

@@ -9,12 +9,15 @@ namespace belay {
 constexpr auto publishDashboardTool = "publish_dashboard";
 constexpr auto getDashboardTool = "get_dashboard";
 
-/// Checks a spec's form, then compiles its queries without running them. An error starts with the path of the
-/// fault, as in "widgets[2].x: ". Blocks on the sources.
+/// Checks a spec's form, then compiles its queries without running them. An error has a line for each fault, which
+/// starts with its path, as in "widgets[2].x: ". Blocks on the sources.
 Result<DashboardSpec> checkDashboard(const Catalog& catalog, const Json& spec);
 
 /// Runs the widget's query under the same guard as a model's. Blocks on the source.
 Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget);
+
+/// What the widget shows now, in a few hundred bytes for a model. Blocks on the source.
+Json glanceAt(const Catalog& catalog, const WidgetSpec& widget);
 
 Result<SaveDashboard> readPublishArguments(const Json& arguments);
 /// An empty id asks for the list.

@@ -199,20 +199,36 @@ struct ProposeActionTool
 {
     static constexpr auto name = proposeActionTool;
     static constexpr auto description =
-        "Proposes a change to the data, which is the only way to make one. A person sees the exact rows that it "
-        "would change and approves, edits or rejects it, so do not ask for permission first. The result gives the "
-        R"(outcome: the data has changed only if "status" is "executed". If it was rejected, read "note" and do )"
-        "not propose the same again. Get the actions and their parameters from list_actions.";
+        "Proposes a change to the data, which is the only way to make one. A person sees its exact rows and approves, "
+        "edits or rejects it, so do not ask for permission first. It returns after the decision, or when they have a "
+        R"(question. The data has changed only if "status" is "executed". If it was rejected, read "note" and do )"
+        "not propose the same again.";
+    static constexpr auto descriptionForClients =
+        "Proposes a change to the data, which is the only way to make one. A person sees its exact rows in Belay and "
+        "approves, edits or rejects it, so do not ask for permission first. Unless a rule decides it, it returns at "
+        R"(once with "status" "proposed", an id and the rows, and nothing has changed yet: call get_action with )"
+        R"(wait_seconds for the outcome. The data has changed only once "status" is "executed". If it was rejected, )"
+        R"(read "note" and do not propose the same again.)";
     QString action;
     Json params;
     QString reason;
+    QString title;
+    bool dryRun = false;
+    std::optional<qint64> expectRows;
+    ActionId replaces;
 
     ArgumentList arguments()
     {
-        return {{"action", action, Need::Required, "The name of an action."},
-                {"params", params, Need::Asked,
-                 openObjectSchema("The action's parameters by name, with the types that list_actions gives.")},
-                {"reason", reason, Need::Optional, "Why, in a sentence or two, for the person who decides."}};
+        return {
+            {"action", action, Need::Required,
+             R"(A name from list_actions. Or "undo", with params {"id": …} of an action that you proposed.)"},
+            {"params", params, Need::Asked, openObjectSchema("The action's parameters by name.")},
+            {"reason", reason, Need::Optional, "Why, in a sentence or two, for the person who decides."},
+            {"title", title, Need::Optional, "A few words to head its card."},
+            {"dry_run", dryRun, "Only show you the rows. No person sees it."},
+            {"expect_rows", expectRows,
+             "How many rows you mean to change, without triggers and cascades. Any other number comes back to you."},
+            {"replaces", replaces.text, Need::Optional, "The id of your undecided proposal that this corrects."}};
     }
 };
 
@@ -246,8 +262,9 @@ struct PublishDashboardTool
     static constexpr auto description =
         "Publishes a live dashboard for the operator. Look at the data first. Each widget holds a query that is "
         "run again whenever it is shown, so never write figures into one. A stat shows the first value of the "
-        "first row, and stats go first. A chart needs kind, x and y. A refusal gives the path of the mistake: "
-        "mend that and call again. To revise a dashboard, give its id and its whole new spec.";
+        "first row, and stats go first. A chart needs kind, x and y. The result says what each widget shows, "
+        "so check it. A refusal lists every mistake by its path. To revise a dashboard, give its id and its whole new "
+        "spec.";
     Json spec;
     DashboardId id;
 

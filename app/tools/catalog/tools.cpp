@@ -129,9 +129,9 @@ const std::vector<ReadTool>& readTools()
 const QList<ToolSpec>& builtInTools()
 {
     static const QList<ToolSpec> tools = QList<ToolSpec>(readTools().begin(), readTools().end())
-        + QList<ToolSpec>{specOf<ProposeActionTool>(), specOf<GetActionTool>(),  specOf<PublishDashboardTool>(),
-                          specOf<GetDashboardTool>(),  specOf<SpawnAgentTool>(), specOf<CallTowerTool>(),
-                          specOf<RememberTool>()};
+        + QList<ToolSpec>{specOf<ProposeActionTool>(),    specOf<GetActionTool>(),    specOf<WithdrawActionTool>(),
+                          specOf<PublishDashboardTool>(), specOf<GetDashboardTool>(), specOf<SpawnAgentTool>(),
+                          specOf<CallTowerTool>(),        specOf<RememberTool>()};
     return tools;
 }
 
@@ -143,20 +143,29 @@ Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, cons
     return caught([&] { return found->run(catalog, arguments); });
 }
 
-Result<ProposeAction> readProposeArguments(const Json& arguments)
+Result<ProposeCall> readProposeArguments(const Json& arguments)
 {
     return caught([&] {
         const auto given = readAs<ProposeActionTool>(arguments);
         const Json params = unwrapped(given.params);
         if (!params.is_object() && !params.is_null())
             refuseValue("params", "an object that maps each parameter's name to its value", params);
-        return ProposeAction{given.action, params.is_null() ? Json::object() : params, given.reason};
+        // A workspace may declare an action of that name, which is then no undo of Belay's.
+        const QString id = stringIn(member(params, "id"));
+        const bool undoes = given.action == undoActionName && id.startsWith("act_");
+        return ProposeCall{{given.action, params.is_null() ? Json::object() : params, given.reason, given.title},
+                           given.dryRun,
+                           given.expectRows,
+                           given.replaces,
+                           {undoes ? id : QString()}};
     });
 }
 
 std::optional<Proposal> outlineCall(const Catalog& catalog, const Json& arguments)
 {
-    const Result<ProposeAction> request = readProposeArguments(arguments);
+    const Result<ProposeCall> request = readProposeArguments(arguments);
+    if (request && !request->undoes.isEmpty())
+        return Proposal{.action = undoActionName, .params = {{"id", request->undoes.text}}};
     Result<Proposal> outline = request ? catalog.outline(request->action, request->params) : request.error();
     return outline ? std::optional(*std::move(outline)) : std::nullopt;
 }

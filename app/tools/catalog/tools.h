@@ -8,6 +8,7 @@
 namespace belay {
 
 constexpr auto proposeActionTool = "propose_action";
+constexpr auto undoActionName = "undo";
 
 /// Every built-in tool, always in the same order and words, since providers cache them.
 const QList<ToolSpec>& builtInTools();
@@ -15,8 +16,17 @@ const QList<ToolSpec>& builtInTools();
 /// Runs `describe_ontology`, `query_objects`, `get_object`, `run_sql` or `list_actions`. Blocks on the source.
 Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments);
 
+/// A call to `propose_action`.
+struct ProposeCall : ProposeAction
+{
+    bool dryRun = false;
+    std::optional<qint64> expectRows;
+    ActionId replaces;
+    ActionId undoes; ///< Set for the action "undo".
+};
+
 /// The arguments of the two tools that need the engine.
-Result<ProposeAction> readProposeArguments(const Json& arguments);
+Result<ProposeCall> readProposeArguments(const Json& arguments);
 Result<ActionId> readGetActionArguments(const Json& arguments);
 
 /// `Catalog::outline` for a call to `propose_action`, unless its arguments are wrong.

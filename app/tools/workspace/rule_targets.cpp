@@ -67,6 +67,11 @@ void addSourceTargets(RuleTargets& targets, const Rule& rule, const Config& conf
         if (tool.name != proposeActionTool)
             targets.push_back({tool.name, tool.inputSchema, RuleTarget::Unasked});
     }
+    targets.push_back(
+        {commentActionTool, arguments::specOf<arguments::CommentActionTool>().inputSchema, RuleTarget::Unasked});
+    // An undo always needs a person.
+    if (rule.decision != Verdict::Allow)
+        addActionTarget(targets, rule, undoActionName, {{"id", {{"type", "string"}}}});
     addActionTargets(targets, rule, config.actions);
     addActionTarget(targets, rule, editRowsAction, {{"sql", {{"type", "string"}}}, {"source", sourceName}});
     for (const SourceConfig& source : config.sources) {

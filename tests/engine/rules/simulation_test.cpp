@@ -21,10 +21,22 @@ class SimulationTest : public QObject
         }
         for (const auto& [id, agent] : kept.records.agents) {
             for (const OpenCall& open : agent.calls)
-                --unanswered[{agent.sessionId, agent.turn, open.call.id}];
+                unanswered[{agent.sessionId, agent.turn, open.call.id}] -= open.setAside ? 0 : 1;
         }
         for (const auto& [call, count] : unanswered)
             QCOMPARE(count, 0);
+    }
+
+    /// As every provider demands.
+    static void noTurnBeginsBeforeTheLastHasItsResults(const MemoryStore& kept)
+    {
+        std::map<std::pair<SessionId, QString>, qsizetype> unanswered;
+        for (const auto& [seq, message] : kept.messages) {
+            qsizetype& count = unanswered[{message.sessionId, message.agent}];
+            if (message.role == MessageRole::Assistant)
+                QCOMPARE(std::exchange(count, std::ssize(message.toolCalls)), 0);
+            count -= message.role == MessageRole::Tool ? 1 : 0;
+        }
     }
 
     static void nothingRunsTwiceOrUnapproved(const Simulator& simulator)
@@ -112,20 +124,26 @@ private slots:
     void thePromisesHoldInAnyOrder()
     {
         std::set<EventType> seen;
+        std::set<QString> summaries;
         int failedCommits = 0;
         for (int seed = 1; seed <= seedCount(100); ++seed) {
             Simulator simulator(seed);
             play(simulator);
             everyCallHasOneResultOrIsOpen(simulator.store);
+            noTurnBeginsBeforeTheLastHasItsResults(simulator.store);
             nothingRunsTwiceOrUnapproved(simulator);
             noMessageIsLostAndNoCardIsOrphaned(simulator.store);
             theAuditIsWhatClientsWereTold(simulator);
             QVERIFY2(simulator.faults.isEmpty() && !QTest::currentTestFailed(),
                      qPrintable(QString("Seed %1. %2").arg(seed).arg(simulator.faults.value(0))));
             failedCommits += simulator.store.failures;
-            for (const Event& event : simulator.store.events)
+            for (const Event& event : simulator.store.events) {
                 seen.insert(event.type);
+                summaries.insert(event.summary.section(": ", 1));
+            }
         }
+        for (const char* summary : {"its agent has answered", "Its agent replaced it.", "Its agent withdrew it."})
+            QVERIFY2(summaries.contains(summary), summary);
         QVERIFY(failedCommits > 0);
         for (const EventType type :
              {EventType::ActionExecuted, EventType::ActionStale, EventType::ActionHeld, EventType::ActionWithdrawn,

@@ -81,7 +81,12 @@ void Simulator::runEngine(int rounds)
 
 void Simulator::start(const CallModel& step, Report report, Stream /*stream*/)
 {
-    const std::array<ToolCall, 4> kinds{{{{}, "run_sql"},
+    // Its own card, if it has one that waits.
+    const QString card = step.agent.calls.empty() ? QString() : step.agent.calls.front().actionId.text;
+    const std::array<ToolCall, 7> kinds{{{{}, "run_sql"},
+                                         {{}, "propose_action", {{"replaces", card}}},
+                                         {{}, "withdraw_action", {{"id", card}}},
+                                         {{}, "get_action", {{"id", card}, {"wait_seconds", 600}}},
                                          {{}, "propose_action"},
                                          {{}, "spawn_agent", {{"agent", "child"}, {"task", "Work."}}},
                                          {{}, "call_tower", {{"message", "Help."}, {"why", "blocked"}}}}};
@@ -100,7 +105,9 @@ void Simulator::start(const RunTool& step, std::stop_token /*stop*/, Report repo
         return reportLater(std::move(report), ToolAnswered{step.id, step.call.id, ToolOutput{"Rows."}});
     Proposal proposal = World::proposal(below(3));
     proposal.guarantee = below(3) == 0 ? Guarantee::AtMostOnce : Guarantee::ExactlyOnce;
-    reportLater(std::move(report), CallPreviewed{step.id, step.call.id, proposal});
+    const ProposalTerms terms{.dryRun = below(12) == 0,
+                              .replaces = {stringIn(member(step.call.arguments, "replaces"))}};
+    reportLater(std::move(report), CallPreviewed{step.id, step.call.id, proposal, terms});
 }
 
 void Simulator::start(const Execute& step, std::stop_token /*stop*/, Report report)
@@ -179,6 +186,10 @@ void Simulator::operate()
     const std::vector<Command> commands{ResolveAction{ended, truth, "I looked."},
                                         ApproveAction{card},
                                         ApproveAction{card},
+                                        ApproveAction{.id = card, .note = "Fine."},
+                                        CommentOnAction{any, "Hm."},
+                                        CommentOnAction{card, "Why?", true},
+                                        CommentOnAction{card, "Why?", true},
                                         RejectAction{card},
                                         EditAction{card, Json::object()},
                                         PauseSession{id, whom},

@@ -28,7 +28,7 @@ public:
         return AgentSetup{name.isEmpty() ? "ops" : name,
                           "fake/model",
                           false,
-                          {"run_sql", "propose_action", "spawn_agent", "call_tower"}};
+                          {"run_sql", "propose_action", "spawn_agent", "call_tower", "withdraw_action", "get_action"}};
     }
 
     bool refresh() override { return false; }

@@ -42,6 +42,31 @@ private slots:
                  "staff.city staff.desk");
     }
 
+    void aFailedConstraintNamesItsTableAndRowWithoutIt_data()
+    {
+        QTest::addColumn<QStringList>("hide");
+        QTest::newRow("nothing hidden") << QStringList();
+        QTest::newRow("a hidden column") << QStringList{"staff.pin"};
+    }
+
+    void aFailedConstraintNamesItsTableAndRowWithoutIt()
+    {
+        QFETCH(QStringList, hide);
+        const Shop shop(m_server,
+                        "CREATE TABLE staff (id int PRIMARY KEY, pin text, desk int CONSTRAINT one_each UNIQUE, "
+                        "age int NOT NULL CHECK (age < 70), boss int REFERENCES staff);"
+                        "INSERT INTO staff VALUES (41, '9911', 1, 30, NULL), (42, '9922', 2, 60, NULL)",
+                        hide);
+        for (const auto& [change, row] :
+             {std::pair("age = age + 20", "42"), std::pair("age = nullif(age, 60)", "42"),
+              std::pair("desk = 7", "(desk)=(7)"), std::pair("boss = id + 1", "(boss)=(43)")}) {
+            const QString message = shop.preview(QString("UPDATE staff SET ") + change).error().message;
+            VERIFY_CONTAINS(message, "staff");
+            VERIFY_CONTAINS(message, row);
+            QVERIFY2(hide.isEmpty() || !message.contains("99"), qPrintable(message));
+        }
+    }
+
     void aQueryLeavesItOutUnderAnyRole_data()
     {
         QTest::addColumn<QString>("reader");

@@ -343,8 +343,8 @@ void SqliteStore::writeMemories(const Change& change)
     for (const Memory& memory : change.memories)
         m_database.run("INSERT INTO memories VALUES (?, ?, ?)", memory.number, memory.agent, stored(memory));
     for (const MemoryErasure& memoryErasure : change.memoryErasures)
-        m_database.run("DELETE FROM memories WHERE agent = ? AND number < ?", memoryErasure.agent,
-                       memoryErasure.before);
+        m_database.run("DELETE FROM memories WHERE agent = ? AND number >= ? AND number < ?", memoryErasure.agent,
+                       memoryErasure.from, memoryErasure.before);
 }
 
 void SqliteStore::writeEvents(const std::vector<Event>& events)

@@ -1,3 +1,4 @@
+#include "app/programs/cli/dialogue/asking.h"
 #include "app/programs/cli/dialogue/conversation.h"
 #include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/dialogue/review.h"
@@ -54,6 +55,7 @@ Lines actionCells(const Action& action, bool sharesRows)
             statusOf(action),
             action.action,
             CardWording::authors(action.proposedBy, action.editedBy),
+            action.decidedBy(),
             Line(localTime(action.createdAt), Style::Muted),
             Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
 }
@@ -71,18 +73,26 @@ void listActions(Invocation& invocation)
     }
     if (!readPaging(invocation, query) || !invocation.openConnection())
         return;
+    const QStringList titles{"ID", "STATUS", "ACTION", "BY", "DECIDED BY", "PROPOSED", "CHANGES"};
+    if (invocation.arguments().has("search")) {
+        return printList(
+            invocation, SearchActions{invocation.arguments().value("search"), query.statuses, query.after, query.limit},
+            Listing<Action>{.titles = titles,
+                            .cells = [](const Action& action) { return actionCells(action, false); },
+                            .whenEmpty = "No action holds those words."});
+    }
     if (invocation.wantsJson()) {
         return actionsAsJson(invocation.connection(), query, &invocation,
                              invocation.then<Json>([&invocation](const Json& page) { invocation.finish(page); }));
     }
-    findOverlaps(invocation, {}, [&invocation, query](const std::vector<Overlap>& overlaps) {
+    findOverlaps(invocation, {}, [&invocation, query, titles](const std::vector<Overlap>& overlaps) {
         std::set<ActionId> sharing;
         for (const Overlap& overlap : overlaps)
             sharing.insert(overlap.id);
         printList(
             invocation, query,
             Listing<Action>{
-                .titles = {"ID", "STATUS", "ACTION", "BY", "PROPOSED", "CHANGES"},
+                .titles = titles,
                 .cells = [sharing](const Action& action) { return actionCells(action, sharing.contains(action.id)); },
                 .whenEmpty = query.statuses.empty() ? "Nothing has been proposed yet." : "No action has that status."});
     });
@@ -139,7 +149,9 @@ void proposeAction(Invocation& invocation)
 {
     const Arguments& arguments = invocation.arguments();
     if (const std::optional<Json> params = readParams(invocation))
-        putForward(invocation, ProposeAction{arguments.operands.front(), *params, arguments.value("reason")});
+        putForward(
+            invocation,
+            ProposeAction{arguments.operands.front(), *params, arguments.value("reason"), arguments.value("title")});
 }
 
 void excludeRows(Invocation& invocation)
@@ -197,13 +209,17 @@ void reportDecision(Invocation& invocation, const Action& action, Cursor transcr
     if (succeeded)
         printOutcome(invocation, action);
     const bool agentStillWaits = isOpen(action.status) || !action.replacedBy.isEmpty();
+    const auto finish = [&invocation, action, succeeded] {
+        offerKeptNotes(invocation, action,
+                       [&invocation, action, succeeded] { finishDecision(invocation, action, succeeded); });
+    };
     if (action.sessionId.isEmpty() || agentStillWaits || !invocation.ownsEngine())
-        return finishDecision(invocation, action, succeeded);
+        return finish();
     Conversation::follow(invocation, action.sessionId, transcriptEnd, Decisions::Leave,
-                         [&invocation, action, succeeded](const Session& session) {
+                         [&invocation, finish](const Session& session) {
                              if (const QString trouble = sessionTrouble(invocation, session); !trouble.isEmpty())
                                  invocation.console().note(trouble, Style::Attention);
-                             finishDecision(invocation, action, succeeded);
+                             finish();
                          });
 }
 
@@ -219,12 +235,12 @@ void beforeDecision(Invocation& invocation, const std::function<void(Cursor)>& d
 
 void approveAction(Invocation& invocation)
 {
-    ApproveAction approval{namedAction(invocation)};
+    ApproveAction approval{.id = namedAction(invocation), .note = invocation.arguments().value("note")};
     if (!invocation.readChoice("allow", approval.allow) || !invocation.readChoice("ignore", approval.ignore))
         return;
     if (namedActions(invocation).size() > 1) {
-        return approval.allow || approval.ignore
-            ? invocation.failUsage("--allow and --ignore take one action at a time.")
+        return approval.allow || approval.ignore || !approval.note.isEmpty()
+            ? invocation.failUsage("--allow, --ignore and --note take one action at a time.")
             : decideSeveral(invocation, {.approves = true});
     }
     beforeDecision(invocation, [&invocation, approval](Cursor end) {
@@ -272,7 +288,9 @@ Verbs actionsVerbs()
     return {
         {.name = "actions list",
          .summary = "List proposals and what became of them, newest first",
-         .options = withPaging({{"status", "STATUS", "Only these, as in proposed or stale,failed"}}),
+         .options =
+             withPaging({{"status", "STATUS", "Only these, as in proposed or stale,failed"},
+                         {"search", "WORDS", "Only those that hold them all: in a title, a name, a comment, …"}}),
          .run = listActions},
         {.name = "actions show",
          .operands = {"ID"},
@@ -288,13 +306,15 @@ Verbs actionsVerbs()
          .operands = {"NAME"},
          .summary = "Preview an action and leave it for a decision",
          .options = {{"params", "JSON", R"(Its parameters, as in '{"amount": 5}')"},
-                     {"reason", "TEXT", "Why, for whoever decides"}},
+                     {"reason", "TEXT", "Why, for whoever decides"},
+                     {"title", "TEXT", "What to call it"}},
          .run = proposeAction},
         {.name = "actions approve",
          .operands = {"ID..."},
          .summary = "Run proposals, each if it still does what it showed",
          .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"},
-                     {"ignore", "card|always", "Go on whatever others do to the columns that made it stale"}},
+                     {"ignore", "card|always", "Go on whatever others do to the columns that made it stale"},
+                     {"note", "TEXT", "For the card and the audit; the agent is told"}},
          .run = approveAction,
          .details = "Several run one after another, each with its own outcome. The exit status is 0 only if all were "
                     "executed, or handed to their coding agent. For an action that is held, it means: try again."},

@@ -174,17 +174,40 @@ void eraseOfAgent(Invocation& invocation, const char* report)
 
 Lines memoryCells(const Memory& memory)
 {
-    return {Line(localTime(memory.time), Style::Muted), memory.text.simplified()};
+    return {QString::number(memory.number), Line(localTime(memory.time), Style::Muted), memory.text.simplified()};
+}
+
+void removeNote(Invocation& invocation, qint64 number)
+{
+    if (!invocation.openConnection())
+        return;
+    const QString agent = namedAgent(invocation);
+    invocation.query(ListMemories{agent, number + 1, 1}, [&invocation, agent, number](const Page<Memory>& page) {
+        if (page.items.empty() || page.items.front().number != number)
+            return invocation.fail(
+                {ErrorCode::NotFound, QString("%1 has no note %2.").arg(agent, QString::number(number))});
+        invocation.send(ClearMemory{agent, number}, [&invocation](Done done) {
+            invocation.console().print("The note is removed.");
+            invocation.finish(encode(done));
+        });
+    });
 }
 
 void agentMemory(Invocation& invocation)
 {
+    std::optional<qint64> number;
+    if (!invocation.readNumber("remove", 1, std::numeric_limits<qint64>::max() - 1, number))
+        return;
+    if (number && invocation.arguments().has("clear"))
+        return invocation.failUsage("Give either --remove or --clear.");
+    if (number)
+        return removeNote(invocation, *number);
     if (invocation.arguments().has("clear"))
         return eraseOfAgent<ClearMemory>(invocation, "The memory of %1 is empty.");
     ListMemories query{.agent = namedAgent(invocation)};
     if (readPaging(invocation, query) && invocation.openConnection()) {
         printList(invocation, query,
-                  Listing<Memory>{.titles = {"WRITTEN", "NOTE"},
+                  Listing<Memory>{.titles = {"NUMBER", "WRITTEN", "NOTE"},
                                   .cells = memoryCells,
                                   .whenEmpty = query.agent + " remembers nothing.",
                                   .clips = false});
@@ -223,7 +246,7 @@ Verbs agentsVerbs()
         {.name = "agents memory",
          .operands = {"NAME"},
          .summary = "Read or clear what an agent remembers",
-         .options = withPaging({{"clear", "", "Erase all of it"}}),
+         .options = withPaging({{"clear", "", "Erase all of it"}, {"remove", "NUMBER", "Erase one note"}}),
          .run = agentMemory},
     };
 }

@@ -1,5 +1,6 @@
 #include "app/programs/cli/dialogue/conversation.h"
 
+#include "app/programs/cli/dialogue/asking.h"
 #include "app/programs/cli/dialogue/question.h"
 #include "app/programs/cli/dialogue/review.h"
 #include "app/programs/cli/game.h"
@@ -109,6 +110,13 @@ void Conversation::proceed()
             });
         }
     }
+    // Only now, since an agent may keep a note after it has heard of the rejection.
+    if (const std::optional<Action> rejected = std::exchange(m_rejected, {})) {
+        return offerKeptNotes(m_invocation, *rejected, [this] {
+            m_busy = false;
+            refresh();
+        });
+    }
     m_invocation.onInterrupt(nullptr);
     deleteLater();
     m_rested(m_session);
@@ -142,6 +150,8 @@ void Conversation::presented(const Action& action)
         const bool isPaused = m_session.status == SessionStatus::Paused;
         return m_invocation.fail({ErrorCode::Unavailable, outcomeText(m_invocation, action, isPaused)});
     }
+    if (action.status == ActionStatus::Rejected)
+        m_rejected = action;
     m_busy = false;
     refresh();
 }

@@ -44,8 +44,9 @@ private:
     Transcript m_transcript;
     std::set<ActionId> m_presented;
     std::set<qint64> m_asked;
-    bool m_busy = false;     ///< Reading, or on a card.
-    bool m_outdated = false; ///< The session changed meanwhile.
+    std::optional<Action> m_rejected; ///< The latest.
+    bool m_busy = false;              ///< Reading, or on a card.
+    bool m_outdated = false;          ///< The session changed meanwhile.
 };
 
 /// Hands `next` the place from which a conversation shows only what happens from now on.

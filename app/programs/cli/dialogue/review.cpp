@@ -1,5 +1,6 @@
 #include "app/programs/cli/dialogue/review.h"
 
+#include "app/programs/cli/dialogue/asking.h"
 #include "app/programs/cli/text/card.h"
 #include "app/programs/cli/text/card_review.h"
 #include "app/programs/cli/text/wording.h"
@@ -78,6 +79,10 @@ void Review::askForDecision()
                                offers(CardChoice::IgnoreAlways) ? R"(, or "ignore always" for every card)" : ""),
                       Style::Muted, {}, m_invocation.console().width()));
     }
+    m_invocation.console().printLines(
+        paragraph(QString(R"(Type %1"comment" to leave a remark, or "note" to approve with a note.)")
+                      .arg(offers(CardChoice::Ask) ? R"("ask" to ask the agent, )" : ""),
+                  Style::Muted, {}, m_invocation.console().width()));
     if (m_isPartial)
         prompt += choice("v", "iew all of it, ");
     // Keys pressed before the card was on the screen are no decision about it.
@@ -107,6 +112,17 @@ void Review::decide(const QString& answer)
             names << exactText(name);
         m_invocation.console().print(Line("Type a new value, or press Enter to keep one.", Style::Muted));
         askForParameters(names, Json::object());
+    } else if (answer == "ask" && offers(CardChoice::Ask)) {
+        askForText("Your question: ", [this](const QString& question) { askAgent(question); });
+    } else if (answer == "comment") {
+        askForText("Your remark, for the team: ", [this](const QString& text) {
+            m_invocation.connection().send(
+                CommentOnAction{m_action.id, text}, this,
+                [this](const Result<Action>& card) { card ? askForDecision() : conclude(card); });
+        });
+    } else if (answer == "note") {
+        askForText("Approve with the note: ",
+                   [this](const QString& note) { approve({.id = m_action.id, .note = note}); });
     } else if (means("view")) {
         printCard(m_invocation, m_action, Detail::Full, [this](bool /*isPartial*/) { askForDecision(); });
     } else if (means("leave")) {
@@ -131,6 +147,24 @@ void Review::askForReason()
             m_invocation.connection().send(RejectAction{m_action.id, reason->trimmed()}, this,
                                            [this](const Result<Action>& rejected) { conclude(rejected); });
         });
+}
+
+void Review::askForText(const char* prompt, const std::function<void(const QString&)>& next)
+{
+    m_invocation.console().ask(prompt, this, [this, next](const std::optional<QString>& text) {
+        text && !text->trimmed().isEmpty() ? next(*text) : askForDecision();
+    });
+}
+
+void Review::askAgent(const QString& question)
+{
+    askAboutCard(m_invocation, m_action.id, question, this, [this](const Result<Action>& card) {
+        if (!card)
+            return conclude(card);
+        if (card->id == m_action.id && card->status == ActionStatus::Proposed)
+            return askForDecision();
+        emit finished(m_action);
+    });
 }
 
 void Review::askForParameters(QStringList names, Json edited)

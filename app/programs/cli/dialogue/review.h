@@ -26,6 +26,9 @@ private:
     void decide(const QString& answer);
     void approve(const ApproveAction& approval);
     void askForReason();
+    /// Goes back to the decision if nothing is typed.
+    void askForText(const char* prompt, const std::function<void(const QString&)>& next);
+    void askAgent(const QString& question);
     void askForParameters(QStringList names, Json edited);
     void conclude(const Result<Action>& decided);
     void noteUpdate(const Update& update);

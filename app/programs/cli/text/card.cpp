@@ -3,10 +3,12 @@
 #include "app/programs/cli/terminal/table.h"
 #include "app/programs/cli/text/call_diff.h"
 #include "app/programs/cli/text/card_review.h"
+#include "app/programs/cli/text/discussion_text.h"
 #include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/discussion_wording.h"
 #include "models/presentation/review_wording.h"
 #include "models/presentation/sql_layout.h"
 
@@ -26,7 +28,8 @@ Lines cardFacts(const Action& action, int width)
     const QString session = action.sessionId.isEmpty() ? QString() : " in " + action.sessionId.text;
     add("Requested by", action.requestedBy == action.proposedBy ? QString() : action.requestedBy);
     add("Proposed by", action.proposedBy + session + ", " + localTime(action.createdAt));
-    add("Edited by", action.editedBy.join(", "));
+    add("Edited by",
+        QStringList(QStringList{action.editedBy.join(", ")} + DiscussionWording::edits(action)).join('\n'));
     if (action.status == ActionStatus::Proposed)
         add("Expires", localTime(action.expiresAt));
     if (action.decidedAt() && !action.decidedBy().isEmpty())
@@ -62,6 +65,42 @@ Lines cardAssurances(const Action& action, int width)
     return lines;
 }
 
+Lines cardTitle(const Action& action, int width)
+{
+    Lines lines = paragraph(CardWording::title(action), Style::Strong, {}, width);
+    if (const QString caption = DiscussionWording::titleCaption(action); !caption.isEmpty())
+        append(lines, paragraph(caption, Style::Muted, {}, width));
+    if (const QString request = DiscussionWording::request(action); !request.isEmpty())
+        append(lines, paragraph(request, Style::Plain, {}, width));
+    return lines;
+}
+
+Lines cardDiscussion(const Action& action, int width)
+{
+    Lines lines = commentLines(action.comments, width);
+    if (awaitsAnswer(action))
+        lines.emplace_back(DiscussionWording::pending(action), Style::Attention);
+    return lines;
+}
+
+/// In a conversation the reads have just gone by, so only the whole card lists them.
+void printReadings(Invocation& invocation, const Action& action, Detail detail, const std::function<void()>& done)
+{
+    if (detail != Detail::Full || action.sessionId.isEmpty())
+        return done();
+    const auto print = [&invocation, action, done](const Result<Trace>& trace) {
+        if (!trace && trace.error().code != ErrorCode::Forbidden)
+            return invocation.fail(trace.error());
+        Console& console = invocation.console();
+        if (trace)
+            console.printLines(readingsInBrief(invocation, action.id, *trace, console.width()));
+        if (trace && action.status == ActionStatus::Rejected)
+            console.printLines(keptNoteLines(invocation, trace->kept));
+        done();
+    };
+    invocation.connection().query(TraceAction{action.id}, &invocation, print);
+}
+
 void printOverlap(Console& console, const Overlap& overlap)
 {
     QStringList others;
@@ -89,7 +128,9 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
     const Diff diff =
         isRows ? renderDiff(changes, changesOf(action).set, detail) : renderCall(action, changes, detail, inner);
 
-    Lines heading = action.description.isEmpty() ? Lines() : paragraph(action.description, Style::Plain, {}, inner);
+    Lines heading = cardTitle(action, inner);
+    if (!action.description.isEmpty())
+        append(heading, paragraph(action.description, Style::Plain, {}, inner));
     append(heading, cardFacts(action, inner));
     Lines reason;
     if (!action.reason.trimmed().isEmpty()) {
@@ -101,8 +142,8 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
                 + statusOf(action)};
     append(lines, renderConcerns(action, inner), edge);
     append(lines, heading, edge);
-    for (const Lines& section :
-         {renderPatterns(changes, inner), diff.lines, renderSql(action), cardAssurances(action, inner), reason}) {
+    for (const Lines& section : {renderPatterns(changes, inner), diff.lines, renderSql(action),
+                                 cardAssurances(action, inner), reason, cardDiscussion(action, inner)}) {
         if (!section.empty())
             lines.emplace_back("│", Style::Muted);
         for (const Line& line : section)
@@ -123,10 +164,11 @@ void printCard(Invocation& invocation, const Action& action, Detail detail, std:
             console.separate();
             console.printLines(card.lines);
             findOverlaps(invocation, action.id,
-                         [&console, done, isPartial = card.isPartial](const std::vector<Overlap>& overlaps) {
+                         [&invocation, &console, action, detail, done,
+                          isPartial = card.isPartial](const std::vector<Overlap>& overlaps) {
                              for (const Overlap& overlap : overlaps)
                                  printOverlap(console, overlap);
-                             done(isPartial);
+                             printReadings(invocation, action, detail, [done, isPartial] { done(isPartial); });
                          });
         }));
 }
@@ -150,6 +192,9 @@ void printHowToDecide(Invocation& invocation, const Action& action, bool isParti
         table.add({"To leave rows out:",
                    Line(invocation.commandLine("actions edit " + id.text + " --exclude JSON"), Style::Accent)});
     }
+    if (clientMay(action, CardChoice::Ask))
+        table.add({"To ask about it:",
+                   Line(invocation.commandLine("actions comment " + id.text + " --ask") + " QUESTION", Style::Accent)});
     if (isPartial)
         table.add({"To see all of it:", Line(invocation.commandLine("actions show " + id.text), Style::Accent)});
     Lines lines{Line(id.text + " waits for a decision.", Style::Attention) + " Nothing has been written."};

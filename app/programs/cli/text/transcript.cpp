@@ -31,7 +31,8 @@ void Transcript::printFrom(const std::shared_ptr<Page<Message>>& page, std::size
 {
     for (; index < page->items.size(); ++index) {
         const Message& message = page->items[index];
-        if (message.role != MessageRole::Tool && message.length > message.text.size()) {
+        if (message.role != MessageRole::Tool && message.origin != Origin::Result
+            && message.length > message.text.size()) {
             return readWholeMessage(m_invocation.connection(), message, this,
                                     [this, page, index, done](const Result<QString>& text) {
                                         if (!text)
@@ -72,11 +73,15 @@ void Transcript::printMessage(const Message& message, const QString& text)
 
 void Transcript::printIncoming(const Message& message, const QString& text)
 {
+    if (message.origin == Origin::Result)
+        return printStep(toolLine(message));
     const bool isCommand = message.origin == Origin::Command;
     const QString recipient = message.origin == Origin::Operator ? QString() : " → " + message.agent;
     Line heading(message.author + recipient, Style::Strong);
     if (isCommand)
         heading += Line("  command", Style::Accent);
+    if (message.origin == Origin::Question)
+        heading += Line("  about " + message.actionId.text, Style::Accent);
     if (m_kind == Kind::Live) {
         if (!recipient.isEmpty())
             printStep("  " + heading + Line("  " + shortened(text, 300).simplified(), Style::Muted));
