@@ -62,10 +62,16 @@ public:
     {
         if (const Result<ActionRecord> record = m_history.action(query.id); !record)
             return record.error();
-        Result<Page<RowChange>> page = m_history.page(query);
-        if (page && !seesHiddenColumns(m_actor.role)) {
-            for (RowChange& change : page->items)
+        Result<Page<RowChange>> page = query.unusual ? m_history.unusualRows(query) : m_history.page(query);
+        if (!page)
+            return page;
+        for (RowChange& change : page->items) {
+            if (!seesHiddenColumns(m_actor.role))
                 change = withoutHiddenColumns(std::move(change));
+            if (query.narrow && change.op == RowOperation::Update) {
+                const QStringList changed = changedColumns(change);
+                change = withOnlyColumns(std::move(change), changed);
+            }
         }
         return page;
     }

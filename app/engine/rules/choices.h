@@ -3,6 +3,7 @@
 /// What may be done with a card. The commands are refused by these checks, and clients are told their answers.
 
 #include "app/engine/rules/state.h"
+#include "models/protocol/action_commands.h"
 
 namespace belay::rules {
 
@@ -21,5 +22,10 @@ Action withChoices(const ActionRecord& record);
 Action withoutRemarks(Action action);
 /// Fills in `may` from `choices`.
 Action shownTo(const Actor& actor, Action action);
+
+inline CardChoice choiceMadeBy(const EditAction& command)
+{
+    return command.exclude.empty() ? CardChoice::Edit : CardChoice::Exclude;
+}
 
 } // namespace belay::rules

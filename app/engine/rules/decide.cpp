@@ -134,12 +134,18 @@ Result<std::optional<Intent>> previewNeededBy(const State& state, const CommandI
         return std::optional(Intent{.undoes = **original, .outline = undoOf(**original)});
     }
 
-    const auto old = rules::cardOpenTo(state, edit->id, CardChoice::Edit, context.now);
+    const auto old = rules::cardOpenTo(state, edit->id, rules::choiceMadeBy(*edit), context.now);
     if (!old)
         return old.error();
-    if (!edit->params.is_object())
-        return Error{ErrorCode::Invalid, "\"params\" must be an object."};
     const Action& action = (*old)->action;
+    if (!edit->exclude.empty() && !edit->params.empty())
+        return Error{ErrorCode::Invalid, R"(Give either "params" or "exclude", not both.)"};
+    if (!edit->exclude.empty()) {
+        const Proposal outline{.action = action.action, .source = action.source, .params = action.params};
+        return std::optional(Intent{.outline = outline, .partOf = action, .exclude = edit->exclude});
+    }
+    if (!edit->params.is_object())
+        return Error{ErrorCode::Invalid, R"("params" must be an object, or "exclude" a list of rows.)"};
     Intent edited{action.action, action.params, action.kind, action.agent};
     edited.params.update(edit->params);
     if (traitsOf(action.kind).hasRows)

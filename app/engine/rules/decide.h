@@ -31,6 +31,8 @@ struct Intent
     QString agent;                   ///< See Action::agent.
     std::optional<Action> undoes;    ///< Instead of all those.
     std::optional<Proposal> outline; ///< For the audit, unless it will not reach a source.
+    std::optional<Action> partOf;    ///< Instead of the action and its parameters: this card, less `exclude`.
+    std::vector<RowName> exclude;
 };
 
 /// The whole of Belay's behaviour, as a pure function. `state` must hold all live records, and the one that a

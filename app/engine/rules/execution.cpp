@@ -114,6 +114,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
     Proposal fresh{old.action,     old.description, old.source,   old.params,
                    old.definition, old.guarantee,   *stale.fresh, old.kind};
     fresh.reversible = old.reversible || record.invertible;
+    fresh.leftOut = old.leftOut;
     fresh.remarks << "The data changed after the card that this one replaces. " + stale.reason;
     Action& replacement = replace(draft, record, fresh, "The data changed, so it is proposed afresh").action;
     replacement.changedByOthers = stale.changedByOthers;

@@ -39,20 +39,38 @@ QString summaryOf(const Proposal& proposal)
     return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
 }
 
-void noteEdit(Draft& draft, ActionRecord& record, const Json& before, const Json& after)
+void noteEdit(Draft& draft, ActionRecord& record, const Json& before, const Proposal& after)
 {
     Action& action = record.action;
     record.edited = true;
     const QString editor = draft.person().name;
     action.editedBy.removeAll(editor);
     action.editedBy << editor;
-    for (const QString& change : parameterChanges(before, after))
+    for (const QString& change : parameterChanges(before, after.params))
         action.edits.push_back({editor, draft.now(), action.replaces, change});
+    if (!after.omission.isEmpty())
+        action.edits.push_back({editor, draft.now(), action.replaces, after.omission});
     // The proposer gave them for something else. They stay on the card that this one replaces.
-    if (before != after) {
+    if (before != after.params || !after.omission.isEmpty()) {
         action.reason.clear();
         action.title.clear();
     }
+}
+
+/// Notes what a reader should know about the rows, and gives them with the unusual ones marked.
+RowChanges reviewRows(ActionRecord& record, const Proposal& proposal)
+{
+    RowChanges changes = proposal.preview.changes;
+    if (!traitsOf(proposal.kind).hasRows)
+        return changes;
+    record.patterns = markPatterns(changes);
+    record.divisible = proposal.preview.divisible;
+    std::vector<Concern> known = proposal.preview.concerns;
+    if (!record.action.reversible)
+        known.push_back({Concern::Kind::NoUndo});
+    record.action.concerns = concernsAbout(changes, std::move(known));
+    record.action.leftOut = proposal.leftOut;
+    return changes;
 }
 
 /// Why an action that has not begun must not, now that the configuration is what it is; empty if it may.
@@ -111,6 +129,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.checks = proposal.preview.checks;
     action.changeCount = std::ssize(changes);
     action.summary = summaryOf(proposal);
+    RowChanges reviewed = reviewRows(record, proposal);
     giveTitles(draft.records(), action, proposal);
     bindToPeople(draft, record);
     // A card that its agent has replaced is that agent's new proposal, for whoever it is now working for.
@@ -131,7 +150,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     const bool hides = std::ranges::any_of(changes, [](const RowChange& change) { return !change.hidden.isEmpty(); });
     action.digest = hides ? digestOf((record.effect + draft.context().randomText(32)).toLatin1()) : record.effect;
 
-    draft.keepRows(id, ChangeSet::Previewed, changes);
+    draft.keepRows(id, ChangeSet::Previewed, std::move(reviewed));
     Event& event = draft.log(action, EventType::ActionProposed, Severity::Attention, action.summary);
     event.actor = actor;
     noteRows(event, changes);
@@ -167,7 +186,7 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
                            .party = old.party,
                            .requestSeq = old.requestSeq};
     if (old.action.status == ActionStatus::Withdrawn)
-        noteEdit(draft, successor, old.action.params, proposal.params);
+        noteEdit(draft, successor, old.action.params, proposal);
     ActionRecord& fresh = addProposal(draft, proposal, std::move(successor), draft.actor());
     old.action.replacedBy = fresh.action.id;
     if (!old.agentId.isEmpty()) {
@@ -199,7 +218,7 @@ Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposa
 
 Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& proposal)
 {
-    if (const auto open = cardOpenTo(draft.records(), command.id, CardChoice::Edit, draft.now()); !open)
+    if (const auto open = cardOpenTo(draft.records(), command.id, choiceMadeBy(command), draft.now()); !open)
         return open.error();
     ActionRecord& old = draft.edit(command.id);
     old.action.decisions.push_back({CardDecision::Kind::Edited, draft.actor(), draft.now()});

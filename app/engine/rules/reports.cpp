@@ -77,6 +77,8 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
         report["replaced_by"] = action.replacedBy.text;
     if (!action.undoneBy.isEmpty())
         report["undone_by"] = action.undoneBy.text;
+    if (action.leftOut > 0)
+        report["rows_left_out"] = action.leftOut;
     addDiscussion(report, action);
     // The model wrote the text itself, and two copies of the file would only fill its context.
     if (traitsOf(action.kind).writesFile) {

@@ -52,7 +52,8 @@ void noteUndone(Draft& draft, const Action& executed)
         return;
     Action& original = draft.edit(executed.undoes).action;
     original.undoneBy = executed.id;
-    Event& event = draft.log(original, EventType::ActionUndone, Severity::Info, "by " + executed.id.text);
+    Event& event = draft.log(original, EventType::ActionUndone, Severity::Info,
+                             (executed.leftOut > 0 ? "in part, by " : "by ") + executed.id.text);
     event.details["undone_by"] = executed.id.text;
     event.details["approved_by"] = executed.decidedBy();
 }

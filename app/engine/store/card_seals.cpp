@@ -34,7 +34,8 @@ QString reasonDigest(const ActionRecord& record)
 /// What Belay itself says about the card, and no deletion erases.
 QString wordingDigest(const Action& action)
 {
-    return digestOf(toBytes(Json::array({action.computedTitle, encode(action.edits)})));
+    return digestOf(
+        toBytes(Json::array({action.computedTitle, encode(action.edits), encode(action.concerns), action.leftOut})));
 }
 
 QString commentsDigest(const ActionRecord& record)

@@ -38,6 +38,29 @@ Result<ChangeTally> History::page(const TallyChanges& query)
     return ChangeTally{{std::move(record->tally)}, std::move(record->patterns)};
 }
 
+Result<Page<RowChange>> History::unusualRows(ListChanges query)
+{
+    const auto wanted = static_cast<std::size_t>(std::clamp(query.limit, 1, maxPageSize));
+    query.limit = maxPageSize;
+    Page<RowChange> found;
+    do {
+        Result<Page<RowChange>> next = page(query);
+        if (!next)
+            return next;
+        // A row's cursor is its place among them all.
+        qint64 place = query.after.value_or(0);
+        for (RowChange& change : next->items) {
+            if (!change.unusual.isEmpty() && found.items.size() == wanted)
+                return Page<RowChange>{std::move(found.items), place};
+            if (!change.unusual.isEmpty())
+                found.items.push_back(std::move(change));
+            ++place;
+        }
+        found.next = query.after = next->next;
+    } while (found.next && found.items.size() < Pattern::mostExamples);
+    return found;
+}
+
 Result<AuditReport> History::verify(const QString& notedHead)
 {
     AuditReport report;

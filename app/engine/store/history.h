@@ -15,6 +15,8 @@ public:
     /// The result of a guest's call, whole and with its provider data.
     Result<Message> resultOf(const SessionId& session, const QString& call);
     Result<ChangeTally> page(const TallyChanges& query);
+    /// Reads on until a page has a few of them, so only the last can be empty.
+    Result<Page<RowChange>> unusualRows(ListChanges query);
     Result<Page<SearchHit>> page(const SearchMessages& query);
     Result<Page<Action>> page(const SearchActions& query);
     Result<Trace> page(const TraceAction& query);
