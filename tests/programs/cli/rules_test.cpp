@@ -47,6 +47,27 @@ private slots:
                         "3 times an hour");
     }
 
+    void aRuleIsTriedAndThenBindsWhoeverMadeIt()
+    {
+        const QStringList rule{"ask", "transfer_supply", "--arguments", R"({"amount": {"above": 5}})", "--approvals",
+                               "2",   "--from",          "leads"};
+        VERIFY_CONTAINS(belayHere(QStringList{"rules", "try"} + rule).out,
+                        "Of 3 cards in the last 30 days, it would have held for 2 approvals: 2.");
+        VERIFY_EXIT(belayHere({"tokens", "add", "lee-1", "--role", "operator", "--person", "lee", "--group", "leads",
+                               "--group", "night shift", "--days", "7"}),
+                    0);
+        VERIFY_CONTAINS(belayHere({"tokens", "list"}).out,
+                        QRegularExpression("lee-1 +operator +lee +leads, night shift"));
+        VERIFY_CONTAINS(belayHere(QStringList{"rules", "add"} + rule).out, "2 approvals from leads");
+
+        const QString card = stringIn(send("8")["pending_actions"].at(0));
+        VERIFY_CONTAINS(belayHere({"actions", "show", card}).out, "Waits for 2 of leads");
+        VERIFY_CONTAINS(belayHere({"actions", "list", "--mine"}).out, "Nothing waits for you.");
+        VERIFY_EXIT(belayHere({"actions", "approve", card}), 1);
+        VERIFY_EXIT(belayHere({"actions", "approve", card, "--break-glass", "Nobody answers."}), 0);
+        VERIFY_CONTAINS(belayHere({"actions", "show", card}).out, "broke the glass");
+    }
+
     void aRuleThatCanMatchNothingIsRefused()
     {
         const Exit exit = belayHere({"rules", "add", "deny", "transfer_suply"});
