@@ -180,6 +180,13 @@ TranscriptEntry TranscriptModel::entryOf(const Message& message, TranscriptEntry
 
 TranscriptEntry TranscriptModel::userEntry(const Message& message, int latestTurn) const
 {
+    if (message.origin == Origin::Result) {
+        TranscriptEntry notice = entryOf(message, TranscriptEntry::Notice);
+        notice.text = tr("The call to %1 has ended: %2").arg(message.tool, message.summary);
+        notice.length = notice.text.size();
+        notice.place = {isQueued(message) ? latestTurn : message.turn, isQueued(message), message.seq};
+        return notice;
+    }
     TranscriptEntry entry = entryOf(message, TranscriptEntry::User);
     if (message.shared)
         entry.recipient = tr("the crew");
