@@ -41,6 +41,16 @@ Execution executeRows(const Catalog& catalog, const Action& action, const RowCha
 
 void RowsPerformer::preview(const Asker& asker, const Intent& intent, const Callback<Proposal>& done)
 {
+    if (intent.partOf) {
+        const auto work = [this, card = *intent.partOf,
+                           exclude = intent.exclude](const Catalog& catalog) -> Result<Proposal> {
+            Result<RowChanges> rows = storedChanges(m_readers, card.id, ChangeSet::Previewed);
+            if (!rows)
+                return rows.error();
+            return catalog.proposePart(card, *std::move(rows), exclude);
+        };
+        return m_sources.run<Proposal>({asker, Use::Preview, intent.partOf->source}, work, done);
+    }
     m_sources.run<Proposal>(
         {asker, Use::Preview, m_configuration.toolkit()->catalog.sourceOf(intent.action, intent.params)},
         [intent](const Catalog& catalog) { return catalog.propose(intent.action, intent.params); }, done);

@@ -50,6 +50,20 @@ constexpr auto keysQuery = R"(
     FROM pg_constraint k
     WHERE k.conrelid = ANY ($1::oid[]) AND (k.contype = 'p' OR k.confrelid = ANY ($1::oid[])) ORDER BY k.conname)";
 
+constexpr auto partitionKeysQuery = R"(
+    SELECT DISTINCT pg_partition_root(k.conrelid)::oid, k.confrelid,
+           (SELECT json_agg(attname ORDER BY array_position(k.conkey, attnum))::text FROM pg_attribute
+            WHERE attrelid = k.conrelid AND attnum = ANY (k.conkey)),
+           (SELECT json_agg(attname ORDER BY array_position(k.confkey, attnum))::text FROM pg_attribute
+            WHERE attrelid = k.confrelid AND attnum = ANY (k.confkey))
+    FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid
+    WHERE c.relispartition AND k.conparentid = 0 AND k.confrelid = ANY ($1::oid[])
+      AND pg_partition_root(k.conrelid)::oid = ANY ($1::oid[]))";
+
+constexpr auto domainsQuery = R"(
+    SELECT a.attrelid, a.attname, format_type(t.typbasetype, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+    WHERE t.typtype = 'd' AND a.attrelid = ANY ($1::oid[]) AND a.attnum > 0 AND NOT a.attisdropped)";
+
 constexpr auto uniqueColumnsQuery = R"(
     SELECT DISTINCT i.indrelid, a.attname FROM pg_index i
     JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum > 0
@@ -219,6 +233,14 @@ void readSchema(Connection& connection, Schema& schema)
         addColumn(row, tableIn(row[0]));
     for (const Json& row : connection.rows(keysQuery, oids))
         addKey(row, schema);
+    for (const Json& row : connection.rows(partitionKeysQuery, oids))
+        tableIn(row[0]).partitionKeys.push_back({tableIn(row[1]).name, namesInJson(row[2]), namesInJson(row[3])});
+    for (const Json& row : connection.rows(domainsQuery, oids)) {
+        for (Column& column : tableIn(row[0]).columns) {
+            if (column.name == stringIn(row[1]))
+                column.baseType = stringIn(row[2]);
+        }
+    }
     for (const Json& row : connection.rows(uniqueColumnsQuery, oids))
         tableIn(row[0]).uniqueColumns << stringIn(row[1]);
     for (const Json& row : connection.rows(conditionsQuery, oids))

@@ -208,7 +208,7 @@ public:
 
     QString noteOnUnseenRows() override
     {
-        const QStringList tables = m_reach ? m_reach->filteredTables() : QStringList();
+        const QStringList tables = filteredTables();
         return tables.isEmpty()
             ? QString()
             : QString("Row-level security lets Belay see only a part of %1, so the rows may be "
@@ -257,6 +257,20 @@ public:
     {
         return initialValueOf(m_connection, own(table), column);
     }
+
+    std::vector<Json> lookUp(const Relation& table, const QStringList& by, const std::vector<Json>& keys,
+                             const QStringList& wanted) override
+    {
+        return lookUpCells(m_connection, own(table), by, keys, wanted);
+    }
+
+    qint64 count(const Relation& table, qint64 atMost) override
+    {
+        const QString sql = QString("SELECT count(*) FROM (SELECT FROM %1 LIMIT $1) t").arg(own(table).ownRows());
+        return m_connection.value(sql, Json::array({atMost})).get<qint64>();
+    }
+
+    QStringList filteredTables() override { return m_reach ? m_reach->filteredTables() : QStringList(); }
 
     bool claimReceipt(const ActionId& id) override { return receipts::claim(m_connection, id); }
     void fillReceipt(const ActionId& id, const QByteArray& changes) override

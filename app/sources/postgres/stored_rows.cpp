@@ -64,6 +64,26 @@ std::vector<StoredRow> findRows(Connection& connection, const Table& table, cons
     return found;
 }
 
+std::vector<Json> lookUpCells(Connection& connection, const Table& table, const QStringList& by,
+                              const std::vector<Json>& keys, const QStringList& wanted)
+{
+    Json sought = Json::array();
+    for (const Json& key : keys)
+        sought.push_back(textsOf(key, by));
+    const QString sql =
+        QString("SELECT %1 FROM %2 t WHERE %3").arg(columnsOfT(wanted), table.ownRows(), isOneOf(table, by));
+    std::vector<Json> found;
+    qsizetype total = 0;
+    connection.stream({sql, Json::array({toText(sought)})}, [&](Json cells, qsizetype bytes) {
+        spend(total, bytes);
+        Json& row = found.emplace_back();
+        for (qsizetype column = 0; column < wanted.size(); ++column)
+            row[wanted[column].toStdString()] = std::move(cells[column]);
+        return true;
+    });
+    return found;
+}
+
 void writeRows(Connection& connection, Capture& capture, const Table& table, RowOperation operation,
                const QStringList& columns, const std::vector<StoredRow>& rows)
 {

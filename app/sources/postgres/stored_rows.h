@@ -9,6 +9,9 @@ namespace belay::postgres {
 std::vector<StoredRow> findRows(Connection& connection, const Table& table, const QStringList& columns,
                                 const std::vector<Json>& rows);
 
+std::vector<Json> lookUpCells(Connection& connection, const Table& table, const QStringList& by,
+                              const std::vector<Json>& keys, const QStringList& wanted);
+
 void writeRows(Connection& connection, Capture& capture, const Table& table, RowOperation operation,
                const QStringList& columns, const std::vector<StoredRow>& rows);
 

@@ -101,6 +101,10 @@ private:
         actual.refersToNew = shown.refersToNew;
         actual.relative = shown.relative;
         actual.leftToTriggers = shown.leftToTriggers;
+        actual.label = shown.label;
+        actual.references = shown.references;
+        actual.types = shown.types;
+        actual.unusual = shown.unusual;
         actual.hidden << shown.hidden;
         actual.hidden.removeDuplicates();
     }

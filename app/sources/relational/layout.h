@@ -24,6 +24,7 @@ struct Column
     bool hidden = false;
     /// The writes in which a constraint or a trigger compares it with a hidden value, which trials would give away.
     std::set<RowOperation> probesHidden;
+    QString baseType; ///< If `type` is a domain.
 };
 
 struct ForeignKey
@@ -47,8 +48,9 @@ struct Relation
     QStringList key;
     bool placeIsKey = false; ///< It has no key, but each row keeps a place that means something, as in a search index.
     std::vector<ForeignKey> foreignKeys;
-    QStringList uniqueColumns; ///< Each that is part of a unique key.
-    QStringList conditions;    ///< The SQL of its checks, and of its unique indexes that have expressions.
+    std::vector<ForeignKey> partitionKeys; ///< Those that only its partitions declare. They serve for naming rows.
+    QStringList uniqueColumns;             ///< Each that is part of a unique key.
+    QStringList conditions;                ///< The SQL of its checks, and of its unique indexes that have expressions.
 
     [[nodiscard]] const Column* column(const QString& columnName) const;
     /// As SQL names it, in any case.

@@ -1,5 +1,6 @@
 #include "app/sources/relational/preview.h"
 
+#include "app/sources/relational/annotation.h"
 #include "app/sources/relational/set_when_run.h"
 #include "app/sources/relational/undo.h"
 
@@ -91,6 +92,9 @@ private:
         Trial trial;
         transact(m_job.session, m_job.deadline, {&m_job.script, m_trials++, isTomorrow}, [&] {
             trial = runPlan(m_job);
+            // Only a trial that may be rehearsed may become the card.
+            if (rehearsal != Rehearsal::No)
+                annotate(m_job, trial.preview);
             if (rehearsal == Rehearsal::Yes || (rehearsal == Rehearsal::IfLast && !trial.circumstances.mayVary))
                 m_rehearsed = rehearse(m_job, trial.preview.changes);
         });

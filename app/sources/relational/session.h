@@ -108,6 +108,15 @@ public:
     /// What the rows that were there got when the column was added.
     virtual Json initialValue(const Relation& table, const Column& column) = 0;
 
+    // What a card says beside its rows.
+
+    /// Of the rows that equal one of `keys` in the unique columns `by`, at least the cells that are `wanted`.
+    virtual std::vector<Json> lookUp(const Relation& table, const QStringList& by, const std::vector<Json>& keys,
+                                     const QStringList& wanted) = 0;
+    virtual qint64 count(const Relation& table, qint64 atMost) = 0;
+    /// The tables within the plan's reach of which row-level security shows only a part.
+    virtual QStringList filteredTables() { return {}; }
+
     /// Inserts the action's receipt, still empty. False if it has one already.
     virtual bool claimReceipt(const ActionId& id) = 0;
     virtual void fillReceipt(const ActionId& id, const QByteArray& changes) = 0;

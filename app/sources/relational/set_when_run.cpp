@@ -129,6 +129,10 @@ CoarseTimes::CoarseTimes(const Plan& plan)
         for (const Json& cell : change.before)
             add(cell);
     }
+    for (const RowChange& change : plan.rows) {
+        for (const Json& cell : change.after)
+            add(cell);
+    }
 }
 
 bool CoarseTimes::markThePresent(Trial& trial) const

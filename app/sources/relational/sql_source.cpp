@@ -2,6 +2,7 @@
 
 #include "app/sources/relational/difference.h"
 #include "app/sources/relational/forecast.h"
+#include "app/sources/relational/labels.h"
 #include "app/sources/relational/lookups.h"
 #include "app/sources/relational/preview.h"
 #include "app/sources/relational/receipt_rows.h"
@@ -19,7 +20,12 @@ public:
 
     Result<Ontology> describe() override
     {
-        return reading<Ontology>([](Session& session) { return ontologyOf(session.layout()); });
+        return reading<Ontology>([this](Session& session) {
+            Ontology ontology = ontologyOf(session.layout());
+            for (ObjectType& type : ontology.types)
+                type.label = labelColumnsOf(*session.layout().relation(type.name), m_config);
+            return ontology;
+        });
     }
 
     Result<QStringList> hiddenColumns() override
@@ -59,7 +65,8 @@ public:
             const Deadline deadline{m_limits.queryTime, plan.stop};
             const Script script(plan, m_lexicon);
             const std::unique_ptr<Session> session = m_connect(Purpose::Previewing, deadline);
-            return previewOf({*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore});
+            return previewOf(
+                {*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore, m_config});
         } catch (const Failure& failure) {
             return failure.error;
         }
@@ -101,6 +108,7 @@ public:
         return reading<QStringList>([&](Session& session) {
             const bool writes = hasActions || m_config.edits;
             return session.advice(writes) + unknownEntries(session.layout(), m_config)
+                + uselessLabels(session.layout(), m_config)
                 + (writes ? obstaclesInTriggers(session.layout(), m_config) : QStringList());
         });
     }
@@ -125,7 +133,7 @@ private:
         const Deadline deadline{m_limits.queryTime};
         const Script script(plan, m_lexicon);
         const std::unique_ptr<Session> session = m_connect(Purpose::Executing, deadline);
-        const Job job{*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore};
+        const Job job{*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore, m_config};
         std::set<std::pair<QString, Json>> deleted;
         for (const RowChange& change : approved) {
             if (change.op == RowOperation::Delete)

@@ -1,5 +1,6 @@
 #include "app/sources/relational/trial.h"
 
+#include "app/sources/relational/given_rows.h"
 #include "app/sources/relational/hiding.h"
 #include "app/sources/relational/lookups.h"
 #include "app/sources/relational/undo.h"
@@ -96,12 +97,16 @@ Trial runPlan(const Job& job)
 {
     Trial trial;
     RowChanges& changes = trial.preview.changes;
-    if (job.script.plan.undoes.empty()) {
+    if (!job.script.plan.rows.empty()) {
+        changes = writeGivenRows(job);
+        trial.preview.divisible = true;
+    } else if (job.script.plan.undoes.empty()) {
+        trial.preview.divisible = !job.script.plan.declared;
         // It takes in the checks, since a function that one of them calls may write too.
         for (CapturedRow& row : job.session.capture(job.maxRows, [&] { runStatements(job, trial.preview); }))
             changes.push_back(std::move(row.change));
     } else {
-        changes = undo(job, job.script.plan.undoes);
+        trial.preview = undo(job, job.script.plan.undoes);
     }
     hideCopiesOfHiddenValues(changes);
     trial.circumstances = job.session.circumstances();
@@ -134,6 +139,9 @@ void joinReplacements(RowChanges& changes, const std::function<bool(const RowCha
             change.op = RowOperation::Update;
             change.before = std::exchange(old.mapped()->before, nullptr);
             change.indirect = change.indirect && old.mapped()->indirect;
+            change.label = old.mapped()->label;
+            for (std::size_t index = 0; index < change.references.size(); ++index)
+                change.references[index].before = old.mapped()->references.at(index).before;
         }
     }
     std::erase_if(changes, [](const RowChange& change) { return change.before.is_null() && change.after.is_null(); });

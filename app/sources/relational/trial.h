@@ -12,6 +12,7 @@ struct Job
     const Script& script;
     int maxRows = 0;
     QStringList ignored; ///< The source's and the plan's.
+    const SourceConfig& config;
 };
 
 /// Runs `work` in a transaction, again if another program was in the way, and rolls back what it has not committed.

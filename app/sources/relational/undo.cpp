@@ -24,6 +24,12 @@ Json spareValue(const Json& cell, qint64 number)
     return cell.is_string() ? Json(QString("~%1").arg(number)) : cell;
 }
 
+/// Whether Belay wrote the row because a trigger or a cascade did not do so, or did too much.
+bool isCorrected(const Pursuit& row)
+{
+    return row.turn != Goal::Turn::Own && row.writes > 0 && row.start.cells.is_null() == row.now.cells.is_null();
+}
+
 /// No one order suits every mix of keys, unique values, cascades and triggers. So it writes what can be written, in
 /// batches, and goes round again for what was refused or has since been moved off its goal.
 class Restorer
@@ -36,7 +42,7 @@ public:
           m_progress(job, written)
     { }
 
-    RowChanges run()
+    Preview run()
     {
         do {
             m_session.defer();
@@ -47,7 +53,7 @@ public:
         } while (isAnyDue());
         RowChanges changes = m_progress.changes();
         proveShifts(changes);
-        return changes;
+        return {.changes = std::move(changes), .divisible = std::ranges::none_of(m_progress.rows, isCorrected)};
     }
 
     using Columns = std::set<std::pair<QString, QString>>;
@@ -349,7 +355,7 @@ private:
 
 } // namespace
 
-RowChanges undo(const Job& job, const RowChanges& written)
+Preview undo(const Job& job, const RowChanges& written)
 {
     job.session.control("SAVEPOINT undoing");
     try {

@@ -125,6 +125,26 @@ std::vector<StoredRow> findRows(Database& database, const Table& table, const QS
     return found;
 }
 
+std::vector<Json> lookUpCells(Database& database, const Relation& table, const QStringList& by,
+                              const std::vector<Json>& keys, const QStringList& wanted)
+{
+    Statement query = database.prepare(
+        QString("SELECT %1 FROM main.%2 WHERE (%3) = (%4)")
+            .arg(quotedList(wanted), quoted(table.name), quotedList(by), QStringList(by.size(), "?").join(", ")));
+    std::vector<Json> found;
+    for (const Json& key : keys) {
+        Json cells = Json::array();
+        for (const QString& column : by)
+            cells.push_back(cellAt(key, column));
+        if (!query.with(cells).step())
+            continue;
+        Json& row = found.emplace_back();
+        for (int column = 0; column < wanted.size(); ++column)
+            row[wanted[column].toStdString()] = cellOf(sqlite3_column_value(query.handle(), column));
+    }
+    return found;
+}
+
 void writeRows(Database& database, Guard& guard, const Table& table, RowOperation operation, QStringList columns,
                const std::vector<StoredRow>& rows)
 {

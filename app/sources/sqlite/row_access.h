@@ -24,4 +24,8 @@ std::vector<StoredRow> findRows(Database& database, const Table& table, const QS
 void writeRows(Database& database, Guard& guard, const Table& table, RowOperation operation, QStringList columns,
                const std::vector<StoredRow>& rows);
 
+/// See Session::lookUp. It reads no other column, so a large blob beside a name costs nothing.
+std::vector<Json> lookUpCells(Database& database, const Relation& table, const QStringList& by,
+                              const std::vector<Json>& keys, const QStringList& wanted);
+
 } // namespace belay::sqlite

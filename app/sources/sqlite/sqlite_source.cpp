@@ -197,6 +197,20 @@ public:
         return value.row().front();
     }
 
+    std::vector<Json> lookUp(const Relation& table, const QStringList& by, const std::vector<Json>& keys,
+                             const QStringList& wanted) override
+    {
+        return lookUpCells(database(), table, by, keys, wanted);
+    }
+
+    qint64 count(const Relation& table, qint64 atMost) override
+    {
+        Statement query =
+            database().prepare(QString("SELECT count(*) FROM (SELECT 1 FROM main.%1 LIMIT ?)").arg(quoted(table.name)));
+        query.with(Json::array({atMost})).step();
+        return query.row().front().get<qint64>();
+    }
+
     bool claimReceipt(const ActionId& id) override { return sqlite::claimReceipt(unguarded(), id); }
     void fillReceipt(const ActionId& id, const QByteArray& changes) override
     {

@@ -1,6 +1,7 @@
 #include "app/tools/catalog/catalog.h"
 
 #include "app/sources/driver.h"
+#include "app/tools/catalog/parts.h"
 #include "app/tools/catalog/references.h"
 #include "models/base/digest.h"
 #include "models/base/name_lookup.h"
@@ -78,6 +79,16 @@ Result<Prepared> prepareOn(Source& source, const ActionDefinition* declared, con
         return prepareEdit(params);
     const Result<ActionDefinition> resolved = resolvedOn(source, *declared);
     return resolved ? prepareDeclared(*resolved, params) : resolved.error();
+}
+
+Plan planOfPart(const Action& card, RowChanges rows)
+{
+    const Result<Prepared> whole = prepareEdit(card.params);
+    Plan plan = card.action == editRowsAction && whole ? whole->plan : Plan();
+    plan.ignore = card.ignored;
+    plan.rows = std::move(rows);
+    std::erase_if(plan.rows, [](const RowChange& row) { return row.indirect; });
+    return plan;
 }
 
 Json behaviourOf(const SourceConfig& source)
@@ -258,6 +269,31 @@ Result<Proposal> Catalog::proposeUndo(const Action& original, RowChanges written
     return undo;
 }
 
+Result<Proposal> Catalog::proposePart(const Action& card, RowChanges rows, const std::vector<RowName>& exclude) const
+{
+    const Result<const Entry*> entry = source(card.source);
+    if (!entry || definitionOf(card) != card.definition)
+        return Error{ErrorCode::Conflict, "Its source was redefined in belay.json after it was proposed."};
+    Result<Cut> cut = cutOut(std::move(rows), exclude);
+    if (!cut)
+        return cut.error();
+    Result<Preview> preview = (*entry)->source->preview(planOfPart(card, std::move(cut->kept)));
+    if (!preview)
+        return preview.error();
+    if (const Result<> spared = checkSpared(cut->leftOut, preview->changes); !spared)
+        return spared.error();
+    return Proposal{.action = card.action,
+                    .description = card.description,
+                    .source = card.source,
+                    .params = card.params,
+                    .definition = card.definition,
+                    .guarantee = card.guarantee,
+                    .preview = *std::move(preview),
+                    .reversible = true,
+                    .leftOut = card.leftOut + std::ssize(cut->leftOut),
+                    .omission = omissionOf(cut->leftOut)};
+}
+
 Execution Catalog::execute(const Action& action, const RowChanges& approved, RowChanges undone) const
 {
     const auto entry = source(action.source);
@@ -272,6 +308,8 @@ Execution Catalog::execute(const Action& action, const RowChanges& approved, Row
         return outcomeFromReceipt(target, action.id,
                                   "The action or its source was redefined after it was proposed. Propose it again.");
     }
+    if (action.leftOut > 0)
+        return target.execute(action.id, planOfPart(action, approved), approved);
     if (!action.undoes.isEmpty())
         return target.execute(action.id, {.undoes = std::move(undone), .ignore = action.ignored}, approved);
     if (const Entry* service = serviceFor(action.action))

@@ -48,6 +48,10 @@ public:
     /// Previews the inverse of what the action has `written`. It needs only the source, not the action's definition.
     [[nodiscard]] Result<Proposal> proposeUndo(const Action& original, RowChanges written) const;
 
+    /// Previews the writing of a card's `rows`, less those to `exclude`.
+    [[nodiscard]] Result<Proposal> proposePart(const Action& card, RowChanges rows,
+                                               const std::vector<RowName>& exclude) const;
+
     /// Runs an approved action, or for an undo puts back `undone`. If its definition has changed meanwhile, only its
     /// receipt is looked up.
     [[nodiscard]] Execution execute(const Action& action, const RowChanges& approved, RowChanges undone = {}) const;
