@@ -1,7 +1,10 @@
 #include "models/items/actions_model.h"
 
 #include "models/client/replies.h"
+#include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/discussion_wording.h"
+#include "models/presentation/sql_layout.h"
 
 namespace belay {
 namespace {
@@ -13,6 +16,17 @@ ListActions listingOf(ActionsModel::Scope scope)
     return {
         .statuses = {ActionStatus::Proposed, ActionStatus::Approved, ActionStatus::Executing, ActionStatus::Unknown},
         .order = Order::OldestFirst};
+}
+
+QVariant listedText(const Action& action, int role, const QString& remark = {})
+{
+    if (role == Qt::DisplayRole)
+        return CardWording::title(action);
+    if (role != Qt::AccessibleDescriptionRole)
+        return {};
+    QStringList parts{CardWording::status(action).label, ActionsModel::people(action), action.summary, remark};
+    parts.removeAll(QString());
+    return parts.join(", ");
 }
 
 } // namespace
@@ -27,7 +41,7 @@ ActionsModel::ActionsModel(Connection& connection, Scope scope, QObject* parent)
                    scope == Scope::Inbox ? Paging::ToTheEnd : Paging::OnDemand, parent),
       m_scope(scope)
 {
-    requestPage({});
+    RecordsModel::requestPage({});
     if (scope == Scope::Inbox)
         watchOverlaps();
 }
@@ -75,17 +89,63 @@ QVariant ActionsModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const Action& action = at(index.row());
-    if (role == Qt::DisplayRole)
-        return CardWording::title(action);
-    if (role == Qt::AccessibleDescriptionRole)
-        return QString(CardWording::status(action).label + ", " + action.summary
-                       + (overlapOf(action.id) ? ", " + tr("shares rows") : QString()));
-    return {};
+    return listedText(action, role, overlapOf(action.id) ? tr("shares rows") : QString());
+}
+
+QString ActionsModel::subject(const Action& action)
+{
+    const bool isDeclared = traitsOf(action.kind).hasRows && action.undoes.isEmpty() && sqlOf(action).isEmpty();
+    return isDeclared && !action.params.empty() ? Wording::members(action.params) : Wording::line(action.summary);
+}
+
+QString ActionsModel::people(const Action& action)
+{
+    if (const QString decider = DiscussionWording::decider(action); !decider.isEmpty() && !needsPerson(action))
+        return action.status == ActionStatus::Rejected ? tr("by %1").arg(Wording::line(action.decidedBy())) : decider;
+    const QString asker = action.requestedBy.isEmpty() ? action.proposedBy : action.requestedBy;
+    return Wording::line(CardWording::authors(asker, action.editedBy));
+}
+
+bool ActionsModel::listsLast(const Action& action) const
+{
+    return m_scope == Scope::Inbox && action.status == ActionStatus::Proposed && !isMine(action);
 }
 
 bool ActionsModel::lists(const Action& action) const
 {
     return m_scope == Scope::History || needsPerson(action);
+}
+
+FoundActionsModel::FoundActionsModel(Connection& connection, QObject* parent)
+    : RecordsModel(connection, {}, &Update::actions, Order::NewestFirst, Paging::OnDemand, parent)
+{
+    // A page searches only so far, and no view asks for more until it has something to scroll.
+    connect(
+        this, &PagedModel::loadingChanged, this,
+        [this] {
+            constexpr int screenful = 20;
+            if (!error() && rowCount() < screenful)
+                loadMore();
+        },
+        Qt::QueuedConnection);
+}
+
+void FoundActionsModel::search(const QString& text)
+{
+    query().text = text;
+    forgetRows();
+    requestPage({});
+}
+
+void FoundActionsModel::requestPage(Cursor after)
+{
+    if (!query().text.isEmpty())
+        RecordsModel::requestPage(after);
+}
+
+QVariant FoundActionsModel::data(const QModelIndex& index, int role) const
+{
+    return index.isValid() ? listedText(at(index.row()), role) : QVariant();
 }
 
 } // namespace belay

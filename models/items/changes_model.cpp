@@ -1,31 +1,24 @@
 #include "models/items/changes_model.h"
 
-#include "models/base/text.h"
-#include "models/presentation/cell_wording.h"
+#include "models/client/replies.h"
+#include "models/items/wording.h"
 
 namespace belay {
-namespace {
-
-using Line = ChangesModel::Line;
-
-bool continuesGroup(const Line& previous, const RowChange& change, const QString& column)
-{
-    return previous.kind == Line::RowValue && previous.column == column && previous.change->table == change.table
-        && previous.change->indirect == change.indirect;
-}
-
-} // namespace
 
 ChangesModel::ChangesModel(Connection& connection, QObject* parent)
     : PagedModel(connection, Order::OldestFirst, Paging::ToTheEnd, parent)
 { }
 
-void ChangesModel::show(const ListChanges& query)
+void ChangesModel::show(const Action& action)
 {
+    const ListChanges query = changesOf(action);
     if (query.id == m_query.id && query.set == m_wanted)
         return;
     m_wanted = query.set;
     m_query = query;
+    m_query.narrow = traitsOf(action.kind).hasRows && action.changeCount > rowsAtAGlance;
+    m_filter = {};
+    m_leftOut.clear();
     clear();
     refresh();
 }
@@ -33,14 +26,11 @@ void ChangesModel::show(const ListChanges& query)
 void ChangesModel::showWholeRow(const RowChange& change, ChangeSet set)
 {
     m_query = {.set = set};
+    m_isWholeRow = true;
     clear();
-    beginResetModel();
-    const RowChange& kept = m_changes.emplace_back(change);
-    const QStringList changed = changedColumns(kept);
-    m_lines.push_back({Line::RowHeading, &kept});
-    for (const QString& column : kept.columns)
-        m_lines.push_back({Line::ColumnValue, &kept, column, changed.contains(column)});
-    endResetModel();
+    m_changes = {change};
+    m_groups = {{change.table, change.op, change.indirect, change.columns, {0}}};
+    layOut();
 }
 
 void ChangesModel::refresh()
@@ -54,154 +44,242 @@ void ChangesModel::refresh()
 
 void ChangesModel::clear()
 {
-    beginResetModel();
-    m_lines.clear();
+    m_groups.clear();
+    layOut();
     m_changes.clear();
+    m_searched.clear();
     forgetPages();
-    endResetModel();
 }
 
 void ChangesModel::requestPage(Cursor after)
 {
     // Small pages, since each is decoded between two frames.
-    constexpr int rowsPerPage = 250;
+    constexpr int rowsPerPage = 500;
     m_query.after = after;
     m_query.limit = rowsPerPage;
     read(m_query, [this](Page<RowChange> page) {
+        const bool isFirst = m_changes.empty();
         // An action that a person resolved as executed has no record of what was written.
-        if (page.items.empty() && m_changes.empty() && m_query.set == ChangeSet::Written) {
+        if (page.items.empty() && isFirst && m_query.set == ChangeSet::Written) {
             m_query.set = ChangeSet::Previewed;
             return requestPage({});
         }
-        append(std::move(page.items));
+        std::ranges::move(page.items, std::back_inserter(m_changes));
+        // Any page can change the order of all, so the lines are made only for a first look and at the end.
+        if (isFirst || !page.next) {
+            m_groups = groupChanges(m_changes);
+            m_searched.assign(m_changes.size(), {});
+            layOut();
+        }
     });
 }
 
-void ChangesModel::append(RowChanges changes)
+bool ChangesModel::isUpright(const ChangeGroup& group) const
 {
-    std::vector<Line> added;
-    Line previous = m_lines.empty() ? Line{} : m_lines.back();
-    const auto addValue = [this, &added](const Line& line) {
-        added.push_back(line);
-        if (outlookOf(line).kind == Outlook::SetWhenRun)
-            added.push_back({line.kind, line.change, line.column, false, true});
-    };
-    for (RowChange& incoming : changes) {
-        const RowChange& change = m_changes.emplace_back(std::move(incoming));
-        const QStringList columns = changedColumns(change);
-        if (change.op == RowOperation::Update && columns.size() == 1) {
-            if (!continuesGroup(previous, change, columns.front()))
-                added.push_back({Line::ColumnHeading, &change, columns.front()});
-            addValue({Line::RowValue, &change, columns.front()});
-        } else {
-            added.push_back({Line::RowHeading, &change});
-            for (const QString& column : columns)
-                addValue({Line::ColumnValue, &change, column});
+    constexpr qsizetype mostAbreast = 2;
+    return m_isWholeRow
+        || (std::ssize(m_changes) <= rowsAtAGlance && group.rows.size() == 1 && group.columns.size() > mostAbreast);
+}
+
+bool ChangesModel::passes(const ChangeGroup& group, int place)
+{
+    const RowChange& change = m_changes[static_cast<std::size_t>(place)];
+    if (const auto& unusual = m_filter.unusualIn;
+        unusual && (change.table != unusual->first || !change.unusual.contains(unusual->second)))
+        return false;
+    if (m_filter.text.isEmpty())
+        return true;
+    QString& text = m_searched.at(static_cast<std::size_t>(place));
+    if (text.isEmpty()) {
+        text = group.table + '\n' + textOf(namePieces(change, m_query.set));
+        for (const QString& column : group.columns)
+            text += '\n' + textOf(valuePieces(change, column, m_query.set));
+    }
+    return text.contains(m_filter.text, Qt::CaseInsensitive);
+}
+
+void ChangesModel::layOut()
+{
+    beginResetModel();
+    m_lines.clear();
+    m_columns = 0;
+    for (int number = 0; number < std::ssize(m_groups); ++number) {
+        const ChangeGroup& group = m_groups[static_cast<std::size_t>(number)];
+        for (const int place : group.rows) {
+            if (!passes(group, place))
+                continue;
+            if (!m_lines.empty() && m_lines.back().group != number)
+                m_lines.push_back({Line::Heading, number});
+            m_lines.push_back({Line::Row, number, place});
+            m_columns = std::max(m_columns, 1 + (isUpright(group) ? 1 : static_cast<int>(group.columns.size())));
+            for (const QString& column : isUpright(group) ? group.columns : QStringList())
+                m_lines.push_back({Line::Field, number, place, column});
         }
-        previous = added.back();
     }
-    if (added.empty())
+    m_topGroup = m_lines.empty() ? 0 : m_lines.front().group;
+    endResetModel();
+}
+
+RowChanges ChangesModel::shownChanges() const
+{
+    RowChanges shown;
+    for (const Line& line : m_lines) {
+        if (line.kind == Line::Row)
+            shown.push_back(changeOf(line));
+    }
+    return shown;
+}
+
+qint64 ChangesModel::shownCount() const
+{
+    return std::ranges::count(m_lines, Line::Row, &Line::kind);
+}
+
+void ChangesModel::setFilter(const Filter& filter)
+{
+    m_filter = filter;
+    layOut();
+}
+
+void ChangesModel::cycleOrder(int group, int column)
+{
+    ChangeGroup& sorted = m_groups.at(static_cast<std::size_t>(group));
+    if (sorted.rows.size() < 2 || column > sorted.columns.size())
         return;
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
-    m_lines.insert(m_lines.end(), added.begin(), added.end());
-    endInsertRows();
+    const bool isSame = column == sorted.sortColumn;
+    sorted.sortColumn = isSame && sorted.falling ? -1 : column;
+    sorted.falling = isSame && !sorted.falling;
+    orderRows(sorted, m_changes);
+    layOut();
 }
 
-const Json& ChangesModel::cell(const QModelIndex& index) const
+void ChangesModel::setDivisible(bool divisible)
 {
-    const Line& line = at(index.row());
-    const Json& row = index.column() == BeforeColumn ? line.change->before : line.change->after;
-    return member(row, line.column.toUtf8().constData());
+    if (std::exchange(m_divisible, divisible) != divisible)
+        announceTicks();
 }
 
-ChangesModel::ValueKind ChangesModel::valueKind(const QModelIndex& index) const
+std::optional<Qt::CheckState> ChangesModel::tickOf(const Line& line) const
 {
-    const Line& line = at(index.row());
-    const bool after = index.column() == AfterColumn;
-    if (line.change->op == (after ? RowOperation::Delete : RowOperation::Insert) || (line.isTrial && !after))
-        return ValueKind::Absent;
-    switch (after ? outlookOf(line).kind : Outlook::Value) {
-    case Outlook::SetWhenRun:
-        return ValueKind::SetWhenRun;
-    case Outlook::NewRow:
-        return ValueKind::NewRow;
-    case Outlook::Moves:
-        return ValueKind::Moves;
-    case Outlook::Value:
-        break;
+    if (!m_divisible || line.kind == Line::Field || groupOf(line).indirect)
+        return std::nullopt;
+    if (line.kind == Line::Row || m_leftOut.empty())
+        return isLeftOut(line) ? Qt::Unchecked : Qt::Checked;
+    std::set<bool> states;
+    for (const Line& other : m_lines) {
+        if (other.kind == Line::Row && other.group == line.group)
+            states.insert(isLeftOut(other));
     }
-    if (cell(index).is_null())
-        return ValueKind::Null;
-    return line.changed ? ValueKind::Changed : ValueKind::Unchanged;
+    return states.size() > 1 ? Qt::PartiallyChecked : states.contains(true) ? Qt::Unchecked : Qt::Checked;
 }
 
-QString ChangesModel::caption(int row) const
+void ChangesModel::toggle(const Line& line)
 {
-    const Line& line = at(row);
-    if (line.kind != Line::RowValue || line.isTrial)
-        return {};
-    for (const QString& column : line.change->columns) {
-        const bool naming =
-            column.endsWith("name", Qt::CaseInsensitive) || column.endsWith("title", Qt::CaseInsensitive);
-        const Json& cell = member(line.change->before, column.toUtf8().constData());
-        if (naming && cell.is_string() && column != line.column && !line.change->key.contains(column.toStdString()))
-            return CellWording::brief(cell);
+    const std::optional<Qt::CheckState> tick = tickOf(line);
+    if (!tick)
+        return;
+    for (const Line& other : m_lines) {
+        const bool isMeant = line.kind == Line::Heading ? other.group == line.group : other.place == line.place;
+        if (other.kind != Line::Row || !isMeant)
+            continue;
+        if (*tick == Qt::Checked)
+            m_leftOut.insert(other.place);
+        else
+            m_leftOut.erase(other.place);
     }
-    return {};
+    announceTicks();
 }
 
-Outlook ChangesModel::outlookOf(const Line& line) const
+void ChangesModel::announceTicks()
 {
-    const bool isPromise =
-        m_query.set == ChangeSet::Previewed && !line.isTrial && line.change->op != RowOperation::Delete;
-    return isPromise ? outlookFor(*line.change, line.column) : Outlook{};
+    if (!m_lines.empty()) {
+        emit dataChanged(index(0, 0), index(rowCount() - 1, m_columns - 1));
+        emit headerDataChanged(Qt::Horizontal, 0, 0);
+    }
+    emit ticksChanged();
 }
 
-QString ChangesModel::name(const Line& line) const
+std::vector<RowName> ChangesModel::leftOut() const
 {
-    if (line.isTrial)
-        return tr("↳ in the trial");
-    const RowChange& change = *line.change;
-    const bool keyIsExample = change.op == RowOperation::Insert && m_query.set == ChangeSet::Previewed
-        && std::ranges::any_of(change.generated,
-                               [&change](const QString& column) { return change.key.contains(column.toStdString()); });
-    const QString table = revealInvisible(change.table);
-    switch (line.kind) {
-    case Line::RowHeading:
-        return table + " · " + (keyIsExample || change.key.empty() ? tr("new row") : CellWording::key(change.key));
-    case Line::ColumnHeading:
-        return table + " · " + revealInvisible(line.column);
-    case Line::ColumnValue:
-        return revealInvisible(line.column);
-    case Line::RowValue:
-        return CellWording::key(change.key);
+    std::vector<RowName> names;
+    for (const int place : m_leftOut) {
+        if (const auto at = static_cast<std::size_t>(place); at < m_changes.size())
+            names.push_back({m_changes[at].table, m_changes[at].key});
     }
-    return {};
+    return names;
 }
 
-QString ChangesModel::value(const QModelIndex& index) const
+qint64 ChangesModel::tickedCount() const
 {
-    const Line& line = at(index.row());
-    if (line.isHeading()) {
-        const std::array operations{tr("Insert"), tr("Update"), tr("Delete")};
-        if (index.column() == AfterColumn)
-            return operations.at(static_cast<std::size_t>(line.change->op));
-        return line.change->indirect ? tr("trigger or cascade") : QString();
+    return std::ranges::count(m_changes, false, &RowChange::indirect) - std::ssize(m_leftOut);
+}
+
+const ChangeGroup& ChangesModel::groupOf(const Line& line) const
+{
+    return m_groups.at(static_cast<std::size_t>(line.group));
+}
+
+const RowChange& ChangesModel::changeOf(const Line& line) const
+{
+    return m_changes.at(static_cast<std::size_t>(line.place));
+}
+
+QString ChangesModel::columnOf(const Line& line, int column) const
+{
+    if (line.kind == Line::Field)
+        return column <= 1 ? line.column : QString();
+    return isUpright(groupOf(line)) ? QString() : groupOf(line).columns.value(column - 1);
+}
+
+QString ChangesModel::headingOf(const Line& line, int column) const
+{
+    const ChangeGroup& group = groupOf(line);
+    const QString arrow = column != group.sortColumn ? "" : group.falling ? " ↓" : " ↑";
+    if (column > 0)
+        return Wording::line(columnOf(line, column)) + arrow;
+    const std::array deeds{tr("%1 inserted"), tr("%1 updated"), tr("%1 deleted")};
+    const QString deed = deeds.at(static_cast<std::size_t>(group.op)).arg(Wording::number(std::ssize(group.rows)));
+    return (group.indirect ? tr("%1 by a trigger or cascade").arg(deed) : deed) + arrow;
+}
+
+CellPieces ChangesModel::piecesOf(const Line& line, int column) const
+{
+    using Style = CellPiece::Style;
+    if (line.kind == Line::Heading) {
+        const ChangeGroup& group = groupOf(line);
+        if (column > 0)
+            return {{Style::Faint, headingOf(line, column)}};
+        return {{Style::Plain, Wording::line(group.table)},
+                {group.op == RowOperation::Delete ? Style::Gone : Style::Faint, headingOf(line, column)}};
     }
-    const ValueKind kind = valueKind(index);
-    if (kind == ValueKind::Absent)
-        return {};
-    if (kind == ValueKind::SetWhenRun)
-        return tr("set when run");
-    if (kind == ValueKind::NewRow)
-        return tr("the new row of %1").arg(revealInvisible(outlookOf(line).table));
-    if (kind == ValueKind::Moves) {
-        const Movement movement = outlookOf(line).movement;
-        return (movement.falls ? tr("falls by %1") : tr("rises by %1")).arg(movement.distance);
-    }
-    const QModelIndex other = index.siblingAtColumn(index.column() == BeforeColumn ? AfterColumn : BeforeColumn);
-    const bool standsAlone = line.isTrial || outlookOf(line).kind != Outlook::Value;
-    return standsAlone ? CellWording::brief(cell(index)) : CellWording::brief(cell(index), cell(other));
+    if (column > 0)
+        return valuePieces(changeOf(line), columnOf(line, column), m_query.set);
+    if (line.kind == Line::Field)
+        return {{Style::Faint, Wording::line(line.column)}};
+    return namePieces(changeOf(line), m_query.set);
+}
+
+int ChangesModel::rowOf(const RowName& name) const
+{
+    const auto found = std::ranges::find_if(m_lines, [&](const Line& line) {
+        return line.kind == Line::Row && changeOf(line).table == name.table && changeOf(line).key == name.key;
+    });
+    return found == m_lines.end() ? -1 : static_cast<int>(found - m_lines.begin());
+}
+
+void ChangesModel::setTopRow(int row)
+{
+    if (row >= rowCount())
+        return;
+    // While a heading is itself in view, the header is still that of the rows before it.
+    const int group = at(std::max(row - 1, 0)).group;
+    if (std::exchange(m_topGroup, group) != group)
+        emit headerDataChanged(Qt::Horizontal, 0, m_columns - 1);
+}
+
+std::optional<ChangesModel::Line> ChangesModel::header() const
+{
+    return m_lines.empty() ? std::nullopt : std::optional(Line{Line::Heading, m_topGroup});
 }
 
 int ChangesModel::rowCount(const QModelIndex& parent) const
@@ -211,25 +289,28 @@ int ChangesModel::rowCount(const QModelIndex& parent) const
 
 int ChangesModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : ColumnCount;
+    return parent.isValid() ? 0 : m_columns;
 }
 
 QVariant ChangesModel::data(const QModelIndex& index, int role) const
 {
-    if (!index.isValid() || role != Qt::DisplayRole)
+    if (!index.isValid())
         return {};
-    return index.column() == NameColumn ? name(at(index.row())) : value(index);
+    const Line& line = at(index.row());
+    if (role == Qt::DisplayRole)
+        return textOf(piecesOf(line, index.column()));
+    if (role == Qt::AccessibleDescriptionRole && line.kind != Line::Heading && !changeOf(line).unusual.isEmpty())
+        return tr("unusual");
+    const auto tick = role == Qt::CheckStateRole && index.column() == 0 ? tickOf(line) : std::nullopt;
+    return tick ? QVariant(static_cast<int>(*tick)) : QVariant();
 }
 
 QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation != Qt::Horizontal)
+    const std::optional<Line> heading = header();
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole || !heading || section < 0 || section >= m_columns)
         return {};
-    if (role == Qt::TextAlignmentRole)
-        return (Qt::AlignVCenter | (section == NameColumn ? Qt::AlignLeft : Qt::AlignRight)).toInt();
-    if (role == Qt::DisplayRole)
-        return QStringList{tr("Change"), tr("Before"), tr("After")}.value(section);
-    return {};
+    return textOf(piecesOf(*heading, section));
 }
 
 } // namespace belay

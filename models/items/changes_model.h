@@ -1,52 +1,83 @@
 #pragma once
 
+#include "models/items/cell_pieces.h"
+#include "models/items/change_groups.h"
 #include "models/items/paged_model.h"
-#include "models/presentation/outlook.h"
 
-#include <deque>
+#include <set>
 
 namespace belay {
 
-/// An action's rows as a before/after table, with one line for each value that changes.
+/// An action's rows as one grid, with a line for each row. The first column names the row.
 ///
-/// A row has a heading, then a line for each column. Updates of one and the same column share a heading instead,
-/// and take a line each. Under a value that is set when run, one more line has what the trial gave.
+/// Each group of rows has columns of its own, and so a heading. That of the group at the top of the view is the model's
+/// header, and the others are lines. On a small card, a row that is alone in its group and has many values lists them
+/// downwards, so that none is out of sight.
 class ChangesModel : public PagedModel
 {
     Q_OBJECT
 
 public:
-    enum Column { NameColumn, BeforeColumn, AfterColumn, ColumnCount };
-
-    enum class ValueKind { Absent, Null, SetWhenRun, NewRow, Moves, Unchanged, Changed };
-
     struct Line
     {
-        enum Kind { RowHeading, ColumnHeading, ColumnValue, RowValue };
-        Kind kind = RowHeading;
-        const RowChange* change = nullptr;
-        QString column;
-        bool changed = true;
-        bool isTrial = false;
+        enum Kind { Heading, Row, Field };
 
-        [[nodiscard]] bool isHeading() const { return kind == RowHeading || kind == ColumnHeading; }
+        Kind kind = Row;
+        int group = 0;
+        int place = -1; ///< Of its row among the changes.
+        QString column; ///< Of a field.
+    };
+
+    struct Filter
+    {
+        QString text;
+        std::optional<std::pair<QString, QString>> unusualIn; ///< A table and a column.
+
+        [[nodiscard]] bool isSet() const { return !text.isEmpty() || unusualIn; }
     };
 
     explicit ChangesModel(Connection& connection, QObject* parent = nullptr);
 
     /// Loads every row. Does nothing if they are the ones already shown.
-    void show(const ListChanges& query);
+    void show(const Action& action);
     /// Shows one row with all of its columns, changed or not.
     void showWholeRow(const RowChange& change, ChangeSet set);
-
     [[nodiscard]] ChangeSet changeSet() const { return m_query.set; }
-    [[nodiscard]] const std::deque<RowChange>& changes() const { return m_changes; }
+    /// On a large card, an update has only its key and the columns that change.
+    [[nodiscard]] const RowChanges& changes() const { return m_changes; }
+    [[nodiscard]] bool isNarrow() const { return m_query.narrow; }
+    /// Those that pass the filter, in the order shown.
+    [[nodiscard]] RowChanges shownChanges() const;
+    [[nodiscard]] qint64 shownCount() const;
+
+    void setFilter(const Filter& filter);
+    [[nodiscard]] const Filter& filter() const { return m_filter; }
+    /// Rising, then falling, then in the first order again.
+    void cycleOrder(int group, int column);
+
+    /// Gives a tick to each row that can be left out.
+    void setDivisible(bool divisible);
+    [[nodiscard]] bool isDivisible() const { return m_divisible; }
+    /// A heading's stands for its rows that are shown. Empty for a line without one.
+    [[nodiscard]] std::optional<Qt::CheckState> tickOf(const Line& line) const;
+    void toggle(const Line& line);
+    [[nodiscard]] bool isLeftOut(const Line& line) const { return m_leftOut.contains(line.place); }
+    [[nodiscard]] std::vector<RowName> leftOut() const;
+    /// Of the rows that could be left out.
+    [[nodiscard]] qint64 tickedCount() const;
+
     [[nodiscard]] const Line& at(int row) const { return m_lines.at(static_cast<std::size_t>(row)); }
-    /// For an index in the before or after column of a line that is no heading.
-    [[nodiscard]] const Json& cell(const QModelIndex& index) const;
-    [[nodiscard]] ValueKind valueKind(const QModelIndex& index) const;
-    /// For a line that stands for a whole row: the row's name or title, if it has one, since a key says little.
-    [[nodiscard]] QString caption(int row) const;
+    [[nodiscard]] const ChangeGroup& groupOf(const Line& line) const;
+    [[nodiscard]] const RowChange& changeOf(const Line& line) const;
+    /// The table's column that a cell stands for; empty if there is none.
+    [[nodiscard]] QString columnOf(const Line& line, int column) const;
+    [[nodiscard]] CellPieces piecesOf(const Line& line, int column) const;
+    /// -1 if it is not shown.
+    [[nodiscard]] int rowOf(const RowName& name) const;
+    /// Makes the header the heading that this row is under.
+    void setTopRow(int row);
+    /// Empty while there are no lines.
+    [[nodiscard]] std::optional<Line> header() const;
 
     void refresh() override;
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
@@ -54,18 +85,30 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
+signals:
+    void ticksChanged();
+
 private:
     void requestPage(Cursor after) override;
     void clear();
-    void append(RowChanges changes);
-    [[nodiscard]] Outlook outlookOf(const Line& line) const;
-    [[nodiscard]] QString name(const Line& line) const;
-    [[nodiscard]] QString value(const QModelIndex& index) const;
+    void layOut();
+    [[nodiscard]] bool isUpright(const ChangeGroup& group) const;
+    [[nodiscard]] bool passes(const ChangeGroup& group, int place);
+    [[nodiscard]] QString headingOf(const Line& line, int column) const;
+    void announceTicks();
 
     ChangeSet m_wanted = ChangeSet::Previewed;
     ListChanges m_query;
-    std::deque<RowChange> m_changes; ///< A deque, because the lines point into it.
+    RowChanges m_changes;
+    std::vector<ChangeGroup> m_groups;
     std::vector<Line> m_lines;
+    std::vector<QString> m_searched; ///< Each row's text, once a filter has needed it.
+    std::set<int> m_leftOut;
+    Filter m_filter;
+    int m_columns = 0;
+    int m_topGroup = 0;
+    bool m_divisible = false;
+    bool m_isWholeRow = false;
 };
 
 } // namespace belay

@@ -8,7 +8,7 @@ namespace belay {
 DashboardsModel::DashboardsModel(Connection& connection, QObject* parent)
     : RecordsModel(connection, {}, &Update::dashboards, Order::NewestFirst, Paging::OnDemand, parent)
 {
-    requestPage({});
+    RecordsModel::requestPage({});
 }
 
 QString DashboardsModel::origin(const Dashboard& dashboard)

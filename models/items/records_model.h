@@ -35,7 +35,7 @@ protected:
             for (const Record& record : update.*records) {
                 if (isLoading())
                     m_newerThanPage.insert(record.number);
-                if (!isAhead(record.number))
+                if (!isAhead(record.number) && follows(record))
                     put(record);
             }
         });
@@ -43,7 +43,21 @@ protected:
 
     [[nodiscard]] virtual bool lists(const Record& /*record*/) const { return true; }
 
-    void requestPage(Cursor after) final
+    /// Whether an update of it counts.
+    [[nodiscard]] virtual bool follows(const Record& /*record*/) const { return true; }
+    /// Those for which this holds come after all the others.
+    [[nodiscard]] virtual bool listsLast(const Record& /*record*/) const { return false; }
+    [[nodiscard]] Query& query() { return m_query; }
+
+    void forgetRows()
+    {
+        beginResetModel();
+        m_rows.clear();
+        forgetPages();
+        endResetModel();
+    }
+
+    void requestPage(Cursor after) override
     {
         m_query.after = after;
         m_newerThanPage.clear();
@@ -66,22 +80,32 @@ private:
             put(record);
     }
 
+    [[nodiscard]] int placeFor(qint64 number, bool last) const
+    {
+        const auto place = std::partition_point(m_rows.begin(), m_rows.end(), [&](const Record& row) {
+            return listsLast(row) == last ? precedes(row.number, number) : last;
+        });
+        return static_cast<int>(place - m_rows.begin());
+    }
+
     void put(const Record& record)
     {
-        const auto place = std::partition_point(m_rows.begin(), m_rows.end(),
-                                                [&](const Record& row) { return precedes(row.number, record.number); });
-        const int row = static_cast<int>(place - m_rows.begin());
-        const bool known = place != m_rows.end() && place->number == record.number;
-        if (known && lists(record)) {
-            *place = record;
-            emit dataChanged(index(row, 0), index(row, 0));
-        } else if (known) {
+        for (const bool last : {false, true}) {
+            const int row = placeFor(record.number, last);
+            if (row == rowCount() || at(row).number != record.number)
+                continue;
+            if (lists(record) && listsLast(record) == listsLast(at(row))) {
+                m_rows[static_cast<std::size_t>(row)] = record;
+                return emit dataChanged(index(row, 0), index(row, 0));
+            }
             remove(row);
-        } else if (lists(record)) {
-            beginInsertRows({}, row, row);
-            m_rows.insert(m_rows.begin() + row, record);
-            endInsertRows();
         }
+        if (!lists(record))
+            return;
+        const int row = placeFor(record.number, listsLast(record));
+        beginInsertRows({}, row, row);
+        m_rows.insert(m_rows.begin() + row, record);
+        endInsertRows();
     }
 
     void remove(int row)

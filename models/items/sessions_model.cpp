@@ -11,7 +11,7 @@ SessionsModel::SessionsModel(Connection& connection, QObject* parent)
         if (!deletedSessions(update).empty())
             refresh();
     });
-    requestPage({});
+    RecordsModel::requestPage({});
 }
 
 QVariant SessionsModel::data(const QModelIndex& index, int role) const

@@ -6,9 +6,7 @@
 #include <numeric>
 
 namespace belay {
-namespace {
 
-/// Numbers compare exactly and text without its case. PostgreSQL's decimals come as text.
 Json sortKeyOf(const Json& cell)
 {
     if (const Json& infinite = member(cell, "real"); infinite.is_string())
@@ -19,8 +17,6 @@ Json sortKeyOf(const Json& cell)
         return Json::array({1, stringIn(cell).left(200).toCaseFolded()});
     return Json::array({cell.is_number() ? 0 : 2, cell});
 }
-
-} // namespace
 
 void WidgetRowsModel::display(const WidgetData& rows)
 {

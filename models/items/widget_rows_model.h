@@ -6,6 +6,9 @@
 
 namespace belay {
 
+/// Numbers compare exactly and text without its case. PostgreSQL's decimals come as text.
+Json sortKeyOf(const Json& cell);
+
 /// A widget's rows, sorted by value: numbers, then text, then bytes, and NULL last in either direction.
 class WidgetRowsModel : public QAbstractTableModel
 {

@@ -1,4 +1,3 @@
-#include "models/client/replies.h"
 #include "models/items/changes_model.h"
 #include "models/presentation/cell_wording.h"
 #include "tests/support/stage/relay.h"
@@ -17,13 +16,23 @@ class ChangesTest : public QObject
     {
         ChangesModel model(stage.connection());
         const QAbstractItemModelTester tester(&model);
-        model.show(changesOf(action));
-        if (!waitUntil([&] { return model.isLoaded(); }))
-            return {};
+        model.show(action);
+        return waitUntil([&] { return model.isLoaded(); }) ? linesOf(model) : QStringList();
+    }
+
+    /// With the header first.
+    static QStringList linesOf(const ChangesModel& model)
+    {
         QStringList lines;
-        for (int row = 0; row < model.rowCount(); ++row) {
-            const auto text = [&](int column) { return model.index(row, column).data().toString(); };
-            lines << QStringList{text(0), text(1), text(2)}.join('|');
+        for (int row = -1; row < model.rowCount(); ++row) {
+            QStringList cells;
+            for (int column = 0; column < model.columnCount(); ++column)
+                cells << (row < 0 ? model.headerData(column, Qt::Horizontal, Qt::DisplayRole)
+                                  : model.index(row, column).data())
+                             .toString();
+            while (cells.last().isEmpty())
+                cells.removeLast();
+            lines << cells.join('|');
         }
         return lines;
     }
@@ -70,13 +79,28 @@ private slots:
         QCOMPARE(CellWording::kind(after), "Text, 5,003 characters");
     }
 
-    void updatesOfOneColumnShareAHeading()
+    void eachRowTakesOneLineAndDeletionsComeFirst()
     {
         const auto stage = Stage::shop();
-        QCOMPARE(linesOf(*stage, stage->edit("UPDATE items SET stock = id WHERE id < 3")),
-                 QStringList({"items · stock||Update", "id=1|10|1", "id=2|10|2"}));
-        QCOMPARE(linesOf(*stage, stage->edit("UPDATE items SET stock = 0, name = NULL WHERE id = 3")),
-                 QStringList({"items · id=3||Update", "name|Item 3|NULL", "stock|10|0"}));
+        const Action action =
+            stage->edit(Json::array({"UPDATE items SET stock = id WHERE id < 3",
+                                     "UPDATE items SET name = NULL WHERE id = 2", "DELETE FROM items WHERE id = 9"}));
+        QCOMPARE(linesOf(*stage, action),
+                 QStringList({"items 1 deleted|name|stock", "Item 9 (9)|Item 9|10", "items 2 updated|stock|name",
+                              "Item 1 (1)|10 → 1|Item 1", "Item 2 (2)|10 → 2|Item 2 → NULL"}));
+    }
+
+    void theHeaderIsThatOfTheRowsAtTheTop()
+    {
+        const auto stage = Stage::shop();
+        ChangesModel model(stage->connection());
+        model.show(
+            stage->edit(Json::array({"DELETE FROM items WHERE id = 9", "UPDATE items SET stock = 0 WHERE id < 3"})));
+        QVERIFY(waitUntil([&] { return model.isLoaded(); }));
+        model.setTopRow(1);
+        QCOMPARE(linesOf(model).first(), "items 1 deleted|name|stock");
+        model.setTopRow(2);
+        QCOMPARE(linesOf(model).first(), "items 2 updated|stock");
     }
 
     void indirectRowsAndGeneratedValuesAreMarked()
@@ -85,16 +109,15 @@ private slots:
             CREATE TABLE log (id INTEGER PRIMARY KEY, item INTEGER, at TEXT DEFAULT CURRENT_TIMESTAMP);
             CREATE TRIGGER logged AFTER DELETE ON items BEGIN INSERT INTO log (item) VALUES (old.id); END;)");
         const Action action = stage->edit("DELETE FROM items WHERE id = 7");
-        const QString preview = linesOf(*stage, action).join('\n');
-        VERIFY_CONTAINS(preview, "items · id=7||Delete\nid|7|\nname|Item 7|\nstock|10|");
-        VERIFY_CONTAINS(preview,
-                        "log · new row|trigger or cascade|Insert\nid||set when run\n↳ in the trial||1\nitem||7\n"
-                        "at||set when run\n↳ in the trial||2");
+        VERIFY_CONTAINS(linesOf(*stage, action).join('\n'),
+                        "Item 7 (7)|Item 7|10\nlog 1 inserted by a trigger or cascade\nnew row\nitem|7\n"
+                        "id|set when run like 1\nat|set when run like 2");
 
         VERIFY_OK(sendTo(stage->connection(), ApproveAction{action.id}));
         QVERIFY(waitUntil([&] { return stage->reread(action.id).status == ActionStatus::Executed; }));
-        VERIFY_CONTAINS(linesOf(*stage, stage->reread(action.id)).join('\n'),
-                        "id||1\nitem||7\nat||" + stringIn(stage->database().value("SELECT at FROM log")));
+        const QString written = linesOf(*stage, stage->reread(action.id)).join('\n');
+        VERIFY_CONTAINS(written, stringIn(stage->database().value("SELECT at FROM log")));
+        QVERIFY(!written.contains("set when run"));
     }
 
     void aNumberThatATriggerMovesIsShownByHowFar_data()
@@ -137,9 +160,9 @@ private slots:
         const auto stage = Stage::shop();
         ChangesModel model(stage->connection());
         model.showWholeRow(change, ChangeSet::Previewed);
-        QTEST(model.index(1, ChangesModel::AfterColumn).data().toString(), "shown");
+        QTEST(model.index(1, 1).data().toString().section(" → ", -1), "shown");
         model.showWholeRow(change, ChangeSet::Written);
-        QCOMPARE(model.index(1, ChangesModel::AfterColumn).data().toString(), CellWording::brief(after, before));
+        QCOMPARE(model.index(1, 1).data().toString().section(" → ", -1), CellWording::brief(after, before));
     }
 
     void aKeyOfANewRowNamesItsTableUntilItIsWritten()
@@ -153,9 +176,9 @@ private slots:
         const auto stage = Stage::shop();
         ChangesModel model(stage->connection());
         model.showWholeRow(change, ChangeSet::Previewed);
-        QCOMPARE(model.index(1, ChangesModel::AfterColumn).data().toString(), "the new row of orders");
+        QCOMPARE(model.index(1, 1).data().toString(), "the new row of orders");
         model.showWholeRow(change, ChangeSet::Written);
-        QCOMPARE(model.index(1, ChangesModel::AfterColumn).data().toString(), "7");
+        QCOMPARE(model.index(1, 1).data().toString(), "7");
     }
 
     void aLoadThatBreaksOffStartsAgainAndRepeatsNothing()
@@ -163,15 +186,19 @@ private slots:
         const auto stage = Stage::shop(QString(Stage::shopSql).replace("i < 20", "i < 900"));
         Relay relay(stage->connection());
         ChangesModel model(relay);
-        connect(&model, &ChangesModel::rowsInserted, &relay, &Relay::cut, Qt::SingleShotConnection);
-        model.show(changesOf(stage->edit("UPDATE items SET stock = 0")));
+        const auto cutting = connect(&model, &ChangesModel::modelReset, &relay, [&] {
+            if (model.rowCount() > 0)
+                relay.cut();
+        });
+        model.show(stage->edit("UPDATE items SET stock = 0"));
         QVERIFY(waitUntil([&] { return model.error().has_value(); }));
         QVERIFY(!model.isLoaded());
 
+        disconnect(cutting);
         relay.restore();
         QVERIFY(waitUntil([&] { return model.isLoaded(); }));
-        QCOMPARE(model.rowCount(), 901);
-        QCOMPARE(model.caption(900), "Item 900");
+        QCOMPARE(model.rowCount(), 900);
+        QCOMPARE(model.index(899, 0).data(), "Item 900 (900)");
     }
 };
 

@@ -106,7 +106,7 @@ private slots:
         AttachedWindow bob(server.linkFor("bob"));
         ann.window.say("Restock the first item");
         QVERIFY(waitUntil([&] { return ann.window.canPress("approve") && bob.window.canPress("approve"); }));
-        QCOMPARE(bob.window.rows("changes").last(), "id=1 | 10 | 15");
+        QCOMPARE(bob.window.rows("changes").last(), "Item 1 (1) | 10 → 15");
         bob.window.clickRow("towerTree", 0);
 
         // The lock keeps the change from being made until the server has died.
@@ -122,7 +122,7 @@ private slots:
         server.kill();
         for (AttachedWindow* operatorAt : {&ann, &bob}) {
             VERIFY_SHOWS(operatorAt->window, "connectionBanner", "Reconnecting");
-            QCOMPARE(operatorAt->window.rows("changes").last(), "id=1 | 10 | 15");
+            QCOMPARE(operatorAt->window.rows("changes").last(), "Item 1 (1) | 10 → 15");
             QVERIFY(!operatorAt->window.canPress("approve") && !operatorAt->window.canPress("reject"));
         }
         stage->database().run("ROLLBACK");
@@ -191,7 +191,7 @@ private slots:
         window.press("confirm");
         VERIFY_SHOWS(window, "cardOutcome", "Counted the shelf");
         VERIFY_SHOWS(window, "cardStatus", "Executed");
-        QVERIFY(waitUntil([&] { return window.rows("changes").contains("id=1 | 10 | 15"); }));
+        QVERIFY(waitUntil([&] { return window.rows("changes").contains("Item 1 (1) | 10 → 15"); }));
         QVERIFY(window.waiting() == 0);
     }
 

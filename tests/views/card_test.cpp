@@ -4,7 +4,8 @@
 #include "views/approvals/action_card.h"
 
 #include <QApplication>
-#include <QScrollBar>
+#include <QHeaderView>
+#include <QTableView>
 
 using namespace belay;
 using namespace belay::test;
@@ -167,8 +168,69 @@ private slots:
         relay.releaseReplies();
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         const QStringList rows = window.rows("changes");
-        QCOMPARE(rows.size(), 10'001);
-        QVERIFY(rows.contains("id=10000 | 10 | -10000"));
+        QCOMPARE(rows.size(), 10'000);
+        QVERIFY(rows.contains("Item 10000 (10000) | 10 → -10000"));
+    }
+
+    void theGridSortsFiltersAndExports()
+    {
+        const auto stage = Stage::shop();
+        stage->edit("UPDATE items SET stock = 100 - id WHERE id < 13");
+        WindowDriver window(stage->connection());
+        QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
+        auto& grid = window.find<QTableView>("changes");
+        QCOMPARE(grid.model()->headerData(0, Qt::Horizontal), "items 12 updated");
+        QTest::mouseClick(grid.horizontalHeader()->viewport(), Qt::LeftButton, {},
+                          {grid.columnViewportPosition(1) + space::l, space::m});
+        QCOMPARE(window.rows("changes").first(), "Item 12 (12) | 10 → 88");
+
+        window.fill("changesFilter", "ITEM 1");
+        VERIFY_SHOWS(window, "cardProgress", "Showing 4 of 12 rows");
+        window.press("exportChanges");
+        const QString file = stage->folder() + "/rows.csv";
+        window.fill("fileNameEdit", file);
+        window.key(Qt::Key_Return);
+        QVERIFY(waitUntil([&] { return QFile::exists(file); }));
+        const QByteArrayList lines = readFile(file).trimmed().split('\n');
+        QCOMPARE(lines.size(), 5);
+        QVERIFY(lines[1].contains("Item 12") && lines[1].contains("88"));
+
+        // The header's box unticks what is shown, and the space bar ticks one again.
+        QTest::mouseClick(grid.horizontalHeader()->viewport(), Qt::LeftButton, {}, {space::xl, space::m});
+        VERIFY_SHOWS(window, "previewPart", "Preview these 8");
+        window.press("showAllChanges");
+        window.clickRow("changes", 0);
+        window.key(Qt::Key_Space);
+        VERIFY_SHOWS(window, "previewPart", "Preview these 9");
+
+        // Only what changes was loaded, so the rest of a row is read when it is opened.
+        window.key(Qt::Key_Return);
+        QCOMPARE(window.rows("wholeRow"),
+                 QStringList({"Item 12 (12) | ", "id | 12", "name | Item 12", "stock | 10 → 88"}));
+    }
+
+    void aDeclaredActionCannotBeCutAndNoScreenSpeaksCode()
+    {
+        const auto stage = Stage::shop();
+        stage->restock(1);
+        WindowDriver window(stage->connection());
+        QVERIFY(isReady(window, 1));
+        window.clickRow("changes", 0);
+        window.key(Qt::Key_Space);
+        QVERIFY(window.canPress("approve") && !window.shown("previewPart"));
+
+        stage->model().script({Turn::calls("propose_action", json(R"({"action": "edit_rows",
+            "params": {"sql": ["DELETE FROM items WHERE id = 2"]}})"))});
+        window.say("Drop the second");
+        VERIFY_SHOWS(window, "cardWarnings", "Deletes 1 row");
+        QVERIFY(waitUntil([&] { return window.rows("activity").filter("Action proposed").size() == 2; }));
+        QStringList words =
+            window.rows("activity") + window.rows("towerTree") + window.rows("transcript").filter("Proposed");
+        for (const QWidget* widget : window.window().findChildren<QWidget*>())
+            words << (widget->isVisible()
+                          ? widget->property("text").toString() + widget->property("plainText").toString()
+                          : QString());
+        QCOMPARE(words.filter(QRegularExpression("edit_rows|sql=|embedded")), QStringList());
     }
 
     void aLongValueCanBeReadWhole()
@@ -184,12 +246,12 @@ private slots:
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         VERIFY_SHOWS(window, "cardReason", "<img src=x>在庫が少ないため⟨U+200B⟩");
         window.photograph("long-values");
-        window.clickRow("changes", 1);
+        window.clickRow("changes", QRegularExpression("Item 1 .*"));
         window.key(Qt::Key_Return);
         VERIFY_SHOWS(window, "afterKind", "Text, 10,011 characters");
         QCOMPARE(window.text("beforeValue"), "Item 1");
         QCOMPARE(window.text("afterValue").remove('\n'), name.chopped(1) + "⟨U+202E⟩");
-        VERIFY_CONTAINS(window.rows("wholeRow").join('\n'), "stock | 10 | 10");
+        VERIFY_CONTAINS(window.rows("wholeRow").join('\n'), "stock | 10");
         window.photograph("row-dialog");
     }
 
@@ -249,7 +311,7 @@ private slots:
 
         window.press("openReplacement");
         QVERIFY(isReady(window, 1));
-        QCOMPARE(window.rows("changes").last(), "id=1 | 3 | 8");
+        QCOMPARE(window.rows("changes").last(), "Item 1 (1) | 3 → 8");
         VERIFY_SHOWS(window, "cardRemarks", "The data changed after the card that this one replaces.");
         VERIFY_SHOWS(window, "cardRemarks", "items");
     }
@@ -307,7 +369,7 @@ private slots:
         const auto viewer = stage->host().connect({"vera", Role::Viewer});
         WindowDriver window(*viewer);
         VERIFY_SHOWS(window, "cardObstacle", "Your role, viewer");
-        QVERIFY(waitUntil([&] { return window.rows("changes").size() == 2; }));
+        QVERIFY(waitUntil([&] { return window.rows("changes").size() == 1; }));
         window.fill("composer", "hello");
         for (const char* button : {"approve", "reject", "edit", "send", "newSession"})
             QVERIFY2(window.shown(button) && !window.canPress(button), button);

@@ -41,7 +41,7 @@ private slots:
         if (!stage)
             QSKIP(northwindMissing);
         stage->model().respondWith(reorderingAgent);
-        const QString everything = "SELECT ProductID, UnitsOnOrder, * FROM Products ORDER BY ProductID";
+        const QString everything = "SELECT ProductID, UnitsOnOrder, ProductName, * FROM Products ORDER BY ProductID";
         const Json before = stage->database().rows(everything);
 
         WindowDriver window(stage->connection());
@@ -52,7 +52,7 @@ private slots:
         VERIFY_SHOWS(window, "sessionStatus", "Needs you");
         QVERIFY(waitUntil([&] { return window.window().windowTitle() == "(1) ? waiting — Shop — Belay"; }));
         QStringList card = window.rows("changes");
-        QCOMPARE(card.takeFirst(), "Products · UnitsOnOrder |  | Update");
+
         QCOMPARE(card.size(), 18);
         QCOMPARE(stage->database().rows(everything), before);
         window.photograph("northwind");
@@ -63,9 +63,9 @@ private slots:
         QStringList changed;
         for (std::size_t row = 0; row < before.size(); ++row) {
             if (before[row] != after[row])
-                changed << QStringList{"ProductID=" + toText(before[row][0]), toText(before[row][1]),
-                                       toText(after[row][1])}
-                               .join(" | ");
+                changed << QString("%1 (%2) | %3 → %4")
+                               .arg(stringIn(before[row][2]), toText(before[row][0]), toText(before[row][1]),
+                                    toText(after[row][1]));
         }
         card.sort();
         changed.sort();
@@ -98,8 +98,9 @@ private slots:
         window.say("Send 500 water from DEP-1 to UNIT-1");
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         const QString card = window.rows("changes").join('\n');
-        VERIFY_CONTAINS(card, QString("depot=DEP-1, supply=water | %1 | %2").arg(before).arg(before - 500));
-        VERIFY_CONTAINS(card, "sent_at |  | set when run");
+        VERIFY_CONTAINS(card, QString("depot=DEP-1, supply=water | %1 → %2").arg(before).arg(before - 500));
+        VERIFY_CONTAINS(card, "sent_at | set when run like 2");
+        window.press("tabChecks");
         VERIFY_SHOWS(window, "cardChecks", "4 of 4 checks passed");
         QCOMPARE(water(), before);
 

@@ -52,7 +52,7 @@ private slots:
                             Turn::says("Bought."), Turn::says("We have them.")});
         WindowDriver window(rig.connection());
         window.say("We need bolts");
-        VERIFY_SHOWS(window, "cardOrigin", "proposed by ops/buyer/clerk");
+        VERIFY_SHOWS(window, "cardOrigin", "Written by ops/buyer/clerk");
         VERIFY_SHOWS(window, "memberFacts", "1 waiting for you  ·  2 directing");
         VERIFY_SAID(window, "clerk, subagent of buyer");
         window.photograph("subagents");
@@ -106,6 +106,10 @@ private slots:
         VERIFY_SHOWS(window, "questionText", "Which <b>depot</b>?");
         VERIFY_SHOWS(window, "sessionStatus", "Needs you");
         QVERIFY(waitUntil([&] { return window.waiting() == 1; }));
+        window.press("goToInbox");
+        VERIFY_SHOWS(window, "inboxQuestions", "1 question");
+        window.press("goToQuestion");
+        window.find("questionText");
         QCOMPARE(window.window().focusWidget(), focus);
         window.photograph("question");
 

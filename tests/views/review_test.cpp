@@ -38,7 +38,7 @@ private slots:
         window.press("undoAction");
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         VERIFY_SHOWS(window, "cardTitle", "Undo");
-        QVERIFY(window.rows("changes").contains("id=1 | 15 | 10"));
+        QVERIFY(window.rows("changes").contains("Item 1 (1) | 15 → 10"));
         QVERIFY(!window.shown("edit"));
         window.photograph("undo");
         window.press("approve");
@@ -48,6 +48,38 @@ private slots:
         window.press("openCounterpart");
         VERIFY_SHOWS(window, "cardOutcome", "since undone");
         QVERIFY(!window.shown("undoAction"));
+
+        stage->edit("UPDATE items SET name = 'Zebra' WHERE id = 2");
+        window.press("goToInbox");
+        window.press("showHistory");
+        QVERIFY(waitUntil([&] { return window.rows("history").size() == 3; }));
+        VERIFY_CONTAINS(window.bylines("history").last(), "Undone, Approved by olive");
+        window.clickRow("history", 2);
+        window.photograph("history");
+        window.fill("historySearch", "undone");
+        QVERIFY(waitUntil([&] { return window.rows("history").size() == 1; }));
+        VERIFY_CONTAINS(window.rows("history").first(), "Restock");
+        window.fill("historySearch", "no such words");
+        VERIFY_SHOWS(window, "historyEmptyText", "No card matches");
+    }
+
+    void anAuditRowOpensItsCardAtThatRow()
+    {
+        const auto stage = Stage::shop(QString(Stage::shopSql).replace("i < 20", "i < 700"));
+        must(sendTo(stage->connection(), ApproveAction{stage->edit("UPDATE items SET stock = 11").id}));
+        QVERIFY(waitUntil([&] { return !restocked(*stage).empty(); }));
+        WindowDriver window(stage->connection());
+        window.press("goToAudit");
+        QVERIFY(!window.shown("card"));
+        window.fill("auditRow", "650");
+        QVERIFY(waitUntil([&] { return window.rows("writes").size() == 1; }));
+        window.clickRow("writes", 0);
+        auto& grid = window.find<QAbstractItemView>("changes");
+        QVERIFY(waitUntil([&] { return grid.currentIndex().data() == "Item 650 (650)"; }));
+        QVERIFY(waitUntil([&] { return grid.viewport()->rect().contains(grid.visualRect(grid.currentIndex())); }));
+        window.photograph("audit-row");
+        window.press("dismissCard");
+        QVERIFY(!window.shown("card"));
     }
 
     void anEventInTheActivityLogLeadsToUndo()
@@ -72,9 +104,9 @@ private slots:
         const Action taken = stage->restock(4);
         WindowDriver window(stage->connection());
         window.press("goToInbox");
-        VERIFY_SHOWS(window, "cardOverlap", "It shares 1 row with proposal 3 (Restock)");
+        VERIFY_SHOWS(window, "cardOverlap", "It shares 1 row with proposal 3 (Restock");
         QCOMPARE(window.bylines("inbox").filter("shares rows").size(), 2);
-        QVERIFY(!window.canPress("decideTogether"));
+        QVERIFY(!window.shown("decideTogether"));
 
         window.press("selectAllCards");
         tick(window, 3);
@@ -120,14 +152,15 @@ private slots:
         QCOMPARE(window.rows("inbox").size(), 1);
     }
 
-    void aLargeCardShowsItsTallyBeforeItsRows()
+    void aLargeCardShowsItsPatternsBeforeItsRows()
     {
         const auto stage = Stage::shop(QString(Stage::shopSql).replace("i < 20", "i < 10000"));
         Relay relay(stage->connection());
         WindowDriver window(relay);
         relay.holdReplies(ListChanges::name);
         stage->edit("UPDATE items SET stock = 0, name = iif(id > 12, name, NULL)");
-        VERIFY_SHOWS(window, "cardTally", "items: 10,000 updated (name 12, stock 10,000)");
+        VERIFY_SHOWS(window, "cardSummary", "10,000 rows updated in items");
+        window.find("cardPattern");
         QVERIFY(window.rows("changes").isEmpty());
         relay.releaseReplies();
         QVERIFY(waitUntil([&] { return !window.rows("changes").isEmpty(); }));

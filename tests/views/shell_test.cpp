@@ -29,7 +29,7 @@ private slots:
 
         relay.cut();
         VERIFY_SHOWS(window, "connectionBanner", "Reconnecting… What you see is 1 s old");
-        QCOMPARE(window.rows("changes").last(), "id=1 | 10 | 15");
+        QCOMPARE(window.rows("changes").last(), "Item 1 (1) | 10 → 15");
         for (const char* button : {"approve", "reject", "edit", "send", "exportAudit"})
             QVERIFY2(window.shown(button) && !window.canPress(button), button);
         window.photograph("reconnecting");
@@ -135,6 +135,47 @@ private slots:
         QVERIFY(waitUntil([&] { return window.window().grab().toImage().pixelColor(1, 1) == colorOf(Tone::Window); }));
         QCOMPARE(QSettings().value("theme").toString(), currentTheme() == Theme::Dark ? "dark" : "light");
         chooseTheme(before);
+    }
+
+    void thePaletteFindsACardATableADashboardAndASetting()
+    {
+        const auto stage = Stage::shop();
+        const Action rejected = stage->restock(7);
+        must(sendTo(stage->connection(), RejectAction{rejected.id}));
+        must(sendTo(stage->connection(), SaveDashboard{.spec = json(R"({"title": "Zoo", "widgets": [
+            {"type": "stat", "title": "All", "query": {"sql": "SELECT count(*) FROM items"}}]})")}));
+        WindowDriver window(stage->connection());
+        const auto goTo = [&window](const QString& text) {
+            window.key(Qt::CTRL | Qt::Key_K);
+            window.fill("commandSearch", text);
+            window.key(Qt::Key_Return);
+        };
+        goTo(rejected.id.text);
+        VERIFY_SHOWS(window, "cardParameters", "item=7");
+        goTo("items");
+        VERIFY_SHOWS(window, "typeTitle", "items");
+        goTo("zoo");
+        VERIFY_SHOWS(window, "boardTitle", "Zoo");
+        goTo("settings rules");
+        window.find("rules");
+        window.photograph("settings");
+    }
+
+    void theTowerAndTheLogAreClosedOutsideSessionsAndTheCardHasTheRoom()
+    {
+        const auto stage = Stage::shop();
+        stage->restock(1);
+        WindowDriver window(stage->connection());
+        QVERIFY(window.shown("tower") && window.shown("activity"));
+        window.press("goToInbox");
+        QVERIFY(!window.shown("tower") && !window.shown("activity"));
+        QVERIFY(waitUntil([&] { return window.find("card").width() > window.window().width() * 2 / 3; }));
+        window.key(Qt::CTRL | Qt::Key_J);
+        window.key(Qt::CTRL | Qt::SHIFT | Qt::Key_J);
+        QVERIFY(window.shown("tower") && window.shown("activity"));
+        window.photograph("panels");
+        window.press("goToData");
+        QVERIFY(!window.shown("card"));
     }
 
     void everyControlHasANameAndNoKeyMeansTwoThings()

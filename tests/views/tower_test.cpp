@@ -117,6 +117,23 @@ private slots:
         QVERIFY(waitUntil([&] { return window.rows("changes").join(' ').contains("bolts"); }));
     }
 
+    void aSessionIsListedOnceHoweverOldItIs()
+    {
+        Rig rig;
+        rig.start();
+        rig.model().script({Turn::says("One."), Turn::says("Two.")});
+        rig.ask("Old");
+        rig.advanceClock(std::chrono::hours(1));
+        rig.ask("Recent");
+        WindowDriver window(rig.connection());
+        VERIFY_SHOWS(window, "towerState", "done");
+        QVERIFY(waitUntil([&] { return window.rows("towerTree") == QStringList({"Recent", "Old"}); }));
+        window.key(Qt::ALT | Qt::Key_Down);
+        VERIFY_SHOWS(window, "sessionTitle", "Recent");
+        window.key(Qt::ALT | Qt::Key_Down);
+        VERIFY_SHOWS(window, "sessionTitle", "Old");
+    }
+
     void activatingAnotherTowerAttachesAnAdminToIt()
     {
         ServedRig other;

@@ -40,6 +40,8 @@ public:
         painter->save();
         paintRowBackground(*painter, option, box);
         add(Wording::line(write.change.table), Type::Strong, Tone::Text, third);
+        if (!write.change.label.isEmpty())
+            add(Wording::line(write.change.label), Type::Body, Tone::Text, third);
         add(CellWording::key(write.change.key), Type::Body, Tone::Muted, third + third / 4);
         add(WritesModel::change(write), Type::Body, tone, first.width());
         const QString time = Wording::exactMoment(write.time);
@@ -118,7 +120,10 @@ QWidget* AuditPage::makeWrites()
             "search", tr("No change matches the filter"),
             tr("Names must match whole. Changes that were made outside Belay are not recorded.")};
     });
-    onRowChosen(list, [this](int row) { emit actionRequested(m_writes->at(row).actionId); });
+    onRowChosen(list, [this](int row) {
+        const RowWrite write = m_writes->at(row);
+        emit rowRequested(write.actionId, {write.change.table, write.change.key});
+    });
     return list;
 }
 

@@ -23,6 +23,7 @@ public:
 
 signals:
     void actionRequested(const belay::ActionId& id);
+    void rowRequested(const belay::ActionId& id, const belay::RowName& row);
     void sessionRequested(const belay::SessionId& id);
 
 private:

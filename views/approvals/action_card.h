@@ -3,13 +3,13 @@
 #include "models/items/actions_model.h"
 #include "models/items/watched.h"
 #include "models/items/workspace_model.h"
-#include "views/common/banner.h"
+
 #include "views/common/empty_state.h"
 
 namespace belay {
 
-class Button;
 class CardBody;
+class DecisionBar;
 
 /// The pane where one action is read and decided. Only the operator changes which action that is: a proposal
 /// opens by itself only into an empty pane, and never takes the focus.
@@ -24,6 +24,9 @@ public:
 
     /// An empty id closes the card.
     void open(const ActionId& id, std::optional<Action> known = {});
+    /// Opens it at one of its rows.
+    void openAt(const ActionId& id, const RowName& row);
+    void focusRows();
     [[nodiscard]] const ActionId& actionId() const { return m_action.id(); }
     /// Beside conversations it keeps to their cards, and puts away any other.
     void stand(Place place, std::vector<SessionId> conversations = {});
@@ -38,17 +41,13 @@ signals:
     void sessionRequested(const belay::SessionId& id);
     void roomRequested();
     void dismissed();
+    void dataRequested(const belay::BrowseObjects& place);
 
 private:
     void arrange();
     void connectCommands();
-    void approve(const ApproveAction& approval);
-    void allowAlways();
-    void ignoreAlways();
-    void edit();
-    void undo();
     void showOverlap();
-    void showChoices();
+
     void showDetails();
     [[nodiscard]] bool belongs(const Action& action) const;
     /// The inbox's rows that belong here.
@@ -62,46 +61,29 @@ private:
     void openRow(int row);
     void showAction();
     void showControls();
+    void showEvent(QShowEvent* event) override;
 
-    WorkspaceModel& m_workspace;
     ActionsModel& m_inbox;
     Watched<GetAction> m_action;
     Place m_place = Place::Page;
     std::vector<SessionId> m_beside;
     ActionId m_related;
-    ActionId m_approving;
-    ActionId m_undoing;
 
-    QAction* m_approve;
-    QAction* m_allowForSession;
-    QAction* m_allowAlways;
-    QAction* m_ignoreOnce;
-    QAction* m_ignoreAlways;
-    QAction* m_retry;
-    QAction* m_reject;
-    QAction* m_edit;
-    QAction* m_resolve;
-    QAction* m_undo;
     QAction* m_counterpart;
-    QAction* m_replacement;
+
     QAction* m_moveOn;
     QAction* m_previous;
     QAction* m_next;
     QAction* m_session;
     QAction* m_details;
 
+    QAction* m_expand;
+    QAction* m_dismiss;
     CardBody* m_body;
-    QWidget* m_footer = nullptr;
-    QWidget* m_allowances = nullptr;
-    QWidget* m_ignoring = nullptr;
+    DecisionBar* m_bar;
     EmptyState* m_empty = new EmptyState("noCard");
     Label* m_position = new Label({}, Type::Strong, Tone::Text, "cardPosition");
     Label* m_expiry = new Label({}, Type::Small, Tone::Muted, "cardExpiry");
-    Paragraph* m_obstacle = new Paragraph("cardObstacle", Type::Small, Tone::Muted);
-    Paragraph* m_busyColumns = new Paragraph("cardBusyColumns", Type::Small, Tone::Muted);
-    Banner* m_overlap = new Banner("cardOverlap");
-    Banner* m_outcome = new Banner("cardOutcome");
-    Banner* m_refusal = new Banner("cardRefusal");
 };
 
 } // namespace belay

@@ -1,7 +1,9 @@
 #include "views/approvals/action_delegate.h"
 
+#include "models/items/actions_model.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/review_wording.h"
 #include "views/common/lists.h"
 #include "views/common/status.h"
 #include "views/common/text.h"
@@ -9,65 +11,50 @@
 #include <QPainter>
 
 namespace belay {
-namespace {
-
-void paintTickBox(QPainter& painter, const QRect& rect, bool ticked)
-{
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(colorOf(ticked ? Tone::Accent : Tone::Outline));
-    painter.setBrush(colorOf(ticked ? Tone::Accent : Tone::Surface));
-    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
-    if (ticked)
-        paintIcon(painter, rect, "check", colorOf(Tone::Surface), iconExtent - space::xs);
-}
-
-} // namespace
 
 ActionDelegate::ActionDelegate(std::function<Row(int)> rowAt, QObject* parent)
-    : QStyledItemDelegate(parent), m_rowAt(std::move(rowAt))
+    : PlainDelegate(parent), m_rowAt(std::move(rowAt))
 { }
 
 void ActionDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
 {
     const Row row = m_rowAt(index.row());
     const Action& action = *row.action;
-    const Status status = statusOf(action);
     const QRect box = option.rect.adjusted(space::s, 1, -space::s, -1);
-    QRect first(box.x() + space::s, box.y() + 6, box.width() - space::l, chipSize(status).height());
+    QRect line(box.x() + space::s, box.y() + 6, box.width() - space::l, 18);
     painter->save();
     paintRowBackground(*painter, option, box);
     if (row.ticked) {
-        paintTickBox(*painter, {first.left(), box.center().y() - iconExtent / 2, iconExtent, iconExtent}, *row.ticked);
-        first.setLeft(option.rect.left() + tickWidth + space::xs);
+        paintTickBox(*painter, {line.left(), line.top() + 2, 14, 14}, *row.ticked ? Qt::Checked : Qt::Unchecked);
+        line.setLeft(option.rect.left() + tickWidth);
     }
-    QRect second = first.translated(0, first.height());
+    paintLine(*painter, line, CardWording::title(action), Type::Strong, Tone::Text);
+    line.translate(0, line.height() + 1);
+    paintLine(*painter, line, ActionsModel::subject(action), Type::Small, Tone::Muted);
 
-    const QRect chip = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignRight, chipSize(status), first);
-    paintChip(*painter, chip, status);
-    first.setRight(chip.left() - space::m);
-    first.setLeft(first.left() + paintLine(*painter, first, CardWording::title(action), Type::Strong, Tone::Text)
-                  + space::s);
-    paintLine(*painter, first, Wording::members(action.params), Type::Small, Tone::Muted);
-
-    const QString author =
-        action.editedBy.isEmpty() ? action.proposedBy : tr("edited by %1").arg(action.editedBy.last());
-    const QString origin = Wording::line(author + " · " + Wording::moment(action.createdAt));
-    second.setRight(second.right() - paintLine(*painter, second, origin, Type::Small, Tone::Muted, Qt::AlignRight)
-                    - space::m);
-    if (!row.warning.isEmpty()) {
-        paintStatusIcon(*painter, QRect(second.topLeft(), QSize(iconExtent, second.height())),
-                        statusOf(Severity::Attention));
-        second.setLeft(second.left() + iconExtent + space::xs);
-        second.setLeft(second.left() + paintLine(*painter, second, row.warning, Type::Small, Tone::Attention)
-                       + space::s);
-    }
-    paintLine(*painter, second, Wording::line(action.summary), Type::Small, Tone::Muted);
+    line.translate(0, line.height());
+    const QString time = Wording::moment(action.createdAt);
+    line.setRight(line.right() - paintLine(*painter, line, time, Type::Small, Tone::Muted, Qt::AlignRight) - space::s);
+    const auto write = [&](const Status& status) {
+        paintStatusIcon(*painter, QRect(line.topLeft(), QSize(14, line.height())), status);
+        line.setLeft(line.left() + 14 + space::xs);
+        line.setLeft(line.left() + paintLine(*painter, line, status.word, Type::Small, status.tone) + space::s);
+    };
+    // That a card in the inbox needs approval goes without saying.
+    if (action.status != ActionStatus::Proposed || !action.needs.empty())
+        write(statusOf(action));
+    if (!row.warning.isEmpty())
+        write({"attention", row.warning, Tone::Attention});
+    else if (ReviewWording::needsCare(action))
+        write({"attention", tr("Look twice"), Tone::Attention});
+    if (line.width() > space::xl)
+        paintLine(*painter, line, ActionsModel::people(action), Type::Small, Tone::Muted);
     painter->restore();
 }
 
 QSize ActionDelegate::sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const
 {
-    return {1, 56};
+    return {1, 70};
 }
 
 } // namespace belay

@@ -1,19 +1,18 @@
 #pragma once
 
 #include "models/records/action.h"
-
-#include <QStyledItemDelegate>
+#include "views/common/lists.h"
 
 namespace belay {
 
-/// Draws an action as two lines of a list.
-class ActionDelegate : public QStyledItemDelegate
+/// Draws an action as three lines of a list.
+class ActionDelegate : public PlainDelegate
 {
 public:
     struct Row
     {
         const Action* action = nullptr;
-        QString warning;            ///< Goes before the summary.
+        QString warning;            ///< Stands out.
         std::optional<bool> ticked; ///< Empty for a row without a tick box.
     };
 

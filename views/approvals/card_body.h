@@ -1,16 +1,21 @@
 #pragma once
 
-#include "models/items/changes_model.h"
+#include "models/client/connection.h"
 #include "views/common/banner.h"
 
 #include <QScrollArea>
 
 namespace belay {
 
-class ChangesTable;
-class DiffView;
+class CardHeading;
+class ChangeSummary;
+class DiscussionPane;
+class ReadingsPane;
+class RowsPane;
+class SqlView;
+class Tabs;
 
-/// What a card says: action, target, proposer, changes, checks, guarantee and, set apart, the proposer's reason.
+/// What a card says. Above the line are the words of people and agents, and below it what Belay has computed.
 class CardBody : public QScrollArea
 {
     Q_OBJECT
@@ -19,43 +24,32 @@ public:
     explicit CardBody(Connection& connection);
 
     void display(const Action& action);
-    /// Whether it shows every change of the action on display.
-    [[nodiscard]] bool hasAllRows() const;
-
-signals:
-    void rowsChanged();
+    [[nodiscard]] RowsPane& rows() const { return *m_rows; }
+    void showRows();
 
 private:
-    QLayout* arrange();
-    void readTally(const Action& action);
+    void addTabs();
     void showChecks(const Action& action);
-    void showProgress();
-    void showCall();
-    void openRow(const QModelIndex& index);
 
-    Connection& m_connection;
-    Action m_action;
-    ActionId m_callShown; ///< Whose lines `m_call` holds.
-    ChangesModel* m_changes;
-    ChangesTable* m_table;
-    DiffView* m_call;
-    QAction* m_openRow;
-    Label* m_title = new Label({}, Type::Title, Tone::Text, "cardTitle");
-    StatusChip* m_status = new StatusChip("cardStatus");
-    Paragraph* m_description = new Paragraph("cardDescription", Type::Small, Tone::Muted, 3);
-    Paragraph* m_parameters = new Paragraph("cardParameters", Type::Code, Tone::Text, 4);
-    Paragraph* m_origin = new Paragraph("cardOrigin", Type::Small, Tone::Muted, 3);
-    Paragraph* m_summary = new Paragraph("cardSummary", Type::SmallStrong, Tone::Text, 4);
-    Paragraph* m_tally = new Paragraph("cardTally", Type::Small, Tone::Text, 6);
-    Label* m_progress = new Label({}, Type::Small, Tone::Muted, "cardProgress");
-    Banner* m_loadFailure = new Banner("cardLoadFailure");
+    ActionId m_shown;
+    CardHeading* m_heading;
+    ChangeSummary* m_summary;
+    Tabs* m_tabs;
+    RowsPane* m_rows;
+    SqlView* m_sql;
+    ReadingsPane* m_readings;
+    DiscussionPane* m_discussion;
+    QAction* m_rowsTab = nullptr;
+    QAction* m_sqlTab = nullptr;
+    QAction* m_checksTab = nullptr;
+    QAction* m_readingsTab = nullptr;
+    QAction* m_discussionTab = nullptr;
+    Banner* m_partNote = new Banner("cardPartNote", Banner::FullWidth);
     Banner* m_checks = new Banner("cardChecks", Banner::Bare);
-    Banner* m_remarks = new Banner("cardRemarks");
-    Banner* m_guarantee = new Banner("cardGuarantee", Banner::Bare);
-    Banner* m_undoable = new Banner("cardUndoable", Banner::Bare);
-    QWidget* m_quote = nullptr;
-    Label* m_reasonCaption = new Label({}, Type::Small, Tone::Muted);
-    Paragraph* m_reason = new Paragraph("cardReason", Type::Body, Tone::Text, 4);
+    Paragraph* m_checkList = new Paragraph("cardCheckList", Type::Small, Tone::Text, 12);
+    Banner* m_promise = new Banner("cardPromise", Banner::Bare);
+    Banner* m_undoOutlook = new Banner("cardUndoOutlook", Banner::Bare);
+    Banner* m_guarantee = new Banner("cardGuarantee", Banner::Bare); ///< In plain view, where it is not the usual one.
 };
 
 } // namespace belay

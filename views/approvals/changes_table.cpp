@@ -1,153 +1,218 @@
 #include "views/approvals/changes_table.h"
 
+#include "views/approvals/line_painter.h"
 #include "views/common/lists.h"
 #include "views/common/text.h"
 
 #include <QHeaderView>
+#include <QHelpEvent>
+#include <QMouseEvent>
 #include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <numeric>
 
 namespace belay {
 namespace {
 
-class ChangeDelegate : public PlainDelegate
+class ChangeDelegate : public QStyledItemDelegate
 {
 public:
-    ChangeDelegate(const ChangesModel& model, QTableView& table) : PlainDelegate(&table), m_model(model), m_table(table)
-    { }
+    explicit ChangeDelegate(ChangesModel& model) : QStyledItemDelegate(&model), m_model(model) { }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        const ChangesModel::Line& line = m_model.at(index.row());
-        painter->save();
-        painter->setClipRect(option.rect);
-        if (option.state.testFlag(QStyle::State_Selected))
-            painter->fillRect(option.rect, colorOf(Tone::Selection));
-        else if (line.isHeading())
-            painter->fillRect(option.rect, washOf(Tone::Muted));
+        cellAtIndex(index).paint(*painter, option.rect, option.state.testFlag(QStyle::State_Selected));
+        if (option.state.testFlag(QStyle::State_HasFocus) && option.state.testFlag(QStyle::State_Selected))
+            paintBox(*painter, option.rect, {}, colorOf(Tone::Accent));
+    }
 
-        const QRect inner = option.rect.adjusted(space::s, 0, -space::s, 0);
-        const QRect whole(space::s, inner.y(), m_table.viewport()->width() - space::l, inner.height());
-        const QRect bothValues = whole.adjusted(m_table.columnWidth(ChangesModel::NameColumn), 0, 0, 0);
-        if (line.isHeading())
-            paintHeading(*painter, index, whole);
-        else if (index.column() == ChangesModel::NameColumn)
-            paintName(*painter, index, inner);
-        else if (line.change->op == RowOperation::Insert || line.isTrial)
-            paintValue(*painter, index.siblingAtColumn(ChangesModel::AfterColumn), bothValues);
-        else
-            paintValue(*painter, index, inner);
-        painter->restore();
+    bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,
+                   const QModelIndex& index) override
+    {
+        const bool isCut = index.isValid() && cellAtIndex(index).width() > option.rect.width();
+        QToolTip::showText(event->globalPos(), isCut ? plainToolTip(index.data().toString()) : QString(), view);
+        return true;
     }
 
 private:
-    /// Each cell draws its part of the one wide line: spans would slow a table of many thousand rows.
-    void paintHeading(QPainter& painter, const QModelIndex& index, QRect rect) const
+    [[nodiscard]] LinePainter cellAtIndex(const QModelIndex& index) const
     {
-        constexpr std::array tones{Tone::Success, Tone::Accent, Tone::Danger};
-        const Tone tone = tones.at(static_cast<std::size_t>(m_model.at(index.row()).change->op));
-        const auto text = [&index](int column) { return index.siblingAtColumn(column).data().toString(); };
-        const auto writeAtRight = [&](int column, Type type, Tone color) {
-            rect.setRight(rect.right() - paintLine(painter, rect, text(column), type, color, Qt::AlignRight)
-                          - space::s);
-        };
-        writeAtRight(ChangesModel::AfterColumn, Type::SmallStrong, tone);
-        writeAtRight(ChangesModel::BeforeColumn, Type::Small, Tone::Attention);
-        paintLine(painter, rect, text(ChangesModel::NameColumn), Type::SmallStrong, Tone::Text);
-    }
-
-    void paintName(QPainter& painter, const QModelIndex& index, QRect rect) const
-    {
-        const Tone tone = m_model.at(index.row()).changed ? Tone::Text : Tone::Muted;
-        rect.setLeft(rect.left() + paintLine(painter, rect, index.data().toString(), Type::Small, tone) + space::s);
-        paintLine(painter, rect, m_model.caption(index.row()), Type::Small, Tone::Muted);
-    }
-
-    void paintValue(QPainter& painter, const QModelIndex& index, const QRect& rect) const
-    {
-        using Kind = ChangesModel::ValueKind;
-        const Kind kind = m_model.valueKind(index);
-        const QString text = index.data().toString();
-        if (kind == Kind::Absent)
-            return;
-        if (kind == Kind::Null || kind == Kind::SetWhenRun || kind == Kind::NewRow) {
-            // A frame, which no text can imitate.
-            const int width = std::min(QFontMetrics(fontOf(Type::Small)).horizontalAdvance(text) + space::s + 2,
-                                       rect.width() + space::s);
-            const QRect tag(rect.right() + space::xs - width, rect.y() + 3, width, rect.height() - 6);
-            paintBox(painter, tag, {}, colorOf(Tone::Outline));
-            paintLine(painter, tag, text, Type::Small, Tone::Muted, Qt::AlignHCenter);
-            return;
-        }
-        const bool after = index.column() == ChangesModel::AfterColumn;
-        const Tone tone = kind == Kind::Unchanged ? Tone::Muted : after ? Tone::Success : Tone::Danger;
-        paintLine(painter, rect, text, after && kind != Kind::Unchanged ? Type::SmallStrong : Type::Small, tone,
-                  Qt::AlignRight);
+        return {m_model, m_model.at(index.row()), index.column()};
     }
 
     const ChangesModel& m_model;
-    const QTableView& m_table;
+};
+
+class ChangesHeader : public QHeaderView
+{
+public:
+    explicit ChangesHeader(const ChangesModel& changes) : QHeaderView(Qt::Horizontal), m_changes(changes) { }
+
+private:
+    void paintSection(QPainter* painter, const QRect& rect, int section) const override
+    {
+        if (const auto heading = m_changes.header())
+            LinePainter(m_changes, *heading, section).paint(*painter, rect, false);
+    }
+
+    const ChangesModel& m_changes;
 };
 
 } // namespace
 
 ChangesTable::ChangesTable(ChangesModel& model, const QString& name) : m_model(model)
 {
+    setHorizontalHeader(new ChangesHeader(model));
     setUpTable(this, name, tr("Changed rows, before and after"));
-    setFrameShape(QFrame::StyledPanel);
-    setItemDelegate(new ChangeDelegate(model, *this));
+    setItemDelegate(new ChangeDelegate(model));
     setModel(&model);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
+    setHorizontalScrollMode(ScrollPerPixel);
+    setVerticalScrollMode(ScrollPerItem);
+    setMouseTracking(true);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    connect(&model, &ChangesModel::loadingChanged, this, [this] {
-        updateGeometry();
-        shareWidth();
+    horizontalHeader()->viewport()->installEventFilter(this);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, &model, &ChangesModel::setTopRow);
+    connect(&model, &ChangesModel::ticksChanged, this, &ChangesTable::measure);
+    connect(&model, &ChangesModel::modelReset, this, [this] {
+        measure();
+        m_model.setTopRow(verticalScrollBar()->value());
     });
-}
-
-int ChangesTable::heightOfLines(int lines) const
-{
-    return (lines + 1) * tableRowHeight + 2 * frameWidth();
-}
-
-QSize ChangesTable::sizeHint() const
-{
-    return {0, heightOfLines(std::clamp(model()->rowCount(), 2, 100))};
+    measure();
 }
 
 QSize ChangesTable::minimumSizeHint() const
 {
     // Half a line shows that there are more.
-    return {0, std::min(sizeHint().height(), heightOfLines(4) + tableRowHeight / 2)};
+    return {0, 5 * tableRowHeight + tableRowHeight / 2};
+}
+
+void ChangesTable::measure()
+{
+    constexpr int sampledLines = 40;
+    m_needs.assign(static_cast<std::size_t>(m_model.columnCount()), 0);
+    const auto take = [this](const ChangesModel::Line& line) {
+        int column = 0;
+        for (int& need : m_needs)
+            need = std::max(need, LinePainter(m_model, line, column++).width());
+    };
+    if (const auto heading = m_model.header())
+        take(*heading);
+    // The start of each group, and some from all over, since keys and dates grow.
+    const int stride = 1 + m_model.rowCount() / sampledLines;
+    int inGroup = 0;
+    for (int row = 0; row < m_model.rowCount(); ++row) {
+        inGroup = m_model.at(row).kind == ChangesModel::Line::Heading ? 0 : inGroup + 1;
+        if (row < sampledLines || inGroup < 2 || row % stride == 0)
+            take(m_model.at(row));
+    }
+    shareWidth();
 }
 
 void ChangesTable::shareWidth()
 {
-    // Values get what the first lines need, as long as names keep a fair part.
-    constexpr int sampledLines = 50;
-    const QFontMetrics metrics(fontOf(Type::SmallStrong));
-    int names = 0;
-    int values = 0;
-    for (int row = 0; row < std::min(m_model.rowCount(), sampledLines); ++row) {
-        const auto widthIn = [&](int column) {
-            return metrics.horizontalAdvance(m_model.index(row, column).data().toString()) + space::l + space::xs;
-        };
-        if (m_model.at(row).isHeading() || m_model.at(row).isTrial)
-            continue;
-        names = std::max(names, widthIn(ChangesModel::NameColumn));
-        values = std::max({values, widthIn(ChangesModel::BeforeColumn), widthIn(ChangesModel::AfterColumn)});
-    }
+    constexpr int fairWidth = 300;
     const int total = viewport()->width();
-    const int widest = (total - std::clamp(names, total / 5, total / 2)) / 2;
-    const int valueWidth = std::min(std::max(values, total / 5), widest);
-    setColumnWidth(ChangesModel::NameColumn, total - 2 * valueWidth);
-    setColumnWidth(ChangesModel::BeforeColumn, valueWidth);
-    setColumnWidth(ChangesModel::AfterColumn, valueWidth);
+    std::vector<int> widths;
+    widths.reserve(m_needs.size());
+    for (const int need : m_needs)
+        widths.push_back(std::min(need, widths.empty() ? std::min(fairWidth, total / 2) : fairWidth));
+    // What is left goes to those that want more, and then to the last.
+    int spare = std::max(0, total - std::accumulate(widths.begin(), widths.end(), 0));
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+        const int more =
+            column + 1 == widths.size() ? spare : std::min(spare, m_needs[column] + space::l - widths[column]);
+        spare -= more;
+        setColumnWidth(static_cast<int>(column), widths[column] + more);
+    }
 }
 
 void ChangesTable::resizeEvent(QResizeEvent* event)
 {
     shareWidth();
     QTableView::resizeEvent(event);
+}
+
+void ChangesTable::sortBy(int group, int column)
+{
+    const QModelIndex current = currentIndex();
+    m_model.cycleOrder(group, column);
+    if (current.isValid())
+        selectionModel()->setCurrentIndex(m_model.index(current.row(), column), QItemSelectionModel::NoUpdate);
+}
+
+void ChangesTable::sortByCurrentColumn()
+{
+    if (const QModelIndex current = currentIndex(); current.isValid())
+        sortBy(m_model.at(current.row()).group, current.column());
+}
+
+bool ChangesTable::press(const ChangesModel::Line& line, int column, const QRect& cell, QPoint point)
+{
+    const LinePainter pressed(m_model, line, column);
+    if (pressed.isTickAt(cell, point))
+        m_model.toggle(line);
+    else if (line.kind == ChangesModel::Line::Heading)
+        sortBy(line.group, column);
+    else if (const std::optional<RowName> referred = pressed.linkAt(cell, point))
+        emit referenceChosen(*referred);
+    else
+        return false;
+    return true;
+}
+
+bool ChangesTable::eventFilter(QObject* watched, QEvent* event)
+{
+    const bool presses = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick;
+    if (!presses || watched != horizontalHeader()->viewport())
+        return QTableView::eventFilter(watched, event);
+    const QPoint point = static_cast<QMouseEvent*>(event)->pos();
+    const int column = columnAt(point.x());
+    if (const auto heading = m_model.header(); heading && column >= 0)
+        press(*heading, column, {columnViewportPosition(column), 0, columnWidth(column), tableRowHeight}, point);
+    return true;
+}
+
+void ChangesTable::mousePressEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    if (!index.isValid() || event->button() != Qt::LeftButton
+        || !press(m_model.at(index.row()), index.column(), visualRect(index), event->pos()))
+        QTableView::mousePressEvent(event);
+}
+
+void ChangesTable::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    if (!index.isValid() || !press(m_model.at(index.row()), index.column(), visualRect(index), event->pos()))
+        QTableView::mouseDoubleClickEvent(event);
+}
+
+void ChangesTable::mouseMoveEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    const bool isLink = index.isValid()
+        && LinePainter(m_model, m_model.at(index.row()), index.column()).linkAt(visualRect(index), event->pos());
+    viewport()->setCursor(isLink ? Qt::PointingHandCursor : Qt::ArrowCursor);
+}
+
+void ChangesTable::keyPressEvent(QKeyEvent* event)
+{
+    const QModelIndex current = currentIndex();
+    if (current.isValid() && event->key() == Qt::Key_Space)
+        return m_model.toggle(m_model.at(current.row()));
+    if (!current.isValid() || event->key() != Qt::Key_Return || !event->modifiers().testFlag(Qt::ControlModifier))
+        return QTableView::keyPressEvent(event);
+    // The row that it will refer to, or with Shift the one that it did.
+    std::optional<RowName> referred;
+    for (const CellPiece& piece : m_model.piecesOf(m_model.at(current.row()), current.column())) {
+        if (piece.leadsTo && !(referred && event->modifiers().testFlag(Qt::ShiftModifier)))
+            referred = piece.leadsTo;
+    }
+    if (referred)
+        emit referenceChosen(*referred);
 }
 
 } // namespace belay

@@ -6,7 +6,8 @@
 
 namespace belay {
 
-/// The before/after table. It asks for the height of its lines, and makes do with less.
+/// The grid of changed rows. A click on a heading sorts, a click on a box or the space bar ticks, and a click on a
+/// foreign key or Ctrl+Enter in it asks for the row that it refers to.
 class ChangesTable : public QTableView
 {
     Q_OBJECT
@@ -14,15 +15,28 @@ class ChangesTable : public QTableView
 public:
     ChangesTable(ChangesModel& model, const QString& name);
 
-    [[nodiscard]] QSize sizeHint() const override;
+    void sortByCurrentColumn();
+    [[nodiscard]] QSize sizeHint() const override { return minimumSizeHint(); }
     [[nodiscard]] QSize minimumSizeHint() const override;
 
-private:
-    [[nodiscard]] int heightOfLines(int lines) const;
-    void shareWidth();
-    void resizeEvent(QResizeEvent* event) override;
+signals:
+    void referenceChosen(const belay::RowName& row);
 
-    const ChangesModel& m_model;
+private:
+    void measure();
+    void shareWidth();
+    /// False if there is nothing to press there.
+    bool press(const ChangesModel::Line& line, int column, const QRect& cell, QPoint point);
+    void sortBy(int group, int column);
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+    ChangesModel& m_model;
+    std::vector<int> m_needs; ///< The width of each column's text.
 };
 
 } // namespace belay

@@ -3,6 +3,8 @@
 #include "models/base/limits.h"
 #include "models/base/text.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/review_wording.h"
+#include "views/common/button.h"
 #include "views/common/requests.h"
 
 #include <QCheckBox>
@@ -11,6 +13,37 @@
 #include <QScrollArea>
 
 namespace belay {
+
+ApproveDialog::ApproveDialog(Connection& connection, const Action& action, Purpose purpose, QWidget* parent)
+    : Dialog("approveDialog", tr("Approve “%1”").arg(CardWording::title(action)), parent)
+{
+    const bool breaksGlass = purpose == BreakingGlass;
+    auto* words = new QLineEdit;
+    words->setObjectName("approvalNote");
+    addText(breaksGlass ? tr("This runs it without the approvals that it needs. Everybody is told, with your reason, "
+                             "and the audit keeps it.")
+                        : tr("The note stays with the card. The agent is told it, and the audit keeps it."));
+    addField(breaksGlass ? tr("Why it cannot wait") : tr("Note"), words);
+
+    // Not as the dialog's confirmation, which Enter would press.
+    const bool isGrave = breaksGlass || ReviewWording::needsCare(action);
+    QAction* approve =
+        addCommand(this, "confirmApproval", breaksGlass ? tr("Break the glass") : ReviewWording::approval(action),
+                   Qt::CTRL | Qt::Key_Return);
+    addButton(new Button(approve, isGrave ? Button::Grave : Button::Filled, isGrave ? "attention" : "check"));
+    approve->setEnabled(false);
+    connect(words, &QLineEdit::textChanged, approve,
+            [approve](const QString& text) { approve->setEnabled(!text.trimmed().isEmpty()); });
+    connect(approve, &QAction::triggered, this, [=, this, &connection, id = action.id, digest = action.digest] {
+        ApproveAction command{id};
+        command.digest = digest;
+        if (breaksGlass)
+            command.breakGlass = words->text().trimmed();
+        else
+            command.note = words->text().trimmed();
+        sendFrom(this, connection, command);
+    });
+}
 
 RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget* parent)
     : Dialog("rejectDialog", tr("Reject “%1”").arg(CardWording::title(action)), parent)

@@ -9,6 +9,17 @@
 
 namespace belay {
 
+/// An approval that carries words.
+class ApproveDialog : public Dialog
+{
+    Q_OBJECT
+
+public:
+    enum Purpose { WithNote, BreakingGlass };
+
+    ApproveDialog(Connection& connection, const Action& action, Purpose purpose, QWidget* parent);
+};
+
 class RejectDialog : public Dialog
 {
     Q_OBJECT

@@ -2,12 +2,13 @@
 
 #include "models/items/actions_model.h"
 #include "models/items/workspace_model.h"
+#include "views/common/banner.h"
 
 #include <QListView>
 
 namespace belay {
 
-/// The inbox and the history of decisions, as two lists of which one shows.
+/// What waits for a person, and the history of decisions, as two lists of which one shows.
 class InboxPage : public QWidget
 {
     Q_OBJECT
@@ -21,10 +22,16 @@ public:
 signals:
     void chosen(const belay::Action& action);
     void sessionRequested(const belay::SessionId& id);
+    void markMoved();
 
 private:
-    QListView* makeList(ActionsModel& model, const QString& name, const QString& accessibleName);
+    template<class Model>
+    QListView* makeList(Model& model, const QString& name, const QString& accessibleName);
+    QWidget* makeWaiting(ActionsModel& inbox);
+    QWidget* makeHistory();
+    Banner* makeQuestions();
 
+    WorkspaceModel& m_workspace;
     ActionId m_marked;
 };
 

@@ -5,16 +5,22 @@
 
 namespace belay {
 
+class DiffView;
+
 /// One changed row with all of its columns, and the whole of the chosen column's two values.
 class RowDialog : public Dialog
 {
     Q_OBJECT
 
 public:
-    RowDialog(Connection& connection, const ChangesModel::Line& line, ChangeSet set, QWidget* parent);
+    RowDialog(Connection& connection, const RowChange& change, ChangeSet set, const QString& chosenColumn,
+              QWidget* parent);
+
+signals:
+    void referenceChosen(const belay::RowName& row);
 
 private:
-    struct Side
+    struct Half
     {
         Label* caption;
         TextBox* value;
@@ -23,8 +29,25 @@ private:
     void showColumn(int row);
 
     ChangesModel* m_row;
-    Side m_before;
-    Side m_after;
+    Half m_before;
+    Half m_after;
+    QWidget* m_halves = nullptr;
+    DiffView* m_difference;
+};
+
+/// The row that a foreign key refers to, as it is now.
+class ReferenceDialog : public Dialog
+{
+    Q_OBJECT
+
+public:
+    ReferenceDialog(Connection& connection, const BrowseObjects& place, QWidget* parent);
+
+signals:
+    void dataRequested(const belay::BrowseObjects& place);
+
+private:
+    void display(const Result<ObjectPage>& page);
 };
 
 } // namespace belay

@@ -14,14 +14,17 @@ SelectionBar::SelectionBar(WorkspaceModel& workspace, ActionsModel& inbox, QList
     : m_workspace(workspace),
       m_inbox(inbox),
       m_list(list),
-      m_all(addCommand(this, "selectAllCards", tr("Select all"))),
-      m_none(addCommand(this, "selectNoCards", tr("Select none"))),
+      m_all(addCommand(this, "selectAllCards", tr("All"))),
+      m_none(addCommand(this, "selectNoCards", tr("None"))),
       m_review(addCommand(this, "decideTogether", tr("Decide together…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G))
 {
     setLayout(column({divider(),
-                      paneHeader({Grow{m_count}, new Button(m_all, Button::Quiet), new Button(m_none, Button::Quiet),
-                                  new Button(m_review, Button::Outlined)})},
+                      column({row({Grow{m_count}, new Button(m_all, Button::Link), new Button(m_none, Button::Link)}),
+                              new Button(m_review, Button::OutlinedRow, "check")},
+                             space::s, {space::l, space::m, space::l, space::m})},
                      0));
+    m_all->setToolTip(tr("Select all cards"));
+    m_none->setToolTip(tr("Select no card"));
     list.installEventFilter(this);
     list.viewport()->installEventFilter(this);
     connect(m_all, &QAction::triggered, this, &SelectionBar::selectAll);
@@ -103,6 +106,7 @@ void SelectionBar::showSelection()
     m_count->setText(tr("%1 of %2 selected").arg(m_ticked.size()).arg(proposals));
     m_all->setVisible(m_ticked.size() < proposals);
     m_none->setVisible(!m_ticked.empty());
+    m_review->setVisible(!m_ticked.empty());
     m_review->setEnabled(!m_ticked.empty() && m_workspace.canOperate());
     setVisible(proposals > 1 || !m_ticked.empty());
     m_list.viewport()->update();

@@ -3,6 +3,7 @@
 #include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/review_wording.h"
 #include "views/approvals/action_delegate.h"
 #include "views/approvals/card_body.h"
 #include "views/common/button.h"
@@ -34,7 +35,7 @@ TogetherDialog::TogetherDialog(Connection& connection, std::vector<Card> cards, 
     m_reason->setPlaceholderText(tr("Reason, if you reject them (optional)"));
     m_reason->setTextMargins(space::xs, 0, space::xs, 0);
     QWidget* card = boxed(column({Grow{m_card}, m_note}));
-    body()->addLayout(row({Grow{m_list}, verticalDivider(), Grow{card}}, space::xs), 1);
+    body()->addLayout(row({m_list, verticalDivider(), Grow{card}}, space::xs), 1);
     body()->addWidget(m_state);
     body()->addWidget(m_reason);
     if (std::ranges::any_of(m_cards, &Card::sharesRows)) {
@@ -44,12 +45,14 @@ TogetherDialog::TogetherDialog(Connection& connection, std::vector<Card> cards, 
 
     // Not as the dialog's confirmation, which Enter would press.
     addButton(new Button(m_reject, Button::Outlined));
-    addButton(new Button(m_approve, Button::Filled, "check"));
+    const bool needsCare = std::ranges::any_of(m_cards, &ReviewWording::needsCare, &Card::action);
+    addButton(needsCare ? new Button(m_approve, Button::Grave, "attention")
+                        : new Button(m_approve, Button::Filled, "check"));
     connect(m_reject, &QAction::triggered, this, [this] { decide(false); });
     connect(m_approve, &QAction::triggered, this, [this] { decide(true); });
     connect(&connection, &Connection::updated, this, &TogetherDialog::follow);
     m_list->setFocus();
-    resize(1000, 680);
+    resize(1100, 720);
 }
 
 void TogetherDialog::setUpCards()
@@ -63,6 +66,7 @@ void TogetherDialog::setUpCards()
         const QString sharing = flagged ? tr("Shares rows") : QString();
         return ActionDelegate::Row{&card.action, card.refusal.isEmpty() ? sharing : tr("Refused")};
     };
+    m_list->setFixedWidth(280);
     setUpList(m_list, "togetherCards", tr("The selected cards"));
     m_list->setItemDelegate(new ActionDelegate(rowAt, m_list));
     m_list->setModel(new QStringListModel(titles, m_list));

@@ -50,6 +50,13 @@ Button::Button(QAction* action, Look look, QString icon) : m_look(look), m_icon(
     followAction();
 }
 
+void Button::setLook(Look look, const QString& icon)
+{
+    m_look = look;
+    m_icon = icon;
+    update();
+}
+
 void Button::setDetail(const QString& detail, bool urgent)
 {
     m_detail = detail;
@@ -84,6 +91,10 @@ QSize Button::sizeHint() const
         return {railWidth, 52};
     const int icon = m_icon.isEmpty() ? 0 : iconExtent + space::xs;
     const int text = QFontMetrics(fontOf(type())).horizontalAdvance(accessibleName());
+    if (m_look == Link)
+        return {text + space::s, QFontMetrics(fontOf(type())).height() + 1};
+    if (m_look == Tab)
+        return {text + 2 * space::m, controlHeight + space::s};
     const int arrow = m_look == Menu ? iconExtent : 0;
     return {icon + text + arrow + 2 * space::m, isRow() ? controlHeight + space::xs : controlHeight};
 }
@@ -96,9 +107,14 @@ QSize Button::minimumSizeHint() const
 void Button::paintFace(QPainter& painter) const
 {
     const bool hovered = isEnabled() && underMouse();
-    if (m_look == Filled && isEnabled()) {
-        paintBox(painter, rect(), colorOf(Tone::Accent).darker(isDown() ? 125 : hovered ? 110 : 100));
-    } else if (m_look == Filled) {
+    if (m_look == Tab) {
+        if (isChecked() || hovered)
+            painter.fillRect(space::m, height() - 2, width() - 2 * space::m, 2,
+                             colorOf(isChecked() ? Tone::Accent : Tone::Line));
+    } else if (isFilled() && isEnabled()) {
+        const QColor color = colorOf(m_look == Grave ? Tone::Danger : Tone::Accent);
+        paintBox(painter, rect(), color.darker(isDown() ? 125 : hovered ? 110 : 100));
+    } else if (isFilled()) {
         paintBox(painter, rect(), colorOf(Tone::Line));
     } else {
         if (m_look == Outlined || m_look == OutlinedRow)
@@ -110,7 +126,7 @@ void Button::paintFace(QPainter& painter) const
     }
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
         paintBox(painter, rect(), {}, colorOf(Tone::Accent));
-        if (m_look == Filled)
+        if (isFilled())
             paintBox(painter, rect().adjusted(1, 1, -1, -1), {}, colorOf(Tone::Surface));
     }
 }
@@ -136,7 +152,12 @@ void Button::paintEvent(QPaintEvent* /*event*/)
     paintFace(painter);
     if (m_look == Rail)
         return paintOnRail(painter);
-    const Tone tone = !isEnabled() ? Tone::Outline : m_look == Filled ? Tone::Surface : Tone::Text;
+    if (m_look == Link || m_look == Tab) {
+        const Tone unchecked = m_look == Link && isEnabled() ? Tone::Accent : Tone::Muted;
+        paintLine(painter, rect(), accessibleName(), type(), isChecked() ? Tone::Text : unchecked, Qt::AlignHCenter);
+        return;
+    }
+    const Tone tone = !isEnabled() ? Tone::Outline : isFilled() ? Tone::Surface : Tone::Text;
     const QColor iconColor = colorOf(tone == Tone::Text && !isChecked() ? Tone::Muted : tone);
     if (m_look == IconOnly)
         return paintIcon(painter, rect(), m_icon, iconColor);

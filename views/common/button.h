@@ -25,10 +25,13 @@ class Button : public QToolButton
 public:
     enum Look {
         Filled,
+        Grave, ///< Filled, for what deserves a second look.
         Outlined,
         Quiet,
         Menu, ///< With an arrow that promises one.
         IconOnly,
+        Link, ///< As low as a line of text.
+        Tab,
         Row, ///< As wide as its place, with the text at the left.
         OutlinedRow,
         Rail, ///< The icon above the text.
@@ -36,6 +39,7 @@ public:
 
     Button(QAction* action, Look look, QString icon = {});
 
+    void setLook(Look look, const QString& icon);
     /// Small text at the right end.
     void setDetail(const QString& detail, bool urgent = false);
 
@@ -45,7 +49,11 @@ public:
 private:
     void followAction();
     [[nodiscard]] bool isRow() const { return m_look == Row || m_look == OutlinedRow; }
-    [[nodiscard]] Type type() const { return m_look == Filled || m_look == Menu ? Type::Strong : Type::Body; }
+    [[nodiscard]] bool isFilled() const { return m_look == Filled || m_look == Grave; }
+    [[nodiscard]] Type type() const
+    {
+        return isFilled() || m_look == Menu || m_look == Link ? Type::Strong : Type::Body;
+    }
     void paintFace(QPainter& painter) const;
     void paintOnRail(QPainter& painter) const;
     void paintEvent(QPaintEvent* event) override;

@@ -67,7 +67,8 @@ void Dialog::addSideButton(QAction* action)
 void Dialog::setBusy()
 {
     m_refusal->clear();
-    m_confirm->setEnabled(false);
+    if (m_confirm)
+        m_confirm->setEnabled(false);
 }
 
 void Dialog::refuse(const QString& reason)

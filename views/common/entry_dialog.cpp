@@ -43,16 +43,32 @@ EntryDialog::EntryDialog(Connection& connection, const TranscriptEntry& entry, Q
         addMessage(connection, entry.offline ? tr("Written by the offline model") : tr("Text"), *entry.message);
         return;
     }
-    auto* arguments = new TextBox("callArguments", {});
     const Json& given = entry.call->arguments;
-    const bool isQuery = given.size() == 1 && member(given, "sql").is_string();
-    arguments->display(revealInvisible(isQuery ? stringIn(given["sql"]) : toText(given, 2), LineBreaks::Keep));
-    addField(isQuery ? tr("Query") : tr("Arguments"), arguments);
-    body()->setStretchFactor(arguments, 1);
+    if (given.size() == 1 && member(given, "sql").is_string())
+        addArguments(tr("Query"), stringIn(given["sql"]));
+    else
+        addArguments(tr("Arguments"), toText(given, 2));
     if (entry.result)
         addMessage(connection, entry.result->isError ? tr("Error") : tr("Result"), *entry.result);
     else
         addText(tr("It has no result yet."));
+}
+
+EntryDialog::EntryDialog(Connection& connection, const QString& tool, const QString& arguments, const Message& result,
+                         QWidget* parent)
+    : Dialog("entryDialog", Wording::tool(tool), parent)
+{
+    resize(760, 600);
+    addArguments(tr("Asked"), arguments);
+    addMessage(connection, result.isError ? tr("Error") : tr("Result"), result);
+}
+
+void EntryDialog::addArguments(const QString& caption, const QString& text)
+{
+    auto* box = new TextBox("callArguments", {});
+    box->display(revealInvisible(text, LineBreaks::Keep));
+    addField(caption, box);
+    body()->setStretchFactor(box, 1);
 }
 
 void EntryDialog::addMessage(Connection& connection, const QString& caption, const Message& message)

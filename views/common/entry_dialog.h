@@ -13,8 +13,11 @@ class EntryDialog : public Dialog
 
 public:
     EntryDialog(Connection& connection, const TranscriptEntry& entry, QWidget* parent);
+    EntryDialog(Connection& connection, const QString& tool, const QString& arguments, const Message& result,
+                QWidget* parent);
 
 private:
+    void addArguments(const QString& caption, const QString& text);
     void addMessage(Connection& connection, const QString& caption, const Message& message);
     void showText(TextBox* box, const Message& message, const QString& text);
     void showTable(TextBox* box, const WidgetData& rows);

@@ -4,6 +4,7 @@
 
 #include <QHeaderView>
 #include <QHelpEvent>
+#include <QPainter>
 #include <QToolTip>
 
 namespace belay {
@@ -78,6 +79,21 @@ void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option, c
         paintBox(painter, rect, washOf(Tone::Muted));
     if (option.state.testFlag(QStyle::State_HasFocus) && option.state.testFlag(QStyle::State_KeyboardFocusChange))
         paintBox(painter, rect, {}, colorOf(Tone::Accent));
+}
+
+void paintTickBox(QPainter& painter, const QRect& rect, Qt::CheckState state)
+{
+    const bool isEmpty = state == Qt::Unchecked;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(colorOf(isEmpty ? Tone::Outline : Tone::Accent));
+    painter.setBrush(colorOf(isEmpty ? Tone::Surface : Tone::Selection));
+    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+    if (state == Qt::Checked)
+        paintIcon(painter, rect, "check", colorOf(Tone::Accent), rect.width() - 2);
+    else if (!isEmpty)
+        painter.fillRect(rect.x() + 3, rect.center().y(), rect.width() - 6, 2, colorOf(Tone::Accent));
+    painter.restore();
 }
 
 void onRowChosen(QAbstractItemView* view, const std::function<void(int)>& chosen)

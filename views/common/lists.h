@@ -16,6 +16,8 @@ void setUpTable(QTableView* table, const QString& name, const QString& accessibl
 /// Marks a row as selected, under the pointer or focused.
 void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option, const QRect& rect);
 
+void paintTickBox(QPainter& painter, const QRect& rect, Qt::CheckState state);
+
 /// Calls `chosen` for a row that is clicked or reached with the keyboard, but not when the selection moves because
 /// rows come and go.
 void onRowChosen(QAbstractItemView* view, const std::function<void(int)>& chosen);

@@ -2,6 +2,7 @@
 
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
+#include "models/presentation/team_wording.h"
 
 #include <QPainter>
 
@@ -37,7 +38,8 @@ Status statusOf(const Action& action)
 {
     constexpr std::array tones{Tone::Muted, Tone::Accent, Tone::Success, Tone::Attention, Tone::Unknown, Tone::Danger};
     const CardStatus status = CardWording::status(action);
-    return {status.shape, status.label, tones.at(static_cast<std::size_t>(status.mood))};
+    const QString needs = TeamWording::needs(action);
+    return {status.shape, needs.isEmpty() ? status.label : needs, tones.at(static_cast<std::size_t>(status.mood))};
 }
 
 Status statusOf(Severity severity)

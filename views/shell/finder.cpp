@@ -18,17 +18,35 @@ void Finder::find(const QString& text)
 {
     m_text = text.trimmed();
     m_cards.clear();
+    m_cardIds.clear();
     if (m_text.isEmpty())
         return;
     if (!m_named)
         readNames();
+    const auto take = [this, asked = m_text](const Action& action) {
+        if (asked != m_text || !m_cardIds.insert(action.id).second)
+            return;
+        m_cards.push_back({CardWording::title(action), tr("Card · %1").arg(CardWording::status(action).label),
+                           [this, id = action.id] { emit actionChosen(id); }});
+    };
+    // By its whole id a card is found however old it is, and by a part of that or by its words among the latest.
+    constexpr int mostCards = 5;
+    constexpr qsizetype shortestSought = 3;
     ++m_awaited;
-    m_connection.query(GetAction{ActionId{m_text}}, this, [this, asked = m_text](const Result<Action>& action) {
-        if (action && asked == m_text) {
-            m_cards = {{CardWording::title(*action), tr("Card"), [this, id = action->id] { emit actionChosen(id); }}};
-        }
+    m_connection.query(GetAction{ActionId{m_text}}, this, [this, take](const Result<Action>& action) {
+        if (action)
+            take(*action);
         answered();
     });
+    if (m_text.size() < shortestSought)
+        return;
+    ++m_awaited;
+    m_connection.query(SearchActions{.text = m_text, .limit = mostCards}, this,
+                       [this, take](const Result<Page<Action>>& page) {
+                           if (page)
+                               std::ranges::for_each(page->items, take);
+                           answered();
+                       });
 }
 
 void Finder::readNames()

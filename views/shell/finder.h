@@ -2,6 +2,8 @@
 
 #include "models/client/connection.h"
 
+#include <set>
+
 namespace belay {
 
 /// Something in the workspace that the command palette can go to.
@@ -42,6 +44,7 @@ private:
     Connection& m_connection;
     QString m_text;
     std::vector<Destination> m_cards;
+    std::set<ActionId> m_cardIds;
     std::optional<std::vector<Destination>> m_named; ///< Tables and dashboards, read when something is first typed.
     int m_awaited = 0;
 };

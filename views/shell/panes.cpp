@@ -13,7 +13,7 @@ Panes::Panes(QWidget* tower, QWidget* pages, QWidget* card, QWidget* activity)
     : QSplitter(Qt::Vertical), m_tower(tower), m_pages(pages), m_activity(activity)
 {
     tower->setMinimumWidth(200);
-    card->setMinimumWidth(440);
+    card->setMinimumWidth(480);
     m_work->addWidget(tower);
     m_work->addWidget(pages);
     m_left->addWidget(m_work);

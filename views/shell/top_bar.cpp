@@ -2,6 +2,7 @@
 
 #include "models/base/text.h"
 #include "models/items/wording.h"
+#include "models/presentation/team_wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
 #include "views/common/menus.h"
@@ -60,6 +61,12 @@ TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& 
                      0));
 
     connect(&workspace, &WorkspaceModel::changed, this, &TopBar::showWorkspace);
+    connect(&workspace.connection(), &Connection::updated, this, [this](const Update& update) {
+        for (const Event& event : update.events) {
+            if (event.type == EventType::GlassBroken)
+                m_controlNotice->displayError(TeamWording::glassBroken(event));
+        }
+    });
     connect(&ticker, &Ticker::ticked, this, &TopBar::showConnection);
     showWorkspace();
 }

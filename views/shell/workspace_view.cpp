@@ -151,6 +151,16 @@ void WorkspaceView::connectCard()
     connect(m_data, &DataPage::actionRequested, this, &WorkspaceView::showAction);
     connect(m_audit, &AuditPage::actionRequested, this, &WorkspaceView::showAction);
 
+    connect(m_audit, &AuditPage::rowRequested, this, [this](const ActionId& id, const RowName& name) {
+        showAction(id);
+        m_card->openAt(id, name);
+    });
+    connect(m_card, &ActionCard::dataRequested, this, [this](const BrowseObjects& place) {
+        m_data->browse(place);
+        showPage(m_data);
+        showAction(m_card->actionId());
+    });
+
     connect(m_session, &SessionPage::opened, this, &WorkspaceView::placeCard);
     connect(m_compare, &ComparePage::changed, this, &WorkspaceView::placeCard);
     connect(m_card, &ActionCard::opened, this, [this] {
@@ -224,7 +234,7 @@ void WorkspaceView::addNavigation()
     on(addCommand(this, "goToCard", tr("Go to the card's rows"), Qt::CTRL | Qt::Key_D), [this] {
         if (m_card->isHidden())
             showPage(m_inboxPage);
-        m_card->setFocus();
+        m_card->focusRows();
     });
     on(addCommand(this, "filterActivity", tr("Filter the activity"), Qt::CTRL | Qt::Key_F), [this] {
         m_panes->showActivity(true);

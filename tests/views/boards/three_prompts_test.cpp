@@ -56,8 +56,10 @@ class ThreePromptsTest : public QObject
         QVERIFY(waitUntil([&] { return window.textIn("Transfers", "statValue") == "4"; }));
         window.photograph("dashboard-before");
 
-        window.press("approve");
-        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        const ActionId waiting = must(queryOf(connection, ListActions{})).items.at(0).id;
+        must(sendTo(connection, ApproveAction{waiting}));
+        QVERIFY(
+            waitUntil([&] { return must(queryOf(connection, GetAction{waiting})).status == ActionStatus::Executed; }));
         const Json after = stockBySql(stage);
         QCOMPARE(after.back().front(), Json(400));
         QVERIFY(waitUntil([&] { return window.barsIn(stockChart) != before; }));
