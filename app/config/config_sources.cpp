@@ -68,7 +68,7 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
     setting.allowKeys({"url", "read_url", "token", "edits", "hide", "show", "ignore", "settings", "preview_may_call",
-                       "receipts", "labels"});
+                       "receipts", "labels", "about", "notes"});
     const auto urlIn = [&](const char* key) { return setting[key].expandedText("a source's URL", environment); };
     const auto resolved = [&](const char* key) {
         const Result<QString> url = checks.resolveUrl(urlIn("url"), urlIn(key));
@@ -104,6 +104,9 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
     source.previewMayCall = readFunctionNames(setting["preview_may_call"]);
     source.settings = readTransactionSettings(setting["settings"], environment);
     source.labels = readLabels(setting["labels"]);
+    source.about = setting["about"].text({});
+    for (const Setting& note : setting["notes"].members())
+        source.notes[note.key()] = note.requiredText("what a model should know of this table or column");
     return source;
 }
 

@@ -21,6 +21,8 @@ struct SourceConfig
     QStringList previewMayCall;            ///< Functions that act outside the transaction, and may do so in a preview.
     std::map<QString, QString> settings;   ///< Set for each transaction, as row-level security may need.
     std::map<QString, QStringList> labels; ///< By table, the columns that name a row.
+    QString about;                         ///< For models, as the notes are.
+    std::map<QString, QString> notes;      ///< By "Table" or "Table.Column".
 };
 
 } // namespace belay

@@ -6,6 +6,9 @@
 #include "models/records/ontology.h"
 #include "models/records/proposal.h"
 
+#include <QDeadlineTimer>
+
+#include <functional>
 #include <map>
 #include <memory>
 #include <stop_token>
@@ -25,6 +28,19 @@ struct Read
     bool composed = false;         ///< Belay wrote it, from nothing but names in the ontology.
     Json objects;                  ///< The same question as a service takes it, if it is a query of objects.
     std::stop_token stop;          ///< Ends it early, with the error `Conflict`.
+    bool explain = false;          ///< Gives the lines of its plan instead of running it.
+    /// Only for a BatchReader. It is handed each row, of which none is then kept, and false cuts the result. If the
+    /// read has to start again, it sees rows twice.
+    std::function<bool(const Json& row)> take;
+};
+
+/// A place where a statement compares a field with a string that is written out in it.
+struct ComparedText
+{
+    QString type;
+    QString field;
+    QString op; ///< A sign, or "like". IN counts as "=".
+    QString text;
 };
 
 struct Rows
@@ -33,6 +49,33 @@ struct Rows
     std::vector<Json> rows; ///< Each a list of cells.
     bool cut = false;       ///< There were more than `maxRows`, or more than `maxResultBytes`.
     QStringList filtered;   ///< The tables that it read, of which row-level security shows only a part.
+    std::vector<ComparedText> compared;
+    std::optional<qint64> estimate; ///< Of a plan: how many rows the database expects.
+};
+
+/// The SQL behind a type, without any that names a hidden column.
+struct Definition
+{
+    QStringList checks;
+    QString sql; ///< A view's query.
+};
+
+/// Asks one source many small questions, over one connection and within one time limit. It is for one thread, and
+/// must not outlive its source.
+class BatchReader
+{
+public:
+    explicit BatchReader(const QDeadlineTimer& end) : m_end(end) { }
+    virtual ~BatchReader() = default;
+    Q_DISABLE_COPY_MOVE(BatchReader)
+
+    [[nodiscard]] Milliseconds timeLeft() const { return Milliseconds(m_end.remainingTime()); }
+
+    virtual Result<Rows> read(const Read& read) = 0;
+    virtual Result<Definition> definitionOf(const QString& /*type*/) { return Definition(); }
+
+private:
+    QDeadlineTimer m_end;
 };
 
 /// An action made ready to run.
@@ -85,6 +128,9 @@ public:
 
     /// The database's own guard refuses anything but one statement that only reads what a model may see.
     virtual Result<Rows> read(const Read& read) = 0;
+
+    /// It ends after `limit`, and in any case well within the query time limit.
+    virtual std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) = 0;
 
     /// Compiles the plan's statements without running them. The error names the one at fault.
     virtual Result<> validate(const Plan& plan) = 0;

@@ -129,6 +129,7 @@ void addRelation(const Json& row, Schema& schema)
     table.ownName = ownName;
     table.kind = kind == "r" ? Ordinary : kind == "p" ? Partitioned : kind == "f" ? Foreign : View;
     table.isView = table.kind == View;
+    table.isStored = kind != "v" && kind != "f";
     table.isListed = row[8] != true;
     table.hasRules = row[5] == true;
     table.isFiltered = row[9] == true;

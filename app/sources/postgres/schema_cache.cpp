@@ -1,6 +1,7 @@
 #include "app/sources/postgres/schema_cache.h"
 
 #include "app/sources/postgres/hiding.h"
+#include "app/sources/postgres/meaning.h"
 
 namespace belay::postgres {
 namespace {
@@ -11,8 +12,10 @@ Json fingerprintOf(Connection& connection)
     QStringList parts{"current_user", "current_schemas(false)",
                       "(SELECT (rolsuper, rolbypassrls, rolinherit) FROM pg_roles WHERE rolname = current_user)"};
     for (const char* catalog : {"class", "attribute", "attrdef", "constraint", "index", "inherits", "namespace",
-                                "policy", "proc", "rewrite", "sequence", "trigger", "type", "auth_members"})
+                                "policy", "proc", "rewrite", "sequence", "trigger", "type", "auth_members", "enum"})
         parts << QString("(SELECT (count(*), sum(xmin::text::bigint)) FROM pg_%1)").arg(catalog);
+    // Thousands of comments come with PostgreSQL itself, on the objects below this number.
+    parts << "(SELECT (count(*), sum(xmin::text::bigint)) FROM pg_description WHERE objoid >= 16384)";
     return connection.rows("SELECT " + parts.join(", "));
 }
 
@@ -25,6 +28,7 @@ std::shared_ptr<const Schema> SchemaCache::current(Connection& connection, const
         return m_schema;
     const auto schema = std::make_shared<Schema>();
     readSchema(connection, *schema);
+    readComments(connection, *schema);
     hideColumns(connection, *schema, config);
     const std::scoped_lock lock(m_mutex);
     m_fingerprint = std::move(fingerprint);

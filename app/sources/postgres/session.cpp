@@ -5,6 +5,8 @@
 #include "app/sources/postgres/effect.h"
 #include "app/sources/postgres/guard.h"
 #include "app/sources/postgres/hidden_copies.h"
+#include "app/sources/postgres/meaning.h"
+#include "app/sources/postgres/plan.h"
 #include "app/sources/postgres/receipts.h"
 #include "app/sources/postgres/stored_rows.h"
 #include "app/sources/postgres/table_advice.h"
@@ -17,14 +19,14 @@ namespace {
 /// After so many lost races, a row is evidently too busy to be had without keeping its writers out.
 constexpr int racesBeforeLocking = 3;
 
-Rows readRows(Connection& connection, const Command& query, int maxRows)
+Rows readRows(Connection& connection, const Command& query, const Read& read)
 {
     Rows rows;
     qsizetype total = 0;
     const auto take = [&](Json row, qsizetype bytes) {
         total += bytes;
-        rows.cut = std::ssize(rows.rows) >= maxRows || total > maxResultBytes;
-        if (!rows.cut)
+        rows.cut = read.take ? !read.take(row) : std::ssize(rows.rows) >= read.maxRows || total > maxResultBytes;
+        if (!rows.cut && !read.take)
             rows.rows.push_back(std::move(row));
         return !rows.cut;
     };
@@ -127,6 +129,7 @@ public:
 
     void control(const QString& sql) override { m_connection.run(sql); }
     const Layout& layout() override { return schema(); }
+    Definition definitionOf(const Relation& relation) override { return readDefinition(m_connection, own(relation)); }
 
     Circumstances circumstances() override
     {
@@ -154,7 +157,8 @@ public:
         const bool hasOwnRole = !read.composed && !m_config.readUrl.isEmpty();
         Connection& reader = hasOwnRole ? openReader() : m_connection;
         reader.setDiscretion(reach.discretion());
-        Rows rows = readRows(reader, query.bind(query.sql, read.values), read.maxRows);
+        Rows rows = read.explain ? planOf(reader, query, reach, read.values)
+                                 : readRows(reader, query.bind(query.sql, read.values), read);
         rows.filtered = reach.filteredTables();
         return rows;
     }

@@ -137,10 +137,13 @@ Ontology ontologyOf(const Layout& layout)
 {
     Ontology ontology;
     for (const auto& [name, relation] : layout.relations) {
-        ObjectType type{.name = name, .isView = relation->isView};
+        ObjectType type{
+            .name = name, .isView = relation->isView, .comment = relation->comment, .isStored = relation->isStored};
         for (const Column& column : relation->columns) {
-            if (relation->isListed && column.readable && !column.hidden)
-                type.columns.push_back({column.name, column.type, !column.notNull});
+            if (relation->isListed && column.readable && !column.hidden) {
+                type.columns.push_back({column.name, column.type, !column.notNull, column.comment, column.defaultSql,
+                                        column.numbered, column.computed, column.enumLabels});
+            }
         }
         if (type.columns.empty())
             continue;

@@ -24,6 +24,8 @@ struct Column
     bool hidden = false;
     /// The writes in which a constraint or a trigger compares it with a hidden value, which trials would give away.
     std::set<RowOperation> probesHidden;
+    QString comment; ///< It may speak of hidden columns.
+    QStringList enumLabels;
     QString baseType; ///< If `type` is a domain.
 };
 
@@ -51,6 +53,8 @@ struct Relation
     std::vector<ForeignKey> partitionKeys; ///< Those that only its partitions declare. They serve for naming rows.
     QStringList uniqueColumns;             ///< Each that is part of a unique key.
     QStringList conditions;                ///< The SQL of its checks, and of its unique indexes that have expressions.
+    QString comment;
+    bool isStored = false; ///< Neither a view, nor a table whose rows come from elsewhere.
 
     [[nodiscard]] const Column* column(const QString& columnName) const;
     /// As SQL names it, in any case.

@@ -65,6 +65,8 @@ public:
     virtual void control(const QString& sql) = 0;
     /// Valid until the next `begin`.
     virtual const Layout& layout() = 0;
+    /// As the database has it, with whatever it names.
+    virtual Definition definitionOf(const Relation& relation) = 0;
     virtual Circumstances circumstances() = 0;
 
     // SQL from outside. The driver's guard decides what may run.

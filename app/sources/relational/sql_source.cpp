@@ -1,15 +1,29 @@
 #include "app/sources/relational/sql_source.h"
 
+#include "app/sources/relational/comments.h"
 #include "app/sources/relational/difference.h"
 #include "app/sources/relational/forecast.h"
 #include "app/sources/relational/labels.h"
 #include "app/sources/relational/lookups.h"
 #include "app/sources/relational/preview.h"
 #include "app/sources/relational/receipt_rows.h"
+#include "app/sources/relational/sql_hints.h"
+#include "app/sources/relational/sql_reads.h"
 #include "models/base/codec.h"
 
 namespace belay::relational {
 namespace {
+
+/// By table, and by view too.
+std::multimap<QString, QString> hiddenColumnsIn(const Layout& layout)
+{
+    std::multimap<QString, QString> hidden;
+    for (const auto& [name, relation] : layout.relations) {
+        for (const QString& column : relation->hiddenColumns())
+            hidden.emplace(name, column);
+    }
+    return hidden;
+}
 
 class SqlSource final : public Source
 {
@@ -24,7 +38,7 @@ public:
             Ontology ontology = ontologyOf(session.layout());
             for (ObjectType& type : ontology.types)
                 type.label = labelColumnsOf(*session.layout().relation(type.name), m_config);
-            return ontology;
+            return withNotes(std::move(ontology), m_config, hiddenColumnsIn(session.layout()));
         });
     }
 
@@ -42,7 +56,12 @@ public:
 
     Result<Rows> read(const Read& read) override
     {
-        return reading<Rows>([&read](Session& session) { return session.read(read); }, read.stop);
+        return reading<Rows>([&read](Session& session) { return readWithHints(session, read); }, read.stop);
+    }
+
+    std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) override
+    {
+        return makeSqlBatch(m_connect, {std::min(limit, m_limits.queryTime * 3 / 4), stop});
     }
 
     Result<> validate(const Plan& plan) override
@@ -65,8 +84,10 @@ public:
             const Deadline deadline{m_limits.queryTime, plan.stop};
             const Script script(plan, m_lexicon);
             const std::unique_ptr<Session> session = m_connect(Purpose::Previewing, deadline);
-            return previewOf(
-                {*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore, m_config});
+            return withNamesSuggested<Preview>(*session, plan.effects.join(";\n"), [&] {
+                return previewOf(
+                    {*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore, m_config});
+            });
         } catch (const Failure& failure) {
             return failure.error;
         }
@@ -107,8 +128,8 @@ public:
     {
         return reading<QStringList>([&](Session& session) {
             const bool writes = hasActions || m_config.edits;
-            return session.advice(writes) + unknownEntries(session.layout(), m_config)
-                + uselessLabels(session.layout(), m_config)
+            return session.advice(writes) + strayNotes(ontologyOf(session.layout()), m_config)
+                + unknownEntries(session.layout(), m_config) + uselessLabels(session.layout(), m_config)
                 + (writes ? obstaclesInTriggers(session.layout(), m_config) : QStringList());
         });
     }

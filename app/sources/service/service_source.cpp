@@ -1,7 +1,7 @@
 #include "app/sources/service/service_source.h"
 
+#include "app/sources/relational/comments.h"
 #include "app/sources/relational/difference.h"
-#include "app/sources/relational/failure.h"
 #include "app/sources/service/service_call.h"
 #include "app/sources/service/service_replies.h"
 #include "models/base/codec.h"
@@ -35,6 +35,31 @@ std::optional<execution::Stale> staleness(const RowChanges& approved, Preview fr
     return difference ? std::optional(execution::Stale{difference->reason, std::move(fresh)}) : std::nullopt;
 }
 
+/// Each read is a call of its own, with the time that is left as its limit.
+class ServiceBatch final : public BatchReader
+{
+public:
+    ServiceBatch(SourceConfig config, Milliseconds limit, std::stop_token stop)
+        : BatchReader(QDeadlineTimer(limit)), m_config(std::move(config)), m_stop(std::move(stop))
+    { }
+
+    Result<Rows> read(const Read& read) override
+    {
+        if (timeLeft() == Milliseconds(0))
+            return Error{ErrorCode::Timeout, "There was no time left to ask the service."};
+        Read stoppable = read;
+        stoppable.stop = m_stop;
+        Result<Rows> rows = makeSource(m_config, {.queryTime = timeLeft()})->read(stoppable);
+        if (rows && read.take)
+            rows->cut = !std::ranges::all_of(std::exchange(rows->rows, {}), read.take) || rows->cut;
+        return rows;
+    }
+
+private:
+    const SourceConfig m_config;
+    const std::stop_token m_stop;
+};
+
 class ServiceSource final : public Source
 {
 public:
@@ -46,7 +71,10 @@ public:
         const Result<QStringList> hidden = whole ? hiddenFields(*whole, m_config) : whole.error();
         if (!hidden)
             return hidden.error();
-        return withoutHidden(*std::move(whole), *hidden);
+        std::multimap<QString, QString> byType;
+        for (const QString& field : *hidden)
+            byType.emplace(field.section('.', 0, -2), field.section('.', -1));
+        return relational::withNotes(withoutHidden(*std::move(whole), *hidden), m_config, byType);
     }
 
     Result<QStringList> hiddenColumns() override
@@ -115,6 +143,11 @@ public:
                 return breach(m_config, "query", R"(the same "next" twice)");
             request.body["after"] = next;
         }
+    }
+
+    std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) override
+    {
+        return std::make_unique<ServiceBatch>(m_config, std::min(limit, m_limits.queryTime * 3 / 4), stop);
     }
 
     Result<> validate(const Plan& plan) override

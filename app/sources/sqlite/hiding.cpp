@@ -1,6 +1,7 @@
 #include "app/sources/sqlite/hiding.h"
 
 #include "app/sources/relational/hiding.h"
+#include "app/sources/sqlite/comments.h"
 #include "app/sources/sqlite/program.h"
 
 #include <algorithm>
@@ -97,6 +98,8 @@ std::shared_ptr<const Schema> governedSchema(Database& database, const SourceCon
         const bool hidInViews = hideInViews(database, *schema);
         return hideVirtualTables(*schema) || hidInViews;
     });
+    for (auto& entry : schema->tables)
+        readComments(entry.second);
     return schema;
 }
 

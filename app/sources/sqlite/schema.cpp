@@ -73,8 +73,9 @@ void readDefinition(Database& database, Table& table)
     }
     for (std::size_t at = findWord(body, {"check"}); at < body.size(); at = findWord(body, {"check"}, at + 1)) {
         checkTimesIn(database, enclosed(body, at + 1), table);
-        table.conditions << textOf(table.sql, enclosed(body, at + 1));
+        table.checks << textOf(table.sql, enclosed(body, at + 1));
     }
+    table.conditions << table.checks;
 }
 
 void readIndexDefinition(Database& database, const Tree& index, bool isUnique, Table& table)
@@ -295,6 +296,7 @@ void readSchema(Database& database, Schema& schema)
             Table table{{.name = row.text(1), .schemaName = "main", .ownName = row.text(1), .isView = type == "view"}};
             table.sql = entries.at(name).sql;
             table.isVirtual = type == "virtual";
+            table.isStored = table.isOrdinary();
             table.withoutRowid = row.integer(4) != 0;
             readTable(database, entries, std::move(table), schema);
         }

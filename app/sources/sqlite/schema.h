@@ -14,6 +14,7 @@ inline std::vector<Token> tokensOf(const QString& sql)
 struct Table : Relation
 {
     QString sql;
+    QStringList checks;
     QStringList keyCollations; ///< Only WITHOUT ROWID.
     bool isVirtual = false;
     bool isFullText = false;

@@ -7,6 +7,7 @@
 #include "app/sources/sqlite/errors.h"
 #include "app/sources/sqlite/failed_row.h"
 #include "app/sources/sqlite/numbering.h"
+#include "app/sources/sqlite/plan.h"
 #include "app/sources/sqlite/receipts.h"
 #include "app/sources/sqlite/row_access.h"
 #include "app/sources/sqlite/source_file.h"
@@ -69,6 +70,15 @@ public:
     void control(const QString& sql) override { database().run(sql); }
     const Layout& layout() override { return m_schema->layout; }
 
+    Definition definitionOf(const Relation& relation) override
+    {
+        const auto& table = static_cast<const Table&>(relation);
+        if (!table.isView)
+            return {.checks = table.checks};
+        const std::vector<Token> tokens = tokensOf(table.sql);
+        return {.sql = table.sql.mid(tokens.at(findWord(tokens, {"as"})).end)};
+    }
+
     Circumstances circumstances() override
     {
         const Environment& environment = database().environment();
@@ -82,9 +92,15 @@ public:
     Rows read(const Read& read) override
     {
         Guarded query = guard().query(read.sql, read.values);
+        if (read.explain)
+            return planOf(database(), query.statement);
         Rows rows{columnsOf(query.statement)};
         qsizetype bytes = 0;
         while (read.maxRows > 0 && !rows.cut && query.step()) {
+            if (read.take) {
+                rows.cut = !read.take(query.statement.row());
+                continue;
+            }
             bytes += query.statement.rowBytes();
             rows.cut = std::ssize(rows.rows) >= read.maxRows || bytes > maxResultBytes;
             if (!rows.cut)
