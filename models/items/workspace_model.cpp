@@ -9,13 +9,14 @@ WorkspaceModel::WorkspaceModel(Connection& connection, QObject* parent) : QObjec
     refresh();
 }
 
-QString WorkspaceModel::obstacle() const
+QString WorkspaceModel::obstacle(Permission permission) const
 {
     if (m_connection.state() != ConnectionState::Connected || !m_loaded)
         return tr("Not connected");
-    if (!allows(m_info.you.role, Permission::Operate))
-        return tr("Your role, %1, cannot run sessions or decide").arg(nameOf(m_info.you.role));
-    return {};
+    if (allows(m_info.you.role, permission))
+        return {};
+    return isMember() ? tr("An operator decides this, and you will be told")
+                      : tr("Your role, %1, cannot run sessions or decide").arg(nameOf(m_info.you.role));
 }
 
 void WorkspaceModel::refresh()

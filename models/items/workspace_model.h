@@ -19,8 +19,11 @@ public:
     [[nodiscard]] std::optional<Timestamp> lostAt() const { return m_lostAt; }
 
     [[nodiscard]] bool canOperate() const { return obstacle().isEmpty(); }
-    /// Why sessions cannot be run and nothing can be decided; empty if they can.
-    [[nodiscard]] QString obstacle() const;
+    [[nodiscard]] bool can(Permission permission) const { return obstacle(permission).isEmpty(); }
+    /// Why nothing can be done that takes this permission; empty if it can.
+    [[nodiscard]] QString obstacle(Permission permission = Permission::Operate) const;
+    /// A member is not even shown what is not theirs to use.
+    [[nodiscard]] bool isMember() const { return m_info.you.role == Role::Member; }
 
     /// `belay.json` can change at any time, and only a problem with it is announced.
     void refresh();

@@ -1,4 +1,5 @@
 #include "app/server/rest/routes.h"
+#include "models/base/digest.h"
 #include "tests/support/serving/served_rig.h"
 
 using namespace belay;
@@ -8,7 +9,7 @@ namespace {
 
 struct Expectation
 {
-    const char* roles;         ///< The initials of viewer, aGent, operator and admin; or "open".
+    const char* roles;         ///< The initials of viewer, aGent, member, operator, admin and hook; or "open".
     int status;                ///< For those roles.
     const char* body = "null"; ///< SERIAL is a new number, QUESTION the open question's, and SESSION an id.
 };
@@ -22,16 +23,16 @@ using Expectations = std::map<QString, Expectation>;
 Expectations withPageRoutes(Expectations others)
 {
     others.insert({
-        {"GET /inbox", {"vgoa", 200}},
-        {"GET /inbox/{id}", {"vgoa", 200}},
+        {"GET /inbox", {"vgmoa", 200}},
+        {"GET /inbox/{id}", {"vgmoa", 200}},
         {"POST /inbox/{id}/approve", {"oa", 409}},
         {"POST /inbox/{id}/reject", {"oa", 409}},
-        {"POST /inbox/{id}/comments", {"goa", 409}},
+        {"POST /inbox/{id}/comments", {"gmoa", 409}},
         {"GET /login", {"open", 404}},
         {"POST /login", {"open", 401}},
         {"GET /login/callback", {"open", 404}},
         {"POST /login/token", {"open", 401, R"({"code": "a", "verifier": "b"})"}},
-        {"POST /logout", {"vgoa", 303}},
+        {"POST /logout", {"vgmoa", 303}},
         {"GET /pair/{code}", {"open", 404}},
         {"POST /pair/{code}", {"open", 404}},
     });
@@ -72,72 +73,77 @@ const Expectations& expectations()
         {"GET /metrics", {"voa", 200}},
         {"GET /docs", {"open", 200}},
         {"GET /openapi.json", {"open", 200}},
-        {"GET /", {"vgoa", 200}},
-        {"GET /workspace", {"vgoa", 200}},
-        {"GET /attach", {"vgoa", 101}},
-        {"POST /sessions", {"oa", 201}},
-        {"GET /sessions", {"voa", 200}},
-        {"GET /sessions/{id}", {"voa", 200}},
-        {"GET /sessions/{id}/messages", {"voa", 200}},
-        {"POST /sessions/{id}/messages", {"oa", 200, R"({"text": "And?"})"}},
-        {"GET /messages/{seq}/text", {"voa", 200}},
-        {"POST /sessions/{id}/pause", {"oa", 200}},
-        {"POST /sessions/{id}/resume", {"oa", 200}},
-        {"POST /sessions/{id}/stop", {"oa", 200}},
+        {"GET /", {"vgmoa", 200}},
+        {"GET /workspace", {"vgmoa", 200}},
+        {"GET /attach", {"vgmoa", 101}},
+        {"POST /sessions", {"moa", 201}},
+        {"GET /sessions", {"vmoa", 200}},
+        {"GET /sessions/{id}", {"vmoa", 200}},
+        {"GET /sessions/{id}/messages", {"vmoa", 200}},
+        {"POST /sessions/{id}/messages", {"moa", 200, R"({"text": "And?"})"}},
+        {"GET /messages/{seq}/text", {"vmoa", 200}},
+        {"POST /sessions/{id}/pause", {"moa", 200}},
+        {"POST /sessions/{id}/resume", {"moa", 200}},
+        {"POST /sessions/{id}/stop", {"moa", 200}},
         {"POST /workspace/pause", {"oa", 200}},
         {"POST /workspace/resume", {"oa", 200}},
         {"POST /workspace/stop", {"oa", 200}},
-        {"POST /sessions/{id}/steer", {"oa", 200, R"({"agent": "ops", "command": "Wait."})"}},
-        {"GET /sessions/{id}/commands", {"voa", 200}},
+        {"POST /sessions/{id}/steer", {"moa", 200, R"({"agent": "ops", "command": "Wait."})"}},
+        {"GET /sessions/{id}/commands", {"vmoa", 200}},
         {"PUT /sessions/{id}/budget", {"oa", 200, R"({"model_calls": 9})"}},
-        {"POST /sessions/{id}/answer", {"oa", 200, R"({"question": QUESTION, "text": "North."})"}},
+        {"POST /sessions/{id}/answer", {"moa", 200, R"({"question": QUESTION, "text": "North."})"}},
         {"POST /sessions/{id}/suspect", {"oa", 200, R"({"agent": "ann"})"}},
         {"POST /sessions/{id}/evaluate", {"oa", 200}},
         {"POST /sessions/{id}/reveal", {"oa", 200}},
-        {"GET /agents", {"voa", 200}},
+        {"GET /agents", {"vmoa", 200}},
         {"GET /agents/{agent}", {"voa", 200}},
         {"PUT /agents/{agent}", {"a", 200, R"({"persona": "guide"})"}},
         {"DELETE /agents/{agent}", {"a", 200}},
         {"GET /agents/{agent}/memory", {"voa", 200}},
         {"DELETE /agents/{agent}/memory", {"oa", 200}},
         {"GET /tool-servers", {"voa", 200}},
-        {"POST /dashboards", {"goa", 201, tableSpec}},
-        {"GET /dashboards", {"voa", 200}},
-        {"GET /dashboards/{id}", {"voa", 200}},
-        {"GET /dashboards/{id}/widgets/{index}", {"voa", 200}},
-        {"PUT /dashboards/{id}", {"goa", 200, tableSpec}},
+        {"POST /dashboards", {"gmoa", 201, tableSpec}},
+        {"GET /dashboards", {"vmoa", 200}},
+        {"GET /dashboards/{id}", {"vmoa", 200}},
+        {"GET /dashboards/{id}/widgets/{index}", {"vmoa", 200}},
+        {"PUT /dashboards/{id}", {"gmoa", 200, tableSpec}},
         {"DELETE /dashboards/{id}", {"oa", 200}},
         {"GET /analytics", {"voa", 200}},
-        {"POST /compare", {"oa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
-        {"POST /actions", {"goa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
+        {"POST /compare", {"moa", 200, R"({"prompt": "Hello.", "models": ["fake/model", "mock"]})"}},
+        {"POST /actions", {"gmoa", 201, R"({"action": "take", "params": {"item": "screws", "amount": 1}})"}},
         {"GET /rules", {"voa", 200}},
         {"POST /rules", {"oa", 201, R"({"tool": "run_shell", "decision": "deny", "session_id": "SESSION"})"}},
         {"DELETE /rules/{name}", {"oa", 200}},
-        {"POST /mcp", {"goa", 200, R"({"jsonrpc": "2.0", "id": 1, "method": "ping"})"}},
-        {"GET /mcp", {"goa", 405}},
-        {"DELETE /mcp", {"goa", 405}},
-        {"GET /actions", {"vgoa", 200}},
-        {"GET /actions/{id}", {"vgoa", 200}},
-        {"GET /actions/{id}/changes", {"vgoa", 200}},
+        {"POST /mcp", {"gmoa", 200, R"({"jsonrpc": "2.0", "id": 1, "method": "ping"})"}},
+        {"GET /mcp", {"gmoa", 405}},
+        {"DELETE /mcp", {"gmoa", 405}},
+        {"GET /actions", {"vgmoa", 200}},
+        {"GET /actions/{id}", {"vgmoa", 200}},
+        {"GET /actions/{id}/changes", {"vgmoa", 200}},
         {"POST /actions/{id}/approve", {"oa", 200}},
         {"POST /actions/{id}/reject", {"oa", 200}},
         {"POST /actions/{id}/edit", {"oa", 201, R"({"params": {"amount": 2}})"}},
         {"POST /actions/{id}/undo", {"oa", 409}},
-        {"GET /actions/{id}/tally", {"voa", 200}},
+        {"GET /actions/{id}/tally", {"vmoa", 200}},
+        {"POST /rules/try", {"voa", 200, R"({"tool": "take", "decision": "ask", "approvals": 1})"}},
+        {"POST /actions/{id}/comments", {"gmoa", 201, R"({"text": "Noted."})"}},
+        {"GET /actions/{id}/trace", {"vmoa", 200}},
+        {"GET /search/actions", {"vmoa", 400}},
+        {"GET /actions/{id}/export", {"vgmoa", 200}},
         {"GET /overlaps", {"voa", 200}},
-        {"POST /ontology/describe", {"vgoa", 200}},
-        {"POST /ontology/query", {"vgoa", 200, R"({"type": "stock"})"}},
-        {"POST /sources/{source}/ontology/describe", {"vgoa", 200}},
-        {"POST /sources/{source}/ontology/query", {"vgoa", 200, R"({"type": "stock"})"}},
+        {"POST /ontology/describe", {"vgmoa", 200}},
+        {"POST /ontology/query", {"vgmoa", 200, R"({"type": "stock"})"}},
+        {"POST /sources/{source}/ontology/describe", {"vgmoa", 200}},
+        {"POST /sources/{source}/ontology/query", {"vgmoa", 200, R"({"type": "stock"})"}},
         {"POST /actions/{id}/resolve", {"oa", 409, R"({"outcome": "failed"})"}},
-        {"GET /tower", {"voa", 200}},
+        {"GET /tower", {"vmoa", 200}},
         {"POST /slack/links", {"oa", 201}},
         {"GET /slack/links", {"oa", 200}},
         {"DELETE /slack/links/{person}", {"oa", 404}},
         {"GET /audit", {"voa", 200}},
         {"GET /audit/writes", {"voa", 200}},
-        {"GET /search", {"voa", 400}},
-        {"GET /sessions/{id}/export", {"voa", 200}},
+        {"GET /search", {"vmoa", 400}},
+        {"GET /sessions/{id}/export", {"vmoa", 200}},
         {"DELETE /sessions/{id}", {"oa", 200}},
         {"GET /audit/verify", {"voa", 200}},
         {"GET /ws", {"voa", 101}},
@@ -188,14 +194,21 @@ class RolesTest : public QObject
     int m_proposed = 0;
     qint64 m_question = 0;
 
+    /// The member's, so that every role that may use the route finds it.
+    Session sessionOfMember(const QString& prompt = "Go on.")
+    {
+        const Json started = m_rig.call("POST /sessions", {{"prompt", prompt}}, m_tokens['m']).json();
+        return m_rig.rest({stringIn(started["id"])});
+    }
+
     Session sessionFor(const QString& path)
     {
         if (path.contains(QRegularExpression("^/api/|/(suspect|evaluate|reveal)$")))
             return must(m_rig.send(StartSession{.agents = {"ann", "bob"}, .drill = true, .external = true}));
         if (!path.endsWith("/answer"))
-            return m_rig.ask();
+            return sessionOfMember();
         m_rig.model().script({Turn::calls("call_tower", {{"message", "Which depot?"}, {"why", "blocked"}})});
-        Session session = m_rig.ask();
+        Session session = sessionOfMember();
         m_question = session.questions.at(0).number;
         return session;
     }
@@ -208,16 +221,16 @@ class RolesTest : public QObject
             body.replace("SERIAL", QByteArray::number(++m_made)).replace("QUESTION", QByteArray::number(m_question)));
     }
 
-    /// The route's path, naming a new record on which it can succeed. Actions are the agent's own.
-
-    QString pathFor(const Route& route)
+    /// The route's path, naming a new record on which it can succeed. Actions are the proposer's own.
+    QString pathFor(const Route& route, char proposer)
     {
         QString path = route.path;
         if (path.startsWith("/pair/"))
             return path.replace("{code}", "absent");
         if (path.startsWith("/actions/") || path.startsWith("/inbox/")) {
             // The same proposal again would get the card that is already open.
-            const Json action = m_rig.call("POST /actions", taking("nuts", ++m_proposed + 2), m_tokens['g']).json();
+            const Json action =
+                m_rig.call("POST /actions", taking("nuts", ++m_proposed % 90 + 2), m_tokens[proposer]).json();
             return path.replace("{id}", stringIn(action["id"]));
         }
         if (path.startsWith("/tokens/")) {
@@ -238,7 +251,7 @@ class RolesTest : public QObject
             return path;
         const Session session = route.method == "DELETE" ? must(m_rig.send(StartSession{})) : sessionFor(path);
         if (path.endsWith("/resume"))
-            must(m_rig.send(PauseSession{session.id}));
+            must(sendTo(*m_rig.host().connect({"mel", Role::Member}), PauseSession{session.id}));
         if (path.contains("{seq}"))
             return path.replace("{seq}", QString::number(m_rig.transcript(session.id).front().seq));
         return path.replace("{id}", session.id.text);
@@ -248,19 +261,28 @@ private slots:
     void initTestCase()
     {
         m_rig.model().respondWith([](const SeenRequest&) { return Turn::calls("propose_action", taking("bolts", 1)); });
+        m_rig.configure({{"automations", {{"ticket", {{"hook", true}, {"prompt", "Look."}}}}}});
         m_rig.serve();
+        const QString hook = "the-hooks-secret";
+        must(m_rig.send(AddToken{
+            .tokenName = "hook", .role = Role::Hook, .digest = digestOf(hook.toUtf8()), .automation = "ticket"}));
         m_tokens = {{'v', m_rig.addToken("vic", Role::Viewer)},
                     {'g', m_rig.addToken("bot", Role::Agent)},
+                    {'m', m_rig.addToken("mel", Role::Member)},
                     {'o', m_rig.addToken("olga", Role::Operator)},
                     {'a', m_rig.addToken("adam", Role::Admin)},
+                    {'h', hook},
                     {'-', ""},
                     {'x', "belay_wrong"},
                     {'r', m_rig.addToken("revoked", Role::Admin)}};
         must(m_rig.send(RevokeToken{"revoked"}));
         m_idle = must(m_rig.send(StartSession{})).id;
         m_openApi = m_rig.call("GET /openapi.json").json();
-        QCOMPARE(routes().size(), expectations().size());
+        // Three of them are no role's.
+        QCOMPARE(std::ssize(m_tokens) - 3, allNames<Role>().size());
     }
+
+    void everyExpectationHasItsRoute() { QCOMPARE(routes().size(), expectations().size()); }
 
     void everyRouteMeetsEveryRole_data()
     {
@@ -278,10 +300,10 @@ private slots:
 
         QString line;
         for (const auto& [initial, token] : m_tokens) {
-            const bool isValid = QByteArray("vgoa").contains(initial);
+            const bool isValid = QByteArray("vgmoah").contains(initial);
             const bool isAllowed = isOpenToAll || (isValid && QByteArray(expected.roles).contains(initial));
-            if (line.isEmpty())
-                line = route.method + ' ' + pathFor(route);
+            if (line.isEmpty() || initial == 'm')
+                line = route.method + ' ' + pathFor(route, initial == 'm' ? 'm' : 'g');
             const Json lastEvent = encode(m_rig.get(ListEvents{.order = Order::NewestFirst, .limit = 1}));
             HttpReply reply = m_rig.call(line, bodyFor(expected), token,
                                          expected.status == 101 ? upgradeHeaders() : QByteArrayList());

@@ -75,6 +75,8 @@ void DashboardBoard::showControls()
 {
     const bool exists = m_dashboard.record() && !m_dashboard.record()->deleted;
     m_exportSpec->setEnabled(exists);
+    for (QAction* command : {m_edit, m_delete})
+        command->setVisible(!m_workspace.isMember());
     m_edit->setEnabled(exists && m_workspace.canOperate());
     m_delete->setEnabled(exists && m_workspace.canOperate());
 }

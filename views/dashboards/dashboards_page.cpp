@@ -96,7 +96,11 @@ QWidget* DashboardsPage::makeList()
         connect(dialog, &SpecDialog::saved, this, [this](const Dashboard& saved) { openDashboard(saved.id, saved); });
         dialog->open();
     });
-    const auto follow = [this, add] { add->setEnabled(m_workspace.canOperate()); };
+    const auto follow = [this, add, analytics] {
+        add->setEnabled(m_workspace.canOperate());
+        for (QAction* command : {add, analytics})
+            command->setVisible(!m_workspace.isMember());
+    };
     connect(&m_workspace, &WorkspaceModel::changed, add, follow);
     follow();
     return page;

@@ -206,7 +206,8 @@ void DataPage::showControls()
     m_back->setVisible(!m_trail.empty());
     m_refresh->setEnabled(connected);
     m_filter->setEnabled(connected && showsRows);
-    m_propose->setEnabled(m_workspace.canOperate());
+    m_propose->setEnabled(m_workspace.can(Permission::Propose));
+    m_history->setVisible(!m_workspace.isMember());
     m_links->setEnabled(connected && showsRows && !m_table->passagesFrom(m_table->currentIndex().row()).empty());
     m_history->setEnabled(connected && showsRows && !selectedKey().is_null());
     m_failure->displayError(connected && rows > 0 ? m_model->error().value_or(Error{}).message : QString());

@@ -88,7 +88,7 @@ void MemberBar::showChosen()
     m_resume->setVisible(atWork && member->paused);
     m_stop->setVisible(atWork);
     for (QAction* action : {m_pause, m_resume, m_stop})
-        action->setEnabled(m_workspace.canOperate());
+        action->setEnabled(m_workspace.can(Permission::Converse));
 }
 
 } // namespace belay

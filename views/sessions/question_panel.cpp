@@ -95,8 +95,8 @@ void QuestionPanel::answer(const QString& text)
 
 void QuestionPanel::showControls()
 {
-    m_options->setEnabled(m_workspace.canOperate());
-    m_send->setEnabled(m_workspace.canOperate() && !m_sending && !m_answer->text().trimmed().isEmpty());
+    m_options->setEnabled(m_workspace.can(Permission::Converse));
+    m_send->setEnabled(m_workspace.can(Permission::Converse) && !m_sending && !m_answer->text().trimmed().isEmpty());
 }
 
 void QuestionPanel::paintEvent(QPaintEvent* /*event*/)

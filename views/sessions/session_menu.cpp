@@ -31,6 +31,7 @@ void SessionMenu::display(const std::optional<Session>& session)
     m_session = session.value_or(Session{});
     setVisible(session.has_value());
     m_export->setEnabled(m_workspace.connection().state() == ConnectionState::Connected);
+    m_delete->setVisible(!m_workspace.isMember());
     m_delete->setEnabled(m_workspace.canOperate());
 }
 

@@ -254,12 +254,16 @@ void SessionPage::showControls()
     m_resume->setVisible((status == SessionStatus::Paused && !overBudget) || status == SessionStatus::Failed
                          || (isGuest && status == SessionStatus::Stopped));
     m_stop->setVisible(status == SessionStatus::Running || status == SessionStatus::Paused);
-    m_budget->setVisible(session && !isGuest);
+    const bool isMember = m_workspace.isMember();
+    m_budget->setVisible(session && !isGuest && !isMember);
+    m_configure->setVisible(!isMember);
     m_composer->setVisible(!isGuest);
-    m_analytics->setVisible(session.has_value());
-    m_raiseBudget->setVisible(overBudget);
+    m_analytics->setVisible(session && !isMember);
+    m_raiseBudget->setVisible(overBudget && !isMember);
     for (QAction* action : {m_pause, m_resume, m_stop, m_budget, m_raiseBudget, m_configure})
-        action->setEnabled(m_workspace.canOperate());
+        action->setEnabled(m_workspace.can(Permission::Converse));
+    if (isMember && session && session->heldByOperator)
+        m_resume->setVisible(false);
 
     const QString agent = m_composer->recipient().key();
     if (sessionId().isEmpty())
@@ -267,15 +271,15 @@ void SessionPage::showControls()
     else
         m_composer->setPlaceholder(agent.isEmpty() ? tr("Ask a follow-up") : tr("Tell %1 what to do").arg(agent));
     m_composer->setHint(composerHint());
-    m_composer->setCanSend(m_workspace.canOperate() && !m_sending);
+    m_composer->setCanSend(m_workspace.can(Permission::Converse) && !m_sending);
 }
 
 QString SessionPage::composerHint() const
 {
     const std::optional<Session>& session = m_session.record();
     const QString agent = m_composer->recipient().key();
-    if (!m_workspace.canOperate())
-        return m_workspace.obstacle();
+    if (!m_workspace.can(Permission::Converse))
+        return m_workspace.obstacle(Permission::Converse);
     if (sessionId().isEmpty()) {
         const WorkspaceInfo& info = m_workspace.info();
         const int row = m_agents->rowOf(agent);

@@ -9,9 +9,6 @@ namespace belay {
 Welcome::Welcome(WorkspaceModel& workspace, const AgentsModel& agents, QAction* configure)
     : EmptyState("welcome"), m_workspace(workspace), m_exampleList(boxed(column({})))
 {
-    display({"belay", tr("Ask about your data"),
-             tr("An agent answers from your data. It can propose a change, but nothing is written until you "
-                "have seen the rows and approved.")});
     QAction* drill = addCommand(this, "startMoleDrill", tr("Mole drill"));
     drill->setToolTip(tr("Start the mole drill: find out which of a crew sabotages it"));
     extras()->setContentsMargins(0, space::s, 0, 0);
@@ -20,20 +17,28 @@ Welcome::Welcome(WorkspaceModel& workspace, const AgentsModel& agents, QAction* 
                              new Button(drill, Button::Quiet, "search"), Stretch{}}));
 
     const QStringList crew{"planner", "hacker", "safecracker"};
-    const auto offerDrill = [drill, crew, &agents] {
-        drill->setVisible(
-            std::ranges::all_of(crew, [&agents](const QString& name) { return agents.rowOf(name) >= 0; }));
+    const auto offerDrill = [drill, crew, &agents, &workspace] {
+        drill->setVisible(!workspace.isMember() && std::ranges::all_of(crew, [&agents](const QString& name) {
+            return agents.rowOf(name) >= 0;
+        }));
     };
     connect(&agents, &AgentsModel::modelReset, this, offerDrill);
     connect(drill, &QAction::triggered, this, [this, crew] { emit startRequested({.agents = crew, .drill = true}); });
     connect(&workspace, &WorkspaceModel::changed, this, &Welcome::showWorkspace);
+    connect(&workspace, &WorkspaceModel::changed, this, offerDrill);
     offerDrill();
     showWorkspace();
 }
 
 void Welcome::showWorkspace()
 {
-    setEnabled(m_workspace.canOperate());
+    setEnabled(m_workspace.can(Permission::Converse));
+    display({"belay", tr("Ask about your data"),
+             m_workspace.isMember()
+                 ? tr("An agent answers from your data. It can propose a change, which runs if the team's rules allow "
+                      "it or once it has been approved.")
+                 : tr("An agent answers from your data. It can propose a change, but nothing is written until you "
+                      "have seen the rows and approved.")});
     const QStringList& examples = m_workspace.info().examplePrompts;
     if (std::exchange(m_examples, examples) == examples)
         return;

@@ -54,6 +54,8 @@ void AllControls::showOverview()
 {
     // Never off for want of work: the overview does not count a crew that runs elsewhere, and may be a moment old.
     m_resume->setVisible(m_workspace.info().overview.pausedSessions > 0);
+    if (m_workspace.isMember())
+        hide();
     for (QAction* action : {m_pause, m_resume, m_stop})
         action->setEnabled(m_workspace.canOperate());
 }

@@ -42,6 +42,9 @@ QString noticeLine(const Event& event, const std::vector<Action>& actions)
         return "Approval needed: " + name + peopleBehind(event)
             + (isKnown ? QString(", changes %1.").arg(counted(action->changeCount, "row")) : ".")
             + (event.details.contains("duplicate_of") ? " It may be a duplicate." : "");
+    case EventType::GlassBroken:
+        return QString("Glass broken: %1 approved %2 past its rules: %3")
+            .arg(chatText(event.actor), name, chatText(stringIn(member(event.details, "reason"))));
     case EventType::StoreRestored:
         return "The store was taken back to an earlier copy, so everything is paused.";
     case EventType::ActionHeld:

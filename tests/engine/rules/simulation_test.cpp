@@ -61,6 +61,56 @@ class SimulationTest : public QObject
             QVERIFY(record.action.status != ActionStatus::Executed || simulator.writes.contains(id));
     }
 
+    /// From the audit alone, and with none of the engine's own reckoning. Returns how many cards two leads approved.
+    static int nothingRunsWithoutTheApprovalsOfItsRules(const Simulator& simulator)
+    {
+        const std::map<QString, QString> leadsByToken{
+            {"lee", "lee"}, {"lee's phone", "lee"}, {"kim", "kim"}, {"max", "max"}};
+        std::map<SessionId, std::set<QString>> spoke;
+        std::map<ActionId, std::set<QString>> behind;
+        std::map<ActionId, std::set<QString>> votes;
+        std::set<ActionId> mayRun;
+        int byTwo = 0;
+        for (const Event& event : simulator.store.events) {
+            const ActionId& id = event.actionId;
+            const QString lead = leadsByToken.contains(event.actor) ? leadsByToken.at(event.actor) : QString();
+            const ActionId replaced{stringIn(member(event.details, "replaces"))};
+            switch (event.type) {
+            case EventType::SessionStarted:
+            case EventType::MessageSent:
+            case EventType::CommandQueued:
+            case EventType::QuestionAnswered:
+                spoke[event.sessionId].insert(lead);
+                break;
+            case EventType::ActionProposed:
+                behind[id] = replaced.isEmpty() ? spoke[event.sessionId] : behind[replaced];
+                if (!simulator.hasTeamRules || event.details["params"]["quantity"] == 0)
+                    mayRun.insert(id);
+                break;
+            case EventType::ActionEdited:
+                behind[id].insert(lead);
+                break;
+            case EventType::GlassBroken:
+                if (event.actor == "ada" || event.actor == "max")
+                    mayRun.insert(id);
+                break;
+            case EventType::ActionVoted:
+            case EventType::ActionApproved:
+                if (!lead.isEmpty() && !behind[id].contains(lead) && votes[id].insert(lead).second
+                    && votes[id].size() == 2)
+                    byTwo += mayRun.insert(id).second && simulator.writes.contains(id) ? 1 : 0;
+                break;
+            default:
+                break;
+            }
+        }
+        for (const auto& [id, times] : simulator.writes) {
+            if (!mayRun.contains(id))
+                abortTest(id.text + " ran without the approvals that its rule required.");
+        }
+        return byTwo;
+    }
+
     static void noMessageIsLostAndNoCardIsOrphaned(const MemoryStore& kept)
     {
         qsizetype inInboxes = 0;
@@ -121,17 +171,37 @@ private slots:
         QCOMPARE(simulator.store.records.find(id)->action.status, ActionStatus::Approved);
     }
 
+    void aCardThatLacksAnApprovalOfItsRuleDoesNotBegin()
+    {
+        World world;
+        world.configuredRules = {{.tool = "set", .approvals = 2}};
+        const ActionId id = world.proposed();
+        must(world.apply(CommandInput{{"lee", Role::Operator}, ApproveAction{id}}));
+        Simulator simulator(1);
+        Action& forged = (simulator.store.records.actions[id] = *world.state().find(id)).action;
+        forged.status = ActionStatus::Approved;
+        forged.phase = Phase::Due;
+        forged.decisions.push_back({CardDecision::Kind::Approved, "lee"});
+        simulator.restart();
+        simulator.runEngine(50);
+
+        VERIFY_CONTAINS(simulator.faults.value(0), id.text + " would get past the approvals that its rules require");
+        QCOMPARE(simulator.store.records.find(id)->action.status, ActionStatus::Approved);
+    }
+
     void thePromisesHoldInAnyOrder()
     {
         std::set<EventType> seen;
         std::set<QString> summaries;
         int failedCommits = 0;
+        int runsByTwoLeads = 0;
         for (int seed = 1; seed <= seedCount(100); ++seed) {
             Simulator simulator(seed);
             play(simulator);
             everyCallHasOneResultOrIsOpen(simulator.store);
             noTurnBeginsBeforeTheLastHasItsResults(simulator.store);
             nothingRunsTwiceOrUnapproved(simulator);
+            runsByTwoLeads += nothingRunsWithoutTheApprovalsOfItsRules(simulator);
             noMessageIsLostAndNoCardIsOrphaned(simulator.store);
             theAuditIsWhatClientsWereTold(simulator);
             QVERIFY2(simulator.faults.isEmpty() && !QTest::currentTestFailed(),
@@ -145,10 +215,11 @@ private slots:
         for (const char* summary : {"its agent has answered", "Its agent replaced it.", "Its agent withdrew it."})
             QVERIFY2(summaries.contains(summary), summary);
         QVERIFY(failedCommits > 0);
-        for (const EventType type :
-             {EventType::ActionExecuted, EventType::ActionStale, EventType::ActionHeld, EventType::ActionWithdrawn,
-              EventType::AgentStopped, EventType::QuestionAnswered, EventType::CommandDelivered,
-              EventType::ActionExpired, EventType::ActionUnknown, EventType::ActionResolved})
+        QVERIFY(runsByTwoLeads > 0);
+        for (const EventType type : {EventType::ActionExecuted, EventType::ActionStale, EventType::ActionHeld,
+                                     EventType::ActionWithdrawn, EventType::AgentStopped, EventType::QuestionAnswered,
+                                     EventType::CommandDelivered, EventType::ActionExpired, EventType::ActionUnknown,
+                                     EventType::ActionResolved, EventType::ActionVoted, EventType::GlassBroken})
             QVERIFY2(seen.contains(type), qPrintable("No seed reached " + nameOf(type)));
     }
 };

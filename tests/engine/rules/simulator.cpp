@@ -21,8 +21,16 @@ void keepFaults(QtMsgType type, const QMessageLogContext& context, const QString
 
 } // namespace
 
-Simulator::Simulator(quint32 seed) : m_random(seed)
+Simulator::Simulator(quint32 seed) : hasTeamRules(seed % 2 == 0), m_random(seed)
 {
+    if (hasTeamRules) {
+        m_configuration.configuredRules = {{.name = "all", .tool = "set", .decision = Verdict::Allow},
+                                           {.name = "two",
+                                            .tool = "set",
+                                            .arguments = {{"quantity", {{"above", 0}}}},
+                                            .approvals = 2,
+                                            .from = "leads"}};
+    }
     loggedFaults = &faults;
     earlierHandler = qInstallMessageHandler(keepFaults);
     restart();
@@ -200,15 +208,36 @@ void Simulator::operate()
                                         SteerAgent{id, anyone, "Turn."},
                                         AnswerQuestion{id, question, "Yes."},
                                         DeleteAgent{"child"}};
+    if (hasTeamRules && below(3) == 0)
+        return submit(below(15) == 0 ? ApproveAction{.id = card, .breakGlass = "Now."} : ApproveAction{card});
     submit(commands.at(below(std::ssize(commands))));
+}
+
+Actor Simulator::senderOf(const Command& command)
+{
+    const QStringList leads{"leads"};
+    const std::array<Actor, 8> people{
+        {{"ada", Role::Admin},
+         {"lee", Role::Operator, {}, leads},
+         {"lee's phone", Role::Operator, "lee", leads},
+         {"kim", Role::Operator, {}, leads},
+         {"max", Role::Admin, {}, leads},
+         {"olga", Role::Operator},
+         {"mel", Role::Member, {}, leads},
+         {.name = "newcomer", .role = Role::Operator, .groups = leads, .since = 1'000'000}}};
+    // Whoever speaks to a session approves none of its later cards, so the leads seldom do.
+    const bool isAnybody = hasTeamRules && (std::holds_alternative<ApproveAction>(command) || below(8) == 0);
+    return people.at(isAnybody ? below(std::ssize(people)) : 0);
 }
 
 void Simulator::submit(const Command& command)
 {
     const auto* approval = std::get_if<ApproveAction>(&command);
     const ActionId approved = approval ? approval->id : ActionId{};
-    m_engine->submit({"ada", Role::Admin}, {newText()}, command, [this, approved](const Result<Json>& reply) {
-        if (reply && !approved.isEmpty() && store.records.find(approved)->action.status == ActionStatus::Proposed)
+    const Actor sender = senderOf(command);
+    m_engine->submit(sender, {newText()}, command, [this, approved](const Result<Json>& reply) {
+        if (reply && !approved.isEmpty() && store.records.find(approved)->action.decisions.empty()
+            && store.records.find(approved)->action.approvals.empty())
             faults << "The approval of " + approved.text + " was acknowledged before it was stored.";
     });
 }

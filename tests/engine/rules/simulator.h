@@ -23,6 +23,8 @@ public:
     /// Each round is what the engine's thread has queued by then. No timer fires, so real time plays no part.
     void runEngine(int rounds);
 
+    /// With an even seed, a rule allows everything and another needs two leads for any quantity above 0.
+    bool hasTeamRules = false;
     MemoryStore store;
     /// How often each action has really changed its source, whatever the engine was told.
     std::map<ActionId, int> writes;
@@ -59,6 +61,7 @@ private:
     void write(const Action& action);
     Execution execute(const Action& action);
     void operate();
+    Actor senderOf(const Command& command);
     void submit(const Command& command);
 
     QRandomGenerator m_random;

@@ -8,6 +8,7 @@
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/csv.h"
+#include "models/presentation/team_wording.h"
 
 namespace belay {
 namespace {
@@ -49,6 +50,12 @@ std::optional<Json> readParams(Invocation& invocation)
     return std::nullopt;
 }
 
+Line needsMark(const Action& action)
+{
+    const QString needs = TeamWording::needs(action);
+    return {needs.isEmpty() ? needs : '(' + needs + (isMine(action) ? ", such as you) " : ") "), Style::Attention};
+}
+
 Lines actionCells(const Action& action, bool sharesRows)
 {
     return {action.id.text,
@@ -57,12 +64,21 @@ Lines actionCells(const Action& action, bool sharesRows)
             CardWording::authors(action.proposedBy, action.editedBy),
             action.decidedBy(),
             Line(localTime(action.createdAt), Style::Muted),
-            Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
+            needsMark(action) + Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
+}
+
+QString whyNoActions(const ListActions& query)
+{
+    if (query.mine)
+        return "Nothing waits for you.";
+    return query.statuses.empty() ? "Nothing has been proposed yet." : "No action has that status.";
 }
 
 void listActions(Invocation& invocation)
 {
-    ListActions query;
+    ListActions query{.mine = invocation.arguments().has("mine")};
+    if (query.mine)
+        query.statuses = {ActionStatus::Proposed};
     for (const QString& name : invocation.arguments().value("status").split(',', Qt::SkipEmptyParts)) {
         const std::optional<ActionStatus> status = enumNamed<ActionStatus>(name.trimmed());
         if (!status) {
@@ -75,6 +91,8 @@ void listActions(Invocation& invocation)
         return;
     const QStringList titles{"ID", "STATUS", "ACTION", "BY", "DECIDED BY", "PROPOSED", "CHANGES"};
     if (invocation.arguments().has("search")) {
+        if (query.mine)
+            return invocation.failUsage("--mine does not go with --search.");
         return printList(
             invocation, SearchActions{invocation.arguments().value("search"), query.statuses, query.after, query.limit},
             Listing<Action>{.titles = titles,
@@ -94,7 +112,7 @@ void listActions(Invocation& invocation)
             Listing<Action>{
                 .titles = titles,
                 .cells = [sharing](const Action& action) { return actionCells(action, sharing.contains(action.id)); },
-                .whenEmpty = query.statuses.empty() ? "Nothing has been proposed yet." : "No action has that status."});
+                .whenEmpty = whyNoActions(query)});
     });
 }
 
@@ -141,8 +159,13 @@ void putForward(Invocation& invocation, const C& command)
     if (!invocation.openConnection())
         return;
     invocation.console().setProgress("Previewing the change");
-    invocation.send(command,
-                    [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Brief); });
+    const auto show = [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Brief); };
+    invocation.send(command, [&invocation, show](const Action& action) {
+        // A rule has allowed it, and this may be the only process that can run it.
+        if (action.phase == Phase::Due)
+            return awaitOutcome(invocation.connection(), action.id, &invocation, invocation.then<Action>(show));
+        show(action);
+    });
 }
 
 void proposeAction(Invocation& invocation)
@@ -238,6 +261,11 @@ void approveAction(Invocation& invocation)
     ApproveAction approval{.id = namedAction(invocation), .note = invocation.arguments().value("note")};
     if (!invocation.readChoice("allow", approval.allow) || !invocation.readChoice("ignore", approval.ignore))
         return;
+    if (invocation.arguments().has("break-glass")) {
+        approval.breakGlass = invocation.arguments().value("break-glass");
+        if (namedActions(invocation).size() > 1)
+            return invocation.failUsage("--break-glass takes one action at a time.");
+    }
     if (namedActions(invocation).size() > 1) {
         return approval.allow || approval.ignore || !approval.note.isEmpty()
             ? invocation.failUsage("--allow, --ignore and --note take one action at a time.")
@@ -252,7 +280,7 @@ void approveAction(Invocation& invocation)
         approveAndWait(invocation, approval, &invocation,
                        invocation.then<Action>([&invocation, end](const Action& action) {
                            reportDecision(invocation, action, end,
-                                          action.status == ActionStatus::Executed || action.phase == Phase::HandedOver);
+                                          wentAsMeant({.approves = true}, action) || action.phase == Phase::HandedOver);
                        }));
     });
 }
@@ -290,6 +318,7 @@ Verbs actionsVerbs()
          .summary = "List proposals and what became of them, newest first",
          .options =
              withPaging({{"status", "STATUS", "Only these, as in proposed or stale,failed"},
+                         {"mine", "", "Only the cards that you can approve now"},
                          {"search", "WORDS", "Only those that hold them all: in a title, a name, a comment, …"}}),
          .run = listActions},
         {.name = "actions show",
@@ -314,10 +343,12 @@ Verbs actionsVerbs()
          .summary = "Run proposals, each if it still does what it showed",
          .options = {{"allow", "session|always", "Also allow its tool from now on, in its session or for its agent"},
                      {"ignore", "card|always", "Go on whatever others do to the columns that made it stale"},
+                     {"break-glass", "REASON", "As an admin, run it without the approvals that its rules need"},
                      {"note", "TEXT", "For the card and the audit; the agent is told"}},
          .run = approveAction,
          .details = "Several run one after another, each with its own outcome. The exit status is 0 only if all were "
-                    "executed, or handed to their coding agent. For an action that is held, it means: try again."},
+                    "executed, handed to their coding agent, or now wait for another person's approval. For an action "
+                    "that is held, it means: try again."},
         {.name = "actions reject",
          .operands = {"ID..."},
          .summary = "Refuse proposals",

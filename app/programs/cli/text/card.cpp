@@ -11,6 +11,7 @@
 #include "models/presentation/discussion_wording.h"
 #include "models/presentation/review_wording.h"
 #include "models/presentation/sql_layout.h"
+#include "models/presentation/team_wording.h"
 
 namespace belay {
 namespace {
@@ -34,6 +35,9 @@ Lines cardFacts(const Action& action, int width)
         add("Expires", localTime(action.expiresAt));
     if (action.decidedAt() && !action.decidedBy().isEmpty())
         add("Decided by", action.decidedBy() + ", " + localTime(*action.decidedAt()));
+    add("Approved by",
+        action.approvals.size() > 1 && action.status != ActionStatus::Proposed ? TeamWording::approvers(action)
+                                                                               : QString());
     add("Replaces", action.replaces.text);
     add("Replaced by", action.replacedBy.text);
     add("Undoes", action.undoes.text);
@@ -56,6 +60,9 @@ Lines cardAssurances(const Action& action, int width)
         lines.push_back((check.passed ? Line("✓ ", Style::Success) : Line("✗ ", Style::Danger)) + check.name);
     for (const QString& remark : CardWording::remarks(action))
         append(lines, paragraph(remark, Style::Plain, Line("! ", Style::Attention), width));
+    for (const CardNote& note : TeamWording::lines(action))
+        append(lines,
+               paragraph(note.text, note.severity == Severity::Danger ? Style::Danger : Style::Strong, {}, width));
     const CardNote promise = isOpen(action.status) ? CardWording::guarantee(action) : CardNote();
     for (const CardNote& note : {CardWording::undoOutlook(action), promise}) {
         const Style style = note.severity == Severity::Attention ? Style::Attention : Style::Muted;
@@ -178,16 +185,21 @@ void printHowToDecide(Invocation& invocation, const Action& action, bool isParti
     const ActionId& id = action.id;
     Table table;
     const Line approval(invocation.commandLine("actions approve " + id.text), Style::Accent);
-    if (ReviewWording::needsCare(action))
+    // Without needs, whoever may not decide can pass the command on to any operator.
+    const bool canBeApproved = action.needs.empty() || isMine(action);
+    if (canBeApproved && ReviewWording::needsCare(action))
         table.add({Line("▲ " + ReviewWording::approval(action) + ':', Style::Danger), approval});
-    else
-        table.add({"To run it:", approval});
+    else if (canBeApproved)
+        table.add({action.needs.empty() ? "To run it:" : "To approve it:", approval});
+    else if (clientMay(action, CardChoice::BreakGlass))
+        table.add({"In an emergency:", approval + Line(" --break-glass", Style::Accent) + " REASON"});
     if (putsForward(action, CardChoice::IgnoreCard)) {
         const QString command = invocation.commandLine("actions approve " + id.text + " --ignore card");
         table.add({"To run it whatever others do to " + action.changedByOthers.join(", ") + ':',
                    Line(command, Style::Accent) + Line(" (or, as an admin, always)", Style::Muted)});
     }
-    table.add({"To refuse it:", Line(invocation.commandLine("actions reject " + id.text), Style::Accent)});
+    if (action.needs.empty() || clientMay(action, CardChoice::Reject))
+        table.add({"To refuse it:", Line(invocation.commandLine("actions reject " + id.text), Style::Accent)});
     if (isOpenTo(action, CardChoice::Exclude) && ReviewWording::needsCare(action)) {
         table.add({"To leave rows out:",
                    Line(invocation.commandLine("actions edit " + id.text + " --exclude JSON"), Style::Accent)});
