@@ -8,6 +8,7 @@
 #include "app/config/config_sources.h"
 #include "app/config/config_spending.h"
 #include "app/config/config_tool_servers.h"
+#include "app/platform/json_rpc/headers.h"
 #include "app/platform/remote/engine_address.h"
 
 #include <QDir>
@@ -46,13 +47,24 @@ QString readKeyVariable(const Setting& setting, const QString& fallback)
     return name;
 }
 
+QByteArray readHeader(const Setting& header, const QProcessEnvironment& environment)
+{
+    const QStringList own{"host", "content-length", "content-type", "transfer-encoding", "connection"};
+    if (!mcp::isHeaderName(header.key()) || own.contains(header.key(), Qt::CaseInsensitive))
+        header.refuseKey("This is not the name of a header that can be set.");
+    const QString value = header.expandedText(R"(its value, such as "${GATEWAY_KEY}")", environment).trimmed();
+    if (std::ranges::any_of(value, [](QChar letter) { return letter < u' ' || letter > u'~'; }))
+        header.refuse("A header can hold only printable ASCII.");
+    return value.toLatin1();
+}
+
 void readProvider(const Setting& setting, ProviderConfig& provider, const QProcessEnvironment& environment)
 {
     constexpr int mostTokens = 100'000'000;
     if (provider.name.isEmpty() || provider.name.contains('/') || provider.name == offlineModel)
         setting.refuseKey(R"(Expected a name without "/", other than "mock".)");
-    setting.allowKeys(
-        {"api", "base_url", "api_key_env", "context_tokens", "max_output_tokens", "retries", "silence_seconds"});
+    setting.allowKeys({"api", "base_url", "api_key_env", "context_tokens", "max_output_tokens", "retries",
+                       "silence_seconds", "headers", "reasoning_effort"});
 
     provider.api = setting["api"].choice(provider.api);
     if (setting["base_url"] || provider.baseUrl.isEmpty())
@@ -66,6 +78,11 @@ void readProvider(const Setting& setting, ProviderConfig& provider, const QProce
         provider.retries = retries.wholeNumber(0, 20);
     if (const Setting silence = setting["silence_seconds"])
         provider.silenceLimit = readSeconds(silence);
+    for (const Setting& header : setting["headers"].members())
+        provider.headers[header.key().toLower().toLatin1()] = readHeader(header, environment);
+    const QStringList efforts{"none", "minimal", "low", "medium", "high", "xhigh", "max"};
+    if (const Setting effort = setting["reasoning_effort"])
+        provider.reasoningEffort = efforts[effort.indexAmong(efforts)];
 }
 
 std::vector<ProviderConfig> readProviders(const Setting& settings, const QProcessEnvironment& environment)

@@ -90,6 +90,8 @@ QString Wording::tool(const QString& name)
                                                    {"spawn_agent", QT_TR_NOOP("Start a subagent")},
                                                    {"publish_dashboard", QT_TR_NOOP("Publish a dashboard")},
                                                    {"edit_rows", QT_TR_NOOP("SQL edits")}};
+    if (!deeds.contains(name) && name.startsWith("propose_") && !name.contains("__"))
+        return line(sentence(name));
     return deeds.contains(name) ? tr(deeds[name]) : line(name);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/client/connection.h"
 #include "views/common/dialog.h"
+#include "views/data/parameter_field.h"
 
 namespace belay {
 
@@ -18,16 +18,9 @@ signals:
     void proposed(const belay::ActionId& id);
 
 private:
-    struct Entry
-    {
-        ParameterOutline parameter;
-        std::function<QString()> text;
-    };
-
-    QWidget* addControl(const ParameterOutline& parameter, const Json& value);
     [[nodiscard]] Result<Json> typedParameters() const;
 
-    std::vector<Entry> m_entries;
+    std::vector<std::pair<QString, ParameterField>> m_fields;
 };
 
 } // namespace belay

@@ -199,7 +199,7 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
     if (entry.result) {
         // A proposal's result is its outcome, and a rejection is neither an error nor a success.
         const bool notRun =
-            entry.call->name == "propose_action" && entry.result->summary != nameOf(ActionStatus::Executed);
+            entry.result->tool == "propose_action" && entry.result->summary != nameOf(ActionStatus::Executed);
         status = statusOf(entry.result->isError ? Severity::Danger : notRun ? Severity::Info : Severity::Success);
         status.word = Wording::line(entry.result->summary.isEmpty() ? entry.result->text : entry.result->summary);
         // A wait for a subagent or a person is not timed.

@@ -128,10 +128,11 @@ void ModelDialog::test()
         return m_verdict->displayError(setup.error().message);
     m_verdict->display({"clock", {}, Tone::Accent}, tr("Waiting for %1…").arg(setup->model));
     m_test = new QObject(this);
-    m_places.testModel(*setup, m_test, [this, model = setup->model](const Result<QString>& address) {
-        if (!address)
-            return m_verdict->displayError(address.error().message);
-        m_verdict->display(statusOf(Severity::Success), tr("%1 answers at %2").arg(model, *address));
+    m_places.testModel(*setup, m_test, [this, model = setup->model](const Result<ModelVerdict>& verdict) {
+        if (!verdict)
+            return m_verdict->displayError(verdict.error().message);
+        m_verdict->display(statusOf(verdict->warning.isEmpty() ? Severity::Success : Severity::Attention),
+                           (tr("%1 answers at %2").arg(model, verdict->address) + '\n' + verdict->warning).trimmed());
     });
 }
 

@@ -21,6 +21,12 @@ struct ModelSetup
     [[nodiscard]] QString reference() const { return provider + '/' + model; }
 };
 
+struct ModelVerdict
+{
+    QString address; ///< The one that answered.
+    QString warning;
+};
+
 /// What the window asks of the program around it, which alone touches workspaces' files and engines. Those that
 /// lead somewhere answer by calling the window's `showConnection`; an error is shown and changes nothing.
 struct Places
@@ -37,8 +43,8 @@ struct Places
 
     // For the local workspace:
     std::function<bool(const QString& variable)> hasKey;
-    /// Makes one short request, and gives the address that answered.
-    std::function<void(const ModelSetup& setup, QObject* context, Callback<QString> done)> testModel;
+    /// Makes one short request, with the tools that the default agent has.
+    std::function<void(const ModelSetup& setup, QObject* context, Callback<ModelVerdict> done)> testModel;
     std::function<Result<>(const ModelSetup& setup)> useModel;
 
     SignIn signIn;

@@ -8,6 +8,7 @@
 #include "app/platform/logging/log.h"
 #include "app/platform/process/database_files.h"
 #include "app/sources/driver.h"
+#include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/workspace/rule_targets.h"
 #include "app/tools/workspace/workspace.h"
@@ -145,6 +146,11 @@ QString LiveConfiguration::impliedSource(const QString& tool) const
 std::optional<Proposal> LiveConfiguration::outline(const Json& arguments) const
 {
     return outlineCall(toolkit()->catalog, arguments);
+}
+
+ToolCall LiveConfiguration::speltOut(const ToolCall& call) const
+{
+    return withActionToolSpeltOut(toolkit()->catalog, call);
 }
 
 std::optional<Price> LiveConfiguration::priceOf(const QString& model) const

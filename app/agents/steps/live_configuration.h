@@ -45,6 +45,7 @@ public:
     [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override;
     [[nodiscard]] QString impliedSource(const QString& tool) const override;
     [[nodiscard]] std::optional<Proposal> outline(const Json& arguments) const override;
+    [[nodiscard]] ToolCall speltOut(const ToolCall& call) const override;
     [[nodiscard]] std::optional<Price> priceOf(const QString& model) const override;
     [[nodiscard]] Result<AgentInfo> previewAgent(const QString& name, const QString& text) const override;
     [[nodiscard]] WorkspaceInfo describe() const override;

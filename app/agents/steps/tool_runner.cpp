@@ -5,6 +5,7 @@
 #include "app/engine/rules/choices.h"
 #include "app/engine/rules/reports.h"
 #include "app/platform/logging/guarded.h"
+#include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/tools.h"
 
 #include <QElapsedTimer>
@@ -114,16 +115,26 @@ void ToolRunner::offer(const QString& agent, const QStringList& granted,
 {
     QList<ToolSpec> builtIn = builtInTools();
     builtIn.removeIf([&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
-    gather<ToolSpec>(
-        m_outside, {},
-        [agent, granted](OutsideTools& family, std::function<void(std::vector<ToolSpec>)> next) {
-            family.offer(agent, granted, std::move(next));
-        },
-        [builtIn, done](std::vector<ToolSpec> others) {
-            QList<ToolSpec> all = builtIn;
-            std::ranges::move(others, std::back_inserter(all));
-            done(std::move(all));
-        });
+    const auto addOutsideTools = [this, agent, granted, builtIn, done](const QList<ToolSpec>& ofActions) {
+        gather<ToolSpec>(
+            m_outside, {},
+            [agent, granted](OutsideTools& family, std::function<void(std::vector<ToolSpec>)> next) {
+                family.offer(agent, granted, std::move(next));
+            },
+            [own = builtIn + ofActions, done](std::vector<ToolSpec> others) {
+                QList<ToolSpec> all = own;
+                std::ranges::move(others, std::back_inserter(all));
+                done(std::move(all));
+            });
+    };
+    const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
+    if (!granted.contains(proposeActionTool))
+        return addOutsideTools({});
+    if (!actionToolsReachSources(toolkit->catalog))
+        return addOutsideTools(actionTools(toolkit->catalog));
+    m_sources.start(
+        {{agent}, Use::Survey}, [addOutsideTools](const Catalog& catalog) { addOutsideTools(actionTools(catalog)); },
+        [addOutsideTools](const Error& /*error*/) { addOutsideTools({}); });
 }
 
 void ToolRunner::describeServers(const std::function<void(std::vector<ToolServerInfo>)>& done)

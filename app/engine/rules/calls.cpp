@@ -214,8 +214,9 @@ bool answerWithPreview(Draft& draft, Agent& agent, const QString& callId, const 
 
 void openCall(Draft& draft, Agent& agent, const OpenCall& open)
 {
-    const ToolCall& call = open.call;
-    agent.calls.push_back(open);
+    // From here on nothing can tell it from `propose_action`, so grants and rules bind both alike.
+    const ToolCall call = draft.context().setup.speltOut(open.call);
+    agent.calls.emplace_back(open).call = call;
     if (const auto refusal = reasonNotToRun(agent, call))
         return failCall(draft, agent, call.id, *refusal);
 

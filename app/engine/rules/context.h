@@ -58,6 +58,8 @@ public:
     /// What a call to `propose_action` would propose, with defaults filled in and no preview. None if its arguments
     /// would keep it from reaching a source.
     [[nodiscard]] virtual std::optional<Proposal> outline(const Json& arguments) const = 0;
+    /// A call to an action's own tool as the call to `propose_action` that it stands for. Any other call as it is.
+    [[nodiscard]] virtual ToolCall speltOut(const ToolCall& call) const { return call; }
     [[nodiscard]] virtual std::optional<Price> priceOf(const QString& model) const = 0;
     /// Set while `belay.json` is broken, in which case the other answers come from its last valid version.
     [[nodiscard]] virtual std::optional<Error> problem() const = 0;

@@ -26,11 +26,12 @@ Subject ticketFor(const Agent& agent, const QString& callId)
     return encode(CallTicket{agent.sessionId, callId});
 }
 
-Result<> checkCall(const CallTool& command)
+Result<> checkCall(const Setup& setup, const CallTool& command)
 {
     static const QRegularExpression name(R"(\A[\w.:-]{1,200}\z)");
     if (!name.match(command.tool).hasMatch()
-        || (command.guest.kind == GuestKind::Mcp && !grants(toolsForMcpClients(), command.tool)))
+        || (command.guest.kind == GuestKind::Mcp
+            && !grants(toolsForMcpClients(), setup.speltOut({.name = command.tool}).name)))
         return Error{ErrorCode::NotFound,
                      QString("There is no tool \"%1\".").arg(revealInvisible(shortened(command.tool, 128)))};
     if (!command.arguments.is_object())
@@ -121,8 +122,19 @@ bool answerAtOnce(Draft& draft, Agent& agent, const ToolCall& call, const CallTo
         return true;
     }
     const bool isForwarded = command.handling == Handling::Forwarded;
-    if (isForwarded && !grants(toolsForMcpClients(), call.name.section("__", 2)))
-        return false;
+    if (isForwarded) {
+        const ToolCall own = draft.context().setup.speltOut({call.id, call.name.section("__", 2), call.arguments});
+        if (!grants(toolsForMcpClients(), own.name))
+            return false;
+        // A rule on the agent's name for `propose_action` binds an action's own tool too.
+        const QString meant = call.name.section("__", 0, 1) + "__" + own.name;
+        if (const Rule* rule = ruleFor(draft, {party, meant, own.arguments});
+            meant != call.name && rule && rule->decision == Verdict::Deny) {
+            logDenial(draft, *rule, party, call.name);
+            answerCall(draft, agent, call.id, deniedBy(*rule).message, "denied").isError = true;
+            return true;
+        }
+    }
     if (const Rule* rule = ruleFor(draft, {party, call.name, call.arguments});
         rule && rule->decision >= (isForwarded ? Verdict::Deny : Verdict::Ask))
         return false;
@@ -178,7 +190,7 @@ void takeReport(Draft& draft, ActionRecord& record, const ReportCall& report)
 
 Result<Subject> handle(Draft& draft, const CallTool& command)
 {
-    if (const auto valid = checkCall(command); !valid)
+    if (const auto valid = checkCall(draft.context().setup, command); !valid)
         return valid.error();
     // The rules of its last valid version may be just what the user was changing.
     if (const auto problem = draft.context().setup.problem())

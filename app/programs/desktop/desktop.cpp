@@ -47,7 +47,7 @@ Places Desktop::places()
         .hasKey =
             [this](const QString& name) { return !m_secrets.environmentOf(m_folder).value(name).trimmed().isEmpty(); },
         .testModel =
-            [this](const ModelSetup& setup, QObject* context, const Callback<QString>& done) {
+            [this](const ModelSetup& setup, QObject* context, const Callback<ModelVerdict>& done) {
                 testModel(m_folder, setup, environmentWith(m_folder, setup), context, done);
             },
         .useModel = [this](const ModelSetup& setup) { return useModel(setup); },

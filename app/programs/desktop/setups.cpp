@@ -1,7 +1,7 @@
 #include "app/programs/desktop/setups.h"
 
 #include "app/agents/providers/endpoint.h"
-#include "app/agents/providers/model_client.h"
+#include "app/agents/steps/model_probe.h"
 #include "app/config/config_file.h"
 #include "app/config/json_edit.h"
 #include "app/sources/driver.h"
@@ -61,15 +61,6 @@ Result<ProviderConfig> providerAfter(const QString& workspace, const ModelSetup&
         return endpoint.error();
     return provider;
 }
-
-/// The call must go before its client.
-struct ModelTest : QObject
-{
-    ModelTest(const QProcessEnvironment& environment, QObject* parent) : QObject(parent), client(environment) { }
-
-    ModelClient client;
-    std::unique_ptr<ModelCall> call;
-};
 
 } // namespace
 
@@ -164,17 +155,17 @@ QProcessEnvironment withoutForeignDatabase(const QString& workspace, QProcessEnv
 }
 
 void testModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,
-               QObject* context, const Callback<QString>& done)
+               QObject* context, const Callback<ModelVerdict>& done)
 {
     Result<ProviderConfig> provider = providerAfter(workspace, setup, environment);
     if (!provider)
         return done(provider.error());
-    auto* test = new ModelTest(environment, context);
-    test->call.reset(test->client.probe(*provider, setup.reference()));
-    QObject::connect(test->call.get(), &ModelCall::finished, test,
-                     [done, address = endpointOf(*provider, environment)->address](const Result<ModelReply>& reply) {
-                         done(reply ? Result(address) : reply.error());
-                     });
+    const QString address = endpointOf(*provider, environment)->address;
+    auto* probe = new ModelProbe(workspace, environment, context);
+    probe->ask(*provider, setup.reference(), {QString()}, [=](const Result<ModelProbe::Outcome>& outcome) {
+        probe->deleteLater();
+        done(outcome ? Result(ModelVerdict{address, outcome->warning}) : outcome.error());
+    });
 }
 
 Result<> saveModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment)

@@ -38,7 +38,7 @@ QProcessEnvironment withoutForeignDatabase(const QString& workspace, QProcessEnv
 
 /// `environment` must hold the key.
 void testModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,
-               QObject* context, const Callback<QString>& done);
+               QObject* context, const Callback<ModelVerdict>& done);
 
 /// Makes it the workspace's model. The file names the key's variable, and never holds the key.
 Result<> saveModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment);

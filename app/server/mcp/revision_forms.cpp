@@ -104,8 +104,9 @@ Json describeTool(const ToolSpec& tool, bool modern)
     if (onlyReads(tool.name))
         described["annotations"] = {{"readOnlyHint", true}, {"openWorldHint", false}};
     // Without these a client takes a tool for destructive, and asks its user or refuses. A proposal changes nothing.
-    if (QStringList{"propose_action", "withdraw_action", "comment_action", "publish_dashboard", "call_tower"}.contains(
-            tool.name))
+    const bool proposes = tool.name.startsWith("propose_") && !tool.name.contains("__");
+    if (proposes
+        || QStringList{"withdraw_action", "comment_action", "publish_dashboard", "call_tower"}.contains(tool.name))
         described["annotations"] = {{"readOnlyHint", false}, {"destructiveHint", false}, {"openWorldHint", false}};
     if (!modern && member(member(described, "outputSchema"), "type") != "object")
         described.erase("outputSchema");

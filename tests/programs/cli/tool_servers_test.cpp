@@ -33,6 +33,29 @@ private slots:
                         "✗ tool server local\n    The server exited with status 1.\n    Bad key [hidden]\n");
     }
 
+    void checkSendsAModelTheRealTools()
+    {
+        const Project project = Project::withDemoData();
+        const Json odd = {{"name", "odd"}, {"inputSchema", {{"anyOf", Json::array({Json::object()})}}}};
+        const FakeToolServer local({"--tool", toText(odd)});
+        FakeModelServer model(ModelApi::OpenAiChat);
+        model.script({Turn::says("OK"), Turn::fails(400, "auto tool choice requires --enable-auto-tool-choice")});
+        project.useModel(model);
+        const Json provider = {{"headers", {{"X-Team", "ops"}}}, {"reasoning_effort", "low"}};
+        project.configure({{"mcpServers", {{"local", local.entry()}}}, {"providers", {{"fake", provider}}}});
+        const Exit repaired = project.run({"check"});
+        VERIFY_EXIT(repaired, 0);
+        VERIFY_CONTAINS(repaired.out.simplified(), "repairs them: local__odd");
+        const SeenRequest request = model.lastRequest();
+        QVERIFY(request.tools.contains("run_sql") && request.tools.contains("propose_transfer_supply"));
+        QVERIFY(request.headers.at("x-team") == "ops" && request.body.at("reasoning_effort") == "low");
+        QVERIFY(waitUntil([&] { return local.processCount() == 0; }));
+
+        const Exit refused = project.run({"check"});
+        VERIFY_EXIT(refused, 1);
+        VERIFY_CONTAINS(refused.out, "--enable-auto-tool-choice");
+    }
+
     void checkComparesRulesWithWhatAServerOffers()
     {
         const Project project = Project::withDemoData();

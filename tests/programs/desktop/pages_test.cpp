@@ -6,7 +6,9 @@
 #include "views/shell/tray.h"
 
 #include <QAbstractItemModelTester>
+#include <QCompleter>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QScrollBar>
 #include <QSignalSpy>
 
@@ -114,6 +116,33 @@ private slots:
         VERIFY_SHOWS(*window, "objectsEmpty", "No row matches");
         window->press("showFields");
         QCOMPARE(window->rows("fields").at(1), "item | TEXT |  | stock.item");
+    }
+
+    void aFormTakesListsDatesAndPickedObjects()
+    {
+        rig->configure(json(R"({"sources": {"shop": {"edits": false}}, "actions": {"take": null, "recount": {
+            "params": {"on": {"type": "date"},
+                       "counts": {"type": "array", "items": {"type": "object", "properties": {
+                           "item": {"references": "stock"}, "units": {"type": "integer"}}}}},
+            "effects": ["UPDATE stock SET quantity = c.units, note = :on FROM :counts c WHERE c.item = stock.item"]}}})"));
+        openType("stock");
+        QVERIFY(waitUntil([&] { return window->rows("objects").size() == 3; }));
+        window->press("proposeAction");
+        window->fill("parameter:on", "2026-03-01");
+        window->fill("item:counts.units", "42");
+        auto& picker = window->find<QLineEdit>("item:counts.item");
+        picker.setFocus();
+        QTest::keyClicks(&picker, "cre");
+        QAbstractItemView* matches = picker.completer()->popup();
+        QVERIFY(waitUntil([&] { return matches->isVisible() && matches->model()->rowCount() == 1; }));
+        QTest::keyClick(matches, Qt::Key_Down);
+        QTest::keyClick(matches, Qt::Key_Return);
+        QCOMPARE(picker.text(), "screws");
+        window->press("addItem:counts");
+        window->photograph("action-form");
+        window->press("confirm");
+        window->press("approve");
+        QVERIFY(waitUntil([&] { return rig->quantityOf("screws") == 42; }));
     }
 
     void aFormProposesAndTheAuditSaysWhoChangedTheRow()

@@ -5,6 +5,7 @@
 
 #include <QTcpServer>
 #include <QThread>
+#include <QUrl>
 
 #include <deque>
 #include <mutex>
@@ -17,7 +18,7 @@ std::optional<ModelApi> apiAt(const QString& path)
     const std::map<QString, ModelApi> apis{{"/v1/messages", ModelApi::Anthropic},
                                            {"/v1/chat/completions", ModelApi::OpenAiChat},
                                            {"/v1/responses", ModelApi::OpenAiResponses}};
-    const auto found = apis.find(path.section('?', 0, 0));
+    const auto found = apis.find(QUrl(path).path());
     return found == apis.end() ? std::nullopt : std::optional(found->second);
 }
 

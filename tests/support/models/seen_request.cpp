@@ -53,6 +53,8 @@ public:
     {
         require(!m_request.tools.contains(identifier(name)), "tool names must be unique");
         require(member(schema, "type") == "object", "a tool's schema must be of type object");
+        for (const char* key : {"anyOf", "oneOf", "allOf"})
+            require(!schema.contains(key), "input_schema does not support oneOf, allOf, or anyOf at the top level");
         m_request.tools << stringIn(name);
     }
 
@@ -172,7 +174,7 @@ void inspectChat(SeenRequest& request, Dialogue& dialogue)
         for (const Json& call : member(message, "tool_calls")) {
             const Json& function = call.at("function");
             dialogue.call(call.at("id"), function.at("name"), argumentsIn(function.at("arguments")));
-            if (call.contains("extra_content"))
+            if (call.contains("extra_content") && !toText(call).contains("skip_thought_signature_validator"))
                 dialogue.signature(call.at("extra_content").at("google").at("thought_signature"),
                                    signatureOf(call.at("id").get<std::string>()), "Corrupted thought signature.");
         }

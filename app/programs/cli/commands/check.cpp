@@ -1,8 +1,8 @@
 #include "app/programs/cli/invocation.h"
 
-#include "app/agents/providers/model_client.h"
 #include "app/agents/registry/profile.h"
 #include "app/agents/registry/registry.h"
+#include "app/agents/steps/model_probe.h"
 #include "app/tools/catalog/catalog.h"
 #include "app/tools/mcp/client.h"
 #include "app/tools/workspace/rule_targets.h"
@@ -53,11 +53,7 @@ class Checkup : public QObject
 {
 public:
     Checkup(Invocation& invocation, QString workspace, Config config)
-        : QObject(&invocation),
-          m_invocation(invocation),
-          m_workspace(std::move(workspace)),
-          m_config(std::move(config)),
-          m_client(invocation.environment())
+        : QObject(&invocation), m_invocation(invocation), m_workspace(std::move(workspace)), m_config(std::move(config))
     { }
 
     void start()
@@ -200,7 +196,7 @@ private:
             else if (choice->offline)
                 pass("model", outcome, QString("the offline model, which follows rules (%1)").arg(choice->origin));
             else
-                m_models.push_back(outcome);
+                noteModel(outcome, {});
         }
     }
 
@@ -233,29 +229,39 @@ private:
                  QString("%1; %2 (%3)").arg(counted(agent.tools.size(), "tool"), agent.model, agent.modelReason));
             if (agent.offline)
                 continue;
-            for (const QString& model : QStringList{agent.model} + (*profile)->policy.fallbackModels) {
-                if (std::ranges::find(m_models, model) == m_models.end())
-                    m_models.push_back(model);
-            }
+            for (const QString& model : QStringList{agent.model} + (*profile)->policy.fallbackModels)
+                noteModel(model, agent.name);
         }
+    }
+
+    void noteModel(const QString& model, const QString& agent)
+    {
+        if (!m_agentsByModel.contains(model))
+            m_models.push_back(model);
+        m_agentsByModel[model] << agent;
     }
 
     void reachNextModel()
     {
-        m_call.reset();
-        if (m_models.empty())
+        if (m_models.empty()) {
+            m_probe.reset();
             return reachToolServers();
+        }
         const QString model = m_models.front();
         m_models.pop_front();
         m_invocation.console().setProgress("Waiting for " + model);
-        m_call.reset(m_client.probe(*providerOf(m_config, model), model));
-        connect(m_call.get(), &ModelCall::finished, this, [this, model](const Result<ModelReply>& reply) {
-            if (reply)
-                pass("model", model, "answers");
+        if (!m_probe)
+            m_probe = std::make_unique<ModelProbe>(m_workspace, m_invocation.environment(), nullptr);
+        const auto judgeModel = [this, model](const Result<ModelProbe::Outcome>& outcome) {
+            if (outcome)
+                pass("model", model, "answers, given " + counted(outcome->tools, "tool"));
             else
-                fail("model", model, reply.error().message, ExitStatus::Failed);
+                fail("model", model, outcome.error().message, ExitStatus::Failed);
+            if (outcome && !outcome->warning.isEmpty())
+                add({"advice", model, true, outcome->warning, true});
             QMetaObject::invokeMethod(this, &Checkup::reachNextModel, Qt::QueuedConnection);
-        });
+        };
+        m_probe->ask(*providerOf(m_config, model), model, m_agentsByModel.at(model), judgeModel);
     }
 
     /// All at once, since each may take long to start.
@@ -344,12 +350,12 @@ private:
     Invocation& m_invocation;
     QString m_workspace;
     Config m_config;
-    ModelClient m_client;
-    std::unique_ptr<ModelCall> m_call;
+    std::unique_ptr<ModelProbe> m_probe;
     QStringList m_usableSources;
     QStringList m_tables;
     Offerings m_offerings;
     std::deque<QString> m_models;
+    std::map<QString, QStringList> m_agentsByModel;
     std::vector<Finding> m_findings;
     qint64 m_serversLeft = 0;
     ExitStatus m_status = ExitStatus::Done;
@@ -370,12 +376,14 @@ void check(Invocation& invocation)
 
 Verbs checkVerbs()
 {
-    return {{.name = "check",
-             .summary = "Validate the workspace, and reach its sources, models and tool servers",
-             .run = check,
-             .attaches = false,
-             .details = "It writes nothing. Each model that is set gets one request of a few tokens, and each tool "
-                        "server is started and asked for its tools."}};
+    return {
+        {.name = "check",
+         .summary = "Validate the workspace, and reach its sources, models and tool servers",
+         .run = check,
+         .attaches = false,
+         .details =
+             "It writes nothing. Each model that is set gets one short request with its agents' tools, and each tool "
+             "server is started and asked for its tools."}};
 }
 
 } // namespace belay
