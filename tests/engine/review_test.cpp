@@ -57,6 +57,56 @@ private slots:
         QCOMPARE(tallyText(tables[1]), "log: 1 inserted; 1 by a trigger or cascade");
     }
 
+    void aPartIsANewProposalAndItsAgentIsTold()
+    {
+        rig->model().script(
+            {Turn::calls("propose_action",
+                         {{"action", "edit_rows"}, {"params", {{"sql", "UPDATE stock SET quantity = 0"}}}}),
+             Turn::says("Done.")});
+        const Session session = rig->ask();
+        const Action whole = rig->get(GetAction{session.pendingActions.at(0)});
+        QVERIFY(isOpenTo(whole, CardChoice::Exclude));
+        QCOMPARE(whole.concerns.at(0).kind, Concern::Kind::EveryRow);
+        const std::vector<RowName> nuts{{"stock", {{"item", "nuts"}}}};
+        VERIFY_ERROR(rig->send(EditAction{whole.id, {{"sql", "DELETE FROM stock"}}, nuts}), ErrorCode::Invalid,
+                     "not both");
+
+        const Action part = must(rig->send(EditAction{.id = whole.id, .exclude = nuts}));
+        QCOMPARE(rig->get(GetAction{whole.id}).replacedBy, part.id);
+        QCOMPARE(part.changeCount, 2);
+        QVERIFY(part.concerns.empty());
+        VERIFY_ERROR(rig->send(EditAction{part.id, {{"sql", "DELETE FROM stock"}}}), ErrorCode::Invalid,
+                     "would bring them back");
+
+        // Neither a restart nor going stale turns it back into the whole.
+        rig->start();
+        rig->shop().run("UPDATE stock SET note = 'counted' WHERE item = 'bolts'");
+        const Action fresh = rig->get(GetAction{rig->approve(part.id).replacedBy});
+        QCOMPARE(fresh.leftOut, 1);
+        QCOMPARE(rig->approve(fresh.id).status, ActionStatus::Executed);
+        QCOMPARE(rig->shop().rows("SELECT quantity FROM stock ORDER BY item"), json("[[0], [100], [0]]"));
+        rig->rest(session.id);
+        const QString told = rig->model().requests().back().results.at(0).text;
+        VERIFY_CONTAINS(told, "left out 1 row: stock nuts");
+        QVERIFY(!told.contains("cost"));
+
+        const Action undo = must(rig->send(UndoAction{fresh.id}));
+        const Action some = must(rig->send(EditAction{.id = undo.id, .exclude = {{"stock", {{"item", "bolts"}}}}}));
+        QVERIFY(!isOpenTo(some, CardChoice::Exclude));
+        QCOMPARE(rig->approve(some.id).status, ActionStatus::Executed);
+        QCOMPARE(rig->shop().rows("SELECT quantity FROM stock ORDER BY item"), json("[[0], [100], [10]]"));
+        QVERIFY(rig->get(VerifyAudit{}).ok);
+    }
+
+    void aDeclaredActionCannotBeCut()
+    {
+        const Action card = rig->propose("nuts", 1);
+        QVERIFY(!isOpenTo(card, CardChoice::Exclude));
+        VERIFY_ERROR(rig->send(EditAction{.id = card.id, .exclude = {{"stock", {{"item", "nuts"}}}}}),
+                     ErrorCode::Invalid, "its checks cover the whole");
+        QCOMPARE(rig->get(GetAction{card.id}).status, ActionStatus::Proposed);
+    }
+
     void aSessionChangesNoMoreRowsThanItsBudget()
     {
         rig->configure({{"budget", {{"rows", 2}}}});

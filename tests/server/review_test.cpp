@@ -27,6 +27,42 @@ private slots:
         QCOMPARE(rig.call("GET " + path).json()["undone_by"], undo.json()["id"]);
     }
 
+    void unusualRowsAreFoundExportedAndLeftOut()
+    {
+        ServedRig rig;
+        rig.shop().run(
+            "CREATE TABLE film (id INTEGER PRIMARY KEY, title, year, price); WITH n (i) AS (SELECT 1 UNION "
+            "ALL SELECT i + 1 FROM n LIMIT 1100) INSERT INTO film SELECT i, 'Film ' || i, 2006, 0.99 FROM n");
+        rig.serve();
+        const Json params = {{"sql", "UPDATE film SET price = iif(id IN (7, 1050), 12.9, 1.29)"}};
+        const ActionId id = must(rig.send(ProposeAction{"edit_rows", params})).id;
+        const QString path = "/actions/" + id.text;
+        const Json pattern = rig.call("GET " + path + "/tally").json()["patterns"][0];
+        QCOMPARE(Json::array({pattern["table"], pattern["column"], pattern["count"], pattern["unusual"]}),
+                 json(R"(["film", "price", 1098, 2])"));
+
+        const QString unusual = "GET " + path + "/changes?unusual=true&narrow=true&limit=1";
+        const Json first = rig.call(unusual).json();
+        QCOMPARE(first["changes"][0]["after"], json(R"({"id": 7, "price": 12.9})"));
+        const Json second = rig.call(unusual + "&after=" + toText(first["next"])).json();
+        QCOMPARE(second["changes"][0]["label"], Json("Film 1050"));
+        QCOMPARE(second["next"], Json());
+        QCOMPARE(rig.get(changeAt(id, ChangeSet::Previewed, 6)).items.at(0).after["title"], Json("Film 7"));
+
+        const HttpReply file = rig.call("GET " + path + "/export");
+        QCOMPARE(file.headers.at("content-type"), "text/csv; charset=utf-8");
+        QCOMPARE(file.body.count('\n'), 1101);
+        QCOMPARE(rig.call("GET " + path + "/export?unusual=true").body.count('\n'), 3);
+
+        const auto leaveOut = [&](const Json& key) {
+            return rig.call("POST " + path + "/edit", {{"exclude", Json::array({{{"table", "film"}, {"key", key}}})}});
+        };
+        QCOMPARE(leaveOut({{"id", 9999}}).status, 422);
+        const HttpReply part = leaveOut(first["changes"][0]["key"]);
+        QCOMPARE(part.status, 201);
+        QCOMPARE(part.json()["change_count"], Json(1099));
+    }
+
     void overlapsAndTalliesAreRead()
     {
         ServedRig rig;

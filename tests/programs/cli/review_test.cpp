@@ -48,6 +48,30 @@ private slots:
         VERIFY_CONTAINS(proposed.out, "t: 1,200 updated (a 1,200, b 600)");
     }
 
+    void aPlantedPriceComesFirstAndIsLeftOut()
+    {
+        const Project project = Project::withData(
+            "CREATE TABLE film (id INTEGER PRIMARY KEY, title, price); WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 "
+            "FROM n LIMIT 301) INSERT INTO film SELECT i, 'Film ' || i, 0.99 FROM n");
+        const Exit proposed =
+            project.run({"actions", "propose", "edit_rows", "--params",
+                         toText({{"sql", "UPDATE film SET price = iif(id = 250, 12.9, 1.29) WHERE id <= 300"}})});
+        QCOMPARE(proposed.out.trimmed().split('\n').at(1), "│ ▲ In 1 row, film.price changes unlike the rest.");
+        for (const char* part : {"299 × 0.99 → 1.29", "250 Film 250 +price +0.99 +→ +12.9 +unusual",
+                                 "\n│ +WHERE id <= 300\n", "▲ Approve with 1 unusual value: +belay actions approve"})
+            VERIFY_CONTAINS(proposed.out, QRegularExpression(part));
+
+        const QString id = project.newestAction();
+        QCOMPARE(project.reply({"actions", "show", id, "--unusual"})["changes"].size(), 1U);
+        QCOMPARE(project.run({"actions", "export", id}).out.count('\n'), 301);
+        VERIFY_EXIT(project.run({"actions", "edit", id, "--exclude", "250"}), 2);
+        const Exit part =
+            project.run({"actions", "edit", id, "--exclude", R"([{"table": "film", "key": {"id": 250}}])"});
+        VERIFY_CONTAINS(part.out, "left out 1 row: film 250 (Film 250)");
+        VERIFY_CONTAINS(part.out, "To run it:");
+        QCOMPARE(project.reply({"actions", "approve", project.newestAction()})["change_count"], Json(299));
+    }
+
     void anUndoThatWouldLoseWorkIsRefused()
     {
         const Project project = Project::withDemoData();

@@ -43,6 +43,26 @@ private slots:
         QCOMPARE(project.water(), Json(400));
     }
 
+    void aDeletionTakesTheWholeWord()
+    {
+        const Project project =
+            Project::withData("CREATE TABLE t (id INTEGER PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
+        FakeModelServer server;
+        server.script({Turn::calls("propose_action", {{"action", "edit_rows"}, {"params", {{"sql", "DELETE FROM t"}}}}),
+                       Turn::says("Gone.")});
+        project.useModel(server);
+        Program belay({"ask", "Tidy up."}, project.options(true));
+        VERIFY_SHOWS(belay, question);
+        VERIFY_CONTAINS(belay.output(), "Reaches every row of t");
+        VERIFY_CONTAINS(belay.output(), "Delete 2 rows");
+        belay.type("a\n");
+        VERIFY_SHOWS(belay, question);
+        QCOMPARE(project.statusOf(project.newestAction()), "proposed");
+        belay.type("approve\n");
+        VERIFY_SHOWS(belay, "Executed act_");
+        VERIFY_EXIT(belay.waitForExit(), 0);
+    }
+
     void textStreamsAndTypeAheadDecidesNothing()
     {
         const Project project = Project::withDemoData();
