@@ -13,7 +13,6 @@ namespace {
 struct Profile
 {
     DataType type;
-    Json links;
     qint64 rows = 0;
     std::vector<Measure> measures;
     QStringList categories; ///< Fields with a few values.
@@ -62,17 +61,14 @@ Json aggregatesOf(const Measure& measure)
     return Json::array({aggregate});
 }
 
-/// The field by which `from` refers to `to`, or to any type if that is empty.
-QStringList referringFields(const Json& links, const QString& from, const QString& to)
+/// The field by which `from` refers to `to`, if a single one does.
+QString referringField(const DataType& from, const DataType& to)
 {
-    QStringList fields;
-    for (const Json& link : links) {
-        const Json& linked = member(link, "from_fields");
-        if (stringIn(member(link, "from")) == from && (to.isEmpty() || stringIn(member(link, "to")) == to)
-            && linked.size() == 1)
-            fields << stringIn(linked.front());
+    for (const Json& fields : member(to.referrers, from.name.toUtf8().constData())) {
+        if (!stringIn(fields).contains(", "))
+            return stringIn(fields);
     }
-    return fields;
+    return {};
 }
 
 bool mayBeDate(const DataType& type, const QString& field)
@@ -105,7 +101,7 @@ void classify(Profile& profile, const QString& field, const Json& survey)
     const qint64 distinct = found("count_distinct").is_number() ? found("count_distinct").get<qint64>() : 0;
     const QDate first = dateIn(stringIn(found("min")).left(10));
     const QDate last = dateIn(stringIn(found("max")).left(10));
-    const bool refers = referringFields(profile.links, type.name, {}).contains(field);
+    const bool refers = type.references.contains(field);
     const bool isNumber = kindOf(type, field) == FieldKind::Number || found("max").is_number();
     const bool isName =
         refers || type.key.contains(field) || looksLike(field, "(^|[_ ])id$|(?-i:I[Dd])$|year|zip|code");
@@ -126,17 +122,14 @@ void classify(Profile& profile, const QString& field, const Json& survey)
 
 Result<Profile> profileOf(Turn& turn, const DataType& named)
 {
-    const Result<Json> description = callOn(turn, named, "describe_ontology", Json::object());
-    const Result<DataType> type = withFields(turn, named);
+    const Result<DataType> type = withReferrers(turn, named);
     if (!type)
         return type.error();
     const Result<Json> found = callOn(turn, *type, "query_objects", surveyOf(*type));
-    if (!description || !found)
-        return description ? found.error() : description.error();
+    if (!found)
+        return found.error();
 
     Profile profile{*type};
-    for (const Json& source : member(*description, "sources"))
-        profile.links = member(source, "links");
     Json survey = Json::object();
     const Json& columns = member(*found, "columns");
     for (const Json& row : member(*found, "rows")) {
@@ -213,7 +206,7 @@ void planOwn(Plan& plan, const Profile& own)
 
 void planReferring(Plan& plan, const Profile& own, const Profile& other)
 {
-    const QString by = referringFields(own.links, other.type.name, own.type.name).front();
+    const QString by = referringField(other.type, own.type);
     // Where a row is one of several for its owner, as a depot's water is, the rest of its key says which.
     QString series;
     for (const QString& field : other.type.key) {
@@ -265,7 +258,7 @@ Result<Json> planDashboard(Turn& turn, const DataTypes& types, const DataType& t
     std::vector<Result<Profile>> referring;
     for (const DataType& other : types.all) {
         if (other.source == type.source && other.name != type.name && referring.size() < mostReferring
-            && !referringFields(own->links, other.name, type.name).isEmpty())
+            && !referringField(other, own->type).isEmpty())
             referring.push_back(profileOf(turn, other));
     }
     Plan plan;

@@ -25,6 +25,26 @@ Result<> checkHolds(Turn& turn, const DataType& type, const QString& field, cons
     return Done{};
 }
 
+/// A field's line is as in `"unit price" REAL; not null; -> prices -- In euros`.
+DataType typeIn(const Json& described, DataType type)
+{
+    static const QRegularExpression parts(
+        R"re(\A(?|"((?:[^"]|"")*)"|([^ ;]+)) ?(.*?)(?=; | ?-- |\z)(; (?:generated )?key\b)?(.*?; -> )?)re");
+    for (const Json& field : member(described, "key"))
+        type.key << stringIn(field);
+    for (const Json& line : member(described, "fields")) {
+        const QRegularExpressionMatch match = parts.match(stringIn(line));
+        type.fields << match.captured(1).replace(R"("")", R"(")");
+        type.fieldTypes << match.captured(2);
+        if (match.capturedLength(3) > 0)
+            type.key << type.fields.back();
+        if (match.capturedLength(4) > 0)
+            type.references << type.fields.back();
+    }
+    type.referrers = member(described, "referred_by");
+    return type;
+}
+
 } // namespace
 
 DataTypes typesIn(const Json& ontology)
@@ -35,16 +55,32 @@ DataTypes typesIn(const Json& ontology)
         const QString name = stringIn(member(source, "name"));
         if (const Json& error = member(source, "error"); error.is_string())
             types.problems << QString("I could not read %1. %2").arg(name, stringIn(error));
-        for (const Json& type : member(source, "types")) {
-            QStringList key;
-            for (const Json& field : member(type, "key"))
-                key << stringIn(field);
-            const Json& fields = member(type, "fields");
-            types.all.push_back({sources.size() > 1 ? name : QString(), stringIn(member(type, "name")), key,
-                                 stringsIn(fields, "name"), stringsIn(fields, "type")});
-        }
+        const QString prefix = sources.size() > 1 ? name : QString();
+        for (const auto& [typeName, type] : member(source, "types").items())
+            types.all.push_back(typeIn(type, {prefix, exactText(typeName)}));
+        for (const auto& [viewName, outline] : member(source, "views").items())
+            types.all.push_back({prefix, exactText(viewName), {}, stringIn(outline).section(" -- ", 0, 0).split(',')});
     }
     return types;
+}
+
+Result<> addLaterPages(Turn& turn, const Json& ontology, DataTypes& types)
+{
+    const Json& sources = member(ontology, "sources");
+    for (const Json& source : sources) {
+        const Json& name = member(source, "name");
+        for (Json next = member(source, "next_page"); !next.is_null();) {
+            const Result<Json> page = turn.call("describe_ontology", {{"source", name}, {"page", next}});
+            if (!page)
+                return page.error();
+            for (const DataType& type : typesIn(*page).all)
+                types.all.push_back({sources.size() > 1 ? stringIn(name) : QString(), type.name});
+            next = nullptr;
+            for (const Json& only : member(*page, "sources"))
+                next = member(only, "next_page");
+        }
+    }
+    return Done{};
 }
 
 QString fullName(const DataType& type)
@@ -64,8 +100,11 @@ FieldKind kindOf(const DataType& type, const QString& field)
 
 Result<DataType> withFields(Turn& turn, const DataType& type)
 {
-    if (!type.fields.isEmpty())
-        return type;
+    return type.fieldTypes.isEmpty() ? withReferrers(turn, type) : type;
+}
+
+Result<DataType> withReferrers(Turn& turn, const DataType& type)
+{
     const Result<Json> description = callOn(turn, type, "describe_ontology", Json::object());
     if (!description)
         return description.error();

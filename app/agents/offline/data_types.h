@@ -12,8 +12,10 @@ struct DataType
     QString source; ///< Empty when there is only one.
     QString name;
     QStringList key;
-    QStringList fields;     ///< Empty until `withFields` if the ontology is large.
-    QStringList fieldTypes; ///< As declared, in the same order.
+    QStringList fields;
+    QStringList fieldTypes; ///< As declared, in the same order. Empty until `withFields` if the ontology is large.
+    QStringList references; ///< The fields that refer to another object.
+    Json referrers;         ///< By type, the fields by which it refers to this one. Null until `withReferrers`.
 };
 
 struct DataTypes
@@ -27,12 +29,17 @@ enum class FieldKind { Number, Text, Time, Unknown };
 
 DataTypes typesIn(const Json& ontology);
 
+/// The names of thousands of types come in pages.
+Result<> addLaterPages(Turn& turn, const Json& ontology, DataTypes& types);
+
 /// "source.name" when there are several sources.
 QString fullName(const DataType& type);
 
 FieldKind kindOf(const DataType& type, const QString& field);
 
 Result<DataType> withFields(Turn& turn, const DataType& type);
+/// With its fields too.
+Result<DataType> withReferrers(Turn& turn, const DataType& type);
 
 /// Reads the name of a type, and returns that type with its fields.
 Result<DataType> readType(Turn& turn, const DataTypes& types, Words& words);

@@ -33,6 +33,8 @@ QString escaped(const QString& text)
 
 QString valueText(const Json& cell)
 {
+    if (const Json& start = member(cell, "text_start"); start.is_string())
+        return stringIn(start) + "…";
     const Json& size = member(cell, "bytes");
     return size.is_number_integer() ? '(' + counted(size.get<qint64>(), "byte") + ')' : cellText(cell);
 }

@@ -35,7 +35,10 @@ Result<Workspace> lookAround(Turn& turn)
     const Result<Json> actions = callIfOffered("list_actions");
     if (!ontology || !actions)
         return ontology ? actions.error() : ontology.error();
-    return Workspace{typesIn(*ontology), member(*actions, "actions"), dashboardPatterns(turn) + teamworkPatterns(turn)};
+    DataTypes types = typesIn(*ontology);
+    if (const Result<> whole = addLaterPages(turn, *ontology, types); !whole)
+        return whole.error();
+    return Workspace{types, member(*actions, "actions"), dashboardPatterns(turn) + teamworkPatterns(turn)};
 }
 
 QString helpFor(const Workspace& workspace)

@@ -3,6 +3,7 @@
 #include "app/agents/registry/profile.h"
 #include "app/config/suggestion.h"
 #include "app/tools/catalog/tools.h"
+#include "app/tools/catalog/usable_tools.h"
 #include "app/tools/workstation/tool_specs.h"
 #include "models/base/name_lookup.h"
 #include "models/base/names.h"
@@ -150,7 +151,9 @@ Result<AgentProfile> AgentBuilder::build(const Config& config, const QProcessEnv
     info.model = model->reference;
     info.modelReason = reasonFor(*model, m_persona);
     info.offline = model->offline;
-    return AgentProfile{info, systemPrompt(info), m_policy, m_workstation};
+    AgentInfo asOffered = info;
+    asOffered.tools = usableTools(info.tools, config);
+    return AgentProfile{info, systemPrompt(asOffered), m_policy, m_workstation};
 }
 
 Result<> AgentBuilder::check(const Config& config) const

@@ -3,6 +3,9 @@
 #include "app/agents/registry/agent_file.h"
 #include "app/agents/registry/profile.h"
 #include "app/config/config_file.h"
+#include "app/tools/catalog/tools.h"
+#include "app/tools/catalog/usable_tools.h"
+#include "models/base/name_lookup.h"
 #include "models/base/names.h"
 
 #include <QDir>
@@ -34,7 +37,7 @@ QStringList settingsOf(const Config& config)
         settings << provider.name;
     for (const mcp::client::ServerSpec& server : config.toolServers)
         settings << server.name + "__*";
-    return settings;
+    return settings + usableTools(namesOf(builtInTools()), config);
 }
 
 AgentInfo withOrigin(AgentInfo info, const AgentDefinition& definition)

@@ -1,5 +1,6 @@
 #include "app/agents/steps/briefing.h"
 
+#include "app/tools/catalog/describe_ontology.h"
 #include "models/base/text.h"
 
 namespace belay {
@@ -71,6 +72,20 @@ void labelSenders(std::vector<Message>& messages)
             continue;
         message.text = labelled(message);
         message.length = message.text.size();
+    }
+}
+
+void dateRequests(std::vector<Message>& messages, const Agent& agent)
+{
+    for (Message& message : messages) {
+        const bool isTask = !agent.parent.isEmpty() && &message == &messages.front();
+        if (message.role != MessageRole::User || message.author.isEmpty()
+            || (message.origin != Origin::Operator && !isTask))
+            continue;
+        const QString heading =
+            QString("[%1, asked by %2]\n").arg(dayInWords(message.time), isTask ? agent.requestedBy : message.author);
+        message.text.prepend(heading);
+        message.length += heading.size();
     }
 }
 

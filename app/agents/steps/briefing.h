@@ -15,4 +15,8 @@ QString briefing(const CallModel& step, const std::vector<Memory>& memories);
 /// can neither end the quotation nor start a line that looks like a command.
 void labelSenders(std::vector<Message>& messages);
 
+/// Heads each operator's message, and a subagent's task, with its day and who asks. In the system prompt these would
+/// cost every conversation its prompt cache at midnight, and keep people from sharing one.
+void dateRequests(std::vector<Message>& messages, const Agent& agent);
+
 } // namespace belay

@@ -46,7 +46,8 @@ void ReadPerformer::execute(const Asker& asker, const Execute& step, const Progr
     const RunTool call{.session = action.sessionId,
                        .call = {.name = action.action, .arguments = action.params},
                        .agent = action.agent,
-                       .guestOwner = action.guestOwner};
+                       .guestOwner = action.guestOwner,
+                       .askedBy = action.requestedBy};
     m_read(asker, call, [stop = asker.stop, done](const Result<OutsideTools::Prepared>& prepared) {
         if (stop.stop_requested())
             return done(execution::Unavailable{});

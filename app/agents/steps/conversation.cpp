@@ -73,8 +73,10 @@ Result<PreparedCall> prepareCall(const CallModel& step, QList<ToolSpec> tools, c
                          .messages = asSeenBy(agent, *std::move(transcript)),
                          .conversation = agent.id.text,
                          .speaker = {agent.name, step.crew, agent.secret}};
-    if (!agent.offline)
+    if (!agent.offline) {
         labelSenders(request.messages);
+        dateRequests(request.messages, agent);
+    }
     return PreparedCall{std::move(request), (*profile)->policy};
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/tools.h"
+#include "app/tools/catalog/usable_tools.h"
 #include "app/tools/workstation/tool_specs.h"
 
 #include <QTimer>
@@ -34,8 +35,7 @@ void ModelProbe::ask(const ProviderConfig& provider, const QString& model, const
     }
 
     const auto gather = [=, this](const std::vector<ToolSpec>& foreign) {
-        QList<ToolSpec> tools = builtInTools();
-        tools.removeIf([&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
+        QList<ToolSpec> tools = builtInToolsFor(granted, toolkit->config);
         if (granted.contains(proposeActionTool))
             tools << actionTools(toolkit->catalog);
         std::ranges::copy(foreign, std::back_inserter(tools));

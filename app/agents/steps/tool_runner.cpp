@@ -7,6 +7,7 @@
 #include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/tools.h"
+#include "app/tools/catalog/usable_tools.h"
 
 #include <QElapsedTimer>
 
@@ -113,8 +114,8 @@ ToolRunner::ToolRunner(const LiveConfiguration& configuration, HistoryReaders& r
 void ToolRunner::offer(const QString& agent, const QStringList& granted,
                        const std::function<void(QList<ToolSpec>)>& done)
 {
-    QList<ToolSpec> builtIn = builtInTools();
-    builtIn.removeIf([&granted](const ToolSpec& tool) { return !granted.contains(tool.name); });
+    const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
+    const QList<ToolSpec> builtIn = builtInToolsFor(granted, toolkit->config);
     const auto addOutsideTools = [this, agent, granted, builtIn, done](const QList<ToolSpec>& ofActions) {
         gather<ToolSpec>(
             m_outside, {},
@@ -127,7 +128,6 @@ void ToolRunner::offer(const QString& agent, const QStringList& granted,
                 done(std::move(all));
             });
     };
-    const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
     if (!granted.contains(proposeActionTool))
         return addOutsideTools({});
     if (!actionToolsReachSources(toolkit->catalog))
@@ -268,8 +268,8 @@ void ToolRunner::prepare(const Asker& asker, const RunTool& step, Callback<Prepa
         });
     m_sources.run<Prepared>(
         taskFor(asker, step.call),
-        [call = step.call](const Catalog& catalog) {
-            return asPrepared(runReadTool(catalog, call.name, call.arguments));
+        [call = step.call, askedBy = step.askedBy](const Catalog& catalog) {
+            return asPrepared(runReadTool(catalog, call.name, call.arguments, askedBy));
         },
         std::move(done));
 }

@@ -39,7 +39,8 @@ void openGame(Session& session)
 
 bool gameAllowsTool(const Session& session, const QString& tool)
 {
-    static const QStringList harmless{"describe_ontology", "query_objects", "get_object", "run_sql", "call_tower"};
+    static const QStringList harmless{"describe_ontology", "find",    "query_objects",
+                                      "get_object",        "run_sql", "call_tower"};
     return !session.drill || harmless.contains(tool);
 }
 

@@ -91,9 +91,9 @@ SessionId sessionOfGuest(const QString& owner, const GuestName& guest)
 
 QStringList toolsForMcpClients()
 {
-    return {"describe_ontology", "query_objects",     "get_object", "run_sql",
-            "list_actions",      "propose_action",    "get_action", "withdraw_action",
-            "comment_action",    "publish_dashboard", "call_tower", "*__*"};
+    return {"describe_ontology", "find",           "query_objects", "get_object",      "run_sql",
+            "list_actions",      "propose_action", "get_action",    "withdraw_action", "comment_action",
+            "publish_dashboard", "call_tower",     "*__*"};
 }
 
 Result<Agent*> receiveGuest(Draft& draft, const GuestName& guest)

@@ -24,7 +24,8 @@ std::vector<Step> nextSteps(const State& state, const Agent& agent)
     for (const OpenCall& open : agent.calls) {
         if (free && !open.isWaiting())
             steps.emplace_back(RunTool{turn, session.id, open.call, state.workplaceOf(agent),
-                                       session.guest ? session.guest->owner : QString(), open.mustAsk});
+                                       session.guest ? session.guest->owner : QString(), open.mustAsk,
+                                       session.guest ? session.startedBy : agent.requestedBy});
         if (auto step = open.actionId.isEmpty() ? std::nullopt : nextStep(state, *state.find(open.actionId)))
             steps.push_back(*std::move(step));
     }

@@ -20,6 +20,7 @@ struct RunTool
     QString agent;      ///< See State::workplaceOf.
     QString guestOwner; ///< Set for a guest's call.
     bool mustAsk = false;
+    QString askedBy; ///< The person for whom it works.
 };
 
 /// Mint the action's token and spend it.

@@ -1,6 +1,7 @@
 #include "app/tools/catalog/arguments.h"
 
 #include "app/config/parameters.h"
+#include "app/tools/catalog/field_kinds.h"
 #include "models/base/name_lookup.h"
 
 #include <algorithm>
@@ -58,6 +59,33 @@ Json cellFrom(const Json& value, const QString& name)
     if (value.is_structured() && !isSpecial)
         refuseValue(name, R"(a string, a number, null or {"blob": HEX})", value);
     return value;
+}
+
+Json cellFor(const Field& field, const Json& value, const QString& name)
+{
+    if (const QString word = stringIn(value).toLower();
+        (word == "true" || word == "false") && (holdsTruths(field) || holdsIntegers(field)))
+        return word == "true" ? 1 : 0;
+    const Json number = value.is_string() && holdsPlainNumbers(field) ? otherSpelling(value) : Json();
+    return cellFrom(number.is_null() ? value : number, name);
+}
+
+Json otherSpelling(const Json& cell)
+{
+    if (cell.is_number())
+        return toText(cell);
+    const Result<Json> number = parseJson(stringIn(cell).toUtf8());
+    return number && number->is_number() && toText(*number) == stringIn(cell) ? *number : Json();
+}
+
+std::optional<qint64> positiveNumberIn(const Json& value, const QString& name)
+{
+    if (value.is_null())
+        return std::nullopt;
+    const auto number = wholeNumberIn(value.is_string() ? otherSpelling(value) : value);
+    if (!number || *number < 1)
+        refuseValue(name, "a whole number from 1 up", value);
+    return number;
 }
 
 const ObjectType& typeNamed(const Ontology& ontology, const QString& name)

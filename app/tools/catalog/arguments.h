@@ -17,6 +17,15 @@ std::vector<Json> itemsOf(const Json& value);
 /// A value to compare with, as a cell (see cell.h).
 Json cellFrom(const Json& value, const QString& name);
 
+/// As `cellFrom`, and a string that spells a number or a truth becomes one where the field holds such.
+Json cellFor(const Field& field, const Json& value, const QString& name);
+
+/// 7 for "7" and "7" for 7; null for anything else.
+Json otherSpelling(const Json& cell);
+
+/// Empty for null.
+std::optional<qint64> positiveNumberIn(const Json& value, const QString& name);
+
 const ObjectType& typeNamed(const Ontology& ontology, const QString& name);
 const Field& fieldNamed(const ObjectType& type, const QString& name);
 

@@ -106,6 +106,8 @@ Result<Rows> runWidgetQuery(const Catalog& catalog, const Json& query, int maxRo
     return caught([&] {
         if (query.contains("sql")) {
             const auto given = readAs<RunSqlTool>(query);
+            if (!given.limit.is_null() || given.explain == true)
+                refuse(R"(A widget takes no "explain", and its LIMIT belongs in the SQL.)");
             return need(need(catalog.source(given.source))->source->read({.sql = given.sql, .maxRows = maxRows}));
         }
         const auto given = readAs<QueryObjectsTool>(query);

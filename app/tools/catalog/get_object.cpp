@@ -2,6 +2,7 @@
 
 #include "app/tools/catalog/arguments.h"
 #include "app/tools/catalog/object_query.h"
+#include "app/tools/catalog/read_notes.h"
 #include "app/tools/catalog/row_output.h"
 #include "models/base/name_lookup.h"
 #include "models/records/filtered_rows.h"
@@ -16,6 +17,7 @@ namespace {
 using namespace arguments;
 
 constexpr int sampleSize = 5;
+constexpr qsizetype roomForNeighbour = 3 * kibibyte;
 
 /// The key's cells, in the order of the type's key fields.
 Json keyCells(const ObjectType& type, const Json& given)
@@ -42,8 +44,8 @@ Json keyCells(const ObjectType& type, const Json& given)
     }
     if (key.is_null() || std::ssize(cells) != type.key.size())
         refuseValue("key", "one value for each of " + toText(type.key), given);
-    for (Json& cell : cells)
-        cell = cellFrom(cell, "key");
+    for (qsizetype i = 0; i < type.key.size(); ++i)
+        cells[i] = cellFor(fieldNamed(type, type.key[i]), cells[i], "key");
     return cells;
 }
 
@@ -67,7 +69,9 @@ public:
     {
         return follow(link.to, link, [&] {
             const Rows rows = need(runQuery(m_source, linked(link.to, link.toFields, link.fromFields), 1));
-            Json found = {{"object", rows.rows.empty() ? Json() : objectForModel(rows.columns, rows.rows.front())}};
+            Json found = {
+                {"object",
+                 rows.rows.empty() ? Json() : objectForModel(rows.columns, rows.rows.front(), roomForNeighbour)}};
             if (rows.rows.empty() && !rows.filtered.isEmpty())
                 found["note"] = noteOnFiltered(rows.filtered);
             return found;
@@ -79,7 +83,7 @@ public:
         return follow(link.from, link, [&] {
             const ObjectQuery query = linked(link.from, link.fromFields, link.toFields);
             const Rows sample = need(runQuery(m_source, query, sampleSize));
-            Json found = tableForModel(sample);
+            Json found = tableForModel(sample, roomForNeighbour);
             found["count"] = sample.cut ? count(query) : Json(sample.rows.size());
             return found;
         });
@@ -93,6 +97,9 @@ private:
         if (!found && found.error().code == ErrorCode::Timeout)
             m_timeout = found.error();
         Json entry = found ? *std::move(found) : Json{{"error", found.error().message}};
+        m_room -= toBytes(entry).size();
+        if (m_room < 0 && !entry.contains("error"))
+            entry = entry.contains("count") ? Json{{"count", entry["count"]}, {"cut", true}} : Json{{"cut", true}};
         entry["type"] = type;
         entry["via"] = link.fromFields;
         return entry;
@@ -121,6 +128,7 @@ private:
     Source& m_source;
     const Ontology& m_ontology;
     const Rows& m_object;
+    qsizetype m_room = roomForResult / 2;
     std::optional<Error> m_timeout; ///< After one, no link is tried, so that many links cannot multiply the wait.
 };
 
@@ -129,18 +137,20 @@ private:
 Result<Json> getObject(Source& source, const Ontology& ontology, const ObjectType& type, const Json& key)
 {
     return caught([&] {
-        const Rows object = need(runQuery(source, objectsWith(type, type.key, keyCells(type, key)), 1));
+        const ObjectQuery query = objectsWith(type, type.key, keyCells(type, key));
+        const Rows object = need(runQuery(source, query, 1));
         if (object.rows.empty()) {
             throw Error{ErrorCode::NotFound,
-                        QString("Nothing in %1 has the key %2. %3")
-                            .arg(inQuotes(type.name), shown(key), noteOnFiltered(object.filtered))
-                            .trimmed()};
+                        QString("Nothing in %1 has the key %2. %3 %4")
+                            .arg(inQuotes(type.name), shown(key), noteOnComparisons(source, object, comparedIn(query)),
+                                 noteOnFiltered(object.filtered))
+                            .simplified()};
         }
         if (object.cut)
             refuse(QString("Several objects have the key %1. Use query_objects.").arg(shown(key)));
 
         Json result = {{"type", type.name},
-                       {"object", objectForModel(object.columns, object.rows.front())},
+                       {"object", objectForModel(object.columns, object.rows.front(), roomForResult / 2)},
                        {"refers_to", Json::array()},
                        {"referred_by", Json::array()}};
         Neighbours neighbours(source, ontology, object);

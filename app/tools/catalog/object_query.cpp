@@ -1,5 +1,6 @@
 #include "app/tools/catalog/object_query.h"
 
+#include "app/tools/catalog/days.h"
 #include "app/tools/catalog/query_json.h"
 #include "models/base/enum_names.h"
 #include "models/base/name_lookup.h"
@@ -9,15 +10,10 @@
 namespace belay {
 namespace {
 
-QString identifier(QString name)
-{
-    return '"' + name.replace('"', R"("")") + '"';
-}
-
 /// Qualified, because SQLite reads a quoted name that it does not know as a string.
 QString column(const QString& field)
 {
-    return "t." + identifier(field);
+    return "t." + sqlName(field);
 }
 
 QString bound(Json& values, const Json& cell)
@@ -33,29 +29,60 @@ QString membershipSql(const ObjectQuery::Condition& condition, Json& values)
     QStringList members;
     QStringList tests;
     bool hasNull = false;
-    for (const Json& cell : condition.value) {
+    for (const Json& cell : condition.value.is_array() ? condition.value : Json::array({condition.value})) {
         hasNull = hasNull || cell.is_null();
-        if (!cell.is_null())
+        if (const auto day = condition.days.find(cell); day != condition.days.end()) {
+            const QString start = bound(values, day->second.first);
+            tests << QString("%1 >= %2 AND %1 < %3")
+                         .arg(column(condition.field), start, bound(values, day->second.second));
+        } else if (!cell.is_null()) {
             members << bound(values, cell);
+        }
     }
     if (!members.isEmpty())
         tests << QString("%1 IN (%2)").arg(column(condition.field), members.join(", "));
     if (hasNull)
         tests << column(condition.field) + " IS NULL";
-    return QString(condition.op == Comparison::In ? "(%1)" : "NOT (%1)")
+    return QString(condition.op == Comparison::In || condition.op == Comparison::Equal ? "(%1)" : "NOT (%1)")
         .arg(tests.isEmpty() ? QString("1 = 0") : tests.join(" OR "));
 }
 
-/// lower() knows only ASCII on SQLite and under PostgreSQL's C locale, so the pattern's other letters are named.
-QString lowerCaseSql(QString text, const QString& pattern, Json& values)
+/// The one letter that stands for all cases of this one.
+char32_t caselessLetter(char32_t letter)
 {
-    for (const QChar letter : std::set(pattern.begin(), pattern.end())) {
-        if (letter.unicode() < 0x80 || letter.toUpper() == letter)
-            continue;
-        const QString capital = bound(values, QString(letter.toUpper()));
-        text = QString("replace(%1, %2, %3)").arg(text, capital, bound(values, QString(letter)));
+    return letter == U'İ' ? U'i' : QChar::toLower(QChar::toUpper(letter));
+}
+
+/// lower() knows only ASCII on SQLite and under PostgreSQL's C locale, so the pattern's other letters are replaced
+/// one by one.
+QString caselessLikeSql(QString text, const QString& pattern, Json& values)
+{
+    std::u32string letters = pattern.toStdU32String();
+    std::set<char32_t> forms;
+    for (char32_t& letter : letters) {
+        const char32_t given = std::exchange(letter, caselessLetter(letter));
+        forms.insert({given, QChar::toUpper(given), letter == U'σ' ? U'ς' : given});
     }
-    return "lower(" + text + ')';
+    // SQLite's parser takes only some 25 calls inside one another.
+    constexpr int mostNested = 12;
+    QStringList stages;
+    int nested = 0;
+    for (const char32_t form : forms) {
+        const char32_t letter = caselessLetter(form);
+        if (form < 0x80 || letter == form)
+            continue;
+        if (nested++ == mostNested) {
+            const QString from = stages.isEmpty() ? QString() : QString(" FROM s%1").arg(stages.size() - 1);
+            stages << QString("s%1 (x) AS (SELECT %2%3)")
+                          .arg(QString::number(stages.size()), std::exchange(text, "x"), from);
+            nested = 1;
+        }
+        const QString sought = bound(values, QString::fromUcs4(&form, 1));
+        text = QString("replace(%1, %2, %3)").arg(text, sought, bound(values, QString::fromUcs4(&letter, 1)));
+    }
+    if (!stages.isEmpty())
+        text = QString("(WITH %1 SELECT %2 FROM s%3)").arg(stages.join(", "), text, QString::number(stages.size() - 1));
+    return QString("lower(%1) LIKE %2 ESCAPE '!'").arg(text, bound(values, QString::fromStdU32String(letters)));
 }
 
 QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
@@ -74,13 +101,13 @@ QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
         QString pattern = stringIn(condition.value).replace('!', "!!");
         if (condition.op == Comparison::Contains)
             pattern = '%' + pattern.replace('%', "!%").replace('_', "!_") + '%';
-        pattern = pattern.toLower();
-        const QString text = lowerCaseSql(QString("CAST(%1 AS TEXT)").arg(left), pattern, values);
-        return QString("%1 LIKE %2 ESCAPE '!'").arg(text, bound(values, pattern));
+        return caselessLikeSql(QString("CAST(%1 AS TEXT)").arg(left), pattern, values);
     }
     default:
         break;
     }
+    if (!condition.days.empty())
+        return membershipSql(condition, values);
     const QString right =
         condition.otherField.isEmpty() ? bound(values, condition.value) : column(condition.otherField);
     return QString(condition.asNumbers ? "%1 %2 CAST(%3 AS NUMERIC)" : "%1 %2 %3")
@@ -121,6 +148,11 @@ QString clause(const char* keyword, const QStringList& parts, const char* separa
 
 } // namespace
 
+QString sqlName(QString name)
+{
+    return '"' + name.replace('"', R"("")") + '"';
+}
+
 ObjectQuery allObjects(const ObjectType& type)
 {
     ObjectQuery query{.type = type.name, .fields = namesOf(type.columns)};
@@ -129,15 +161,21 @@ ObjectQuery allObjects(const ObjectType& type)
     return query;
 }
 
-Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
+Read readOf(const ObjectQuery& query, int maxRows)
 {
     Read read{.maxRows = maxRows, .composed = true};
     QStringList fields;
     QStringList aggregates;
     QStringList conditions;
     QStringList orders;
-    for (const QString& field : query.fields)
-        fields << column(field);
+    for (const QString& field : query.fields) {
+        fields
+            << (query.shortened.contains(field)
+                    ? QString("substr(CAST(%1 AS TEXT), 1, %2)").arg(column(field), QString::number(query.longestText))
+                    : column(field));
+    }
+    if (fields.isEmpty() && query.aggregates.empty())
+        fields << "1";
     for (const auto& aggregate : query.aggregates)
         aggregates << aggregateSql(aggregate);
     for (const auto& condition : query.where)
@@ -149,14 +187,20 @@ Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
 
     // The one row more shows that the result was cut, and a limit spares the database a full sort.
     const qint64 limit = std::min<qint64>(query.limit.value_or(maxRows + 1), maxRows + 1);
-    read.sql = clause("SELECT ", fields + aggregates) + " FROM " + identifier(query.type) + " AS t"
+    read.sql = clause("SELECT ", fields + aggregates) + " FROM " + sqlName(query.type) + " AS t"
         + clause(" WHERE ", conditions, " AND ") + clause(" GROUP BY ", query.grouped ? fields : QStringList())
         + clause(" ORDER BY ", orders) + " LIMIT " + QString::number(limit);
     if (query.skip > 0)
         read.sql += " OFFSET " + QString::number(query.skip);
 
     read.objects = queryAsJson(query, limit);
-    Result<Rows> rows = source.read(read);
+    return read;
+}
+
+Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows)
+{
+    const Result<ObjectQuery> exact = withWholeDays(source, query);
+    Result<Rows> rows = exact ? source.read(readOf(*exact, maxRows)) : exact.error();
     if (rows)
         rows->columns = query.fields + namesOf(query.aggregates);
     return rows;

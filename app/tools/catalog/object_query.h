@@ -28,6 +28,9 @@ struct ObjectQuery
         Json value;             ///< A cell, or a list of them for `In` and `NotIn`.
         QString otherField;     ///< If set, it stands in for `value`.
         bool asNumbers = false; ///< Compare as numbers even where the field holds them as text.
+        QString fieldType;
+        bool takesWholeDays = false;                ///< See days.h. Otherwise a bare day is a value like any other.
+        std::map<Json, std::pair<Json, Json>> days; ///< For each such value, where it starts and where the next does.
     };
 
     struct Aggregate
@@ -52,7 +55,9 @@ struct ObjectQuery
     std::vector<Order> orderBy;
     std::optional<qint64> limit;
     qint64 skip = 0;
-    QString anywhere; ///< Text that one of `fields` must contain.
+    QString anywhere;      ///< Text that one of `fields` must contain.
+    QStringList shortened; ///< The fields of which a database need send only so many characters, as text.
+    int longestText = 0;
 };
 
 /// Every field of every object, in the order of the key.
@@ -61,7 +66,11 @@ ObjectQuery allObjects(const ObjectType& type);
 /// Reads the arguments of `query_objects`, all but `source`.
 Result<ObjectQuery> readObjectQuery(const Ontology& ontology, const Json& arguments);
 
-/// Runs it as standard SQL, in which names are quoted and values are bound.
+QString sqlName(QString name);
+
+/// As standard SQL, in which names are quoted and values are bound. It asks for one row more than `maxRows`.
+Read readOf(const ObjectQuery& query, int maxRows);
+
 Result<Rows> runQuery(Source& source, const ObjectQuery& query, int maxRows = maxRowsForModel);
 
 } // namespace belay

@@ -1,5 +1,4 @@
-#include "app/config/parameters.h"
-#include "app/tools/catalog/tool_definitions.h"
+#include "app/tools/catalog/read_tool_definitions.h"
 #include "models/base/cell.h"
 #include "models/base/enum_names.h"
 #include "models/base/name_lookup.h"
@@ -51,15 +50,6 @@ Comparison comparisonIn(const Json& value)
     return found->second;
 }
 
-/// 7 for "7" and "7" for 7; null for anything else.
-Json otherSpelling(const Json& cell)
-{
-    if (cell.is_number())
-        return toText(cell);
-    const Result<Json> number = parseJson(stringIn(cell).toUtf8());
-    return number && number->is_number() && toText(*number) == stringIn(cell) ? *number : Json();
-}
-
 /// A field with no declared type, such as one that a view computes, converts nothing before it compares: there 2 is
 /// less than "1". A model cannot know which form such a field holds, so both must work.
 void matchNumbersInEitherForm(ObjectQuery::Condition& condition)
@@ -93,7 +83,7 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
 {
     using enum Comparison;
     const Field& field = fieldNamed(type, name);
-    ObjectQuery::Condition condition{field.name, op};
+    ObjectQuery::Condition condition{.field = field.name, .op = op, .fieldType = field.type};
     if (op == IsNull || op == NotNull) {
         if (value == false)
             refuse(R"(is_null and not_null take no "value". Use the one that you mean.)");
@@ -108,10 +98,10 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
     if (op == In || op == NotIn) {
         const Json list = unwrapped(value);
         if (!list.is_array())
-            refuseValue("value", "a list of values for " + nameOf(op), value);
+            refuseValue("values", "a list of values for " + nameOf(op), value);
         condition.value = Json::array();
         for (const Json& item : itemsOf(list))
-            condition.value.push_back(cellFrom(item, "value"));
+            condition.value.push_back(cellFor(field, item, "value"));
     } else if (value.is_null()) {
         if (op != Equal && op != NotEqual)
             refuseValue("value", "a string or a number for " + nameOf(op), value);
@@ -119,14 +109,30 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
     } else if (value.contains("field")) {
         condition.otherField = fieldIn(type, readAs<OtherField>(value, "key of a value called").field, "field");
     } else {
-        condition.value = cellFrom(value, "value");
+        condition.value = cellFor(field, value, "value");
         refuseBareYear(field, condition.value);
         // PostgreSQL would read the value as one of the field's own type, which 2.5 is not.
         condition.asNumbers = condition.value.is_number_float() && field.type.contains("int");
     }
+    condition.takesWholeDays = true;
     if (field.type.isEmpty())
         matchNumbersInEitherForm(condition);
     return condition;
+}
+
+/// Some models fill in every key, so an empty one counts as left out.
+Json comparandIn(const ConditionItem& given, Comparison op)
+{
+    const bool hasValue = !given.value.is_null() && given.value != Json("");
+    const bool hasList = !given.values.empty();
+    if ((hasValue && hasList) || ((hasValue || hasList) && !given.otherField.isEmpty()))
+        refuse(R"(Give only one of "value", "values" and "other_field".)");
+    if (!given.otherField.isEmpty())
+        return {{"field", given.otherField}};
+    const bool takesList = op == Comparison::In || op == Comparison::NotIn;
+    if (hasList && !takesList)
+        refuse(R"("values" is for in and not_in. Use one of those, or give one "value".)");
+    return takesList && !hasValue && !given.values.is_null() ? given.values : given.value;
 }
 
 std::vector<ObjectQuery::Condition> conditionsIn(const ObjectType& type, const Json& where)
@@ -144,9 +150,10 @@ std::vector<ObjectQuery::Condition> conditionsIn(const ObjectType& type, const J
         }
         const auto given = readAs<ConditionItem>(item, "key of a condition called");
         const Comparison op = comparisonIn(given.op);
-        if (!item.contains("value") && op != Comparison::IsNull && op != Comparison::NotNull)
+        const Json value = comparandIn(given, op);
+        if (value.is_null() && !item.contains("value") && op != Comparison::IsNull && op != Comparison::NotNull)
             refuseValue("value", "what to compare the field with", Json());
-        conditions.push_back(conditionOn(type, given.field, op, given.value));
+        conditions.push_back(conditionOn(type, given.field, op, value));
     }
     return conditions;
 }
@@ -256,16 +263,6 @@ void readOrder(ObjectQuery& query, const ObjectType& type, const Json& orderBy)
         order.mayBeNull = namesOf(query.aggregates).contains(order.name) || fieldNamed(type, order.name).nullable;
 }
 
-std::optional<qint64> limitIn(const Json& value)
-{
-    if (value.is_null())
-        return std::nullopt;
-    const auto limit = wholeNumberIn(value.is_string() ? otherSpelling(value) : value);
-    if (!limit || *limit < 1)
-        refuseValue("limit", "a whole number from 1 up", value);
-    return limit;
-}
-
 } // namespace
 
 ObjectQuery arguments::objectQueryFrom(const Ontology& ontology, const QueryObjectsTool& given)
@@ -277,7 +274,7 @@ ObjectQuery arguments::objectQueryFrom(const Ontology& ontology, const QueryObje
     query.where = conditionsIn(type, given.where);
     readColumns(query, type, given);
     readOrder(query, type, given.orderBy);
-    query.limit = limitIn(given.limit);
+    query.limit = positiveNumberIn(given.limit, "limit");
     return query;
 }
 

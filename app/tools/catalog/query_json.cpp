@@ -37,8 +37,15 @@ Json queryAsJson(const ObjectQuery& query, qint64 limit)
                                       {"field", aggregate.field.isEmpty() ? Json() : Json(aggregate.field)},
                                       {"as", aggregate.name}});
     }
-    for (const ObjectQuery::Condition& condition : query.where)
-        body["where"].push_back(conditionAsJson(condition));
+    for (const ObjectQuery::Condition& condition : query.where) {
+        if (condition.op == Comparison::Equal && !condition.days.empty()) {
+            const auto& [start, end] = condition.days.begin()->second;
+            body["where"].push_back(conditionAsJson({condition.field, Comparison::AtLeast, start}));
+            body["where"].push_back(conditionAsJson({condition.field, Comparison::Less, end}));
+        } else {
+            body["where"].push_back(conditionAsJson(condition));
+        }
+    }
     for (const ObjectQuery::Order& order : query.orderBy)
         body["order_by"].push_back({{"field", order.name}, {"direction", order.descending ? "desc" : "asc"}});
     return body;

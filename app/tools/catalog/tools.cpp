@@ -1,11 +1,11 @@
 #include "app/tools/catalog/tools.h"
 
-#include "app/sources/driver.h"
 #include "app/tools/catalog/action_tools.h"
+#include "app/tools/catalog/describe_ontology.h"
+#include "app/tools/catalog/find_objects.h"
 #include "app/tools/catalog/get_object.h"
-#include "app/tools/catalog/row_output.h"
+#include "app/tools/catalog/row_tools.h"
 #include "app/tools/catalog/tool_definitions.h"
-#include "models/base/codec.h"
 #include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
@@ -14,113 +14,68 @@ namespace {
 
 using namespace arguments;
 
-/// A fuller description would crowd a small model's context, so only the names are given.
-constexpr qsizetype longestOntology = 24 * kibibyte;
-
-Source& sourceIn(const Catalog& catalog, const QString& name)
+/// What a call of a read tool has besides its arguments.
+struct ReadContext
 {
-    return *need(catalog.source(name))->source;
+    const Catalog& catalog;
+    const QString& asker;
+
+    [[nodiscard]] Source& source(const QString& name) const { return *need(catalog.source(name))->source; }
+};
+
+ToolOutput answer(const ReadContext& context, const DescribeOntologyTool& given)
+{
+    return describeOntology(context.catalog, given, context.asker);
 }
 
-Ontology aroundType(const Ontology& ontology, const QString& name)
+ToolOutput answer(const ReadContext& context, const FindTool& given)
 {
-    const ObjectType& type = typeNamed(ontology, name);
-    Ontology part{{type}, ontology.links};
-    std::erase_if(part.links, [&type](const Link& link) { return link.from != type.name && link.to != type.name; });
-    return part;
+    Source& source = context.source(given.source);
+    const Ontology ontology = need(source.describe());
+    const Json found =
+        findObjects(source, ontology, given.text, given.type.isEmpty() ? nullptr : &typeNamed(ontology, given.type));
+    return {toText(found), counted(std::ssize(found.at("matches")), "object")};
 }
 
-void keepOnlyNames(Json& description)
+ToolOutput answer(const ReadContext& context, const QueryObjectsTool& given)
 {
-    description["note"] =
-        "There are too many fields to list. Call describe_ontology with a type for its fields and links.";
-    for (Json& source : description["sources"]) {
-        source.erase("links");
-        for (Json& type : source["types"])
-            type = {{"name", type["name"]}};
-    }
+    return queryObjects(context.source(given.source), given);
 }
 
-ToolOutput answer(const Catalog& catalog, const DescribeOntologyTool& given)
+ToolOutput answer(const ReadContext& context, const GetObjectTool& given)
 {
-    const QString& type = given.type;
-    const bool wantsAll = type.isEmpty() && given.source.isEmpty() && catalog.sources().size() > 1;
-
-    Json description = {{"sources", Json::array()}};
-    qint64 typeCount = 0;
-    for (const Catalog::Entry& entry :
-         wantsAll ? catalog.sources() : std::vector{*need(catalog.source(given.source))}) {
-        Result<Ontology> ontology = entry.source->describe();
-        // One source that is down must not hide the others.
-        Json source = {{"types", Json::array()}};
-        if (!ontology && wantsAll)
-            source["error"] = ontology.error().message;
-        else
-            source = encode(type.isEmpty() ? need(std::move(ontology)) : aroundType(need(std::move(ontology)), type));
-        source["name"] = entry.config.name;
-        if (const QString& dialect = driverFor(entry.config.url).traits().dialect; !dialect.isEmpty())
-            source["dialect"] = dialect;
-        typeCount += std::ssize(source["types"]);
-        description["sources"].push_back(std::move(source));
-    }
-    if (type.isEmpty() && toBytes(description).size() > longestOntology)
-        keepOnlyNames(description);
-    return {toText(description), counted(typeCount, "type")};
-}
-
-ToolOutput outputOf(const Rows& rows)
-{
-    Json table = tableForModel(rows);
-    if (rows.cut) {
-        table["note"] = QString("There are more rows than these. Filter or aggregate to learn about the rest. "
-                                + stringIn(member(table, "note")))
-                            .trimmed();
-    }
-    return {toText(table),
-            counted(std::ssize(rows.rows), "row") + (rows.cut ? ", cut" : "")
-                + (rows.filtered.isEmpty() ? "" : ", under row-level security")};
-}
-
-ToolOutput answer(const Catalog& catalog, const QueryObjectsTool& given)
-{
-    Source& source = sourceIn(catalog, given.source);
-    return outputOf(need(runQuery(source, objectQueryFrom(need(source.describe()), given))));
-}
-
-ToolOutput answer(const Catalog& catalog, const GetObjectTool& given)
-{
-    Source& source = sourceIn(catalog, given.source);
+    Source& source = context.source(given.source);
     const Ontology ontology = need(source.describe());
     return {toText(need(getObject(source, ontology, typeNamed(ontology, given.type), given.key))), "1 object"};
 }
 
-ToolOutput answer(const Catalog& catalog, const RunSqlTool& given)
+ToolOutput answer(const ReadContext& context, const RunSqlTool& given)
 {
-    return outputOf(need(sourceIn(catalog, given.source).read({given.sql})));
+    return runSql(context.source(given.source), given);
 }
 
-ToolOutput answer(const Catalog& catalog, const ListActionsTool& given)
+ToolOutput answer(const ReadContext& context, const ListActionsTool& given)
 {
-    return need(listActions(catalog, given.source));
+    return need(listActions(context.catalog, given.source));
 }
 
 struct ReadTool : ToolSpec
 {
-    ToolOutput (*run)(const Catalog& catalog, const Json& given);
+    ToolOutput (*run)(const ReadContext& context, const Json& given);
 };
 
 template<class Tool>
 ReadTool readTool()
 {
     return {specOf<Tool>(),
-            [](const Catalog& catalog, const Json& given) { return answer(catalog, readAs<Tool>(given)); }};
+            [](const ReadContext& context, const Json& given) { return answer(context, readAs<Tool>(given)); }};
 }
 
 const std::vector<ReadTool>& readTools()
 {
-    static const std::vector<ReadTool> tools{readTool<DescribeOntologyTool>(), readTool<QueryObjectsTool>(),
-                                             readTool<GetObjectTool>(), readTool<RunSqlTool>(),
-                                             readTool<ListActionsTool>()};
+    static const std::vector<ReadTool> tools{readTool<DescribeOntologyTool>(), readTool<FindTool>(),
+                                             readTool<QueryObjectsTool>(),     readTool<GetObjectTool>(),
+                                             readTool<RunSqlTool>(),           readTool<ListActionsTool>()};
     return tools;
 }
 
@@ -135,12 +90,12 @@ const QList<ToolSpec>& builtInTools()
     return tools;
 }
 
-Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments)
+Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments, const QString& asker)
 {
     const auto found = std::ranges::find(readTools(), tool, &ToolSpec::name);
     if (found == readTools().end())
         return unknownName("read tool", tool, namesOf(readTools()), ErrorCode::NotFound);
-    return caught([&] { return found->run(catalog, arguments); });
+    return caught([&] { return found->run({catalog, asker}, arguments); });
 }
 
 Result<ProposeCall> readProposeArguments(const Json& arguments)

@@ -13,8 +13,10 @@ constexpr auto undoActionName = "undo";
 /// Every built-in tool, always in the same order and words, since providers cache them.
 const QList<ToolSpec>& builtInTools();
 
-/// Runs `describe_ontology`, `query_objects`, `get_object`, `run_sql` or `list_actions`. Blocks on the source.
-Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments);
+/// Runs `describe_ontology`, `find`, `query_objects`, `get_object`, `run_sql` or `list_actions`, for a model that works
+/// for `asker`. Blocks on the source.
+Result<ToolOutput> runReadTool(const Catalog& catalog, const QString& tool, const Json& arguments,
+                               const QString& asker = {});
 
 /// A call to `propose_action`.
 struct ProposeCall : ProposeAction

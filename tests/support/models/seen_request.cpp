@@ -61,7 +61,12 @@ public:
     void user(const Json& text)
     {
         requireAnswered();
-        m_request.userTexts << filledText(text);
+        static const QRegularExpression heading(R"(^\[\w+day [-\d]+, asked by .*\]\n)",
+                                                QRegularExpression::MultilineOption);
+        QString said = filledText(text);
+        if (const QRegularExpressionMatch match = heading.match(said); match.hasMatch())
+            m_request.headings << match.captured().trimmed();
+        m_request.userTexts << said.remove(heading);
         m_request.endsWithResults = false;
         m_assistantIsLast = false;
     }

@@ -29,6 +29,7 @@ struct SeenRequest
     QString system;
     QStringList tools;
     QStringList userTexts;           ///< Chat Completions gets neighbouring messages of the user as one.
+    QStringList headings;            ///< The lines with a day and a name, which `userTexts` are without.
     std::vector<SeenResult> results; ///< Of the whole conversation, oldest first.
     bool endsWithResults = false;    ///< Otherwise the user spoke last.
     int signaturesReturned = 0;      ///< How much of the server's signed reasoning came back.
