@@ -4,6 +4,7 @@
 #include "app/tools/catalog/browsing.h"
 #include "app/tools/catalog/client_tools.h"
 #include "app/tools/catalog/serving.h"
+#include "app/tools/sheets/import_plan.h"
 
 namespace belay {
 namespace {
@@ -59,6 +60,13 @@ void workOn(ToolRunner& tools, const Actor& actor, const BrowseObjects& query, c
     tools.sources().run<ObjectPage>(
         {askerFor(actor), Use::Read, query.source}, [query](const Catalog& catalog) { return browse(catalog, query); },
         done);
+}
+
+void workOn(ToolRunner& tools, const Actor& actor, const PlanImport& query, const Callback<ImportPlan>& done)
+{
+    tools.sources().run<ImportPlan>(
+        {askerFor(actor), Use::Read, query.source},
+        [query](const Catalog& catalog) { return planImport(catalog, query); }, done);
 }
 
 void workOn(ToolRunner& tools, const Actor& actor, const ReadWidget& query, const Callback<WidgetData>& done)

@@ -42,6 +42,7 @@ Verbs demoVerbs();
 Verbs askVerbs();
 Verbs actionsVerbs();
 Verbs discussionVerbs();
+Verbs importVerbs();
 Verbs sessionsVerbs();
 Verbs archiveVerbs();
 Verbs towerVerbs();

@@ -34,6 +34,7 @@ std::vector<Route> reviewRoutes();
 std::vector<Route> discussionRoutes();
 std::vector<Route> inboxRoutes();
 std::vector<Route> signInRoutes();
+std::vector<Route> importRoutes();
 std::vector<Route> dashboardRoutes();
 std::vector<Route> slackRoutes();
 

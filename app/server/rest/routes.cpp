@@ -325,10 +325,10 @@ const std::vector<Route>& routes()
     static const std::vector<Route> table = [] {
         std::vector<Route> all;
         for (const auto part :
-             {sessionRoutes,    controlRoutes,  gameRoutes,    proposalRoutes, decisionRoutes, reviewRoutes,
-              discussionRoutes, ontologyRoutes, ruleRoutes,    mcpRoutes,      agentRoutes,    dashboardRoutes,
-              towerRoutes,      auditRoutes,    archiveRoutes, tokenRoutes,    slackRoutes,    signInRoutes,
-              inboxRoutes,      serverRoutes,   heistRoutes})
+             {sessionRoutes,   controlRoutes,    gameRoutes,     proposalRoutes, decisionRoutes, reviewRoutes,
+              importRoutes,    discussionRoutes, ontologyRoutes, ruleRoutes,     mcpRoutes,      agentRoutes,
+              dashboardRoutes, towerRoutes,      auditRoutes,    archiveRoutes,  tokenRoutes,    slackRoutes,
+              signInRoutes,    inboxRoutes,      serverRoutes,   heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         for (Route& route : all)
             route.segments = route.path.split('/', Qt::SkipEmptyParts);

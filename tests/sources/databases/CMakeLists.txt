@@ -1,1 +1,1 @@
-belay_tests(LINKS test_postgres tools)
+belay_tests(LINKS sheets test_postgres tools)

@@ -1,4 +1,5 @@
 #include "app/programs/cli/dialogue/asking.h"
+#include "app/programs/cli/dialogue/card_output.h"
 #include "app/programs/cli/dialogue/conversation.h"
 #include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/dialogue/review.h"
@@ -16,25 +17,6 @@ namespace {
 ActionId namedAction(const Invocation& invocation)
 {
     return {invocation.arguments().operands.front()};
-}
-
-void finishWithAction(Invocation& invocation, const Action& action, ExitStatus status = ExitStatus::Done)
-{
-    if (!invocation.wantsJson())
-        return invocation.end(status);
-    actionAsJson(invocation.connection(), action, &invocation,
-                 invocation.then<Json>([&invocation, status](const Json& whole) { invocation.finish(whole, status); }));
-}
-
-void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
-{
-    if (invocation.wantsJson())
-        return finishWithAction(invocation, action);
-    printCard(invocation, action, detail, [&invocation, action](bool isPartial) {
-        if (isOpenTo(action, CardChoice::Approve))
-            printHowToDecide(invocation, action, isPartial);
-        invocation.end(ExitStatus::Done);
-    });
 }
 
 std::optional<Json> readParams(Invocation& invocation)

@@ -1,0 +1,27 @@
+#include "app/programs/cli/dialogue/card_output.h"
+
+#include "app/programs/cli/dialogue/conversation.h"
+#include "models/client/replies.h"
+
+namespace belay {
+
+void finishWithAction(Invocation& invocation, const Action& action, ExitStatus status)
+{
+    if (!invocation.wantsJson())
+        return invocation.end(status);
+    actionAsJson(invocation.connection(), action, &invocation,
+                 invocation.then<Json>([&invocation, status](const Json& whole) { invocation.finish(whole, status); }));
+}
+
+void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
+{
+    if (invocation.wantsJson())
+        return finishWithAction(invocation, action);
+    printCard(invocation, action, detail, [&invocation, action](bool isPartial) {
+        if (isOpenTo(action, CardChoice::Approve))
+            printHowToDecide(invocation, action, isPartial);
+        invocation.end(ExitStatus::Done);
+    });
+}
+
+} // namespace belay
