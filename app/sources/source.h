@@ -129,8 +129,8 @@ public:
     /// The database's own guard refuses anything but one statement that only reads what a model may see.
     virtual Result<Rows> read(const Read& read) = 0;
 
-    /// It ends after `limit`, and in any case well within the query time limit.
-    virtual std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) = 0;
+    /// It ends after that share of the query time limit.
+    virtual std::unique_ptr<BatchReader> batch(int percent, const std::stop_token& stop) = 0;
 
     /// Compiles the plan's statements without running them. The error names the one at fault.
     virtual Result<> validate(const Plan& plan) = 0;

@@ -1,5 +1,7 @@
 #include "tests/support/rig/rig.h"
 
+#include <QRegularExpression>
+
 using namespace belay;
 using namespace belay::test;
 
@@ -43,6 +45,26 @@ private slots:
         QCOMPARE(second.currentTurn, 3);
         QCOMPARE(second.usage.inputTokens, 3 * fakeInputTokens);
         QCOMPARE(rig->model().lastRequest().userTexts, QStringList({"How many?", "And now?"}));
+    }
+
+    void theDayAndTheAskerLeaveWhatIsCachedAlone()
+    {
+        rig->model().script({Turn::says("One."), Turn::calls("describe_ontology"), Turn::says("Two.")});
+        const SessionId id = rig->ask("Today?").id;
+        const SeenRequest first = rig->model().lastRequest();
+        VERIFY_CONTAINS(first.headings.value(0), QRegularExpression(R"(^\[\w+day \d{4}-\d\d-\d\d, asked by ada\]$)"));
+
+        rig->advanceClock(std::chrono::hours(48));
+        const auto other = rig->host().connect({.name = "sam", .role = Role::Operator});
+        VERIFY_OK(sendTo(*other, SendMessage{id, "And now?"}));
+        rig->rest(id);
+        const SeenRequest last = rig->model().lastRequest();
+        QCOMPARE(last.body.at("system"), first.body.at("system"));
+        QCOMPARE(last.body.at("tools"), first.body.at("tools"));
+        QCOMPARE(last.headings.value(0), first.headings.value(0));
+        VERIFY_CONTAINS(last.headings.value(1), "asked by sam");
+        QVERIFY(last.headings.value(1).section(',', 0, 0) != first.headings.value(0).section(',', 0, 0));
+        QCOMPARE(last.results.at(0).json()["asked_by"], Json("sam"));
     }
 
     void aToolThatWasNotGivenIsRefused()

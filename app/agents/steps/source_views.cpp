@@ -22,9 +22,9 @@ public:
     Result<Rows> read(const Read& read) override { return isStopped() ? calledOff() : m_source->read(withStop(read)); }
     Result<> validate(const Plan& plan) override { return isStopped() ? calledOff() : m_source->validate(plan); }
 
-    std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) override
+    std::unique_ptr<BatchReader> batch(int percent, const std::stop_token& stop) override
     {
-        return m_source->batch(limit, m_stop.stop_possible() ? m_stop : stop);
+        return m_source->batch(percent, m_stop.stop_possible() ? m_stop : stop);
     }
 
     Result<Preview> preview(const Plan& plan) override
@@ -142,9 +142,9 @@ public:
     Result<Ontology> describe() override { return ask(m_answers->ontology, &Source::describe); }
     Result<Json> offeredActions() override { return ask(m_answers->actions, &Source::offeredActions); }
 
-    std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) override
+    std::unique_ptr<BatchReader> batch(int percent, const std::stop_token& stop) override
     {
-        return StoppableSource::batch(m_wasSlow ? Milliseconds(0) : limit, stop);
+        return StoppableSource::batch(m_wasSlow ? 0 : percent, stop);
     }
 
 private:

@@ -59,9 +59,9 @@ public:
         return reading<Rows>([&read](Session& session) { return readWithHints(session, read); }, read.stop);
     }
 
-    std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) override
+    std::unique_ptr<BatchReader> batch(int percent, const std::stop_token& stop) override
     {
-        return makeSqlBatch(m_connect, {std::min(limit, m_limits.queryTime * 3 / 4), stop});
+        return makeSqlBatch(m_connect, {m_limits.queryTime * percent / 100, stop});
     }
 
     Result<> validate(const Plan& plan) override

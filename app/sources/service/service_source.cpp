@@ -145,9 +145,9 @@ public:
         }
     }
 
-    std::unique_ptr<BatchReader> batch(Milliseconds limit, const std::stop_token& stop) override
+    std::unique_ptr<BatchReader> batch(int percent, const std::stop_token& stop) override
     {
-        return std::make_unique<ServiceBatch>(m_config, std::min(limit, m_limits.queryTime * 3 / 4), stop);
+        return std::make_unique<ServiceBatch>(m_config, m_limits.queryTime * percent / 100, stop);
     }
 
     Result<> validate(const Plan& plan) override

@@ -21,7 +21,7 @@ using TypeList = std::vector<const ObjectType*>;
 constexpr qsizetype roomForTypes = 20 * kibibyte;
 constexpr qsizetype roomForViews = 3 * kibibyte;
 constexpr qsizetype roomForMatches = 8 * kibibyte;
-constexpr Milliseconds timeForDetails = std::chrono::seconds(2);
+constexpr int percentOfTimeForDetails = 20;
 
 /// Lower is better: a word in the type's name counts for more than one in a field's, and that for more than a comment.
 std::optional<int> rankOfType(const ObjectType& type, const QString& word)
@@ -148,7 +148,7 @@ private:
     /// The cheapest first, so that a slow table costs the others little.
     std::map<const ObjectType*, TypeDetails> detailsOf(const TypeList& types)
     {
-        const std::unique_ptr<BatchReader> reader = m_source.batch(timeForDetails, {});
+        const std::unique_ptr<BatchReader> reader = m_source.batch(percentOfTimeForDetails, {});
         std::map<const ObjectType*, TypeDetails> details;
         TypeList sampled;
         bool isComplete = true;

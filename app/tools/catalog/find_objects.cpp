@@ -19,6 +19,7 @@ namespace {
 using namespace arguments;
 
 constexpr std::size_t mostMatches = 10;
+constexpr int percentOfTimeForFinding = 80;
 constexpr int rowsAtFirst = 2'000;
 constexpr int rowsOfAView = 10'000;
 constexpr int allRows = 2'000'000'000;
@@ -51,7 +52,7 @@ class NameSearch
 {
 public:
     NameSearch(Source& source, const QString& text, bool readsAllText)
-        : m_reader(source.batch(std::chrono::hours(1), {})), m_matcher(text), m_readsAllText(readsAllText)
+        : m_reader(source.batch(percentOfTimeForFinding, {})), m_matcher(text), m_readsAllText(readsAllText)
     {
         if (m_matcher.isEmpty())
             refuseValue("text", "a name with a letter or a digit in it", text);

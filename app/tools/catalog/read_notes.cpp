@@ -13,7 +13,7 @@
 namespace belay {
 namespace {
 
-constexpr Milliseconds timeForNotes = std::chrono::seconds(2);
+constexpr int percentOfTimeForNotes = 20;
 
 /// An aggregate over no rows still gives one.
 bool foundNothing(const Rows& result)
@@ -151,7 +151,7 @@ QString noteOnComparisons(Source& source, const Rows& result, const std::vector<
     if (!ontology)
         return {};
 
-    const std::unique_ptr<BatchReader> reader = source.batch(timeForNotes, {});
+    const std::unique_ptr<BatchReader> reader = source.batch(percentOfTimeForNotes, {});
     QStringList notes;
     for (const ComparedText& each : doubtful) {
         const auto type = std::ranges::find(ontology->types, each.type, &ObjectType::name);

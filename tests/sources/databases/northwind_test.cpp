@@ -22,9 +22,11 @@ private slots:
         Backend shop(m_server, Backend::isPostgres() ? postgresNorthwind() : QString());
         if (Backend::isPostgres() ? postgresNorthwind().isEmpty() : !createNorthwind(shop.config.url.section(':', 1)))
             QSKIP(northwindMissing);
-        const Catalog catalog = must(Catalog::open({shop.config}, {}, {}));
+        const Catalog catalog = must(Catalog::open({shop.config}, {}, patientLimits));
         for (const ObjectType& type : must(shop.source->describe()).types)
             VERIFY_OK(runReadTool(catalog, "query_objects", {{"type", type.name}, {"limit", 2}}));
+        const QByteArray description = must(runReadTool(catalog, "describe_ontology", Json::object())).text.toUtf8();
+        QVERIFY2(description.size() < 5 * kibibyte && description.contains("rows\":830"), description.constData());
         const Json isLow = {
             {"field", spelt("units_in_stock")}, {"op", "<"}, {"value", {{"field", spelt("reorder_level")}}}};
         QCOMPARE(must(runReadTool(catalog, "query_objects", {{"type", "products"}, {"where", Json::array({isLow})}}))

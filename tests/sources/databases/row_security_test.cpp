@@ -51,6 +51,19 @@ private slots:
         QVERIFY(!use(catalog, "query_objects", R"({"type": "plans"})").contains("note"));
     }
 
+    void nothingTellsOfTheOtherRows()
+    {
+        const Catalog catalog = catalogFor("7");
+        QCOMPARE(
+            use(catalog, "describe_ontology", "{}")["sources"][0]["types"]["orders"]["rows_under_row_level_security"],
+            Json(1));
+        const QString plan = toText(use(catalog, "run_sql", R"({"sql": "SELECT id FROM orders", "explain": true})"));
+        QVERIFY(plan.contains("orders") && !plan.contains("rows="));
+        VERIFY_CONTAINS(
+            stringIn(use(catalog, "query_objects", R"({"type": "orders", "where": {"tenant": "9"}})")["note"]),
+            "these values: '7'. Row-level");
+    }
+
     void soAreThePagesTheDashboardsAndAnotherBelay()
     {
         const Catalog catalog = catalogFor({});

@@ -27,10 +27,33 @@ private slots:
             types << type.name + (type.isView ? " view" : "") + ':' + type.key.join(',');
         QCOMPARE(types.join("; "), "Order Details:a,b; sales.log:; totals view:");
         QCOMPARE(encode(ontology.types[0].columns[1]),
-                 json(R"json({"name": "a", "type": "character varying(5)", "nullable": false})json"));
+                 json(R"json({"name": "a", "type": "character varying(5)", "nullable": false, "comment": ""})json"));
         QCOMPARE(encode(ontology.links), json(R"([{"from": "sales.log", "from_fields": ["a", "b"],
                                                    "to": "Order Details", "to_fields": ["a", "b"]}])"));
         QCOMPARE(shop.rows("SELECT count(*) FROM \"sales.log\" a, sales.log b"), json("[[0]]"));
+    }
+
+    void aPlanTellsNothingOfAHiddenColumn()
+    {
+        const Shop shop(m_server, R"(
+            CREATE TABLE staff (id int, grade int); ALTER TABLE staff ENABLE ROW LEVEL SECURITY;
+            CREATE POLICY seniors ON staff USING (grade > 4711);
+            CREATE TABLE cases (id int, illness text) PARTITION BY LIST (illness);
+            CREATE TABLE gout PARTITION OF cases FOR VALUES IN ('gout'))",
+                        {"staff.grade", "cases.illness"});
+        QCOMPARE(toText(must(shop.source->read({.sql = "SELECT id FROM staff", .explain = true})).rows),
+                 R"json([["Seq Scan on staff"],["  Filter: (hidden)"]])json");
+        VERIFY_ERROR(shop.source->read({.sql = "SELECT id FROM cases", .explain = true}), ErrorCode::Refused,
+                     "partitions");
+    }
+
+    void aLockedTableIsDescribedWithoutItsDetails()
+    {
+        Shop shop(m_server, "CREATE TABLE t (a int CHECK (a > 0)); COMMENT ON COLUMN t.a IS 'In cents'");
+        const Catalog catalog = must(Catalog::open({shop.config}, {}, {.queryTime = std::chrono::seconds(5)}));
+        shop.other.run("BEGIN; LOCK t");
+        const QString text = must(runReadTool(catalog, "describe_ontology", Json::object())).text;
+        QVERIFY2(text.contains("In cents") && text.contains("could not be read"), qPrintable(text));
     }
 
     void theToolsSpeakItsDialect()

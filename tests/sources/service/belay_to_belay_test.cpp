@@ -27,17 +27,20 @@ private slots:
     void everyReadGivesWhatItGivesAtHome()
     {
         ServedRig rig;
-        rig.shop().run("CREATE TABLE moves (id INTEGER PRIMARY KEY, item REFERENCES stock, units, scan BLOB);"
-                       "INSERT INTO moves VALUES (1, NULL, 9007199254740993, x'00ff'), (2, 'nuts', 2.0, NULL);"
-                       "WITH n (i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n LIMIT 1200) "
-                       "INSERT INTO moves SELECT i, 'bolts', i % 7, NULL FROM n");
+        rig.shop().run(
+            "CREATE TABLE moves (id INTEGER PRIMARY KEY, item REFERENCES stock, units, scan BLOB);"
+            "INSERT INTO moves VALUES (1, NULL, 9007199254740993, x'00ff'), (2, 'nuts', 2.0, '2026-01-31 09:00');"
+            "WITH n (i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n LIMIT 1200) "
+            "INSERT INTO moves SELECT i, 'bolts', i % 7, NULL FROM n");
         rig.serve();
         const Catalog home =
             must(Catalog::open({{.name = "shop", .url = "sqlite:" + rig.shopPath(), .hide = {"stock.cost"}}}, {}, {}));
         const Catalog away = through(rig.link(rig.addToken("branch", Role::Agent)));
 
         const Json calls = json(R"([
-            ["describe_ontology", {}],
+            ["find", {"text": "Botls", "type": "stock"}],
+            ["query_objects", {"type": "moves", "where": {"item": "Nuts"}}],
+            ["query_objects", {"type": "moves", "where": {"scan": "2026-01-31"}}],
             ["query_objects", {"type": "stock"}],
             ["query_objects", {"type": "moves"}],
             ["query_objects", {"type": "moves", "group_by": "item", "order_by": "-count",
@@ -50,10 +53,11 @@ private slots:
             ["get_object", {"type": "stock", "key": "bolts"}],
             ["get_object", {"type": "moves", "key": 1}]])");
         for (const Json& call : calls) {
-            const QString expected = use(home, stringIn(call[0]), call[1]).remove(R"("dialect":"SQLite",)");
+            const QString expected = use(home, stringIn(call[0]), call[1]);
             QVERIFY2(!expected.startsWith("Error"), qPrintable(expected));
             QCOMPARE(use(away, stringIn(call[0]), call[1]), expected);
         }
+        VERIFY_CONTAINS(use(away, "describe_ontology", Json::object()), "item; -> stock");
         QCOMPARE(use(away, "list_actions", Json::object()), R"({"actions":[]})");
     }
 

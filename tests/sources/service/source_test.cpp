@@ -34,7 +34,7 @@ private slots:
 
     void theReadToolsWork()
     {
-        const Json type = must(use(catalog(), "describe_ontology"))["sources"][0]["types"][0];
+        const Json type = must(use(catalog(), "describe_ontology"))["sources"][0]["types"]["stock"];
         QCOMPARE(type["fields"].size(), 2U);
         QCOMPARE(must(use(catalog(), "get_object", R"({"type": "stock", "key": "bolts"})"))["object"],
                  json(R"({"item": "bolts", "quantity": 10})"));

@@ -90,6 +90,21 @@ private slots:
             {"name": "b", "type": "", "nullable": true, "comment": ""}])json"));
     }
 
+    void commentsComeFromTheCreateStatement()
+    {
+        const Fixture shop("CREATE TABLE t /* Stock */ ( -- kept here\n a, -- First\n -- Second\n b DEFAULT '-- no',\n"
+                           " c /* Third */, d, secret, -- Shared\n -- Goes on\n e\n);"
+                           "CREATE VIEW v AS\n -- All of a\n SELECT a FROM t",
+                           {"t.secret"});
+        QStringList comments;
+        for (const ObjectType& type : must(shop.source->describe()).types) {
+            comments << type.comment;
+            for (const Field& field : type.columns)
+                comments << field.comment;
+        }
+        QCOMPARE(comments.join('|'), "Stock kept here|First|Second||||All of a|");
+    }
+
     void itFollowsTheFile()
     {
         Fixture shop("CREATE TABLE t (a)");

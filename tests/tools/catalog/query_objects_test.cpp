@@ -208,7 +208,10 @@ private slots:
             json(R"({"type": "Products",)"
                  R"("where": [{"field": "UnitsInStock", "op": "<", "value": {"field": "ReorderLevel"}}]})");
         QCOMPARE(must(runReadTool(catalog, "query_objects", arguments)).summary, "18 rows");
-        VERIFY_CONTAINS(must(runReadTool(catalog, "describe_ontology", Json::object())).text, "ReorderLevel");
+        QCOMPARE(
+            must(runReadTool(catalog, "query_objects", {{"type", "Orders"}, {"where", {{"OrderDate", "1997-03-31"}}}}))
+                .summary,
+            "2 rows");
     }
 };
 

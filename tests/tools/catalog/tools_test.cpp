@@ -1,3 +1,5 @@
+#include "app/tools/catalog/usable_tools.h"
+#include "models/base/name_lookup.h"
 #include "tests/tools/catalog/sample_data.h"
 
 #include <QRandomGenerator>
@@ -19,18 +21,16 @@ class ToolsTest : public QObject
 
     static void verifyPortable(const Json& schema)
     {
-        const QStringList allowed{"type",  "description", "properties", "required",
-                                  "items", "enum",        "anyOf",      "additionalProperties"};
+        const QStringList allowed{"type",  "description", "properties",          "required",
+                                  "items", "enum",        "additionalProperties"};
         for (const auto& item : schema.items())
             QVERIFY2(allowed.contains(QString::fromStdString(item.key())), item.key().c_str());
-        QVERIFY(member(schema, "type").is_string() != schema.contains("anyOf"));
+        QVERIFY(member(schema, "type").is_string());
         QCOMPARE(schema.contains("items"), member(schema, "type") == "array");
         for (const Json& name : member(schema, "required"))
             QVERIFY(schema.at("properties").contains(name.get<std::string>()));
-        for (const char* children : {"properties", "anyOf"}) {
-            for (const Json& child : member(schema, children))
-                verifyPortable(child);
-        }
+        for (const Json& child : member(schema, "properties"))
+            verifyPortable(child);
         if (schema.contains("items"))
             verifyPortable(schema.at("items"));
     }
@@ -62,35 +62,88 @@ private slots:
             verifyPortable(tool.inputSchema);
         }
         QCOMPARE(names.join(' '),
-                 "describe_ontology query_objects get_object run_sql list_actions propose_action get_action "
-                 "publish_dashboard get_dashboard spawn_agent call_tower remember");
+                 "describe_ontology find query_objects get_object run_sql list_actions propose_action get_action "
+                 "withdraw_action publish_dashboard get_dashboard spawn_agent call_tower remember");
     }
 
-    void theOntologyCanBeNarrowedToOneType()
+    void aRequestCarriesOnlyWhatTheWorkspaceCanUse()
+    {
+        const auto offered = [](const Config& config) { return builtInToolsFor(namesOf(builtInTools()), config); };
+        QCOMPARE(namesOf(offered({})).join(' '), "spawn_agent call_tower remember");
+
+        Config config{.sources = {m_data.config()}};
+        const QList<ToolSpec> readOnly = offered(config);
+        QVERIFY(namesOf(readOnly).filter("action").isEmpty());
+        const ToolSpec sql = readOnly.at(namesOf(readOnly).indexOf("run_sql"));
+        VERIFY_CONTAINS(sql.description, "The dialect is SQLite.");
+        QVERIFY(!sql.inputSchema.at("properties").contains("source"));
+
+        config.sources = {{.name = "crm", .url = "https://crm.test"}, {.name = "erp", .url = "https://erp.test"}};
+        const QList<ToolSpec> remote = offered(config);
+        QVERIFY(namesOf(remote).contains("propose_action") && !namesOf(remote).contains("run_sql"));
+        QVERIFY(remote.front().inputSchema.at("properties").contains("source"));
+    }
+
+    void theOntologyCanBeNarrowedToSomeTypes()
     {
         const Json all = resultOf(m_catalog, "describe_ontology").at("sources").at(0);
         QCOMPARE(all.at("types").size(), 6U);
-        QCOMPARE(all.at("links").size(), 2U);
         QVERIFY(!toText(all).contains("cost"));
-        const Json one = resultOf(m_catalog, "describe_ontology", R"({"type": "categories"})").at("sources").at(0);
-        QCOMPARE(one.at("types").size(), 1U);
-        QCOMPARE(
-            one.at("links"),
-            json(R"([{"from": "products", "from_fields": ["category"], "to": "categories", "to_fields": ["id"]}])"));
+        const Json some = resultOf(m_catalog, "describe_ontology", R"({"type": ["categories", "notes"]})");
+        QCOMPARE(some.at("sources").at(0).at("types").size(), 2U);
+        QCOMPARE(some.at("sources").at(0).at("types").at("categories"),
+                 Json({{"fields", Json::array({"id INTEGER; generated key", "name TEXT"})},
+                       {"referred_by", {{"products", Json::array({"category"})}}},
+                       {"rows", 2}}));
     }
 
-    void aHugeOntologyIsListedByName()
+    void everyOneOfThousandsOfTablesCanBeReached()
     {
-        QString sql = "BEGIN;";
-        for (int i = 0; i < 300; ++i)
-            sql += QString("CREATE TABLE t%1 (id INTEGER PRIMARY KEY, a, b, c);").arg(i);
+        QString sql =
+            "PRAGMA writable_schema = ON; BEGIN; CREATE TABLE ledger (refund_reason /* Why money went back */);";
+        // Written into the schema directly, since SQLite reads all of it again for each CREATE.
+        for (int i = 1; i < 2000; ++i) {
+            sql +=
+                QString("INSERT INTO sqlite_schema VALUES ('view', '%1', '%1', 0, 'CREATE VIEW %1 AS SELECT 1 AS id');")
+                    .arg("warehouse_report_" + QString::number(i));
+        }
         const SampleData data(sql + "COMMIT");
-        const Catalog catalog = must(Catalog::open({data.config()}, {}, {}));
-        const Json all = resultOf(catalog, "describe_ontology");
-        QCOMPARE(all.at("sources").at(0).at("types").size(), 300U);
-        QCOMPARE(all.at("sources").at(0).at("types").at(0), json(R"({"name": "t0"})"));
-        VERIFY_CONTAINS(stringIn(all.at("note")), "with a type");
-        VERIFY_CONTAINS(toText(resultOf(catalog, "describe_ontology", R"({"type": "t7"})")), R"("name":"c")");
+        const Catalog catalog = must(Catalog::open({data.config()}, {}, {.queryTime = std::chrono::minutes(2)}));
+        const auto described = [&catalog](const Json& arguments) {
+            const QString text = must(runReadTool(catalog, "describe_ontology", arguments)).text;
+            return text.size() < 24 * kibibyte ? json(qUtf8Printable(text))["sources"][0] : Json();
+        };
+        Json names = Json::object();
+        for (Json page = 1; !page.is_null();) {
+            const Json source = described({{"page", page}});
+            names.update(source.at("types"));
+            page = member(source, "next_page");
+        }
+        QCOMPARE(names.size(), 2000U);
+        for (const char* words : {"refund", "MONEY", "legder"})
+            QCOMPARE(described({{"search", words}})["types"]["ledger"]["fields"].size(), 1U);
+        QCOMPARE(described({{"search", "warehouse report 1999"}})["types"]["warehouse_report_1999"]["view"],
+                 Json("SELECT 1 AS id"));
+    }
+
+    void aResultFitsAModelsWindow()
+    {
+        const auto rowsOf = [this](int count, int characters) {
+            const QString sql = QString("WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT %1) "
+                                        "SELECT i, replace(hex(zeroblob(%2)), '00', 'é') FROM n")
+                                    .arg(count)
+                                    .arg(characters);
+            const QByteArray text = must(runReadTool(m_catalog, "run_sql", {{"sql", sql}})).text.toUtf8();
+            return text.size() < 41 * kibibyte ? must(parseJson(text)) : Json();
+        };
+        const Json few = rowsOf(100, 9000);
+        QCOMPARE(few.at("cut"), Json(false));
+        QCOMPARE(few.at("rows").at(99).at(1), Json({{"text_start", QString(80, u'é')}, {"characters", 9000}}));
+        VERIFY_CONTAINS(stringIn(few.at("note")), "shortened");
+        const Json many = rowsOf(900, 100);
+        QCOMPARE(many.at("cut"), Json(true));
+        QCOMPARE(many.at("row_count"), Json(many.at("rows").size()));
+        QCOMPARE(stringIn(rowsOf(1, 9000).at("rows").at(0).at(1)).size(), 9000);
     }
 
     void oneMissingSourceDoesNotHideTheOthers()
