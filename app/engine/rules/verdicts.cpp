@@ -133,13 +133,27 @@ Json withSource(Json arguments, const QString& source)
     return arguments;
 }
 
+/// `find` gives what `query_objects` does, and without a type gives it of every type.
+bool holdsBackFinding(const Rule& rule, const JudgedCall& call, Timestamp now)
+{
+    Json arguments = call.arguments;
+    if (const Json& type = member(rule.arguments, "type");
+        !type.is_null() && stringIn(member(arguments, "type")).isEmpty())
+        arguments["type"] = type;
+    return !isNarrow(rule) && applies(rule, {call.party, "query_objects", arguments}, now);
+}
+
 std::vector<const Rule*> rulesForCall(const Rulebook& book, const JudgedCall& call)
 {
     const QString source = book.setup.impliedSource(call.tool);
-    if (source.isEmpty())
-        return rulesMatching(book, std::array{call});
-    const Json arguments = withSource(call.arguments, source);
-    return rulesMatching(book, std::array{JudgedCall{call.party, call.tool, arguments}});
+    const Json arguments = source.isEmpty() ? Json() : withSource(call.arguments, source);
+    const JudgedCall judged = source.isEmpty() ? call : JudgedCall{call.party, call.tool, arguments};
+    std::vector<const Rule*> matching = rulesMatching(book, std::array{judged});
+    if (call.tool == "find" && judged.arguments.is_object()) {
+        std::ranges::copy_if(book.rules, std::back_inserter(matching),
+                             [&](const Rule* rule) { return holdsBackFinding(*rule, judged, book.now); });
+    }
+    return matching;
 }
 
 std::vector<const Rule*> rulesForAction(const Rulebook& book, const Party& party, const Action& action,

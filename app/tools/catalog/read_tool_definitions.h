@@ -31,11 +31,8 @@ struct DescribeOntologyTool
 
     ArgumentList arguments()
     {
-        return {{"type",
-                 types,
-                 Need::Optional,
-                 listSchema(typeSchema("string"), "Only these types, with what refers to them."),
-                 {"types"}},
+        return {{"type", types, Need::Optional,
+                 listSchema(typeSchema("string"), "Only these types, with what refers to them.")},
                 {"search", search, Need::Optional, "Words to look for in names and comments."},
                 {"page", page, Need::Optional, typeSchema("integer", "A result's next_page.")},
                 sourceArgument(source)};

@@ -63,6 +63,14 @@ private slots:
         QCOMPARE(verdict(Json::array({rule("allow", "Bash"), rule("ask", "Bash"), rule("deny", "*")})), "deny");
     }
 
+    void whatIsKeptFromQueriesIsKeptFromFind()
+    {
+        const Json rules = Json::array({rule("allow", "*"), rule("deny", "query_objects", {{"type", "staff*"}})});
+        QCOMPARE(verdictOn(rules, "find", {{"text", "Ann"}}), "deny");
+        QCOMPARE(verdictOn(rules, "find", {{"text", "Ann"}, {"type", "staff"}}), "deny");
+        QCOMPARE(verdictOn(rules, "find", {{"text", "Ann"}, {"type", "clients"}}), "allow");
+    }
+
     void aStarThatAllowsCoversNoSecondCommandAndNoParentFolder_data()
     {
         QTest::addColumn<QString>("command");
