@@ -79,7 +79,7 @@ private slots:
 
     void aCardIsPostedWithoutRowsOrButtonsAndThenSaysWhoDecided()
     {
-        serve({}, {{"public_url", "https://belay.example/"}});
+        serve(Json::object(), {{"public_url", "https://belay.example/"}});
         const Action card = m_rig->propose("bolts", 3);
         QVERIFY(shows(0, card.title));
         const QString words = FakeSlack::wordsOf(m_slack->messages[0]);
@@ -163,6 +163,33 @@ private slots:
         QVERIFY(!button(0, "approve").is_null());
         m_rig->configure({{"slack", {{"buttons", false}}}});
         QVERIFY(waitUntil([this] { return button(0, "approve").is_null() && m_slack->openSockets == 0; }));
+    }
+
+    void theTerminalChecksTheTokensAndPostsItsOwnCards()
+    {
+        const auto run = [this](const QStringList& words) {
+            return runBelay(words + QStringList{"-w", m_rig->folder()});
+        };
+        m_rig->model().respondWith([](const SeenRequest& /*request*/) { return Turn::says("Here."); });
+        m_rig->configure({{"slack", m_slack->config({{"buttons", true}, {"app_token", "xapp-wrong"}})}});
+        const Exit refused = run({"check"});
+        VERIFY_CONTAINS(refused.out, "invalid_auth");
+        QVERIFY(refused.status > 0 && !(refused.out + refused.err).contains("xapp-"));
+        m_rig->configure({{"slack", m_slack->config({{"buttons", true}})}});
+        VERIFY_EXIT(run({"check"}), 0);
+
+        m_rig->model().script({Turn::calls("propose_action", taking("bolts", 3))});
+        VERIFY_EXIT(run({"ask", "Take some."}), 0);
+        QVERIFY(shows(0, "proposed by ops"));
+        QCOMPARE(m_slack->connections, 0);
+        const QString command = run({"slack", "link"}).out.trimmed();
+        serve({{"buttons", true}});
+        VERIFY_CONTAINS(enter("U1", command.section(' ', -1)), "knows you as");
+        m_slack->click("U1", button(0, "reject"));
+        QVERIFY(shows(0, "Rejected by"));
+        VERIFY_CONTAINS(run({"slack", "list"}).out, "U1");
+        VERIFY_EXIT(run({"slack", "unlink"}), 0);
+        QCOMPARE(m_slack->messages.size(), 1U);
     }
 
     void aCodeLinksOnceAndOnlyInTime()
