@@ -46,7 +46,7 @@ audited and can be undone.")
 
 set(CPACK_DEBIAN_BELAY_PACKAGE_NAME belay)
 set(CPACK_DEBIAN_BELAY_DESCRIPTION "${promise}\n\nThis package holds the command line and the server.")
-set(CPACK_DEBIAN_BELAY_PACKAGE_DEPENDS "ca-certificates, passwd")
+set(CPACK_DEBIAN_BELAY_PACKAGE_DEPENDS "ca-certificates, passwd, tzdata")
 set(CPACK_DEBIAN_BELAY_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst
                                              ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
 

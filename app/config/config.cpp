@@ -1,6 +1,7 @@
 #include "app/config/config.h"
 
 #include "app/config/config_actions.h"
+#include "app/config/config_automations.h"
 #include "app/config/config_file.h"
 #include "app/config/config_rules.h"
 #include "app/config/config_sign_in.h"
@@ -148,8 +149,8 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
     if (!root)
         root.expected("an object");
     root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
-                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers", "public_url", "sign_in",
-                    "slack"});
+                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers", "public_url", "sign_in", "slack",
+                    "automations"});
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
@@ -176,6 +177,7 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
     config.publicUrl = readPublicUrl(root["public_url"], environment);
     config.signIn = readSignIn(root["sign_in"], environment);
     config.slack = readSlack(root["slack"], environment);
+    config.automations = readAutomations(root["automations"], config, checks);
     config.towers = readTowers(root["towers"], environment);
     config.toolServers = readToolServers(root, workspace, environment);
     config.rules = readRules(root["rules"], config, checks);

@@ -1,5 +1,6 @@
 #include "app/config/config_automations.h"
 
+#include "app/config/config_file.h"
 #include "app/config/config_slack.h"
 #include "app/config/config_spending.h"
 #include "app/config/config_syntax.h"
@@ -49,10 +50,11 @@ void refuseAnyOf(const Setting& setting, const QStringList& keys, const QString&
     }
 }
 
-AutomationStep readAgentStep(const Setting& setting)
+AutomationStep readAgentStep(const Setting& setting, const Config& config)
 {
     refuseAnyOf(setting, {"params", "from"}, R"(Only a step with an "action" takes it.)");
     AutomationStep step{.agent = setting["agent"].text({}),
+                        .model = readModelReference(setting["model"], config.providers),
                         .prompt = setting["prompt"].requiredText(R"(what the agent is to do, or else an "action")")};
     if (const Result<> named = step.agent.isEmpty() ? Done{} : checkAgentName(step.agent); !named)
         setting["agent"].refuse(named.error().message);
@@ -61,7 +63,7 @@ AutomationStep readAgentStep(const Setting& setting)
 
 AutomationStep readActionStep(const Setting& setting, const Config& config, const ConfigChecks& checks)
 {
-    refuseAnyOf(setting, {"agent", "prompt"},
+    refuseAnyOf(setting, {"agent", "model", "prompt"},
                 R"(A step has either an "action" or a "prompt". Use a "chain" for both.)");
     AutomationStep step{.action = setting["action"].requiredText("an action's name")};
     // Only a service can say which actions it has.
@@ -80,7 +82,7 @@ AutomationStep readActionStep(const Setting& setting, const Config& config, cons
 
 std::vector<AutomationStep> readSteps(const Setting& setting, const Config& config, const ConfigChecks& checks)
 {
-    const QStringList stepKeys{"agent", "prompt", "action", "params", "from"};
+    const QStringList stepKeys{"agent", "model", "prompt", "action", "params", "from"};
     const Setting chain = setting["chain"];
     if (chain)
         refuseAnyOf(setting, stepKeys, R"(Beside a "chain", it belongs in one of its steps.)");
@@ -88,7 +90,7 @@ std::vector<AutomationStep> readSteps(const Setting& setting, const Config& conf
     for (const Setting& step : chain ? chain.items() : std::vector{setting}) {
         if (chain)
             step.allowKeys(stepKeys);
-        steps.push_back(step["action"] ? readActionStep(step, config, checks) : readAgentStep(step));
+        steps.push_back(step["action"] ? readActionStep(step, config, checks) : readAgentStep(step, config));
         if (!steps.back().from.empty() && !setting["watch"] && !setting["hook"].flag(false))
             step["from"].refuseKey(R"(Only a "watch" or a "hook" brings data to take parameters from.)");
     }
@@ -112,8 +114,8 @@ AutomationPlan readAutomation(const Setting& setting, const Config& config, cons
 {
     if (const Result<> named = checkAutomationName(setting.key()); !named)
         setting.refuseKey(named.error().message);
-    setting.allowKeys({"schedule", "timezone", "watch", "hook", "agent", "prompt", "action", "params", "from", "chain",
-                       "notify", "budget", "max_per_hour"});
+    setting.allowKeys({"schedule", "timezone", "watch", "hook", "agent", "model", "prompt", "action", "params", "from",
+                       "chain", "notify", "budget", "max_per_hour"});
     AutomationPlan plan{.name = setting.key(), .definition = setting.json(), .hook = setting["hook"].flag(false)};
     if (setting["schedule"])
         plan.schedule = readSchedule(setting["schedule"], setting["timezone"]);

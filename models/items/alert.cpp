@@ -25,6 +25,11 @@ QString alertFor(const Event& event, const Update& update)
         return Alert::tr("The outcome of %1 is unknown").arg(action);
     case EventType::QuestionAsked:
         return Alert::tr("%1 has a question").arg(event.actor);
+    case EventType::AutomationPaused:
+        return event.severity == Severity::Attention
+            ? Alert::tr("The automation %1 keeps failing, and has paused itself")
+                  .arg(stringIn(member(event.details, "automation")))
+            : QString();
     case EventType::SessionFailed:
         return Alert::tr("A session has failed");
     case EventType::SessionPaused:

@@ -40,6 +40,8 @@ QString TranscriptEntry::tag() const
 {
     if (kind != User)
         return offline ? TranscriptModel::tr("Offline model") : QString();
+    if (message->origin == Origin::Outside)
+        return TranscriptModel::tr("Data from outside");
     const bool isCommand = message->origin == Origin::Command;
     if (delivery == Queued)
         return isCommand ? TranscriptModel::tr("Command queued") : TranscriptModel::tr("Queued for the next turn");

@@ -44,6 +44,8 @@ QString headingOf(const Message& message)
 {
     switch (isResult(message) ? MessageRole::Tool : message.role) {
     case MessageRole::User:
+        if (message.origin == Origin::Outside)
+            return "Data from outside, for " + message.agent;
         if (message.origin == Origin::Question)
             return QString("%1 to %2, about %3").arg(message.author, message.agent, message.actionId.text);
         return QString(message.origin == Origin::Command ? "%1 to %2, as a command%3" : "%1 to %2%3")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/base/limits.h"
 #include "models/base/schedule.h"
 #include "models/records/automation.h"
 #include "models/records/usage.h"
@@ -8,10 +9,13 @@
 
 namespace belay {
 
+constexpr qsizetype maxHookBody = 256 * kibibyte;
+
 /// Either an agent with its prompt, or a declared action.
 struct AutomationStep
 {
     QString agent; ///< Empty for the default one.
+    QString model; ///< Empty for the agent's own.
     QString prompt;
     QString action;
     Json params = Json::object();

@@ -39,6 +39,22 @@ Expectations withPageRoutes(Expectations others)
     return others;
 }
 
+Expectations withAutomationRoutes(Expectations others)
+{
+    others.insert({
+        {"GET /automations", {"voa", 200}},
+        {"POST /automations/{name}/run", {"oah", 201}},
+        {"POST /automations/{name}/pause", {"oa", 200}},
+        {"POST /automations/{name}/resume", {"oa", 200}},
+        {"PUT /automations/{name}", {"a", 200, R"({"prompt": "Look."})"}},
+        {"DELETE /automations/{name}", {"a", 200}},
+        {"GET /automations/{name}/runs", {"voa", 200}},
+        {"GET /reports", {"voa", 200}},
+        {"DELETE /reports/{id}", {"oa", 200}},
+    });
+    return others;
+}
+
 Expectations withHeistRoutes(Expectations others)
 {
     others.insert({
@@ -68,7 +84,7 @@ Expectations withHeistRoutes(Expectations others)
 /// Stated here a second time on purpose: a route that is missing from this list fails the test.
 const Expectations& expectations()
 {
-    static const Expectations all = withPageRoutes(withHeistRoutes({
+    static const Expectations all = withAutomationRoutes(withPageRoutes(withHeistRoutes({
         {"GET /health", {"open", 200}},
         {"GET /metrics", {"voa", 200}},
         {"GET /docs", {"open", 200}},
@@ -150,7 +166,7 @@ const Expectations& expectations()
         {"POST /tokens", {"a", 201, R"({"name": "new", "role": "admin"})"}},
         {"GET /tokens", {"a", 200}},
         {"DELETE /tokens/{name}", {"a", 200}},
-    }));
+    })));
     return all;
 }
 
@@ -221,10 +237,25 @@ class RolesTest : public QObject
             body.replace("SERIAL", QByteArray::number(++m_made)).replace("QUESTION", QByteArray::number(m_question)));
     }
 
+    QString automationPathFor(QString path, const QByteArray& method)
+    {
+        // Either is refused if the automation is in that state already.
+        std::ignore =
+            path.endsWith("/resume") ? m_rig.send(PauseAutomation{"ticket"}) : m_rig.send(ResumeAutomation{"ticket"});
+        if (path.startsWith("/reports/"))
+            return path.replace("{id}", must(m_rig.send(RunAutomation{"ticket"})).id.text);
+        if (method != "PUT" && method != "DELETE")
+            return path.replace("{name}", "ticket");
+        must(m_rig.send(SaveAutomation{"spare", {{"prompt", "Wait."}}}));
+        return path.replace("{name}", "spare");
+    }
+
     /// The route's path, naming a new record on which it can succeed. Actions are the proposer's own.
     QString pathFor(const Route& route, char proposer)
     {
         QString path = route.path;
+        if (path.startsWith("/automations/") || path.startsWith("/reports/"))
+            return automationPathFor(path, route.method);
         if (path.startsWith("/pair/"))
             return path.replace("{code}", "absent");
         if (path.startsWith("/actions/") || path.startsWith("/inbox/")) {

@@ -16,13 +16,15 @@ SessionMenu::SessionMenu(WorkspaceModel& workspace, Banner* outcome)
     : m_workspace(workspace),
       m_outcome(outcome),
       m_export(addCommand(this, "exportSession", tr("Export this session…"), Qt::CTRL | Qt::Key_S)),
+      m_automate(addCommand(this, "saveAsAutomation", tr("Save as an automation…"))),
       m_delete(addCommand(this, "deleteSession", tr("Delete this session…")))
 {
-    auto* more = new QAction(tr("Export or delete"), this);
+    auto* more = new QAction(tr("More for this session"), this);
     more->setObjectName("sessionMenu");
     setLayout(row({new Button(more, Button::IconOnly, "more")}));
-    connect(more, &QAction::triggered, this, [this] { menuBelow(this)->addActions({m_export, m_delete}); });
+    connect(more, &QAction::triggered, this, [this] { menuBelow(this)->addActions({m_export, m_automate, m_delete}); });
     connect(m_export, &QAction::triggered, this, &SessionMenu::chooseExportFile);
+    connect(m_automate, &QAction::triggered, this, [this] { emit automationRequested(m_session.id); });
     connect(m_delete, &QAction::triggered, this, &SessionMenu::confirmDeletion);
 }
 
@@ -31,6 +33,9 @@ void SessionMenu::display(const std::optional<Session>& session)
     m_session = session.value_or(Session{});
     setVisible(session.has_value());
     m_export->setEnabled(m_workspace.connection().state() == ConnectionState::Connected);
+    m_automate->setVisible(allows(m_workspace.info().you.role, SaveAutomation::permission) && !m_session.guest
+                           && !m_session.crew && !m_session.firing);
+    m_automate->setEnabled(m_workspace.canOperate());
     m_delete->setVisible(!m_workspace.isMember());
     m_delete->setEnabled(m_workspace.canOperate());
 }

@@ -5,7 +5,8 @@
 
 namespace belay {
 
-/// The button that offers what can be done with a session as a whole: exporting and deleting it.
+/// The button that offers what can be done with a session as a whole: exporting it, saving it as an automation and
+/// deleting it.
 class SessionMenu : public QWidget
 {
     Q_OBJECT
@@ -16,6 +17,9 @@ public:
 
     void display(const std::optional<Session>& session);
 
+signals:
+    void automationRequested(const belay::SessionId& id);
+
 private:
     void chooseExportFile();
     void exportTo(const SessionId& id, const QString& path);
@@ -25,6 +29,7 @@ private:
     Banner* m_outcome;
     Session m_session;
     QAction* m_export;
+    QAction* m_automate;
     QAction* m_delete;
 };
 

@@ -77,6 +77,7 @@ void SessionPage::arrange()
 
 void SessionPage::connectParts()
 {
+    connect(m_menu, &SessionMenu::automationRequested, this, &SessionPage::automationRequested);
     connect(m_composer, &Composer::submitted, this, &SessionPage::send);
     connect(m_view, &TranscriptView::actionRequested, this, &SessionPage::actionRequested);
     connect(m_view, &TranscriptView::dashboardRequested, this, &SessionPage::dashboardRequested);

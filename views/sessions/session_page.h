@@ -32,6 +32,7 @@ public:
     [[nodiscard]] const SessionId& sessionId() const { return m_session.id(); }
 
 signals:
+    void automationRequested(const belay::SessionId& id);
     void opened(const belay::SessionId& id);
     void actionRequested(const belay::ActionId& id);
     void dashboardRequested(const belay::DashboardId& id);

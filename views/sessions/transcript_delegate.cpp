@@ -46,7 +46,8 @@ int indentOf(const TranscriptEntry& entry)
 
 bool isFromPerson(const TranscriptEntry& entry)
 {
-    return entry.kind == TranscriptEntry::User && entry.message->origin != Origin::Agent;
+    return entry.kind == TranscriptEntry::User && entry.message->origin != Origin::Agent
+        && entry.message->origin != Origin::Outside;
 }
 
 Status tagOf(const TranscriptEntry& entry)

@@ -33,12 +33,16 @@ AllControls::AllControls(WorkspaceModel& workspace, Banner* notice)
 
 void AllControls::send(Control control, const QString& ifNone)
 {
-    m_workspace.connection().send(ControlAll{control}, this, [this, ifNone](const Result<Controlled>& reply) {
-        if (reply)
-            m_notice->display(statusOf(Severity::Info), reply->sessions.empty() ? ifNone : QString());
-        else
-            m_notice->displayError(reply.error().message);
-    });
+    const int heldBefore = m_workspace.info().overview.heldAutomations;
+    m_workspace.connection().send(
+        ControlAll{control}, this, [this, ifNone, heldBefore](const Result<Controlled>& reply) {
+            const bool movedAutomations = m_workspace.info().overview.heldAutomations != heldBefore;
+            if (reply)
+                m_notice->display(statusOf(Severity::Info),
+                                  reply->sessions.empty() && !movedAutomations ? ifNone : QString());
+            else
+                m_notice->displayError(reply.error().message);
+        });
 }
 
 void AllControls::confirmStop()
@@ -53,7 +57,8 @@ void AllControls::confirmStop()
 void AllControls::showOverview()
 {
     // Never off for want of work: the overview does not count a crew that runs elsewhere, and may be a moment old.
-    m_resume->setVisible(m_workspace.info().overview.pausedSessions > 0);
+    const Overview& overview = m_workspace.info().overview;
+    m_resume->setVisible(overview.pausedSessions > 0 || overview.heldAutomations > 0);
     if (m_workspace.isMember())
         hide();
     for (QAction* action : {m_pause, m_resume, m_stop})

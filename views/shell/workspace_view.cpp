@@ -7,6 +7,8 @@
 #include "views/approvals/action_card.h"
 #include "views/approvals/inbox_page.h"
 #include "views/approvals/rules_page.h"
+#include "views/automations/automations_page.h"
+#include "views/automations/report_list.h"
 #include "views/common/button.h"
 #include "views/connections/connections_page.h"
 #include "views/dashboards/dashboards_page.h"
@@ -14,6 +16,7 @@
 #include "views/sessions/compare_page.h"
 #include "views/sessions/search_dialog.h"
 #include "views/sessions/session_page.h"
+#include "views/setup/slack_dialog.h"
 #include "views/shell/finder.h"
 #include "views/shell/panes.h"
 #include "views/shell/settings_page.h"
@@ -75,15 +78,31 @@ void WorkspaceView::addPages()
     addPage(m_session, "goToSessions", tr("Sessions"), "chat", Qt::CTRL | Qt::Key_2);
     addPage(m_dashboards, "goToDashboards", tr("Dashboards"), "dashboard", Qt::CTRL | Qt::Key_3);
     addPage(m_data, "goToData", tr("Data"), "data", Qt::CTRL | Qt::Key_4);
-    addPage(m_audit, "goToAudit", tr("Audit"), "audit", Qt::CTRL | Qt::Key_5);
+    addAutomations();
+    addPage(m_audit, "goToAudit", tr("Audit"), "audit", Qt::CTRL | Qt::Key_6);
     m_rail->addStretch();
     addPage(m_settings, "goToSettings", tr("Settings"), "settings", Qt::CTRL | Qt::Key_Comma);
 
-    addSetting(new AgentsPage(m_workspace), "goToAgents", tr("Agents"), "agent", Qt::CTRL | Qt::Key_6);
+    addSetting(new AgentsPage(m_workspace), "goToAgents", tr("Agents"), "agent", Qt::CTRL | Qt::Key_7);
     addSetting(new ConnectionsPage(m_workspace, m_ticker), "goToToolServers", tr("Tool servers"), "server",
-               Qt::CTRL | Qt::Key_7);
+               Qt::CTRL | Qt::Key_8);
     addSetting(new RulesPage(m_workspace), "goToRules", tr("Rules"), "shield");
-    addSetting(m_compare, "goToCompare", tr("Compare models"), "compare", Qt::CTRL | Qt::Key_8);
+    addSetting(m_compare, "goToCompare", tr("Compare models"), "compare", Qt::CTRL | Qt::Key_9);
+}
+
+void WorkspaceView::addAutomations()
+{
+    auto* page = new AutomationsPage(m_workspace);
+    auto* reports = new ReportList(m_workspace);
+    m_inboxPage->layout()->addWidget(reports);
+    QAction* command =
+        addPage(page, "goToAutomations", tr("Automations"), "clock", Qt::CTRL | Qt::Key_5)->defaultAction();
+    connect(&m_workspace, &WorkspaceModel::changed, command,
+            [this, command] { command->setVisible(!m_workspace.isMember()); });
+    connect(page, &AutomationsPage::sessionRequested, this, &WorkspaceView::showSession);
+    connect(reports, &ReportList::sessionRequested, this, &WorkspaceView::showSession);
+    connect(m_session, &SessionPage::automationRequested, page, &AutomationsPage::saveConversation);
+    connect(page, &AutomationsPage::saved, this, [this, page] { goTo(page); });
 }
 
 Button* WorkspaceView::addPage(QWidget* page, const QString& name, const QString& text, const QString& icon,
@@ -226,6 +245,8 @@ void WorkspaceView::addNavigation()
     });
     on(m_toggleTower, [this] { m_panes->toggleTower(); });
     on(m_toggleActivity, [this] { m_panes->showActivity(m_activity->isHidden()); });
+    on(addCommand(this, "linkSlack", tr("Link my Slack account…")),
+       [this] { (new SlackDialog(m_workspace.connection(), this))->open(); });
     on(addCommand(this, "searchTranscripts", tr("Search transcripts…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F),
        [this] { search(m_lastSearch); });
     on(addCommand(this, "nextSession", tr("Next session"), Qt::ALT | Qt::Key_Down), [this] { m_tower->step(1); });

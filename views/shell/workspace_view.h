@@ -51,6 +51,7 @@ private:
     void addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
                     const QKeySequence& key = {});
     void addPages();
+    void addAutomations();
     void connectFeatures();
     void connectCard();
     void addNavigation();

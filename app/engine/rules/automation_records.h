@@ -55,6 +55,7 @@ struct AutomationRecord
 struct ChainStep
 {
     QString agent;
+    QString model;
     QString prompt;
     QString data; ///< From outside, for the first agent.
     QString action;
@@ -63,6 +64,7 @@ struct ChainStep
     static void fields(auto& self, auto field)
     {
         field("agent", self.agent);
+        field("model", self.model);
         field("prompt", self.prompt);
         field("data", self.data);
         field("action", self.action);

@@ -16,7 +16,6 @@ constexpr std::chrono::hours firingWindow{1};
 // As for cron, a clock that goes back further than this has been corrected, and its schedules start afresh.
 constexpr std::chrono::hours clockCorrection{3};
 constexpr std::size_t maxWaitingRuns = 100;
-constexpr qsizetype maxHookBody = 256 * kibibyte;
 
 Result<const AutomationPlan*> planNamed(const Draft& draft, const QString& name)
 {

@@ -48,9 +48,10 @@ Result<std::vector<ChainStep>> chainFor(Draft& draft, const AutomationPlan& plan
     QString data = occasion.data;
     for (const AutomationStep& step : plan.steps) {
         if (step.action.isEmpty()) {
-            if (const Result<AgentSetup> setup = draft.setupOf({step.agent}); !setup)
+            if (const Result<AgentSetup> setup = draft.setupOf({step.agent, step.model}); !setup)
                 return setup.error();
-            chain.push_back({.agent = step.agent, .prompt = step.prompt, .data = std::exchange(data, {})});
+            chain.push_back(
+                {.agent = step.agent, .model = step.model, .prompt = step.prompt, .data = std::exchange(data, {})});
             continue;
         }
         Result<std::vector<Json>> proposals = proposalsFor(step, occasion);
@@ -68,8 +69,9 @@ Result<Agent*> addMemberFor(Draft& draft, Session& session, const ChainStep& ste
     const bool isRoutine = !step.action.isEmpty();
     if (isRoutine && session.agents.contains(automation))
         return &draft.edit(agentIdOf(session.id, automation));
-    Result<Agent*> added = addAgent(draft, session, isRoutine ? automation : step.agent,
-                                    {.tools = {ProposeAction::name}, .isRoutine = isRoutine});
+    Result<Agent*> added =
+        addAgent(draft, session, isRoutine ? automation : step.agent,
+                 {.tools = {ProposeAction::name}, .requestedModel = step.model, .isRoutine = isRoutine});
     if (added) {
         (*added)->requestedBy = automation;
         session.agents << (*added)->name;

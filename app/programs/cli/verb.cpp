@@ -7,11 +7,12 @@ namespace belay {
 Verbs allVerbs()
 {
     Verbs all;
-    for (const Verbs& group : {initVerbs(),    checkVerbs(),      demoVerbs(),    askVerbs(),    compareVerbs(),
-                               actionsVerbs(), discussionVerbs(), importVerbs(),  rulesVerbs(),  sessionsVerbs(),
-                               controlVerbs(), gameVerbs(),       archiveVerbs(), agentsVerbs(), dashboardsVerbs(),
-                               towerVerbs(),   auditVerbs(),      backupVerbs(),  tokensVerbs(), loginVerbs(),
-                               slackVerbs(),   serveVerbs(),      mcpVerbs(),     hookVerbs(),   shellVerbs()})
+    for (const Verbs& group :
+         {initVerbs(),       checkVerbs(),  demoVerbs(),       askVerbs(),         compareVerbs(), actionsVerbs(),
+          discussionVerbs(), importVerbs(), rulesVerbs(),      sessionsVerbs(),    controlVerbs(), gameVerbs(),
+          archiveVerbs(),    agentsVerbs(), dashboardsVerbs(), automationsVerbs(), towerVerbs(),   auditVerbs(),
+          backupVerbs(),     tokensVerbs(), loginVerbs(),      slackVerbs(),       serveVerbs(),   mcpVerbs(),
+          hookVerbs(),       shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

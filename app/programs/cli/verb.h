@@ -50,6 +50,7 @@ Verbs controlVerbs();
 Verbs agentsVerbs();
 Verbs compareVerbs();
 Verbs dashboardsVerbs();
+Verbs automationsVerbs();
 Verbs auditVerbs();
 Verbs backupVerbs();
 Verbs tokensVerbs();

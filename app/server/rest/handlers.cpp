@@ -143,6 +143,11 @@ void approve(RestCall& call)
 
 void addToken(RestCall& call)
 {
+    if (member(call.arguments, "role").is_null()) {
+        if (member(call.arguments, "automation").is_null())
+            return call.fail({ErrorCode::Invalid, "\"role\" is missing."});
+        call.arguments["role"] = nameOf(Role::Hook);
+    }
     if (const std::optional wanted = call.read<AddToken>()) {
         belay::addToken(*call.connection, call.commandId, *wanted, &call, [&call](const Result<NewToken>& token) {
             return token ? call.reply(201, encode(*token)) : call.fail(token.error());

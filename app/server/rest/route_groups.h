@@ -36,6 +36,7 @@ std::vector<Route> inboxRoutes();
 std::vector<Route> signInRoutes();
 std::vector<Route> importRoutes();
 std::vector<Route> dashboardRoutes();
+std::vector<Route> automationRoutes();
 std::vector<Route> slackRoutes();
 
 } // namespace belay

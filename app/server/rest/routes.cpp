@@ -294,7 +294,8 @@ std::vector<Route> tokenRoutes()
                          .group = group,
                          .summary = "Add a token",
                          .parameters = {{"name", "The audit shows this name.", true},
-                                        {"role", "What it may do.", true},
+                                        {"role", "What it may do. Required, but for the next."},
+                                        {"automation", "The one automation that it may run, with the role hook."},
                                         {"person", "Whose it is; by default its name. A person's tokens count as one."},
                                         {"groups", "For rules to name."},
                                         {"days", "It expires after so many."},
@@ -327,8 +328,8 @@ const std::vector<Route>& routes()
         for (const auto part :
              {sessionRoutes,   controlRoutes,    gameRoutes,     proposalRoutes, decisionRoutes, reviewRoutes,
               importRoutes,    discussionRoutes, ontologyRoutes, ruleRoutes,     mcpRoutes,      agentRoutes,
-              dashboardRoutes, towerRoutes,      auditRoutes,    archiveRoutes,  tokenRoutes,    slackRoutes,
-              signInRoutes,    inboxRoutes,      serverRoutes,   heistRoutes})
+              dashboardRoutes, automationRoutes, towerRoutes,    auditRoutes,    archiveRoutes,  tokenRoutes,
+              slackRoutes,     signInRoutes,     inboxRoutes,    serverRoutes,   heistRoutes})
             std::ranges::move(part(), std::back_inserter(all));
         for (Route& route : all)
             route.segments = route.path.split('/', Qt::SkipEmptyParts);

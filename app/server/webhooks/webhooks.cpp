@@ -1,5 +1,6 @@
 #include "app/server/webhooks/webhooks.h"
 
+#include "app/server/webhooks/run_report.h"
 #include "models/base/text.h"
 
 namespace belay {
@@ -8,14 +9,18 @@ namespace {
 constexpr std::size_t linesInAMessage = 10;
 
 /// Slack reads `<…>` as a link or a mention, and its imitators read `@name` and `[…](…)` as well.
-QString chatText(const QString& text)
+QString withoutMarkup(QString text)
 {
-    return revealInvisible(shortened(text, 200))
-        .replace('&', "&amp;")
+    return text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('@', QStringLiteral("@\u200B"))
         .replace("](", QStringLiteral("]\u200B("));
+}
+
+QString chatText(const QString& text)
+{
+    return withoutMarkup(revealInvisible(shortened(text, 200)));
 }
 
 /// From the event, so that it is also known of a proposal that was made before the engine took connections.
@@ -53,6 +58,11 @@ QString noticeLine(const Event& event, const std::vector<Action>& actions)
         return QString("Outcome unknown: check whether %1 took effect, and resolve it.").arg(name);
     case EventType::QuestionAsked:
         return QString("Answer needed: %1 asks a question in session %2.").arg(chatText(event.actor), session);
+    case EventType::AutomationPaused:
+        return event.severity >= Severity::Attention
+            ? QString("The automation %1 keeps failing, and has paused itself.")
+                  .arg(chatText(stringIn(member(event.details, "automation"))))
+            : QString();
     case EventType::SessionFailed:
         return QString("Session %1 failed.").arg(session);
     case EventType::SessionPaused:
@@ -110,6 +120,7 @@ void Webhooks::follow(const Update& update)
         m_firstFollowed = m_firstFollowed.value_or(event.seq);
         if (event.seq > m_lookedBackTo)
             note(event, update.actions);
+        noteReport(event, update);
     }
     for (const Action& action : update.actions) {
         if (action.status == ActionStatus::Proposed)
@@ -138,30 +149,53 @@ void Webhooks::note(const Event& event, const std::vector<Action>& actions)
         m_gather.start(m_hurried ? Milliseconds(0) : m_timing.gather);
 }
 
+void Webhooks::noteReport(const Event& event, const Update& update)
+{
+    constexpr qsizetype maxWaitingReports = 1'000;
+    const std::shared_ptr<const Config> config = m_host.config();
+    // Every webhook hears of a pause anyway.
+    const std::optional<RunReport> report =
+        event.type == EventType::AutomationFinished ? reportOfRun(event, update, *config) : std::nullopt;
+    if (!report || std::ranges::count(config->webhooks, report->notify, &WebhookConfig::name) == 0)
+        return;
+    if (QStringList& reports = m_queues[report->notify].reports; reports.size() < maxWaitingReports)
+        reports << withoutMarkup(report->text);
+    if (!m_gather.isActive())
+        m_gather.start(m_hurried ? Milliseconds(0) : m_timing.gather);
+}
+
 void Webhooks::sendWaiting()
 {
     const std::shared_ptr<const Config> config = m_host.config();
     for (auto& [name, queue] : m_queues) {
         const auto webhook = std::ranges::find(config->webhooks, name, &WebhookConfig::name);
-        if (!queue.post && webhook != config->webhooks.end() && (!queue.notices.empty() || queue.unlisted > 0))
-            post(queue, *webhook, config->name);
+        if (queue.post || webhook == config->webhooks.end())
+            continue;
+        if (!queue.notices.empty() || queue.unlisted > 0)
+            post(queue, *webhook, takeNotices(queue, config->name));
+        else if (!queue.reports.isEmpty())
+            post(queue, *webhook, queue.reports.takeFirst());
     }
     std::erase_if(m_queues, [](const auto& entry) { return !entry.second.post; });
     if (isIdle())
         emit becameIdle();
 }
 
-void Webhooks::post(Queue& queue, const WebhookConfig& webhook, const QString& workspaceName)
+QString Webhooks::takeNotices(Queue& queue, const QString& workspaceName)
 {
     QStringList lines{QString("Belay needs you in %1.").arg(chatText(workspaceName))};
     for (const Notice& notice : std::exchange(queue.notices, {}))
         lines << notice.line;
     if (queue.unlisted > 0)
         lines << QString("And %1 more.").arg(std::exchange(queue.unlisted, 0));
+    return lines.join('\n');
+}
 
+void Webhooks::post(Queue& queue, const WebhookConfig& webhook, const QString& text)
+{
     if (!m_network)
         m_network = std::make_unique<QNetworkAccessManager>();
-    queue.post = new WebhookPost(*m_network, webhook, lines.join('\n'), m_timing.firstRetry);
+    queue.post = new WebhookPost(*m_network, webhook, text, m_timing.firstRetry);
     queue.post->setParent(m_network.get());
     if (m_hurried)
         queue.post->hurry();

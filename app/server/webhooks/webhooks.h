@@ -14,7 +14,8 @@ struct WebhookTiming
 };
 
 /// Tells the workspace's webhooks when a person is needed. A message names records and counts rows, but holds no
-/// value, parameter, prompt or token, since it leaves the machine.
+/// value, parameter, prompt or token, since it leaves the machine. The exception is an automation's report, which
+/// goes only to the webhook that it names.
 class Webhooks : public QObject
 {
     Q_OBJECT
@@ -42,13 +43,16 @@ private:
     {
         std::vector<Notice> notices;
         qint64 unlisted = 0;
+        QStringList reports; ///< Each is a message of its own.
         QPointer<WebhookPost> post;
     };
 
     void follow(const Update& update);
     void note(const Event& event, const std::vector<Action>& actions);
+    void noteReport(const Event& event, const Update& update);
     void sendWaiting();
-    void post(Queue& queue, const WebhookConfig& webhook, const QString& workspaceName);
+    static QString takeNotices(Queue& queue, const QString& workspaceName);
+    void post(Queue& queue, const WebhookConfig& webhook, const QString& text);
 
     Host& m_host;
     WebhookTiming m_timing;

@@ -3,6 +3,8 @@
 #include "app/agents/registry/profile.h"
 #include "app/agents/registry/registry.h"
 #include "app/agents/steps/model_probe.h"
+#include "app/programs/cli/commands/automation_check.h"
+#include "app/server/slack/slack_api.h"
 #include "app/tools/catalog/catalog.h"
 #include "app/tools/mcp/client.h"
 #include "app/tools/workspace/rule_targets.h"
@@ -66,6 +68,7 @@ public:
         checkActions();
         chooseModels();
         checkAgents();
+        checkAutomations();
         reachNextModel();
     }
 
@@ -241,11 +244,25 @@ private:
         m_agentsByModel[model] << agent;
     }
 
+    void checkAutomations()
+    {
+        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
+        if (!catalog)
+            return;
+        Registry registry(m_workspace, m_invocation.environment());
+        for (const auto& [name, plan] : m_config.automations) {
+            if (const Result<> sound = checkAutomation(plan, m_config, *catalog, registry))
+                pass("automation", name, triggerInWords(plan));
+            else
+                fail("automation", name, sound.error().message, ExitStatus::WrongUsage);
+        }
+    }
+
     void reachNextModel()
     {
         if (m_models.empty()) {
             m_probe.reset();
-            return reachToolServers();
+            return reachSlack();
         }
         const QString model = m_models.front();
         m_models.pop_front();
@@ -262,6 +279,25 @@ private:
             QMetaObject::invokeMethod(this, &Checkup::reachNextModel, Qt::QueuedConnection);
         };
         m_probe->ask(*providerOf(m_config, model), model, m_agentsByModel.at(model), judgeModel);
+    }
+
+    void reachSlack()
+    {
+        if (!m_config.slack)
+            return reachToolServers();
+        m_invocation.console().setProgress("Waiting for Slack");
+        const auto report = [this](const SlackReply& reply) {
+            if (reply.error.isEmpty())
+                pass("slack", m_config.slack->channel, "its tokens work; nothing was posted");
+            else
+                fail("slack", m_config.slack->channel, explainSlackError(reply.error), ExitStatus::Failed);
+            reachToolServers();
+        };
+        m_slack.emplace(*m_config.slack)
+            .callAsBot("auth.test", Json::object(), this, [this, report](const SlackReply& reply) {
+                return reply.error.isEmpty() && m_config.slack->buttons ? m_slack->openConnection(this, report)
+                                                                        : report(reply);
+            });
     }
 
     /// All at once, since each may take long to start.
@@ -351,6 +387,7 @@ private:
     QString m_workspace;
     Config m_config;
     std::unique_ptr<ModelProbe> m_probe;
+    std::optional<SlackApi> m_slack;
     QStringList m_usableSources;
     QStringList m_tables;
     Offerings m_offerings;

@@ -13,6 +13,8 @@ void addNamedToken(Invocation& invocation)
     std::optional<qint64> days;
     if (!invocation.readChoice("role", role) || !invocation.readNumber("days", 1, 3'650, days))
         return;
+    if (!role && invocation.arguments().has("automation"))
+        role = Role::Hook;
     if (!role)
         return invocation.failUsage("--role is missing. It is one of viewer, agent, member, operator or admin.");
     if (!invocation.openConnection())
@@ -30,7 +32,8 @@ void addNamedToken(Invocation& invocation)
     AddToken command{.tokenName = arguments.operands.front(),
                      .role = *role,
                      .person = arguments.value("person"),
-                     .groups = arguments.values("group")};
+                     .groups = arguments.values("group"),
+                     .automation = arguments.value("automation")};
     if (days)
         command.days = static_cast<int>(*days);
     addToken(invocation.connection(), Connection::newCommandId(), std::move(command), &invocation,
@@ -84,7 +87,8 @@ Verbs tokensVerbs()
          .options = {{"role", "ROLE", "viewer, agent, member, operator or admin"},
                      {"group", "GROUP", "A group that rules can name; may be repeated", true},
                      {"person", "PERSON", "Whose it is, if not NAME's; a person's tokens count as one"},
-                     {"days", "COUNT", "It expires after this long"}},
+                     {"days", "COUNT", "It expires after this long"},
+                     {"automation", "NAME", "In place of a role: it can only run this automation"}},
          .run = addNamedToken,
          .details = "A viewer reads. An agent proposes, and sees only its own actions. A member also asks agents, "
                     "and reads data, dashboards and their own sessions. An operator sees everything and decides. An "

@@ -80,6 +80,8 @@ void Transcript::printIncoming(const Message& message, const QString& text)
     Line heading(message.author + recipient, Style::Strong);
     if (isCommand)
         heading += Line("  command", Style::Accent);
+    if (message.origin == Origin::Outside)
+        heading += Line("  data from outside", Style::Attention);
     if (message.origin == Origin::Question)
         heading += Line("  about " + message.actionId.text, Style::Accent);
     if (m_kind == Kind::Live) {

@@ -1,0 +1,1 @@
+belay_library(automation_views WIDGETS LINKS common_views)
