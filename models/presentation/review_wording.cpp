@@ -25,10 +25,11 @@ QString withSeparators(QString digits)
     return digits;
 }
 
-QString signedPercent(double factor, int digits)
+QString signedPercent(double factor, int decimals)
 {
-    const double percent = (factor - 1) * 100;
-    return (percent < 0 ? "-" : "+") + QString::number(std::abs(percent), 'g', digits) + '%';
+    const double scale = std::pow(10.0, decimals);
+    const double percent = std::round((factor - 1) * 100 * scale) / scale;
+    return (percent < 0 ? "-" : "+") + QString::number(std::abs(percent), 'f', QLocale::FloatingPointShortest) + '%';
 }
 
 qint64 rowsWith(const Action& action, Concern::Kind kind)
@@ -130,12 +131,12 @@ QString ReviewWording::rule(const Regularity& rule, ValueType type)
             .arg(QString::number(std::abs(rule.by), 'f', QLocale::FloatingPointShortest));
     case Regularity::Kind::Factor:
         return tr("times %1").arg(QString::number(rule.by, 'g', 10))
-            + (rule.by > 0 && rule.by < 2 ? " (" + signedPercent(rule.by, 6) + ')' : QString());
+            + (rule.by > 0 && rule.by < 2 ? " (" + signedPercent(rule.by, 4) + ')' : QString());
     case Regularity::Kind::Range:
         break;
     }
     const auto percent = [](const Json& factor) {
-        return signedPercent(factor.is_number() ? factor.get<double>() : 1, 4);
+        return signedPercent(factor.is_number() ? factor.get<double>() : 1, 1);
     };
     return tr("by %1 to %2").arg(percent(rule.from), percent(rule.to));
 }
@@ -146,7 +147,7 @@ std::vector<CardNote> ReviewWording::pattern(const Pattern& pattern)
     lines.reserve(pattern.rules.size() + pattern.examples.size() + 3);
     for (const Regularity& each : pattern.rules)
         lines.push_back({withSeparators(each.count) + " × " + rule(each, pattern.type)});
-    if (pattern.others > 0)
+    if (pattern.others > 0 && !pattern.rules.empty())
         lines.push_back({tr("%1 × each in its own way").arg(withSeparators(pattern.others))});
     for (const RowChange& row : pattern.examples) {
         lines.push_back({tr("Unusual: %1, %2")

@@ -4,8 +4,6 @@
 #include "models/base/text.h"
 #include "models/records/amounts.h"
 
-#include <QHash>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -26,6 +24,22 @@ Json cutShort(const Json& cell)
     return toBytes(cell).size() > longest ? Json(cellText(cell)) : cell;
 }
 
+bool mayBeAmount(const RowChange& row, const QString& column)
+{
+    return typeOf(row, column) != ValueType::Time && !row.key.contains(column.toStdString())
+        && !referenceIn(row, column);
+}
+
+/// Whole rows have many columns, of which only those with fractions are likely to be money or measures.
+bool holdsFractions(const std::vector<RowChange*>& rows, const QString& column)
+{
+    const auto isFraction = [&column](const RowChange* row) {
+        return typeOf(*row, column) == ValueType::Decimal || cellAt(row->before, column).is_number_float()
+            || cellAt(row->after, column).is_number_float();
+    };
+    return mayBeAmount(*rows.front(), column) && std::ranges::any_of(rows, isFraction);
+}
+
 class PatternFinder
 {
 public:
@@ -35,9 +49,7 @@ public:
           m_type(typeOf(*m_rows.front(), m_column)),
           m_leastRows(std::max(leastRowsOfARule, (m_rows.size() + 19) / 20))
     {
-        const RowChange& first = *m_rows.front();
-        const bool isAmount =
-            m_type != ValueType::Time && !first.key.contains(m_column.toStdString()) && !referenceIn(first, m_column);
+        const bool isAmount = mayBeAmount(*m_rows.front(), m_column);
         for (std::size_t index = 0; index < m_rows.size(); ++index) {
             m_left.insert(index);
             const std::optional<double> from = isAmount ? amountIn(before(index)) : std::nullopt;
@@ -51,6 +63,8 @@ public:
     {
         Pattern pattern{.table = m_rows.front()->table, .column = m_column, .type = m_type};
         addTotals(pattern);
+        if (m_rows.front()->op == RowOperation::Delete)
+            return pattern;
         while (pattern.rules.size() < mostRulesOfAColumn && adopt(pattern, bestRule())) { }
         if (!areFewLeft())
             adopt(pattern, range());
@@ -139,8 +153,8 @@ private:
         Regularity& rule = best.rule;
         rule.to = cutShort(after(first));
         rule.toLabel = reference ? reference->after : QString();
-        rule.startsAlike =
-            std::ranges::all_of(best.rows, [&](std::size_t index) { return before(index) == before(first); });
+        rule.startsAlike = m_rows[first]->op == RowOperation::Update
+            && std::ranges::all_of(best.rows, [&](std::size_t index) { return before(index) == before(first); });
         if (rule.startsAlike) {
             rule.from = cutShort(before(first));
             rule.fromLabel = reference ? reference->before : QString();
@@ -159,8 +173,7 @@ private:
     /// NULL counts as nothing, as in SQL's own sum.
     void addTotals(Pattern& pattern) const
     {
-        const RowChange& first = *m_rows.front();
-        if (m_type == ValueType::Time || first.key.contains(m_column.toStdString()) || referenceIn(first, m_column))
+        if (!mayBeAmount(*m_rows.front(), m_column))
             return;
         constexpr int mostDecimals = 6;
         std::array<std::vector<double>, 2> sides;
@@ -186,8 +199,10 @@ private:
     [[nodiscard]] RowChange exampleOf(const RowChange& row) const
     {
         RowChange example = withOnlyColumns(withoutHiddenColumns(row), {m_column});
-        for (Json* side : {&example.before, &example.after})
-            (*side)[m_column.toStdString()] = cutShort(cellAt(*side, m_column));
+        for (Json* side : {&example.before, &example.after}) {
+            if (!side->is_null())
+                (*side)[m_column.toStdString()] = cutShort(cellAt(*side, m_column));
+        }
         return example;
     }
 
@@ -204,25 +219,24 @@ private:
 std::vector<Pattern> markPatterns(RowChanges& changes)
 {
     std::vector<std::pair<QString, std::vector<RowChange*>>> columns;
-    QHash<std::pair<QString, QString>, std::size_t> places;
+    std::map<std::tuple<QString, QString, RowOperation>, std::size_t> places;
     for (RowChange& change : changes) {
         change.unusual.clear();
-        if (change.op != RowOperation::Update || change.indirect)
+        if (change.indirect)
             continue;
         for (const QString& column : changedColumns(change)) {
             if (change.hidden.contains(column) || change.generated.contains(column))
                 continue;
-            const std::pair name(change.table, column);
-            if (!places.contains(name)) {
-                places[name] = columns.size();
+            const auto [place, isNew] = places.try_emplace({change.table, column, change.op}, columns.size());
+            if (isNew)
                 columns.emplace_back().first = column;
-            }
-            columns[places[name]].second.push_back(&change);
+            columns[place->second].second.push_back(&change);
         }
     }
     std::vector<Pattern> patterns;
     for (auto& [column, rows] : columns) {
-        if (rows.size() < leastRowsOfARule)
+        if (rows.size() < leastRowsOfARule
+            || (rows.front()->op != RowOperation::Update && !holdsFractions(rows, column)))
             continue;
         Pattern pattern = PatternFinder(column, std::move(rows)).run();
         if (!pattern.rules.empty() || !pattern.totalAfter.isEmpty())

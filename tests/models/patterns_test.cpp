@@ -96,7 +96,7 @@ private slots:
             const double price = 100 + id * 3.17;
             return std::pair(inCents(price), inCents(price * (1 + (id * 37 % 101) / 500.0) * (id == 5 ? 10 : 1)));
         }));
-        VERIFY_CONTAINS(words, "199 × by +0% to +20% | Unusual: 5,");
+        VERIFY_CONTAINS(words, "198 × by +0.2% to +20% | Unusual: 5,");
     }
 
     void nothingIsUnusualWhereThereIsNoRule()
@@ -110,6 +110,19 @@ private slots:
                          return std::pair(Json(), Json(id <= 20 ? QString("paid") : QString("note %1").arg(id)));
                      })),
                  "20 × NULL → paid | 20 × each in its own way");
+    }
+
+    void newAndDeletedRowsHaveTotals()
+    {
+        RowChanges added = priceChanges(20, [](int id) { return std::pair(Json(), Json(id == 4 ? "99.90" : "9.99")); });
+        RowChanges removed = priceChanges(20, [](int /*id*/) { return std::pair(Json("2.50"), Json()); });
+        for (std::size_t index = 0; index < added.size(); ++index) {
+            added[index].op = RowOperation::Insert;
+            removed[index].op = RowOperation::Delete;
+            added[index].before = removed[index].after = nullptr;
+        }
+        QCOMPARE(patternWords(added), "19 × set to 9.99 | Unusual: 4, 99.90 | Total 0.00 → 289.71");
+        QCOMPARE(patternWords(removed), "Total 50.00 → 0.00");
     }
 
     void aHiddenColumnHasNoPattern()
