@@ -86,7 +86,9 @@ Result<ToolOutput> commentOnOwnCard(Draft& draft, const Agent& agent, const Json
         return own.error();
     if (const Result<> added = addAnswer(draft, draft.edit(call->id), agent.path.join('/'), call->text); !added)
         return added.error();
-    return ToolOutput{"It is on the card, which still waits for a decision.", "answered"};
+    const Json report = {
+        {"status", "proposed"}, {"id", call->id.text}, {"note", "Your answer is on the card, which still waits."}};
+    return ToolOutput{verdictFirst(report), "answered"};
 }
 
 } // namespace belay::rules
