@@ -96,7 +96,9 @@ public:
         if (attempt.isTomorrow) {
             const Json ahead = m_connection.value("SELECT extract(timezone FROM now())::int + $1",
                                                   Json::array({tomorrowsLead.count()}));
-            m_connection.run(QString("SET LOCAL TIME ZONE %1").arg(ahead.get<double>() / 3600, 0, 'f', 4));
+            // The server cuts the hours down to whole seconds, and the odd one shows a time that is cut to the minute.
+            const double hours = (ahead.get<double>() + 0.5) / 3600;
+            m_connection.run(QString("SET LOCAL TIME ZONE %1").arg(hours, 0, 'f', 6));
         }
         if (attempt.repetition == 0)
             m_firstTrial = std::chrono::steady_clock::now();
