@@ -146,6 +146,8 @@ const Expectations& expectations()
         {"GET /actions/{id}/trace", {"vmoa", 200}},
         {"GET /search/actions", {"vmoa", 400}},
         {"GET /actions/{id}/export", {"vgmoa", 200}},
+        {"POST /imports", {"moa", 422, R"({"table": "stock", "content": ""})"}},
+        {"POST /imports/plan", {"moa", 404, R"({"table": "none", "content": ""})"}},
         {"GET /overlaps", {"voa", 200}},
         {"POST /ontology/describe", {"vgmoa", 200}},
         {"POST /ontology/query", {"vgmoa", 200, R"({"type": "stock"})"}},

@@ -7,6 +7,17 @@
 namespace belay::sheets {
 namespace {
 
+/// A statement for each row is easier to read, and slower.
+constexpr std::size_t mostSpeltOut = 20;
+
+QStringList equations(const ImportSql& sql, const FieldSet& set, const Entry& entry)
+{
+    QStringList parts;
+    for (const qsizetype index : set)
+        parts << sqlName(sql.fields[index].field().name) + " = " + sql.fields[index].literal(entry.values[index]);
+    return parts;
+}
+
 /// `form` for each of the fields, with its name for each "%1".
 QString eachAs(const ImportSql& sql, const FieldSet& set, const QString& form, const QString& separator = ", ")
 {
@@ -64,6 +75,15 @@ QString ImportSql::lookUp(Entries entries) const
 
 QString ImportSql::update(const FieldSet& changed, Entries entries) const
 {
+    if (entries.size() <= mostSpeltOut) {
+        QStringList statements;
+        for (const Entry* entry : entries) {
+            statements << QString("UPDATE %1 SET %2 WHERE %3")
+                              .arg(sqlName(table), equations(*this, changed, *entry).join(", "),
+                                   equations(*this, key, *entry).join(" AND "));
+        }
+        return statements.join(";\n");
+    }
     FieldSet given = key;
     given.insert(given.end(), changed.begin(), changed.end());
     return withSheet(*this, given, entries)

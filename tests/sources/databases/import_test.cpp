@@ -195,6 +195,21 @@ private slots:
                         "2 rows have word");
     }
 
+    void manyRowsShareAStatement()
+    {
+        Backend shop(m_server, priceTable);
+        QByteArray first = "sku,name,unit_price,since\n";
+        QByteArray second = first;
+        for (int index = 100; index < 130; ++index) {
+            first += QByteArray::number(index) + ",a,1,\n";
+            second += QByteArray::number(index) + ",O'Neil,2.5,2026-04-03\n";
+        }
+        carryOut(shop, first, {.insert = true});
+        QCOMPARE(toText(must(plan(shop, second)).proposal->params).count("UPDATE"), 1);
+        QCOMPARE(carryOut(shop, second).undoes.size(), 30U);
+        VERIFY_CONTAINS(listed(shop), "[129,O'Neil,250,5,2026-04-03],[7,Bolt,200,20,null]");
+    }
+
     void aTimeTakesTheFormOfItsColumn()
     {
         Backend shop(m_server,
