@@ -36,7 +36,7 @@ QString codesIn(const Json& error)
 std::optional<Failure::Kind> faultOfForm(int status, const QString& words)
 {
     using enum Failure::Kind;
-    const bool isTemplates = mentions(words, "jinja|while executing|generate parser|schema conversion");
+    const bool isTemplates = mentions(words, "jinja|while executing|generate parser|schema conversion|parse grammar");
     if (status != 400 && status != 422 && !(status == 500 && isTemplates))
         return std::nullopt;
     if (mentions(words, "different conversation|(invalid|corrupted).{0,12}signature|encrypted.content"))

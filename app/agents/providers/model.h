@@ -19,12 +19,12 @@ struct Speaker
     SecretRole secret;
 };
 
-/// Whose schemas are sent in their plainest form: see tool_schema.h.
-enum class Plainness { None, Foreign, All };
+/// Whose schemas are sent in their plainest form: see tool_schema.h. `Flat` is all, with each list as JSON text.
+enum class Plainness { None, Foreign, All, Flat };
 
 constexpr auto enumNames(Plainness /*tag*/)
 {
-    return std::array{"none", "foreign", "all"};
+    return std::array{"none", "foreign", "all", "flat"};
 }
 
 /// How a request departs from the usual form, because its provider has refused that.

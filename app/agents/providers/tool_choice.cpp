@@ -73,14 +73,21 @@ QString ToolChoice::concede(const Failure& failure, ModelRequest request)
         m_refused << blamed->name;
         return QString("Trying again without %1.").arg(listOfTools({blamed->name}));
     }
-    if (std::exchange(m_plainness, Plainness::All) != Plainness::All)
-        return "Trying again with simpler schemas for the tools.";
+    if (m_plainness != Plainness::Flat) {
+        m_plainness = m_plainness == Plainness::All ? Plainness::Flat : Plainness::All;
+        return m_plainness == Plainness::All ? "Trying again with simpler schemas for the tools."
+                                             : "Trying again with the tools' lists as text.";
+    }
     const qsizetype refusedBefore = m_refused.size();
     for (const ToolSpec& tool : std::as_const(request.tools)) {
         if (!blamed && isForeign(tool))
             m_refused << tool.name;
     }
-    return m_refused.size() > refusedBefore ? "Trying again without the tool servers' tools." : "";
+    if (m_refused.size() == refusedBefore)
+        return {};
+    // Belay's own tools may never have been the cause.
+    m_plainness = Plainness::None;
+    return "Trying again without the tool servers' tools.";
 }
 
 QString ToolChoice::report(const ModelRequest& request) const
@@ -115,7 +122,9 @@ QString ToolChoice::report(const ModelRequest& request) const
 
 Json ToolChoice::state() const
 {
-    return m_plainness == Plainness::None ? Json() : Json{{"plain", nameOf(m_plainness)}, {"refused", m_refused}};
+    return m_plainness == Plainness::None && m_refused.isEmpty()
+        ? Json()
+        : Json{{"plain", nameOf(m_plainness)}, {"refused", m_refused}};
 }
 
 } // namespace belay

@@ -1,6 +1,9 @@
 #include "app/agents/providers/tool_schema.h"
 
 #include "app/agents/providers/dialect.h"
+#include "models/base/text.h"
+
+#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -121,6 +124,22 @@ private:
     int m_steps = 2'000;
 };
 
+/// llama.cpp makes a grammar of all schemas, and gives up on the whole for a pattern or a count that it cannot write
+/// out. A model reads a description as well as a keyword.
+void putHardLimitsInWords(Json& schema)
+{
+    static const QRegularExpression simple(R"(\A\^(?!.*\(\?)[^\\^$]*\$\z)");
+    constexpr qint64 largestCount = 500;
+    for (const char* key : {"pattern", "minLength", "maxLength", "minItems", "maxItems"}) {
+        const Json& limit = member(schema, key);
+        if (limit.is_string() ? stringIn(limit).contains(simple) : countIn(limit) <= largestCount)
+            continue;
+        const QString words = QString(" (%1: %2)").arg(key, limit.is_string() ? stringIn(limit) : toText(limit));
+        schema["description"] = (stringIn(member(schema, "description")) + words).trimmed();
+        schema.erase(key);
+    }
+}
+
 bool tidyKeywords(Json& schema)
 {
     bool isRepaired = false;
@@ -130,6 +149,7 @@ bool tidyKeywords(Json& schema)
     }
     if (!schema.is_object())
         return isRepaired;
+    putHardLimitsInWords(schema);
     if (member(schema, "type") == "array")
         isRepaired = schema.emplace("items", Json::object()).second;
     for (auto next = schema.begin(); next != schema.end();) {
@@ -166,7 +186,7 @@ QString plainTypeOf(const Json& node)
     return node.contains("properties") ? "object" : "";
 }
 
-Json plainNode(Flattener& flattener, const Json& given, const QString& name, int depth)
+Json plainNode(Flattener& flattener, const Json& given, const QString& name, int levelsLeft)
 {
     const Json node = flattener.flattened(given);
     const QString type = plainTypeOf(node);
@@ -174,11 +194,15 @@ Json plainNode(Flattener& flattener, const Json& given, const QString& name, int
     const Json& properties = member(node, "properties");
     Json plain = {{"type", type}, {"description", description.isEmpty() ? name : description}};
     const bool isShapeless = type.isEmpty() || (type == "object" && (!properties.is_object() || properties.empty()));
-    if (isShapeless || depth > deepestPlainSchema || flattener.isSpent())
-        return {{"type", "string"}, {"description", (description + " (as JSON text)").trimmed()}, {asTextMark, true}};
+    if (isShapeless || flattener.isSpent() || (levelsLeft == 0 && (type == "array" || type == "object"))) {
+        const QString shape = isShapeless || flattener.isSpent() ? QString() : " that fits " + toText(given);
+        return {{"type", "string"},
+                {"description", (description + " (as JSON text" + shortened(shape, 1'000) + ')').trimmed()},
+                {asTextMark, true}};
+    }
 
     if (type == "array")
-        plain["items"] = plainNode(flattener, member(node, "items"), "An item", depth + 1);
+        plain["items"] = plainNode(flattener, member(node, "items"), "An item", levelsLeft - 1);
     for (const Json& choice : node.contains("const") ? Json::array({node.at("const")}) : member(node, "enum")) {
         if (type == "string" && choice.is_string())
             plain["enum"].push_back(choice);
@@ -186,7 +210,7 @@ Json plainNode(Flattener& flattener, const Json& given, const QString& name, int
     if (type != "object")
         return plain;
     for (const auto& [key, property] : properties.items())
-        plain["properties"][key] = plainNode(flattener, property, exactText(key), depth + 1);
+        plain["properties"][key] = plainNode(flattener, property, exactText(key), levelsLeft - 1);
     plain["required"] = Json::array();
     for (const Json& key : elementsIn(member(node, "required"))) {
         if (key.is_string() && properties.contains(key.get<std::string>()))
@@ -230,10 +254,10 @@ bool repairSchema(Json& schema)
     return tidyKeywords(schema) || isRepaired;
 }
 
-Json plainSchema(const Json& schema)
+Json plainSchema(const Json& schema, bool isFlat)
 {
     Flattener flattener(schema);
-    Json plain = plainNode(flattener, schema, {}, 0);
+    Json plain = plainNode(flattener, schema, {}, isFlat ? 1 : deepestPlainSchema);
     if (plain.contains(asTextMark)) {
         const Json filler = {{"type", "string"}, {"description", "Leave it out."}, {fillerMark, true}};
         return {{"type", "object"}, {"properties", {{"nothing", filler}}}, {"required", Json::array()}};

@@ -12,8 +12,9 @@ namespace belay {
 bool repairSchema(Json& schema);
 
 /// What even the strictest services and chat templates take: no references or unions, one type and a description for
-/// everything, and JSON text in place of a value that has no shape. `schema` has been repaired.
-Json plainSchema(const Json& schema);
+/// everything, and JSON text in place of a value that has no shape. If it `isFlat`, that goes for each
+/// list and object too. `schema` has been repaired.
+Json plainSchema(const Json& schema, bool isFlat);
 
 /// Between a tool's own arguments and those of its plain schema. With a null schema they are the same.
 Json toPlainValue(const Json& plain, Json value);

@@ -31,12 +31,12 @@ void moveMember(Json& object, const std::string& from, const std::string& to)
 
 WireTool::WireTool(ToolSpec tool, Plainness plainness) : m_spec(std::move(tool))
 {
-    const bool isPlain = plainness == Plainness::All || (plainness == Plainness::Foreign && isForeign(m_spec));
+    const bool isPlain = plainness >= Plainness::All || (plainness == Plainness::Foreign && isForeign(m_spec));
     m_spec.name = wireName(m_spec.name);
     m_wasRepaired = repairSchema(m_spec.inputSchema);
     renameOddProperties();
     if (isPlain) {
-        m_plainSchema = plainSchema(m_spec.inputSchema);
+        m_plainSchema = plainSchema(m_spec.inputSchema, plainness == Plainness::Flat);
         m_spec.inputSchema = m_plainSchema;
         // This takes out the marks that only Belay reads.
         repairSchema(m_spec.inputSchema);

@@ -97,6 +97,23 @@ private slots:
         QCOMPARE(chatSchema(server.lastRequest(), 1).at("properties").at("params").at("type"), Json("string"));
     }
 
+    void aChatTemplateThatKnowsNoListsGetsThemAsText()
+    {
+        FakeModelServer server(ModelApi::OpenAiChat);
+        server.respondWith([](const SeenRequest& request) {
+            return chatSchema(request, 1).at("properties").at("ids").at("type") == "array"
+                ? Turn::fails(400, "Unable to generate parser for this template.")
+                : Turn::calls("pick", {{"ids", "[1, 2]"}});
+        });
+        Conversation chat(server.provider());
+        const Json ids = {{"type", "array"}, {"items", {{"type", "integer"}}}};
+        const Json code = {{"type", "string"}, {"pattern", "^\\d+$"}};
+        chat.request.tools << ToolSpec{"pick", {}, {{"properties", {{"ids", ids}, {"code", code}}}}};
+        QCOMPARE(must(chat.next()).toolCalls.at(0).arguments.at("ids"), Json::array({1, 2}));
+        QCOMPARE(chatSchema(server.requests().front(), 1).at("properties").at("code"),
+                 Json({{"type", "string"}, {"description", "(pattern: ^\\d+$)"}}));
+    }
+
     void chatCompletionsGetsAtMost128Tools()
     {
         FakeModelServer server(ModelApi::OpenAiChat);
