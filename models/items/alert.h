@@ -1,12 +1,13 @@
 #pragma once
 
 #include "models/protocol/update.h"
+#include "models/records/actor.h"
 
 #include <QCoreApplication>
 
 namespace belay {
 
-/// Something that has just come to need a person.
+/// Something that has just come to need a person, or that they should know.
 struct Alert
 {
     Q_DECLARE_TR_FUNCTIONS(Alert)
@@ -16,8 +17,11 @@ public:
     QString text;
     SessionId sessionId;
     ActionId actionId;
+    /// What became of the person's own request, in full, for the window itself.
+    QString news;
+    Severity severity = Severity::Info;
 
-    static std::vector<Alert> in(const Update& update);
+    static std::vector<Alert> in(const Update& update, const Actor& you);
 };
 
 } // namespace belay

@@ -44,8 +44,10 @@ QString TeamWording::needs(const Action& action)
 
 CardNote TeamWording::waitsFor(const Action& action, const ApprovalNeed& need)
 {
-    const QString demand =
-        tr("Waits for %1, by the rule \"%2\".").arg(howMany(action, need), revealInvisible(need.rule));
+    // A rule without a name is known only by its place in belay.json.
+    const QString demand = need.rule.startsWith("rules[")
+        ? tr("Waits for %1.").arg(howMany(action, need))
+        : tr("Waits for %1, by the rule \"%2\".").arg(howMany(action, need), revealInvisible(need.rule));
     const qsizetype missing = missingFor(action, need);
     const QString people = listed(need.people, need.people.size() > missing ? tr("or") : tr("and"));
     if (need.people.size() >= missing)

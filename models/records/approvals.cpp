@@ -32,6 +32,12 @@ bool qualifiesFor(const Action& action, const ApprovalNeed& need, const Person& 
     return !isBarredFrom(action, person) && (need.from.isEmpty() || person.isIn(need.from));
 }
 
+/// A rule without a name is known only by its place in belay.json.
+QString ruleBehind(const ApprovalNeed& need)
+{
+    return need.rule.startsWith("rules[") ? QString("a rule") : QString("the rule \"%1\"").arg(need.rule);
+}
+
 Error mayNotApprove(const Person& person, const Action& action, const QString& why)
 {
     return {ErrorCode::Forbidden, QString("%1 cannot approve %2: %3.").arg(person.name, action.id.text, why)};
@@ -76,7 +82,7 @@ Result<> checkMayApprove(const Action& action, const Actor& actor)
         for (const Road road : need->via)
             roads << roadInWords(road);
         return mayNotApprove(person, action,
-                             QString("the rule \"%1\" takes approvals only %2").arg(need->rule, roads.join(" or ")));
+                             QString("%1 takes approvals only %2").arg(ruleBehind(*need), roads.join(" or ")));
     }
     const auto open =
         std::ranges::find_if(action.needs, [&](const ApprovalNeed& need) { return missingFor(action, need) > 0; });
@@ -86,14 +92,13 @@ Result<> checkMayApprove(const Action& action, const Actor& actor)
     if (isBarredFrom(action, person)) {
         return mayNotApprove(
             person, action,
-            QString("the rule \"%1\" needs somebody who did not ask for it, steer its agent or edit it")
-                .arg(open->rule));
+            QString("%1 needs somebody who did not ask for it, steer its agent or edit it").arg(ruleBehind(*open)));
     }
     if (hasApproved(action, person))
         return mayNotApprove(person, action, "they have approved it already, and it needs another person");
     if (actor.since >= action.number)
         return mayNotApprove(person, action, "they got these rights only after the card was made");
-    return mayNotApprove(person, action, QString("the rule \"%1\" needs one of %2").arg(open->rule, open->from));
+    return mayNotApprove(person, action, QString("%1 needs one of %2").arg(ruleBehind(*open), open->from));
 }
 
 } // namespace belay

@@ -66,7 +66,7 @@ private slots:
             QCOMPARE(rig->call("POST " + path, {{"text", "Hello."}}, dana).status, 404);
 
         for (const char* path :
-             {"/sessions", "/actions", "/search?text=matter", "/actions/search?text=matter", "/tower"}) {
+             {"/sessions", "/actions", "/search?text=matter", "/search/actions?text=matter", "/tower"}) {
             const QString body = rig->call(QString("GET ") + path, {}, dana).body;
             QVERIFY2(body.contains(own.id.text) && !body.contains(theirs.id.text) && !body.contains("confidential"),
                      path);

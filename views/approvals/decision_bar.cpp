@@ -216,10 +216,12 @@ void DecisionBar::showChoices()
     const bool isReady = m_workspace.canOperate() && m_busy != m_action.id;
     const auto offer = [&](QAction* command, CardChoice choice, bool applies = true, bool enabled = true) {
         const bool may = clientMay(m_action, choice);
-        // What only an admin may do is not shown to others. A viewer still sees what an operator could do.
+        // What only an admin may do is not shown to others, nor any decision to a member. A viewer still sees what an
+        // operator could do.
         const bool isForAdmins =
             choice == CardChoice::AllowAlways || choice == CardChoice::IgnoreAlways || choice == CardChoice::BreakGlass;
-        command->setVisible(applies && putsForward(m_action, choice) && (may || !isForAdmins));
+        command->setVisible(applies && putsForward(m_action, choice)
+                            && (may || !(isForAdmins || m_workspace.isMember())));
         command->setEnabled(may && isReady && enabled);
     };
     // Once a row is unticked, no way of approving them all is left.

@@ -23,7 +23,8 @@ KeptNotes::KeptNotes(WorkspaceModel& workspace) : Banner("keptNotes"), m_workspa
 
 void KeptNotes::follow(const Action& action)
 {
-    const bool applies = action.status == ActionStatus::Rejected && !action.sessionId.isEmpty();
+    const bool applies =
+        action.status == ActionStatus::Rejected && !action.sessionId.isEmpty() && !m_workspace.isMember();
     const ActionId rejected = applies ? action.id : ActionId();
     if (std::exchange(m_rejected, rejected) == rejected)
         return;

@@ -53,6 +53,12 @@ void Panes::showActivity(bool shown)
     share();
 }
 
+void Panes::dropActivity()
+{
+    m_hasActivity = false;
+    m_activity->hide();
+}
+
 void Panes::keep(QSplitter* splitter, int place, const QString& setting, int extent)
 {
     m_kept[splitter] = {place, "layout/" + setting};
@@ -69,7 +75,8 @@ void Panes::share()
     QSplitter* aboveActivity = isSessions ? m_left : this;
     if (m_activity->parentWidget() != aboveActivity)
         aboveActivity->addWidget(m_activity);
-    m_activity->setVisible(isSessions ? !QSettings().value(activityHiddenSetting).toBool() : m_activityAskedFor);
+    m_activity->setVisible(m_hasActivity
+                           && (isSessions ? !QSettings().value(activityHiddenSetting).toBool() : m_activityAskedFor));
     m_tower->setVisible(isSessions || m_towerAskedFor);
     m_pages->setMinimumWidth(m_arrangement == Arrangement::Inbox ? 260 : 360);
 

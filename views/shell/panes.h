@@ -24,6 +24,8 @@ public:
     void arrange(Arrangement arrangement);
     void toggleTower();
     void showActivity(bool shown);
+    /// For somebody who may not read the audit.
+    void dropActivity();
 
 private:
     /// The pane at `place` keeps its extent, and the other takes what is left.
@@ -40,6 +42,7 @@ private:
     Arrangement m_arrangement = Arrangement::Page;
     bool m_towerAskedFor = false; ///< Outside Sessions, as is the next.
     bool m_activityAskedFor = false;
+    bool m_hasActivity = true;
 };
 
 } // namespace belay

@@ -94,7 +94,7 @@ void Tray::notifyNow()
     m_shown = m_first;
     const QString text =
         withoutMarkup(count == 1 ? m_shown.text : tr("%1, and %2 more").arg(m_shown.text, QString::number(count - 1)));
-    m_icon->showMessage(tr("Belay needs you"), text, applicationIcon(true));
+    m_icon->showMessage(m_shown.news.isEmpty() ? tr("Belay needs you") : tr("Belay"), text, applicationIcon(true));
     QApplication::alert(&m_window);
     m_quiet.start();
     emit notified(text);

@@ -18,6 +18,7 @@
 #include "views/sessions/session_page.h"
 #include "views/setup/slack_dialog.h"
 #include "views/shell/finder.h"
+#include "views/shell/news_bar.h"
 #include "views/shell/panes.h"
 #include "views/shell/settings_page.h"
 #include "views/tower/tower_panel.h"
@@ -46,10 +47,14 @@ WorkspaceView::WorkspaceView(Connection& connection, const WindowCommands& comma
       m_panes(new Panes(m_tower, m_pages, m_card, m_activity))
 {
     addPages();
-    setLayout(column({m_topBar, Grow{boxed(row({m_rail, verticalDivider(), Grow{m_panes}}, 0))}}, 0));
+    auto* news = new NewsBar;
+    connect(this, &WorkspaceView::alerted, news, &NewsBar::take);
+    connect(news, &NewsBar::opened, this, &WorkspaceView::answer);
+    setLayout(column({m_topBar, news, Grow{boxed(row({m_rail, verticalDivider(), Grow{m_panes}}, 0))}}, 0));
     connectFeatures();
     connectCard();
     addNavigation();
+    connect(&m_workspace, &WorkspaceModel::changed, this, &WorkspaceView::fitToRole);
 
     auto* last = findChild<QAction*>(QSettings().value("layout/page", "goToSessions").toString());
     const qsizetype place = m_pageCommands->actions().indexOf(last);
@@ -64,12 +69,28 @@ WorkspaceView::~WorkspaceView()
     delete m_topBar;
 }
 
+int WorkspaceView::needingYou() const
+{
+    return (m_workspace.isMember() ? 0 : m_inbox.rowCount()) + m_workspace.info().overview.questions;
+}
+
 QString WorkspaceView::title() const
 {
     QString name = m_workspace.isLoaded() ? tr("%1 — Belay").arg(Wording::line(m_workspace.info().name)) : tr("Belay");
     if (const QString urgency = m_tower->urgency(); !urgency.isEmpty())
         name.prepend(urgency + " — ");
     return needingYou() > 0 ? QString("(%1) %2").arg(QString::number(needingYou()), name) : name;
+}
+
+void WorkspaceView::fitToRole()
+{
+    if (!m_workspace.isMember())
+        return;
+    for (QAction* command : m_notForMembers)
+        command->setVisible(false);
+    m_panes->dropActivity();
+    if (m_notForMembers.contains(m_pageCommands->checkedAction()))
+        showPage(m_session);
 }
 
 void WorkspaceView::addPages()
@@ -79,9 +100,10 @@ void WorkspaceView::addPages()
     addPage(m_dashboards, "goToDashboards", tr("Dashboards"), "dashboard", Qt::CTRL | Qt::Key_3);
     addPage(m_data, "goToData", tr("Data"), "data", Qt::CTRL | Qt::Key_4);
     addAutomations();
-    addPage(m_audit, "goToAudit", tr("Audit"), "audit", Qt::CTRL | Qt::Key_6);
+    m_notForMembers << addPage(m_audit, "goToAudit", tr("Audit"), "audit", Qt::CTRL | Qt::Key_6)->defaultAction();
     m_rail->addStretch();
-    addPage(m_settings, "goToSettings", tr("Settings"), "settings", Qt::CTRL | Qt::Key_Comma);
+    m_notForMembers
+        << addPage(m_settings, "goToSettings", tr("Settings"), "settings", Qt::CTRL | Qt::Key_Comma)->defaultAction();
 
     addSetting(new AgentsPage(m_workspace), "goToAgents", tr("Agents"), "agent", Qt::CTRL | Qt::Key_7);
     addSetting(new ConnectionsPage(m_workspace, m_ticker), "goToToolServers", tr("Tool servers"), "server",
@@ -95,10 +117,8 @@ void WorkspaceView::addAutomations()
     auto* page = new AutomationsPage(m_workspace);
     auto* reports = new ReportList(m_workspace);
     m_inboxPage->layout()->addWidget(reports);
-    QAction* command =
-        addPage(page, "goToAutomations", tr("Automations"), "clock", Qt::CTRL | Qt::Key_5)->defaultAction();
-    connect(&m_workspace, &WorkspaceModel::changed, command,
-            [this, command] { command->setVisible(!m_workspace.isMember()); });
+    m_notForMembers
+        << addPage(page, "goToAutomations", tr("Automations"), "clock", Qt::CTRL | Qt::Key_5)->defaultAction();
     connect(page, &AutomationsPage::sessionRequested, this, &WorkspaceView::showSession);
     connect(reports, &ReportList::sessionRequested, this, &WorkspaceView::showSession);
     connect(m_session, &SessionPage::automationRequested, page, &AutomationsPage::saveConversation);
@@ -123,6 +143,7 @@ void WorkspaceView::addSetting(QWidget* section, const QString& name, const QStr
 {
     QAction* command = addCommand(this, name, text, key);
     command->setToolTip(tr("Settings: %1").arg(text));
+    m_notForMembers << command;
     m_settings->addSection(section, command, icon);
     connect(command, &QAction::triggered, this, [this] { goTo(m_settings); });
 }
@@ -148,11 +169,11 @@ void WorkspaceView::connectFeatures()
         showPage(m_audit);
     });
     connect(&m_workspace.connection(), &Connection::updated, this,
-            [this](const Update& update) { emit alerted(Alert::in(update)); });
+            [this](const Update& update) { emit alerted(Alert::in(update, m_workspace.info().you)); });
 
     const auto follow = [this] {
         m_inboxButton->setDetail(needingYou() > 0 ? Wording::number(needingYou()) : QString(), true);
-        m_newSession->setEnabled(m_workspace.canOperate());
+        m_newSession->setEnabled(m_workspace.can(Permission::Converse));
         emit titleChanged();
     };
     connect(&m_inbox, &ActionsModel::rowsInserted, this, follow);
@@ -245,8 +266,10 @@ void WorkspaceView::addNavigation()
     });
     on(m_toggleTower, [this] { m_panes->toggleTower(); });
     on(m_toggleActivity, [this] { m_panes->showActivity(m_activity->isHidden()); });
-    on(addCommand(this, "linkSlack", tr("Link my Slack account…")),
-       [this] { (new SlackDialog(m_workspace.connection(), this))->open(); });
+    QAction* linkSlack = addCommand(this, "linkSlack", tr("Link my Slack account…"));
+    QAction* filterActivity = addCommand(this, "filterActivity", tr("Filter the activity"), Qt::CTRL | Qt::Key_F);
+    m_notForMembers << m_toggleActivity << linkSlack << filterActivity;
+    on(linkSlack, [this] { (new SlackDialog(m_workspace.connection(), this))->open(); });
     on(addCommand(this, "searchTranscripts", tr("Search transcripts…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F),
        [this] { search(m_lastSearch); });
     on(addCommand(this, "nextSession", tr("Next session"), Qt::ALT | Qt::Key_Down), [this] { m_tower->step(1); });
@@ -257,7 +280,7 @@ void WorkspaceView::addNavigation()
             showPage(m_inboxPage);
         m_card->focusRows();
     });
-    on(addCommand(this, "filterActivity", tr("Filter the activity"), Qt::CTRL | Qt::Key_F), [this] {
+    on(filterActivity, [this] {
         m_panes->showActivity(true);
         m_activity->setFocus();
     });

@@ -33,7 +33,7 @@ public:
     ~WorkspaceView() override;
 
     [[nodiscard]] QString title() const;
-    [[nodiscard]] int needingYou() const { return m_inbox.rowCount() + m_workspace.info().overview.questions; }
+    [[nodiscard]] int needingYou() const;
     /// For a command palette. What is chosen from it opens here.
     [[nodiscard]] Finder* makeFinder();
     /// Shows what needs a person.
@@ -51,6 +51,7 @@ private:
     void addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
                     const QKeySequence& key = {});
     void addPages();
+    void fitToRole();
     void addAutomations();
     void connectFeatures();
     void connectCard();
@@ -69,6 +70,7 @@ private:
     WorkspaceModel m_workspace;
     ActionsModel m_inbox;
     QActionGroup* m_pageCommands = new QActionGroup(this);
+    QList<QAction*> m_notForMembers;
     QAction* m_newSession;
     QAction* m_toggleTower;
     QAction* m_toggleActivity;
