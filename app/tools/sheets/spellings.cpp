@@ -67,7 +67,7 @@ std::optional<QString> plainNumber(const QString& text, DecimalMark mark)
     QString digits = '0' + parts.captured(1).remove(parts.captured(2)) + '.' + parts.captured(3);
     if (parts.hasCaptured(4)) {
         // A spreadsheet writes 1.23457E+11 for a long number whose last digits it has dropped.
-        if (!parts.captured(4).contains('-'))
+        if (parts.captured(4).mid(1).toInt() > parts.captured(3).size())
             return std::nullopt;
         digits = QString::number((digits + parts.captured(4)).toDouble(), 'f', QLocale::FloatingPointShortest);
     }

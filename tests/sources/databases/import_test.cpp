@@ -72,6 +72,7 @@ void addSavedForms()
         "12/25/26 12:00 AM,7, Bolt ,2.0,\n");
     row("months by name",
         "sku,name,unit_price,since\n007,Nut's,1 234.5,3 Apr 2026\n7,Bolt,2,\"December 25th, 2026\"\n");
+    row("an exponent", QByteArray(cleanPrices).replace("1234.5", "1.2345E+03"));
     row("a workbook", workbookWithPrice("<c><v>1234.5000000000002</v></c>"));
 }
 
