@@ -124,6 +124,8 @@ void Dispatcher::authorize(http::Exchange& exchange, const PortPolicy& policy)
     if (!caller && route && route->loopbackCaller && policy.trustsLoopback && !bearerToken(request)
         && isFromLoopback(exchange))
         caller = route->loopbackCaller();
+    if (!caller && request.target == "/" && http::wantsPage(request))
+        return exchange.respond(http::redirectResponse("inbox"));
     if (!caller)
         return refuse(exchange, route, target, caller.error());
     if (!route)

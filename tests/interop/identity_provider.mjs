@@ -74,3 +74,5 @@ const server = http.createServer(async (request, response) => {
   return response.end(JSON.stringify({ secret: settings.secret }));
 });
 server.listen(0);
+// It ends with the test, even one that crashes.
+process.stdin.on('end', () => process.exit()).resume();

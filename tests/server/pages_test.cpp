@@ -140,6 +140,7 @@ private slots:
     {
         const Action card = m_rig->propose("bolts", 3);
         WebClient web;
+        VERIFY_CONTAINS(web.open(base()).body, "Sign in to Belay");
         web.get(m_rig->link() + "inbox/" + card.id.text);
         const QString next = web.post(card.id.text + "/reject", web.hiddenFields()).headers["location"];
         VERIFY_CONTAINS(web.get(next).body, "Rejected by owner");

@@ -276,6 +276,8 @@ private slots:
         const QString token = stringIn(must(parseJson(readFile(kept.filePath()))).front());
         VERIFY_EXIT(runBelay({"logout", base()}), 0);
         QCOMPARE(m_rig->call("GET /workspace", {}, token).status, 401);
+        QCOMPARE(m_rig->call("GET /health", {}, {}).status, 200);
+        QCOMPARE(signIn("lee").status, 200);
         VERIFY_CONTAINS(runBelay({"actions", "list", "--attach", base()}).err, "belay login");
     }
 

@@ -131,6 +131,8 @@ void Keyring::load()
         m_failure = page ? std::nullopt : std::optional(page.error());
         if (page)
             m_tokens = std::move(page->items);
+        // A token that has signed out has no digest, and must not be taken for the callers that have none.
+        std::erase_if(m_tokens, [](const AccessToken& token) { return token.digest.isEmpty(); });
         for (const AccessToken& token : m_tokens) {
             if (!hasExpired(token, currentTime()))
                 m_revoked.erase(token.digest);

@@ -5,6 +5,8 @@
 #include <QDir>
 #include <QRegularExpression>
 
+#include <csignal>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 namespace belay::test {
@@ -34,6 +36,14 @@ Browser::Browser()
     if (geteuid() == 0)
         arguments << "--no-sandbox";
     m_process.setProcessChannelMode(QProcess::MergedChannels);
+    // Its helpers get a group and a folder of their own, so that all can be ended and removed with it.
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("TMPDIR", m_profile.path());
+    m_process.setProcessEnvironment(environment);
+    m_process.setChildProcessModifier([] {
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    });
     m_process.start("chromium", arguments);
     QString said;
     QRegularExpressionMatch found;
@@ -58,7 +68,8 @@ Browser::Browser()
 
 Browser::~Browser()
 {
-    m_process.terminate();
+    if (const auto leader = static_cast<pid_t>(m_process.processId()); leader > 0)
+        kill(-leader, SIGKILL);
     m_process.waitForFinished();
 }
 
