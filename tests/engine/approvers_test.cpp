@@ -296,6 +296,21 @@ private slots:
         QCOMPARE(must(edit(dana, "UPDATE stock SET quantity = 7 WHERE item = 'nuts'")).status, ActionStatus::Proposed);
     }
 
+    void anImportAndAPartAreJudgedByTheirOwnRows()
+    {
+        rig->configure(json(effectRules));
+        const QByteArray sheet = "item,quantity\nbolts,1\nnuts,2\nscrews,3\n";
+        const ImportPlan plan = rig->get(PlanImport{"shop", "stock", "stock.csv", sheet.toBase64()});
+        const Action import = must(as(lee, plan.proposal.value()));
+        VERIFY_ERROR(as(lee, ApproveAction{import.id}), ErrorCode::Forbidden, "bulk");
+
+        must(rig->send(AddRule{{.name = "any", .tool = "edit_rows", .approvals = 1}}));
+        const ActionId whole = must(edit(lee, "UPDATE stock SET quantity = 7")).id;
+        const Action part = must(as(kim, EditAction{.id = whole, .exclude = {{"stock", {{"item", "nuts"}}}}}));
+        for (const Actor& behind : {lee, kim})
+            VERIFY_ERROR(as(behind, ApproveAction{part.id}), ErrorCode::Forbidden, "\"any\" needs somebody");
+    }
+
     void onlyAnAdminBreaksTheGlassAndEverybodyHears()
     {
         const auto bystander = rig->host().connect(hire("bo", Role::Member));

@@ -102,6 +102,20 @@ private slots:
         }
     }
 
+    void aMemberDoesNotLearnThatATriggerChangesAHiddenColumn()
+    {
+        rig->shop().run("CREATE TRIGGER reprice AFTER UPDATE OF quantity ON stock "
+                        "BEGIN UPDATE stock SET cost = cost + 1 WHERE item = new.item; END");
+        rig->model().script({Turn::calls("propose_action", taking("nuts", 1))});
+        const Session session = askAs(dana, "Take one.");
+        const QString action = "GET /actions/" + session.pendingActions.at(0).text;
+        VERIFY_CONTAINS(rig->call(action + "/tally").body, "cost");
+        for (const char* rest : {"", "/changes?narrow=true", "/tally", "/trace", "/export"}) {
+            const HttpReply reply = rig->call(action + rest, {}, dana);
+            QVERIFY2(reply.status == 200 && !reply.body.contains(hiddenCost) && !reply.body.contains("cost"), rest);
+        }
+    }
+
     void whatAnAgentRemembersStaysWithTheMemberItWorkedFor()
     {
         const auto remember = [](const char* text) { return Turn::calls("remember", {{"text", text}}); };

@@ -175,6 +175,29 @@ private slots:
         QVERIFY(stored.contains("olga") && !stored.contains(key.toUtf8())
                 && !stored.contains(stringIn(token).toUtf8()));
     }
+
+    void theOperatorToolsCountPeopleLikeAnyOtherRoad()
+    {
+        const QString own = rig->addToken("olga", Role::Operator);
+        const QString member = rig->addToken("mel", Role::Member);
+        const QString first = rig->addToken("lee", Role::Operator);
+        const QString second = rig->addToken("kim", Role::Operator);
+        must(rig->send(AddRule{{.tool = "take", .approvals = 2}}));
+        StdioPeer peer({"--attach", rig->link(own), "--operator-tools"});
+        const auto call = [&peer](const char* tool, const Json& arguments) {
+            return peer.ask(modernRpc(1, "tools/call", toolCall(tool, arguments)));
+        };
+        const Json id = resultJson(call("propose_action", taking("nuts", 5)))["id"];
+        const auto approve = [&](const QString& key) {
+            return call("approve_action", {{"id", id}, {"operator_key", key}});
+        };
+        VERIFY_CONTAINS(resultText(approve(own)), "did not ask for it");
+        VERIFY_CONTAINS(resultText(approve(member)), "has the role member");
+        const Json half = resultJson(approve(first));
+        QVERIFY(half["status"] == "proposed" && !half.contains("token"));
+        const Json token = resultJson(approve(second))["token"];
+        QCOMPARE(resultJson(call("execute_action", {{"id", id}, {"token", token}}))["status"], "executed");
+    }
 };
 
 BELAY_TEST(McpStdioTest)
