@@ -76,7 +76,8 @@ void ChangesModel::requestPage(Cursor after)
 
 bool ChangesModel::isUpright(const ChangeGroup& group) const
 {
-    constexpr qsizetype mostAbreast = 2;
+    // Those of an update are mostly foreign keys that stay as they are.
+    const qsizetype mostAbreast = group.op == RowOperation::Update ? 3 : 2;
     return m_isWholeRow
         || (std::ssize(m_changes) <= rowsAtAGlance && group.rows.size() == 1 && group.columns.size() > mostAbreast);
 }

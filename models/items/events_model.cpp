@@ -124,9 +124,11 @@ QVariant EventsModel::data(const QModelIndex& index, int role) const
     case TypeColumn:
         return Wording::line(Wording::sentence(event.typeName()));
     default:
-        // That of a card's event begins with the name of its action.
-        if (const QString name = event.summary.section(':', 0, 0); !event.actionId.isEmpty() && !name.contains(' '))
-            return Wording::line(Wording::sentence(name) + event.summary.mid(name.size()));
+        // It may begin with the name of an action or a tool.
+        if (const QString name = event.summary.section(':', 0, 0); !name.contains(' ')) {
+            return Wording::line((event.actionId.isEmpty() ? Wording::tool(name) : Wording::sentence(name))
+                                 + event.summary.mid(name.size()));
+        }
         return Wording::line(event.summary);
     }
 }

@@ -30,9 +30,7 @@ CardBody::CardBody(Connection& connection)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setWidgetResizable(true);
     addTabs();
-    setWidget(boxed(column({m_heading, divider(), m_summary, Grow{m_tabs},
-                            column({m_guarantee}, 0, {space::l, space::xs, space::l, space::s})},
-                           0)));
+    setWidget(boxed(column({m_heading, divider(), m_summary, Grow{m_tabs}, m_guarantee}, 0)));
     fillWithSurface(widget());
     setFocusProxy(m_tabs);
     connect(m_summary, &ChangeSummary::unusualRequested, this, [this](const QString& table, const QString& name) {

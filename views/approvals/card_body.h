@@ -49,7 +49,8 @@ private:
     Paragraph* m_checkList = new Paragraph("cardCheckList", Type::Small, Tone::Text, 12);
     Banner* m_promise = new Banner("cardPromise", Banner::Bare);
     Banner* m_undoOutlook = new Banner("cardUndoOutlook", Banner::Bare);
-    Banner* m_guarantee = new Banner("cardGuarantee", Banner::Bare); ///< In plain view, where it is not the usual one.
+    Banner* m_guarantee =
+        new Banner("cardGuarantee", Banner::FullWidth); ///< In plain view, where it is not the usual one.
 };
 
 } // namespace belay

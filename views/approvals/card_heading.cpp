@@ -1,7 +1,7 @@
 #include "views/approvals/card_heading.h"
 
 #include "models/base/text.h"
-#include "models/items/wording.h"
+
 #include "models/presentation/card_wording.h"
 #include "models/presentation/discussion_wording.h"
 #include "models/presentation/sql_layout.h"
@@ -37,10 +37,7 @@ QString originText(const Action& action)
     QString asked = DiscussionWording::request(action);
     if (asked.isEmpty() && !action.requestedBy.isEmpty() && action.requestedBy != action.proposedBy)
         asked = CardHeading::tr("%1 asked for it").arg(revealInvisible(action.requestedBy));
-    const QString form = action.source.isEmpty() ? CardHeading::tr("Written by %1 at %2%3.")
-                                                 : CardHeading::tr("Written by %1 at %2, for %3.");
-    const QString written =
-        revealInvisible(form.arg(action.proposedBy, Wording::moment(action.createdAt), action.source));
+    const QString written = CardHeading::tr("Written by %1.").arg(revealInvisible(action.proposedBy));
     return asked.isEmpty() ? written : asked + ". " + written;
 }
 

@@ -12,7 +12,9 @@ namespace belay {
 
 ChangeSummary::ChangeSummary(Connection& connection) : m_connection(connection)
 {
-    setLayout(column({m_warnings, m_remarks, m_summary}, space::s, {space::l, space::m, space::l, space::xs}));
+    setLayout(column({m_warnings, m_remarks, row({Grow{m_summary}, m_source})}, space::s,
+                     {space::l, space::m, space::l, space::s}));
+    m_source->setAlignment(Qt::AlignRight);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 
@@ -28,6 +30,7 @@ void ChangeSummary::display(const Action& action)
     // That of a call without changes only repeats what follows it.
     m_summary->display(action.changeCount > 0 || traitsOf(action.kind).hasRows ? CardWording::summary(action)
                                                                                : QString());
+    m_source->setText(action.source.isEmpty() ? QString() : tr("Source: %1").arg(Wording::line(action.source)));
     if (std::exchange(m_shown, action.id) != action.id)
         readPatterns(action);
 }
@@ -81,18 +84,21 @@ void ChangeSummary::showPatterns(const ChangeTally& tally, std::size_t most)
         for (const CardNote& note : ReviewWording::pattern(pattern))
             (note.severity == Severity::Info ? usual : unusual) << note.text;
         auto* rule = new Paragraph("cardPattern", Type::Body, Tone::Text, 3);
-        grid->addWidget(rule, line++, 1, 1, 2);
+        grid->addWidget(rule, line++, 1);
         rule->display(usual.join("   ·   "));
         if (unusual.isEmpty())
             continue;
         auto* exception = new Paragraph("cardUnusual", Type::Strong, Tone::Attention, 3);
-        grid->addWidget(exception, line, 1);
-        exception->display(unusual.join('\n'));
         Button* show = addButton("showUnusual", tr("Show"), [this, table = pattern.table, in = pattern.column] {
             emit unusualRequested(table, in);
         });
         show->defaultAction()->setToolTip(tr("Show the rows that are unusual in %1").arg(caption->text()));
-        grid->addWidget(show, line++, 2, Qt::AlignTop);
+        QBoxLayout* beside = row({Grow{exception}, show});
+        beside->setAlignment(show, Qt::AlignTop);
+        beside->addStretch(0);
+        grid->addLayout(beside, line++, 1);
+        exception->display(unusual.join('\n'));
+        exception->setMaximumWidth(exception->fontMetrics().size(0, unusual.join('\n')).width() + space::l);
     }
     if (const qint64 rest = std::ssize(tally.patterns) - static_cast<qint64>(most); rest > 0) {
         grid->addWidget(addButton("showAllPatterns", Wording::count(rest, tr("%1 more column"), tr("%1 more columns")),

@@ -27,6 +27,7 @@ private:
     Banner* m_warnings = new Banner("cardWarnings");
     Banner* m_remarks = new Banner("cardRemarks");
     Paragraph* m_summary = new Paragraph("cardSummary", Type::Strong, Tone::Text, 3);
+    Label* m_source = new Label({}, Type::Small, Tone::Muted, "cardSource");
     QWidget* m_patterns = nullptr;
 };
 

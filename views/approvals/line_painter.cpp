@@ -33,7 +33,7 @@ LinePainter::LinePainter(const ChangesModel& model, const ChangesModel::Line& li
 int LinePainter::indent() const
 {
     if (m_column > 0)
-        return space::s + (m_isUnusualCell ? iconExtent + space::xs : 0);
+        return space::s;
     return space::l + (m_model.isDivisible() ? tickRoom : 0)
         + (m_line.kind == ChangesModel::Line::Field ? space::m : 0);
 }
@@ -46,7 +46,7 @@ int LinePainter::widthOf(const CellPiece& piece) const
 
 int LinePainter::width() const
 {
-    int total = indent() + space::m;
+    int total = indent() + space::m + (m_isUnusualCell ? iconExtent : 0);
     for (const CellPiece& piece : m_pieces)
         total += widthOf(piece) + pieceGap;
     return total;
@@ -96,12 +96,13 @@ void LinePainter::paint(QPainter& painter, const QRect& cell, bool selected) con
         paintTickBox(painter, {cell.x() + space::l, cell.center().y() - 6, 14, 14}, *tick);
     if (m_model.isLeftOut(m_line))
         painter.setOpacity(0.45);
-    if (m_isUnusualCell)
-        paintStatusIcon(painter, {cell.x() + space::s, cell.y(), iconExtent, cell.height()},
-                        statusOf(Severity::Attention));
     const std::vector<QRect> places = placesIn(cell);
     for (std::size_t number = 0; number < places.size(); ++number)
         paintPiece(painter, m_pieces[number], places[number]);
+    if (m_isUnusualCell && !places.empty()) {
+        const int left = std::min(places.back().right() + pieceGap, cell.right() - iconExtent);
+        paintStatusIcon(painter, {left, cell.y(), iconExtent, cell.height()}, statusOf(Severity::Attention));
+    }
     painter.restore();
 }
 

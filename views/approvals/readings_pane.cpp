@@ -16,7 +16,7 @@ ReadingsPane::ReadingsPane(Connection& connection)
     m_filter->setFixedWidth(200);
     setUpList(m_list, "readings", tr("What the agent read"));
     m_list->setItemDelegate(new TwoLineDelegate(m_list, [this](int row) {
-        return Status{row < std::ssize(m_trace.recalled) ? "note" : "search", {}, Tone::Muted};
+        return Status{row < std::ssize(m_trace.recalled) ? "agent" : "search", {}, Tone::Muted};
     }));
     setLayout(
         column({row({m_filter, Grow{m_note}}, space::s, {space::l, space::s, space::l, space::s}), Grow{m_list}}, 0));

@@ -63,11 +63,12 @@ SessionPage::SessionPage(WorkspaceModel& workspace, Ticker& ticker)
 
 void SessionPage::arrange()
 {
-    QWidget* header = paneHeader({Grow{m_title}, new Button(m_analytics, Button::IconOnly, "chart"),
-                                  new Button(m_budget, Button::Quiet), new Button(m_pause, Button::Outlined, "pause"),
+    QWidget* header = paneHeader({Grow{m_title}, new Button(m_pause, Button::Outlined, "pause"),
                                   new Button(m_resume, Button::Outlined, "play"),
                                   new Button(m_stop, Button::Outlined, "stop"), m_menu});
-    m_factsRow = boxed(row({m_status, Grow{m_facts}}, space::s, {space::l, 0, space::l, space::s}));
+    m_factsRow = boxed(row({m_status, Grow{m_facts}, new Button(m_budget, Button::Link),
+                            new Button(m_analytics, Button::IconOnly, "chart")},
+                           space::s, {space::l, 0, space::s, space::xs}));
     QWidget* input = boxed(column({m_question, m_refusal, m_composer}));
     input->setMaximumWidth(760);
     setLayout(column({header, m_factsRow, divider(), m_members, m_drill, m_reason, Grow{m_view}, Grow{m_welcome},

@@ -81,9 +81,9 @@ void Panes::share()
     m_pages->setMinimumWidth(m_arrangement == Arrangement::Inbox ? 260 : 360);
 
     keep(aboveActivity, 1, "activityHeight", 140);
-    keep(m_work, 0, "towerWidth", 240);
+    keep(m_work, 0, "towerWidth", 220);
     if (m_arrangement != Arrangement::Inbox)
-        keep(m_across, 1, "cardWidth", 540);
+        keep(m_across, 1, "cardWidth", 510);
     else if (m_towerAskedFor)
         keep(m_across, 0, "towerAndInboxWidth", 520);
     else

@@ -100,16 +100,16 @@ void WorkspaceView::addPages()
     addPage(m_dashboards, "goToDashboards", tr("Dashboards"), "dashboard", Qt::CTRL | Qt::Key_3);
     addPage(m_data, "goToData", tr("Data"), "data", Qt::CTRL | Qt::Key_4);
     addAutomations();
-    m_notForMembers << addPage(m_audit, "goToAudit", tr("Audit"), "audit", Qt::CTRL | Qt::Key_6)->defaultAction();
+    m_notForMembers << addPage(m_audit, "goToAudit", tr("Audit"), "audit", Qt::CTRL | Qt::Key_5)->defaultAction();
     m_rail->addStretch();
     m_notForMembers
         << addPage(m_settings, "goToSettings", tr("Settings"), "settings", Qt::CTRL | Qt::Key_Comma)->defaultAction();
 
-    addSetting(new AgentsPage(m_workspace), "goToAgents", tr("Agents"), "agent", Qt::CTRL | Qt::Key_7);
+    addSetting(new AgentsPage(m_workspace), "goToAgents", tr("Agents"), "agent", Qt::CTRL | Qt::Key_6);
     addSetting(new ConnectionsPage(m_workspace, m_ticker), "goToToolServers", tr("Tool servers"), "server",
-               Qt::CTRL | Qt::Key_8);
+               Qt::CTRL | Qt::Key_7);
     addSetting(new RulesPage(m_workspace), "goToRules", tr("Rules"), "shield");
-    addSetting(m_compare, "goToCompare", tr("Compare models"), "compare", Qt::CTRL | Qt::Key_9);
+    addSetting(m_compare, "goToCompare", tr("Compare models"), "compare", Qt::CTRL | Qt::Key_8);
 }
 
 void WorkspaceView::addAutomations()
@@ -118,7 +118,7 @@ void WorkspaceView::addAutomations()
     auto* reports = new ReportList(m_workspace);
     m_inboxPage->layout()->addWidget(reports);
     m_notForMembers
-        << addPage(page, "goToAutomations", tr("Automations"), "clock", Qt::CTRL | Qt::Key_5)->defaultAction();
+        << addPage(page, "goToAutomations", tr("Automations"), "clock", Qt::CTRL | Qt::Key_9)->defaultAction();
     connect(page, &AutomationsPage::sessionRequested, this, &WorkspaceView::showSession);
     connect(reports, &ReportList::sessionRequested, this, &WorkspaceView::showSession);
     connect(m_session, &SessionPage::automationRequested, page, &AutomationsPage::saveConversation);

@@ -121,8 +121,10 @@ void TowerPanel::showHeader()
     m_note->setTone(m_watch.failure() ? Tone::Danger : Tone::Muted);
     if (m_watch.failure())
         m_note->display(tr("Cannot be read: %1").arg(m_watch.failure()->message));
+    else if (tower && !isCurrent)
+        m_note->display(tr("As it was when last connected"));
     else
-        m_note->display(tower && !isCurrent ? tr("As it was when last connected") : towerPurpose);
+        m_note->display(m_listed.empty() ? towerPurpose : "");
 }
 
 /// The keyboard's way to another tower is the command palette.

@@ -52,7 +52,7 @@ private slots:
         QVERIFY(ask(
             "Raise all 0.99 prices to 1.29",
             {Turn::calls("run_sql", {{"sql", "SELECT id, title FROM books WHERE price = 0.99"}}),
-             proposing("UPDATE books SET price = iif(id = 217, 12.9, 1.29), shelf = 'standard' WHERE price = 0.99",
+             proposing("UPDATE books SET price = iif(id = 217, 12.95, 1.29), shelf = 'standard' WHERE price = 0.99",
                        "Raise the 0.99 tier to 1.29", "Every book at 0.99 moves to the standard shelf, at 1.29.")}));
         QVERIFY(ask("Refund Vivian Ruiz her last order",
                     {proposing("INSERT INTO refunds (customer_id, amount) VALUES (184, 10.99)", "Refund Vivian Ruiz",
@@ -66,7 +66,7 @@ private slots:
         WindowDriver window(stage->connection());
         chooseTheme(Theme::Light);
         window.press("goToInbox");
-        VERIFY_SHOWS(window, "cardUnusual", "12.9");
+        VERIFY_SHOWS(window, "cardUnusual", "12.95");
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         window.photograph("desktop-light");
         chooseTheme(Theme::Dark);
@@ -118,7 +118,7 @@ private slots:
         window.photograph("audit");
 
         window.key(Qt::CTRL | Qt::Key_W);
-        window.press("newSession");
+        window.key(Qt::CTRL | Qt::Key_N);
         window.say("Build me a dashboard for the depots");
         QVERIFY(lists("transcript", "I published the dashboard"));
         window.clickRow("transcript", QRegularExpression("Published: Depots.*"));
