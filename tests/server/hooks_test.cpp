@@ -47,6 +47,7 @@ private slots:
         QCOMPARE(first.json()["firing"]["trigger"], Json("hook"));
         m_rig->rest({stringIn(first.json()["id"])});
         VERIFY_CONTAINS(m_rig->model().lastRequest().userTexts.join(' '), "Not JSON: größe <b>");
+        VERIFY_CONTAINS(QString::fromUtf8(m_rig->call("GET /inbox").body), "Tell &lt;!channel&gt; now.");
 
         m_rig->serve();
         QCOMPARE(post("Not JSON: größe <b>", "7").json()["id"], first.json()["id"]);

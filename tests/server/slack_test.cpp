@@ -237,6 +237,15 @@ private slots:
         QVERIFY(shows(1, "Rejected by lee"));
     }
 
+    void theOwnerCanBeLinked()
+    {
+        serve({{"buttons", true}});
+        VERIFY_CONTAINS(enter("U1", stringIn(m_rig->call("POST /slack/links").json()["code"])), "knows you as owner");
+        m_rig->propose("bolts", 3);
+        m_slack->click("U1", button(0, "approve"));
+        QVERIFY(shows(0, "Approved by owner"));
+    }
+
     void theButtonOfAnEditedCardApprovesNothing()
     {
         serve({{"buttons", true}});

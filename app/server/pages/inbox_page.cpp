@@ -1,6 +1,7 @@
 #include "app/server/pages/inbox_page.h"
 
 #include "app/server/pages/frame.h"
+#include "models/base/text.h"
 #include "models/presentation/review_wording.h"
 
 namespace belay {
@@ -28,6 +29,20 @@ QString inboxList(const Visit& visit, const QString& heading, const std::vector<
     return page::section(heading, html, "list");
 }
 
+QString reportList(const Visit& visit, const std::vector<Session>& runs)
+{
+    constexpr qsizetype longestReport = 5'000;
+    QString html;
+    for (const Session& run : runs) {
+        const bool failed = run.status == SessionStatus::Failed;
+        const QString caption =
+            QString(failed ? "%1 failed %2 ago" : "%1, %2 ago").arg(run.title, page::span(visit.now - run.createdAt));
+        html += "<div>" + page::paragraph(caption + (run.offline ? " (offline model)" : ""), "muted")
+            + page::paragraph(shortened(failed ? run.statusReason : run.answer, longestReport)) + "</div>";
+    }
+    return page::section("Reports", html, "list");
+}
+
 } // namespace
 
 QString inboxPage(const Visit& visit, const InboxView& view)
@@ -41,7 +56,7 @@ QString inboxPage(const Visit& visit, const InboxView& view)
         html += page::paragraph("Nothing waits for you.", "muted");
     html += inboxList(visit, "Waiting for you", view.mine.items, view.mine.next.has_value())
         + inboxList(visit, "Waiting for others", others, !others.empty() && view.waiting.next)
-        + inboxList(visit, "Recent", view.recent.items, false) + "</main>";
+        + reportList(visit, view.reports.items) + inboxList(visit, "Recent", view.recent.items, false) + "</main>";
 
     const QString count = view.mine.items.empty()
         ? QString()

@@ -10,6 +10,7 @@ struct InboxView
     Page<Action> mine;
     Page<Action> waiting; ///< It may repeat those of `mine`.
     Page<Action> recent;
+    Page<Session> reports;
 };
 
 QString inboxPage(const Visit& visit, const InboxView& view);

@@ -10,6 +10,7 @@
 namespace belay {
 namespace {
 
+constexpr int reportsOnAPage = 10;
 constexpr int cardsOnAPage = 50;
 constexpr int recentCardsOnAPage = 10;
 constexpr int rowsOnAPage = 25;
@@ -60,6 +61,8 @@ void showInbox(RestCall& call)
     reader->read(GetWorkspace{}, &InboxView::workspace);
     reader->read(recent, &InboxView::recent);
     reader->read(waiting, &InboxView::waiting);
+    if (allows(call.caller.actor.role, ListAutomations::permission))
+        reader->read(ListSessions{.limit = reportsOnAPage, .reportsOnly = true}, &InboxView::reports);
     waiting.mine = true;
     reader->read(waiting, &InboxView::mine);
 }

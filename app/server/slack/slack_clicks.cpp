@@ -13,7 +13,9 @@ constexpr auto howToLink =
 /// A link is as good as the token that made it, or another that has given its person the same rights since before then.
 Result<Actor> actorBehind(const SlackLink& link, const std::vector<AccessToken>& tokens, Timestamp now)
 {
-    std::optional<Actor> found = link.actor.token.isEmpty() ? std::optional(link.actor) : std::nullopt;
+    // The store has no token of the workspace's owner.
+    const bool isOwners = link.actor.token.isEmpty() || link.actor.token == ownerName;
+    std::optional<Actor> found = isOwners ? std::optional(link.actor) : std::nullopt;
     for (const AccessToken& token : tokens) {
         const Actor holder = actorOf(token);
         if (!found && !hasExpired(token, now) && personOf(holder).name == link.person && holder.role == link.actor.role
