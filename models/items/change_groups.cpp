@@ -22,8 +22,8 @@ QStringList columnsWorthShowing(const ChangeGroup& group, const RowChanges& chan
         for (const QString& column : change.columns) {
             const bool refers = referenceIn(change, column) != nullptr;
             const bool isGenerated = change.generated.contains(column);
-            const bool isInName =
-                change.op != RowOperation::Update && !isGenerated && change.key.contains(column.toStdString());
+            const bool isInName = change.op == RowOperation::Delete && change.key.size() == 1
+                && change.key.contains(column.toStdString());
             if (!refers && (isInName || !changed.contains(column)))
                 continue;
             if (!seen.contains(column))

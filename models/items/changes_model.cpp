@@ -253,8 +253,14 @@ CellPieces ChangesModel::piecesOf(const Line& line, int column) const
         return {{Style::Plain, Wording::line(group.table)},
                 {group.op == RowOperation::Delete ? Style::Gone : Style::Faint, headingOf(line, column)}};
     }
-    if (column > 0)
-        return valuePieces(changeOf(line), columnOf(line, column), m_query.set);
+    if (column > 0) {
+        CellPieces pieces = valuePieces(changeOf(line), columnOf(line, column), m_query.set);
+        // Among many rows, one example of what is set when run is enough.
+        const bool hasExample = pieces.size() == 2 && pieces.front().style == Style::Tag;
+        if (hasExample && isNarrow() && line.place != groupOf(line).rows.front())
+            pieces.pop_back();
+        return pieces;
+    }
     if (line.kind == Line::Field)
         return {{Style::Faint, Wording::line(line.column)}};
     return namePieces(changeOf(line), m_query.set);

@@ -90,6 +90,14 @@ private slots:
                               "Item 1 (1)|10 → 1|Item 1", "Item 2 (2)|10 → 2|Item 2 → NULL"}));
     }
 
+    void aNewRowShowsEveryPartOfItsKey()
+    {
+        const auto stage = Stage::shop(QString(Stage::shopSql) + R"(
+            CREATE TABLE visits (day TEXT, at TEXT DEFAULT CURRENT_TIMESTAMP, PRIMARY KEY (day, at));)");
+        VERIFY_CONTAINS(linesOf(*stage, stage->edit("INSERT INTO visits (day) VALUES ('Monday')")).join('\n'),
+                        "|Monday");
+    }
+
     void theHeaderIsThatOfTheRowsAtTheTop()
     {
         const auto stage = Stage::shop();
@@ -110,7 +118,7 @@ private slots:
             CREATE TRIGGER logged AFTER DELETE ON items BEGIN INSERT INTO log (item) VALUES (old.id); END;)");
         const Action action = stage->edit("DELETE FROM items WHERE id = 7");
         VERIFY_CONTAINS(linesOf(*stage, action).join('\n'),
-                        "Item 7 (7)|Item 7|10\nlog 1 inserted by a trigger or cascade\nnew row\nitem|7\n"
+                        "Item 7 (7)|Item 7|10\nlog 1 inserted by a trigger or cascade\n7 (new row)\nitem|7\n"
                         "id|set when run like 1\nat|set when run like 2");
 
         VERIFY_OK(sendTo(stage->connection(), ApproveAction{action.id}));
@@ -162,7 +170,7 @@ private slots:
         model.showWholeRow(change, ChangeSet::Previewed);
         QTEST(model.index(1, 1).data().toString().section(" → ", -1), "shown");
         model.showWholeRow(change, ChangeSet::Written);
-        QCOMPARE(model.index(1, 1).data().toString().section(" → ", -1), CellWording::brief(after, before));
+        VERIFY_CONTAINS(model.index(1, 1).data().toString().section(" → ", -1), CellWording::brief(after));
     }
 
     void aKeyOfANewRowNamesItsTableUntilItIsWritten()

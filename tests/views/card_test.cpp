@@ -67,6 +67,7 @@ private slots:
         // A card that is asked for takes the window to where it belongs.
         for (const Action& action :
              must(queryOf(stage->connection(), ListActions{.statuses = {ActionStatus::Proposed}})).items) {
+            window.press("goToSessions");
             window.clickRow("towerTree", QRegularExpression("Second.*"));
             window.find<ActionCard>("card").open(action.id);
             QVERIFY(isReady(window, action.params.at("item").get<int>()));
@@ -231,6 +232,13 @@ private slots:
                           ? widget->property("text").toString() + widget->property("plainText").toString()
                           : QString());
         QCOMPARE(words.filter(QRegularExpression("edit_rows|sql=|embedded")), QStringList());
+
+        window.press("edit");
+        VERIFY_SHOWS(window, "parameter:sql", "DELETE FROM items WHERE id = 2;");
+        window.fill("parameter:sql", "DELETE FROM items WHERE id = 3; DELETE FROM items WHERE id = 4");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "cardWarnings", "Deletes 2 rows");
+        VERIFY_SHOWS(window, "cardEdits", "olive");
     }
 
     void aLongValueCanBeReadWhole()

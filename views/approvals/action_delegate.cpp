@@ -41,7 +41,7 @@ void ActionDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
         line.setLeft(line.left() + paintLine(*painter, line, status.word, Type::Small, status.tone) + space::s);
     };
     // That a card in the inbox needs approval goes without saying.
-    if (action.status != ActionStatus::Proposed || !action.needs.empty())
+    if (action.status != ActionStatus::Proposed || !action.needs.empty() || (!row.ticked && row.warning.isEmpty()))
         write(statusOf(action));
     if (!row.warning.isEmpty())
         write({"attention", row.warning, Tone::Attention});

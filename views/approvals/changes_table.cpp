@@ -118,7 +118,8 @@ void ChangesTable::shareWidth()
     std::vector<int> widths;
     widths.reserve(m_needs.size());
     for (const int need : m_needs)
-        widths.push_back(std::min(need, widths.empty() ? std::min(fairWidth, total / 2) : fairWidth));
+        widths.push_back(
+            std::min(need, widths.empty() ? std::min(fairWidth, total / 2) : std::max(fairWidth, total / 2)));
     // What is left goes to those that want more, and then to the last.
     int spare = std::max(0, total - std::accumulate(widths.begin(), widths.end(), 0));
     for (std::size_t column = 0; column < widths.size(); ++column) {

@@ -4,6 +4,7 @@
 #include "models/base/text.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/review_wording.h"
+#include "models/presentation/sql_layout.h"
 #include "views/common/button.h"
 #include "views/common/requests.h"
 
@@ -89,8 +90,10 @@ EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* pa
     form->setContentsMargins(0, space::xs, 0, 0);
     form->setHorizontalSpacing(space::l);
     form->setVerticalSpacing(space::s);
+    // A list of statements is edited as the one text that it stands for.
+    const QString sql = sqlOf(action);
     for (const auto& [name, value] : action.params.items())
-        addParameter(*form, exactText(name), value);
+        addParameter(*form, exactText(name), name == "sql" && !sql.isEmpty() ? Json(sql) : value);
     auto* scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setFocusPolicy(Qt::NoFocus);

@@ -63,7 +63,9 @@ void ReadingsPane::take(const Result<Trace>& trace)
     for (const Memory& note : m_trace.recalled)
         add(note.text, tr("A note that %1 kept earlier").arg(note.agent));
     for (const Reading& reading : m_trace.reads) {
-        QStringList outcome{reading.isError ? tr("failed") : reading.summary, reading.excerpt};
+        // The start of a table says nothing, unlike the place where a text was found in it.
+        const bool quotes = !m_filter->value().isEmpty() || !reading.excerpt.startsWith('{');
+        QStringList outcome{reading.isError ? tr("failed") : reading.summary, quotes ? reading.excerpt : QString()};
         outcome.removeAll(QString());
         add(Wording::tool(reading.tool) + (reading.arguments.isEmpty() ? "" : ": ") + reading.arguments,
             outcome.join(" · "));

@@ -278,7 +278,7 @@ void Connection::cancel()
 void Connection::require(bool holds) const
 {
     if (!holds)
-        throw unreachable(QString::fromUtf8(PQerrorMessage(m_handle.get())));
+        throw unreachable(QString::fromUtf8(PQerrorMessage(m_handle.get())).remove("fe_sendauth: "));
 }
 
 } // namespace belay::postgres
