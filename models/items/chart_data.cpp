@@ -62,6 +62,7 @@ Result<ChartData> ChartData::of(const WidgetSpec& widget, const WidgetData& data
     ChartData chart;
     chart.kind = widget.kind.value_or(ChartKind::Bar);
     chart.unit = Wording::line(widget.unit);
+    chart.format = widget.format;
     const std::vector<Json> cells =
         widget.series.isEmpty() ? chart.takeColumns(widget, data) : chart.takeGroups(widget, data);
     if (chart.m_unreadable > 0)
@@ -70,6 +71,8 @@ Result<ChartData> ChartData::of(const WidgetSpec& widget, const WidgetData& data
         chart.kind = ChartKind::Line;
         chart.notes << tr("Too many for bars, so drawn as a line");
     }
+    chart.isStacked = widget.stacked && chart.kind == ChartKind::Bar;
+    chart.labelCells = cells;
     chart.place(cells);
     if (chart.kind == ChartKind::Pie)
         chart.slice();
@@ -85,7 +88,7 @@ Result<ChartData> ChartData::of(const WidgetSpec& widget, const WidgetData& data
 
 QString ChartData::valueText(std::optional<double> value) const
 {
-    return value ? (figureText(*value) + ' ' + unit).trimmed() : tr("no value");
+    return value ? (figureText(*value, format) + ' ' + unit).trimmed() : tr("no value");
 }
 
 std::optional<double> ChartData::valueIn(const Json& cell)
@@ -190,6 +193,7 @@ void ChartData::slice()
             *values[rest] += *values[order[at]];
         labels[static_cast<qsizetype>(rest)] =
             tr("%1 others").arg(Wording::number(std::ssize(order) + 1 - qint64{mostSlices}));
+        labelCells[rest] = nullptr;
         order.resize(mostSlices);
     }
     pick(order);
@@ -206,6 +210,7 @@ void ChartData::pick(const std::vector<std::size_t>& indexes)
         list = std::move(kept);
     };
     keep(labels);
+    keep(labelCells);
     keep(positions);
     for (Series& one : series)
         keep(one.values);

@@ -27,7 +27,10 @@ public:
     ChartKind kind = ChartKind::Bar;
     Scale scale = Scale::Category;
     QString unit;
+    QString format;
+    bool isStacked = false;
     QStringList labels;
+    std::vector<Json> labelCells; ///< Null for the slice of all the others.
     /// Rising, one for each label: its index, or on a line its number or its milliseconds since 1970.
     std::vector<double> positions;
     std::vector<Series> series;

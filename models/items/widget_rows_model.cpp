@@ -1,5 +1,6 @@
 #include "models/items/widget_rows_model.h"
 
+#include "models/base/cell.h"
 #include "models/items/wording.h"
 #include "models/presentation/figures.h"
 
@@ -32,13 +33,31 @@ void WidgetRowsModel::display(const WidgetData& rows)
     for (qsizetype column = 0; column < rows.columns.size(); ++column) {
         const auto first =
             std::ranges::find_if(rows.rows, [column](const Json& row) { return !row.at(column).is_null(); });
-        m_numeric.push_back(first != rows.rows.end() && first->at(column).is_number());
+        m_numeric.push_back(
+            first != rows.rows.end()
+            && (first->at(column).is_number() || !belay::cellAt(m_formats, rows.columns[column]).is_null()));
     }
     arrange();
 
     if (isAnother)
         endResetModel();
     announceAll();
+}
+
+void WidgetRowsModel::dress(const Json& formats, const QStringList& buttons)
+{
+    beginResetModel();
+    m_formats = formats;
+    m_buttons = buttons;
+    endResetModel();
+}
+
+Json WidgetRowsModel::rowAt(int row) const
+{
+    Json cells = Json::object();
+    for (int column = 0; column < m_data.columns.size(); ++column)
+        cells[m_data.columns[column].toStdString()] = cellAt(index(row, column));
+    return cells;
 }
 
 void WidgetRowsModel::matchRowCount(const WidgetData& rows)
@@ -74,7 +93,7 @@ const Json& WidgetRowsModel::cellAt(const QModelIndex& index) const
 void WidgetRowsModel::cycleOrder(int column)
 {
     // The top of a part would pass for the top of the whole.
-    if (m_data.cut)
+    if (m_data.cut || buttonAt(column) >= 0)
         return;
     const bool isSame = column == m_sortColumn;
     m_sortColumn = isSame && m_falling ? -1 : column;
@@ -115,24 +134,28 @@ int WidgetRowsModel::rowCount(const QModelIndex& parent) const
 
 int WidgetRowsModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_data.columns.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_data.columns.size() + m_buttons.size());
 }
 
 QVariant WidgetRowsModel::alignmentOf(int column) const
 {
-    return (Qt::AlignVCenter | (m_numeric.at(column) ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    return (Qt::AlignVCenter | (buttonAt(column) < 0 && m_numeric.at(column) ? Qt::AlignRight : Qt::AlignLeft)).toInt();
 }
 
 QVariant WidgetRowsModel::data(const QModelIndex& index, int role) const
 {
-    if (index.isValid() && role == Qt::DisplayRole)
-        return columnText(cellAt(index));
+    if (index.isValid() && role == Qt::DisplayRole) {
+        const int button = buttonAt(index.column());
+        return button >= 0
+            ? m_buttons[button]
+            : columnText(cellAt(index), stringIn(belay::cellAt(m_formats, m_data.columns[index.column()])));
+    }
     return index.isValid() && role == Qt::TextAlignmentRole ? alignmentOf(index.column()) : QVariant();
 }
 
 QVariant WidgetRowsModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount())
+    if (orientation != Qt::Horizontal || section < 0 || buttonAt(section) >= 0)
         return {};
     if (role == Qt::DisplayRole)
         return Wording::line(m_data.columns[section]) + (section != m_sortColumn ? "" : m_falling ? " ↓" : " ↑");

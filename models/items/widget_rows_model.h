@@ -19,6 +19,12 @@ public:
 
     /// While the columns stay the same, so do the order and a view's place.
     void display(const WidgetData& rows);
+    /// Before `display`. Each button has a column of its own, after those of the rows.
+    void dress(const Json& formats, const QStringList& buttons);
+    /// Which button this is; negative for a cell.
+    [[nodiscard]] int buttonAt(int column) const { return column - static_cast<int>(m_data.columns.size()); }
+    /// By column name.
+    [[nodiscard]] Json rowAt(int row) const;
     /// In the order shown.
     [[nodiscard]] WidgetData sorted() const;
     [[nodiscard]] const Json& cellAt(const QModelIndex& index) const;
@@ -38,6 +44,8 @@ private:
     [[nodiscard]] QVariant alignmentOf(int column) const;
 
     WidgetData m_data;
+    Json m_formats;
+    QStringList m_buttons;
     std::vector<std::size_t> m_order;
     std::vector<bool> m_numeric;
     int m_sortColumn = -1;

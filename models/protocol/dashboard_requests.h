@@ -67,12 +67,16 @@ struct ReadWidget
     DashboardId id;
     std::optional<int> revision;
     int index = 0;
+    Json filter = Json::object(); ///< A text for each filter that is not to have its default.
+    QString optionsOf;            ///< Instead of a widget's rows, the options of this filter.
 
     static void fields(auto& self, auto field)
     {
         field("id", self.id);
         field("revision", self.revision);
         field("index", self.index);
+        field("filter", self.filter);
+        field("options_of", self.optionsOf);
     }
 };
 

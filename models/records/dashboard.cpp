@@ -24,13 +24,12 @@ QString queryLines(const Json& query)
     return lines.size() == 1 ? '{' + lines.front() + '}' : bracketed(lines, 3, "{}");
 }
 
-QString widgetLines(const WidgetSpec& widget)
+QString objectLines(const Json& members, std::initializer_list<const char*> keys)
 {
-    const Json members = encode(widget);
     QStringList lines;
-    for (const char* key : {"type", "kind", "title", "query", "x", "y", "series", "unit"}) {
-        if (const Json& value = member(members, key); value.is_string() ? !stringIn(value).isEmpty() : !value.empty())
-            lines << memberLine(key, value.is_object() ? queryLines(value) : toText(value));
+    for (const char* key : keys) {
+        if (const Json& value = member(members, key); !value.empty() && value != Json("") && value != false)
+            lines << memberLine(key, qstrcmp(key, "query") == 0 ? queryLines(value) : toText(value));
     }
     return bracketed(lines, 2, "{}");
 }
@@ -41,9 +40,16 @@ QString specText(const Dashboard& dashboard)
 {
     QStringList widgets;
     for (const WidgetSpec& widget : dashboard.widgets)
-        widgets << widgetLines(widget);
-    const QStringList lines{memberLine("title", toText(dashboard.title)),
-                            memberLine("widgets", bracketed(widgets, 1, "[]"))};
+        widgets << objectLines(encode(widget),
+                               {"type", "kind", "title", "query", "x", "y", "series", "stacked", "filter", "unit",
+                                "format", "formats", "compare", "opens", "actions", "width"});
+    QStringList filters;
+    for (const FilterSpec& filter : dashboard.filters)
+        filters << objectLines(encode(filter), {"name", "type", "default", "options"});
+    QStringList lines{memberLine("title", toText(dashboard.title))};
+    if (!filters.isEmpty())
+        lines << memberLine("filters", bracketed(filters, 1, "[]"));
+    lines << memberLine("widgets", bracketed(widgets, 1, "[]"));
     return bracketed(lines, 0, "{}") + '\n';
 }
 

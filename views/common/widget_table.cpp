@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QMetaMethod>
 #include <QPainter>
 
 #include <numeric>
@@ -23,8 +24,14 @@ public:
         painter->fillRect(QRect(option.rect.topLeft(), QSize(option.rect.width(), 1)), washOf(Tone::Muted));
         paintRowBackground(*painter, option, option.rect);
         const auto alignment = Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt());
+        const bool isButton = m_model.buttonAt(index.column()) >= 0;
+        if (isButton)
+            paintBox(*painter, option.rect.adjusted(2, 3, -2, -2), washOf(Tone::Accent));
         paintLine(*painter, option.rect.adjusted(space::s, 0, -space::s, 0), index.data().toString(), Type::Body,
-                  m_model.cellAt(index).is_null() ? Tone::Outline : Tone::Text, alignment);
+                  isButton                              ? Tone::Accent
+                      : m_model.cellAt(index).is_null() ? Tone::Outline
+                                                        : Tone::Text,
+                  isButton ? Qt::AlignCenter : alignment);
         painter->restore();
     }
 
@@ -47,6 +54,12 @@ WidgetTable::WidgetTable(const QString& title)
     // A click would otherwise also select the column.
     disconnect(horizontalHeader(), &QHeaderView::sectionPressed, this, nullptr);
     connect(horizontalHeader(), &QHeaderView::sectionClicked, m_rows, &WidgetRowsModel::cycleOrder);
+    connect(this, &QTableView::clicked, this, &WidgetTable::choose);
+}
+
+void WidgetTable::choose(const QModelIndex& index)
+{
+    emit chosen(m_rows->rowAt(index.row()), m_rows->buttonAt(index.column()));
 }
 
 void WidgetTable::display(const WidgetData& rows)
@@ -57,7 +70,7 @@ void WidgetTable::display(const WidgetData& rows)
     m_widths.clear();
     const QFontMetrics heading(fontOf(Type::Small));
     for (int column = 0; column < m_rows->columnCount(); ++column) {
-        int width = heading.horizontalAdvance(rows.columns[column].left(widestColumn) + " ↓");
+        int width = heading.horizontalAdvance(rows.columns.value(column).left(widestColumn) + " ↓");
         // From all over, since keys and dates grow.
         for (int row = m_rows->rowCount() - 1; row >= 0; row -= 1 + m_rows->rowCount() / measuredRows)
             width = std::max(width, fontMetrics().horizontalAdvance(m_rows->index(row, column).data().toString()));
@@ -84,6 +97,9 @@ void WidgetTable::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Space && currentIndex().isValid())
         m_rows->cycleOrder(currentIndex().column());
+    else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && currentIndex().isValid()
+             && isSignalConnected(QMetaMethod::fromSignal(&WidgetTable::chosen)))
+        choose(currentIndex());
     else
         QTableView::keyPressEvent(event);
 }

@@ -14,10 +14,16 @@ class WidgetTable : public QTableView
 public:
     explicit WidgetTable(const QString& title);
 
+    void dress(const Json& formats, const QStringList& buttons) { m_rows->dress(formats, buttons); }
     void display(const WidgetData& rows);
     [[nodiscard]] WidgetData sorted() const { return m_rows->sorted(); }
 
+signals:
+    /// By a click or Enter. `button` is negative for the row itself.
+    void chosen(const belay::Json& row, int button);
+
 private:
+    void choose(const QModelIndex& index);
     void fitColumns();
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -16,7 +16,7 @@ Board::Board(const BoardCommands& commands)
                                   new Button(commands.refresh, Button::Outlined, "again"), moreButton});
     header->layout()->setContentsMargins(space::s, 0, space::s, 0);
     fillWithSurface(header);
-    setLayout(column({header, divider(), m_problem, Grow{m_grid}}, 0));
+    setLayout(column({header, divider(), m_filters, m_problem, Grow{m_grid}}, 0));
     setFocusProxy(m_grid);
 
     connect(commands.back, &QAction::triggered, this, [this] {

@@ -2,6 +2,7 @@
 
 #include "models/client/read_pacer.h"
 #include "views/common/banner.h"
+#include "views/dashboards/filter_bar.h"
 #include "views/dashboards/tile_grid.h"
 
 namespace belay {
@@ -35,6 +36,7 @@ protected:
 
     Label* m_title = new Label({}, Type::Strong, Tone::Text, "boardTitle");
     Banner* m_problem = new Banner("boardProblem", Banner::FullWidth);
+    FilterBar* m_filters = new FilterBar;
     TileGrid* m_grid = new TileGrid;
 
 private:

@@ -5,6 +5,7 @@
 
 #include <QPainter>
 
+#include <array>
 #include <cmath>
 
 namespace belay {
@@ -82,12 +83,15 @@ void ChartFrame::fitValues(int intervals)
     std::optional<double> least;
     double most = std::numeric_limits<double>::lowest();
     bool whole = true;
-    for (std::size_t series = 0; series < m_data.series.size(); ++series) {
-        for (const std::optional<double>& value : m_data.series[series].values) {
+    for (std::size_t label = 0; label < m_data.positions.size(); ++label) {
+        std::array<double, 2> stacks{};
+        for (std::size_t series = 0; series < m_data.series.size(); ++series) {
+            const std::optional<double>& value = m_data.series[series].values[label];
             if (!value || !shows(series))
                 continue;
-            least = std::min(least.value_or(*value), *value);
-            most = std::max(most, *value);
+            const double end = m_data.isStacked ? stacks.at(*value < 0 ? 1 : 0) += *value : *value;
+            least = std::min(least.value_or(end), end);
+            most = std::max(most, end);
             whole = whole && isMultiple(*value, 1);
         }
     }

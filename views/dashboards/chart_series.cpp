@@ -6,8 +6,10 @@
 #include <QBarSet>
 #include <QChart>
 #include <QHorizontalBarSeries>
+#include <QHorizontalStackedBarSeries>
 #include <QLineSeries>
 #include <QPieSeries>
+#include <QStackedBarSeries>
 #include <QValueAxis>
 
 #include <array>
@@ -17,11 +19,17 @@ namespace {
 
 using Stretches = QList<QList<QPointF>>;
 
+QAbstractBarSeries* newBarSeries(bool isSideways, bool isStacked)
+{
+    if (isStacked)
+        return isSideways ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries) : new QStackedBarSeries;
+    return isSideways ? static_cast<QAbstractBarSeries*>(new QHorizontalBarSeries) : new QBarSeries;
+}
+
 QAbstractSeries* barsOf(const ChartData& data, const ChartFrame& frame)
 {
     constexpr double thickestBar = 48;
-    QAbstractBarSeries* bars =
-        frame.isSideways() ? static_cast<QAbstractBarSeries*>(new QHorizontalBarSeries) : new QBarSeries;
+    QAbstractBarSeries* bars = newBarSeries(frame.isSideways(), data.isStacked);
     for (std::size_t index = 0; index < data.series.size(); ++index) {
         if (!frame.shows(index))
             continue;
@@ -36,11 +44,11 @@ QAbstractSeries* barsOf(const ChartData& data, const ChartFrame& frame)
         set->append(values);
         set->setBrush(seriesColor(index));
         set->setPen(Qt::NoPen);
-        bars->insert(frame.isSideways() ? 0 : bars->count(), set);
+        bars->insert(frame.isSideways() && !data.isStacked ? 0 : bars->count(), set);
     }
     const double slot =
         (frame.isSideways() ? frame.plot().height() : frame.plot().width()) / static_cast<double>(data.labels.size());
-    bars->setBarWidth(std::min(0.74, thickestBar * bars->count() / slot));
+    bars->setBarWidth(std::min(0.74, thickestBar * (data.isStacked ? 1 : bars->count()) / slot));
     return bars;
 }
 

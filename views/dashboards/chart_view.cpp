@@ -1,5 +1,6 @@
 #include "views/dashboards/chart_view.h"
 
+#include "models/base/cell.h"
 #include "models/base/text.h"
 #include "views/dashboards/chart_series.h"
 #include "views/theme/theme.h"
@@ -116,14 +117,19 @@ void ChartView::mouseMoveEvent(QMouseEvent* event)
     if (!m_frame)
         return;
     const bool canChoose = m_data.kind != ChartKind::Pie && m_frame->legendEntryAt(event->pos());
-    viewport()->setCursor(canChoose ? Qt::PointingHandCursor : Qt::ArrowCursor);
     hover(m_frame->labelAt(event->pos()));
+    viewport()->setCursor(canChoose || (m_offersLabels && m_hovered) ? Qt::PointingHandCursor : Qt::ArrowCursor);
     QToolTip::showText(event->globalPosition().toPoint(), m_hovered ? tipFor(*m_hovered) : QString(), viewport());
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event)
 {
     const std::optional<std::size_t> entry = m_frame ? m_frame->legendEntryAt(event->pos()) : std::nullopt;
+    const std::optional<std::size_t> label = m_frame && m_offersLabels ? m_frame->labelAt(event->pos()) : std::nullopt;
+    if (label && event->button() == Qt::LeftButton && !m_data.labelCells[*label].is_null()) {
+        emit labelChosen(cellText(m_data.labelCells[*label]));
+        return;
+    }
     if (!entry || m_data.kind == ChartKind::Pie || event->button() != Qt::LeftButton)
         return event->ignore();
     m_only = m_only == entry ? std::nullopt : entry;

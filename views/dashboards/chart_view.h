@@ -15,6 +15,11 @@ public:
     ChartView();
 
     void display(ChartData data);
+    /// From now on a click on a label chooses it.
+    void offerLabels() { m_offersLabels = true; }
+
+signals:
+    void labelChosen(const QString& value);
 
 private:
     void rebuild();
@@ -32,6 +37,7 @@ private:
     bool viewportEvent(QEvent* event) override;
 
     ChartData m_data;
+    bool m_offersLabels = false;
     std::optional<ChartFrame> m_frame;
     std::optional<std::size_t> m_only;
     std::optional<std::size_t> m_hovered;

@@ -22,6 +22,7 @@ DashboardBoard::DashboardBoard(WorkspaceModel& workspace, const BoardCommands& c
       m_dashboard(workspace.connection(), &Update::dashboards, [this] { showDashboard(); })
 {
     m_edit = addOption("editDashboard", tr("Edit as JSON…"), Qt::SHIFT | Qt::Key_F2);
+    m_fullScreen = addOption("fullScreen", tr("Full screen"), Qt::Key_F11);
     m_exportSpec = addOption("exportSpec", tr("Export the spec…"));
     addPictureExport();
     m_delete = addOption("deleteDashboard", tr("Delete the dashboard…"));
@@ -30,6 +31,17 @@ DashboardBoard::DashboardBoard(WorkspaceModel& workspace, const BoardCommands& c
     connect(m_exportSpec, &QAction::triggered, this, [this] {
         if (const std::optional<Dashboard>& dashboard = m_dashboard.record())
             saveAs(this, dashboard->title, "json", specText(*dashboard).toUtf8());
+    });
+
+    connect(m_fullScreen, &QAction::triggered, this, &DashboardBoard::showFullView);
+    connect(m_grid, &TileGrid::tileAdded, this, [this](const Tile* tile) {
+        connect(tile, &Tile::filterChosen, m_filters, &FilterBar::toggle);
+        connect(tile, &Tile::dataRequested, this, &DashboardBoard::dataRequested);
+        connect(tile, &Tile::proposalRequested, this, &DashboardBoard::proposalRequested);
+    });
+    connect(m_filters, &FilterBar::changed, this, [this] {
+        std::ranges::for_each(m_grid->tiles(), &Tile::clear);
+        refresh();
     });
 
     Connection* connection = &workspace.connection();
@@ -46,12 +58,54 @@ void DashboardBoard::open(const DashboardId& id, std::optional<Dashboard> known)
     if (id == m_dashboard.id() && m_dashboard.record())
         return;
     m_grid->setWidgets({});
+    m_filters->setFilters({});
     m_dashboard.watch(id, std::move(known));
 }
 
 void DashboardBoard::refresh()
 {
     std::ranges::for_each(m_grid->findChildren<ReadPacer*>(), &ReadPacer::readNow);
+    readOptions();
+}
+
+void DashboardBoard::readOptions()
+{
+    for (const FilterSpec& filter : isVisible() ? m_filters->filters() : Filters()) {
+        if (filter.type != FilterType::Choice)
+            continue;
+        const ReadWidget query{.id = m_dashboard.id(), .optionsOf = filter.name};
+        m_workspace.connection().query(query, this, [this, query](const Result<WidgetData>& options) {
+            if (query.id == m_dashboard.id())
+                m_filters->offer(query.optionsOf, options);
+        });
+    }
+}
+
+void DashboardBoard::showFullView()
+{
+    if (isWindow()) {
+        close();
+        return;
+    }
+    auto* leave = new QAction(tr("Leave full screen"));
+    auto* again = new QAction(tr("Refresh"));
+    auto* view = new DashboardBoard(m_workspace, {leave, again});
+    view->setParent(this, Qt::Window);
+    view->setObjectName("fullScreenBoard");
+    view->setAttribute(Qt::WA_DeleteOnClose);
+    leave->setShortcut(Qt::Key_Escape);
+    for (QAction* command : {leave, again}) {
+        command->setParent(view);
+        view->addAction(command);
+    }
+    connect(view, &Board::left, view, &QWidget::close);
+    connect(view, &DashboardBoard::dataRequested, view, &QWidget::close);
+    connect(view, &DashboardBoard::proposalRequested, view, &QWidget::close);
+    connect(view, &DashboardBoard::dataRequested, this, &DashboardBoard::dataRequested);
+    connect(view, &DashboardBoard::proposalRequested, this, &DashboardBoard::proposalRequested);
+    view->open(m_dashboard.id(), m_dashboard.record());
+    view->m_filters->choose(m_filters->chosen());
+    view->showFullScreen();
 }
 
 void DashboardBoard::showDashboard()
@@ -63,6 +117,8 @@ void DashboardBoard::showDashboard()
                            tr("%1 has deleted this dashboard.").arg(Wording::line(dashboard.updatedBy)));
     else
         m_problem->displayError(m_dashboard.error());
+    m_filters->setFilters(dashboard.deleted ? Filters() : dashboard.filters);
+    readOptions();
     m_grid->setWidgets(dashboard.deleted ? std::vector<WidgetSpec>() : dashboard.widgets);
     for (Tile* tile : m_grid->tiles()) {
         if (!tile->findChild<ReadPacer*>())
@@ -75,6 +131,7 @@ void DashboardBoard::showControls()
 {
     const bool exists = m_dashboard.record() && !m_dashboard.record()->deleted;
     m_exportSpec->setEnabled(exists);
+    m_fullScreen->setEnabled(exists);
     for (QAction* command : {m_edit, m_delete})
         command->setVisible(!m_workspace.isMember());
     m_edit->setEnabled(exists && m_workspace.canOperate());
@@ -87,9 +144,12 @@ void DashboardBoard::read(Tile* tile, ReadPacer& pacer)
     if (place == m_grid->tiles().end())
         return;
     const ReadWidget query{m_dashboard.id(), m_dashboard.record()->revision,
-                           static_cast<int>(place - m_grid->tiles().begin())};
-    m_workspace.connection().query(query, &pacer, [tile, &pacer](const Result<WidgetData>& rows) {
-        tile->display(rows);
+                           static_cast<int>(place - m_grid->tiles().begin()), m_filters->chosen()};
+    m_workspace.connection().query(query, &pacer, [this, query, tile, &pacer](const Result<WidgetData>& rows) {
+        if (query.filter == m_filters->chosen())
+            tile->display(rows);
+        else
+            pacer.readNow();
         pacer.finish();
     });
 }

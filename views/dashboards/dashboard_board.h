@@ -19,8 +19,12 @@ public:
 signals:
     /// From the editor, where it may have become a new one.
     void saved(const belay::Dashboard& dashboard);
+    void dataRequested(const belay::BrowseObjects& place);
+    void proposalRequested(const QString& action, const belay::Json& params);
 
 private:
+    void showFullView();
+    void readOptions();
     void refresh() override;
     void showDashboard();
     void showControls();
@@ -31,6 +35,7 @@ private:
     WorkspaceModel& m_workspace;
     Watched<GetDashboard> m_dashboard;
     QAction* m_edit = nullptr;
+    QAction* m_fullScreen = nullptr;
     QAction* m_exportSpec = nullptr;
     QAction* m_delete = nullptr;
 };

@@ -55,6 +55,8 @@ DashboardsPage::DashboardsPage(WorkspaceModel& workspace)
     addWidget(m_analytics);
     bringUp(m_list);
     connect(m_board, &DashboardBoard::saved, this, [this](const Dashboard& saved) { openDashboard(saved.id, saved); });
+    connect(m_board, &DashboardBoard::dataRequested, this, &DashboardsPage::dataRequested);
+    connect(m_board, &DashboardBoard::proposalRequested, this, &DashboardsPage::proposalRequested);
     connect(m_board, &Board::left, this, [this] { bringUp(m_list); });
     connect(m_analytics, &Board::left, this, [this] {
         bringUp(m_list);

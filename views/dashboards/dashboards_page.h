@@ -24,6 +24,9 @@ public:
 
 signals:
     void sessionRequested(const belay::SessionId& id);
+    void dataRequested(const belay::BrowseObjects& place);
+    /// `params` are by their names in lower case.
+    void proposalRequested(const QString& action, const belay::Json& params);
 
 private:
     QWidget* makeList();

@@ -75,10 +75,22 @@ Tile::Tile(WidgetSpec widget, QWidget* parent)
     } else {
         m_message->setCentred();
         m_body->addWidget(m_table = new WidgetTable(title));
+        QStringList buttons;
+        for (const RowAction& button : m_spec.actions)
+            buttons << Wording::line(Wording::sentence(button.action));
+        Json formats = m_spec.formats;
+        for (const QString& name : m_spec.format.isEmpty() ? QStringList() : m_spec.y)
+            formats[name.toStdString()] = m_spec.format;
+        m_table->dress(formats, buttons);
+        connect(m_table, &WidgetTable::chosen, this, &Tile::followRow);
     }
     if (m_spec.type == WidgetType::Chart) {
         m_body->addWidget(m_chart = new ChartView);
         m_chart->setAccessibleName(title);
+        if (!m_spec.filter.isEmpty())
+            m_chart->offerLabels();
+        connect(m_chart, &ChartView::labelChosen, this,
+                [this](const QString& value) { emit filterChosen(m_spec.filter, value); });
     }
     auto* heading =
         new Label(title, isStat ? Type::SmallStrong : Type::Strong, isStat ? Tone::Muted : Tone::Text, "widgetTitle");
@@ -88,7 +100,10 @@ Tile::Tile(WidgetSpec widget, QWidget* parent)
     // A stat is too narrow to share its title's line.
     (isStat ? footer : header)->insertWidget(isStat ? 0 : 1, m_age);
     (isStat ? footer : header)->addWidget(makeMenuButton());
-    QBoxLayout* layout = column({header, m_body, footer}, 0, {space::xs, space::xs, space::xs, isStat ? 2 : space::s});
+    QBoxLayout* layout =
+        column({header, m_body, m_change, footer}, 0, {space::xs, space::xs, space::xs, isStat ? 2 : space::s});
+    m_change->setContentsMargins(space::s, 0, 0, 0);
+    m_change->setVisible(m_spec.compare);
     layout->setStretchFactor(m_body, 1);
     layout->setSizeConstraint(QLayout::SetNoConstraint);
     setLayout(layout);
@@ -126,7 +141,7 @@ QWidget* Tile::makeMenuButton()
 int Tile::wantedHeight() const
 {
     if (m_spec.type != WidgetType::Table)
-        return m_spec.type == WidgetType::Stat ? statHeight : tallestTile;
+        return m_spec.type == WidgetType::Stat ? statHeight + (m_spec.compare ? space::l : 0) : tallestTile;
     const int rows = m_data ? static_cast<int>(m_data->rows.size()) : 0;
     return std::min(tallestTile, controlHeight + space::xl + ((rows > 0 ? rows : 3) + 1) * tableRowHeight);
 }
@@ -159,7 +174,7 @@ void Tile::takeRows()
     if (m_stat) {
         const Json& value = m_data->rows.front().at(0);
         m_nothingToDraw = value.is_null() ? tr("No value") : QString();
-        m_stat->setText(headlineText(value));
+        m_stat->setText(headlineText(value, m_spec.format));
         m_stat->setToolTip(plainToolTip(Wording::line(cellText(value))));
     } else if (m_chart) {
         Result<ChartData> chart = ChartData::of(m_spec, *m_data);
@@ -169,8 +184,27 @@ void Tile::takeRows()
     }
 }
 
+void Tile::followRow(const Json& cells, int button)
+{
+    Json given = Json::object();
+    if (button >= 0) {
+        for (const auto& [parameter, name] : m_spec.actions.at(button).params.items())
+            given[exactText(parameter).toLower().toStdString()] = cellAt(cells, stringIn(name));
+        emit proposalRequested(m_spec.actions.at(button).action, given);
+    } else if (!m_spec.filter.isEmpty() && !cellAt(cells, m_spec.x).is_null()) {
+        emit filterChosen(m_spec.filter, cellText(cellAt(cells, m_spec.x)));
+    } else if (m_data && !m_data->objectType.isEmpty()) {
+        for (const QString& part : m_data->objectKey)
+            given[part.toStdString()] = cellAt(cells, part);
+        emit dataRequested({m_data->objectSource, m_data->objectType, given});
+    }
+}
+
 void Tile::showBody()
 {
+    const bool hasValue = m_data && !m_data->rows.empty();
+    m_change->setText(hasValue ? comparisonText(m_data->rows.front().at(0), m_data->previous, m_spec.format)
+                               : QString());
     const bool asRows = m_spec.type == WidgetType::Table || m_showsTable;
     if (!m_data)
         say(m_error.isEmpty() ? tr("Loading…") : m_error, m_error.isEmpty() ? Tone::Muted : Tone::Danger);
@@ -205,6 +239,13 @@ void Tile::say(const QString& text, Tone tone)
     m_message->setTone(tone);
     m_message->display(revealInvisible(text, LineBreaks::Keep));
     m_body->setCurrentIndex(0);
+}
+
+void Tile::clear()
+{
+    m_data.reset();
+    m_error.clear();
+    showBody();
 }
 
 void Tile::showAge()

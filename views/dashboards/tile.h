@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/protocol/source_queries.h"
 #include "models/records/dashboard.h"
 #include "views/common/text.h"
 
@@ -23,14 +24,20 @@ public:
 
     /// A lost connection leaves the rows that it has. Any other failure takes their place.
     void display(const Result<WidgetData>& data);
+    /// For when its rows are those of another question.
+    void clear();
     void showAge();
 
 signals:
     void wantedHeightChanged();
+    void filterChosen(const QString& filter, const QString& value);
+    void dataRequested(const belay::BrowseObjects& place);
+    void proposalRequested(const QString& action, const belay::Json& params);
 
 private:
     QWidget* makeMenuButton();
     void takeRows();
+    void followRow(const Json& cells, int button);
     void showBody();
     void say(const QString& text, Tone tone);
     void showQuery();
@@ -48,6 +55,7 @@ private:
     QAction* m_export = new QAction(tr("Export rows as CSV…"), this);
     Label* m_age = new Label({}, Type::Small, Tone::Muted, "widgetAge");
     Label* m_note = new Label({}, Type::Small, Tone::Muted, "widgetNote");
+    Label* m_change = new Label({}, Type::Small, Tone::Muted, "statChange");
     Paragraph* m_message;
     QStackedLayout* m_body = new QStackedLayout;
     QLabel* m_stat = nullptr;

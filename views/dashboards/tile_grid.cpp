@@ -2,7 +2,46 @@
 
 #include <QBuffer>
 
+#include <span>
+
 namespace belay {
+namespace {
+
+constexpr int narrowestStat = 148;
+constexpr int narrowestPanel = 360;
+constexpr int tileGap = space::m;
+
+/// The right edges of the first line's tiles. A run of stats, or of other tiles, is shared evenly among its lines.
+std::vector<int> edgesByRun(std::span<Tile*> tiles, int room)
+{
+    const auto isStat = [](const Tile* tile) { return tile->spec().type == WidgetType::Stat; };
+    const bool stats = isStat(tiles.front());
+    const auto endsRun = [&](const Tile* tile) { return isStat(tile) != stats || tile->spec().width; };
+    const auto run = static_cast<int>(std::ranges::find_if(tiles, endsRun) - tiles.begin());
+    const int most = std::max(1, room / ((stats ? narrowestStat : narrowestPanel) + tileGap));
+    const int lines = (run + most - 1) / most;
+    std::vector<int> edges((run + lines - 1) / lines);
+    for (int place = 0; place < std::ssize(edges); ++place)
+        edges[place] = room * (place + 1) / static_cast<int>(edges.size());
+    return edges;
+}
+
+/// The same for tiles that have a width. Where a quarter would be too narrow, each is twice as wide.
+std::vector<int> edgesByWidth(std::span<Tile*> tiles, int room)
+{
+    const int parts = room / widthOfLine < narrowestStat + tileGap ? widthOfLine / 2 : widthOfLine;
+    std::vector<int> edges;
+    int used = 0;
+    for (const Tile* tile : tiles) {
+        used += std::min(tile->spec().width.value_or(parts), parts);
+        if (used > parts)
+            break;
+        edges.push_back(room * used / parts);
+    }
+    return edges;
+}
+
+} // namespace
 
 TileGrid::TileGrid()
 {
@@ -26,6 +65,7 @@ void TileGrid::setWidgets(const std::vector<WidgetSpec>& widgets)
         }
         Tile* tile = m_tiles.emplace_back(new Tile(widget, m_canvas));
         connect(tile, &Tile::wantedHeightChanged, this, &TileGrid::arrange);
+        emit tileAdded(tile);
     }
     for (Tile* tile : old) {
         // Its menu may be open, inside an event loop of its own.
@@ -49,31 +89,23 @@ QByteArray TileGrid::picture()
 
 void TileGrid::arrange()
 {
-    constexpr int narrowestStat = 148;
-    constexpr int narrowestPanel = 360;
-    constexpr int gap = space::m;
     // Of the area and not its viewport, so that nothing moves when the scroll bar appears.
-    const int room = width() - 2 * space::l + gap;
-    const auto isStat = [](const Tile* tile) { return tile->spec().type == WidgetType::Stat; };
+    const int room = width() - 2 * space::l + tileGap;
     int top = space::l;
     for (auto next = m_tiles.begin(); next != m_tiles.end();) {
-        // A run of stats, or of other tiles, is shared evenly among the lines that it needs.
-        const bool stats = isStat(*next);
-        const auto run = static_cast<int>(
-            std::find_if(next, m_tiles.end(), [&](const Tile* tile) { return isStat(tile) != stats; }) - next);
-        const int most = std::max(1, room / ((stats ? narrowestStat : narrowestPanel) + gap));
-        const int lines = (run + most - 1) / most;
-        const int count = (run + lines - 1) / lines;
+        const std::span<Tile*> rest(next, m_tiles.end());
+        const std::vector<int> edges = (*next)->spec().width ? edgesByWidth(rest, room) : edgesByRun(rest, room);
         int height = 0;
-        for (int place = 0; place < count; ++place)
-            height = std::max(height, next[place]->wantedHeight());
-        for (int place = 0; place < count; ++place) {
-            const int left = room * place / count;
-            (*next++)->setGeometry(space::l + left, top, room * (place + 1) / count - left - gap, height);
+        for (std::size_t place = 0; place < edges.size(); ++place)
+            height = std::max(height, rest[place]->wantedHeight());
+        int left = 0;
+        for (const int right : edges) {
+            (*next++)->setGeometry(space::l + left, top, right - left - tileGap, height);
+            left = right;
         }
-        top += height + gap;
+        top += height + tileGap;
     }
-    m_canvas->resize(width(), top - gap + space::l);
+    m_canvas->resize(width(), top - tileGap + space::l);
 }
 
 void TileGrid::resizeEvent(QResizeEvent* event)

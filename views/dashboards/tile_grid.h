@@ -21,6 +21,9 @@ public:
     /// All of the tiles, also those that are scrolled away, as a PNG file.
     [[nodiscard]] QByteArray picture();
 
+signals:
+    void tileAdded(belay::Tile* tile);
+
 private:
     void arrange();
     void resizeEvent(QResizeEvent* event) override;

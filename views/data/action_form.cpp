@@ -74,4 +74,19 @@ Result<Json> ActionForm::typedParameters() const
     return params;
 }
 
+void openActionForm(Connection& connection, const QString& name, const Json& known, QWidget* parent,
+                    const std::function<void(const ActionId&)>& proposed)
+{
+    connection.query(OutlineCatalog{}, parent,
+                     [&connection, name, known, parent, proposed](const Result<CatalogOutline>& outline) {
+                         // If it is gone, the engine says so when the form is sent.
+                         ActionOutline action{name};
+                         for (const ActionOutline& each : outline ? outline->actions : std::vector<ActionOutline>())
+                             action = each.name == name ? each : action;
+                         auto* form = new ActionForm(connection, action, known, parent);
+                         QObject::connect(form, &ActionForm::proposed, parent, proposed);
+                         form->open();
+                     });
+}
+
 } // namespace belay

@@ -23,4 +23,8 @@ private:
     std::vector<std::pair<QString, ParameterField>> m_fields;
 };
 
+/// Opens the form of the action with that name, once its parameters have been read.
+void openActionForm(Connection& connection, const QString& name, const Json& known, QWidget* parent,
+                    const std::function<void(const ActionId&)>& proposed);
+
 } // namespace belay

@@ -12,6 +12,7 @@
 #include "views/common/button.h"
 #include "views/connections/connections_page.h"
 #include "views/dashboards/dashboards_page.h"
+#include "views/data/action_form.h"
 #include "views/data/data_page.h"
 #include "views/sessions/compare_page.h"
 #include "views/sessions/search_dialog.h"
@@ -156,6 +157,13 @@ void WorkspaceView::connectFeatures()
     connect(m_session, &SessionPage::analyticsRequested, this, [this](const SessionId& id) {
         m_dashboards->openAnalytics(id);
         showPage(m_dashboards);
+    });
+    connect(m_dashboards, &DashboardsPage::dataRequested, this, [this](const BrowseObjects& place) {
+        m_data->browse(place);
+        showPage(m_data);
+    });
+    connect(m_dashboards, &DashboardsPage::proposalRequested, this, [this](const QString& name, const Json& known) {
+        openActionForm(m_workspace.connection(), name, known, this, [this](const ActionId& id) { showAction(id); });
     });
     connect(m_dashboards, &DashboardsPage::sessionRequested, this, &WorkspaceView::showSession);
     connect(m_compare, &ComparePage::sessionRequested, this, &WorkspaceView::showSession);

@@ -1,5 +1,6 @@
 #include "app/agents/steps/dashboard_steps.h"
 
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
 #include <QElapsedTimer>
@@ -24,7 +25,7 @@ Input checkPublication(const Catalog& catalog, const RunTool& step)
     std::vector<Json> glances;
     for (const WidgetSpec& widget : spec->widgets) {
         if (!clock.hasExpired(timeForGlances.count()))
-            glances.push_back(glanceAt(catalog, widget));
+            glances.push_back(glanceAt(catalog, widget, spec->filters));
     }
     return CallPublished{step.id,           step.call.id, request->id, *std::move(spec), Milliseconds(clock.elapsed()),
                          std::move(glances)};
@@ -53,18 +54,30 @@ Result<ToolOutput> describeDashboards(History& history, const Json& arguments)
                       counted(std::ssize(list), "dashboard")};
 }
 
-Result<WidgetSpec> findWidget(History& history, const ReadWidget& query)
+Result<WidgetWork> findWidget(History& history, const ReadWidget& query)
 {
     const Result<Dashboard> dashboard = history.page(GetDashboard{query.id, query.revision});
     if (!dashboard)
         return dashboard.error();
+    const Filters& filters = dashboard->filters;
+    if (!query.optionsOf.isEmpty()) {
+        const auto choice = std::ranges::find(filters, query.optionsOf, &FilterSpec::name);
+        if (choice == filters.end())
+            return unknownName("filter", query.optionsOf, namesOf(filters), ErrorCode::NotFound);
+        return WidgetWork{stringIn(member(choice->options, "source")),
+                          [filter = *choice](const Catalog& catalog) { return readOptions(catalog, filter); }};
+    }
     if (query.index < 0 || query.index >= std::ssize(dashboard->widgets)) {
         return Error{ErrorCode::NotFound,
                      QString("There is no widget %1. This dashboard's go from 0 to %2.")
                          .arg(query.index)
                          .arg(dashboard->widgets.size() - 1)};
     }
-    return dashboard->widgets[static_cast<std::size_t>(query.index)];
+    const WidgetSpec& widget = dashboard->widgets[static_cast<std::size_t>(query.index)];
+    return WidgetWork{stringIn(member(widget.query, "source")),
+                      [widget, filters, given = query.filter](const Catalog& catalog) {
+                          return readWidget(catalog, widget, filters, given);
+                      }};
 }
 
 } // namespace belay

@@ -14,6 +14,13 @@ Input checkPublication(const Catalog& catalog, const RunTool& step);
 /// For `get_dashboard`.
 Result<ToolOutput> describeDashboards(History& history, const Json& arguments);
 
-Result<WidgetSpec> findWidget(History& history, const ReadWidget& query);
+/// What a `ReadWidget` asks of a source.
+struct WidgetWork
+{
+    QString source;
+    std::function<Result<WidgetData>(const Catalog&)> read;
+};
+
+Result<WidgetWork> findWidget(History& history, const ReadWidget& query);
 
 } // namespace belay

@@ -224,12 +224,10 @@ void ToolRunner::cancel(const ActionId& id)
 void ToolRunner::read(const Asker& asker, const ReadWidget& query, Callback<WidgetData> done)
 {
     m_readers.read([this, asker, query, done = std::move(done)](History& history) {
-        const Result<WidgetSpec> widget = guarded("a widget", [&] { return findWidget(history, query); });
+        const Result<WidgetWork> widget = guarded("a widget", [&] { return findWidget(history, query); });
         if (!widget)
             return done(widget.error());
-        m_sources.run<WidgetData>(
-            {asker, Use::Widget, stringIn(member(widget->query, "source"))},
-            [spec = *widget](const Catalog& catalog) { return readWidget(catalog, spec); }, done);
+        m_sources.run<WidgetData>({asker, Use::Widget, widget->source}, widget->read, done);
     });
 }
 

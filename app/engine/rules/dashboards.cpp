@@ -43,6 +43,7 @@ Result<Dashboard> saveDashboard(Draft& draft, const DashboardId& id, const Dashb
     ++dashboard->revision;
     dashboard->title = spec.title;
     dashboard->widgets = spec.widgets;
+    dashboard->filters = spec.filters;
     dashboard->updatedBy = author;
     dashboard->sessionId = session;
     dashboard->updatedAt = draft.now();

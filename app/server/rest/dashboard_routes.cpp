@@ -7,6 +7,7 @@ namespace {
 
 constexpr auto dashboardsGroup = "Dashboards";
 constexpr RouteParameter revisionParameter{"revision", "An earlier revision, counted from 1."};
+constexpr RouteParameter filterParameter{"filter", "As in `filter.since=2026-07-01`. An empty value means any."};
 
 Json widgetDataSchema()
 {
@@ -24,15 +25,19 @@ Json liveDashboardSchema()
     for (const auto& property : data["properties"].items())
         schema::addProperty(widget, property.key().c_str(), property.value());
     schema::addProperty(widget, "error", schema::orNull(schemaOf<Error>()));
+    schema::addProperty(dashboard["properties"]["filters"]["items"], "value", schema::ofType("string"));
     return dashboard;
 }
 
 void getLiveDashboard(RestCall& call)
 {
-    if (const std::optional query = call.read<GetDashboard>()) {
-        readLiveDashboard(*call.connection, *query, &call, [&call](const Result<LiveDashboard>& live) {
-            return live ? call.reply(200, dashboardAsJson(*live)) : call.fail(live.error());
-        });
+    if (const std::optional query = call.read<ReadWidget>()) {
+        readLiveDashboard(
+            *call.connection, {query->id, query->revision}, &call,
+            [&call](const Result<LiveDashboard>& live) {
+                return live ? call.reply(200, dashboardAsJson(*live)) : call.fail(live.error());
+            },
+            query->filter);
     }
 }
 
@@ -50,14 +55,16 @@ Route takingSpec(Route route)
 {
     route.group = dashboardsGroup;
     route.parameters = {{"title", "At most 200 characters.", true},
+                        {"filters", "At most 8, each with a `name` and a `type`."},
                         {"widgets", "From 1 to 24, each a `stat`, a `table` or a `chart`, with its `query`.", true}};
     route.replies.push_back({400, "The body is not JSON."});
     route.replies.push_back({422, "The spec has a mistake. The message starts with its path."});
     route.run = saveDashboardFromBody;
     route.readsOwnInput = true;
     route = about<SaveDashboard>(std::move(route));
-    route.argumentSchema["properties"].update(
-        {{"title", schema::ofType("string")}, {"widgets", schema::listOf(schema::ofType("object"))}});
+    route.argumentSchema["properties"].update({{"title", schema::ofType("string")},
+                                               {"filters", schema::listOf(schema::ofType("object"))},
+                                               {"widgets", schema::listOf(schema::ofType("object"))}});
     return route;
 }
 
@@ -78,20 +85,20 @@ std::vector<Route> dashboardRoutes()
                                .parameters = {afterParameter, limitParameter},
                                .replies = {{200, "A page, newest first, without data.", schemaOf<Page<Dashboard>>()}},
                                .run = handlers::query<ListDashboards>}),
-        about<GetDashboard>({.method = "GET",
-                             .path = "/dashboards/{id}",
-                             .group = dashboardsGroup,
-                             .summary = "Get a dashboard with its current data",
-                             .description = "A widget whose query fails has an `error` and no rows.",
-                             .parameters = {revisionParameter},
-                             .replies = {{200, "Each row is a list of cells.", liveDashboardSchema()}},
-                             .run = getLiveDashboard}),
+        about<ReadWidget>({.method = "GET",
+                           .path = "/dashboards/{id}",
+                           .group = dashboardsGroup,
+                           .summary = "Get a dashboard with its current data",
+                           .description = "A widget whose query fails has an `error` and no rows.",
+                           .parameters = {revisionParameter, filterParameter},
+                           .replies = {{200, "Each row is a list of cells.", liveDashboardSchema()}},
+                           .run = getLiveDashboard}),
         about<ReadWidget>({.method = "GET",
                            .path = "/dashboards/{id}/widgets/{index}",
                            .group = dashboardsGroup,
                            .summary = "Get one widget's current data",
                            .description = "Widgets are counted from 0.",
-                           .parameters = {revisionParameter},
+                           .parameters = {revisionParameter, filterParameter},
                            .replies = {{200, "At most 10,000 rows.", widgetDataSchema()}},
                            .run = handlers::query<ReadWidget>}),
         takingSpec({.method = "PUT",

@@ -122,6 +122,10 @@ Result<Json> argumentsFor(const Route& route, const RequestTarget& target, const
 
     const QUrlQuery query(QString(target.query).replace('+', "%20"));
     for (const auto& [key, text] : query.queryItems(QUrl::FullyDecoded)) {
+        if (key.startsWith("filter.") && checkKey(route, "filter", false)) {
+            (*arguments)["filter"][key.section('.', 1).toStdString()] = text;
+            continue;
+        }
         Result<> added = checkKey(route, key, false);
         if (!added && route.readsOwnInput)
             continue;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tools/catalog/catalog.h"
+#include "app/tools/catalog/widget_reading.h"
 #include "models/protocol/dashboard_requests.h"
 #include "models/records/message.h"
 
@@ -12,12 +12,6 @@ constexpr auto getDashboardTool = "get_dashboard";
 /// Checks a spec's form, then compiles its queries without running them. An error has a line for each fault, which
 /// starts with its path, as in "widgets[2].x: ". Blocks on the sources.
 Result<DashboardSpec> checkDashboard(const Catalog& catalog, const Json& spec);
-
-/// Runs the widget's query under the same guard as a model's. Blocks on the source.
-Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget);
-
-/// What the widget shows now, in a few hundred bytes for a model. Blocks on the source.
-Json glanceAt(const Catalog& catalog, const WidgetSpec& widget);
 
 Result<SaveDashboard> readPublishArguments(const Json& arguments);
 /// An empty id asks for the list.

@@ -66,26 +66,55 @@ struct ProposeActionTool
 };
 
 /// A spec is read by `checkDashboard`, whose refusals give the path of the fault.
+inline ArgumentList rowActionKeys()
+{
+    return {{"action", Need::Required, typeSchema("string")},
+            {"params", Need::Required, openObjectSchema("A column for each parameter.")}};
+}
+
+inline ArgumentList filterKeys()
+{
+    return {{"name", Need::Required, typeSchema("string")},
+            {"type", Need::Required, choiceSchema(allNames<FilterType>())},
+            {"default", Need::Optional,
+             typeSchema("string", R"(For days also 2026-07, A..B, "last 30 days", "this month".)")},
+            {"options", Need::Optional, openObjectSchema("For a choice: a query of values, and perhaps labels.")}};
+}
+
 inline ArgumentList widgetKeys()
 {
-    return {{"type", Need::Required, choiceSchema(allNames<WidgetType>())},
-            {"title", Need::Required, typeSchema("string")},
-            {"query", Need::Required,
-             openObjectSchema("The arguments of query_objects or of run_sql. It may give 10,000 rows.")},
-            {"source", Need::Optional, Json()},
-            {"unit", Need::Optional,
-             typeSchema("string", "For a stat or a chart: a word or a sign that follows its values.")},
-            {"kind", Need::Optional, choiceSchema(allNames<ChartKind>())},
-            {"x", Need::Optional, typeSchema("string", "For a chart: the column of labels, ISO dates or numbers.")},
-            {"y", Need::Optional,
-             listSchema(typeSchema("string"), "For a chart: up to 12 columns of numbers; one for a pie.")},
-            {"series", Need::Optional,
-             typeSchema("string", "For a bar or line chart with one y: a column whose values each get a colour.")}};
+    return {
+        {"type", Need::Required, choiceSchema(allNames<WidgetType>())},
+        {"title", Need::Required, typeSchema("string")},
+        {"query", Need::Required,
+         openObjectSchema("The arguments of query_objects or of run_sql. It may give 10,000 rows.")},
+        {"source", Need::Optional, Json()},
+        {"unit", Need::Optional,
+         typeSchema("string", "For a stat or a chart: a word or a sign that follows its values.")},
+        {"kind", Need::Optional, choiceSchema(allNames<ChartKind>())},
+        {"x", Need::Optional, typeSchema("string", "For a chart: the column of labels, ISO dates or numbers.")},
+        {"y", Need::Optional,
+         listSchema(typeSchema("string"), "For a chart: up to 12 columns of numbers; one for a pie.")},
+        {"series", Need::Optional,
+         typeSchema("string", "For a bar or line chart with one y: a column whose values each get a colour.")},
+        {"stacked", Need::Optional, typeSchema("boolean")},
+        {"filter", Need::Optional, typeSchema("string", "For a chart: the filter that a click sets.")},
+        {"format", Need::Optional, typeSchema("string", "integer, decimal:2, percent (of 1) or currency:EUR.")},
+        {"formats", Need::Optional, openObjectSchema("For a table: a format by column.")},
+        {"compare", Need::Optional,
+         typeSchema("boolean", "For a stat: with the date_range before, or its second column.")},
+        {"opens", Need::Optional, typeSchema("string", "For a table of SQL: the type that a click on a row opens.")},
+        {"actions", Need::Optional, listSchema(objectSchema(rowActionKeys()), "For a table: buttons on each row.")},
+        {"width", Need::Optional, typeSchema("integer", "1 to 4 quarters.")}};
 }
 
 inline ArgumentList specKeys()
 {
     return {{"title", Need::Required, typeSchema("string")},
+            {"filters", Need::Optional,
+             listSchema(objectSchema(filterKeys()),
+                        "Queries get each as :name, NULL if unset. A date_range gives "
+                        ":name_from, :name_to and :name_after, the day after it.")},
             {"widgets", Need::Required, listSchema(objectSchema(widgetKeys()), "From 1 to 24.")}};
 }
 

@@ -28,6 +28,23 @@ class KeepingTest : public QObject
     }
 
 private slots:
+    void aFilterIsSetForOneReading()
+    {
+        ServedRig rig;
+        rig.start();
+        Json spec = stockSpec();
+        spec["filters"] = json(R"([{"name": "least", "type": "number", "default": 50}])");
+        spec["widgets"][0]["query"]["sql"] = "SELECT count(1) FROM stock WHERE :least IS NULL OR quantity >= :least";
+        const QByteArray path = "GET /dashboards/" + must(rig.send(SaveDashboard{.spec = spec})).id.text.toUtf8();
+        const Json low = rig.call(path + "?filter.least=5").json();
+        QCOMPARE(low["filters"][0]["value"], Json("5"));
+        QCOMPARE(low["widgets"][0]["rows"], json("[[3]]"));
+        QCOMPARE(rig.call(path).json()["widgets"][0]["rows"], json("[[1]]"));
+        QCOMPARE(rig.call(path + "/widgets/0?filter.least=").json()["rows"], json("[[3]]"));
+        QCOMPARE(rig.call(path + "?filter.least=many").status, 400);
+        QCOMPARE(rig.call(path + "?filter.most=1").status, 400);
+    }
+
     void anAgentMendsItsSpecAndRevisesItAfterARestart()
     {
         Rig rig;

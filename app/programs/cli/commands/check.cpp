@@ -4,6 +4,7 @@
 #include "app/agents/registry/registry.h"
 #include "app/agents/steps/model_probe.h"
 #include "app/programs/cli/commands/automation_check.h"
+#include "app/programs/cli/commands/dashboard_check.h"
 #include "app/server/slack/slack_api.h"
 #include "app/tools/catalog/catalog.h"
 #include "app/tools/mcp/client.h"
@@ -69,6 +70,7 @@ public:
         chooseModels();
         checkAgents();
         checkAutomations();
+        checkDashboards();
         reachNextModel();
     }
 
@@ -255,6 +257,19 @@ private:
                 pass("automation", name, triggerInWords(plan));
             else
                 fail("automation", name, sound.error().message, ExitStatus::WrongUsage);
+        }
+    }
+
+    void checkDashboards()
+    {
+        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
+        if (!catalog || m_usableSources.size() < std::ssize(m_config.sources))
+            return;
+        for (const auto& [name, faults] : faultsOfDashboards(m_workspace, *catalog)) {
+            if (faults.isEmpty())
+                pass("dashboard", name, "its queries run");
+            else
+                fail("dashboard", name, faults.join('\n'), ExitStatus::Failed);
         }
     }
 

@@ -19,6 +19,14 @@ std::optional<GetDashboard> namedDashboard(Invocation& invocation)
     return GetDashboard{{invocation.arguments().operands.front()}, std::optional<int>(revision)};
 }
 
+Json givenFilters(const Invocation& invocation)
+{
+    Json given = Json::object();
+    for (const QString& pair : invocation.arguments().values("filter"))
+        given[pair.section('=', 0, 0).toStdString()] = pair.section('=', 1);
+    return given;
+}
+
 Lines dashboardCells(const Dashboard& dashboard)
 {
     return {dashboard.id.text, QString::number(dashboard.widgets.size()),
@@ -44,7 +52,8 @@ void showDashboard(Invocation& invocation)
                           invocation.then<LiveDashboard>([&invocation](const LiveDashboard& live) {
                               printDashboard(invocation.console(), live);
                               invocation.finish(dashboardAsJson(live));
-                          }));
+                          }),
+                          givenFilters(invocation));
     }
 }
 
@@ -80,7 +89,7 @@ void exportDashboard(Invocation& invocation)
             invocation.end(ExitStatus::Done);
         });
     }
-    invocation.query(ReadWidget{query->id, query->revision, static_cast<int>(*index)},
+    invocation.query(ReadWidget{query->id, query->revision, static_cast<int>(*index), givenFilters(invocation)},
                      [&invocation](const WidgetData& data) {
                          keepOutputPrivate();
                          if (invocation.wantsJson())
@@ -124,12 +133,13 @@ void showAnalytics(Invocation& invocation)
 Verbs dashboardsVerbs()
 {
     const Option revision{"revision", "N", "An earlier revision, counted from 1"};
+    const Option filter{"filter", "NAME=VALUE", "Set a filter for this reading; an empty value means any", true};
     return {
         {.name = "dashboards list", .summary = "List dashboards", .options = withPaging({}), .run = printDashboardList},
         {.name = "dashboards show",
          .operands = {"ID"},
          .summary = "Show a dashboard's current data",
-         .options = {revision},
+         .options = {revision, filter},
          .run = showDashboard},
         {.name = "dashboards publish",
          .operands = {"FILE"},
@@ -139,7 +149,7 @@ Verbs dashboardsVerbs()
         {.name = "dashboards export",
          .operands = {"ID"},
          .summary = "Print a dashboard's spec, or one widget's rows as CSV",
-         .options = {{"widget", "N", "The rows of this widget, counted from 0"}, revision},
+         .options = {{"widget", "N", "The rows of this widget, counted from 0"}, revision, filter},
          .run = exportDashboard},
         {.name = "dashboards delete", .operands = {"ID"}, .summary = "Delete a dashboard", .run = eraseDashboard},
         {.name = "analytics",

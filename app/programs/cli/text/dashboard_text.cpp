@@ -1,6 +1,7 @@
 #include "app/programs/cli/text/dashboard_text.h"
 
 #include "app/programs/cli/terminal/table.h"
+#include "models/base/cell.h"
 #include "models/base/text.h"
 #include "models/presentation/figures.h"
 #include "models/records/filtered_rows.h"
@@ -14,11 +15,13 @@ Line statValue(const WidgetSpec& widget, const Result<WidgetData>& data)
         return {data.error().message, Style::Danger};
     if (data->rows.empty() || data->rows.front().front().is_null())
         return {"no value", Style::Muted};
-    const QString value = (headlineText(data->rows.front().front()) + ' ' + widget.unit).trimmed();
-    return Line(value, Style::Strong) + Line(data->cut ? " (the first of several rows)" : "", Style::Muted);
+    const QString value = (headlineText(data->rows.front().front(), widget.format) + ' ' + widget.unit).trimmed();
+    const QString change = comparisonText(data->rows.front().front(), data->previous, widget.format);
+    return Line(value, Style::Strong) + Line(change.isEmpty() ? change : "  " + change, Style::Muted)
+        + Line(data->cut ? " (the first of several rows)" : "", Style::Muted);
 }
 
-Lines firstRows(const WidgetData& data)
+Lines firstRows(const WidgetSpec& widget, const WidgetData& data)
 {
     constexpr std::size_t mostRows = 20;
     if (data.rows.empty())
@@ -30,8 +33,11 @@ Lines firstRows(const WidgetData& data)
     table.addHeader(data.columns);
     for (std::size_t row = 0; row < std::min(data.rows.size(), mostRows); ++row) {
         Lines cells;
-        for (const Json& cell : data.rows[row])
-            cells.emplace_back(columnText(cell), cell.is_null() ? Style::Muted : Style::Plain);
+        for (const Json& cell : data.rows[row]) {
+            const QString column = data.columns[std::ssize(cells)];
+            const QString format = widget.y.contains(column) ? widget.format : stringIn(cellAt(widget.formats, column));
+            cells.emplace_back(columnText(cell, format), cell.is_null() ? Style::Muted : Style::Plain);
+        }
         table.add(cells);
     }
     Lines lines = table.take();
@@ -49,6 +55,10 @@ void printDashboard(Console& console, const LiveDashboard& live)
     console.separate();
     console.print(Line(live.dashboard.title, Style::Strong)
                   + Line(live.dashboard.id.isEmpty() ? QString() : "  " + live.dashboard.id.text, Style::Muted));
+    for (const FilterSpec& filter : live.dashboard.filters) {
+        console.print(Line(filter.name + ": ", Style::Muted)
+                      + filterInWords(filter, stringIn(cellAt(live.chosen, filter.name)), QDate::currentDate()));
+    }
     Table stats;
     Lines blocks;
     QStringList filtered;
@@ -62,7 +72,7 @@ void printDashboard(Console& console, const LiveDashboard& live)
             continue;
         }
         append(blocks, {Line(), Line(widget.title, Style::Accent)});
-        append(blocks, data ? firstRows(*data) : paragraph(data.error().message, Style::Danger));
+        append(blocks, data ? firstRows(widget, *data) : paragraph(data.error().message, Style::Danger));
     }
     console.separate();
     console.printLines(stats.take());
