@@ -15,8 +15,8 @@ QString aboutReading(const QStringList& tools)
         sentences << "Call describe_ontology first, and heed its comments on units and meaning.";
     if (tools.contains("find"))
         sentences << "Look up a name that a person typed with find.";
-    sentences << "Let the database count and add up, and say so when a result was cut. Calls that do not depend on "
-                 "each other can share a turn.";
+    sentences << "Let the database count and add up, and say so when a result was cut. Independent calls can share a "
+                 "turn.";
     return sentences.join(' ');
 }
 
@@ -28,24 +28,19 @@ QString aboutChanges(const QStringList& tools)
         return "The operator decides on each change to a file and each command. Do not repeat one that was rejected.";
     if (!has(proposeActionTool))
         return "You cannot change any data, and cannot propose a change.";
-    return QString("You cannot change anything yourself. To make a change, call an action's own tool, propose_NAME, if "
-                   "it has one, and otherwise propose_action%1. Do not ask for permission first: the operator sees the "
-                   "exact rows and decides. Report the outcome as it is given, since they may have edited the change. "
-                   "Nothing has changed unless the status is \"executed\".")
-        .arg(tools.contains("list_actions") ? " with an action from list_actions" : "");
+    return "You cannot change anything yourself. Use propose_action, or an action's own propose_NAME tool if it has "
+           "one. Report the outcome as it is given, since the operator may have edited the change.";
 }
 
 QString aboutTeamwork(const QStringList& tools)
 {
     QStringList sentences;
     if (tools.contains(spawnAgentTool))
-        sentences << "Use spawn_agent for large parts of a job that can be done apart, several in one turn.";
-    if (tools.contains(callTowerTool)) {
-        sentences << "Use call_tower to post a milestone in long work, to send another agent a note, or to ask the "
-                     "operator what only they can tell you.";
-    }
+        sentences << "Use spawn_agent for large parts of a job that can be done apart.";
+    if (tools.contains(callTowerTool))
+        sentences << "Use call_tower to ask the operator what only they can tell you.";
     if (tools.contains(rememberTool))
-        sentences << "Use remember for what you should still know in later sessions.";
+        sentences << "Use remember for what later sessions should know.";
     return sentences.join(' ');
 }
 

@@ -22,9 +22,10 @@ constexpr qsizetype roomForTypes = 20 * kibibyte;
 constexpr qsizetype roomForViews = 3 * kibibyte;
 constexpr qsizetype roomForMatches = 8 * kibibyte;
 constexpr int percentOfTimeForDetails = 20;
+constexpr int noRank = 10;
 
 /// Lower is better: a word in the type's name counts for more than one in a field's, and that for more than a comment.
-std::optional<int> rankOfType(const ObjectType& type, const QString& word)
+int rankOfType(const ObjectType& type, const QString& word)
 {
     const QString name = plainWords(type.name).remove(' ');
     if (name.contains(word))
@@ -37,30 +38,37 @@ std::optional<int> rankOfType(const ObjectType& type, const QString& word)
     }
     if (plainWords(prose).contains(word))
         return 4;
-    return NameMatcher(word).distanceTo(type.name) ? std::optional(9) : std::nullopt;
+    return NameMatcher(word).distanceTo(type.name) ? noRank - 1 : noRank;
 }
 
-/// Those that have any of the words, the best first.
+/// Those that have all of the words, or else any, the best first.
 TypeList typesMatching(const TypeList& types, const QString& search)
 {
     constexpr qsizetype mostWords = 8;
-    constexpr int missing = 10;
     const QStringList words = plainWords(search.left(NameMatcher::longestName)).split(' ', Qt::SkipEmptyParts);
-    std::multimap<std::pair<int, qsizetype>, const ObjectType*> ranked;
+    std::multimap<std::pair<int, qsizetype>, const ObjectType*> withAll;
+    std::multimap<std::pair<int, qsizetype>, const ObjectType*> withSome;
     for (const ObjectType* type : types) {
         int total = 0;
-        bool hasAny = false;
+        qsizetype found = 0;
         for (const QString& word : words.mid(0, mostWords)) {
-            const std::optional<int> rank = rankOfType(*type, word);
-            total += rank.value_or(missing);
-            hasAny = hasAny || rank;
+            const int rank = rankOfType(*type, word);
+            total += rank;
+            found += rank < noRank ? 1 : 0;
         }
-        if (hasAny)
-            ranked.emplace(std::pair(plainWords(type->name) == words.join(' ') ? -1 : total, type->name.size()), type);
+        if (found > 0) {
+            const int rank = plainWords(type->name) == words.join(' ') ? -1 : total;
+            (found == std::min(words.size(), mostWords) ? withAll : withSome)
+                .emplace(std::pair(rank, type->name.size()), type);
+        }
     }
+    // Words that are each a type's whole name ask for several types.
+    const auto isNamed = [&words](const auto& entry) { return words.contains(plainWords(entry.second->name)); };
+    if (withAll.empty() || std::ranges::any_of(withSome, isNamed))
+        withAll.merge(withSome);
     TypeList matches;
-    matches.reserve(ranked.size());
-    for (const auto& [rank, type] : ranked)
+    matches.reserve(withAll.size());
+    for (const auto& [rank, type] : withAll)
         matches.push_back(type);
     return matches;
 }
@@ -151,11 +159,12 @@ private:
         const std::unique_ptr<BatchReader> reader = m_source.batch(percentOfTimeForDetails, {});
         std::map<const ObjectType*, TypeDetails> details;
         TypeList sampled;
-        bool isComplete = true;
+        QStringList unread;
         for (const ObjectType* type : types) {
             const Result<Definition> definition = reader->definitionOf(type->name);
             details[type].definition = definition ? *definition : Definition();
-            isComplete = isComplete && definition.ok();
+            if (!definition)
+                unread << type->name;
         }
         for (const ObjectType* type : types) {
             if (!type->isStored)
@@ -164,16 +173,19 @@ private:
             for (const Link* link : m_links.from(*type))
                 references << link->fromFields;
             Result<Sample> sample = sampleOf(*reader, *type, references);
-            isComplete = isComplete && sample.ok();
             if (sample) {
                 details[type].sample = *std::move(sample);
                 sampled.push_back(type);
+            } else if (!unread.contains(type->name)) {
+                unread << type->name;
             }
         }
         for (const ObjectType* type : sampled)
             details[type].rows = roughRowCount(*reader, *type, details[type].sample);
-        if (!isComplete)
-            m_notes << "Some checks, values and counts could not be read just now. Ask for one type to try again.";
+        if (!unread.isEmpty()) {
+            m_notes << QString("The checks, values or count of %1 could not be read just now.")
+                           .arg(unread.size() > 5 ? counted(unread.size(), "type") : unread.join(", "));
+        }
         return details;
     }
 

@@ -35,7 +35,7 @@ struct FoundObject
     {
         if (one.distance != other.distance)
             return one.distance < other.distance;
-        return std::tie(one.type->name, one.key, one.name) < std::tie(other.type->name, other.key, other.name);
+        return std::tie(one.key, one.name) < std::tie(other.key, other.name);
     }
 };
 
@@ -79,15 +79,10 @@ public:
 
     Json result()
     {
-        Json found = {{"cut", false}, {"matches", Json::array()}};
-        for (const FoundObject& match : m_best) {
-            if (match.distance.mistakes > m_best.begin()->distance.mistakes + 1)
-                break;
-            if (found["matches"].size() == mostMatches)
-                found["cut"] = true;
-            else
-                found["matches"].push_back(describeMatch(match));
-        }
+        const std::vector<const FoundObject*> matches = ranking();
+        Json found = {{"cut", matches.size() > mostMatches}, {"matches", Json::array()}};
+        for (std::size_t place = 0; place < std::min(matches.size(), mostMatches); ++place)
+            found["matches"].push_back(describeMatch(*matches[place]));
         if (const QString note = noteOn(found); !note.isEmpty())
             found["note"] = note;
         return found;
@@ -156,9 +151,27 @@ private:
         if (!closest)
             return;
         closest->key = Json::array_t(row.begin(), row.begin() + type.key.size());
-        m_best.insert(*std::move(closest));
-        if (m_best.size() > mostMatches + 1)
-            m_best.erase(std::prev(m_best.end()));
+        std::set<FoundObject>& best = m_best[type.name];
+        best.insert(*std::move(closest));
+        if (best.size() > mostMatches + 1)
+            best.erase(std::prev(best.end()));
+    }
+
+    /// Among equals the types take turns, so that a customer is not lost among the orders that repeat its name.
+    [[nodiscard]] std::vector<const FoundObject*> ranking() const
+    {
+        std::multimap<std::pair<NameDistance, int>, const FoundObject*> ranked;
+        for (const auto& [type, best] : m_best) {
+            int place = 0;
+            for (const FoundObject& match : best)
+                ranked.emplace(std::pair(match.distance, place++), &match);
+        }
+        std::vector<const FoundObject*> matches;
+        for (const auto& [rank, match] : ranked) {
+            if (rank.first.mistakes <= ranked.begin()->first.first.mistakes + 1)
+                matches.push_back(match);
+        }
+        return matches;
     }
 
     /// With its fields, by which two of one name are told apart.
@@ -205,7 +218,7 @@ private:
     const std::unique_ptr<BatchReader> m_reader;
     const NameMatcher m_matcher;
     const bool m_readsAllText;
-    std::set<FoundObject> m_best;
+    std::map<QString, std::set<FoundObject>> m_best; ///< By type.
     qint64 m_rowsRead = 0;
     std::optional<Error> m_failure; ///< The first.
     QStringList m_unfinished;

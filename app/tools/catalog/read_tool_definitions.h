@@ -75,13 +75,13 @@ struct ConditionItem
     /// Chat templates need one type for each argument, so a model is told of strings, though any value is read.
     ArgumentList arguments()
     {
-        constexpr auto about = "Also a number, or a bare day such as 2026-03-31, which means that whole day. like "
+        constexpr auto about = "Text, a number, or a day such as 2026-03-31, which means that whole day. like "
                                "takes % and _. like and contains ignore case; = does not.";
         return {{"field", field, Need::Required},
                 {"op", op, Need::Asked, choiceSchema(allNames<Comparison>()), {"operator"}},
                 {"value", value, Need::Optional, typeSchema("string", about)},
                 {"values", values, Need::Optional, listSchema(typeSchema("string"), "For in and not_in.")},
-                {"other_field", otherField, Need::Optional, "Compare with this field instead of a value."}};
+                {"other_field", otherField, Need::Optional, "A field to compare with."}};
     }
 };
 
@@ -95,11 +95,7 @@ struct AggregateItem
     {
         return {{"fn", function, Need::Asked, choiceSchema(allNames<AggregateFunction>()), {"function", "op"}},
                 {"field", field, Need::Optional, "Leave it out to count objects."},
-                {"as",
-                 as,
-                 Need::Optional,
-                 typeSchema("string", "The column's name. By default FN_FIELD, or count."),
-                 {"alias", "name"}}};
+                {"as", as, Need::Optional, typeSchema("string", "By default FN_FIELD, or count."), {"alias", "name"}}};
     }
 };
 
@@ -135,15 +131,15 @@ struct QueryObjectsTool
     ArgumentList arguments()
     {
         const Json field = typeSchema("string");
-        return {typeArgument(type),
-                {"fields", fields, Need::Optional, listSchema(field, "By default all. Leave it out with aggregates.")},
-                {"where", where, Need::Optional,
-                 listSchema(objectSchema(ConditionItem().arguments()), "Conditions that must all hold.")},
-                {"group_by", groupBy, Need::Optional, listSchema(field)},
-                {"aggregates", aggregates, Need::Optional, listSchema(objectSchema(AggregateItem().arguments()))},
-                {"order_by", orderBy, Need::Optional, listSchema(objectSchema(OrderItem().arguments()))},
-                {"limit", limit, Need::Optional, typeSchema("integer")},
-                sourceArgument(source)};
+        return {
+            typeArgument(type),
+            {"fields", fields, Need::Optional, listSchema(field, "By default all.")},
+            {"where", where, Need::Optional, listSchema(objectSchema(ConditionItem().arguments()), "All must hold.")},
+            {"group_by", groupBy, Need::Optional, listSchema(field)},
+            {"aggregates", aggregates, Need::Optional, listSchema(objectSchema(AggregateItem().arguments()))},
+            {"order_by", orderBy, Need::Optional, listSchema(objectSchema(OrderItem().arguments()))},
+            {"limit", limit, Need::Optional, typeSchema("integer")},
+            sourceArgument(source)};
     }
 };
 

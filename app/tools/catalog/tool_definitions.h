@@ -21,8 +21,7 @@ struct ListActionsTool
 {
     static constexpr auto name = "list_actions";
     static constexpr auto description =
-        "Lists the actions that propose_action accepts, each with its parameters and the checks that it must pass. "
-        "If there are none, the data cannot be changed.";
+        "Lists the actions that propose_action accepts, with their parameters and checks.";
     QString source;
 
     ArgumentList arguments() { return {{"source", source, Need::Optional, "List only the actions on this source."}}; }
@@ -87,7 +86,7 @@ inline ArgumentList widgetKeys()
         {"type", Need::Required, choiceSchema(allNames<WidgetType>())},
         {"title", Need::Required, typeSchema("string")},
         {"query", Need::Required,
-         openObjectSchema("The arguments of query_objects or of run_sql. It may give 10,000 rows.")},
+         openObjectSchema(R"({"sql": …}, or the arguments of query_objects. Up to 10,000 rows.)")},
         {"source", Need::Optional, Json()},
         {"unit", Need::Optional,
          typeSchema("string", "For a stat or a chart: a word or a sign that follows its values.")},
@@ -133,7 +132,7 @@ struct PublishDashboardTool
     ArgumentList arguments()
     {
         return {{"spec", spec, Need::Asked, objectSchema(specKeys())},
-                {"id", id.text, Need::Optional, "The dashboard to revise. Leave it out for a new one."}};
+                {"id", id.text, Need::Optional, "The dashboard to revise."}};
     }
 };
 

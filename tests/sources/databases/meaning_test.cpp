@@ -172,7 +172,8 @@ private slots:
     void aNameIsFoundHoweverItIsTyped()
     {
         open(thousandsOf(3, "INSERT INTO clients (name) SELECT 'Client ' || i")
-             + "INSERT INTO clients (name) VALUES ('Bjørn O''Neill')");
+             + "INSERT INTO clients (name) VALUES ('Bjørn O''Neill');"
+               "CREATE TABLE vendors (id INT PRIMARY KEY, name TEXT); INSERT INTO vendors VALUES (1, 'Client 0')");
         const auto found = [this](const char* text) {
             QStringList names;
             for (const Json& match : Json(use("find", {{"text", text}}).at("matches")))
@@ -190,7 +191,8 @@ private slots:
                        {"name", "Zoë Müller"},
                        {"exact", true},
                        {"object", {{"id", 1}, {"name", "Zoë Müller"}}}}));
-        QCOMPARE(use("find", {{"text", "client"}})["cut"], Json(true));
+        const Json many = use("find", {{"text", "client"}});
+        QCOMPARE(toText(many["cut"]) + stringIn(many["matches"][1]["type"]), "truevendors");
         QCOMPARE(use("find", {{"text", "till"}, {"type", "bills"}})["matches"].size(), 2U);
         VERIFY_ERROR(call("find", {{"text", "%"}}), ErrorCode::Invalid, "a letter or a digit");
     }
@@ -271,7 +273,7 @@ private slots:
         VERIFY_ERROR(m_shop->preview("UPDATE bills SET chanel = 'x'"), ErrorCode::Invalid, "Did you mean \"channel\"?");
         VERIFY_ERROR(m_shop->preview("DELETE FROM bils"), ErrorCode::Invalid, "Did you mean \"bills\"?");
         if (Backend::isPostgres())
-            VERIFY_CONTAINS(refusalOf("SELECT 1 FROM bills WHERE state = 'Paid'"), "Did you mean \"paid\"?");
+            VERIFY_CONTAINS(refusalOf("SELECT 1 FROM bills WHERE state = 'Paid'"), "Did you mean \"paid\"");
     }
 
     void sqlTakesALimitAndGivesItsPlan()

@@ -53,7 +53,7 @@ private slots:
         const Catalog catalog = must(Catalog::open({shop.config}, {}, {.queryTime = std::chrono::seconds(5)}));
         shop.other.run("BEGIN; LOCK t");
         const QString text = must(runReadTool(catalog, "describe_ontology", Json::object())).text;
-        QVERIFY2(text.contains("In cents") && text.contains("could not be read"), qPrintable(text));
+        QVERIFY2(text.contains("In cents") && text.contains("of t could not be read"), qPrintable(text));
     }
 
     void theToolsSpeakItsDialect()

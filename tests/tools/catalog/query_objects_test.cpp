@@ -172,7 +172,7 @@ private slots:
         row("\"fields\": [\"name\\\" FROM products --\"]", "no products field");
         row(R"("where": "price > 5")", R"("where" must be a list of)");
         row(R"("where": {"field": "id", "op": "between", "value": [1, 2]})", "one of =, !=, <");
-        row(R"("where": {"field": "id", "op": "=", "valeu": 1})", R"(Did you mean "value"?)");
+        row(R"("where": {"field": "id", "op": "=", "valeu": 1})", R"(Did you mean "value")");
         row(R"("where": {"field": "id", "op": "="})", R"("value" is missing)");
         row(R"("where": {"field": "id", "op": "=", "value": [1]})", "a string, a number");
         row(R"("where": {"field": "id", "op": "in", "value": "1, 2"})", "a list of values for in");
