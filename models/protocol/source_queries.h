@@ -30,11 +30,12 @@ struct BrowseObjects
     QString source;
     QString type;
     Json match = Json::object(); ///< The cells that some fields must equal, as at the far end of a link.
-    QString text;                ///< Part of any field.
+    QString text;                ///< Words, each part of any field.
     QString orderBy;             ///< A field; the key orders the rest.
     bool descending = false;
     /// How many rows to skip. A view has no key to page by, so a change between two pages can shift the rows.
     std::optional<qint64> after;
+    bool whole = false; ///< For an export: every row and every value in full, or else a refusal.
 
     static void fields(auto& self, auto field)
     {
@@ -45,6 +46,7 @@ struct BrowseObjects
         field("order_by", self.orderBy);
         field("descending", self.descending);
         field("after", self.after);
+        field("whole", self.whole);
     }
 };
 

@@ -14,12 +14,14 @@ struct SourceOutline
     QString name;
     Ontology ontology;
     QString problem; ///< Why it cannot be read now.
+    bool edits = false;
 
     static void fields(auto& self, auto field)
     {
         field("name", self.name);
         field("ontology", self.ontology);
         field("problem", self.problem);
+        field("edits", self.edits);
     }
 };
 
@@ -91,6 +93,8 @@ struct ObjectPage
     std::vector<Json> rows;
     std::optional<qint64> next;
     QStringList filtered; ///< The tables of which row-level security may have left out rows.
+    Json labels =
+        Json::object(); ///< For a foreign key's column, the names of the rows referred to, by the cells' text.
 
     static void fields(auto& self, auto field)
     {
@@ -98,6 +102,7 @@ struct ObjectPage
         field("rows", self.rows);
         field("next", self.next);
         field("filtered", self.filtered);
+        field("labels", self.labels);
     }
 };
 

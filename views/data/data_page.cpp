@@ -1,17 +1,26 @@
 #include "views/data/data_page.h"
 
 #include "models/base/cell.h"
+#include "models/client/importing.h"
 #include "models/items/wording.h"
 #include "models/presentation/cell_wording.h"
+#include "models/presentation/csv.h"
 #include "models/records/filtered_rows.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
 #include "views/common/filter_field.h"
 #include "views/common/layout.h"
 #include "views/common/menus.h"
+#include "views/common/saving.h"
 #include "views/data/action_form.h"
+#include "views/data/edit_bar.h"
+#include "views/data/import_dialog.h"
 #include "views/data/objects_table.h"
 #include "views/data/type_list.h"
+
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
 
 namespace belay {
 
@@ -24,19 +33,26 @@ DataPage::DataPage(WorkspaceModel& workspace)
       m_showFields(addCommand(this, "showFields", tr("Fields"))),
       m_links(addCommand(this, "followLink", tr("Links"), Qt::ALT | Qt::Key_Right)),
       m_history(addCommand(this, "rowHistory", tr("Who changed it?"), Qt::CTRL | Qt::Key_H)),
+      m_import(addCommand(this, "importFile", tr("Import…"), Qt::CTRL | Qt::Key_I)),
+      m_export(addCommand(this, "exportObjects", tr("Export the rows as CSV…"))),
+      m_addRow(addCommand(this, "addRow", tr("Add a row"), Qt::CTRL | Qt::Key_Plus)),
+      m_deleteRow(addCommand(this, "deleteRow", tr("Delete the row, or keep it after all"))),
+      m_edits(new EditBar(workspace.connection(), *m_model)),
       m_types(new TypeList),
       m_table(new ObjectsTable(*m_model)),
       m_fields(new FieldsTable),
       m_filter(new FilterField("objectFilter", tr("Filter"))),
       m_empty(new EmptyState("dataEmpty"))
 {
+    setObjectName("dataPage");
+    setAcceptDrops(true);
     fillWithSurface(this);
     setFocusProxy(m_types);
     m_showFields->setCheckable(true);
     m_showFields->setToolTip(tr("Switch between the rows and the fields"));
     m_links->setToolTip(tr("Follow a link from the selected row"));
     m_history->setToolTip(tr("Show who changed the selected row, and who approved it"));
-    m_filter->setToolTip(tr("Part of any value"));
+    m_filter->setToolTip(tr("Words to find, in any columns"));
     explainWhenEmpty(m_table, m_model, [this] {
         if (!m_model->query().text.isEmpty())
             return EmptyState::Content{"search", tr("No row matches the filter")};
@@ -45,6 +61,7 @@ DataPage::DataPage(WorkspaceModel& workspace)
     });
     arrange();
     connectParts();
+    connectEditing();
     m_empty->display({.text = tr("Loading…")});
     m_browser->hide();
     showControls();
@@ -53,18 +70,20 @@ DataPage::DataPage(WorkspaceModel& workspace)
 void DataPage::arrange()
 {
     m_types->setFixedWidth(168);
-    m_filter->setFixedWidth(120);
+    m_filter->setFixedWidth(160);
     m_fields->hide();
     QWidget* top = paneHeader({new Button(m_back, Button::IconOnly, "left"), Grow{m_title}, m_filter,
                                new Button(m_showFields, Button::Quiet)});
-    QWidget* bottom = paneHeader({Grow{m_count}, new Button(m_links, Button::Outlined, "link"),
-                                  new Button(m_history, Button::Outlined, "audit")});
-    m_browser = boxed(column({top, m_failure, Grow{m_table}, Grow{m_fields}, divider(), bottom}, 0));
-    setLayout(
-        column({paneHeader({Grow{new Label(tr("Data"), Type::Strong)}, new Button(m_refresh, Button::IconOnly, "again"),
-                            new Button(m_propose, Button::Outlined, "plus")}),
-                divider(), Grow{boxed(row({m_types, verticalDivider(), Grow{m_browser}, Grow{m_empty}}, 0))}},
-               0));
+    QWidget* bottom =
+        paneHeader({new Button(m_addRow, Button::IconOnly, "plus"), new Button(m_deleteRow, Button::IconOnly, "close"),
+                    Grow{m_count}, new Button(m_export, Button::IconOnly, "export"),
+                    new Button(m_links, Button::Outlined, "link"), new Button(m_history, Button::Outlined, "audit")});
+    m_browser = boxed(column({top, m_failure, Grow{m_table}, Grow{m_fields}, m_edits, divider(), bottom}, 0));
+    setLayout(column(
+        {paneHeader({Grow{new Label(tr("Data"), Type::Strong)}, new Button(m_refresh, Button::IconOnly, "again"),
+                     new Button(m_import, Button::Quiet, "table"), new Button(m_propose, Button::Outlined, "plus")}),
+         divider(), Grow{boxed(row({m_types, verticalDivider(), Grow{m_browser}, Grow{m_empty}}, 0))}},
+        0));
 }
 
 void DataPage::connectParts()
@@ -118,6 +137,65 @@ void DataPage::connectParts()
         if (isVisible() && state == ConnectionState::Connected)
             reload();
     });
+}
+
+void DataPage::connectEditing()
+{
+    connect(m_export, &QAction::triggered, this, &DataPage::exportRows);
+    connect(m_addRow, &QAction::triggered, m_edits, &EditBar::addRow);
+    connect(m_deleteRow, &QAction::triggered, this, [this] { m_model->toggleDeletion(m_table->currentIndex().row()); });
+    connect(m_edits, &EditBar::proposed, this, &DataPage::actionRequested);
+    connect(m_import, &QAction::triggered, this, [this] {
+        auto* picker =
+            new QFileDialog(this, tr("Import a spreadsheet"), {}, tr("Spreadsheets (*.csv *.tsv *.txt *.xlsx)"));
+        picker->setAttribute(Qt::WA_DeleteOnClose);
+        picker->setFileMode(QFileDialog::ExistingFile);
+        connect(picker, &QFileDialog::fileSelected, this, &DataPage::importFile);
+        picker->open();
+    });
+}
+
+void DataPage::dragEnterEvent(QDragEnterEvent* event)
+{
+    const QList<QUrl> files = event->mimeData()->urls();
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(m_import->isEnabled() && files.size() == 1 && files.front().isLocalFile());
+}
+
+void DataPage::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    importFile(event->mimeData()->urls().value(0).toLocalFile());
+}
+
+void DataPage::importFile(const QString& path)
+{
+    Result<PlanImport> request = importOfFile(path);
+    if (!request || !currentSource())
+        return m_failure->displayError(request ? QString() : request.error().message);
+    request->source = m_model->query().source;
+    request->table = m_model->query().type;
+    auto* dialog = new ImportDialog(m_workspace.connection(), *std::move(request), *currentSource(), this);
+    connect(dialog, &ImportDialog::proposed, this, &DataPage::actionRequested);
+    dialog->open();
+}
+
+void DataPage::exportRows()
+{
+    BrowseObjects query = m_model->query();
+    query.after.reset();
+    query.whole = true;
+    m_workspace.connection().query(query, this, [this, name = query.type](Result<ObjectPage> all) {
+        if (!all)
+            return m_failure->displayError(all.error().message);
+        saveAs(window(), name, "csv", csvOf(WidgetData{all->columns, std::move(all->rows)}));
+    });
+}
+
+bool DataPage::mayEdit() const
+{
+    return currentSource() && currentSource()->edits && m_workspace.can(Permission::Converse);
 }
 
 void DataPage::showEvent(QShowEvent* /*event*/)
@@ -207,6 +285,12 @@ void DataPage::showControls()
     m_refresh->setEnabled(connected);
     m_filter->setEnabled(connected && showsRows);
     m_propose->setEnabled(m_workspace.can(Permission::Propose));
+    const ObjectType* type = currentType();
+    m_model->allowEdits(type && mayEdit() ? *type : ObjectType());
+    m_import->setEnabled(currentSource() && m_workspace.can(Permission::Converse));
+    m_export->setEnabled(connected && type);
+    m_addRow->setEnabled(showsRows && type && !type->isView && mayEdit() && m_model->columnCount() > 0);
+    m_deleteRow->setEnabled(showsRows && !m_model->keyForEditing(m_table->currentIndex().row()).is_null());
     m_history->setVisible(!m_workspace.isMember());
     m_links->setEnabled(connected && showsRows && !m_table->passagesFrom(m_table->currentIndex().row()).empty());
     m_history->setEnabled(connected && showsRows && !selectedKey().is_null());

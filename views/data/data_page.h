@@ -6,13 +6,14 @@
 
 namespace belay {
 
+class EditBar;
 class EmptyState;
 class FieldsTable;
 class FilterField;
 class ObjectsTable;
 class TypeList;
 
-/// Browses the sources' types and rows, follows links, and proposes actions. It reads nothing while it is hidden.
+/// Browses the sources' types and rows, follows links, and proposes changes. It reads nothing while it is hidden.
 class DataPage : public QWidget
 {
     Q_OBJECT
@@ -30,6 +31,11 @@ private:
     void arrange();
     void connectParts();
     void showEvent(QShowEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void connectEditing();
+    void importFile(const QString& path);
+    void exportRows();
     void reload();
     void takeOutline(const Result<CatalogOutline>& outline);
     void open(const BrowseObjects& query);
@@ -39,6 +45,7 @@ private:
     void offerLinks();
     void offerActions();
 
+    [[nodiscard]] bool mayEdit() const;
     [[nodiscard]] const SourceOutline* currentSource() const;
     [[nodiscard]] const ObjectType* currentType() const;
     /// The selected row's key; null if there is none.
@@ -58,6 +65,11 @@ private:
     QAction* m_showFields;
     QAction* m_links;
     QAction* m_history;
+    QAction* m_import;
+    QAction* m_export;
+    QAction* m_addRow;
+    QAction* m_deleteRow;
+    EditBar* m_edits;
     TypeList* m_types;
     ObjectsTable* m_table;
     FieldsTable* m_fields;

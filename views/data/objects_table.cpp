@@ -1,5 +1,6 @@
 #include "views/data/objects_table.h"
 
+#include "models/base/cell.h"
 #include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/dialog.h"
@@ -9,6 +10,7 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QLineEdit>
 #include <QPainter>
 
 #include <numeric>
@@ -26,12 +28,23 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         const Json& cell = m_model.cell(index);
-        const Tone tone = cell.is_null() ? Tone::Muted : m_table.isLink(index) ? Tone::Accent : Tone::Text;
+        const RowEdits::Edited* edits = m_model.editsOf(index.row());
+        const bool isDeleted = edits && edits->isDeleted;
+        const bool isEdited = edits && edits->cells.contains(m_model.columns()[index.column()]);
+        const Tone tone = isDeleted || (cell.is_null() && !isEdited) ? Tone::Muted
+            : m_table.isLink(index)                                  ? Tone::Accent
+                                                                     : Tone::Text;
         painter->save();
         if (option.state.testFlag(QStyle::State_Selected))
             painter->fillRect(option.rect, colorOf(Tone::Selection));
         else if (index.row() % 2 == 1)
             painter->fillRect(option.rect, option.palette.alternateBase());
+        if (isDeleted || isEdited) {
+            painter->fillRect(option.rect, washOf(isDeleted ? Tone::Danger : Tone::Attention));
+            painter->fillRect(isDeleted ? QRect(option.rect.x(), option.rect.center().y(), option.rect.width(), 1)
+                                        : QRect(option.rect.topLeft(), QSize(2, option.rect.height())),
+                              colorOf(isDeleted ? Tone::Danger : Tone::Attention));
+        }
         if (option.state.testFlag(QStyle::State_HasFocus))
             paintBox(*painter, option.rect, {}, colorOf(Tone::Accent));
         const auto alignment =
@@ -39,6 +52,25 @@ public:
         paintLine(*painter, option.rect.adjusted(space::s, 0, -space::s, 0), index.data().toString(), Type::Body, tone,
                   alignment & Qt::AlignHorizontal_Mask);
         painter->restore();
+    }
+
+    /// A refresh of the rows calls this again, and must not put back what has been typed over.
+    void setEditorData(QWidget* editor, const QModelIndex& index) const override
+    {
+        const RowEdits::Edited* edits = m_model.editsOf(index.row());
+        const QString& field = m_model.columns()[index.column()];
+        const Json& cell = edits && edits->cells.contains(field) ? edits->cells.at(field) : m_model.cell(index);
+        if (auto* line = qobject_cast<QLineEdit*>(editor); line && !line->isModified())
+            line->setText(cell.is_null() ? QString() : cellText(cell));
+        if (!editor->property("row").isValid())
+            editor->setProperty("row", toText(m_model.keyForEditing(index.row())));
+    }
+
+    /// A refresh may have put another row in this place.
+    void setModelData(QWidget* editor, QAbstractItemModel* model, const QModelIndex& index) const override
+    {
+        if (editor->property("row") == toText(m_model.keyForEditing(index.row())))
+            PlainDelegate::setModelData(editor, model, index);
     }
 
 private:
@@ -53,6 +85,7 @@ ObjectsTable::ObjectsTable(ObjectsModel& model) : m_model(model)
     setUpTable(this, "objects", tr("Rows"));
     setItemDelegate(new ObjectDelegate(model, *this));
     setModel(&model);
+    setEditTriggers(DoubleClicked | EditKeyPressed | AnyKeyPressed);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
     setHorizontalScrollMode(ScrollPerPixel);
     horizontalHeader()->setSectionsClickable(true);
@@ -145,6 +178,12 @@ void ObjectsTable::resizeEvent(QResizeEvent* event)
     QTableView::resizeEvent(event);
 }
 
+bool ObjectsTable::edit(const QModelIndex& index, EditTrigger trigger, QEvent* event)
+{
+    // A double click on a link follows it.
+    return !(trigger == DoubleClicked && index.isValid() && isLink(index)) && QTableView::edit(index, trigger, event);
+}
+
 void ObjectsTable::open(const QModelIndex& index)
 {
     for (const Passage& passage : passagesFrom(index.row())) {
@@ -166,6 +205,8 @@ void ObjectsTable::keyPressEvent(QKeyEvent* event)
 {
     if (event->matches(QKeySequence::Copy) && currentIndex().isValid())
         return QGuiApplication::clipboard()->setText(currentIndex().data(Qt::EditRole).toString());
+    if (event->matches(QKeySequence::Delete))
+        return m_model.toggleDeletion(currentIndex().row());
     QTableView::keyPressEvent(event);
 }
 

@@ -37,6 +37,8 @@ private:
     /// Shares out the room that the columns do not need.
     void spreadColumns();
     void resizeEvent(QResizeEvent* event) override;
+    using QTableView::edit;
+    bool edit(const QModelIndex& index, EditTrigger trigger, QEvent* event) override;
     void open(const QModelIndex& index);
     void keyPressEvent(QKeyEvent* event) override;
 

@@ -7,10 +7,13 @@
 #include "models/base/codec.h"
 #include "models/base/text.h"
 
+#include <set>
+
 namespace belay {
 namespace {
 
 constexpr int objectsPerPage = 200;
+constexpr int mostExportedRows = 200'000;
 constexpr qsizetype longestBrowsedValue = 2'000;
 constexpr qsizetype longestBrowsedRow = 200'000;
 
@@ -57,6 +60,47 @@ ObjectPage pageOfObjects(Rows rows, qint64 skipped)
     return page;
 }
 
+/// A name is only a help, so one that cannot be read is left out.
+Json labelsOf(Source& source, const Ontology& ontology, const QString& type, const ObjectPage& page)
+{
+    Json labels = Json::object();
+    for (const Link& link : ontology.links) {
+        const auto parent = std::ranges::find(ontology.types, link.to, &ObjectType::name);
+        if (link.from != type || link.fromFields.size() != 1 || parent == ontology.types.end()
+            || parent->label.isEmpty())
+            continue;
+        std::set<Json> keys;
+        for (const Json& row : page.rows) {
+            if (const Json& cell = row.at(page.columns.indexOf(link.fromFields[0]));
+                cell.is_string() || cell.is_number())
+                keys.insert(cell);
+        }
+        if (keys.empty())
+            continue;
+        const Result<Rows> named = runQuery(source,
+                                            {.type = link.to,
+                                             .fields = link.toFields + parent->label,
+                                             .where = {{link.toFields[0], Comparison::In, keys}}});
+        for (const Json& row : named ? named->rows : std::vector<Json>()) {
+            QStringList words;
+            for (std::size_t index = 1; index < row.size(); ++index)
+                words << (row[index].is_null() ? QString() : cellText(row[index]));
+            labels[link.fromFields[0].toStdString()][cellText(row[0]).toStdString()] =
+                shortened(words.join(' ').simplified(), 80);
+        }
+    }
+    return labels;
+}
+
+ObjectPage wholeOf(Source& source, const ObjectQuery& query)
+{
+    Rows all = arguments::need(runQuery(source, query, mostExportedRows));
+    if (all.cut)
+        throw Error{ErrorCode::LimitExceeded,
+                    "An export is limited to 200,000 rows and 16 MiB. Filter the rows first."};
+    return {.columns = all.columns, .rows = std::move(all.rows), .filtered = all.filtered};
+}
+
 /// A service can neither match text in several fields at once, nor skip rows without sending them.
 void checkServiceCanAnswer(const ObjectQuery& query)
 {
@@ -78,7 +122,7 @@ Result<CatalogOutline> browse(const Catalog& catalog, const OutlineCatalog& /*qu
         auto outline = need(decode<CatalogOutline>(need(parseJson(actions.text.toUtf8()))));
         for (const Catalog::Entry& entry : catalog.sources()) {
             const Result<Ontology> ontology = entry.source->describe();
-            outline.sources.push_back(ontology ? SourceOutline{entry.config.name, *ontology}
+            outline.sources.push_back(ontology ? SourceOutline{entry.config.name, *ontology, {}, entry.config.edits}
                                                : SourceOutline{entry.config.name, {}, ontology.error().message});
         }
         return outline;
@@ -95,7 +139,11 @@ Result<ObjectPage> browse(const Catalog& catalog, const BrowseObjects& query)
         const ObjectQuery objects = pageQuery(arguments::typeNamed(ontology, query.type), query);
         if (isService(entry.config.url))
             checkServiceCanAnswer(objects);
-        return pageOfObjects(need(runQuery(source, objects, objectsPerPage)), objects.skip);
+        if (query.whole)
+            return wholeOf(source, objects);
+        ObjectPage page = pageOfObjects(need(runQuery(source, objects, objectsPerPage)), objects.skip);
+        page.labels = labelsOf(source, ontology, objects.type, page);
+        return page;
     });
 }
 

@@ -116,10 +116,17 @@ QString conditionSql(const ObjectQuery::Condition& condition, Json& values)
 
 QString anywhereSql(const ObjectQuery& query, Json& values)
 {
-    QStringList tests;
-    for (const QString& field : query.fields)
-        tests << conditionSql({.field = field, .op = Comparison::Contains, .value = query.anywhere}, values);
-    return '(' + tests.join(" OR ") + ')';
+    constexpr qsizetype mostWords = 8;
+    const QStringList words = query.anywhere.simplified().split(' ');
+    QStringList all;
+    // A long text is looked for as it is.
+    for (const QString& word : words.size() > mostWords ? QStringList{query.anywhere} : words) {
+        QStringList tests;
+        for (const QString& field : query.fields)
+            tests << conditionSql({.field = field, .op = Comparison::Contains, .value = word}, values);
+        all << '(' + tests.join(" OR ") + ')';
+    }
+    return all.join(" AND ");
 }
 
 QString aggregateSql(const ObjectQuery::Aggregate& aggregate)
@@ -147,11 +154,6 @@ QString clause(const char* keyword, const QStringList& parts, const char* separa
 }
 
 } // namespace
-
-QString sqlName(QString name)
-{
-    return '"' + name.replace('"', R"("")") + '"';
-}
 
 ObjectQuery allObjects(const ObjectType& type)
 {

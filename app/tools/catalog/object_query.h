@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/sources/source.h"
+#include "models/base/sql_text.h"
 
 namespace belay {
 
@@ -55,7 +56,7 @@ struct ObjectQuery
     std::vector<Order> orderBy;
     std::optional<qint64> limit;
     qint64 skip = 0;
-    QString anywhere;      ///< Text that one of `fields` must contain.
+    QString anywhere;      ///< Words, each of which one of `fields` must contain.
     QStringList shortened; ///< The fields of which a database need send only so many characters, as text.
     int longestText = 0;
 };
@@ -65,8 +66,6 @@ ObjectQuery allObjects(const ObjectType& type);
 
 /// Reads the arguments of `query_objects`, all but `source`.
 Result<ObjectQuery> readObjectQuery(const Ontology& ontology, const Json& arguments);
-
-QString sqlName(QString name);
 
 /// As standard SQL, in which names are quoted and values are bound. It asks for one row more than `maxRows`.
 Read readOf(const ObjectQuery& query, int maxRows);

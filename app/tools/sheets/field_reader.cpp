@@ -3,6 +3,7 @@
 #include "app/tools/sheets/spellings.h"
 #include "models/base/cell.h"
 #include "models/base/name_lookup.h"
+#include "models/base/sql_text.h"
 #include "models/base/text.h"
 
 #include <QRegularExpression>
@@ -155,7 +156,7 @@ QString FieldReader::literal(const QString& value) const
         text += m_timeForm.mid(text.size());
         text[dayLength] = m_timeForm[dayLength];
     }
-    return '\'' + text.replace('\'', "''") + '\'';
+    return sqlText(text);
 }
 
 } // namespace belay::sheets

@@ -1,6 +1,6 @@
 #include "app/tools/sheets/import_sql.h"
 
-#include "app/tools/catalog/object_query.h"
+#include "models/base/sql_text.h"
 
 #include <numeric>
 
