@@ -49,8 +49,7 @@ private slots:
         QCOMPARE(action.decidedBy(), "ada");
         QCOMPARE(rig->quantityOf("bolts"), 5);
         QCOMPARE(rig->trail(action.id), QStringList({"proposed", "approved", "executed"}));
-        QCOMPARE(toldToModel(session.id)["changes"][0]["after"],
-                 json(R"({"item": "bolts", "quantity": 5, "note": null})"));
+        QCOMPARE(toldToModel(session.id)["changes"][0]["after"], json(R"({"quantity": 5})"));
         QCOMPARE(rig->rest(session.id).answer, "Noted.");
         QCOMPARE(rig->get(GetWorkspace{}).overview.pendingActions, 0);
         QVERIFY(rig->get(VerifyAudit{}).ok);

@@ -1,3 +1,4 @@
+#include "models/presentation/discussion_wording.h"
 #include "tests/support/rig/rig.h"
 
 #include <QDir>
@@ -44,7 +45,7 @@ private slots:
         QCOMPARE(last.proposedBy, "ops");
         QCOMPARE(last.requestedBy, "dana");
         QCOMPARE(last.editedBy, QStringList({"sam", "kim"}));
-        QCOMPARE(last.remarks.mid(0, 2),
+        QCOMPARE(DiscussionWording::edits(last),
                  QStringList({"sam changed amount from 1 to 10.", "kim changed amount from 10 to 20."}));
 
         for (const Event& event : rig->get(ListEvents{.action = last.id}).items) {
