@@ -256,7 +256,7 @@ QString Schedule::daysInWords() const
     const bool allMonths = m_months.size() == 12;
     const QString inMonths = allMonths ? QString() : " in " + months;
     if (m_eitherDay ? allDays || allWeekdays : allDays && allWeekdays)
-        return (m_hours.size() == 24 ? "" : " every day") + inMonths;
+        return (timesInWords().startsWith("At") ? " every day" : "") + inMonths;
     if (allDays)
         return weekdays + inMonths;
     if (allWeekdays)

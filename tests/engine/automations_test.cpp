@@ -73,7 +73,7 @@ class AutomationsTest : public QObject
     {
         return waitUntil([&] {
             pass(1min);
-            return job().runs.empty() && condition();
+            return condition() && job().runs.empty();
         });
     }
 

@@ -28,6 +28,7 @@ public:
     explicit SlackApi(SlackConfig config) : m_config(std::move(config)) { }
 
     [[nodiscard]] const SlackConfig& config() const { return m_config; }
+    void setConfig(SlackConfig config) { m_config = std::move(config); }
 
     void callAsBot(const QString& method, const Json& arguments, QObject* context, const Replied& done);
     /// The reply's `url` is that of a new WebSocket.

@@ -9,10 +9,7 @@ struct SlackBridge::Parts
 {
     Parts(Host& host, const SlackConfig& config, bool isLasting, Milliseconds firstRetry)
         : api(config), poster(host, api, firstRetry, isLasting), clicks(host, api)
-    {
-        if (config.buttons && isLasting)
-            socket.emplace(api, firstRetry, std::bind_front(&SlackClicks::receive, &clicks));
-    }
+    { }
 
     SlackApi api;
     SlackPoster poster;
@@ -45,11 +42,19 @@ void SlackBridge::reconfigure()
     const std::optional<SlackConfig> wanted = m_host.config()->slack;
     if (m_parts ? wanted == m_parts->api.config() : !wanted)
         return;
-    m_parts.reset();
     if (!wanted)
-        return;
-    m_parts = std::make_unique<Parts>(m_host, *wanted, m_isLasting, m_firstRetry);
-    connect(&m_parts->poster, &SlackPoster::becameIdle, this, &SlackBridge::becameIdle);
+        return m_parts.reset();
+    // The poster stays, since a new one would not know of a message that is on its way, and would post it again.
+    if (m_parts) {
+        m_parts->api.setConfig(*wanted);
+        m_parts->poster.lookAgain();
+    } else {
+        m_parts = std::make_unique<Parts>(m_host, *wanted, m_isLasting, m_firstRetry);
+        connect(&m_parts->poster, &SlackPoster::becameIdle, this, &SlackBridge::becameIdle);
+    }
+    m_parts->socket.reset();
+    if (wanted->buttons && m_isLasting)
+        m_parts->socket.emplace(m_parts->api, m_firstRetry, std::bind_front(&SlackClicks::receive, &m_parts->clicks));
 }
 
 } // namespace belay

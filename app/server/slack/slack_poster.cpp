@@ -21,11 +21,12 @@ bool mayStillChange(const Action& card)
 }
 
 /// Such a message cannot be had however often it is sent. Any other error may be mended in Slack.
-bool isHopeless(const SlackReply& reply)
+bool isHopeless(const SlackReply& reply, bool isNew)
 {
-    return QStringList{"message_not_found", "cant_update_message", "edit_window_closed", "invalid_blocks",
-                       "msg_too_long"}
-        .contains(reply.error);
+    const QStringList ofAny{"invalid_blocks", "msg_too_long"};
+    const QStringList ofUpdates{"message_not_found", "cant_update_message", "edit_window_closed",
+                                "channel_not_found", "is_archived",         "not_in_channel"};
+    return ofAny.contains(reply.error) || (!isNew && ofUpdates.contains(reply.error));
 }
 
 } // namespace
@@ -44,6 +45,16 @@ bool SlackPoster::isIdle() const
     return !m_isBusy && (m_pause.isActive() || (m_due.empty() && m_notices.empty()));
 }
 
+void SlackPoster::lookAgain()
+{
+    if (!m_latest.isEmpty())
+        markDue(m_latest);
+    for (const auto& [id, post] : m_posts)
+        markDue(id);
+    m_pause.stop();
+    work();
+}
+
 void SlackPoster::load(bool catchesUp)
 {
     const auto retry = [this, catchesUp] {
@@ -52,6 +63,7 @@ void SlackPoster::load(bool catchesUp)
     m_connection->query(ListSlackPosts{}, this, [this, catchesUp, retry](const Result<Page<SlackPost>>& posts) {
         if (!posts)
             return retry();
+        m_isLoaded = true;
         for (const SlackPost& post : posts->items) {
             m_posts[{post.card}] = post;
             if (catchesUp)
@@ -72,9 +84,8 @@ void SlackPoster::load(bool catchesUp)
 
 void SlackPoster::follow(const Update& update)
 {
-    // While a call is under way, its card may be about to have a message.
     for (const Action& card : update.actions) {
-        if (m_isBusy || card.status == ActionStatus::Proposed || m_posts.contains(card.id))
+        if (!m_isLoaded || card.id == m_latest || card.status == ActionStatus::Proposed || m_posts.contains(card.id))
             markDue(card.id);
     }
     for (const Event& event : update.events)
@@ -113,10 +124,10 @@ void SlackPoster::work()
         return;
     if (!m_notices.empty())
         return postNotice();
-    const ActionId id = m_due.front();
+    m_latest = m_due.front();
     m_due.pop_front();
-    m_isDue.erase(id);
-    readCard(id);
+    m_isDue.erase(m_latest);
+    readCard(m_latest);
 }
 
 void SlackPoster::postNotice()
@@ -163,11 +174,11 @@ void SlackPoster::show(const Action& card, const RowChanges& rows)
     message["channel"] = isNew ? m_api.config().channel : known->second.channel;
     if (!isNew)
         message["ts"] = known->second.ts;
-    const auto sent = [this, id = card.id, shown, stays = mayStillChange(card)](const SlackReply& reply) {
-        if (isHopeless(reply))
+    const auto sent = [this, id = card.id, isNew, shown, stays = mayStillChange(card)](const SlackReply& reply) {
+        if (isHopeless(reply, isNew))
             qCWarning(lcServer).noquote()
                 << "Slack does not show" << id.text << "as it is:" << explainSlackError(reply.error);
-        if (isHopeless(reply) || (reply.error.isEmpty() && !stays))
+        if (isHopeless(reply, isNew) || (reply.error.isEmpty() && !stays))
             return keep({id.text});
         if (reply.error.isEmpty())
             return keep({id.text, stringIn(member(reply.body, "channel")), stringIn(member(reply.body, "ts")), shown});

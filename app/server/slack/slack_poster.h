@@ -22,6 +22,8 @@ public:
     SlackPoster(Host& host, SlackApi& api, Milliseconds firstRetry, bool catchesUp);
 
     [[nodiscard]] bool isIdle() const;
+    /// The configuration has changed, and with it perhaps what each message should say.
+    void lookAgain();
 
 signals:
     void becameIdle();
@@ -46,10 +48,12 @@ private:
     std::map<ActionId, SlackPost> m_posts;
     std::deque<ActionId> m_due;
     std::set<ActionId> m_isDue;
+    ActionId m_latest;          ///< The last to have left `m_due`. Its first message may still be on its way.
     std::deque<Json> m_notices; ///< Each is the arguments of `chat.postMessage`.
     QTimer m_pause;
     int m_failures = 0;
     bool m_isBusy = true;
+    bool m_isLoaded = false;
 };
 
 } // namespace belay
