@@ -1,6 +1,7 @@
 #include "models/presentation/discussion_wording.h"
 
 #include "models/base/text.h"
+#include "models/presentation/team_wording.h"
 
 namespace belay {
 
@@ -53,14 +54,14 @@ QString DiscussionWording::decider(const Action& action)
     if (action.decisions.empty())
         return {};
     const CardDecision::Kind last = action.decisions.back().kind;
+    if (last == CardDecision::Kind::Approved)
+        return tr("Approved by %1").arg(revealInvisible(TeamWording::approvers(action)));
     QStringList names;
     for (const CardDecision& decision : action.decisions) {
         if (decision.kind == last)
             names << revealInvisible(decision.by);
     }
-    const QString form = last == CardDecision::Kind::Rejected ? tr("Rejected by %1")
-        : last == CardDecision::Kind::Edited                  ? tr("Edited by %1")
-                                                              : tr("Approved by %1");
+    const QString form = last == CardDecision::Kind::Rejected ? tr("Rejected by %1") : tr("Edited by %1");
     return form.arg(names.join(tr(" and ")));
 }
 

@@ -74,11 +74,13 @@ private slots:
         as(leads[1], ApproveAction{id});
         VERIFY_SHOWS(*window, "news", "is done. Approved by lee and kim.");
         QTRY_VERIFY(window->rows("transcript").contains("It is taken."));
+        QTRY_VERIFY(!window->rows("towerTree").join(' ').contains("waiting"));
         window->photograph("member-told");
         window->press("openNews");
         window->press("showHistory");
         window->waitForPages("history");
         QCOMPARE(window->rows("history").size(), 1);
+        VERIFY_CONTAINS(window->bylines("history").at(0), "Approved by lee and kim");
         QVERIFY(!window->shown("news"));
         window->photograph("member-inbox");
     }

@@ -210,7 +210,12 @@ void SessionPage::showSession()
     }
 
     m_title->setText(Wording::title(*session));
-    m_status->setStatus(statusOf(*session));
+    Status status = statusOf(*session);
+    const bool waitsForCard = session->status == SessionStatus::Running && !session->working
+        && session->questions.empty() && !session->pendingActions.empty();
+    if (waitsForCard && m_workspace.isMember())
+        status.word = tr("Waits for approval");
+    m_status->setStatus(status);
     m_reason->display(statusOf(*session), session->statusReason);
     const QString budget = WorkWording::budget(session->budget);
     QStringList facts{tr("turn %1").arg(session->currentTurn),

@@ -41,7 +41,7 @@ std::vector<Route> importRoutes()
                                .group = "Actions",
                                .summary = "Propose a spreadsheet's rows",
                                .parameters = parameters,
-                               .replies = {{201, "The proposal.", schemaOf<Action>()},
+                               .replies = {{201, "The proposal.", actionSchema()},
                                            {422, "The message names each line that is wrong or ambiguous."}},
                                .run = proposeImport}),
             about<PlanImport>({.method = "POST",
@@ -49,7 +49,8 @@ std::vector<Route> importRoutes()
                                .group = "Actions",
                                .summary = "See how a spreadsheet would be read, and propose nothing",
                                .parameters = parameters,
-                               .replies = {{200, "Its columns, counts and problems.", schemaOf<ImportPlan>()}},
+                               .replies = {{200, "Its columns, counts and problems.", schemaOf<ImportPlan>()},
+                                           {404, "There is no such table."}},
                                .run = handlers::query<PlanImport>})};
 }
 

@@ -20,6 +20,9 @@ Route about(Route route)
     return route;
 }
 
+/// An action with its changes, as `handlers::replyWithAction` gives it.
+Json actionSchema();
+
 /// `parameters`, followed by those of an `AuditFilter`.
 std::vector<RouteParameter> withAuditFilter(std::vector<RouteParameter> parameters);
 

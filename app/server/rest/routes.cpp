@@ -7,16 +7,6 @@
 namespace belay {
 namespace {
 
-Json actionSchema()
-{
-    Json action = schemaOf<Action>();
-    schema::addProperty(action, "changes", schemaOf<RowChanges>());
-    action["properties"]["changes_next"] = {
-        {"type", "integer"},
-        {"description", "Only in a list, when there are more changes: pass it as `after` to `/actions/{id}/changes`."}};
-    return action;
-}
-
 std::vector<Route> serverRoutes()
 {
     constexpr auto group = "Server";
@@ -320,6 +310,17 @@ std::vector<Route> tokenRoutes()
 }
 
 } // namespace
+
+Json actionSchema()
+{
+    Json action = schemaOf<Action>();
+    action["title"] = "Action";
+    schema::addProperty(action, "changes", schemaOf<RowChanges>());
+    action["properties"]["changes_next"] = {
+        {"type", "integer"},
+        {"description", "Only in a list, when there are more changes: pass it as `after` to `/actions/{id}/changes`."}};
+    return action;
+}
 
 const std::vector<Route>& routes()
 {

@@ -18,7 +18,7 @@ constexpr const char* titleOf(const AccessToken* /*record*/)
 }
 constexpr const char* titleOf(const Action* /*record*/)
 {
-    return "Action";
+    return "ActionWithoutChanges";
 }
 constexpr const char* titleOf(const Event* /*record*/)
 {
