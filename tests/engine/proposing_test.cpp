@@ -76,6 +76,10 @@ private slots:
         VERIFY_CONTAINS(result.text, "screws");
         QCOMPARE(droppedPreviews(), QStringList{"ops unexpected_rows"});
         VERIFY_CONTAINS(resultOf(edit(sql, {{"expect_rows", -1}})).text, "a whole number");
+        rig->shop().run(
+            "CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, age); INSERT INTO staff VALUES (1, 'Kim', 30)");
+        QCOMPARE(resultOf(edit("UPDATE staff SET age = 31", {{"expect_rows", 2}})).json()["changes"][0]["label"],
+                 Json("Kim"));
 
         rig->shop().run("CREATE TABLE log (item); "
                         "CREATE TRIGGER noted AFTER UPDATE ON stock BEGIN INSERT INTO log VALUES (new.item); END");
@@ -90,7 +94,10 @@ private slots:
         VERIFY_CONTAINS(resultOf(edit("DELETE FROM stock", {{"replaces", others.text}})).text, "not a card of yours");
         VERIFY_CONTAINS(resultOf(Turn::calls("withdraw_action", {{"id", others.text}})).text, "not a card of yours");
         QCOMPARE(rig->get(ListActions{.statuses = {ActionStatus::Proposed}}).items.size(), 1U);
-        VERIFY_CONTAINS(resultOf(undo(rig->approve(rig->propose("bolts", 1).id).id)).text, "no action");
+        const ActionId taken = rig->approve(rig->propose("bolts", 1).id).id;
+        VERIFY_CONTAINS(resultOf(undo(taken)).text, "no action");
+        rig->configure(json(R"({"rules": [{"tool": "undo", "decision": "deny"}]})"));
+        VERIFY_CONTAINS(resultOf(undo(taken)).text, "Denied by the rule");
     }
 
     void anAgentProposesAnUndoWhichNoRuleAllows()

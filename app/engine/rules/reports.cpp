@@ -2,6 +2,7 @@
 
 #include "models/base/cell.h"
 #include "models/base/codec.h"
+#include "models/base/limits.h"
 
 namespace belay::rules {
 namespace {
@@ -16,7 +17,10 @@ Json onlyColumns(const Json& row, const QStringList& columns)
     return cells;
 }
 
-Json rowsForModel(const RowChanges& changes, bool areWritten)
+/// The rows of a `Trial` are there to be checked by the model, so they come with their names.
+enum class ReportedRows { Trial, Previewed, Written };
+
+Json rowsForModel(const RowChanges& changes, ReportedRows kind)
 {
     constexpr qsizetype maxBytes = 32 * kibibyte;
     Json rows = Json::array();
@@ -29,10 +33,12 @@ Json rowsForModel(const RowChanges& changes, bool areWritten)
                     {"key", change.key},
                     {"before", onlyColumns(change.before, changed)},
                     {"after", onlyColumns(change.after, changed)}};
+        if (kind == ReportedRows::Trial && !change.label.isEmpty())
+            row["label"] = change.label;
         if (change.indirect)
             row["indirect"] = true;
         // A model would otherwise go on to use the id that a preview happened to get.
-        if (!areWritten && !change.generated.isEmpty())
+        if (kind != ReportedRows::Written && !change.generated.isEmpty())
             row["set_when_run"] = encode(change.generated);
         bytes += toBytes(row).size();
         if (std::ssize(rows) == rowsInReport || bytes > maxBytes)
@@ -63,6 +69,7 @@ void addDiscussion(Json& report, const Action& action)
 Json reportForModel(const ActionRecord& record, const RowChanges& changes)
 {
     const Action& action = record.action;
+    const bool isWritten = action.status == ActionStatus::Executed;
     Json report = {{"id", action.id.text},
                    {"status", nameOf(action.status)},
                    {"action", action.action},
@@ -71,7 +78,7 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
                    {"note", action.note},
                    {"edited", record.edited},
                    {"decided_by", action.decidedBy()},
-                   {"changes", rowsForModel(changes, action.status == ActionStatus::Executed)},
+                   {"changes", rowsForModel(changes, isWritten ? ReportedRows::Written : ReportedRows::Previewed)},
                    {"change_count", action.changeCount}};
     if (!action.replacedBy.isEmpty())
         report["replaced_by"] = action.replacedBy.text;
@@ -94,7 +101,7 @@ Json reportForModel(const Proposal& proposal)
     const RowChanges& changes = proposal.preview.changes;
     Json report = {{"action", proposal.action},
                    {"summary", summarize(changes)},
-                   {"changes", rowsForModel(changes, false)},
+                   {"changes", rowsForModel(changes, ReportedRows::Trial)},
                    {"change_count", changes.size()}};
     if (!proposal.preview.whyIrreversible.isEmpty())
         report["cannot_be_undone"] = proposal.preview.whyIrreversible;

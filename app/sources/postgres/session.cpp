@@ -209,7 +209,15 @@ public:
     {
         const EffectRunner runner{m_connection, schema(), *m_capture, m_database.limits.proposalRows,
                                   m_isPreview ? &m_admitted->meter : nullptr};
-        return runner.run(m_admitted->steps.at(&step), values);
+        const Effect& effect = m_admitted->steps.at(&step);
+        try {
+            return runner.run(effect, values);
+        } catch (Failure& failure) {
+            // The server checks a domain's value apart from any table or row.
+            if (failure.isConstraint() && failure.error.message.contains(" domain ") && effect.statement.isPlainWrite())
+                failure.error.message += " It fails in a write to " + effect.statement.targets[0].table->name + '.';
+            throw;
+        }
     }
 
     QString noteOnUnseenRows() override

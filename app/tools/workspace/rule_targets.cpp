@@ -69,11 +69,11 @@ void addSourceTargets(RuleTargets& targets, const Rule& rule, const Config& conf
     }
     targets.push_back(
         {commentActionTool, arguments::specOf<arguments::CommentActionTool>().inputSchema, RuleTarget::Unasked});
+    addActionTargets(targets, rule, config.actions);
+    addActionTarget(targets, rule, editRowsAction, {{"sql", {{"type", "string"}}}, {"source", sourceName}});
     // An undo always needs a person.
     if (rule.decision != Verdict::Allow)
         addActionTarget(targets, rule, undoActionName, {{"id", {{"type", "string"}}}});
-    addActionTargets(targets, rule, config.actions);
-    addActionTarget(targets, rule, editRowsAction, {{"sql", {{"type", "string"}}}, {"source", sourceName}});
     for (const SourceConfig& source : config.sources) {
         if (const auto offered = offerings.actions.find(source.name); offered != offerings.actions.end())
             addActionTargets(targets, rule, offered->second);

@@ -53,13 +53,14 @@ private slots:
     {
         QFETCH(QStringList, hide);
         const Shop shop(m_server,
-                        "CREATE TABLE staff (id int PRIMARY KEY, pin text, desk int CONSTRAINT one_each UNIQUE, "
+                        "CREATE DOMAIN spot AS int CHECK (VALUE > 0);"
+                        "CREATE TABLE staff (id int PRIMARY KEY, pin text, desk spot CONSTRAINT one_each UNIQUE, "
                         "age int NOT NULL CHECK (age < 70), boss int REFERENCES staff);"
                         "INSERT INTO staff VALUES (41, '9911', 1, 30, NULL), (42, '9922', 2, 60, NULL)",
                         hide);
-        for (const auto& [change, row] :
-             {std::pair("age = age + 20", "42"), std::pair("age = nullif(age, 60)", "42"),
-              std::pair("desk = 7", "(desk)=(7)"), std::pair("boss = id + 1", "(boss)=(43)")}) {
+        for (const auto& [change, row] : {std::pair("age = age + 20", "42"), std::pair("age = nullif(age, 60)", "42"),
+                                          std::pair("desk = 7", "(desk)=(7)"), std::pair("desk = 0", "domain spot"),
+                                          std::pair("boss = id + 1", "(boss)=(43)")}) {
             const QString message = shop.preview(QString("UPDATE staff SET ") + change).error().message;
             VERIFY_CONTAINS(message, "staff");
             VERIFY_CONTAINS(message, row);

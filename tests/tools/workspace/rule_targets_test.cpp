@@ -52,7 +52,6 @@ private slots:
         row(rule("Bsah"), "No tool or action");
         row(rule("files__read"), "No tool or action");
         row(rule("transfers_*"), "No tool or action");
-        row(rule("undo"), "No tool or action");
 
         row(rule("transfer", R"({"depott": "A"})"), R"(Did you mean "depot")");
         row(rule("transfer", R"({"params.depott": "A"})"), R"(Did you mean "params.depot")");

@@ -6,6 +6,7 @@
 #include "app/programs/cli/dialogue/several_cards.h"
 #include "app/programs/cli/text/card.h"
 #include "app/programs/cli/text/wording.h"
+#include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/csv.h"
@@ -40,9 +41,10 @@ Line needsMark(const Action& action)
 
 Lines actionCells(const Action& action, bool sharesRows)
 {
+    const bool isNamed = action.action != "edit_rows" && action.undoes.isEmpty();
     return {action.id.text,
             statusOf(action),
-            action.action,
+            isNamed ? action.action : shortened(action.computedTitle, 44),
             CardWording::authors(action.proposedBy, action.editedBy),
             action.decidedBy(),
             Line(localTime(action.createdAt), Style::Muted),
