@@ -3,6 +3,7 @@
 #include "tests/support/windows/window_driver.h"
 #include "views/common/button.h"
 
+#include <QLineEdit>
 #include <QSettings>
 
 using namespace belay;
@@ -105,10 +106,37 @@ private slots:
         offered << commands();
 
         QVERIFY(offered.contains("proposeAction"));
-        for (const char* name : {"goToAudit", "goToSettings", "goToAgents", "goToRules", "goToCompare",
+        for (const char* name : {"goToAudit", "goToSettings", "goToAgents", "goToRules", "goToPeople", "goToCompare",
                                  "goToAutomations", "toggleActivity", "filterActivity", "linkSlack", "pauseAll",
                                  "workspaceAnalytics", "newDashboard", "configureSession"})
             QVERIFY2(!offered.contains(name), name);
+    }
+
+    void anAdminAddsAndRevokesAPersonInSettings()
+    {
+        window = std::make_unique<WindowDriver>(rig->connection());
+        window->openSetting("goToPeople");
+        window->press("addToken");
+        window->fill("tokenName", "bo");
+        window->fill("tokenGroups", "support, night shift");
+        window->fill("tokenDays", "soon");
+        window->press("confirm");
+        VERIFY_SHOWS(*window, "refusal", "days");
+        window->fill("tokenDays", "7");
+        window->photograph("people-add");
+        window->press("confirm");
+        const QString secret = window->find<QLineEdit>("tokenSecret").text();
+        QCOMPARE(rig->call("GET /workspace", {}, secret).json()["you"]["groups"],
+                 Json::array({"support", "night shift"}));
+        window->photograph("people-secret");
+        window->press("cancel");
+        QTRY_VERIFY(window->rows("people").value(0).startsWith("bo | member | support, night shift | bo | "));
+        window->clickRow("people", 0);
+        window->photograph("people");
+        window->press("revokeToken");
+        window->press("confirm");
+        QTRY_COMPARE(window->rows("people").size(), 3);
+        QCOMPARE(rig->call("GET /workspace", {}, secret).status, 401);
     }
 };
 

@@ -17,6 +17,7 @@
 #include "views/sessions/compare_page.h"
 #include "views/sessions/search_dialog.h"
 #include "views/sessions/session_page.h"
+#include "views/setup/people_page.h"
 #include "views/setup/slack_dialog.h"
 #include "views/shell/finder.h"
 #include "views/shell/news_bar.h"
@@ -110,6 +111,7 @@ void WorkspaceView::addPages()
     addSetting(new ConnectionsPage(m_workspace, m_ticker), "goToToolServers", tr("Tool servers"), "server",
                Qt::CTRL | Qt::Key_7);
     addSetting(new RulesPage(m_workspace), "goToRules", tr("Rules"), "shield");
+    addSetting(new PeoplePage(m_workspace), "goToPeople", tr("People"), "person");
     addSetting(m_compare, "goToCompare", tr("Compare models"), "compare", Qt::CTRL | Qt::Key_8);
 }
 

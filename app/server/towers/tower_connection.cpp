@@ -139,7 +139,7 @@ void TowerConnection::addOthers(Reading reading, const GetTower& query)
 void TowerConnection::reply(Reading reading, std::vector<TowerRow> others) const
 {
     Tower tower = buildTower(reading.name, std::move(reading.work), std::move(others));
-    tower.hasLink = !m_setting.readOnlyLink().isEmpty();
+    tower.hasLink = allows(m_actor.role, Permission::Read) && !m_setting.readOnlyLink().isEmpty();
     reading.done(encode(tower));
 }
 

@@ -46,7 +46,8 @@ Lines actionCells(const Action& action, bool sharesRows)
             statusOf(action),
             isNamed ? action.action : shortened(action.computedTitle, 44),
             CardWording::authors(action.proposedBy, action.editedBy),
-            action.decidedBy(),
+            action.approvals.size() > 1 && action.status == ActionStatus::Executed ? TeamWording::approvers(action)
+                                                                                   : action.decidedBy(),
             Line(localTime(action.createdAt), Style::Muted),
             needsMark(action) + Line(sharesRows ? "(shares rows) " : "", Style::Attention) + action.summary};
 }
