@@ -121,7 +121,7 @@ private slots:
         window->fill("tokenGroups", "support, night shift");
         window->fill("tokenDays", "soon");
         window->press("confirm");
-        VERIFY_SHOWS(*window, "refusal", "days");
+        VERIFY_SHOWS(*window, "dialogRefusal", "days");
         window->fill("tokenDays", "7");
         window->photograph("people-add");
         window->press("confirm");

@@ -120,7 +120,6 @@ void PeoplePage::showSecret(const QString& name, const QString& secret)
     field->setText(secret);
     field->setFocus();
     field->selectAll();
-    dialog->findChild<Button*>("cancel")->defaultAction()->setText(tr("Close"));
     dialog->open();
 }
 
