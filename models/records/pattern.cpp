@@ -149,7 +149,9 @@ private:
         if (best.rows.empty())
             return best;
         const std::size_t first = best.rows.front();
-        const RowReference* reference = referenceIn(*m_rows[first], m_column);
+        // Another column of the same foreign key may be hidden.
+        const RowChange visible = withoutHiddenColumns(*m_rows[first]);
+        const RowReference* reference = referenceIn(visible, m_column);
         Regularity& rule = best.rule;
         rule.to = cutShort(after(first));
         rule.toLabel = reference ? reference->after : QString();

@@ -174,10 +174,11 @@ void excludeRows(Invocation& invocation)
 
 void editAction(Invocation& invocation)
 {
-    if (invocation.arguments().has("params") == invocation.arguments().has("exclude"))
-        return invocation.failUsage("Give either --params or --exclude.");
+    const bool hasParams = invocation.arguments().has("params");
     if (invocation.arguments().has("exclude"))
-        return excludeRows(invocation);
+        return hasParams ? invocation.failUsage("Give --params or --exclude, not both.") : excludeRows(invocation);
+    if (!hasParams)
+        return invocation.failUsage("--params is missing. To leave rows out, give --exclude instead.");
     if (const std::optional<Json> params = readParams(invocation))
         putForward(invocation, EditAction{namedAction(invocation), *params});
 }
