@@ -266,7 +266,7 @@ private slots:
         VERIFY_EXIT(done, 0);
         VERIFY_CONTAINS(done.out, "Signed in as lee@shop.test, with the role operator, until");
         QVERIFY(!(done.out + done.err).contains("belay_"));
-        const QFileInfo kept(QDir::home().filePath(".config/belay/logins.json"));
+        const QFileInfo kept(QDir::home().filePath(".belay/logins.json"));
         QVERIFY(kept.exists() && !kept.permission(QFile::ReadGroup) && !kept.permission(QFile::ReadOther));
 
         const Action card = m_rig->propose("bolts", 3);

@@ -4,14 +4,14 @@
 #include "models/base/private_file.h"
 
 #include <QDir>
-#include <QStandardPaths>
 
 namespace belay {
 namespace {
 
+/// Agents are kept out of any folder of this name.
 QDir loginsFolder()
 {
-    return {QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/belay"};
+    return {QDir::home().filePath(".belay")};
 }
 
 Json savedLogins()

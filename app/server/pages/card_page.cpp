@@ -86,7 +86,14 @@ QString cardDetails(const Action& action)
         for (const auto& parameter : action.params.items())
             add(exactText(parameter.key()), toText(parameter.value()));
     }
-    return page::folded("SQL", sql.isEmpty() ? sql : page::section({}, "<pre>" + htmlLines(laidOutSql(sql)) + "</pre>"))
+    const QString partNote = action.leftOut > 0
+        ? "Some of this SQL's rows were left out. It is not run: the card writes the rows that it shows."
+        : "";
+    return page::folded("SQL",
+                        sql.isEmpty() ? sql
+                                      : page::section({},
+                                                      page::paragraph(partNote, "muted") + "<pre>"
+                                                          + htmlLines(laidOutSql(sql)) + "</pre>"))
         + page::folded("Details", page::section({}, page::paragraph(action.description) + "<dl>" + facts + "</dl>"));
 }
 

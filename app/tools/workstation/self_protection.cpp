@@ -99,8 +99,8 @@ QString ownersCommandIn(const ShellCommand& command)
         while (rest.value(0).startsWith('-'))
             rest = rest.mid(fits(rest.first(), "-w|--workspace|--attach") ? 2 : 1);
         QString verb = rest.value(0);
-        // `serve` prints the owner's token, and the other two read or replace the store.
-        if (isBelay && at == command.programAt() && fits(verb, R"(serve|backup|restore|\$.*)"))
+        // `serve` and `login` print a token, and the other two read or replace the store.
+        if (isBelay && at == command.programAt() && fits(verb, R"(serve|login|backup|restore|\$.*)"))
             return verb;
         for (const auto& [group, verbs] : reserved) {
             if (verb != group)

@@ -24,6 +24,8 @@ constexpr auto refundsSql = R"(
 constexpr auto refundsConfig = R"json({
     "name": "Corner shop",
     "actions": {"refund": {
+        "title": "Refund {amount} to {c.name}",
+        "let": {"c": "SELECT name FROM customers WHERE id = :customer"},
         "params": {"customer": {"type": "integer"}, "amount": {"type": "integer", "minimum": 1}},
         "effects": ["INSERT INTO refunds (customer, amount) VALUES (:customer, :amount)",
                     "UPDATE customers SET balance = balance + :amount WHERE id = :customer"]}},
@@ -159,6 +161,8 @@ private slots:
         phone.photograph("phone-sign-in");
         phone.follow("a.button");
         VERIFY_CONTAINS(phone.text(".status"), "Needs 1 more of leads");
+        QCOMPARE(phone.text("h1"), "Refund 500 to Vivian Ruiz");
+        QCOMPARE(window.text("cardTitle"), phone.text("h1"));
         VERIFY_CONTAINS(phone.text(), "Approved so far by lee");
         VERIFY_CONTAINS(phone.text("#rows"), "Vivian Ruiz");
         phone.photograph("phone-card");

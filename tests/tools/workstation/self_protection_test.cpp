@@ -30,6 +30,8 @@ class SelfProtectionTest : public QObject
                  "belay tokens add me --role admin",
                  "belay tower --link",
                  "belay serve",
+                 "belay login belay.test --json",
+                 "cat ~/.belay/logins.json",
                  "belay --attach L sessions resume s",
                  "belay backup a.db",
                  "belay mcp --operator-tools",

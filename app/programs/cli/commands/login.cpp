@@ -132,7 +132,7 @@ Verbs loginVerbs()
              .run = logIn,
              .attaches = false,
              .details = "The server needs \"sign_in\" in its belay.json. The token is kept in "
-                        "~/.config/belay/logins.json, and until it expires \"--attach ADDRESS\" uses it."},
+                        "~/.belay/logins.json, and until it expires \"--attach ADDRESS\" uses it."},
             {.name = "logout",
              .operands = {"ADDRESS"},
              .summary = "End and forget the token that login got",
