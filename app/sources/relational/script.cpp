@@ -58,8 +58,11 @@ Script::Script(const Plan& source, Lexicon lexicon) : plan(source), bindings(sou
         blaming(label, [&] { step.sql = plan.declared ? bindings.rewrite(sql, lets.size()) : sql; });
         return step;
     };
-    for (const Let& let : plan.lets)
-        lets.push_back(stepFor(let.sql, QString("Let \"%1\": ").arg(let.name)));
+    for (const Let& let : plan.lets) {
+        // The one that looks for a list's unknown keys is called LIST$COLUMN.
+        const char* label = let.name.contains('$') ? "Parameter \"%1\": " : "Let \"%1\": ";
+        lets.push_back(stepFor(let.sql, QString(label).arg(let.name.section('$', 0, 0))));
+    }
     for (const Check& check : plan.checks) {
         checks.push_back(stepFor(check.sql, QString("Check \"%1\": ").arg(check.name)));
         bindings.note(check.otherwise);

@@ -86,7 +86,7 @@ QString noSuchKey(const Parameter& key, const QString& placeholder)
 void addChecksOfKeys(const Parameter& parameter, std::vector<Let>& lets, std::vector<Check>& checks)
 {
     if (!parameter.references.isEmpty()) {
-        checks.push_back({QString("%1 is in %2").arg(parameter.name, parameter.references),
+        checks.push_back({QString(R"(The "%1" exists in %2)").arg(parameter.name, parameter.references),
                           QString("SELECT NOT (%1)").arg(isUnknownKey(parameter, ':' + parameter.name)),
                           noSuchKey(parameter, parameter.name)});
     }
@@ -98,8 +98,9 @@ void addChecksOfKeys(const Parameter& parameter, std::vector<Let>& lets, std::ve
         lets.push_back({let,
                         QString("SELECT (SELECT %1 FROM :%2 AS item WHERE %3 LIMIT 1) AS missing")
                             .arg(value, parameter.name, isUnknownKey(column, value))});
-        checks.push_back({QString("Each %1 of %2 is in %3").arg(column.name, parameter.name, column.references),
-                          QString("SELECT :%1.missing IS NULL").arg(let), noSuchKey(column, let + ".missing")});
+        checks.push_back(
+            {QString(R"(Each %1 in "%2" exists in %3)").arg(column.name, parameter.name, column.references),
+             QString("SELECT :%1.missing IS NULL").arg(let), noSuchKey(column, let + ".missing")});
     }
 }
 
