@@ -43,10 +43,10 @@ void ActionDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
     // That a card in the inbox needs approval goes without saying.
     if (action.status != ActionStatus::Proposed || !action.needs.empty() || (!row.ticked && row.warning.isEmpty()))
         write(statusOf(action));
-    if (!row.warning.isEmpty())
-        write({"attention", row.warning, Tone::Attention});
-    else if (ReviewWording::needsCare(action))
+    if (action.status == ActionStatus::Proposed && ReviewWording::needsCare(action))
         write({"attention", tr("Look twice"), Tone::Attention});
+    if (!row.warning.isEmpty() && line.width() > 2 * space::xl)
+        write({"link", row.warning, Tone::Attention});
     if (line.width() > space::xl)
         paintLine(*painter, line, ActionsModel::people(action), Type::Small, Tone::Muted);
     painter->restore();
