@@ -138,7 +138,9 @@ ShownValue RowWording::value(const Json& cell, ValueType type)
         return {Number, revealInvisible(shortened(stringIn(cell), CellWording::longestBrief))};
     if (const std::optional<QString> time = type == ValueType::Time ? readableTime(stringIn(cell)) : std::nullopt)
         return {Text, *time};
-    return {Text, CellWording::brief(legible(cell, type))};
+    const QString text = CellWording::brief(legible(cell, type));
+    const bool passesForNumber = cell.is_string() && type == ValueType::Number && !text.startsWith('"');
+    return {Text, passesForNumber ? '"' + text + '"' : text};
 }
 
 std::optional<ShownCell> RowWording::comparedAsJson(const Json& before, const Json& after)

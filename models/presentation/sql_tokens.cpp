@@ -56,6 +56,14 @@ private:
         return m_at + ahead < m_sql.size() ? m_sql[m_at + ahead] : QChar();
     }
 
+    /// A bracket there opens a subscript or an array. Anywhere else it quotes a name.
+    [[nodiscard]] bool followsValue() const
+    {
+        const QStringView before = QStringView(m_sql).first(m_at);
+        return before.endsWith(u"array ", Qt::CaseInsensitive)
+            || (m_at > 0 && (isWordLetter(before.back()) || QStringView(u")][\"").contains(before.back())));
+    }
+
     template<class Test>
     void skipWhile(const Test& test)
     {
@@ -110,6 +118,10 @@ private:
         }
         if (first == '"' || first == '`') {
             skipQuoted(false);
+            return Name;
+        }
+        if (first == '[' && !followsValue()) {
+            skipPast("]", m_at);
             return Name;
         }
         if (first == '$')

@@ -58,6 +58,7 @@ private slots:
     {
         QCOMPARE(shownUpdate("0.99", "12.90", "decimal"), "0.99 → 12.90");
         QCOMPARE(shownUpdate(1.5, "1.5", "number"), "1.5 → \"1.5\"");
+        QCOMPARE(shownUpdate(1.5, "1,50", "number"), "1.5 → \"1,50\"");
         QCOMPARE(shownUpdate(nullptr, "NULL"), "NULL → \"NULL\"");
     }
 
@@ -103,6 +104,8 @@ private slots:
     void sqlIsLaidOutWithNothingLost()
     {
         QCOMPARE(laidOutSql(tangledSql), untangledSql);
+        QCOMPARE(laidOutSql("update [Order  Details] set a = array[1, 2]"),
+                 "update [Order  Details]\nset a = array[1, 2]");
         QCOMPARE(laidOutSql("delete from t -- all\nwhere 'a\nb' = $x$ -- $x$" + QString(QChar(0x202E))),
                  "delete from t -- all\nwhere 'a↵\nb' = $x$ -- $x$⟨U+202E⟩");
         QStringList keywords;

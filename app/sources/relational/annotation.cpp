@@ -6,6 +6,8 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace belay::relational {
 namespace {
 
@@ -45,6 +47,22 @@ QStringList spellingOf(const Json& row, const QStringList& columns)
     return parts;
 }
 
+/// For a row with no name of its own, such as a payment or an order's line: the names that its key refers to, or else
+/// the first that any column does.
+QString borrowedLabel(const RowChange& change)
+{
+    QStringList inKey;
+    QStringList others;
+    for (const QString& column : change.columns) {
+        const RowReference* reference = referenceIn(change, column);
+        const auto isHidden = [&change](const QString& part) { return change.hidden.contains(part); };
+        if (reference && !reference->before.isEmpty() && std::ranges::none_of(reference->columns, isHidden))
+            (change.key.contains(column.toStdString()) ? inKey : others) << reference->before;
+    }
+    const QStringList names = inKey.isEmpty() ? others.mid(0, 1) : inKey;
+    return names.isEmpty() ? QString() : "of " + names.join(" and ");
+}
+
 class Annotator
 {
 public:
@@ -60,8 +78,11 @@ public:
             lookUp(target, names);
         for (const RowChange& change : m_changes)
             takeNamesFrom(change);
-        for (RowChange& change : m_changes)
+        for (RowChange& change : m_changes) {
             nameReferences(change);
+            if (change.label.isEmpty())
+                change.label = borrowedLabel(change);
+        }
         noteWholeTables();
         for (const QString& table : m_job.session.filteredTables())
             m_concerns.push_back({Concern::Kind::Filtered, table});

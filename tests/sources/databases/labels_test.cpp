@@ -51,7 +51,7 @@ private slots:
         const RowChanges merge =
             must(shop.preview("UPDATE refunds SET customer = 3 WHERE customer = 2; DELETE FROM customers WHERE id = 2"))
                 .changes;
-        QCOMPARE(wordsOf(merge.at(0)), "Update refunds 3: customer 2 (Bo Ruiz) → 3 (Cy)");
+        QCOMPARE(wordsOf(merge.at(0)), "Update refunds 3 of Bo Ruiz: customer 2 (Bo Ruiz) → 3 (Cy)");
         QCOMPARE(merge.at(1).label, "Bo Ruiz");
     }
 
@@ -88,10 +88,10 @@ private slots:
             return withoutHiddenColumns(
                 must(shop.preview("UPDATE refunds SET customer = 2 WHERE id = 1")).changes.at(0));
         };
-        QCOMPARE(wordsOf(shown()), "Update refunds 1: customer 1 (Ada) → 2 (Bo)");
+        QCOMPARE(wordsOf(shown()), "Update refunds 1 of Ada: customer 1 (Ada) → 2 (Bo)");
         shop.config.labels = {{"Customers", {"TITLE", "email", "nickname"}}};
         shop.source = must(openSource(shop.config, patientLimits));
-        QCOMPARE(wordsOf(shown()), "Update refunds 1: customer 1 (Dr) → 2");
+        QCOMPARE(wordsOf(shown()), "Update refunds 1 of Dr: customer 1 (Dr) → 2");
         const QString advice = must(shop.source->advice(false)).join('\n');
         VERIFY_CONTAINS(advice, "Customers.email, which is hidden");
         VERIFY_CONTAINS(advice, "Customers.nickname, which does not exist");

@@ -101,7 +101,7 @@ private slots:
         const ShownCard whole = desk.propose("UPDATE orders SET units = units * 10");
         QVERIFY(whole.proposal.preview.divisible);
         const ShownCard part = desk.without(whole, "orders", withId(2));
-        QCOMPARE(part.proposal.omission, "left out 1 row: orders 2");
+        QCOMPARE(part.proposal.omission, "left out 1 row: orders 2 (of Ada)");
         const ShownCard smaller = desk.without(part, "orders", withId(3));
         QCOMPARE(smaller.action.leftOut, 2);
         QCOMPARE(outline(smaller.rows),
