@@ -5,6 +5,7 @@
 #include <QLocale>
 #include <QRegularExpression>
 
+#include <QFileInfo>
 #include <algorithm>
 #include <array>
 #include <map>
@@ -116,8 +117,11 @@ Result<QTimeZone> Schedule::zoneNamed(const QString& name)
 {
     if (name.isEmpty())
         return QTimeZone::systemTimeZone().isValid() ? QTimeZone::systemTimeZone() : QTimeZone::utc();
-    if (QTimeZone::isTimeZoneIdAvailable(name.toUtf8()))
-        return QTimeZone(name.toUtf8());
+    // Qt lists no alias, such as Etc/UTC or US/Eastern, and yet would take any word for a zone at UTC.
+    const bool isKnown = QTimeZone::isTimeZoneIdAvailable(name.toUtf8())
+        || (!name.contains('.') && QFileInfo("/usr/share/zoneinfo/" + name).isFile());
+    if (const QTimeZone zone = isKnown ? QTimeZone(name.toUtf8()) : QTimeZone(); zone.isValid())
+        return zone;
     QStringList known;
     for (const QByteArray& id : QTimeZone::availableTimeZoneIds())
         known << QString::fromUtf8(id);

@@ -37,7 +37,9 @@ private slots:
         add("a day without midnight", "@daily", "America/Havana", "2027-03-13T05:00 2027-03-14T05:00 2027-03-15T04:00");
         add("half an hour's change", "15 2 * * *", "Australia/Lord_Howe",
             "2027-10-01T15:45 2027-10-02T15:30 2027-10-03T15:15");
-        add("a leap day", "0 0 29 feb *", "UTC", "2096-02-29T00:00 2104-02-29T00:00");
+        add("an alias", "0 8 * * *", "US/Eastern", "2027-03-13T13:00 2027-03-14T12:00");
+        add("far ahead", "0 8 1 1,7 *", "Europe/Berlin", "2040-01-01T07:00 2040-07-01T06:00");
+        add("a leap day", "0 0 29 feb *", "Etc/UTC", "2096-02-29T00:00 2104-02-29T00:00");
         add("either kind of day", "0 0 13 * FRI", "UTC", "2027-01-08T00:00 2027-01-13T00:00 2027-01-15T00:00");
         add("Sunday twice", "0 0 * * sat-sun,0", "UTC",
             "2027-01-08T00:00 2027-01-09T00:00 2027-01-10T00:00 2027-01-16T00:00");
@@ -87,6 +89,8 @@ private slots:
                                                                          {"0 0 * * mon-", "The day of the week"},
                                                                          {"0 0 30 2 *", "never comes"}})
             VERIFY_ERROR(parsed(expression), ErrorCode::Invalid, part);
+        for (const char* name : {"Berlin", "Europe", "../zoneinfo/UTC"})
+            VERIFY_ERROR(Schedule::zoneNamed(name), ErrorCode::Invalid, "no time zone");
         VERIFY_ERROR(Schedule::zoneNamed("America/New_Yrok"), ErrorCode::Invalid, "America/New_York");
     }
 };

@@ -18,7 +18,12 @@ QListView* makeRunList(const QString& name, const QString& accessibleName,
     const auto runAt = [list](int row) -> const Session& {
         return static_cast<const RunsModel*>(list->model())->at(row);
     };
-    list->setItemDelegate(new TwoLineDelegate(list, [runAt](int row) { return statusOf(runAt(row)); }));
+    list->setItemDelegate(new TwoLineDelegate(list, [runAt](int row) {
+        // An agent wrote the second line, so it gets no colour that would vouch for it.
+        Status status = statusOf(runAt(row));
+        status.tone = status.tone == Tone::Success ? Tone::Muted : status.tone;
+        return status;
+    }));
     for (const auto signal : {&QListView::clicked, &QListView::activated})
         QObject::connect(list, signal, list,
                          [runAt, opened](const QModelIndex& index) { opened(runAt(index.row()).id); });
