@@ -373,7 +373,7 @@ private slots:
         startWith(json(takeTwice));
         const Session session = run();
         QCOMPARE(session.status, SessionStatus::Completed);
-        QCOMPARE(session.answer, "take: 1 row updated in stock.");
+        QCOMPARE(session.answer, m_rig->get(ListActions{}).items.at(0).title + ": 1 row updated in stock.");
         QCOMPARE(m_rig->quantityOf("bolts"), 8);
         QCOMPARE(m_rig->quantityOf("nuts"), 97);
         QCOMPARE(m_rig->model().requestCount(), 0);
@@ -389,7 +389,7 @@ private slots:
         QCOMPARE(card.requestedBy, "automation:job");
         QVERIFY(!isOpenTo(card, CardChoice::Ask));
         must(m_rig->send(RejectAction{card.id, "Not today."}));
-        QCOMPARE(m_rig->rest(session.id).answer, "take: rejected. Not today.");
+        QCOMPARE(m_rig->rest(session.id).answer, card.title + ": rejected. Not today.");
         QCOMPARE(m_rig->get(ListActions{}).items.size(), 1U);
         QVERIFY(job().runs.empty());
     }

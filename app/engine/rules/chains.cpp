@@ -156,7 +156,8 @@ bool takeResult(Draft& draft, Session& session, const QString& name, const Messa
     const QString outcome = !action                ? result.text
         : action->status == ActionStatus::Executed ? action->summary + '.'
                                                    : QString("%1. %2").arg(nameOf(action->status), action->note);
-    session.answer = (session.answer + '\n' + name + ": " + shortened(outcome, 500)).trimmed();
+    session.answer =
+        (session.answer + '\n' + (action ? action->computedTitle : name) + ": " + shortened(outcome, 500)).trimmed();
     // What follows was meant to come after this change. A person has said no, or must first find out what happened.
     const bool endsChain =
         action && (action->status == ActionStatus::Rejected || action->status == ActionStatus::Unknown);

@@ -76,6 +76,9 @@ std::vector<Route> automationRoutes()
              .description = "The body is any JSON or text of up to 256 KiB, and reaches the model as "
                             "data from outside. A token with the role hook runs only its own.",
              .replies = {{201, "The run's session. A hook's may wait behind an earlier one.", schemaOf<Session>()},
+                         {400, "A step takes parameters from the body, which lacks them."},
+                         {404, "There is no such automation."},
+                         {422, "The body is too large."},
                          {409, "It is held or paused, or is no hook and still running."},
                          {429, "It has had its runs for this hour."}},
              .run = runWithBody,
@@ -101,6 +104,7 @@ std::vector<Route> automationRoutes()
                                .summary = "Make or replace an automation",
                                .description = "The body is its definition, which is written to `belay.json`.",
                                .replies = {{200, "It is saved.", schemaOf<Done>()},
+                                           {400, "The body is not JSON."},
                                            {422, "The definition has a mistake. The message starts with its path."}},
                                .run = saveAutomationFromBody,
                                .readsOwnInput = true}),

@@ -53,7 +53,7 @@ private slots:
             bash.waitForFinished(-1);
             return QString::fromUtf8(bash.readAllStandardOutput() + bash.readAllStandardError());
         };
-        QCOMPARE(offered("au"), "audit");
+        QCOMPARE(offered("aud"), "audit");
         QCOMPARE(offered("-w shop actions re"), "reject resolve");
         QCOMPARE(offered("audit verify --he"), "--head --help");
         QCOMPARE(offered("actions reject a-1 --rea"), "--reason");
