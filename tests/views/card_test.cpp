@@ -69,7 +69,7 @@ private slots:
              must(queryOf(stage->connection(), ListActions{.statuses = {ActionStatus::Proposed}})).items) {
             window.press("goToSessions");
             window.clickRow("towerTree", QRegularExpression("Second.*"));
-            window.find<ActionCard>("card").open(action.id);
+            window.window().findChild<ActionCard*>()->open(action.id);
             QVERIFY(isReady(window, action.params.at("item").get<int>()));
             if (action.sessionId.isEmpty())
                 QVERIFY(window.shown("inbox"));
