@@ -40,8 +40,8 @@ private:
     Json m_chosen = Json::object();
     std::map<QString, WidgetData> m_options;
     QWidget* m_controls = nullptr;
-    QBoxLayout* m_layout;
     Banner* m_problem = new Banner("filterProblem", Banner::FullWidth);
+    QBoxLayout* m_layout;
 };
 
 } // namespace belay
