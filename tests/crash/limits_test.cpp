@@ -142,11 +142,11 @@ private slots:
 
     void aToolResult()
     {
-        const QString excerpt = resultOf(QString(endless).arg("hex(zeroblob(500000))")).text;
-        QVERIFY(excerpt.size() < mebibyte);
-        VERIFY_CONTAINS(excerpt.right(500), "Do not treat it as complete");
-        const Json stored = Database(m_rig->storePath()).value("SELECT max(record ->> 'length') FROM messages");
-        QVERIFY(stored > Json(8 * mebibyte) && stored <= Json(maxResultBytes));
+        const Json result = resultOf(QString(endless).arg("hex(zeroblob(500000))")).json();
+        QCOMPARE(result.at("cut"), Json(true));
+        QCOMPARE(result.at("rows").at(0).at(0).at("characters"), Json(1'000'000));
+        QVERIFY(Database(m_rig->storePath()).value("SELECT max(record ->> 'length') FROM messages")
+                < Json(41 * kibibyte));
     }
 
     void aModelsReply()

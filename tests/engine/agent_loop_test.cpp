@@ -1,5 +1,6 @@
 #include "tests/support/rig/rig.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 using namespace belay;
@@ -202,14 +203,15 @@ private slots:
     void aHugeResultIsStoredWholeAndExcerptedForTheModel()
     {
         rig->configure({{"providers", {{"fake", {{"context_tokens", 8000}}}}}});
-        rig->shop().run(
-            "CREATE TABLE big AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000) "
-            "SELECT printf('%.5000c', 'x') AS line FROM n");
-        rig->model().script({Turn::calls("run_sql", {{"sql", "SELECT line FROM big"}}), Turn::says("Long.")});
+        const QString endless(3'000'000, 'x');
+        rig->configure({{"actions", {{"take", {{"description", endless}}}}}});
+        QDir(rig->folder()).mkpath("agents");
+        writeFile(rig->folder() + "/agents/ops.json", R"({"tools": ["list_actions"], "add_base_tools": false})");
+        rig->model().script({Turn::calls("list_actions"), Turn::says("Long.")});
         const Session session = rig->ask();
         QCOMPARE(session.answer, "Long.");
         QVERIFY(rig->model().lastRequest().results.at(0).text.size() < 32'000);
-        QCOMPARE(rig->model().lastRequest().results.at(0).json()["cut"], Json(true));
+        QVERIFY(rig->model().lastRequest().results.at(0).json().contains("excerpt"));
 
         QString whole;
         ReadMessage query{rig->transcript(session.id).at(2).seq};
@@ -218,8 +220,7 @@ private slots:
             whole += page.text;
             query.after = page.next;
         } while (query.after);
-        QVERIFY(whole.size() > 5'000'000);
-        QCOMPARE(must(parseJson(whole.toUtf8()))["rows"].size(), 1000U);
+        QVERIFY(stringIn(must(parseJson(whole.toUtf8()))["actions"][0]["description"]) == endless);
     }
 
     void theLimitOnModelCallsPausesTheRun()

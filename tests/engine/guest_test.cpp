@@ -226,15 +226,14 @@ private slots:
     void aLongResultArrivesWhole()
     {
         const auto bot = rig->host().connect({"bot", Role::Agent});
-        const char* sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900) "
-                          "SELECT i, replace(hex(zeroblob(400)), '0', 'é') FROM n";
-        GuestCall call(*bot, {client, "run_sql", {{"sql", sql}}}, nullptr);
+        const QString endless(750'000, u'é');
+        rig->configure({{"actions", {{"take", {{"description", endless}}}}}});
+        GuestCall call(*bot, {client, "list_actions"}, nullptr);
         std::optional<Json> result;
         connect(&call, &GuestCall::finished, this, [&result](const Result<Json>& given) { result = must(given); });
         QVERIFY(waitUntil([&result] { return result.has_value(); }));
         const QString text = stringIn(result->at("content").at(0).at("text"));
-        QVERIFY(text.size() > 700'000);
-        QCOMPARE(must(parseJson(text.toUtf8())).at("rows").size(), 900U);
+        QVERIFY(stringIn(must(parseJson(text.toUtf8())).at("actions").at(0).at("description")) == endless);
     }
 };
 

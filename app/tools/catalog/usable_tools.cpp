@@ -10,6 +10,17 @@ namespace {
 
 using namespace arguments;
 
+bool isRemoteSource(const SourceConfig& source)
+{
+    return isService(source.url);
+}
+
+/// Declared ones, or a service's.
+bool mayHaveActions(const Config& config)
+{
+    return !config.actions.empty() || std::ranges::any_of(config.sources, isRemoteSource);
+}
+
 QString sentenceOnDialects(const std::vector<SourceConfig>& sources)
 {
     std::map<QString, QStringList> byDialect;
@@ -29,16 +40,14 @@ QString sentenceOnDialects(const std::vector<SourceConfig>& sources)
 
 QStringList usableTools(QStringList granted, const Config& config)
 {
-    const auto isRemote = [](const SourceConfig& source) { return isService(source.url); };
     QStringList useless;
     if (config.sources.empty()) {
         useless << DescribeOntologyTool::name << FindTool::name << QueryObjectsTool::name << GetObjectTool::name
                 << publishDashboardTool << getDashboardTool;
     }
-    if (std::ranges::all_of(config.sources, isRemote))
+    if (std::ranges::all_of(config.sources, isRemoteSource))
         useless << RunSqlTool::name;
-    if (config.actions.empty() && std::ranges::none_of(config.sources, &SourceConfig::edits)
-        && std::ranges::none_of(config.sources, isRemote)) {
+    if (!mayHaveActions(config) && std::ranges::none_of(config.sources, &SourceConfig::edits)) {
         useless << ListActionsTool::name << proposeActionTool;
         // A call to a tool server has a card too.
         if (config.toolServers.empty())
@@ -58,6 +67,8 @@ QList<ToolSpec> builtInToolsFor(const QStringList& granted, const Config& config
             tool.inputSchema["properties"].erase("source");
         if (tool.name == RunSqlTool::name)
             tool.description += sentenceOnDialects(config.sources);
+        if (tool.name == publishDashboardTool && !mayHaveActions(config))
+            tool.inputSchema["properties"]["spec"]["properties"]["widgets"]["items"]["properties"].erase("actions");
     }
     return tools;
 }

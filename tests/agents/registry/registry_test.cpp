@@ -176,6 +176,8 @@ private slots:
         QCOMPARE(agent->policy.fallbackModels, QStringList({"ollama/a", "openai/b"}));
         for (const char* part : {"You are Zoë", "sceptical auditor", "%1 French", "Use remember", "COMMAND_CENTER"})
             VERIFY_CONTAINS(agent->systemPrompt, part);
+        QVERIFY(!get("ops")->systemPrompt.contains(proposeActionTool));
+        config.sources.push_back({.name = "shop", .url = "sqlite:shop.db", .edits = true});
         for (const char* tool : {proposeActionTool, spawnAgentTool, callTowerTool}) {
             QVERIFY(!agent->systemPrompt.contains(tool));
             QVERIFY(get("ops")->systemPrompt.contains(tool));

@@ -74,6 +74,7 @@ private slots:
         Config config{.sources = {m_data.config()}};
         const QList<ToolSpec> readOnly = offered(config);
         QVERIFY(namesOf(readOnly).filter("action").isEmpty());
+        QVERIFY(!toText(readOnly.at(namesOf(readOnly).indexOf("publish_dashboard")).inputSchema).contains("actions"));
         const ToolSpec sql = readOnly.at(namesOf(readOnly).indexOf("run_sql"));
         VERIFY_CONTAINS(sql.description, "The dialect is SQLite.");
         QVERIFY(!sql.inputSchema.at("properties").contains("source"));
