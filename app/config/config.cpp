@@ -9,6 +9,7 @@
 #include "app/config/config_sources.h"
 #include "app/config/config_spending.h"
 #include "app/config/config_tool_servers.h"
+#include "app/config/kept_secrets.h"
 #include "app/platform/json_rpc/headers.h"
 #include "app/platform/remote/engine_address.h"
 
@@ -71,6 +72,8 @@ void readProvider(const Setting& setting, ProviderConfig& provider, const QProce
     if (setting["base_url"] || provider.baseUrl.isEmpty())
         provider.baseUrl = readWebUrl(setting["base_url"], environment);
     provider.apiKeyEnv = readKeyVariable(setting["api_key_env"], provider.apiKeyEnv);
+    if (provider.apiKeyEnv.startsWith(keptSecretPrefix))
+        provider.keptKey = environment.value(provider.apiKeyEnv);
     if (const Setting tokens = setting["context_tokens"])
         provider.contextTokens = tokens.wholeNumber(1, mostTokens);
     if (const Setting tokens = setting["max_output_tokens"])
@@ -201,7 +204,8 @@ Result<> requireConfig(const QString& workspace)
                      .arg(workspace)};
 }
 
-Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& environment, const ConfigChecks& checks)
+Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& environment, const ConfigChecks& checks,
+                          const std::optional<QByteArray>& unsaved)
 {
     if (const Result<> present = requireConfig(workspace); !present)
         return present.error();
@@ -209,11 +213,12 @@ Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& e
     if (!service)
         return service.error();
     const QString path = configPath(workspace);
-    const Result<QByteArray> text = readConfigFile(path);
+    const Result<QByteArray> text = unsaved ? *unsaved : readConfigFile(path);
     if (!text)
         return text.error();
+    const QProcessEnvironment variables = withSecrets(environment, keptSecrets(workspace));
     return readSettings<Config>(
-        path, *text, [&](const Setting& root) { return configFrom(root, workspace, *service, environment, checks); });
+        path, *text, [&](const Setting& root) { return configFrom(root, workspace, *service, variables, checks); });
 }
 
 } // namespace belay

@@ -76,7 +76,9 @@ QString configPath(const QString& workspace);
 /// Fails, saying how to make a workspace, unless the folder holds `belay.json`.
 Result<> requireConfig(const QString& workspace);
 
-/// An error has the code `Configuration`, and names the file, the place and what was expected.
-Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& environment, const ConfigChecks& checks);
+/// An error has the code `Configuration`, and names the file, the place and what was expected. `unsaved` stands in for
+/// the text of the file.
+Result<Config> readConfig(const QString& workspace, const QProcessEnvironment& environment, const ConfigChecks& checks,
+                          const std::optional<QByteArray>& unsaved = {});
 
 } // namespace belay

@@ -109,6 +109,8 @@ QByteArray withMemberRemoved(QByteArray text, const ConfigNode& object, const QS
     return length > 0 && text.mid(line, length).trimmed().isEmpty() ? text.remove(line, length) : text;
 }
 
+} // namespace
+
 Result<> writeSettings(const QString& workspace, const QByteArray& text)
 {
     QSaveFile file(configPath(workspace));
@@ -116,8 +118,6 @@ Result<> writeSettings(const QString& workspace, const QByteArray& text)
         return Done{};
     return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString())};
 }
-
-} // namespace
 
 Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, const Json& value)
 {
@@ -139,16 +139,21 @@ Result<> changeSettings(const QString& workspace, const std::vector<SettingChang
     return text ? writeSettings(workspace, *text) : text.error();
 }
 
+Result<QByteArray> withKeyRemoved(const QByteArray& text, const QStringList& path)
+{
+    try {
+        return withMemberRemoved(text, parseConfigText(text), path);
+    } catch (const ConfigFault& fault) {
+        return Error{ErrorCode::Configuration, placeOf(text, fault.offset) + ": " + fault.message};
+    }
+}
+
 Result<> removeSetting(const QString& workspace, const QStringList& path)
 {
-    const Result<QByteArray> text = readConfigFile(configPath(workspace));
-    if (!text)
-        return text.error();
-    try {
-        return writeSettings(workspace, withMemberRemoved(*text, parseConfigText(*text), path));
-    } catch (const ConfigFault& fault) {
-        return Error{ErrorCode::Configuration, placeOf(*text, fault.offset) + ": " + fault.message};
-    }
+    Result<QByteArray> text = readConfigFile(configPath(workspace));
+    if (text)
+        text = withKeyRemoved(*text, path);
+    return text ? writeSettings(workspace, *text) : text.error();
 }
 
 Result<> extendList(const QString& workspace, const QStringList& path, const QStringList& items)

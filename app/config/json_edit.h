@@ -10,6 +10,11 @@ namespace belay {
 /// that key's value, is kept. An error gives the line and column at which `text` is no such object.
 Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, const Json& value);
 
+/// The same for taking the key out, with its value and the comments inside that.
+Result<QByteArray> withKeyRemoved(const QByteArray& text, const QStringList& path);
+
+Result<> writeSettings(const QString& workspace, const QByteArray& text);
+
 struct SettingChange
 {
     QStringList path;

@@ -33,6 +33,7 @@ struct ProviderConfig
     Milliseconds silenceLimit = std::chrono::minutes(5); ///< How long a request may bring no bytes.
     std::map<QByteArray, QByteArray> headers;            ///< For each request. They may hold secrets.
     QString reasoningEffort;                             ///< Empty for the model's own default.
+    QString keptKey;                                     ///< If `apiKeyEnv` names one of the workspace's own secrets.
 };
 
 /// `anthropic`, `openai` and `ollama`, with the base URLs that `ANTHROPIC_BASE_URL`, `OPENAI_BASE_URL` and

@@ -11,6 +11,7 @@
 #include "models/protocol/drill_commands.h"
 #include "models/protocol/guest_commands.h"
 #include "models/protocol/session_commands.h"
+#include "models/protocol/settings_requests.h"
 #include "models/protocol/slack_requests.h"
 #include "models/protocol/team_requests.h"
 
@@ -24,7 +25,7 @@ using Command =
                  RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, AddOwnToken, EndOwnToken,
                  NoteTokenUses, SaveAgent, DeleteAgent, ClearMemory, DeleteSession, ExecuteAction, AddRule, RevokeRule,
                  CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction, CommentOnAction, SaveDashboard,
-                 DeleteDashboard, RunAutomation, PauseAutomation, ResumeAutomation, SaveAutomation, DeleteAutomation,
-                 DismissReport, OfferSlackLink, LinkSlackUser, UnlinkSlackUser, NoteSlackPost>;
+                 ChangeSettings, DeleteDashboard, RunAutomation, PauseAutomation, ResumeAutomation, SaveAutomation,
+                 DeleteAutomation, DismissReport, OfferSlackLink, LinkSlackUser, UnlinkSlackUser, NoteSlackPost>;
 
 } // namespace belay

@@ -10,6 +10,7 @@
 #include "models/protocol/discussion_requests.h"
 #include "models/protocol/import_requests.h"
 #include "models/protocol/session_queries.h"
+#include "models/protocol/settings_requests.h"
 #include "models/protocol/slack_requests.h"
 #include "models/protocol/source_queries.h"
 #include "models/protocol/team_requests.h"
@@ -21,13 +22,13 @@
 
 namespace belay {
 
-using Query =
-    std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions, ListChanges,
-                 ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories, GetStatistics, ListTallies,
-                 ListWrites, SearchMessages, OutlineCatalog, BrowseObjects, PlanImport, GetTower, LeaveTower,
-                 GetReadOnlyLink, GetTowerLink, PairPhone, ListTools, ListToolServers, ListRules, TryRule, GetCall,
-                 TallyChanges, ListOverlaps, TraceAction, SearchActions, DescribeSource, QuerySource, ListDashboards,
-                 GetDashboard, ReadWidget, GetAnalytics, ListAutomations, ListSlackLinks, ListSlackPosts>;
+using Query = std::variant<GetWorkspace, GetSession, ListSessions, ListMessages, ReadMessage, GetAction, ListActions,
+                           ListChanges, ListEvents, VerifyAudit, ListTokens, ListAgents, GetAgent, ListMemories,
+                           GetStatistics, ListTallies, ListWrites, SearchMessages, OutlineCatalog, BrowseObjects,
+                           PlanImport, GetSettings, TrySettings, GetTower, LeaveTower, GetReadOnlyLink, GetTowerLink,
+                           PairPhone, ListTools, ListToolServers, ListRules, TryRule, GetCall, TallyChanges,
+                           ListOverlaps, TraceAction, SearchActions, DescribeSource, QuerySource, ListDashboards,
+                           GetDashboard, ReadWidget, GetAnalytics, ListAutomations, ListSlackLinks, ListSlackPosts>;
 
 template<class Q>
 concept WorkerQuery = Q::answerer == Answerer::Workers;

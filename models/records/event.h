@@ -74,6 +74,7 @@ enum class EventType {
     AutomationDeleted,
     SlackLinked,
     SlackUnlinked,
+    SettingsChanged,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
@@ -92,7 +93,7 @@ constexpr auto enumNames(EventType /*tag*/)
         "rule_added",        "rule_revoked",        "call_denied",       "preview_dropped",    "columns_ignored",
         "action_undone",     "store_restored",      "action_commented",  "automation_fired",   "automation_finished",
         "automation_paused", "automation_resumed",  "automation_saved",  "automation_deleted", "slack_linked",
-        "slack_unlinked"};
+        "slack_unlinked",    "settings_changed"};
 }
 
 /// In rising order of urgency.

@@ -15,13 +15,15 @@
 namespace belay {
 
 ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
-    : m_inbox(inbox),
+    : m_workspace(workspace),
+      m_inbox(inbox),
       m_action(workspace.connection(), &Update::actions, [this] { showAction(); }),
       m_counterpart(addCommand(this, "openCounterpart", {})),
 
       m_moveOn(addCommand(this, "moveOn", {}, Qt::CTRL | Qt::Key_W)),
       m_previous(addCommand(this, "previousCard", tr("Previous card"), Qt::CTRL | Qt::Key_BracketLeft)),
       m_next(addCommand(this, "nextCard", tr("Next card"), Qt::CTRL | Qt::Key_BracketRight)),
+      m_declare(addCommand(this, "saveAsAction", tr("Save as an action…"))),
       m_session(addCommand(this, "openCardSession", tr("Open the card's session"))),
       m_details(addCommand(this, "cardDetails", tr("Show the card's details"), Qt::CTRL | Qt::Key_I)),
       m_expand(addCommand(this, "expandCard", tr("Give the card the window"))),
@@ -34,6 +36,7 @@ ActionCard::ActionCard(WorkspaceModel& workspace, ActionsModel& inbox)
     arrange();
     connectCommands();
 
+    connect(m_declare, &QAction::triggered, this, [this] { emit declarationRequested(*m_action.record()); });
     connect(m_bar, &DecisionBar::relatedRequested, this, &ActionCard::openRelated);
     connect(m_bar, &DecisionBar::focusReleased, this, [this] { m_body->setFocus(); });
     connect(&m_body->rows(), &RowsPane::dataRequested, this, &ActionCard::dataRequested);
@@ -53,10 +56,10 @@ void ActionCard::arrange()
     setFocusProxy(m_body);
     QWidget* header = paneHeader(
         {m_position, Grow{m_expiry},
-         row({new Button(m_counterpart, Button::IconOnly, "link"), new Button(m_session, Button::IconOnly, "chat"),
-              new Button(m_details, Button::IconOnly, "info"), new Button(m_previous, Button::IconOnly, "left"),
-              new Button(m_next, Button::IconOnly, "right"), new Button(m_expand, Button::IconOnly, "expand"),
-              new Button(m_dismiss, Button::IconOnly, "close")},
+         row({new Button(m_declare, Button::Quiet), new Button(m_counterpart, Button::IconOnly, "link"),
+              new Button(m_session, Button::IconOnly, "chat"), new Button(m_details, Button::IconOnly, "info"),
+              new Button(m_previous, Button::IconOnly, "left"), new Button(m_next, Button::IconOnly, "right"),
+              new Button(m_expand, Button::IconOnly, "expand"), new Button(m_dismiss, Button::IconOnly, "close")},
              0)});
     setLayout(column({header, divider(), Grow{m_body}, Grow{m_empty}, m_bar}, 0));
 }
@@ -258,6 +261,9 @@ void ActionCard::showControls()
 
     offer(m_moveOn, action && !waits);
     offer(m_session, action && !action->sessionId.isEmpty());
+    offer(m_declare,
+          action && action->action == "edit_rows" && action->status == ActionStatus::Executed && action->leftOut == 0
+              && m_workspace.can(Permission::Administer));
     offer(m_details, action.has_value());
     const bool hasOthers = neighbour(1) >= 0;
     offer(m_previous, hasOthers);

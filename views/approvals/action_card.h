@@ -41,6 +41,7 @@ signals:
     void sessionRequested(const belay::SessionId& id);
     void roomRequested();
     void dismissed();
+    void declarationRequested(const belay::Action& edit);
     void dataRequested(const belay::BrowseObjects& place);
 
 private:
@@ -63,6 +64,7 @@ private:
     void showControls();
     void showEvent(QShowEvent* event) override;
 
+    WorkspaceModel& m_workspace;
     ActionsModel& m_inbox;
     Watched<GetAction> m_action;
     Place m_place = Place::Page;
@@ -74,6 +76,7 @@ private:
     QAction* m_moveOn;
     QAction* m_previous;
     QAction* m_next;
+    QAction* m_declare;
     QAction* m_session;
     QAction* m_details;
 

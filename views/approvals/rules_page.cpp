@@ -31,14 +31,20 @@ RulesPage::RulesPage(WorkspaceModel& workspace) : m_rules(new RulesModel(workspa
     precedence->display(
         tr("Deny wins over ask, and ask over allow. Without a rule, all but Belay's own reads wait for you."));
     QAction* revoke = addCommand(this, "revokeRule", tr("Revoke"), Qt::Key_Delete);
+    QAction* add = addCommand(this, "addRule", tr("Add a rule"));
+    connect(add, &QAction::triggered, this, &RulesPage::additionRequested);
     revoke->setToolTip(tr("Revoke the selected rule"));
     revoke->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    setLayout(column({paneHeader({Grow{new Label(tr("Rules"), Type::Strong)}, new Button(revoke, Button::Outlined)}),
+    setLayout(column({paneHeader({Grow{new Label(tr("Rules"), Type::Strong)}, new Button(revoke, Button::Quiet),
+                                  new Button(add, Button::Outlined, "plus")}),
                       divider(), column({precedence, refusal}, space::s, {space::l, space::m, space::l, space::s}),
                       row({Grow{m_table}}, 0, {space::s, 0, space::s, 0})},
                      0));
 
-    const auto showControls = [this, revoke, &workspace] { revoke->setEnabled(chosen() && workspace.canOperate()); };
+    const auto showControls = [this, add, revoke, &workspace] {
+        add->setEnabled(workspace.can(Permission::Administer));
+        revoke->setEnabled(chosen() && workspace.canOperate());
+    };
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, showControls);
     connect(m_rules, &RulesModel::modelReset, this, showControls);
     connect(&workspace, &WorkspaceModel::changed, this, showControls);

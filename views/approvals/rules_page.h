@@ -15,6 +15,9 @@ class RulesPage : public QWidget
 public:
     explicit RulesPage(WorkspaceModel& workspace);
 
+signals:
+    void additionRequested();
+
 private:
     /// Null if none is selected.
     [[nodiscard]] const Rule* chosen() const;

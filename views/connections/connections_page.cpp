@@ -22,7 +22,7 @@ ConnectionsPage::ConnectionsPage(WorkspaceModel& workspace, Ticker& ticker)
     explainWhenEmpty(m_list, m_servers, [] {
         return EmptyState::Content{
             "server", tr("No tool servers"),
-            tr("To give agents more tools, paste an MCP server's entry under “mcpServers” in belay.json.")};
+            tr("To give agents more tools, an admin adds an MCP server here, or under “mcpServers” in belay.json.")};
     });
     QBoxLayout* panes = row({column({space::s, m_list}, 0), m_divider, m_details}, 0);
     panes->setStretch(0, 1);

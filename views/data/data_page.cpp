@@ -33,7 +33,7 @@ DataPage::DataPage(WorkspaceModel& workspace)
       m_showFields(addCommand(this, "showFields", tr("Fields"))),
       m_links(addCommand(this, "followLink", tr("Links"), Qt::ALT | Qt::Key_Right)),
       m_history(addCommand(this, "rowHistory", tr("Who changed it?"), Qt::CTRL | Qt::Key_H)),
-      m_import(addCommand(this, "importFile", tr("Import…"), Qt::CTRL | Qt::Key_I)),
+      m_import(addCommand(this, "importFile", tr("Import…"), Qt::CTRL | Qt::SHIFT | Qt::Key_I)),
       m_export(addCommand(this, "exportObjects", tr("Export the rows as CSV…"))),
       m_addRow(addCommand(this, "addRow", tr("Add a row"), Qt::CTRL | Qt::Key_Plus)),
       m_deleteRow(addCommand(this, "deleteRow", tr("Delete the row, or keep it after all"))),

@@ -1,6 +1,7 @@
 #include "views/sessions/welcome.h"
 
 #include "models/items/wording.h"
+#include "views/common/banner.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
 
@@ -15,6 +16,19 @@ Welcome::Welcome(WorkspaceModel& workspace, const AgentsModel& agents, QAction* 
     extras()->addWidget(m_exampleList);
     extras()->addLayout(row({Stretch{}, new Button(configure, Button::Quiet, "agent"),
                              new Button(drill, Button::Quiet, "search"), Stretch{}}));
+
+    auto* next = new Banner("nextStep");
+    auto* connectModel = new QAction(tr("Connect a model…"), this);
+    connectModel->setObjectName("nextConnectModel");
+    next->addButton(connectModel);
+    extras()->insertWidget(0, next);
+    const auto windowsOwn = [this] { return window()->findChild<QAction*>("connectModel"); };
+    connect(connectModel, &QAction::triggered, this, [windowsOwn] { windowsOwn()->trigger(); });
+    connect(&workspace, &WorkspaceModel::changed, next, [next, windowsOwn, &workspace] {
+        const bool isDue = workspace.info().offline && !workspace.info().sources.isEmpty() && windowsOwn()
+            && windowsOwn()->isVisible();
+        next->display(statusOf(Severity::Info), isDue ? tr("The offline model knows only a few phrases.") : QString());
+    });
 
     const QStringList crew{"planner", "hacker", "safecracker"};
     const auto offerDrill = [drill, crew, &agents, &workspace] {

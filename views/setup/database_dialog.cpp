@@ -19,6 +19,12 @@ DatabaseDialog::DatabaseDialog(const Places& places, QWidget* parent)
     m_location->setTextMargins(space::xs, 0, space::xs, 0);
     addField(tr("A SQLite file, or a PostgreSQL URL"),
              boxed(row({Grow{m_location}, new Button(choose, Button::Outlined)})));
+    auto* password = new QLineEdit;
+    password->setObjectName("databasePassword");
+    password->setEchoMode(QLineEdit::Password);
+    password->setPlaceholderText(tr("Only for a server that asks for one"));
+    password->setTextMargins(space::xs, 0, space::xs, 0);
+    addField(tr("Password"), password);
     m_edits->setObjectName("databaseEdits");
     m_edits->setText(tr("Let agents propose changes to its rows"));
     body()->addSpacing(space::xs);
@@ -26,11 +32,15 @@ DatabaseDialog::DatabaseDialog(const Places& places, QWidget* parent)
     m_location->setFocus();
 
     connect(choose, &QAction::triggered, this, &DatabaseDialog::browse);
-    connect(addConfirmation(tr("Open")), &QAction::triggered, this, [this, open = places.openDatabase] {
+    connect(addConfirmation(tr("Open")), &QAction::triggered, this, [this, password, open = places.openDatabase] {
         if (m_location->text().trimmed().isEmpty())
             return refuse(tr("Name a file, or browse for one."));
+        QString location = m_location->text().trimmed();
+        if (!password->text().isEmpty() && location.contains("://"))
+            location +=
+                (location.contains('?') ? "&password=" : "?password=") + QUrl::toPercentEncoding(password->text());
         setBusy();
-        open({m_location->text().trimmed(), m_edits->isChecked()}, this,
+        open({location, m_edits->isChecked()}, this,
              [this](const Result<>& opened) { opened ? accept() : refuse(opened.error().message); });
     });
 }

@@ -1,7 +1,8 @@
 #include "views/setup/model_dialog.h"
 
-#include "views/common/button.h"
+#include "models/base/text.h"
 #include "views/common/layout.h"
+#include "views/common/menus.h"
 #include "views/setup/keychain.h"
 
 namespace belay {
@@ -54,7 +55,13 @@ ModelDialog::ModelDialog(Places places, QWidget* parent)
     m_keyField->layout()->addWidget(m_keyAdvice);
     m_key->setEchoMode(QLineEdit::Password);
     m_model->setPlaceholderText(tr("The service's name for it"));
-    for (QWidget* field : {m_addressField, captioned(tr("Model"), m_model, "modelName"), m_keyField})
+    auto* list = new QAction(tr("Choose from the service's models"), this);
+    list->setObjectName("listModels");
+    auto* listButton = new Button(list, Button::Link);
+    connect(list, &QAction::triggered, this, [this, listButton] { offerModels(listButton); });
+    QWidget* modelField = captioned(tr("Model"), m_model, "modelName");
+    modelField->layout()->addWidget(listButton);
+    for (QWidget* field : {m_addressField, m_keyField, modelField})
         body()->addWidget(field);
     body()->addWidget(m_verdict);
     body()->addStretch();
@@ -103,14 +110,14 @@ void ModelDialog::showKeyAdvice()
     m_keyAdvice->display(advice.arg(service.keyVariable));
 }
 
-Result<ModelSetup> ModelDialog::typedSetup() const
+Result<ModelSetup> ModelDialog::typedSetup(bool needsModel) const
 {
     const Service& service = services.at(static_cast<std::size_t>(m_service->currentIndex()));
     ModelSetup setup{service.provider, service.addressExample ? m_address->text().trimmed() : service.baseUrl,
                      service.keyVariable, m_key->text().trimmed(), m_model->text().trimmed()};
     if (setup.provider == "custom" && setup.baseUrl.isEmpty())
         return Error{ErrorCode::Invalid, tr("Give the server's address, such as %1.").arg(service.addressExample)};
-    if (setup.model.isEmpty())
+    if (needsModel && setup.model.isEmpty())
         return Error{ErrorCode::Invalid, tr("Name the model, as the service calls it.")};
     // A key that was given for an earlier address must not go to this one.
     if (service.addressExample && setup.key.isEmpty())
@@ -133,6 +140,27 @@ void ModelDialog::test()
             return m_verdict->displayError(verdict.error().message);
         m_verdict->display(statusOf(verdict->warning.isEmpty() ? Severity::Success : Severity::Attention),
                            (tr("%1 answers at %2").arg(model, verdict->address) + '\n' + verdict->warning).trimmed());
+    });
+}
+
+void ModelDialog::offerModels(Button* below)
+{
+    abandonTest();
+    const Result<ModelSetup> setup = typedSetup(false);
+    if (!setup)
+        return m_verdict->displayError(setup.error().message);
+    m_verdict->display({"clock", {}, Tone::Accent}, tr("Asking for its models…"));
+    m_test = new QObject(this);
+    m_places.listModels(*setup, m_test, [this, below](const Result<QStringList>& names) {
+        m_verdict->displayError(!names                 ? names.error().message
+                                    : names->isEmpty() ? tr("It has no models yet.")
+                                                       : QString());
+        if (!names || names->isEmpty())
+            return;
+        QMenu* menu = menuBelow(below);
+        for (const QString& name : *names)
+            connect(addPlainEntry(menu, revealInvisible(name)), &QAction::triggered, this,
+                    [this, name] { m_model->setText(name); });
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/common/button.h"
 #include "views/common/choice.h"
 #include "views/common/dialog.h"
 #include "views/setup/places.h"
@@ -19,7 +20,8 @@ public:
 private:
     void showService();
     void showKeyAdvice();
-    [[nodiscard]] Result<ModelSetup> typedSetup() const;
+    [[nodiscard]] Result<ModelSetup> typedSetup(bool needsModel = true) const;
+    void offerModels(Button* below);
     void test();
     void abandonTest();
     void use();

@@ -48,6 +48,7 @@ struct Places
     std::function<Result<>(const ModelSetup& setup)> useModel;
 
     SignIn signIn;
+    std::function<void(const ModelSetup& setup, QObject* context, Callback<QStringList> done)> listModels;
 };
 
 } // namespace belay

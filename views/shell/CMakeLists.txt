@@ -1,1 +1,1 @@
-belay_library(shell WIDGETS LINKS session_views agent_views approval_views activity_views automation_views connection_views dashboard_views data_views setup_views tower_views)
+belay_library(shell WIDGETS LINKS session_views agent_views approval_views activity_views automation_views connection_views dashboard_views data_views settings_views setup_views tower_views)

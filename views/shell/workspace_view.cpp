@@ -1,6 +1,7 @@
 #include "views/shell/workspace_view.h"
 
 #include "models/items/wording.h"
+#include "models/presentation/action_from_edit.h"
 #include "views/activity/activity_pane.h"
 #include "views/activity/audit_page.h"
 #include "views/agents/agents_page.h"
@@ -17,7 +18,9 @@
 #include "views/sessions/compare_page.h"
 #include "views/sessions/search_dialog.h"
 #include "views/sessions/session_page.h"
-#include "views/setup/people_page.h"
+#include "views/settings/entries_page.h"
+#include "views/settings/people_page.h"
+#include "views/settings/rule_form.h"
 #include "views/setup/slack_dialog.h"
 #include "views/shell/finder.h"
 #include "views/shell/news_bar.h"
@@ -107,11 +110,53 @@ void WorkspaceView::addPages()
     m_notForMembers
         << addPage(m_settings, "goToSettings", tr("Settings"), "settings", Qt::CTRL | Qt::Key_Comma)->defaultAction();
 
+    addSettings();
+}
+
+void WorkspaceView::addSettings()
+{
+    QList<QAction*> forAdmins;
+    const auto addEntries = [&](const QString& name, const QString& title, const QString& icon,
+                                EntriesPage::Kinds kinds) {
+        auto* page = new EntriesPage(m_workspace, title, std::move(kinds));
+        forAdmins << addSetting(page, name, title, icon);
+        return page;
+    };
     addSetting(new AgentsPage(m_workspace), "goToAgents", tr("Agents"), "agent", Qt::CTRL | Qt::Key_6);
-    addSetting(new ConnectionsPage(m_workspace, m_ticker), "goToToolServers", tr("Tool servers"), "server",
-               Qt::CTRL | Qt::Key_7);
-    addSetting(new RulesPage(m_workspace), "goToRules", tr("Rules"), "shield");
-    addSetting(new PeoplePage(m_workspace), "goToPeople", tr("People"), "person");
+    addEntries("goToSources", tr("Databases"), "data", [] { return std::vector{EntryKinds::source()}; });
+    EntriesPage* actions = addEntries("goToActions", tr("Actions"), "play",
+                                      [this] { return std::vector{EntryKinds::action(m_workspace.info().sources)}; });
+    connect(m_card, &ActionCard::declarationRequested, actions,
+            [actions](const Action& edit) { actions->suggest(actionFromEdit(edit)); });
+    addEntries("goToModels", tr("Models"), "model", [] {
+        return std::vector{EntryKinds::provider(), EntryKinds::models()};
+    });
+
+    auto* servers = new EntriesPage(m_workspace, tr("Set-up"), [this] {
+        return std::vector{EntryKinds::toolServer(isAtTheMachine(m_workspace.info().you))};
+    });
+    servers->setFixedHeight(8 * space::xl);
+    auto* connections = new ConnectionsPage(m_workspace, m_ticker);
+    QWidget* tools = boxed(column({Grow{connections}, divider(), servers}, 0));
+    tools->setFocusProxy(connections);
+    addSetting(tools, "goToToolServers", tr("Tool servers"), "server", Qt::CTRL | Qt::Key_7);
+
+    auto* rules = new RulesPage(m_workspace);
+    connect(rules, &RulesPage::additionRequested, this, [this] { openRuleForm(m_workspace.connection(), this); });
+    addSetting(rules, "goToRules", tr("Rules"), "shield");
+    forAdmins << addSetting(new PeoplePage(m_workspace), "goToPeople", tr("People"), "person");
+    addEntries("goToNotifications", tr("Notifications"), "send", [] {
+        return std::vector{EntryKinds::webhook(), EntryKinds::slack()};
+    });
+    m_notForMembers.removeIf([&forAdmins](QAction* command) { return forAdmins.contains(command); });
+    const auto showToAdmins = [this, forAdmins, servers] {
+        const bool isAdmin = m_workspace.info().you.role == Role::Admin;
+        for (QAction* command : forAdmins)
+            command->setVisible(isAdmin);
+        servers->setVisible(isAdmin);
+    };
+    connect(&m_workspace, &WorkspaceModel::changed, servers, showToAdmins);
+    showToAdmins();
     addSetting(m_compare, "goToCompare", tr("Compare models"), "compare", Qt::CTRL | Qt::Key_8);
 }
 
@@ -141,14 +186,15 @@ Button* WorkspaceView::addPage(QWidget* page, const QString& name, const QString
     return button;
 }
 
-void WorkspaceView::addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
-                               const QKeySequence& key)
+QAction* WorkspaceView::addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
+                                   const QKeySequence& key)
 {
     QAction* command = addCommand(this, name, text, key);
     command->setToolTip(tr("Settings: %1").arg(text));
     m_notForMembers << command;
     m_settings->addSection(section, command, icon);
     connect(command, &QAction::triggered, this, [this] { goTo(m_settings); });
+    return command;
 }
 
 void WorkspaceView::connectFeatures()

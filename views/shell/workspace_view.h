@@ -48,8 +48,9 @@ private:
     /// Adds a page to the middle of the window, and its button to the rail.
     Button* addPage(QWidget* page, const QString& name, const QString& text, const QString& icon,
                     const QKeySequence& key = {});
-    void addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
-                    const QKeySequence& key = {});
+    void addSettings();
+    QAction* addSetting(QWidget* section, const QString& name, const QString& text, const QString& icon,
+                        const QKeySequence& key = {});
     void addPages();
     void fitToRole();
     void addAutomations();

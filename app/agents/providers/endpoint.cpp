@@ -30,7 +30,7 @@ Result<QString> keyOf(const ProviderConfig& provider, const QProcessEnvironment&
 {
     if (provider.apiKeyEnv.isEmpty())
         return QString();
-    const QString key = environment.value(provider.apiKeyEnv).trimmed();
+    const QString key = environment.value(provider.apiKeyEnv, provider.keptKey).trimmed();
     if (key.isEmpty()) {
         return Error{ErrorCode::Configuration,
                      QString("The provider \"%1\" needs a key. Put it in the environment variable %2 and start Belay "

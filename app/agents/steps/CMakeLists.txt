@@ -1,1 +1,1 @@
-belay_library(agents LINKS engine mcp_client registry offline sheets workspace)
+belay_library(agents LINKS engine mcp_client registry offline presentation sheets workspace)

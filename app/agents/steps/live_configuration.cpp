@@ -11,6 +11,7 @@
 #include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/workspace/rule_targets.h"
+#include "app/tools/workspace/settings.h"
 #include "app/tools/workspace/workspace.h"
 
 namespace belay {
@@ -118,6 +119,12 @@ Result<> LiveConfiguration::apply(const SaveAutomation& command)
 Result<> LiveConfiguration::apply(const DeleteAutomation& command)
 {
     return removeSetting(m_workspace, {"automations", command.automation});
+}
+
+Result<> LiveConfiguration::apply(const ChangeSettings& command, const Actor& actor)
+{
+    const Result<EditedSettings> edited = withEdits(m_workspace, m_environment, command.edits, actor);
+    return edited ? saveSettings(m_workspace, *edited) : edited.error();
 }
 
 Result<> LiveConfiguration::ignoreAlways(const QString& source, const QStringList& columns)

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] std::shared_ptr<const Toolkit> toolkit() const;
 
     [[nodiscard]] const QString& workspace() const { return m_workspace; }
+    [[nodiscard]] const QProcessEnvironment& environment() const { return m_environment; }
     [[nodiscard]] Registry& registry() const { return *m_registry; }
 
     bool refresh() override;
@@ -37,6 +38,7 @@ public:
     Result<> apply(const DeleteAgent& command) override;
     Result<> apply(const SaveAutomation& command) override;
     Result<> apply(const DeleteAutomation& command) override;
+    Result<> apply(const ChangeSettings& command, const Actor& actor) override;
     std::function<void()> keepSettings() override { return keepConfigFile(configPath(m_workspace)); }
     Result<> ignoreAlways(const QString& source, const QStringList& columns) override;
     [[nodiscard]] Budget budget() const override;

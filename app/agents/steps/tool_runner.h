@@ -21,6 +21,7 @@ public:
     void execute(const Execute& step, const std::stop_token& stop, const Performer::Progress& progress,
                  const Performer::Ended& done);
     void cancel(const ActionId& id);
+    [[nodiscard]] const LiveConfiguration& configuration() const { return m_configuration; }
     SourceWork& sources() { return m_sources; }
     StoreCheck& storeCheck() { return m_storeCheck; }
     void read(const Asker& asker, const ReadWidget& query, Callback<WidgetData> done);

@@ -1,10 +1,12 @@
 #include "app/agents/steps/worker_queries.h"
 
+#include "app/agents/steps/settings_trial.h"
 #include "app/engine/rules/guests.h"
 #include "app/tools/catalog/browsing.h"
 #include "app/tools/catalog/client_tools.h"
 #include "app/tools/catalog/serving.h"
 #include "app/tools/sheets/import_plan.h"
+#include "app/tools/workspace/settings.h"
 
 namespace belay {
 namespace {
@@ -67,6 +69,21 @@ void workOn(ToolRunner& tools, const Actor& actor, const PlanImport& query, cons
     tools.sources().run<ImportPlan>(
         {askerFor(actor), Use::Read, query.source},
         [query](const Catalog& catalog) { return planImport(catalog, query); }, done);
+}
+
+void workOn(ToolRunner& tools, const Actor& actor, const GetSettings& /*query*/, const Callback<Json>& done)
+{
+    done(visibleSettings(tools.configuration().workspace(), actor));
+}
+
+void workOn(ToolRunner& tools, const Actor& actor, const TrySettings& query, const Callback<QString>& done)
+{
+    tools.sources().run<QString>(
+        {askerFor(actor), Use::Read},
+        [&live = tools.configuration(), query, actor](const Catalog& /*saved*/) {
+            return trySettings(live, query, actor);
+        },
+        done);
 }
 
 void workOn(ToolRunner& tools, const Actor& actor, const ReadWidget& query, const Callback<WidgetData>& done)

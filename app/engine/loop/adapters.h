@@ -51,6 +51,7 @@ public:
     virtual Result<> apply(const DeleteAgent& command) = 0;
     virtual Result<> apply(const SaveAutomation& command) = 0;
     virtual Result<> apply(const DeleteAutomation& command) = 0;
+    virtual Result<> apply(const ChangeSettings& command, const Actor& actor) = 0;
     /// What it returns makes `belay.json` what it is now.
     virtual std::function<void()> keepSettings() = 0;
     /// Adds the columns to the source's `ignore` in `belay.json`.

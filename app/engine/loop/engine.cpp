@@ -299,7 +299,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
     Result<Decision> decision = decideChecked(batch.change.records, arrival.input, context, m_parts.configuration);
     if (!decision)
         return refuse(decision.error());
-    if (const Result<> applied = applyToFiles(batch, request.command); !applied)
+    if (const Result<> applied = applyToFiles(batch, request.command, request.actor); !applied)
         return refuse(applied.error());
     for (const auto& [id, session] : decision->change.records.sessions)
         m_scheduler.wake(id.text);
@@ -310,7 +310,7 @@ void Engine::decideRequest(Batch& batch, Arrival& arrival, Timestamp now)
 }
 
 /// No transaction can hold a file. It is written first, so that the audit never tells of one that was not.
-Result<> Engine::applyToFiles(Batch& batch, const Command& command)
+Result<> Engine::applyToFiles(Batch& batch, const Command& command, const Actor& actor)
 {
     const auto apply = [&](const auto& change) {
         std::function<void()> putBack = m_parts.configuration.keepAgent(change.agent);
@@ -329,10 +329,12 @@ Result<> Engine::applyToFiles(Batch& batch, const Command& command)
         batch.putBack.push_back(m_parts.configuration.keepSettings());
         return m_parts.configuration.ignoreAlways(action.source, action.changedByOthers);
     }
-    const auto applyToSettings = [&](const auto& change) {
+    const auto applyToSettings = [&](const auto&... change) {
         batch.putBack.push_back(m_parts.configuration.keepSettings());
-        return m_parts.configuration.apply(change);
+        return m_parts.configuration.apply(change...);
     };
+    if (const auto* changed = std::get_if<ChangeSettings>(&command))
+        return applyToSettings(*changed, actor);
     if (const auto* saved = std::get_if<SaveAutomation>(&command))
         return applyToSettings(*saved);
     if (const auto* deleted = std::get_if<DeleteAutomation>(&command))

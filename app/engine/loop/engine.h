@@ -67,7 +67,7 @@ private:
     void review(Timestamp now);
     void reviewAutomations(std::vector<Arrival>& reviews) const;
     void decideRequest(Batch& batch, Arrival& arrival, Timestamp now);
-    Result<> applyToFiles(Batch& batch, const Command& command);
+    Result<> applyToFiles(Batch& batch, const Command& command, const Actor& actor);
     void previewFor(Arrival arrival, const Intent& intent);
     void checkSpecOf(Arrival arrival);
 

@@ -18,6 +18,7 @@
 #include "app/engine/rules/proposals.h"
 #include "app/engine/rules/restore.h"
 #include "app/engine/rules/sessions.h"
+#include "app/engine/rules/settings.h"
 #include "app/engine/rules/settle.h"
 #include "app/engine/rules/slack.h"
 #include "app/engine/rules/standing.h"

@@ -51,7 +51,11 @@ Places Desktop::places()
                 testModel(m_folder, setup, environmentWith(m_folder, setup), context, done);
             },
         .useModel = [this](const ModelSetup& setup) { return useModel(setup); },
-        .signIn = signInThroughBrowser};
+        .signIn = signInThroughBrowser,
+        .listModels =
+            [this](const ModelSetup& setup, QObject* context, const Callback<QStringList>& done) {
+                listModelsOf(m_folder, setup, environmentWith(m_folder, setup), context, done);
+            }};
 }
 
 void Desktop::start()

@@ -1,6 +1,7 @@
 #include "app/programs/desktop/setups.h"
 
 #include "app/agents/providers/endpoint.h"
+#include "app/agents/providers/model_list.h"
 #include "app/agents/steps/model_probe.h"
 #include "app/config/config_file.h"
 #include "app/config/json_edit.h"
@@ -57,6 +58,7 @@ Result<ProviderConfig> providerAfter(const QString& workspace, const ModelSetup&
     if (!setup.baseUrl.isEmpty())
         provider.baseUrl = setup.baseUrl;
     provider.apiKeyEnv = setup.keyVariable;
+    provider.keptKey.clear();
     if (const Result<Endpoint> endpoint = endpointOf(provider, environment); !endpoint)
         return endpoint.error();
     return provider;
@@ -166,6 +168,13 @@ void testModel(const QString& workspace, const ModelSetup& setup, const QProcess
         probe->deleteLater();
         done(outcome ? Result(ModelVerdict{address, outcome->warning}) : outcome.error());
     });
+}
+
+void listModelsOf(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,
+                  QObject* context, const Callback<QStringList>& done)
+{
+    const Result<ProviderConfig> provider = providerAfter(workspace, setup, environment);
+    return provider ? listModels(*provider, environment, context, done) : done(provider.error());
 }
 
 Result<> saveModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment)

@@ -43,4 +43,7 @@ void testModel(const QString& workspace, const ModelSetup& setup, const QProcess
 /// Makes it the workspace's model. The file names the key's variable, and never holds the key.
 Result<> saveModel(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment);
 
+void listModelsOf(const QString& workspace, const ModelSetup& setup, const QProcessEnvironment& environment,
+                  QObject* context, const Callback<QStringList>& done);
+
 } // namespace belay

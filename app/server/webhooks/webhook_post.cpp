@@ -2,52 +2,16 @@
 
 #include "models/base/back_off.h"
 #include "models/base/text.h"
+#include "models/presentation/webhook_message.h"
 
 #include <QMetaEnum>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
-#include <QRegularExpression>
 
 namespace belay {
 namespace {
 
 constexpr auto attemptTime = std::chrono::seconds(10);
-
-/// Only Slack and its imitators want these escaped.
-QString withoutEntities(QString text)
-{
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
-}
-
-Json discordMessage(const QString& text)
-{
-    static const QRegularExpression markup(R"(([\\*_~`|<>#\[\]]))");
-    constexpr qsizetype longestMessage = 2'000;
-    return {{"content", shortened(withoutEntities(text).replace(markup, R"(\\1)"), longestMessage)},
-            {"allowed_mentions", {{"parse", Json::array()}}}};
-}
-
-/// An Adaptive Card, in which a run of text is the one element that is not read as Markdown.
-Json teamsMessage(const QString& text)
-{
-    Json card = {{"type", "AdaptiveCard"}, {"version", "1.2"}};
-    for (const QString& line : withoutEntities(text).split('\n')) {
-        const Json run = {{"type", "TextRun"}, {"text", line}};
-        card["body"].push_back({{"type", "RichTextBlock"}, {"inlines", Json::array({run})}});
-    }
-    const Json attachment = {{"contentType", "application/vnd.microsoft.card.adaptive"}, {"content", card}};
-    return {{"type", "message"}, {"attachments", Json::array({attachment})}};
-}
-
-/// A service is known by the form of its path, which is the same on each of its hosts and behind a proxy.
-Json messageFor(const QUrl& url, const QString& text)
-{
-    static const QRegularExpression discord(R"(/api/(?:v\d+/)?webhooks/\d+/[^/]+/?\z)");
-    static const QRegularExpression teams(R"(/workflows/[^/]+/triggers/[^/]+/paths/invoke)");
-    if (discord.match(url.path()).hasMatch())
-        return discordMessage(text);
-    return teams.match(url.path()).hasMatch() ? teamsMessage(text) : Json{{"text", text}};
-}
 
 } // namespace
 
@@ -55,7 +19,7 @@ WebhookPost::WebhookPost(QNetworkAccessManager& network, WebhookConfig webhook, 
                          Milliseconds firstRetry)
     : m_network(network),
       m_webhook(std::move(webhook)),
-      m_body(toBytes(messageFor(QUrl(m_webhook.url), text))),
+      m_body(toBytes(webhookMessage(QUrl(m_webhook.url), text))),
       m_firstRetry(firstRetry)
 {
     m_retry.setSingleShot(true);

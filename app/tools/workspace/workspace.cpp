@@ -66,7 +66,8 @@ Result<QString> findWorkspace(const QString& option, const QProcessEnvironment& 
     return folder;
 }
 
-Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment)
+Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment,
+                          const std::optional<QByteArray>& unsaved)
 {
     const auto resolveUrl = [&](const QString& sourceUrl, const QString& url) {
         return driverFor(sourceUrl).resolve(url, workspace, environment);
@@ -78,7 +79,7 @@ Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& e
         return Error{ErrorCode::Configuration, QString("Only %1 takes it.").arg(takers)};
     };
     const auto fit = [](const Rule& rule, const Config& config) { return fitRule(rule, config); };
-    return readConfig(workspace, environment, {resolveUrl, allowKey, isService, fit});
+    return readConfig(workspace, environment, {resolveUrl, allowKey, isService, fit}, unsaved);
 }
 
 Result<QString> stateFolder(const QString& workspace)

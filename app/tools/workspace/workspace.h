@@ -18,7 +18,8 @@ Result<QString> perUserWorkspace(const QProcessEnvironment& environment);
 QString userDataFolder(const QProcessEnvironment& environment);
 
 /// `readConfig`, checked by Belay's drivers and tools.
-Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment);
+Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment,
+                          const std::optional<QByteArray>& unsaved = {});
 
 /// The folder for Belay's own state, made with mode 0700 if it is missing.
 Result<QString> stateFolder(const QString& workspace);

@@ -43,6 +43,7 @@ public:
     Result<> apply(const DeleteAgent& /*command*/) override { return Done{}; }
     Result<> apply(const SaveAutomation& /*command*/) override { return Done{}; }
     Result<> apply(const DeleteAutomation& /*command*/) override { return Done{}; }
+    Result<> apply(const ChangeSettings& /*command*/, const Actor& /*actor*/) override { return Done{}; }
     std::function<void()> keepSettings() override
     {
         return [] {};

@@ -1,4 +1,4 @@
-#include "views/setup/people_page.h"
+#include "views/settings/people_page.h"
 
 #include "models/base/digest.h"
 #include "models/items/wording.h"

@@ -1,0 +1,1 @@
+belay_library(settings_views WIDGETS LINKS common_views)

@@ -1,0 +1,52 @@
+#include "views/settings/form_dialog.h"
+
+#include "views/common/layout.h"
+
+#include <QAction>
+#include <QScrollArea>
+
+namespace belay {
+
+FormDialog::FormDialog(const QString& title, const QString& explanation, Form* form, QWidget* parent)
+    : Dialog("settingForm", title, parent)
+{
+    constexpr int width = 600;
+    constexpr int tallest = 720;
+    addText(explanation);
+    auto* scrolled = new QScrollArea;
+    scrolled->setFrameShape(QFrame::NoFrame);
+    scrolled->setWidgetResizable(true);
+    scrolled->setWidget(form);
+    body()->addWidget(scrolled, 1);
+    body()->addWidget(m_finding);
+    resize(width, std::min(tallest, form->sizeHint().height() + 9 * space::xl));
+}
+
+void FormDialog::onSave(const std::function<void()>& save)
+{
+    connect(addConfirmation(tr("Save")), &QAction::triggered, this, [this, save] {
+        m_finding->clear();
+        save();
+    });
+}
+
+void FormDialog::onTest(const QString& text, const std::function<void()>& test)
+{
+    auto* command = new QAction(text, this);
+    command->setObjectName("testSetting");
+    addSideButton(command);
+    connect(command, &QAction::triggered, this, [this, test] {
+        m_finding->display({"clock", {}, Tone::Accent}, tr("Trying it…"));
+        test();
+    });
+}
+
+void FormDialog::showFinding(const Result<QString>& finding)
+{
+    if (finding)
+        m_finding->display(statusOf(Severity::Success), *finding);
+    else
+        m_finding->displayError(finding.error().message);
+}
+
+} // namespace belay
