@@ -200,8 +200,9 @@ private:
         if (found["cut"] == true)
             notes << "There are more matches than these.";
         if (found["matches"].empty()) {
-            notes << (m_readsAllText ? "Nothing is close to that."
-                                     : "No name is close to that. Give type to search all the text of one type.");
+            notes << (m_readsAllText
+                          ? "Nothing is close to that. Try fewer words."
+                          : "No name is close to that. Try fewer words, or give type to search all of its text.");
         }
         if (!m_unfinished.isEmpty()) {
             const qsizetype others = m_unfinished.size() - mostNamed;
