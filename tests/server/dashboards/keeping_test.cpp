@@ -31,7 +31,7 @@ private slots:
     void aFilterIsSetForOneReading()
     {
         ServedRig rig;
-        rig.start();
+        rig.serve();
         Json spec = stockSpec();
         spec["filters"] = json(R"([{"name": "least", "type": "number", "default": 50}])");
         spec["widgets"][0]["query"]["sql"] = "SELECT count(1) FROM stock WHERE :least IS NULL OR quantity >= :least";
