@@ -35,10 +35,10 @@ private slots:
         QStringList checked;
         for (const Json& finding : report["checks"])
             checked << stringIn(finding["kind"]) + ' ' + stringIn(finding["name"]);
-        QCOMPARE(
-            checked,
-            QStringList({"config Flood relief", "source ops", "hide UNITS.Location", "action transfer_supply",
-                         "agent hacker", "agent planner", "agent safecracker", "model fake/model", "model fake/big"}));
+        QCOMPARE(checked,
+                 QStringList({"config Flood relief", "source ops", "hide UNITS.Location", "action transfer_supply",
+                              "agent hacker", "agent planner", "agent safecracker", "automation morning",
+                              "model fake/model", "model fake/big"}));
         QCOMPARE(server.requestCount(), 2);
         QCOMPARE(server.rejections(), QStringList());
     }

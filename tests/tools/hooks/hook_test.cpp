@@ -395,6 +395,11 @@ private slots:
             const auto asking = hook("PreToolUse", call(tool, Json::object()));
             QCOMPARE(must(rig->send(RejectAction{card().id})).action, tool);
         }
+
+        QCOMPARE(viaBoth("propose_take", {{"item", "nuts"}, {"amount", 6}}), session);
+        QCOMPARE(card().action, "take");
+        rig->configure(json(R"({"rules": [{"tool": "mcp__belay__propose_action", "decision": "deny"}]})"));
+        VERIFY_CONTAINS(verdictOf(*hook("PreToolUse", call("mcp__belay__propose_take", Json::object()))), "deny");
     }
 
     void inputThatAStrictParserRefusesBlocksOnlyACall()
