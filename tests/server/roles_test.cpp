@@ -284,7 +284,8 @@ class RolesTest : public QObject
             return path;
         const Session session = route.method == "DELETE" ? must(m_rig.send(StartSession{})) : sessionFor(path);
         if (path.endsWith("/resume"))
-            must(sendTo(*m_rig.host().connect({"mel", Role::Member}), PauseSession{session.id}));
+            must(sendTo(*m_rig.host().connect({"mel", session.crew ? Role::Admin : Role::Member}),
+                        PauseSession{session.id}));
         if (path.contains("{seq}"))
             return path.replace("{seq}", QString::number(m_rig.transcript(session.id).front().seq));
         return path.replace("{id}", session.id.text);

@@ -75,7 +75,7 @@ private slots:
         as(leads[1], ApproveAction{id});
         VERIFY_SHOWS(*window, "news", "is done. Approved by lee and kim.");
         QTRY_VERIFY(window->rows("transcript").contains("It is taken."));
-        QTRY_VERIFY(!window->rows("towerTree").join(' ').contains("waiting"));
+        QTRY_VERIFY(window->bylines("towerTree").value(0).contains("done"));
         window->photograph("member-told");
         window->press("openNews");
         window->press("showHistory");

@@ -1,5 +1,6 @@
 #include "app/engine/rules/members.h"
 
+#include "app/engine/rules/crews.h"
 #include "app/engine/rules/decide.h"
 
 namespace belay::rules {
@@ -21,7 +22,7 @@ Result<> checkMembersCommand(const State& /*state*/, const Actor& actor, const S
 {
     if (command.budget)
         return forbidden(actor, "set a budget");
-    if (command.drill || command.external || !command.channel.isEmpty() || !command.requestedId.isEmpty())
+    if (asksForGame(command) || command.external || !command.channel.isEmpty() || !command.requestedId.isEmpty())
         return forbidden(actor, "start such a session");
     return Done{};
 }
