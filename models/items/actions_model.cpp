@@ -21,7 +21,7 @@ ListActions listingOf(ActionsModel::Scope scope)
 QVariant listedText(const Action& action, int role, const QString& remark = {})
 {
     if (role == Qt::DisplayRole)
-        return CardWording::title(action);
+        return cardTitle(action);
     if (role != Qt::AccessibleDescriptionRole)
         return {};
     QStringList parts{CardWording::status(action).label, ActionsModel::people(action), action.summary, remark};

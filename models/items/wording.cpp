@@ -73,7 +73,7 @@ QString Wording::tokens(const Usage& usage)
 
 QString Wording::sentence(QString name)
 {
-    return CardWording::nameInWords(std::move(name));
+    return nameInWords(std::move(name));
 }
 
 QString Wording::tool(const QString& name)

@@ -8,26 +8,6 @@
 
 namespace belay {
 
-QString CardWording::nameInWords(QString name)
-{
-    name.replace('_', ' ');
-    return name.left(1).toUpper() + name.mid(1);
-}
-
-QString CardWording::nameOfTool(const Action& action)
-{
-    // A foreign tool's name is shown as rules must spell it.
-    const QString name = revealInvisible(action.action);
-    return traitsOf(action.kind).hasForeignName ? name : nameInWords(name);
-}
-
-QString CardWording::title(const Action& action)
-{
-    if (!action.title.isEmpty())
-        return revealInvisible(action.title);
-    return action.action == "edit_rows" ? revealInvisible(action.summary) : nameOfTool(action);
-}
-
 CardStatus CardWording::status(const Action& action)
 {
     using Mood = CardStatus::Mood;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/records/action.h"
+#include "models/records/action_title.h"
 #include "models/records/event.h"
 
 #include <QCoreApplication>
@@ -32,11 +32,6 @@ class CardWording
     Q_DECLARE_TR_FUNCTIONS(CardWording)
 
 public:
-    /// "transfer_supply" as "Transfer supply".
-    static QString nameInWords(QString name);
-    static QString nameOfTool(const Action& action);
-    /// If its proposer wrote it, `DiscussionWording::titleCaption` must go with it.
-    static QString title(const Action& action);
     static CardStatus status(const Action& action);
 
     /// "ops", or "ops, edited by sam": an edited card is no longer its proposer's alone.

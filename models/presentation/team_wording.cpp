@@ -96,7 +96,7 @@ QString TeamWording::approvers(const Action& action)
 
 QString TeamWording::toRequester(const Action& action)
 {
-    const QString title = CardWording::title(action);
+    const QString title = cardTitle(action);
     const QString note = revealInvisible(action.note.trimmed());
     QString text;
     if (action.status == ActionStatus::Executed && !action.undoneBy.isEmpty())

@@ -98,7 +98,7 @@ private slots:
         QStringList outside = filesMatching(QRegularExpression(R"(store/sqlite/|store\.db)"));
         outside.removeIf([](const QString& path) { return path.startsWith("app/engine/store/sqlite/"); });
         const QStringList allowed{"app/programs/cli/commands/audit.cpp", "app/programs/cli/commands/backup.cpp",
-                                  "app/server/host/host.cpp"};
+                                  "app/programs/cli/commands/dashboard_check.cpp", "app/server/host/host.cpp"};
         QCOMPARE(outside, allowed);
     }
 

@@ -206,7 +206,7 @@ private slots:
         phone.photograph("phone-inbox");
 
         phone.follow(".list a");
-        QCOMPARE(phone.text("h1"), CardWording::title(prices));
+        QCOMPARE(phone.text("h1"), cardTitle(prices));
         VERIFY_CONTAINS(phone.text(".alert"), ReviewWording::concerns(prices).at(0).text);
         const ChangeTally tally = m_rig->get(TallyChanges{prices.id});
         for (const CardNote& line : ReviewWording::pattern(tally.patterns.at(0)))

@@ -200,16 +200,16 @@ void ActionCard::showOverlap()
         if (row < 0)
             others << other.text;
         else if (place == rows.end())
-            others << tr("a proposal from elsewhere (%1)").arg(CardWording::title(m_inbox.at(row)));
+            others << tr("a proposal from elsewhere (%1)").arg(cardTitle(m_inbox.at(row)));
         else
-            others << tr("proposal %1 (%2)").arg(place - rows.begin() + 1).arg(CardWording::title(m_inbox.at(row)));
+            others << tr("proposal %1 (%2)").arg(place - rows.begin() + 1).arg(cardTitle(m_inbox.at(row)));
     }
     m_bar->overlap().display(statusOf(Severity::Attention), CardWording::overlap(overlap->rows, others));
 }
 
 void ActionCard::showDetails()
 {
-    auto* dialog = new Dialog("detailsDialog", CardWording::title(*m_action.record()), this);
+    auto* dialog = new Dialog("detailsDialog", cardTitle(*m_action.record()), this);
     auto* record = new TextBox("actionRecord", {});
     record->display(revealInvisible(toText(encode(*m_action.record()), 2), LineBreaks::Keep));
     dialog->addField(tr("The whole record, with its id and digest"), record);

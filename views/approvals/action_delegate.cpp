@@ -28,7 +28,7 @@ void ActionDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
         paintTickBox(*painter, {line.left(), line.top() + 2, 14, 14}, *row.ticked ? Qt::Checked : Qt::Unchecked);
         line.setLeft(option.rect.left() + tickWidth);
     }
-    paintLine(*painter, line, CardWording::title(action), Type::Strong, Tone::Text);
+    paintLine(*painter, line, cardTitle(action), Type::Strong, Tone::Text);
     line.translate(0, line.height() + 1);
     paintLine(*painter, line, ActionsModel::subject(action), Type::Small, Tone::Muted);
 

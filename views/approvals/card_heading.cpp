@@ -66,7 +66,7 @@ void CardHeading::display(const Action& action)
 {
     const bool isSql = !sqlOf(action).isEmpty();
     const QString caption = DiscussionWording::titleCaption(action);
-    m_title->display(CardWording::title(action));
+    m_title->display(cardTitle(action));
     m_status->setStatus(statusOf(action));
     m_description->display(!caption.isEmpty() || isSql ? caption : cardText(action.description));
     m_origin->display(originText(action));

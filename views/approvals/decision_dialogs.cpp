@@ -16,7 +16,7 @@
 namespace belay {
 
 ApproveDialog::ApproveDialog(Connection& connection, const Action& action, Purpose purpose, QWidget* parent)
-    : Dialog("approveDialog", tr("Approve “%1”").arg(CardWording::title(action)), parent)
+    : Dialog("approveDialog", tr("Approve “%1”").arg(cardTitle(action)), parent)
 {
     const bool breaksGlass = purpose == BreakingGlass;
     auto* words = new QLineEdit;
@@ -47,7 +47,7 @@ ApproveDialog::ApproveDialog(Connection& connection, const Action& action, Purpo
 }
 
 RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget* parent)
-    : Dialog("rejectDialog", tr("Reject “%1”").arg(CardWording::title(action)), parent)
+    : Dialog("rejectDialog", tr("Reject “%1”").arg(cardTitle(action)), parent)
 {
     auto* reason = new QLineEdit;
     reason->setObjectName("rejectReason");
@@ -60,7 +60,7 @@ RejectDialog::RejectDialog(Connection& connection, const Action& action, QWidget
 }
 
 ResolveDialog::ResolveDialog(Connection& connection, const Action& action, QWidget* parent)
-    : Dialog("resolveDialog", tr("Resolve “%1”").arg(CardWording::title(action)), parent)
+    : Dialog("resolveDialog", tr("Resolve “%1”").arg(cardTitle(action)), parent)
 {
     auto* executed = new QRadioButton(tr("The change is there"));
     auto* failed = new QRadioButton(tr("The change is not there"));
@@ -82,7 +82,7 @@ ResolveDialog::ResolveDialog(Connection& connection, const Action& action, QWidg
 }
 
 EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* parent)
-    : Dialog("editDialog", tr("Edit “%1”").arg(CardWording::title(action)), parent)
+    : Dialog("editDialog", tr("Edit “%1”").arg(cardTitle(action)), parent)
 {
     addText(tr("This makes a new proposal in place of this one. You see its card before you approve it."));
     auto* fields = new QWidget;

@@ -49,7 +49,7 @@ void RowsPane::connectCommands()
     on(m_openRow,
        [this] { openRow(m_table->currentIndex().isValid() ? m_table->currentIndex() : m_changes->index(0, 0)); });
     on(m_export, [this] {
-        saveAs(window(), CardWording::title(m_action), "csv", csvOf(m_changes->shownChanges(), m_changes->changeSet()));
+        saveAs(window(), cardTitle(m_action), "csv", csvOf(m_changes->shownChanges(), m_changes->changeSet()));
     });
     on(m_showAll, [this] { setFilter({}); });
     on(addCommand(m_filterBar, "filterChanges", tr("Filter the card's rows"), Qt::CTRL | Qt::Key_Slash),

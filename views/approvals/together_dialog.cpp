@@ -59,7 +59,7 @@ void TogetherDialog::setUpCards()
 {
     QStringList titles;
     for (const Card& card : m_cards)
-        titles << CardWording::title(card.action);
+        titles << cardTitle(card.action);
     const auto rowAt = [this](int row) {
         const Card& card = m_cards.at(static_cast<std::size_t>(row));
         const bool flagged = card.sharesRows && card.action.status == ActionStatus::Proposed;

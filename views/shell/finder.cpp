@@ -26,7 +26,7 @@ void Finder::find(const QString& text)
     const auto take = [this, asked = m_text](const Action& action) {
         if (asked != m_text || !m_cardIds.insert(action.id).second)
             return;
-        m_cards.push_back({CardWording::title(action), tr("Card · %1").arg(CardWording::status(action).label),
+        m_cards.push_back({cardTitle(action), tr("Card · %1").arg(CardWording::status(action).label),
                            [this, id = action.id] { emit actionChosen(id); }});
     };
     // By its whole id a card is found however old it is, and by a part of that or by its words among the latest.

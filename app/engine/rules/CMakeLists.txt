@@ -1,1 +1,1 @@
-belay_library(rules LINKS presentation)
+belay_library(rules LINKS protocol)

@@ -2,7 +2,7 @@
 
 #include "app/engine/rules/decide.h"
 #include "models/base/enum_names.h"
-#include "models/presentation/card_wording.h"
+#include "models/records/action_title.h"
 #include "models/records/shell_command.h"
 
 namespace belay::rules {
@@ -287,7 +287,7 @@ Action shownTo(const Actor& actor, Action action)
 {
     // The store's format 1 kept none.
     if (action.title.isEmpty())
-        action.title = action.computedTitle = CardWording::title(action);
+        action.title = action.computedTitle = cardTitle(action);
     action.may = action.choices;
     std::erase_if(action.may, [&actor](CardChoice choice) { return !allows(actor.role, permissionFor(choice)); });
     if (isMine(action) && !checkMayApprove(action, actor)) {

@@ -3,7 +3,7 @@
 #include "app/engine/rules/verdicts.h"
 #include "models/base/cell.h"
 #include "models/base/text.h"
-#include "models/presentation/card_wording.h"
+#include "models/records/action_title.h"
 
 namespace belay::rules {
 namespace {
@@ -89,11 +89,11 @@ QString computedTitleOf(const State& state, const Action& action, const Proposal
         return proposal.preview.title;
     if (const ActionRecord* undone = action.undoes.isEmpty() ? nullptr : state.find(action.undoes)) {
         const Action& original = undone->action;
-        const QString title = original.computedTitle.isEmpty() ? CardWording::title(original) : original.computedTitle;
+        const QString title = original.computedTitle.isEmpty() ? cardTitle(original) : original.computedTitle;
         return title.startsWith("Undo: ") ? "Redo: " + title.mid(6)
                                           : "Undo: " + (title.startsWith("Redo: ") ? title.mid(6) : title);
     }
-    QString name = CardWording::nameOfTool(action);
+    QString name = nameOfTool(action);
     const RowChanges& changes = proposal.preview.changes;
     if (!traitsOf(action.kind).hasRows || changes.empty())
         return name;

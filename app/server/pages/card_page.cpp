@@ -24,8 +24,7 @@ QString cardHeading(const Visit& visit, const Action& action)
         when += " · expires in " + page::span(action.expiresAt - visit.now);
     const QStringList story = QStringList{DiscussionWording::request(action)} + DiscussionWording::edits(action);
     QString html = page::statusMark(action) + R"( <span class="muted">· )" + when + "</span><h1>"
-        + htmlText(CardWording::title(action)) + "</h1>"
-        + page::paragraph(DiscussionWording::titleCaption(action), "muted");
+        + htmlText(cardTitle(action)) + "</h1>" + page::paragraph(DiscussionWording::titleCaption(action), "muted");
     for (const QString& line : story)
         html += page::paragraph(line);
     const QString people = CardWording::people(action.requestedBy, action.proposedBy, action.editedBy);
@@ -147,7 +146,7 @@ QString cardPage(const Visit& visit, const CardView& view)
         + cardStanding(visit, action) + changesHtml(visit, view) + cardChecks(action) + cardDiscussion(action)
         + cardDetails(action) + cardForm(visit, view) + "</main>";
     const bool isRunning = action.phase == Phase::Due && view.refusal.isEmpty();
-    return page::framed(CardWording::title(action), html, isRunning ? runningReloadSeconds : 0);
+    return page::framed(cardTitle(action), html, isRunning ? runningReloadSeconds : 0);
 }
 
 } // namespace belay

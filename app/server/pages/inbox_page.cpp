@@ -14,7 +14,7 @@ QString inboxEntry(const Visit& visit, const Action& action)
     const std::vector<CardNote> concerns = ReviewWording::concerns(action);
     const QString people = CardWording::people(action.requestedBy, action.proposedBy, action.editedBy);
     return QString(R"(<a href="%1"><h3>%2</h3>%3%4<p>%5 <span class="muted">%6</span></p></a>)")
-        .arg(htmlText(visit.inboxLink(action.id)), htmlText(CardWording::title(action)),
+        .arg(htmlText(visit.inboxLink(action.id)), htmlText(cardTitle(action)),
              page::paragraph(action.summary, "muted"), concerns.empty() ? QString() : page::note(concerns.front()),
              page::statusMark(action), htmlText("· " + page::span(visit.now - action.createdAt) + " ago · " + people));
 }

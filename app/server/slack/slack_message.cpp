@@ -112,7 +112,7 @@ Json slackButtons(const Action& card)
 
 Json slackCard(const Action& card, const RowChanges& firstRows, const QString& link, bool withButtons)
 {
-    const QString title = CardWording::title(card);
+    const QString title = cardTitle(card);
     Json blocks = Json::array();
     blocks.push_back({{"type", "header"}, {"text", slackText(title, longestSlackHeader)}});
     addSlackSection(blocks,

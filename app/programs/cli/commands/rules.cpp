@@ -138,7 +138,7 @@ void printTrials(Invocation& invocation, const TryRule& query, const RuleTrials&
         overruled += stricter.isEmpty() ? 0 : 1;
         table.add({action.id.text, Line(localTime(action.createdAt), Style::Muted), action.requestedBy,
                    statusOf(action), stricter.isEmpty() ? whatItWouldDo(query.rule) : "loses to " + stricter,
-                   CardWording::title(action)});
+                   cardTitle(action)});
     }
     if (!trials.items.empty())
         invocation.console().printLines(table.take());

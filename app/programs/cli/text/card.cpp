@@ -74,7 +74,7 @@ Lines cardAssurances(const Action& action, int width)
 
 Lines cardTitle(const Action& action, int width)
 {
-    Lines lines = paragraph(CardWording::title(action), Style::Strong, {}, width);
+    Lines lines = paragraph(cardTitle(action), Style::Strong, {}, width);
     if (const QString caption = DiscussionWording::titleCaption(action); !caption.isEmpty())
         append(lines, paragraph(caption, Style::Muted, {}, width));
     if (const QString request = DiscussionWording::request(action); !request.isEmpty())
