@@ -40,8 +40,9 @@ StepEditor::StepEditor(Json step) : m_step(std::move(step))
     m_from->setPlaceholderText(tr("Parameters from new rows or the body, such as {\"item\": \"id\"}"));
     m_from->setAccessibleName(tr("Parameters from data"));
     m_remove->setObjectName("removeStep");
-    setLayout(column({row({Grow{m_who}, new Button(m_remove, Button::IconOnly, "close")}), m_prompt, m_params, m_from},
-                     space::xs));
+    setLayout(
+        column({row({m_who, Stretch{}, new Button(m_remove, Button::IconOnly, "close")}), m_prompt, m_params, m_from},
+               space::xs));
 
     const QString action = stringIn(member(m_step, "action"));
     const QString chosen = action.isEmpty() ? stringIn(member(m_step, "agent")) : actionMark + action;

@@ -95,9 +95,9 @@ void TriggerEditor::showWords()
     const Result<QTimeZone> zone = Schedule::zoneNamed(m_zone->text().trimmed());
     const Result<Schedule> schedule = zone ? Schedule::parse(m_expression->text(), *zone) : zone.error();
     m_words->setTone(schedule ? Tone::Text : Tone::Danger);
-    m_words->display(
-        schedule ? tr("%1. Next: %2").arg(schedule->inWords(), Wording::moment(schedule->nextAfter(currentTime())))
-                 : schedule.error().message);
+    m_words->display(schedule ? tr("%1. Next: %2, your time")
+                                    .arg(schedule->inWords(), Wording::moment(schedule->nextAfter(currentTime())))
+                              : schedule.error().message);
 }
 
 } // namespace belay
