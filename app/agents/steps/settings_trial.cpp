@@ -77,8 +77,12 @@ QString tryModel(const LiveConfiguration& live, const Config& config, const QStr
     });
 }
 
-QString tryToolServer(const mcp::client::ServerSpec& spec)
+QString tryToolServer(const mcp::client::ServerSpec& spec, const Actor& actor)
 {
+    if (!spec.isRemote() && !isAtTheMachine(actor)) {
+        throw Error{ErrorCode::Forbidden,
+                    "This would start a program. That can only be tried on the server's own machine."};
+    }
     return awaitFinding([&spec](QObject* context, const Callback<QString>& found) {
         auto* server = new mcp::client::Client(spec, context);
         server->whenSettled(context, [server, found] {
@@ -123,7 +127,7 @@ Result<QString> trySettings(const LiveConfiguration& live, const TrySettings& qu
         if (section == "providers")
             return tryProvider(entryCalled(config.providers, name), live.environment());
         if (section == "mcpServers")
-            return tryToolServer(entryCalled(config.toolServers, name));
+            return tryToolServer(entryCalled(config.toolServers, name), actor);
         if (section == "webhooks")
             return tryWebhook(entryCalled(config.webhooks, name), live.environment());
         QStringList findings;

@@ -10,7 +10,8 @@
 #include "models/base/digest.h"
 #include "models/protocol/tool_arguments.h"
 
-#include <QUrlQuery>
+#include <QRegularExpression>
+#include <QUrl>
 
 namespace belay {
 namespace {
@@ -79,13 +80,13 @@ Json visibleEntry(const Section& section, const Json& entry, bool isLocal)
 /// Without a password of its own, a client library would look for one in the server's files and variables.
 void checkAddressFromAfar(const Section& section, const SettingEdit& edit)
 {
-    const QString address = stringIn(edit.value);
+    // libpq would take an "@" in the option's value for the end of the user's name, and what follows for the address.
+    static const QRegularExpression plainOptions(R"(\A(sslmode=[a-z-]+)?\z)");
+    const QString address = urlOfLocation(stringIn(edit.value));
     if (section.name != "sources" || isService(address))
         return;
     const QUrl url(address, QUrl::StrictMode);
-    QUrlQuery options(url);
-    options.removeAllQueryItems("sslmode");
-    if (url.host().isEmpty() || url.hasFragment() || !options.isEmpty()
+    if (url.host().isEmpty() || url.hasFragment() || !plainOptions.match(url.query()).hasMatch()
         || !driverFor(address).localFile(address).isEmpty())
         refuseFromAfar("This names a file, a socket or an option other than sslmode.");
     if (edit.secret.isEmpty())
@@ -157,7 +158,7 @@ private:
 
     static bool isAddress(const Section& section, const SettingEdit& edit)
     {
-        return !section.address.isEmpty() && edit.path.value(depthOf(section)) == section.address;
+        return !section.address.isEmpty() && edit.path.mid(depthOf(section)) == QStringList{section.address};
     }
 
     void check(const Section& section, const SettingEdit& edit) const
@@ -176,8 +177,12 @@ private:
         if ((isExpanded && toText(edit.value).contains("${")) || key == "read_url"
             || (key == "api_key_env" && (edit.secret.isEmpty() || !edit.value.is_null())))
             refuseFromAfar("This names one of the server's variables or roles.");
-        if (isAddress(section, edit))
-            checkAddressFromAfar(section, edit);
+        if (!isAddress(section, edit))
+            return;
+        checkAddressFromAfar(section, edit);
+        const Json file = contentsOf(m_text);
+        if (toText(member(cellAt(cellAt(file, section.name), edit.path.at(1)), "settings")).contains("${"))
+            refuseFromAfar("Its \"settings\" would send one of the server's variables to the new address.");
     }
 
     void make(const Section& section, const SettingEdit& edit)

@@ -1,3 +1,4 @@
+#include "app/tools/workspace/settings.h"
 #include "models/presentation/action_from_edit.h"
 #include "tests/support/files.h"
 #include "tests/support/serving/served_rig.h"
@@ -34,6 +35,9 @@ void addEditsFromAfar()
     row("sources/x/url", "\"postgresql://u@127.0.0.1:1/db\"");
     row("sources/x/url", "\"postgresql:///db\"", "a");
     row("sources/x/url", "\"postgresql://u@127.0.0.1:1/db?passfile=f\"", "a");
+    row("sources/x/url", "\"//shop.db\"", "a");
+    row("sources/x/url", "\"postgresql://127.0.0.1:1?sslmode=@127.0.0.1:1/db?passfile=f\"", "a");
+    row("providers/fake/base_url/x", "null");
     row("sources/shop/read_url", "\"sqlite:shop.db\"");
     row("webhooks/x/url", "\"http://127.0.0.1:1/${HOME}\"");
     row("providers/fake/api_key_env", "\"HOME\"");
@@ -151,6 +155,22 @@ private slots:
         QVERIFY(!changed && changed.error().message.contains(QRegularExpression("own machine|No form sets")));
         QCOMPARE(queryOf(*connection, TrySettings{path.split('/'), edits}).error().message, changed.error().message);
         QCOMPARE(settingsOf(rig), before);
+    }
+
+    void anAttachedAdminSetsOffNoProgramOrVariableThatTheFileNames()
+    {
+        Rig rig;
+        rig.configure({{"mcpServers", {{"tools", {{"command", "true"}}}}}});
+        rig.configure(
+            {{"actions", {{"take", {{"source", "shop"}}}}},
+             {"sources",
+              {{"pg", {{"url", "postgresql://u@127.0.0.1:1/db"}, {"settings", {{"app.path", "${PATH}"}}}}}}}});
+        const SettingEdits moved{{{"sources", "pg", "url"}, "postgresql://u@127.0.0.1:1/other", "a"}};
+        VERIFY_ERROR(withEdits(rig.folder(), {}, moved, fromAfar), ErrorCode::Forbidden, "variables");
+        rig.configure({{"sources", {{"pg", nullptr}}}});
+        rig.start();
+        VERIFY_ERROR(queryOf(*rig.host().connect(fromAfar), TrySettings{{"mcpServers", "tools"}}), ErrorCode::Forbidden,
+                     "start a program");
     }
 
     void aSecretIsKeptApartAndGoesWithItsAddress()
