@@ -142,6 +142,8 @@ private slots:
         QCOMPARE(rig->call(session + "/resume", {}, dana).status, 200);
         must(rig->send(ControlAll{Control::Pause}));
         QCOMPARE(rig->call(session + "/resume", {}, dana).status, 403);
+        QCOMPARE(rig->call(session + "/stop", {}, dana).status, 200);
+        QCOMPARE(rig->call(session + "/messages", {{"text", "Go on."}}, dana).status, 403);
     }
 
     void aVoteThatIsNotTheLastIs202AndOneThatMayNotBeGivenIs403()

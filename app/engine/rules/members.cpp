@@ -35,6 +35,17 @@ Result<> checkMembersCommand(const State& state, const Actor& actor, const Resum
     return own;
 }
 
+/// A message starts a session again that has been stopped or has failed.
+Result<> checkMembersCommand(const State& state, const Actor& actor, const SendMessage& command)
+{
+    if (const Result<> own = checkOwnRecord(state, actor, command.id); !own)
+        return own.error();
+    const Session& session = *state.find(command.id);
+    if (session.heldByOperator && (session.status == SessionStatus::Stopped || session.status == SessionStatus::Failed))
+        return forbidden(actor, "go on with what an operator has paused or stopped");
+    return Done{};
+}
+
 Result<> checkMembersCommand([[maybe_unused]] const State& state, [[maybe_unused]] const Actor& actor,
                              [[maybe_unused]] const auto& command)
 {
