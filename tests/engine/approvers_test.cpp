@@ -108,6 +108,22 @@ private slots:
         QCOMPARE(cardOf(id).status, ActionStatus::Proposed);
     }
 
+    void whoeverSendsAHookItsBodyCannotApproveWhatComesOfIt()
+    {
+        const Json job = {
+            {"hook", true}, {"action", "take"}, {"params", {{"item", "nuts"}}}, {"from", {{"amount", "amount"}}}};
+        rig->configure({{"automations", {{"job", job}}}});
+        const AddToken leesHook{.tokenName = "lee-hook",
+                                .role = Role::Hook,
+                                .digest = digestOf("lee-hook"),
+                                .person = "lee",
+                                .automation = "job"};
+        const Action large =
+            cardOf(must(as(actorOf(must(rig->send(leesHook))), RunAutomation{"job", toText({{"amount", 50}})})).id);
+        VERIFY_ERROR(as(lee, ApproveAction{large.id}), ErrorCode::Forbidden, "did not ask for it");
+        QCOMPARE(large.needs.at(0).people, QStringList({"kim", "max"}));
+    }
+
     void aLargeOneWaitsForTwoLeadsAcrossARestart()
     {
         const Actor leesPhone = hire("lee-phone", Role::Operator, {"leads"}, "Lee");

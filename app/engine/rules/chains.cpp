@@ -224,6 +224,9 @@ Result<Session*> openRun(Draft& draft, const AutomationPlan& plan, const Occasio
     // Whoever wrote the body has had a say in what is proposed. Merely starting a run is no such say.
     if (occasion.trigger == RunTrigger::Hook && draft.role() != Role::Hook)
         noteAsker(draft, run);
+    // A hook's token stays out of the askers, so that a rule which allows the automation still fits.
+    if (occasion.trigger == RunTrigger::Hook && draft.role() == Role::Hook)
+        run.advisers = draft.person().aliases();
     const Result<Agent*> first = addMemberFor(draft, run, chain->front());
     if (!first)
         return first.error();
