@@ -11,7 +11,7 @@ namespace {
 
 using RowPlaces = std::multimap<std::pair<QString, Json>, std::size_t>;
 
-QString mentionOf(const RowChange& whole)
+QString rowInWords(const RowChange& whole)
 {
     const RowChange row = withoutHiddenColumns(whole);
     const QString key = row.key.empty() ? QString() : ' ' + shortened(keyText(row.key), 80);
@@ -52,7 +52,7 @@ Result<std::vector<std::size_t>> placesOf(const RowChanges& changes, const std::
             if (changes[place->second].indirect) {
                 return Error{ErrorCode::Invalid,
                              QString("A trigger or a foreign key changes %1. Leave out the row that sets it off.")
-                                 .arg(mentionOf(changes[place->second]))};
+                                 .arg(rowInWords(changes[place->second]))};
             }
             found.push_back(place->second);
         }
@@ -111,7 +111,7 @@ Result<> checkSpared(const RowChanges& leftOut, const RowChanges& rest)
             return Error{ErrorCode::Conflict,
                          QString("The other rows would still %1 %2, through a trigger or a foreign key. Leave out "
                                  "the row that sets that off too.")
-                             .arg(row.op == RowOperation::Delete ? "delete" : "change", mentionOf(row))};
+                             .arg(row.op == RowOperation::Delete ? "delete" : "change", rowInWords(row))};
         }
     }
     return Done{};
@@ -122,7 +122,7 @@ QString omissionOf(const RowChanges& leftOut)
     constexpr std::size_t mostNamed = 25;
     QStringList names;
     for (std::size_t index = 0; index < std::min(leftOut.size(), mostNamed); ++index)
-        names << mentionOf(leftOut[index]);
+        names << rowInWords(leftOut[index]);
     const QString rest =
         leftOut.size() > mostNamed ? QString(" and %1 more").arg(leftOut.size() - mostNamed) : QString();
     return QString("left out %1: %2%3").arg(counted(std::ssize(leftOut), "row"), names.join(", "), rest);
