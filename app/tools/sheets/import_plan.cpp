@@ -50,7 +50,7 @@ public:
         m_plan.columns = header.columns;
         chooseFields(header);
         if (m_plan.problemCount == 0) {
-            read(std::span(header.sheet->lines).subspan(header.index + 1));
+            read(header.sheet->lines[header.index], std::span(header.sheet->lines).subspan(header.index + 1));
             compare();
         }
         if (m_plan.problemCount == 0)
@@ -155,15 +155,21 @@ private:
         return habits;
     }
 
-    void read(std::span<const Line> lines)
+    void read(const Line& heading, std::span<const Line> lines)
     {
         const std::vector<Habits> habits = habitsIn(lines);
         m_plan.rows = std::ssize(lines);
+        const qsizetype usualWidth =
+            lines.empty() ? 0 : std::max(heading.width, std::ranges::min_element(lines, {}, &Line::width)->width);
         for (const Line& line : lines) {
-            if (line.cells.size() > m_plan.columns.size() || line.width <= static_cast<qsizetype>(m_positions.back())) {
+            // A stray separator moves a value into the last column, where an empty cell then hides that there is one
+            // more.
+            const bool isShifted = line.width > usualWidth && line.cells.size() == m_plan.columns.size();
+            if (isShifted || line.cells.size() > m_plan.columns.size()
+                || line.width <= static_cast<qsizetype>(m_positions.back())) {
                 note(line.number,
                      QString("It has %1, but the header has %2.")
-                         .arg(counted(std::ssize(line.cells), "cell"))
+                         .arg(counted(isShifted ? line.width : std::ssize(line.cells), "cell"))
                          .arg(m_plan.columns.size()));
                 continue;
             }

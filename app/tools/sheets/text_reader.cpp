@@ -10,16 +10,24 @@
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
+
 namespace belay::sheets {
 namespace {
 
 QString detectedEncoding(const QByteArray& content)
 {
+    // The detector takes prose in UTF-8 with few accents for Latin-1. UTF-16 has zeros, and ISO 2022 escapes.
+    if (content.isValidUtf8() && !content.contains('\0') && !content.contains('\x1b'))
+        return "UTF-8";
     UErrorCode status = U_ZERO_ERROR;
     const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
     ucsdet_setText(detector.getAlias(), content.constData(), static_cast<int32_t>(content.size()), &status);
     const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-    return match ? ucsdet_getName(match, &status) : "UTF-8";
+    const QString name = match ? ucsdet_getName(match, &status) : "UTF-8";
+    // It tells these two apart by the start of the file only, and the euro sign may come later.
+    const bool hasControls = std::ranges::any_of(content, [](char byte) { return (byte & 0xE0) == 0x80; });
+    return name == "ISO-8859-1" && hasControls ? QString("windows-1252") : name;
 }
 
 QString decoded(const QByteArray& content, const QString& encoding)
@@ -46,6 +54,17 @@ QString unguarded(const QString& text)
     return text.size() > 1 && text[0] == '\'' && QStringView(u"=+-@").contains(text[1]) ? text.mid(1) : text;
 }
 
+bool isQuotedProperly(char separator, const QByteArray& text)
+{
+    csv_parser parser{};
+    csv_init(&parser, CSV_STRICT);
+    const auto release = qScopeGuard([&parser] { csv_free(&parser); });
+    csv_set_delim(&parser, separator);
+    csv_set_blk_size(&parser, text.size() + 1);
+    csv_parse(&parser, text.constData(), text.size(), nullptr, nullptr, nullptr);
+    return csv_error(&parser) == CSV_SUCCESS;
+}
+
 Sheet splitAt(char separator, const QByteArrayList& lines)
 {
     struct Progress
@@ -70,6 +89,10 @@ Sheet splitAt(char separator, const QByteArrayList& lines)
         csv_parse(&parser, text.constData(), text.size(), takeCell, endLine, &progress);
         if (!progress.isWhole)
             continue;
+        // A stray mark, as in `"Big" pizza`, would swallow the lines up to the next one.
+        const qsizetype first = progress.line.number - 1;
+        if (first < index && !isQuotedProperly(separator, lines.mid(first, index + 1 - first).join('\n')))
+            break;
         progress.line.width = std::ssize(progress.line.cells);
         sheet.add(std::exchange(progress, {.line = {index + 2}}).line);
     }

@@ -155,6 +155,9 @@ private:
             const bool isMidnight = time.time() == QTime(0, 0);
             return {time.toString(!hasDate ? "HH:mm:ss" : isMidnight ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss")};
         }
+        // A program writes a long id in full. With an exponent, its last digits are lost already.
+        if (std::abs(number) >= 1e15)
+            return {stored, stored.contains('e', Qt::CaseInsensitive) ? Cell::Kind::Fault : Cell::Kind::Number};
         // A spreadsheet shows 15 digits, and keeps 1.1 as 1.1000000000000001.
         const QString text =
             QString::number(QString::number(number, 'g', 15).toDouble(), 'f', QLocale::FloatingPointShortest);
@@ -186,6 +189,17 @@ private:
         return {stored, type == "e" ? Cell::Kind::Fault : Cell::Kind::Text};
     }
 
+    /// A few bytes can stand for a cell far to the right, or for a long shared string, and in any number of sheets.
+    void spend(qsizetype cells, qsizetype characters)
+    {
+        m_cells += cells;
+        m_characters += characters;
+        if (m_cells > maxSheetCells || m_characters > maxUnpackedBytes) {
+            throw Error{ErrorCode::LimitExceeded,
+                        "Unpacked, the workbook is past the limit of 2,000,000 cells or 64 MiB. Split it."};
+        }
+    }
+
     Sheet sheetIn(const QString& path)
     {
         Sheet sheet;
@@ -199,6 +213,7 @@ private:
             } else if (xml.name() == u"c") {
                 column = std::max(columnNumberOf(attributeOf(xml, u"r")), column + 1);
                 if (Cell cell = cellIn(xml); !cell.text.isEmpty()) {
+                    spend(column - std::ssize(line.cells), cell.text.size());
                     line.cells.resize(column - 1);
                     line.cells.push_back(std::move(cell));
                 }
@@ -210,6 +225,8 @@ private:
 
     std::unique_ptr<zip_t, decltype(&zip_discard)> m_archive{nullptr, zip_discard};
     zip_uint64_t m_room = maxUnpackedBytes;
+    qsizetype m_cells = 0;
+    qsizetype m_characters = 0;
     QStringList m_strings;
     QStringList m_formats; ///< By style, without their colours, currencies and words.
     QDate m_firstDay{1899, 12, 30};

@@ -94,6 +94,9 @@ void addFaultyForms()
     row("an unknown key", "sku,stock\n07,1", "Line 2: No row of parts has sku \"07\".\ninsert");
     row("no key", "name,stock\nNut,1", "Rows are matched by sku");
     row("a cell too many", "sku,unit_price\n7,2,50", "Line 2: It has 3 cells");
+    row("a cell too many before an empty one", "sku,unit_price,stock\n007,1,\n7,2,50,", "Line 3: It has 4 cells");
+    row("a stray quote", "sku,name\n007,\"A\" b\n7,9\"\nA1,x", "Line 2: A quotation mark");
+    row("a long number cut short", workbookWithPrice("<c><v>1.23456789012346E+18</v></c>"), "under Unit price is no");
     row("a cell too few", "sku,name,stock\n7,Bolt", "Line 2: It has 2 cells");
     row("an open quote", "sku,name\n007,Nut\n7,\"Bolt\nA1,x", "Line 3: A quotation mark");
     row("a hidden column", "api_key\na", "No heading names a field");
@@ -211,6 +214,21 @@ private slots:
         VERIFY_CONTAINS(listed(shop), "[129,O'Neil,250,5,2026-04-03],[7,Bolt,200,20,null]");
     }
 
+    void proseAndLongNumbersArriveAsWritten()
+    {
+        Backend shop(m_server, "CREATE TABLE parts (sku TEXT PRIMARY KEY, name TEXT)");
+        const auto sqlFor = [&shop](const QByteArray& file) {
+            const ImportPlan found = must(plan(shop, file, {.insert = true}));
+            return found.proposal ? toText(found.proposal->params) : refusal(found);
+        };
+        const QByteArray prose = "The best of the coffee that we sell in the ";
+        VERIFY_CONTAINS(sqlFor("sku,name\n1," + prose + "café"), "the café");
+        VERIFY_CONTAINS(sqlFor("sku,name\n1,\xe9 " + prose.repeated(300) + "\x80"), "the €");
+        VERIFY_CONTAINS(
+            sqlFor(workbookOf("<row><c t='s'><v>0</v></c></row><row><c><v>1234567890123456789</v></c></row>")),
+            "'1234567890123456789'");
+    }
+
     void aTimeTakesTheFormOfItsColumn()
     {
         Backend shop(m_server,
@@ -226,6 +244,8 @@ private slots:
         VERIFY_ERROR(plan(shop, QByteArray(maxImportBytes + 1, 'x')), ErrorCode::LimitExceeded, "3,000,000 bytes");
         VERIFY_ERROR(plan(shop, QByteArray("7\n").repeated(50'001)), ErrorCode::LimitExceeded, "50,000 lines");
         VERIFY_ERROR(plan(shop, workbookOf(QByteArray(65 * mebibyte, ' '))), ErrorCode::LimitExceeded, "Unpacked");
+        VERIFY_ERROR(plan(shop, workbookOf(QByteArray("<row><c r='XFD'><v>1</v></c></row>").repeated(130))),
+                     ErrorCode::LimitExceeded, "Unpacked");
         VERIFY_ERROR(plan(shop, workbookWithPrice("<c>")), ErrorCode::Invalid, "damaged");
         VERIFY_ERROR(plan(shop, workbookWithPrice("").left(200)), ErrorCode::Invalid, "damaged");
         VERIFY_ERROR(plan(shop, {}), ErrorCode::Invalid, "empty");
