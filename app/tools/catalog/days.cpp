@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace belay {
 namespace {
 
@@ -34,6 +36,14 @@ Result<TimeForm> timeFormAt(Source& source, const QString& type, const ObjectQue
     if (!values)
         return values.error();
     const Json example = exampleTimeIn(*values);
+    // SQLite would hold every one of them to be less than the day's text.
+    const auto isNumber = [](const Json& row) { return row.front().is_number(); };
+    if (example.is_null() && !condition.fieldType.isEmpty() && !values->rows.empty()
+        && std::ranges::all_of(values->rows, isNumber)) {
+        return Error{ErrorCode::Invalid,
+                     QString("%1 holds numbers such as %2, which do not show how they count time. Give a number.")
+                         .arg(inQuotes(condition.field), shown(values->rows.front().front()))};
+    }
     if (timeFormOf(example) != TimeForm::OtherText)
         return timeFormOf(example);
     return Error{ErrorCode::Invalid,

@@ -1,3 +1,4 @@
+#include "app/tools/catalog/field_kinds.h"
 #include "app/tools/catalog/read_tool_definitions.h"
 #include "models/base/cell.h"
 #include "models/base/enum_names.h"
@@ -70,6 +71,23 @@ void matchNumbersInEitherForm(ObjectQuery::Condition& condition)
     }
 }
 
+/// A BOOLEAN of SQLite's may hold the word itself, which has become a number by now.
+void matchTruthsAsWords(ObjectQuery::Condition& condition, const Json& given)
+{
+    using enum Comparison;
+    const Comparison op = condition.op;
+    if (op != Equal && op != NotEqual && op != In && op != NotIn)
+        return;
+    for (const Json& item : itemsOf(unwrapped(given))) {
+        if (const QString word = stringIn(item).toLower(); word != "true" && word != "false")
+            continue;
+        if (!condition.value.is_array())
+            condition.value = Json::array({condition.value});
+        condition.value.push_back(item);
+        condition.op = op == Equal || op == In ? In : NotIn;
+    }
+}
+
 /// SQLite reads "1997" as a number there, and holds every date written as text to be greater than any number.
 void refuseBareYear(const Field& field, const Json& cell)
 {
@@ -115,6 +133,8 @@ ObjectQuery::Condition conditionOn(const ObjectType& type, const QString& name, 
         condition.asNumbers = condition.value.is_number_float() && field.type.contains("int");
     }
     condition.takesWholeDays = true;
+    if (holdsTruths(field))
+        matchTruthsAsWords(condition, value);
     if (field.type.isEmpty())
         matchNumbersInEitherForm(condition);
     return condition;

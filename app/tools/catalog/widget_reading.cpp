@@ -125,7 +125,7 @@ Result<WidgetData> readWidget(const Catalog& catalog, const WidgetSpec& widget, 
             data.previous = data.rows.front().at(1);
         } else if (widget.compare) {
             const Rows before = rowsIn(Period::Before);
-            data.previous = before.rows.empty() ? Json() : before.rows.front().at(0);
+            data.previous = before.rows.empty() || before.columns.isEmpty() ? Json() : before.rows.front().at(0);
         }
         return data;
     });
@@ -139,6 +139,8 @@ Result<WidgetData> readOptions(const Catalog& catalog, const FilterSpec& choice)
             found = need(runWidgetQuery(catalog, choice.options, Json::object(), maxRowsForWidget));
         for (const Json& option : choice.options.is_array() ? choice.options : Json())
             found.rows.push_back(Json::array({option}));
+        if (found.columns.isEmpty())
+            refuse(QString("The options of the filter %1 come from a query that gives no column.").arg(choice.name));
         if (found.cut)
             refuse(QString("The filter %1 has more than 10,000 options. Make it a text.").arg(choice.name));
         std::erase_if(found.rows, [](const Json& row) { return row.at(0).is_null() || row.at(0) == Json(""); });

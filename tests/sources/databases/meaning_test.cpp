@@ -229,6 +229,16 @@ private slots:
         QVERIFY(!sql("SELECT id FROM bills WHERE made >= '1997-03-31' AND made < '1997-04-01'").contains("note"));
     }
 
+    void aValueIsNotComparedInAFormThatItsFieldLacks()
+    {
+        open("CREATE TABLE logs (id INTEGER, at BIGINT, ok BOOLEAN);"
+             "INSERT INTO logs VALUES (1, 859766399000000, 'true'), (2, 859852799000000, TRUE), (3, 0, 'false')");
+        VERIFY_ERROR(call("query_objects", {{"type", "logs"}, {"where", conditionOn("at", "<", "1990-01-01")}}),
+                     ErrorCode::Invalid, "Give a number");
+        QCOMPARE(ids("logs", conditionOn("ok", "=", "true")), "1,2");
+        QCOMPARE(ids("logs", conditionOn("ok", "!=", "true")), "3");
+    }
+
     void containsIgnoresCaseInAnyScript()
     {
         open();
