@@ -135,11 +135,14 @@ bool ObjectsModel::setData(const QModelIndex& index, const QVariant& value, int 
         return false;
     const Json& old = cell(index);
     const QString text = value.toString();
+    // An editor that is only opened and closed gives back what it got, which for NULL is that word.
+    if (text == data(index, Qt::EditRole).toString())
+        return true;
     const QString field = m_columns[index.column()];
     const auto declared = std::ranges::find(m_editable.columns, field, &Field::name);
     const Result<Json> number = parseJson(text.toUtf8());
     std::optional<Json> typed;
-    if (text == (old.is_null() ? QString() : cellText(old)))
+    if (text == cellText(old) || (old.is_null() && text.isEmpty()))
         typed.reset();
     else if (text.isEmpty() && declared != m_editable.columns.end() && declared->nullable)
         typed.emplace(nullptr);

@@ -83,6 +83,20 @@ private slots:
                  Json("AdaO'Hara,AdaKing,Cy"));
     }
 
+    void aNullThatIsOnlyOpenedStaysNull()
+    {
+        Rig rig;
+        addPeople(rig);
+        Database(rig.shopPath()).run("UPDATE buyers SET last_name = NULL");
+        rig.start();
+        BoardDriver window(rig.connection());
+        open(window, "buyers", 3);
+        type(window, "objects", 0, 2, "NULL");
+        type(window, "objects", 1, 2, "King");
+        window.press("proposeEdits");
+        QCOMPARE(onlyCard(rig).changeCount, 1);
+    }
+
     void wordsMatchAcrossColumnsAndKeysHaveNames()
     {
         Rig rig;
