@@ -98,7 +98,7 @@ private slots:
         window.say("Send 500 water from DEP-1 to UNIT-1");
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         const QString card = window.rows("changes").join('\n');
-        VERIFY_CONTAINS(card, QString("depot=DEP-1, supply=water | %1 → %2").arg(before).arg(before - 500));
+        VERIFY_CONTAINS(card, QString("(depot=DEP-1, supply=water) | %1 → %2").arg(before).arg(before - 500));
         VERIFY_CONTAINS(card, "sent_at | set when run like 2");
         window.press("tabChecks");
         VERIFY_SHOWS(window, "cardChecks", "4 of 4 checks passed");

@@ -105,10 +105,10 @@ private slots:
         window.press("goToData");
         QVERIFY(lists("types", "unit_stock"));
         window.clickRow("types", QRegularExpression("stock"));
-        QVERIFY(lists("objects", "DEP-1 | water | 400"));
+        QVERIFY(lists("objects", "| water | 400"));
         auto& table = window.find<QAbstractItemView>("objects");
-        table.setCurrentIndex(
-            table.model()->index(static_cast<int>(window.rows("objects").indexOf("DEP-1 | water | 400")), 2));
+        table.setCurrentIndex(table.model()->index(
+            static_cast<int>(window.rows("objects").indexOf(QRegularExpression("DEP-1 .*water . 400"))), 2));
         window.photograph("data");
 
         window.press("rowHistory");

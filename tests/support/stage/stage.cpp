@@ -44,6 +44,8 @@ void Stage::configure(const Json& sourceOptions)
     config["sources"]["shop"].update(sourceOptions);
     config["providers"]["fake"] = m_model.providerJson();
     config["models"]["fast"] = fakeModel;
+    // How long a large preview takes depends on the machine.
+    config["limits"] = {{"lock_seconds", 120}, {"query_seconds", 120}};
     writeFile(configPath(folder()), toBytes(config));
 }
 
