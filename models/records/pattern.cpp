@@ -70,8 +70,42 @@ public:
             adopt(pattern, range());
         if (pattern.rules.empty() || !areFewLeft()) {
             pattern.others = std::ssize(m_left);
-            return pattern;
+            m_left = farOut();
+            pattern.others -= std::ssize(m_left);
         }
+        return withTheRestAsUnusual(std::move(pattern));
+    }
+
+    /// For a column that hardly any of its table's changed rows change.
+    Pattern runOnStrays()
+    {
+        return withTheRestAsUnusual({.table = m_rows.front()->table, .column = m_column, .type = m_type});
+    }
+
+private:
+    /// Where no rule holds, a slipped decimal point still shows: in a new value, or in the factor of a change.
+    [[nodiscard]] std::set<std::size_t> farOut() const
+    {
+        constexpr double farFactor = 5;
+        std::vector<std::pair<double, std::size_t>> sizes;
+        for (std::size_t index = 0; index < m_rows.size() && mayBeAmount(*m_rows[index], m_column); ++index) {
+            const double from = m_rows[index]->op == RowOperation::Insert ? 1 : amountIn(before(index)).value_or(0);
+            if (const double to = amountIn(after(index)).value_or(0); from != 0 && to != 0)
+                sizes.emplace_back(std::abs(to / from), index);
+        }
+        std::ranges::sort(sizes);
+        std::set<std::size_t> far;
+        const std::size_t tenth = sizes.size() / 10;
+        for (const auto& [size, index] : sizes) {
+            if (m_left.contains(index)
+                && (size > sizes[sizes.size() - 1 - tenth].first * farFactor || size < sizes[tenth].first / farFactor))
+                far.insert(index);
+        }
+        return far;
+    }
+
+    Pattern withTheRestAsUnusual(Pattern pattern)
+    {
         pattern.unusual = std::ssize(m_left);
         for (const std::size_t index : m_left) {
             m_rows[index]->unusual << m_column;
@@ -81,7 +115,6 @@ public:
         return pattern;
     }
 
-private:
     struct Candidate
     {
         Regularity rule;
@@ -222,10 +255,12 @@ std::vector<Pattern> markPatterns(RowChanges& changes)
 {
     std::vector<std::pair<QString, std::vector<RowChange*>>> columns;
     std::map<std::tuple<QString, QString, RowOperation>, std::size_t> places;
+    std::map<QString, std::size_t> updatedRows;
     for (RowChange& change : changes) {
         change.unusual.clear();
         if (change.indirect)
             continue;
+        updatedRows[change.table] += change.op == RowOperation::Update ? 1 : 0;
         for (const QString& column : changedColumns(change)) {
             if (change.hidden.contains(column) || change.generated.contains(column))
                 continue;
@@ -237,11 +272,16 @@ std::vector<Pattern> markPatterns(RowChanges& changes)
     }
     std::vector<Pattern> patterns;
     for (auto& [column, rows] : columns) {
+        if (rows.size() < leastRowsOfARule && rows.front()->op == RowOperation::Update
+            && rows.size() * 20 <= updatedRows[rows.front()->table]) {
+            patterns.push_back(PatternFinder(column, std::move(rows)).runOnStrays());
+            continue;
+        }
         if (rows.size() < leastRowsOfARule
             || (rows.front()->op != RowOperation::Update && !holdsFractions(rows, column)))
             continue;
         Pattern pattern = PatternFinder(column, std::move(rows)).run();
-        if (!pattern.rules.empty() || !pattern.totalAfter.isEmpty())
+        if (!pattern.rules.empty() || pattern.unusual > 0 || !pattern.totalAfter.isEmpty())
             patterns.push_back(std::move(pattern));
     }
     return patterns;

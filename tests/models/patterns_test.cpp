@@ -59,6 +59,29 @@ private slots:
         QCOMPARE(std::ranges::count(changes, QStringList(), &RowChange::unusual), 340);
     }
 
+    void whatIsFarOutIsUnusualEvenWithoutARule()
+    {
+        RowChanges added = priceChanges(100, [](int id) { return std::pair(0, id == 40 ? 249.0 : 20 + id * 0.13); });
+        for (RowChange& row : added) {
+            row.op = RowOperation::Insert;
+            row.before = nullptr;
+        }
+        QCOMPARE(markPatterns(added).at(0).unusual, 1);
+        QCOMPARE(added[39].unusual, QStringList{"price"});
+
+        const auto varied = [](int id) { return std::pair(10.0, id == 7 ? 990.0 : id <= 30 ? 3 + id * 0.71 : 11.0); };
+        VERIFY_CONTAINS(patternWords(priceChanges(100, varied)), "Unusual: 7, ");
+    }
+
+    void aColumnThatOnlyOneRowChangesIsUnusual()
+    {
+        RowChanges changes = priceChanges(50, [](int /*id*/) { return std::pair(1, 2); });
+        changes[9].columns << "title";
+        changes[9].before["title"] = "A";
+        changes[9].after["title"] = "B";
+        VERIFY_CONTAINS(patternWords(changes), "Unusual: 10, A → B");
+    }
+
     void aFactorAllowsForRounding()
     {
         const auto raised = [](const std::function<double(double)>& round) {
