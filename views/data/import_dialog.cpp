@@ -151,6 +151,7 @@ void ImportDialog::showColumns(const ImportPlan& found)
         if (each.heading.isEmpty() || line > mostListed)
             continue;
         auto* field = new Choice("importColumn:" + each.heading, Wording::line(each.heading));
+        field->setMinimumWidth(8 * space::xl);
         field->offer(fields(tr("Leave it out")), each.field);
         connect(field, &Choice::chosen, this, [this, heading = each.heading.toStdString()](const QString& key) {
             m_request.columns[heading] = key;

@@ -139,19 +139,19 @@ private:
         return m_positions[field] < line.cells.size() ? line.cells[m_positions[field]] : empty;
     }
 
-    /// What was said counts first, then what the column shows, then the first other column that shows anything.
+    /// What was said counts first, then what the column shows. A decimal mark is the same all over a file, but dates
+    /// are often pasted in from elsewhere.
     [[nodiscard]] std::vector<Habits> habitsIn(std::span<const Line> lines) const
     {
         std::vector<Habits> habits(m_fields.size(), {m_request.decimal, m_request.dates});
-        Habits common;
+        std::optional<DecimalMark> common;
         for (std::size_t field = 0; field < m_fields.size(); ++field) {
             for (const Line& line : lines)
                 m_fields[field].learn(cellOf(line, field), habits[field]);
-            common = {common.decimal ? common.decimal : habits[field].decimal,
-                      common.dates ? common.dates : habits[field].dates};
+            common = common ? common : habits[field].decimal;
         }
         for (Habits& own : habits)
-            own = {own.decimal ? own.decimal : common.decimal, own.dates ? own.dates : common.dates};
+            own.decimal = own.decimal ? own.decimal : common;
         return habits;
     }
 

@@ -38,6 +38,9 @@ QDate dateIn(const QString& text, DateOrder order)
     const auto month = [](const QString& part) { return part[0].isDigit() ? part.toInt() : monthCalled(part); };
     if (first.size() == 4 && first[0].isDigit())
         return {first.toInt(), month(second), parts.captured(4).toInt()};
+    // 26-03-15 may as well start with its year.
+    if (parts.captured(2) == "-" && first[0].isDigit() && second[0].isDigit() && parts.capturedLength(4) < 4)
+        return {};
     // Nobody who puts the month first writes dots.
     const bool isMonthFirst = !first[0].isDigit()
         || (order == DateOrder::MonthFirst && second[0].isDigit() && !parts.captured(2).startsWith('.'));

@@ -86,6 +86,7 @@ void addFaultyForms()
     row("either date", "sku,since\n\n007,03/04/2026", R"(Line 3: "03/04/2026" under since could be 2026-04-03 or)");
     row("either number", "sku;unit_price\n007;1,234", "could be 1234 or 1.234.\ndecimal");
     row("dates of both orders", "sku,since\n007,25/12/2026\n7,12/25/2026", "Line 3: \"12/25/2026\" under since is not");
+    row("a short year at either end", "sku,since\n007,26-03-15", "is no date");
     row("no such day", "sku,since\n007,2026-02-30", "is no date");
     row("a fraction", "sku,stock\n007,1.5", "is no whole number");
     row("digits that were dropped", "sku,stock\n007,1.2E+11", "is no whole number");
