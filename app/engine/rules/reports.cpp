@@ -69,7 +69,9 @@ void addDiscussion(Json& report, const Action& action)
 Json reportForModel(const ActionRecord& record, const RowChanges& changes)
 {
     const Action& action = record.action;
-    const bool isWritten = action.status == ActionStatus::Executed;
+    const ReportedRows kind = action.status == ActionStatus::Executed ? ReportedRows::Written
+        : action.status == ActionStatus::Proposed                     ? ReportedRows::Trial
+                                                                      : ReportedRows::Previewed;
     Json report = {{"id", action.id.text},
                    {"status", nameOf(action.status)},
                    {"action", action.action},
@@ -78,7 +80,7 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
                    {"note", action.note},
                    {"edited", record.edited},
                    {"decided_by", action.decidedBy()},
-                   {"changes", rowsForModel(changes, isWritten ? ReportedRows::Written : ReportedRows::Previewed)},
+                   {"changes", rowsForModel(changes, kind)},
                    {"change_count", action.changeCount}};
     if (!action.replacedBy.isEmpty())
         report["replaced_by"] = action.replacedBy.text;
@@ -86,6 +88,8 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
         report["undone_by"] = action.undoneBy.text;
     if (action.leftOut > 0)
         report["rows_left_out"] = action.leftOut;
+    if (kind == ReportedRows::Trial && !std::ranges::all_of(changes, &QStringList::isEmpty, &RowChange::generated))
+        report["about_set_when_run"] = "Those columns hold only a trial's values. The real ids and times will differ.";
     addDiscussion(report, action);
     // The model wrote the text itself, and two copies of the file would only fill its context.
     if (traitsOf(action.kind).writesFile) {

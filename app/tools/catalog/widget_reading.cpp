@@ -150,7 +150,7 @@ Result<WidgetData> readOptions(const Catalog& catalog, const FilterSpec& choice)
 
 Json glanceAt(const Catalog& catalog, const WidgetSpec& widget, const Filters& filters)
 {
-    constexpr std::size_t rowsShown = 3;
+    constexpr std::size_t rowsShown = 5;
     constexpr qsizetype columnsShown = 12;
     const Result<WidgetData> data = readWidget(catalog, widget, filters);
     if (!data)
