@@ -11,7 +11,7 @@ namespace belay {
 struct SaveDashboard
 {
     static constexpr auto name = "save_dashboard";
-    static constexpr auto permission = Permission::Propose;
+    static constexpr auto permission = Permission::Publish;
     using Reply = Dashboard;
 
     DashboardId id; ///< The one to revise; empty for a new one.

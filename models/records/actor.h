@@ -22,6 +22,7 @@ enum class Permission {
     Browse,      ///< Data, dashboards and sessions. A member sees only their own sessions.
     ReadActions, ///< An agent or a member sees only its own actions, without hidden columns.
     Propose,
+    Publish,  ///< Dashboards, which everybody then sees.
     Converse, ///< Start sessions, and speak to and control them. A member only their own.
     Operate,  ///< Decide, and control everybody's work.
     RunAutomations,
@@ -40,6 +41,8 @@ constexpr bool allows(Role role, Permission permission)
         return role != Role::Hook;
     case Permission::Propose:
         return operates || role == Role::Agent || role == Role::Member;
+    case Permission::Publish:
+        return operates || role == Role::Agent;
     case Permission::Converse:
         return operates || role == Role::Member;
     case Permission::Operate:
