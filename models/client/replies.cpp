@@ -29,8 +29,8 @@ void listNextAction(Connection& connection, const std::shared_ptr<ActionListing>
     });
 }
 
-void readTextPages(Connection& connection, ReadMessage query, const std::shared_ptr<QString>& text, QObject* context,
-                   const Callback<QString>& done)
+void readTextPages(Connection& connection, const ReadMessage& query, const std::shared_ptr<QString>& text,
+                   QObject* context, const Callback<QString>& done)
 {
     connection.query(query, context, [&connection, query, text, context, done](const Result<TextPage>& page) {
         if (!page)

@@ -124,6 +124,17 @@ private slots:
         QCOMPARE(large.needs.at(0).people, QStringList({"kim", "max"}));
     }
 
+    void norCanWhoeverPressedRunNow()
+    {
+        const Json job = {{"schedule", "0 0 1 7 *"},
+                          {"timezone", "UTC"},
+                          {"action", "take"},
+                          {"params", {{"item", "nuts"}, {"amount", 50}}}};
+        rig->configure({{"automations", {{"job", job}}}});
+        const Action large = cardOf(must(as(lee, RunAutomation{"job"})).id);
+        VERIFY_ERROR(as(lee, ApproveAction{large.id}), ErrorCode::Forbidden, "did not ask for it");
+    }
+
     void aLargeOneWaitsForTwoLeadsAcrossARestart()
     {
         const Actor leesPhone = hire("lee-phone", Role::Operator, {"leads"}, "Lee");

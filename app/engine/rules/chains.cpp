@@ -221,11 +221,11 @@ Result<Session*> openRun(Draft& draft, const AutomationPlan& plan, const Occasio
     run.startedBy = automationActor(plan.name);
     // As its group, its bare name serves a rule's `who` too.
     run.askers.push_back({run.startedBy, {plan.name}});
-    // Whoever wrote the body has had a say in what is proposed. Merely starting a run is no such say.
+    // Whoever wrote the body has had a say in what is proposed.
     if (occasion.trigger == RunTrigger::Hook && draft.role() != Role::Hook)
         noteAsker(draft, run);
-    // A hook's token stays out of the askers, so that a rule which allows the automation still fits.
-    if (occasion.trigger == RunTrigger::Hook && draft.role() == Role::Hook)
+    // Any other who set it off cannot approve either, but is no asker, so a rule that allows the automation still fits.
+    else if (isAsked)
         run.advisers = draft.person().aliases();
     const Result<Agent*> first = addMemberFor(draft, run, chain->front());
     if (!first)

@@ -89,7 +89,7 @@ void endToken(Draft& draft, const AccessToken& token)
         return;
     draft.records().tokens[token.name] = std::nullopt;
     logToken(draft, EventType::TokenRevoked, token);
-    dismissGuestsOf(draft, token.name);
+    dismissGuestsOf(draft, actorOf(token).name);
     endTokensMadeWith(draft, token);
 }
 
