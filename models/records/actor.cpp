@@ -17,7 +17,10 @@ QString roadInWords(Road road)
 
 QStringList Person::aliases() const
 {
-    return isOwner && name != ownerName ? QStringList{name, ownerName} : QStringList{name};
+    QStringList names(name);
+    if (isOwner && name != ownerName)
+        names << ownerName;
+    return names;
 }
 
 bool Person::isSameAs(const Person& other) const
