@@ -14,6 +14,7 @@ class ScheduleTest : public QObject
     }
 
 private slots:
+    /// In a past year, since governments change the future ones.
     void itsNextTimes_data()
     {
         QTest::addColumn<QString>("expression");
@@ -22,29 +23,29 @@ private slots:
         const auto add = [](const char* name, const char* expression, const char* zone, const char* times) {
             QTest::newRow(name) << expression << zone << times;
         };
-        add("weekdays", "0 8 * * 1-5", "Europe/Berlin", "2027-01-08T06:59 2027-01-08T07:00 2027-01-11T07:00");
-        add("across spring", "0 8 * * *", "Europe/Berlin", "2027-03-27T07:00 2027-03-28T06:00 2027-03-29T06:00");
-        add("across autumn", "0 8 * * *", "Europe/Berlin", "2027-10-30T06:00 2027-10-31T07:00 2027-11-01T07:00");
-        add("a skipped time", "30 2 * * *", "Europe/Berlin", "2027-03-27T01:30 2027-03-28T01:00 2027-03-29T00:30");
+        add("weekdays", "0 8 * * 1-5", "Europe/Berlin", "2021-01-08T06:59 2021-01-08T07:00 2021-01-11T07:00");
+        add("across spring", "0 8 * * *", "Europe/Berlin", "2021-03-27T07:00 2021-03-28T06:00 2021-03-29T06:00");
+        add("across autumn", "0 8 * * *", "Europe/Berlin", "2021-10-30T06:00 2021-10-31T07:00 2021-11-01T07:00");
+        add("a skipped time", "30 2 * * *", "Europe/Berlin", "2021-03-27T01:30 2021-03-28T01:00 2021-03-29T00:30");
         add("two skipped times are one", "10,40 2 * * *", "Europe/Berlin",
-            "2027-03-28T00:00 2027-03-28T01:00 2027-03-29T00:10");
-        add("a repeated time", "30 2 * * *", "Europe/Berlin", "2027-10-30T00:30 2027-10-31T00:30 2027-11-01T01:30");
-        add("from inside the repeat", "30 2 * * *", "Europe/Berlin", "2027-10-31T01:10 2027-11-01T01:30");
+            "2021-03-28T00:00 2021-03-28T01:00 2021-03-29T00:10");
+        add("a repeated time", "30 2 * * *", "Europe/Berlin", "2021-10-30T00:30 2021-10-31T00:30 2021-11-01T01:30");
+        add("from inside the repeat", "30 2 * * *", "Europe/Berlin", "2021-10-31T01:10 2021-11-01T01:30");
         add("every hour, in spring", "30 * * * *", "Europe/Berlin",
-            "2027-03-28T00:00 2027-03-28T00:30 2027-03-28T01:30");
+            "2021-03-28T00:00 2021-03-28T00:30 2021-03-28T01:30");
         add("every hour, in autumn", "*/30 * * * *", "Europe/Berlin",
-            "2027-10-31T00:00 2027-10-31T00:30 2027-10-31T01:00 2027-10-31T01:30 2027-10-31T02:00");
-        add("a day without midnight", "@daily", "America/Havana", "2027-03-13T05:00 2027-03-14T05:00 2027-03-15T04:00");
+            "2021-10-31T00:00 2021-10-31T00:30 2021-10-31T01:00 2021-10-31T01:30 2021-10-31T02:00");
+        add("a day without midnight", "@daily", "America/Havana", "2021-03-13T05:00 2021-03-14T05:00 2021-03-15T04:00");
         add("half an hour's change", "15 2 * * *", "Australia/Lord_Howe",
-            "2027-10-01T15:45 2027-10-02T15:30 2027-10-03T15:15");
-        add("an alias", "0 8 * * *", "US/Eastern", "2027-03-13T13:00 2027-03-14T12:00");
+            "2021-10-01T15:45 2021-10-02T15:30 2021-10-03T15:15");
+        add("an alias", "0 8 * * *", "US/Eastern", "2021-03-13T13:00 2021-03-14T12:00");
         add("far ahead", "0 8 1 1,7 *", "Europe/Berlin", "2040-01-01T07:00 2040-07-01T06:00");
         add("a leap day", "0 0 29 feb *", "Etc/UTC", "2096-02-29T00:00 2104-02-29T00:00");
-        add("either kind of day", "0 0 13 * FRI", "UTC", "2027-01-08T00:00 2027-01-13T00:00 2027-01-15T00:00");
+        add("either kind of day", "0 0 13 * FRI", "UTC", "2021-01-08T00:00 2021-01-13T00:00 2021-01-15T00:00");
         add("Sunday twice", "0 0 * * sat-sun,0", "UTC",
-            "2027-01-08T00:00 2027-01-09T00:00 2027-01-10T00:00 2027-01-16T00:00");
+            "2021-01-08T00:00 2021-01-09T00:00 2021-01-10T00:00 2021-01-16T00:00");
         add("a step from a start", "5/25 0 * * *", "UTC",
-            "2027-01-08T00:05 2027-01-08T00:30 2027-01-08T00:55 2027-01-09T00:05");
+            "2021-01-08T00:05 2021-01-08T00:30 2021-01-08T00:55 2021-01-09T00:05");
     }
 
     void itsNextTimes()

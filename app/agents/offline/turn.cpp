@@ -92,7 +92,13 @@ QString Turn::latestResultOf(const QString& tool) const
 Result<Json> Turn::call(const QString& tool, const Json& arguments)
 {
     const Result<QString> text = callForText(tool, arguments);
-    return text ? readResult(tool, *text) : text.error();
+    Result<Json> result = text ? readResult(tool, *text) : text.error();
+    // A session that was stored in the middle of a turn may hold a description as format 1 had it.
+    const Json::json_pointer firstType("/sources/0/types/0/name");
+    if (!result || !result->contains(firstType))
+        return result;
+    const Result<QString> again = callForText(tool, arguments, 1);
+    return again ? readResult(tool, *again) : again.error();
 }
 
 Result<QString> Turn::callForText(const QString& tool, const Json& arguments, int repeat)
