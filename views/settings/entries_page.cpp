@@ -26,7 +26,7 @@ EntriesPage::EntriesPage(WorkspaceModel& workspace, const QString& title, Kinds 
     for (std::size_t index = 0; index < all.size(); ++index) {
         if (!all[index].isNamed)
             continue;
-        m_adders << addButton("add:" + all[index].section, tr("Add: %1").arg(all[index].noun), "plus");
+        m_adders << addButton("add:" + all[index].section, tr("New %1").arg(all[index].noun.toLower()), "plus");
         connect(m_adders.back(), &QAction::triggered, this, [this, index] { openForm({index}, false); });
     }
     connect(m_edit, &QAction::triggered, this, [this] { openForm(m_entries.at(chosenRow()), true); });

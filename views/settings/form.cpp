@@ -149,6 +149,7 @@ Form::Form(FormFields fields, Json values, bool isSaved) : m_fields(std::move(fi
     }
     layout->addStretch();
     setLayout(layout);
+    setFocusProxy(m_controls.front());
 }
 
 const Json& Form::valueOf(const FormField& field) const

@@ -16,9 +16,11 @@ FormDialog::FormDialog(const QString& title, const QString& explanation, Form* f
     auto* scrolled = new QScrollArea;
     scrolled->setFrameShape(QFrame::NoFrame);
     scrolled->setWidgetResizable(true);
+    scrolled->setFocusPolicy(Qt::NoFocus);
     scrolled->setWidget(form);
     body()->addWidget(scrolled, 1);
     body()->addWidget(m_finding);
+    form->setFocus();
     resize(width, std::min(tallest, form->sizeHint().height() + 9 * space::xl));
 }
 
@@ -36,6 +38,7 @@ void FormDialog::onTest(const QString& text, const std::function<void()>& test)
     command->setObjectName("testSetting");
     addSideButton(command);
     connect(command, &QAction::triggered, this, [this, test] {
+        refuse({});
         m_finding->display({"clock", {}, Tone::Accent}, tr("Trying it…"));
         test();
     });

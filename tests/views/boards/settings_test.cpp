@@ -63,6 +63,7 @@ private slots:
         window.window().resize(1280, 800);
         window.openSetting("goToSources");
         window.press("add:sources");
+        QCOMPARE(window.find("settingForm").focusWidget(), &window.find("setting:name"));
         window.fill("setting:name", "crm");
         window.fill("setting:url", rig.folder() + "/crm.db");
         window.fill("setting:hide", "users.city");
