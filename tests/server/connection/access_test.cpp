@@ -77,7 +77,8 @@ private slots:
         const HttpReply reply = RawClient(announced.port)
                                     .ask("GET /" + announced.secret.toUtf8()
                                          + "/workspace HTTP/1.1\r\nHost: 127.0.0.1\r\nBelay-Actor: ada\r\n\r\n");
-        QCOMPARE(reply.json()["you"], Json({{"name", account()}, {"role", "admin"}}));
+        QCOMPARE(reply.json()["you"]["name"], Json(account()));
+        QCOMPARE(reply.json()["you"]["role"], Json("admin"));
         QCOMPARE(RawClient(announced.port).ask(httpRequest("GET /workspace")).status, 401);
         access.reset();
         QVERIFY(!QFile::exists(path));

@@ -19,6 +19,15 @@ class KeepingTest : public QObject
         return spec;
     }
 
+    /// A dashboard remembers the source that its queries meant when it was published.
+    static Json keptStockSpec()
+    {
+        Json spec = stockSpec();
+        for (Json& widget : spec["widgets"])
+            widget["query"]["source"] = "shop";
+        return spec;
+    }
+
     static QStringList dashboardEvents(Rig& rig)
     {
         QStringList found;
@@ -68,7 +77,7 @@ private slots:
         rig.ask();
         const std::vector<SeenResult> later = rig.model().lastRequest().results;
         QCOMPARE(later[0].json()["dashboards"], Json::array({{{"id", id.text}, {"title", "Stock"}}}));
-        QCOMPARE(later[1].json()["spec"], stockSpec());
+        QCOMPARE(later[1].json()["spec"], keptStockSpec());
         VERIFY_CONTAINS(later[2].text, "There is no dashboard \"dash_none\"");
         QCOMPARE(rig.get(ListDashboards{}).items.size(), 1U);
         QCOMPARE(rig.get(GetDashboard{id}).title, "Parts");
@@ -166,7 +175,7 @@ private slots:
         VERIFY_CONTAINS(run({"list"}).out, id);
         VERIFY_CONTAINS(run({"show", id}).out, "In all  105");
         QCOMPARE(run({"show", id, "--json"}).json()["widgets"][0]["rows"], json("[[105]]"));
-        QCOMPARE(run({"export", id}).json(), stockSpec());
+        QCOMPARE(run({"export", id}).json(), keptStockSpec());
         VERIFY_CONTAINS(run({"export", id, "--widget", "1"}).out,
                         "\"item\",\"quantity\"\r\n\"'=1+1\",-5\r\n\"nuts\",100\r\n");
 
