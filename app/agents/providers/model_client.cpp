@@ -20,7 +20,7 @@ struct ModelClient::Private
     NetworkPool network{environment};
 };
 
-ModelClient::ModelClient(QProcessEnvironment environment) : m_private(new Private{std::move(environment)}) { }
+ModelClient::ModelClient(const QProcessEnvironment& environment) : m_private(new Private{environment}) { }
 
 ModelClient::~ModelClient() = default;
 

@@ -13,7 +13,7 @@ class ModelClient
 {
 public:
     /// Keys, proxies and `SSL_CERT_FILE` are read from `environment`.
-    explicit ModelClient(QProcessEnvironment environment);
+    explicit ModelClient(const QProcessEnvironment& environment);
     ~ModelClient();
 
     /// Fits the conversation into the model's context and streams the reply.
