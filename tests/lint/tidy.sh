@@ -5,7 +5,7 @@ unit=$1
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/belay-lint
 
 inputs() {
-    cat .clang-tidy "$0"
+    cat .clang-tidy "$0" tests/lint/own_code.cpp
     clang-tidy-14 --version
     # The packages' versions stand for the system's headers, which the compiler is told not to look for.
     dpkg-query --show '*-dev' 2>/dev/null || date +%s%N
@@ -16,7 +16,8 @@ inputs() {
 
 key=$(inputs | sha256sum)
 if [[ ! -e $passed/${key%% *} ]]; then
-    clang-tidy-14 -p build/lint --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics "$unit"
+    clang-tidy-14 -p build/lint --quiet --load=build/lint/tests/lint/libown_code.so --checks=belay-own-code \
+        --extra-arg=-fno-caret-diagnostics "$unit"
     mkdir -p "$passed"
     touch "$passed/${key%% *}"
 fi

@@ -1,0 +1,6 @@
+if(BELAY_LINT)
+    add_library(own_code MODULE own_code.cpp)
+    set_target_properties(own_code PROPERTIES AUTOMOC OFF)
+    target_include_directories(own_code SYSTEM PRIVATE /usr/lib/llvm-14/include)
+    add_custom_target(lint_inputs DEPENDS own_code autogen pch_core pch_widgets test_pch_core test_pch_widgets)
+endif()
