@@ -54,27 +54,20 @@ QString unguarded(const QString& text)
     return text.size() > 1 && text[0] == '\'' && QStringView(u"=+-@").contains(text[1]) ? text.mid(1) : text;
 }
 
-bool isQuotedProperly(char separator, const QByteArray& text)
-{
-    csv_parser parser{};
-    csv_init(&parser, CSV_STRICT);
-    const auto release = qScopeGuard([&parser] { csv_free(&parser); });
-    csv_set_delim(&parser, separator);
-    csv_set_blk_size(&parser, text.size() + 1);
-    csv_parse(&parser, text.constData(), text.size(), nullptr, nullptr, nullptr);
-    return csv_error(&parser) == CSV_SUCCESS;
-}
-
 Sheet splitAt(char separator, const QByteArrayList& lines)
 {
     struct Progress
     {
         Line line{1};
         bool isWhole = false;
+        /// The cells of several lines, as a file must spell them.
+        QByteArrayList spanning;
     } progress;
     const auto takeCell = [](void* bytes, std::size_t size, void* into) {
-        const QString text = QString::fromUtf8(static_cast<const char*>(bytes), static_cast<qsizetype>(size));
-        static_cast<Progress*>(into)->line.cells.push_back({unguarded(text.trimmed())});
+        const QByteArrayView text(static_cast<const char*>(bytes), static_cast<qsizetype>(size));
+        static_cast<Progress*>(into)->line.cells.push_back({unguarded(QString::fromUtf8(text).trimmed())});
+        if (text.contains('\n'))
+            static_cast<Progress*>(into)->spanning << '"' + text.toByteArray().replace('"', "\"\"") + '"';
     };
     const auto endLine = [](int /*end*/, void* into) { static_cast<Progress*>(into)->isWhole = true; };
 
@@ -91,7 +84,11 @@ Sheet splitAt(char separator, const QByteArrayList& lines)
             continue;
         // A stray mark, as in `"Big" pizza`, would swallow the lines up to the next one.
         const qsizetype first = progress.line.number - 1;
-        if (first < index && !isQuotedProperly(separator, lines.mid(first, index + 1 - first).join('\n')))
+        const QByteArray spelled = first < index ? lines.mid(first, index + 1 - first).join('\n') : QByteArray();
+        qsizetype found = 0;
+        for (const QByteArray& cell : std::as_const(progress.spanning))
+            found = found < 0 ? found : spelled.indexOf(cell, found);
+        if (found < 0)
             break;
         progress.line.width = std::ssize(progress.line.cells);
         sheet.add(std::exchange(progress, {.line = {index + 2}}).line);
