@@ -89,7 +89,8 @@ private slots:
     void aMemberIsOfferedOnlyWhatTheyMayDo()
     {
         must(rig->send(SaveDashboard{.spec = json(boardOfStock)}));
-        QTRY_VERIFY(commands().contains("newSession"));
+        QTRY_VERIFY(!commands().contains("goToAudit"));
+        QVERIFY(commands().contains("newSession"));
         window->find("welcome");
         window->photograph("member-welcome");
         QStringList offered = commands();

@@ -35,8 +35,7 @@ private slots:
         QCOMPARE(action.status, ActionStatus::Executed);
         QCOMPARE(shop->bolts(), Json(6));
         rig->rest(session.id);
-        QCOMPARE(rig->model().lastRequest().results.back().json()["changes"][0]["after"],
-                 json(R"({"item": "bolts", "quantity": 6})"));
+        QCOMPARE(rig->model().lastRequest().results.back().json()["changes"][0]["after"], json(R"({"quantity": 6})"));
         VERIFY_ERROR(rig->send(UndoAction{action.id}), ErrorCode::Conflict, "cannot be undone");
     }
 
