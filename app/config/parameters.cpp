@@ -225,7 +225,7 @@ Json withOwnRules(const Parameter& parameter, Json (*inner)(const Parameter&))
                                                                 {"maxItems", parameter.maxItems},
                                                                 {"references", parameter.references}}};
     for (const auto& [key, rule] : optional) {
-        if (!rule.is_null() && rule != "")
+        if (!rule.is_null() && rule != Json(""))
             rules[key] = rule;
     }
     for (const Parameter& item : parameter.items)

@@ -51,7 +51,7 @@ bool carriesProxyPassword(const QUrl& url, const QNetworkProxy& proxy)
 class EnvironmentProxies : public QNetworkProxyFactory
 {
 public:
-    explicit EnvironmentProxies(QProcessEnvironment environment) : m_environment(std::move(environment)) { }
+    explicit EnvironmentProxies(const QProcessEnvironment& environment) : m_environment(environment) { }
 
     QList<QNetworkProxy> queryProxy(const QNetworkProxyQuery& query) override
     {
@@ -69,7 +69,7 @@ private:
 
 } // namespace
 
-NetworkPool::NetworkPool(QProcessEnvironment environment) : m_environment(std::move(environment)) { }
+NetworkPool::NetworkPool(const QProcessEnvironment& environment) : m_environment(environment) { }
 NetworkPool::~NetworkPool() = default;
 
 QNetworkReply* NetworkPool::post(QNetworkRequest request, const QByteArray& body)

@@ -19,7 +19,7 @@ class NetworkPool
 {
 public:
     /// `environment` may name proxies, and in `SSL_CERT_FILE` authorities to trust besides the system's.
-    explicit NetworkPool(QProcessEnvironment environment = QProcessEnvironment::systemEnvironment());
+    explicit NetworkPool(const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
     ~NetworkPool();
     Q_DISABLE_COPY_MOVE(NetworkPool)
 

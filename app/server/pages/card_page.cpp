@@ -122,7 +122,7 @@ QString cardForm(const Visit& visit, const CardView& view)
                                    ReviewWording::needsCare(action) ? "filled careful" : "filled");
     const bool awaitsDeciders = action.status == ActionStatus::Proposed && allows(view.you.role, Permission::Operate);
     const Result<> eligible = awaitsDeciders && approve.isEmpty() ? checkMayApprove(action, view.you) : Done{};
-    const QString whyNot = eligible ? QString() : page::paragraph(eligible.error().message, "muted");
+    QString whyNot = eligible ? QString() : page::paragraph(eligible.error().message, "muted");
     if (others.isEmpty() && approve.isEmpty())
         return whyNot;
 

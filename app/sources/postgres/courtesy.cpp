@@ -59,7 +59,7 @@ void Courtesy::checkBounds(Connection& connection)
     const std::map<QString, Error> bounds = m_bounds;
     lock.unlock();
     const auto broken = std::ranges::find_if(
-        bounds, [&connection](const auto& bound) { return connection.value(bound.first) == true; });
+        bounds, [&connection](const auto& bound) { return connection.value(bound.first) == Json(true); });
     lock.lock();
     if (broken != bounds.end())
         m_overstepped = broken->second;

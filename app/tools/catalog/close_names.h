@@ -19,6 +19,7 @@ struct NameDistance
     int partWords = 0;          ///< The words typed that are no whole word of the name.
     qsizetype extraLetters = 0; ///< By how much the lengths differ.
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 trips over the 0 in the generated comparison.
     friend auto operator<=>(const NameDistance&, const NameDistance&) = default;
 };
 

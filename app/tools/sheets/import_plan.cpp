@@ -98,7 +98,7 @@ private:
         for (qsizetype index = 0; index < names.size(); ++index) {
             std::vector<Json> cells;
             for (const Json& row : samples.rows) {
-                if (const Json& cell = row[index]; !cell.is_null() && cell != "")
+                if (const Json& cell = row[index]; !cell.is_null() && cell != Json(""))
                     cells.push_back(cell);
             }
             m_fields.emplace_back(*std::ranges::find(m_type.columns, names[index], &Field::name), cells);
