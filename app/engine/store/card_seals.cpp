@@ -275,6 +275,8 @@ QString flawInCards(AuditReader& audit)
             if (const QString part = alteredPart(audit, kept); !part.isEmpty())
                 flaw = QString("The %1 of action %2 is not what its events say.").arg(part, kept.id);
         } catch (const Failure& failure) {
+            if (failure.verdict)
+                throw;
             flaw = QString("Action %1 cannot be read: %2").arg(kept.id, failure.detail);
         }
         return flaw.isEmpty();

@@ -43,6 +43,8 @@ QString flawIn(AuditReader& audit, const StoredEvent& row, const AuditReport& re
         if (body["details"].contains("rows_digest") && !rowsMatch(audit, eventOf(row)))
             return QString("The rows that event %1 records were altered after it was written.").arg(seq);
     } catch (const Failure& failure) {
+        if (failure.verdict)
+            throw;
         return QString("Event %1, or a row that it records, cannot be read: %2")
             .arg(QString::number(seq), failure.detail);
     }

@@ -9,6 +9,8 @@ struct Failure
 {
     int code = 0; ///< The database's own, or 0 for `damaged`.
     QString detail;
+    /// The error itself, for a failure that says nothing about what is stored.
+    std::optional<Error> verdict;
 };
 
 /// A stored record that cannot be read back.

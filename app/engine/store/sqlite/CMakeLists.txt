@@ -1,1 +1,1 @@
-belay_library(store_sqlite LINKS logging store SQLite::SQLite3)
+belay_library(store_sqlite LINKS store_sql SQLite::SQLite3)

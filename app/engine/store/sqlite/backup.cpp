@@ -1,7 +1,7 @@
 #include "app/engine/store/sqlite/backup.h"
 
 #include "app/engine/store/sqlite/migrations.h"
-#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sqlite/replaced.h"
 #include "app/engine/store/sqlite/sqlite_store.h"
 
 #include <QDir>
@@ -16,7 +16,7 @@ Result<> checkIsStore(const QString& path)
 {
     if (!QFileInfo(path).isFile())
         return Error{ErrorCode::NotFound, QString("There is no file %1.").arg(path)};
-    store::Database file(path, store::Database::Mode::Read);
+    store::SqliteDatabase file(path, store::Database::Access::Read);
     const Result<bool> isStore = file.attempt<bool>([&file] {
         return file.integer("PRAGMA user_version") > 0 && file.integer("SELECT count(*) FROM counter") == 1
             && file.integer("SELECT quick_check = 'ok' FROM pragma_quick_check") == 1;
@@ -30,8 +30,8 @@ Result<> checkIsStore(const QString& path)
 
 Result<> checkFormat(const QString& path)
 {
-    store::Database file(path, store::Database::Mode::Write);
-    return file.attempt([&file] { return store::migrate(file); });
+    store::SqliteDatabase file(path, store::Database::Access::Write);
+    return file.attempt([&] { return store::migrate(file, path); });
 }
 
 Error cannotMove(const QString& path)
@@ -42,7 +42,7 @@ Error cannotMove(const QString& path)
 
 Result<QString> setAside(const QString& folder)
 {
-    const QString kept = store::replacedFolder(folder) + '/' + toIsoText(currentTime()).remove(':');
+    const QString kept = store::nextReplacedFolder(folder);
     for (const char* name : {"/store.db", "/store.db-wal", "/store.db-shm"}) {
         if (QFile::exists(folder + name) && !(QDir().mkpath(kept) && QDir().rename(folder + name, kept + name)))
             return cannotMove(folder + name);
@@ -65,7 +65,7 @@ Result<AuditReport> backUpStore(const QString& store, const QString& copy)
     if (!partial.open())
         return unwritable(partial.errorString() + '.');
 
-    store::Database source(store, store::Database::Mode::Read);
+    store::SqliteDatabase source(store, store::Database::Access::Read);
     const Result<> copied = source.attempt([&] {
         source.run("VACUUM INTO ?", partial.fileName());
         return Done{};
@@ -73,13 +73,12 @@ Result<AuditReport> backUpStore(const QString& store, const QString& copy)
     if (!copied)
         return unwritable(copied.error().message);
     // `VACUUM INTO` does not wait for the disk, and a commit does.
-    store::Database target(partial.fileName(), store::Database::Mode::Write);
+    store::SqliteDatabase target(partial.fileName(), store::Database::Access::Write);
     const Result<> synced = target.attempt([&target] {
-        target.runScript(
-            ("PRAGMA synchronous = FULL; PRAGMA application_id = " + std::to_string(store::backupMark)).c_str());
+        target.runScript("PRAGMA synchronous = FULL; PRAGMA application_id = " + std::to_string(store::backupMark));
         return Done{};
     });
-    Result<AuditReport> report = synced ? SqliteHistory(partial.fileName()).verify({}) : synced.error();
+    Result<AuditReport> report = synced ? SqliteStore::historyIn(partial.fileName())->verify({}) : synced.error();
     if (report && !partial.rename(copy))
         return unwritable(partial.errorString() + '.');
     partial.setAutoRemove(!report);

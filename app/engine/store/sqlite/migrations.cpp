@@ -1,176 +1,23 @@
 #include "app/engine/store/sqlite/migrations.h"
 
+#include "app/engine/store/sql/schema.h"
+
 namespace belay::store {
-namespace {
 
-// Entry N leads from format N to N + 1. A released entry never changes: add another.
-// A `record` is the JSON of codec.h; the columns beside it repeat what lists filter and sort by.
-constexpr std::array migrations{R"sql(
--- One row: the last number given to a session, agent, action, message or memory. None is ever used twice.
-CREATE TABLE counter (last INTEGER NOT NULL);
-INSERT INTO counter VALUES (0);
-
-CREATE TABLE sessions (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    live INTEGER NOT NULL,
-    updated TEXT NOT NULL,
-    channel TEXT NOT NULL,
-    status TEXT NOT NULL,
-    turns INTEGER NOT NULL,
-    record TEXT NOT NULL);
-CREATE INDEX live_sessions ON sessions (number) WHERE live = 1;
-CREATE INDEX ended_sessions ON sessions (updated) WHERE live = 0;
-CREATE INDEX sessions_by_channel ON sessions (channel, number) WHERE channel <> '';
-
-CREATE TABLE agents (
-    id TEXT PRIMARY KEY,
-    record TEXT NOT NULL);
-
-CREATE TABLE actions (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    status TEXT NOT NULL,
-    client TEXT NOT NULL, -- the client that proposed it, itself or as a guest, or ''
-    record TEXT NOT NULL);
-CREATE INDEX actions_by_status ON actions (status, number);
-CREATE INDEX actions_by_client ON actions (client, number);
-
-CREATE TABLE changes (
-    action TEXT NOT NULL,
-    change_set TEXT NOT NULL,
-    position INTEGER NOT NULL,
-    record TEXT NOT NULL,
-    table_name TEXT NOT NULL COLLATE NOCASE,
-    row_key TEXT NOT NULL,
-    PRIMARY KEY (action, change_set, position));
-CREATE INDEX changes_by_table ON changes (table_name);
-
--- A digest of the source, table and key of each row that an open action would change.
-CREATE TABLE open_rows (
-    action INTEGER NOT NULL,
-    row TEXT NOT NULL,
-    PRIMARY KEY (action, row)) WITHOUT ROWID;
-
-CREATE TABLE messages (
-    seq INTEGER PRIMARY KEY,
-    session TEXT NOT NULL,
-    agent TEXT NOT NULL,
-    origin TEXT NOT NULL,
-    shared INTEGER NOT NULL,
-    tally TEXT NOT NULL, -- 'answer', a tool's 'success' or 'failure', or ''
-    tool TEXT NOT NULL,
-    record TEXT NOT NULL,
-    provider_data TEXT NOT NULL);
-CREATE INDEX messages_by_session ON messages (session, seq);
-CREATE INDEX messages_by_agent ON messages (session, agent, seq);
-CREATE INDEX tallied_messages ON messages (session, tally, tool) WHERE tally <> '';
-
--- The rest of a long message, from part 1 on.
-CREATE TABLE message_parts (
-    message INTEGER NOT NULL,
-    part INTEGER NOT NULL,
-    text TEXT NOT NULL,
-    PRIMARY KEY (message, part));
-
-CREATE TABLE events (
-    seq INTEGER PRIMARY KEY,
-    time TEXT NOT NULL,
-    type TEXT NOT NULL,
-    severity TEXT NOT NULL,
-    actor TEXT NOT NULL,
-    session TEXT NOT NULL,
-    action TEXT NOT NULL,
-    summary TEXT NOT NULL,
-    details TEXT NOT NULL,
-    hash TEXT NOT NULL);
-CREATE INDEX events_by_session ON events (session, seq) WHERE session <> '';
-CREATE INDEX events_by_action ON events (action, seq) WHERE action <> '';
-
-CREATE TABLE memories (
-    number INTEGER PRIMARY KEY,
-    agent TEXT NOT NULL,
-    record TEXT NOT NULL);
-CREATE INDEX memories_by_agent ON memories (agent, number);
-
-CREATE TABLE dashboards (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    record TEXT NOT NULL);
-
--- The latest one too.
-CREATE TABLE dashboard_revisions (
-    id TEXT NOT NULL,
-    revision INTEGER NOT NULL,
-    record TEXT NOT NULL,
-    PRIMARY KEY (id, revision));
-
-CREATE TABLE tokens (
-    name TEXT PRIMARY KEY,
-    record TEXT NOT NULL);
-
-CREATE TABLE rules (
-    name TEXT PRIMARY KEY,
-    record TEXT NOT NULL);
-
--- Deleted sessions whose text may still lie in the file's free space.
-CREATE TABLE unswept (session TEXT NOT NULL);
-
--- What each recent command was answered, for a client that sends it again. It is null if it was erased.
-CREATE TABLE replies (
-    command_key TEXT PRIMARY KEY,
-    command_digest TEXT NOT NULL,
-    time INTEGER NOT NULL,
-    reply TEXT NOT NULL);
-CREATE INDEX replies_by_time ON replies (time);
-)sql",
-                                R"sql(
--- One row. Every copy of a store has the same identity, also one that was made in format 1.
-CREATE TABLE lineage (
-    identity TEXT NOT NULL,
-    tag TEXT NOT NULL, -- what its actions' ids ended in when it was last checked, or ''
-    unchecked_since TEXT NOT NULL); -- from when on receipts have yet to be compared with it, or ''
-INSERT INTO lineage VALUES (coalesce((SELECT hash FROM events WHERE seq = 1), hex(randomblob(16))), '', '');
-
-CREATE INDEX runs_by_request ON actions (json_extract(record, '$.likeness.request')) WHERE status = 'executed';
-CREATE INDEX runs_by_rows ON actions (json_extract(record, '$.likeness.rows')) WHERE status = 'executed';
-
-CREATE INDEX sessions_by_person ON sessions (json_extract(record, '$.started_by'), number);
-CREATE INDEX actions_by_person ON actions (json_extract(record, '$.action.belongs_to'), number);
-
-CREATE TABLE automations (
-    name TEXT PRIMARY KEY,
-    record TEXT NOT NULL);
-CREATE INDEX unread_reports ON sessions (number) WHERE channel <> '' AND json_extract(record, '$.firing.unread');
-
-CREATE TABLE slack_accounts (
-    name TEXT PRIMARY KEY, -- of the person
-    record TEXT NOT NULL);
-CREATE TABLE slack_posts (
-    name TEXT PRIMARY KEY, -- the card's id
-    record TEXT NOT NULL);
-)sql"};
-
-} // namespace
-
-Result<> migrate(Database& database)
+Result<> migrate(Database& database, const QString& path)
 {
     const qint64 found = database.integer("PRAGMA user_version");
-    if (found < 0 || found > std::ssize(migrations)) {
-        return Error{
-            ErrorCode::Incompatible,
-            QString("%1 has format %2, written by a newer Belay; this one reads up to format %3. Upgrade Belay.")
-                .arg(database.path(), QString::number(found), QString::number(migrations.size()))};
-    }
+    if (const Result<> known = checkFormat(found, path); !known)
+        return known.error();
     database.runScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
-    if (found == std::ssize(migrations))
+    if (found == std::ssize(formatScripts()))
         return Done{};
 
-    database.runScript("BEGIN IMMEDIATE");
-    for (auto format = static_cast<std::size_t>(found); format < migrations.size(); ++format)
-        database.runScript(migrations.at(format));
-    database.runScript(("PRAGMA user_version = " + std::to_string(migrations.size())).c_str());
-    database.runScript("COMMIT");
+    database.begin(Database::Access::Write);
+    for (const char* script : formatScripts().subspan(static_cast<std::size_t>(found)))
+        database.runScript(script);
+    database.runScript("PRAGMA user_version = " + std::to_string(formatScripts().size()));
+    database.commit();
     return Done{};
 }
 

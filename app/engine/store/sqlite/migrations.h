@@ -1,10 +1,11 @@
 #pragma once
 
-#include "app/engine/store/sqlite/database.h"
+#include "app/engine/store/sql/database.h"
 
 namespace belay::store {
 
-/// Brings the store to the current format in one transaction. Refuses, untouched, one from a newer version.
-Result<> migrate(Database& database);
+/// Brings the SQLite file at `path` to the current format in one transaction. Refuses, untouched, one from a newer
+/// version.
+Result<> migrate(Database& database, const QString& path);
 
 } // namespace belay::store

@@ -1,57 +1,38 @@
 #pragma once
 
-#include "app/engine/store/sqlite/lineage.h"
-#include "app/engine/store/store.h"
+#include "app/engine/store/sql/sql_store.h"
+#include "app/engine/store/sqlite/seal.h"
+#include "app/engine/store/sqlite/sqlite_database.h"
 
 namespace belay {
 
 /// The store that is a SQLite file in a workspace's state folder.
-class SqliteStore final : public Store
+class SqliteStore final : public SqlStore
 {
 public:
     /// Takes the workspace's lock, which ends with the store or its process, and makes or migrates the store.
     /// Fails with `Conflict` when the lock is held.
     static Result<std::unique_ptr<Store>> open(const QString& folder);
+    /// A reader of a store's file, or of a backup, that needs no lock.
+    static std::unique_ptr<History> historyIn(const QString& path);
 
     explicit SqliteStore(const QString& folder);
+    ~SqliteStore() override;
 
     /// The first part of `open` alone.
     Result<> lock();
-    [[nodiscard]] const QString& path() const { return m_database.path(); }
+    [[nodiscard]] QString path() const { return m_folder + "/store.db"; }
 
-    [[nodiscard]] std::unique_ptr<History> openHistory() const override;
-    [[nodiscard]] const Lineage& lineage() const override { return m_lineage; }
-    Result<qint64> lastNumber() override;
-    Result<std::optional<StoredReply>> replyTo(const QString& commandKey) override;
+    [[nodiscard]] std::unique_ptr<History> openHistory() const override { return historyIn(path()); }
     void noteChecked(const StoreChecked& checked) override;
     Result<> sweep() override;
     Result<> write(const Commit& commit) override;
 
 private:
-    Result<State> liveRecords() override;
-    Result<store::ChainHead> chainHead() override;
-    Result<std::optional<Session>> findSession(const SessionId& id) override;
-    Result<std::optional<ActionRecord>> findAction(const ActionId& id) override;
-    Result<std::optional<Dashboard>> findDashboard(const DashboardId& id) override;
-    Result<std::vector<ActionRecord>> latestRuns(const Likeness& likeness) override;
-    Result<Agent> agent(const AgentId& id) override;
-    Result<Message> queuedMessage(qint64 seq) override;
-
     Result<> prepare();
-    std::vector<AccessToken> tokensEndedBy(const State& records);
-    void erase(const SessionId& id);
-    void writeRecords(const State& records);
-    void writeRows(const Commit& commit);
-    void writeMessages(const Commit& commit);
-    void writeDashboards(const Change& change);
-    void writeMemories(const Change& change);
-    void writeEvents(const std::vector<Event>& events);
 
-    QString m_folder;
-    store::Database m_lock;
-    store::Seal m_seal; ///< Here, so that it is renewed after the store is closed and before the lock is free.
-    store::Database m_database;
-    Lineage m_lineage;
+    store::SqliteDatabase m_lock;
+    store::Seal m_seal; ///< Here, so that it is renewed before the lock is free.
 };
 
 } // namespace belay

@@ -1,6 +1,6 @@
 #include "app/programs/cli/commands/dashboard_check.h"
 
-#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sqlite/sqlite_store.h"
 #include "app/tools/catalog/widget_reading.h"
 #include "models/base/name_lookup.h"
 
@@ -45,9 +45,9 @@ std::vector<std::pair<QString, QStringList>> faultsOfDashboards(const QString& w
     const QString store = workspace + "/.belay/store.db";
     if (!QFileInfo::exists(store))
         return found;
-    SqliteHistory history(store);
+    const std::unique_ptr<History> history = SqliteStore::historyIn(store);
     for (ListDashboards query;;) {
-        const Result<Page<Dashboard>> page = history.page(query);
+        const Result<Page<Dashboard>> page = history->page(query);
         if (!page)
             return {{"list", {page.error().message}}};
         for (const Dashboard& dashboard : page->items)

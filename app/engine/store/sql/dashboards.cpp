@@ -1,6 +1,6 @@
 #include "app/engine/rules/decide.h"
-#include "app/engine/store/sqlite/sqlite_history.h"
-#include "app/engine/store/sqlite/sqlite_store.h"
+#include "app/engine/store/sql/sql_history.h"
+#include "app/engine/store/sql/sql_store.h"
 #include "app/engine/store/stored.h"
 
 namespace belay {
@@ -13,36 +13,36 @@ std::optional<Dashboard> latestRevision(store::Database& database, const Dashboa
 
 } // namespace
 
-Result<std::optional<Dashboard>> SqliteStore::findDashboard(const DashboardId& id)
+Result<std::optional<Dashboard>> SqlStore::findDashboard(const DashboardId& id)
 {
-    return m_database.attempt<std::optional<Dashboard>>([&] { return latestRevision(m_database, id); });
+    return m_database->attempt<std::optional<Dashboard>>([&] { return latestRevision(*m_database, id); });
 }
 
-void SqliteStore::writeDashboards(const Change& change)
+void SqlStore::writeDashboards(const Change& change)
 {
     for (const Dashboard& dashboard : change.dashboards) {
         const QString& id = dashboard.id.text;
-        m_database.run("DELETE FROM dashboards WHERE id = ?", id);
+        m_database->run("DELETE FROM dashboards WHERE id = ?", id);
         if (dashboard.deleted) {
-            m_database.run("DELETE FROM dashboard_revisions WHERE id = ?", id);
+            m_database->run("DELETE FROM dashboard_revisions WHERE id = ?", id);
             continue;
         }
         const QByteArray record = store::stored(dashboard);
-        m_database.run("INSERT INTO dashboards VALUES (?, ?, ?)", dashboard.number, id, record);
-        m_database.run("INSERT INTO dashboard_revisions VALUES (?, ?, ?)", id, qint64{dashboard.revision}, record);
+        m_database->run("INSERT INTO dashboards VALUES (?, ?, ?)", dashboard.number, id, record);
+        m_database->run("INSERT INTO dashboard_revisions VALUES (?, ?, ?)", id, qint64{dashboard.revision}, record);
     }
 }
 
-Result<Dashboard> SqliteHistory::page(const GetDashboard& query)
+Result<Dashboard> SqlHistory::page(const GetDashboard& query)
 {
-    return m_database.attempt<Dashboard>([&]() -> Result<Dashboard> {
-        const std::optional<Dashboard> latest = latestRevision(m_database, query.id);
+    return m_database->attempt<Dashboard>([&]() -> Result<Dashboard> {
+        const std::optional<Dashboard> latest = latestRevision(*m_database, query.id);
         if (!latest)
             return noSuch(query.id);
         if (query.revision.value_or(latest->revision) == latest->revision)
             return *latest;
         store::Statement row =
-            m_database.prepare("SELECT record FROM dashboard_revisions WHERE id = ? AND revision = ?");
+            m_database->prepare("SELECT record FROM dashboard_revisions WHERE id = ? AND revision = ?");
         row.bindAll(query.id.text, qint64{*query.revision});
         if (row.next())
             return row.record<Dashboard>(0);

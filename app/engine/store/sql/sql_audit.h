@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/store/audit_reader.h"
-#include "app/engine/store/sqlite/database.h"
+#include "app/engine/store/sql/database.h"
 
 namespace belay::store {
 
@@ -9,11 +9,11 @@ namespace belay::store {
 constexpr auto eventColumns = "seq, time, type, severity, actor, session, action, summary, details, hash";
 Event eventIn(const Statement& row);
 
-class SqliteAudit final : public AuditReader
+class SqlAudit final : public AuditReader
 {
 public:
     /// The database must be in a transaction.
-    explicit SqliteAudit(Database& database) : m_database(database) { }
+    explicit SqlAudit(Database& database) : m_database(database) { }
 
     void eachEvent(const std::function<bool(const StoredEvent&)>& take) override;
     void eachAction(const std::function<bool(const StoredAction&)>& take) override;

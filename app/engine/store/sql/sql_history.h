@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/engine/store/history.h"
-#include "app/engine/store/sqlite/database.h"
+#include "app/engine/store/sql/database.h"
 
 namespace belay {
 
-class SqliteHistory final : public History
+class SqlHistory final : public History
 {
 public:
-    explicit SqliteHistory(const QString& path);
+    explicit SqlHistory(std::unique_ptr<store::Database> database) : m_database(std::move(database)) { }
 
     Result<Session> session(const SessionId& id) override;
     Result<ActionRecord> action(const ActionId& id) override;
@@ -36,7 +36,7 @@ private:
     Result<> eachMessageBefore(qint64 seq, const std::function<bool(const Message&, qsizetype)>& take) override;
     Result<> readAudit(const std::function<void(store::AuditReader&)>& read) override;
 
-    store::Database m_database;
+    std::unique_ptr<store::Database> m_database;
 };
 
 } // namespace belay

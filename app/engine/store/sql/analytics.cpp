@@ -1,4 +1,4 @@
-#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sql/sql_history.h"
 #include "models/base/names.h"
 
 namespace belay {
@@ -18,8 +18,10 @@ public:
             .agents = speeches("SELECT agent, '' AS earlier"),
             .successions = speeches("SELECT agent, lag(agent) OVER (PARTITION BY session ORDER BY seq) AS earlier"),
             .tools = tools(),
-            .models = usageBy("details ->> 'model'", "count(*) DESC, 1"),
-            .timeline = usageBy(m_session.isEmpty() ? "substr(time, 1, 10)" : "details ->> 'turn'", "1 DESC")};
+            .models = usageBy("json_extract(details, '$.model')", "count(*) DESC, 1"),
+            .timeline = usageBy(m_session.isEmpty() ? "substr(time, 1, 10)"
+                                                    : "CAST(json_extract(details, '$.turn') AS INTEGER)",
+                                "1 DESC")};
         std::ranges::reverse(analytics.timeline);
         for (const UsageShare& model : analytics.models)
             analytics.usage += model.usage;
@@ -61,7 +63,8 @@ private:
     std::vector<ToolRecord> tools()
     {
         std::vector<ToolRecord> records;
-        forEach("SELECT tool, count(*), count(*) FILTER (WHERE tally = 'success'), sum(record ->> 'duration_ms') "
+        forEach("SELECT tool, count(*), count(*) FILTER (WHERE tally = 'success'), "
+                "sum(CAST(json_extract(record, '$.duration_ms') AS INTEGER)) "
                 "FROM messages WHERE tally <> '' AND tally <> 'answer' AND"
                     + within() + "GROUP BY 1 ORDER BY 2 DESC, 1" + firstOnly(),
                 [&](const Statement& row) {
@@ -72,17 +75,27 @@ private:
 
     std::vector<UsageShare> usageBy(const std::string& group, const std::string& order)
     {
+        const std::array<std::string, 7> keys{
+            "input_tokens",    "output_tokens", "cache_read_tokens", "cache_write_tokens", "model_calls",
+            "uncounted_calls", "cost"};
         std::string sums;
-        for (const std::string key : {"input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens",
-                                      "model_calls", "uncounted_calls"})
-            sums.append("'").append(key).append("', sum(details ->> '$.usage.").append(key).append("'), ");
+        for (const std::string& key : keys) {
+            const std::string value = "CAST(json_extract(details, '$.usage." + key + "') AS NUMERIC)";
+            // A cost is known only if that of every call is.
+            sums += key == "cost"
+                ? QString(", CASE count(%1) WHEN count(*) THEN sum(%1) END").arg(value.c_str()).toStdString()
+                : ", sum(" + value + ')';
+        }
         std::vector<UsageShare> shares;
-        forEach("SELECT " + group + ", json_object(" + sums
-                    + "'cost', CASE count(details ->> '$.usage.cost') WHEN count(*) "
-                      "THEN sum(details ->> '$.usage.cost') END) FROM events WHERE type = 'model_replied' AND"
-                    + within() + "GROUP BY 1 ORDER BY " + order + firstOnly(),
+        forEach("SELECT " + group + sums + " FROM events WHERE type = 'model_replied' AND" + within()
+                    + "GROUP BY 1 ORDER BY " + order + firstOnly(),
                 [&](const Statement& row) {
-                    shares.push_back({row.text(0), row.record<Usage>(1)});
+                    Json usage = Json::object();
+                    for (int column = 1; const std::string& key : keys) {
+                        usage[key] = row.bytes(column).isEmpty() ? Json() : row.json(column);
+                        ++column;
+                    }
+                    shares.push_back({row.text(0), store::decodedRecord<Usage>(usage)});
                 });
         return shares;
     }
@@ -124,13 +137,13 @@ private:
 
 } // namespace
 
-Result<Analytics> SqliteHistory::page(const GetAnalytics& query)
+Result<Analytics> SqlHistory::page(const GetAnalytics& query)
 {
     const Result<Session> named = query.session.isEmpty() ? Session{} : session(query.session);
     if (!named)
         return named.error();
-    return m_database.attempt<Analytics>([&] {
-        Analytics analytics = Analyst(m_database, query.session).run();
+    return m_database->attempt<Analytics>([&] {
+        Analytics analytics = Analyst(*m_database, query.session).run();
         analytics.title = named->title;
         return analytics;
     });

@@ -1,5 +1,5 @@
-#include "app/engine/store/sqlite/listing.h"
-#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sql/listing.h"
+#include "app/engine/store/sql/sql_history.h"
 
 namespace belay {
 namespace {
@@ -11,13 +11,13 @@ std::string rowConditions(const AuditFilter& filter, QStringList& values)
 {
     std::string conditions;
     if (!filter.table.isEmpty()) {
-        conditions += " AND changes.table_name = ?";
+        conditions += " AND changes.table_name = ? COLLATE NOCASE";
         values << filter.table;
     }
     if (!filter.row.isEmpty()) {
         // Keys are data, so here case counts.
-        conditions +=
-            " AND (instr(', ' || row_key || ', ', ', ' || ? || ', ') OR instr(row_key || ', ', '=' || ? || ', '))";
+        conditions += " AND (instr(', ' || row_key || ', ', ', ' || ? || ', ') > 0 "
+                      "OR instr(row_key || ', ', '=' || ? || ', ') > 0)";
         values << filter.row << filter.row;
     }
     return conditions;
@@ -65,29 +65,28 @@ void store::narrowEvents(Listing& listing, const AuditFilter& filter)
         listing.where("action <> '' AND action IN (SELECT action FROM changes WHERE TRUE" + conditions + ')', values);
 }
 
-Result<Page<RowWrite>> SqliteHistory::page(const ListWrites& query)
+Result<Page<RowWrite>> SqlHistory::page(const ListWrites& query)
 {
     // An action that a person resolved as executed has only its preview to show.
     store::Listing listing(R"sql(
         SELECT changes.rowid, changes.record, actions.record, events.time FROM changes
         CROSS JOIN actions ON actions.id = changes.action AND actions.status = 'executed'
         CROSS JOIN events ON events.action <> '' AND events.action = changes.action
-            AND events.type = iif(change_set = 'written', 'action_executed', 'action_resolved')
+            AND events.type = CASE change_set WHEN 'written' THEN 'action_executed' ELSE 'action_resolved' END
         WHERE TRUE)sql",
                            "changes.rowid");
     narrowByEvent(listing, query.filter);
     if (!query.filter.actor.isEmpty()) {
-        listing.where("EXISTS (SELECT 1 FROM json_each(json_extract(actions.record, '$.action.requested_by', "
-                      "'$.action.proposed_by', '$.action.decided_by')) WHERE "
-                          + QString(isActor).arg("value").toStdString()
-                          + " UNION ALL SELECT 1 FROM json_each(actions.record, '$.action.edited_by') "
-                            "WHERE lower(value) = lower(?))",
-                      {query.filter.actor, query.filter.actor});
+        QStringList roles{"EXISTS (SELECT 1 FROM json_each(actions.record, '$.action.edited_by') "
+                          "WHERE lower(value) = lower(?))"};
+        for (const char* role : {"requested_by", "proposed_by", "decided_by"})
+            roles << QString(isActor).arg(QString("json_extract(actions.record, '$.action.%1')").arg(role));
+        listing.where('(' + roles.join(" OR ").toStdString() + ')', QStringList(roles.size(), query.filter.actor));
     }
     QStringList values;
     const std::string conditions = rowConditions(query.filter, values);
     listing.where("TRUE" + conditions, values);
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, writeIn);
+    return listing.read(*m_database, Order::NewestFirst, query.after, query.limit, writeIn);
 }
 
 } // namespace belay

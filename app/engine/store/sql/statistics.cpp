@@ -1,4 +1,4 @@
-#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sql/sql_history.h"
 
 #include <limits>
 
@@ -28,26 +28,26 @@ std::vector<ToolTally> toolTallies(store::Database& database, const QString& cha
 
 } // namespace
 
-Result<Statistics> SqliteHistory::page(const GetStatistics& query)
+Result<Statistics> SqlHistory::page(const GetStatistics& query)
 {
-    return m_database.attempt<Statistics>([&] {
-        store::Statement row = m_database.prepare("SELECT count(*), count(*) FILTER (WHERE status = 'completed'), "
-                                                  "coalesce(sum(turns), 0) FROM sessions WHERE "
-                                                  + inChannel(query.channel));
+    return m_database->attempt<Statistics>([&] {
+        store::Statement row = m_database->prepare("SELECT count(*), count(*) FILTER (WHERE status = 'completed'), "
+                                                   "coalesce(sum(turns), 0) FROM sessions WHERE "
+                                                   + inChannel(query.channel));
         row.bind(query.channel);
         row.next();
-        return Statistics{row.integer(0), row.integer(1), row.integer(2), toolTallies(m_database, query.channel)};
+        return Statistics{row.integer(0), row.integer(1), row.integer(2), toolTallies(*m_database, query.channel)};
     });
 }
 
-Result<Page<SessionTally>> SqliteHistory::page(const ListTallies& query)
+Result<Page<SessionTally>> SqlHistory::page(const ListTallies& query)
 {
-    return m_database.attempt<Page<SessionTally>>([&] {
-        store::Statement row = m_database.prepare(
+    return m_database->attempt<Page<SessionTally>>([&] {
+        store::Statement row = m_database->prepare(
             "SELECT record, (SELECT count(*) FROM messages WHERE session = sessions.id AND tally <> '' AND tally = "
             "'answer') FROM sessions WHERE "
-            + inChannel(query.channel) + " AND number < ?2 ORDER BY number DESC");
-        row.bindAll(query.channel, query.after.value_or(std::numeric_limits<qint64>::max()));
+            + inChannel(query.channel) + " AND number < ?2 ORDER BY number DESC LIMIT ?3");
+        row.bindAll(query.channel, query.after.value_or(std::numeric_limits<qint64>::max()), qint64{maxPageSize} + 1);
         Page<SessionTally> page;
         for (qint64 last = 0; row.next();) {
             if (std::ssize(page.items) == maxPageSize) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engine/store/sqlite/database.h"
+#include "app/engine/store/sql/database.h"
 #include "models/base/limits.h"
 #include "models/protocol/queries.h"
 
@@ -34,11 +34,11 @@ public:
             return Error{ErrorCode::Invalid, QString("\"limit\" must be from 1 to %1.").arg(maxPageSize)};
         const bool rising = order == Order::OldestFirst;
         return database.attempt<Page<Item>>([&] {
-            Statement row = database.prepare(m_sql + " AND " + m_key + (rising ? " > ?" : " < ?") + " ORDER BY " + m_key
-                                             + (rising ? "" : " DESC"));
+            Statement row = database.stream(m_sql + " AND " + m_key + (rising ? " > ?" : " < ?") + " ORDER BY " + m_key
+                                            + (rising ? "" : " DESC") + " LIMIT ?");
             for (const QString& value : m_values)
                 row.bind(value);
-            row.bind(after.value_or(rising ? 0 : std::numeric_limits<qint64>::max()));
+            row.bindAll(after.value_or(rising ? 0 : std::numeric_limits<qint64>::max()), qint64{limit} + 1);
 
             Page<Item> page;
             qint64 last = 0;

@@ -1,15 +1,13 @@
-#include "app/engine/store/sqlite/lineage.h"
+#include "app/engine/store/sql/lineage.h"
 
 #include "app/engine/rules/records.h"
-#include "app/engine/store/sqlite/sqlite_audit.h"
+#include "app/engine/store/sql/sql_audit.h"
 #include "app/platform/logging/log.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
 #include "models/base/private_file.h"
 
-#include <QDateTime>
-#include <QDir>
-#include <QFileInfo>
+#include <QFile>
 
 #include <unistd.h>
 
@@ -22,17 +20,6 @@ QByteArray contentOf(const QString& path)
 {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
-QByteArray sealFor(const QString& folder, qint64 events)
-{
-    const QFileInfo file(folder + "/store.db");
-    return QString("%1 %2 %3 %4\n")
-        .arg(events)
-        .arg(file.metadataChangeTime().toMSecsSinceEpoch())
-        .arg(file.size())
-        .arg(QFileInfo(folder + "/store.db-wal").size())
-        .toLatin1();
 }
 
 /// A later token may have the same name, and even the same secret.
@@ -53,8 +40,8 @@ std::vector<AccessToken> tokensIn(Database& database)
 std::vector<Event> eventsMissingFrom(Database& database, Database& other)
 {
     std::vector<Event> events;
-    Statement row = other.prepare(std::string("SELECT ") + eventColumns
-                                  + " FROM events WHERE action <> '' OR type = 'token_revoked' ORDER BY seq DESC");
+    Statement row = other.stream(std::string("SELECT ") + eventColumns
+                                 + " FROM events WHERE action <> '' OR type = 'token_revoked' ORDER BY seq DESC");
     while (row.next()) {
         Statement shared = database.prepare("SELECT 1 FROM events WHERE seq = ? AND hash = ?");
         shared.bindAll(row.integer(0), row.text(9));
@@ -94,7 +81,7 @@ std::vector<Rule> rulesIn(Database& database)
 {
     std::vector<Rule> rules;
     // The table also holds lists of the rules' uses.
-    for (Statement row = database.prepare("SELECT record FROM rules WHERE json_type(record) = 'object'"); row.next();)
+    for (Statement row = database.prepare("SELECT record FROM rules WHERE record LIKE '{%'"); row.next();)
         rules.push_back(row.record<Rule>(0));
     return rules;
 }
@@ -135,28 +122,21 @@ void learnFrom(Database& database, Database& replaced, StoreChecked& known)
     }
 }
 
-StoreChecked knownIn(Database& database, const QString& folder)
+StoreChecked knownIn(Database& database, const QString& folder, const Provenance& provenance)
 {
-    StoreChecked known{.atStart = true, .isBackup = database.integer("PRAGMA application_id") == backupMark};
+    StoreChecked known{.atStart = true, .isBackup = provenance.isBackup};
     const QByteArray revoked = contentOf(folder + "/revoked");
     for (const AccessToken& token : tokensIn(database)) {
         if (revoked.contains(lineFor(token)))
             known.revokedTokens << token.name;
     }
-    std::optional<std::vector<Rule>> latestRules;
-    if (const Result<Json> noted = parseJson(contentOf(folder + "/rules"))) {
-        if (const auto rules = decode<std::vector<Rule>>(*noted))
-            latestRules = *rules;
-    }
-    const bool hasNotedRules = latestRules.has_value();
-    const QDir kept(replacedFolder(folder));
-    for (const QString& name : known.isBackup ? kept.entryList(QDir::Dirs | QDir::NoDotAndDotDot) : QStringList()) {
+    std::optional<std::vector<Rule>> latestRules = provenance.notedRules;
+    for (const std::unique_ptr<Database>& replaced : provenance.replaced) {
         // Damage is the usual reason for a restore. Whatever can still be read counts.
-        Database replaced(kept.filePath(name + "/store.db"), Database::Mode::Read);
-        const Result<> learnt = replaced.attempt([&] {
-            if (!hasNotedRules)
-                latestRules = rulesIn(replaced);
-            learnFrom(database, replaced, known);
+        const Result<> learnt = replaced->attempt([&] {
+            if (!provenance.notedRules)
+                latestRules = rulesIn(*replaced);
+            learnFrom(database, *replaced, known);
             return Done{};
         });
         logIfFailed(lcStore(), "A replaced store was not read in full:", learnt);
@@ -169,29 +149,9 @@ StoreChecked knownIn(Database& database, const QString& folder)
 
 } // namespace
 
-QString replacedFolder(const QString& folder)
+Lineage traceLineage(Database& database, const QString& folder, const Provenance& provenance)
 {
-    return folder + "/replaced";
-}
-
-Seal::~Seal()
-{
-    QFile file(m_folder + "/seal");
-    if (const QByteArray seal = sealFor(m_folder, m_events);
-        m_renews && seal != m_found && !(file.open(QIODevice::WriteOnly) && file.write(seal) > 0 && file.flush()))
-        qCWarning(lcStore) << "The seal was not renewed:" << file.errorString();
-}
-
-bool Seal::read()
-{
-    m_found = contentOf(m_folder + "/seal");
-    m_events = m_found.split(' ').front().toLongLong();
-    return m_found == sealFor(m_folder, m_events);
-}
-
-Lineage traceLineage(Database& database, const QString& folder, bool isSealed)
-{
-    Lineage lineage{.known = knownIn(database, folder)};
+    Lineage lineage{.isNew = provenance.isNew, .known = knownIn(database, folder, provenance)};
     QString since;
     bool isNoted = false;
     {
@@ -199,15 +159,15 @@ Lineage traceLineage(Database& database, const QString& folder, bool isSealed)
                                          "ORDER BY seq DESC LIMIT 1), '') FROM lineage");
         if (!row.next())
             throw damaged("its identity is missing");
-        // With the folder in it, a workspace that is copied to be a second one stops passing for the first.
-        lineage.tags << digestOf((row.text(0) + QDir(folder).canonicalPath()).toUtf8()).left(tagLength);
+        lineage.tags << digestOf((row.text(0) + provenance.place).toUtf8()).left(tagLength);
         if (!row.text(1).isEmpty() && row.text(1) != lineage.tags.front())
             lineage.tags << row.text(1);
         isNoted = !row.text(2).isEmpty();
         since = row.text(isNoted ? 2 : 3);
     }
     lineage.since = std::min(fromIsoText(since).value_or(Timestamp()), currentTime());
-    lineage.mayBeCopy = !isSealed || isNoted || lineage.known.isBackup || lineage.tags.size() > 1;
+    lineage.mayBeCopy =
+        !(provenance.isSealed || provenance.isNew) || isNoted || lineage.known.isBackup || lineage.tags.size() > 1;
     return lineage;
 }
 
@@ -218,8 +178,6 @@ void noteUnchecked(Database& database, const Lineage& lineage)
 
 void noteChecked(Database& database, const Lineage& lineage, const StoreChecked& checked)
 {
-    if (checked.isBackup)
-        database.runScript("PRAGMA application_id = 0");
     if (checked.unchecked.isEmpty())
         database.run("UPDATE lineage SET tag = ?1, unchecked_since = '' WHERE tag <> ?1 OR unchecked_since <> ''",
                      lineage.tags.front());
@@ -230,6 +188,13 @@ void noteRules(Database& database, const QString& folder)
     const QByteArray rules = toBytes(encode(rulesIn(database)));
     if (rules != contentOf(folder + "/rules"))
         logIfFailed(lcStore(), "A restore may lose the latest rules:", writePrivateFile(folder + "/rules", rules));
+}
+
+std::optional<std::vector<Rule>> notedRules(const QString& folder)
+{
+    const Result<Json> noted = parseJson(contentOf(folder + "/rules"));
+    const Result<std::vector<Rule>> rules = noted ? decode<std::vector<Rule>>(*noted) : noted.error();
+    return rules ? std::optional(*rules) : std::nullopt;
 }
 
 void noteRevoked(const QString& folder, const AccessToken& token)

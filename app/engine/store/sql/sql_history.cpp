@@ -1,9 +1,9 @@
-#include "app/engine/store/sqlite/sqlite_history.h"
+#include "app/engine/store/sql/sql_history.h"
 
 #include "app/engine/rules/decide.h"
 #include "app/engine/store/open_rows.h"
-#include "app/engine/store/sqlite/listing.h"
-#include "app/engine/store/sqlite/sqlite_audit.h"
+#include "app/engine/store/sql/listing.h"
+#include "app/engine/store/sql/sql_audit.h"
 
 namespace belay {
 namespace {
@@ -31,31 +31,29 @@ Result<Record> recordNamed(store::Database& database, const char* select, const 
 
 } // namespace
 
-SqliteHistory::SqliteHistory(const QString& path) : m_database(path, store::Database::Mode::Read) { }
-
-Result<Session> SqliteHistory::session(const SessionId& id)
+Result<Session> SqlHistory::session(const SessionId& id)
 {
-    return recordNamed<Session>(m_database, "SELECT record FROM sessions WHERE id = ?", id);
+    return recordNamed<Session>(*m_database, "SELECT record FROM sessions WHERE id = ?", id);
 }
 
-Result<ActionRecord> SqliteHistory::action(const ActionId& id)
+Result<ActionRecord> SqlHistory::action(const ActionId& id)
 {
-    return recordNamed<ActionRecord>(m_database, "SELECT record FROM actions WHERE id = ?", id);
+    return recordNamed<ActionRecord>(*m_database, "SELECT record FROM actions WHERE id = ?", id);
 }
 
-Result<std::optional<ActionStatus>> SqliteHistory::statusOf(const ActionId& id)
+Result<std::optional<ActionStatus>> SqlHistory::statusOf(const ActionId& id)
 {
-    return m_database.attempt<std::optional<ActionStatus>>([&] {
-        Statement row = m_database.prepare("SELECT status FROM actions WHERE id = ?");
+    return m_database->attempt<std::optional<ActionStatus>>([&] {
+        Statement row = m_database->prepare("SELECT status FROM actions WHERE id = ?");
         row.bind(id.text);
         return row.next() ? enumNamed<ActionStatus>(row.text(0)) : std::nullopt;
     });
 }
 
-Result<Agent> SqliteHistory::agent(const AgentId& id)
+Result<Agent> SqlHistory::agent(const AgentId& id)
 {
-    return m_database.attempt<Agent>([&] {
-        Statement row = m_database.prepare("SELECT record FROM agents WHERE id = ?");
+    return m_database->attempt<Agent>([&] {
+        Statement row = m_database->prepare("SELECT record FROM agents WHERE id = ?");
         row.bind(id.text);
         if (!row.next())
             throw store::damaged("the agent " + id.text + " is missing");
@@ -63,12 +61,13 @@ Result<Agent> SqliteHistory::agent(const AgentId& id)
     });
 }
 
-Result<Message> SqliteHistory::startOfResult(const SessionId& session, const QString& call)
+Result<Message> SqlHistory::startOfResult(const SessionId& session, const QString& call)
 {
-    return m_database.attempt<Message>([&]() -> Result<Message> {
-        Statement row = m_database.prepare(
-            "SELECT seq, record, provider_data FROM messages INDEXED BY messages_by_session "
-            "WHERE session = ? AND seq > ? AND tally <> '' AND record ->> 'call_id' = ? ORDER BY seq LIMIT 1");
+    return m_database->attempt<Message>([&]() -> Result<Message> {
+        Statement row =
+            m_database->prepare("SELECT seq, record, provider_data FROM messages INDEXED BY messages_by_session "
+                                "WHERE session = ? AND seq > ? AND tally <> '' AND json_extract(record, '$.call_id') = "
+                                "? ORDER BY seq LIMIT 1");
         row.bindAll(session.text, qint64{call.toLongLong()}, call);
         if (!row.next())
             return Error{ErrorCode::NotFound, "There is no such call."};
@@ -78,17 +77,17 @@ Result<Message> SqliteHistory::startOfResult(const SessionId& session, const QSt
     });
 }
 
-Result<> SqliteHistory::eachMessageBefore(qint64 seq, const std::function<bool(const Message&, qsizetype)>& take)
+Result<> SqlHistory::eachMessageBefore(qint64 seq, const std::function<bool(const Message&, qsizetype)>& take)
 {
-    return m_database.attempt([&] {
-        Statement row = m_database.prepare("SELECT seq, record FROM messages WHERE seq < ? ORDER BY seq DESC");
+    return m_database->attempt([&] {
+        Statement row = m_database->stream("SELECT seq, record FROM messages WHERE seq < ? ORDER BY seq DESC");
         row.bind(seq);
         while (row.next() && take(recordIn<Message>(row), row.bytes(1).size())) { }
         return Done{};
     });
 }
 
-Result<Page<Session>> SqliteHistory::page(const ListSessions& query)
+Result<Page<Session>> SqlHistory::page(const ListSessions& query)
 {
     Listing listing("SELECT number, record FROM sessions WHERE TRUE", "number");
     if (query.activeSince) {
@@ -99,28 +98,28 @@ Result<Page<Session>> SqliteHistory::page(const ListSessions& query)
     if (!query.channel.isEmpty())
         listing.where("channel <> '' AND channel = ?", {query.channel});
     if (query.reportsOnly)
-        listing.where("channel <> '' AND json_extract(record, '$.firing.unread')", {});
+        listing.where("channel <> '' AND json_extract(record, '$.firing.unread') IS TRUE", {});
     if (!query.onlyOf.isEmpty())
         listing.where("json_extract(record, '$.started_by') = ?", {query.onlyOf});
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
+    return listing.read(*m_database, Order::NewestFirst, query.after, query.limit, recordIn<Session>);
 }
 
-Result<Page<Dashboard>> SqliteHistory::page(const ListDashboards& query)
+Result<Page<Dashboard>> SqlHistory::page(const ListDashboards& query)
 {
     const Listing listing("SELECT number, record FROM dashboards WHERE TRUE", "number");
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Dashboard>);
+    return listing.read(*m_database, Order::NewestFirst, query.after, query.limit, recordIn<Dashboard>);
 }
 
-Result<Page<Memory>> SqliteHistory::page(const ListMemories& query)
+Result<Page<Memory>> SqlHistory::page(const ListMemories& query)
 {
     Listing listing("SELECT number, record FROM memories WHERE TRUE", "number");
     listing.where("agent = ?", {query.agent});
     if (query.privateTo)
-        listing.where("coalesce(record ->> 'private_to', '') = coalesce(?, '')", {*query.privateTo});
-    return listing.read(m_database, Order::NewestFirst, query.after, query.limit, recordIn<Memory>);
+        listing.where("coalesce(json_extract(record, '$.private_to'), '') = ?", {*query.privateTo});
+    return listing.read(*m_database, Order::NewestFirst, query.after, query.limit, recordIn<Memory>);
 }
 
-Result<Page<Action>> SqliteHistory::page(const ListActions& query, const QString& client)
+Result<Page<Action>> SqlHistory::page(const ListActions& query, const QString& client)
 {
     Listing listing("SELECT number, record FROM actions WHERE TRUE", "number");
     QStringList statuses;
@@ -133,31 +132,31 @@ Result<Page<Action>> SqliteHistory::page(const ListActions& query, const QString
     if (!query.onlyOf.isEmpty())
         listing.where("json_extract(record, '$.action.belongs_to') = ?", {query.onlyOf});
     return listing.read(
-        m_database, query.order, query.after, query.limit,
+        *m_database, query.order, query.after, query.limit,
         +[](const Statement& row) { return row.record<ActionRecord>(1).action; });
 }
 
-Result<Page<RowChange>> SqliteHistory::page(const ListChanges& query)
+Result<Page<RowChange>> SqlHistory::page(const ListChanges& query)
 {
     Listing listing("SELECT position, record FROM changes WHERE TRUE", "position");
     listing.where("action = ? AND change_set = ?", {query.id.text, nameOf(query.set)});
-    return listing.read(m_database, Order::OldestFirst, query.after, query.limit, recordIn<RowChange>);
+    return listing.read(*m_database, Order::OldestFirst, query.after, query.limit, recordIn<RowChange>);
 }
 
-Result<Page<Overlap>> SqliteHistory::page(const ListOverlaps& query)
+Result<Page<Overlap>> SqlHistory::page(const ListOverlaps& query)
 {
-    return m_database.attempt<Page<Overlap>>([&] {
+    return m_database->attempt<Page<Overlap>>([&] {
         store::Sharers sharers;
         for (Statement row =
-                 m_database.prepare("SELECT row, number, id FROM open_rows JOIN actions ON number = action "
-                                    "WHERE row IN (SELECT row FROM open_rows GROUP BY row HAVING count(*) > 1)");
+                 m_database->prepare("SELECT row, number, id FROM open_rows JOIN actions ON number = action "
+                                     "WHERE row IN (SELECT row FROM open_rows GROUP BY row HAVING count(*) > 1)");
              row.next();)
             sharers[row.text(0)][row.integer(1)] = {row.text(2)};
         return store::overlapsAmong(sharers, query);
     });
 }
 
-Result<Page<Message>> SqliteHistory::page(const ListMessages& query)
+Result<Page<Message>> SqlHistory::page(const ListMessages& query)
 {
     if (const auto found = session(query.id); !found)
         return found.error();
@@ -165,10 +164,10 @@ Result<Page<Message>> SqliteHistory::page(const ListMessages& query)
     listing.where("session = ?", {query.id.text});
     if (query.commandsOnly)
         listing.where("origin = ?", {nameOf(Origin::Command)});
-    return listing.read(m_database, query.order, query.after, query.limit, recordIn<Message>);
+    return listing.read(*m_database, query.order, query.after, query.limit, recordIn<Message>);
 }
 
-Result<Page<Event>> SqliteHistory::page(const ListEvents& query)
+Result<Page<Event>> SqlHistory::page(const ListEvents& query)
 {
     Listing listing(std::string("SELECT ") + store::eventColumns + " FROM events WHERE TRUE", "seq");
     // The inequalities let the partial indexes serve. An action's events are fewer than its session's.
@@ -184,23 +183,23 @@ Result<Page<Event>> SqliteHistory::page(const ListEvents& query)
                       {query.text.trimmed()});
     }
     store::narrowEvents(listing, query.filter);
-    return listing.read(m_database, query.order, query.after, query.limit, store::eventIn);
+    return listing.read(*m_database, query.order, query.after, query.limit, store::eventIn);
 }
 
-Result<Page<AccessToken>> SqliteHistory::page(const ListTokens& /*query*/)
+Result<Page<AccessToken>> SqlHistory::page(const ListTokens& /*query*/)
 {
-    return m_database.attempt<Page<AccessToken>>([this] {
+    return m_database->attempt<Page<AccessToken>>([this] {
         Page<AccessToken> page;
-        for (Statement row = m_database.prepare("SELECT record FROM tokens ORDER BY name"); row.next();)
+        for (Statement row = m_database->prepare("SELECT record FROM tokens ORDER BY name"); row.next();)
             page.items.push_back(row.record<AccessToken>(0));
         return page;
     });
 }
 
-Result<TextPage> SqliteHistory::page(const ReadMessage& query)
+Result<TextPage> SqlHistory::page(const ReadMessage& query)
 {
-    return m_database.attempt<TextPage>([&]() -> Result<TextPage> {
-        Statement head = m_database.prepare("SELECT seq, record FROM messages WHERE seq = ?");
+    return m_database->attempt<TextPage>([&]() -> Result<TextPage> {
+        Statement head = m_database->prepare("SELECT seq, record FROM messages WHERE seq = ?");
         head.bind(query.seq);
         const auto isTheirs = [&] {
             const Result<Session> owner = session(recordIn<Message>(head).sessionId);
@@ -209,8 +208,8 @@ Result<TextPage> SqliteHistory::page(const ReadMessage& query)
         if (!head.next() || (!query.onlyOf.isEmpty() && !isTheirs()))
             return Error{ErrorCode::NotFound, QString("There is no message %1.").arg(query.seq)};
 
-        Statement part =
-            m_database.prepare("SELECT part, text FROM message_parts WHERE message = ? AND part > ? ORDER BY part");
+        Statement part = m_database->prepare(
+            "SELECT part, text FROM message_parts WHERE message = ? AND part > ? ORDER BY part LIMIT 2");
         part.bindAll(query.seq, query.after.value_or(0));
         TextPage page;
         qint64 last = 0;
@@ -228,31 +227,31 @@ Result<TextPage> SqliteHistory::page(const ReadMessage& query)
     });
 }
 
-Result<> SqliteHistory::readAudit(const std::function<void(store::AuditReader&)>& read)
+Result<> SqlHistory::readAudit(const std::function<void(store::AuditReader&)>& read)
 {
-    return m_database.attempt([&] {
-        m_database.run("BEGIN");
-        store::SqliteAudit audit(m_database);
+    return m_database->attempt([&] {
+        m_database->begin(store::Database::Access::Read);
+        store::SqlAudit audit(*m_database);
         read(audit);
-        m_database.run("COMMIT");
+        m_database->commit();
         return Done{};
     });
 }
 
-Result<std::vector<Message>> SqliteHistory::transcript(const Agent& agent, bool withShared, qint64 after)
+Result<std::vector<Message>> SqlHistory::transcript(const Agent& agent, bool withShared, qint64 after)
 {
-    return m_database.attempt<std::vector<Message>>([&] {
+    return m_database->attempt<std::vector<Message>>([&] {
         std::vector<Message> messages;
         const std::string whose = withShared ? "(agent = ? OR shared = 1)" : "agent = ?";
-        Statement row = m_database.prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND "
-                                           + whose + " AND seq > ? ORDER BY seq");
+        Statement row = m_database->prepare("SELECT seq, record, provider_data FROM messages WHERE session = ? AND "
+                                            + whose + " AND seq > ? ORDER BY seq");
         row.bindAll(agent.sessionId.text, agent.name, after);
         while (row.next()) {
             Message& message = messages.emplace_back(recordIn<Message>(row));
             message.providerData = row.json(2);
             if (message.text.size() == message.length)
                 continue;
-            Statement part = m_database.prepare("SELECT text FROM message_parts WHERE message = ? ORDER BY part");
+            Statement part = m_database->stream("SELECT text FROM message_parts WHERE message = ? ORDER BY part");
             part.bind(message.seq);
             while (part.next()) {
                 message.text += part.text(0);

@@ -1,4 +1,4 @@
-#include "app/engine/store/sqlite/sqlite_audit.h"
+#include "app/engine/store/sql/sql_audit.h"
 
 #include "app/engine/store/event_chain.h"
 
@@ -20,20 +20,20 @@ Event eventIn(const Statement& row)
     return eventOf(storedEventIn(row));
 }
 
-void SqliteAudit::eachEvent(const std::function<bool(const StoredEvent&)>& take)
+void SqlAudit::eachEvent(const std::function<bool(const StoredEvent&)>& take)
 {
-    Statement row = m_database.prepare(std::string("SELECT ") + eventColumns + " FROM events ORDER BY seq");
+    Statement row = m_database.stream(std::string("SELECT ") + eventColumns + " FROM events ORDER BY seq");
     while (row.next() && take(storedEventIn(row))) { }
 }
 
-void SqliteAudit::eachAction(const std::function<bool(const StoredAction&)>& take)
+void SqlAudit::eachAction(const std::function<bool(const StoredAction&)>& take)
 {
-    Statement row = m_database.prepare("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id) "
-                                       "FROM actions ORDER BY number");
+    Statement row = m_database.stream("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id) "
+                                      "FROM actions ORDER BY number");
     while (row.next() && take({row.text(0), row.text(1), row.bytes(2).toByteArray(), row.integer(3)})) { }
 }
 
-void SqliteAudit::eachEventOf(const QString& action, const std::function<void(const StoredEvent&)>& take)
+void SqlAudit::eachEventOf(const QString& action, const std::function<void(const StoredEvent&)>& take)
 {
     Statement row = m_database.prepare(std::string("SELECT ") + eventColumns
                                        + " FROM events WHERE action <> '' AND action = ? ORDER BY seq");
@@ -42,7 +42,7 @@ void SqliteAudit::eachEventOf(const QString& action, const std::function<void(co
         take(storedEventIn(row));
 }
 
-void SqliteAudit::eachRowOf(const ActionId& action, ChangeSet set, const std::function<void(const StoredChange&)>& take)
+void SqlAudit::eachRowOf(const ActionId& action, ChangeSet set, const std::function<void(const StoredChange&)>& take)
 {
     Statement row = m_database.prepare(
         "SELECT record, table_name, row_key FROM changes WHERE action = ? AND change_set = ? ORDER BY position");
@@ -51,19 +51,19 @@ void SqliteAudit::eachRowOf(const ActionId& action, ChangeSet set, const std::fu
         take({row.bytes(0).toByteArray(), row.bytes(1).toByteArray(), row.bytes(2).toByteArray()});
 }
 
-std::optional<ActionRecord> SqliteAudit::findAction(const ActionId& id)
+std::optional<ActionRecord> SqlAudit::findAction(const ActionId& id)
 {
     return m_database.find<ActionRecord>("SELECT record FROM actions WHERE id = ?", id.text);
 }
 
-ActionId SqliteAudit::missingAction()
+ActionId SqlAudit::missingAction()
 {
-    Statement row = m_database.prepare(
-        "SELECT action FROM events WHERE action <> '' AND action NOT IN (SELECT id FROM actions) LIMIT 1");
+    Statement row = m_database.prepare("SELECT action FROM events WHERE action <> '' "
+                                       "AND NOT EXISTS (SELECT 1 FROM actions WHERE id = events.action) LIMIT 1");
     return {row.next() ? row.text(0) : QString()};
 }
 
-bool SqliteAudit::wasDeleted(const SessionId& id)
+bool SqlAudit::wasDeleted(const SessionId& id)
 {
     Statement row =
         m_database.prepare("SELECT 1 FROM events WHERE session <> '' AND session = ? AND type = 'session_deleted'");

@@ -1,0 +1,1 @@
+belay_library(store_sql LINKS logging store)
