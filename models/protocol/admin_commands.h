@@ -3,6 +3,7 @@
 #include "models/base/ids.h"
 #include "models/records/actor.h"
 #include "models/records/agent_info.h"
+#include "models/records/retention.h"
 #include "models/records/rule.h"
 
 namespace belay {
@@ -84,6 +85,19 @@ struct DeleteSession
     using Reply = Done;
 
     SessionId id;
+
+    static void fields(auto& self, auto field) { field("id", self.id); }
+};
+
+/// Erases the rows of an action that has ended, and whatever else Belay holds that could quote them. The reply comes
+/// once no trace is left in the store, and the receipts have been emptied.
+struct EraseAction
+{
+    static constexpr auto name = "erase_action";
+    static constexpr auto permission = Permission::Administer;
+    using Reply = Erasure;
+
+    ActionId id;
 
     static void fields(auto& self, auto field) { field("id", self.id); }
 };

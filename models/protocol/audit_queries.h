@@ -70,6 +70,10 @@ struct AuditReport
     qint64 events = 0; ///< How many were found intact.
     QString head;      ///< The hash of the last of those.
     QString problem;
+    // What the intact events say was removed:
+    qint64 deletedSessions = 0;
+    qint64 agedActions = 0; ///< Retention has removed their rows.
+    qint64 erasedActions = 0;
 
     static void fields(auto& self, auto field)
     {
@@ -77,6 +81,9 @@ struct AuditReport
         field("events", self.events);
         field("head", self.head);
         field("problem", self.problem);
+        field("deleted_sessions", self.deletedSessions);
+        field("aged_actions", self.agedActions);
+        field("erased_actions", self.erasedActions);
     }
 };
 

@@ -23,8 +23,8 @@ using Command =
     std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
                  AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
                  RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, AddOwnToken, EndOwnToken,
-                 NoteTokenUses, SaveAgent, DeleteAgent, ClearMemory, DeleteSession, ExecuteAction, AddRule, RevokeRule,
-                 CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction, CommentOnAction, SaveDashboard,
+                 NoteTokenUses, SaveAgent, DeleteAgent, ClearMemory, DeleteSession, EraseAction, ExecuteAction, AddRule,
+                 RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction, CommentOnAction, SaveDashboard,
                  ChangeSettings, DeleteDashboard, RunAutomation, PauseAutomation, ResumeAutomation, SaveAutomation,
                  DeleteAutomation, DismissReport, OfferSlackLink, LinkSlackUser, UnlinkSlackUser, NoteSlackPost>;
 

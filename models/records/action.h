@@ -106,13 +106,14 @@ enum class CardChoice {
     Exclude, ///< Leave out some of its rows.
     Comment,
     Ask,
+    Erase,
 };
 
 constexpr auto enumNames(CardChoice /*tag*/)
 {
     return std::array{"approve",       "break_glass", "allow_session", "allow_always", "ignore_card",
                       "ignore_always", "reject",      "edit",          "retry",        "resolve",
-                      "undo",          "exclude",     "comment",       "ask"};
+                      "undo",          "exclude",     "comment",       "ask",          "erase"};
 }
 
 struct CheckResult
@@ -176,7 +177,9 @@ struct Action
     QString note;        ///< Why it was rejected, is held, went stale, failed, expired or was withdrawn.
     QStringList ignored; ///< Each "table.column" in which others' changes do not make this card stale.
     ActionId replacedBy;
-    ActionId undoneBy; ///< Set once that undo has been executed.
+    ActionId undoneBy;                      ///< Set once that undo has been executed.
+    std::optional<Timestamp> rowsRemovedAt; ///< By retention, or with its erasure.
+    bool erased = false;                    ///< On request, with its parameters, titles, notes and comments.
 
     QString belongsTo;  ///< The person who started its session, or else who first proposed it.
     QStringList barred; ///< Who asked, steered or edited, and so gives none of the approvals that it `needs`.
@@ -243,6 +246,8 @@ struct Action
         field("concerns", self.concerns);
         field("left_out", self.leftOut);
         field("undone_by", self.undoneBy);
+        field("rows_removed_at", self.rowsRemovedAt);
+        field("erased", self.erased);
         field("title", self.title);
         field("title_by", self.titleBy);
         field("computed_title", self.computedTitle);

@@ -75,6 +75,8 @@ enum class EventType {
     SlackLinked,
     SlackUnlinked,
     SettingsChanged,
+    RowsRemoved,
+    ActionErased,
 };
 
 constexpr auto enumNames(EventType /*tag*/)
@@ -93,7 +95,7 @@ constexpr auto enumNames(EventType /*tag*/)
         "rule_added",        "rule_revoked",        "call_denied",       "preview_dropped",    "columns_ignored",
         "action_undone",     "store_restored",      "action_commented",  "automation_fired",   "automation_finished",
         "automation_paused", "automation_resumed",  "automation_saved",  "automation_deleted", "slack_linked",
-        "slack_unlinked",    "settings_changed"};
+        "slack_unlinked",    "settings_changed",    "rows_removed",      "action_erased"};
 }
 
 /// In rising order of urgency.

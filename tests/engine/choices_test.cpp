@@ -49,6 +49,8 @@ class ChoicesTest : public QObject
             return CommentOnAction{id, "Why?", true};
         case CardChoice::Undo:
             return UndoAction{id};
+        case CardChoice::Erase:
+            return EraseAction{id};
         }
         return ApproveAction{id};
     }
@@ -104,8 +106,8 @@ private slots:
         row("an undo", "approve reject comment", "approve reject comment");
         row("paused", "reject comment", "reject comment");
         row("awaiting its token", "reject comment", "reject comment");
-        row("executed", "undo comment", "undo comment");
-        row("rejected", "comment", "comment");
+        row("executed", "undo comment erase", "undo comment");
+        row("rejected", "comment erase", "comment");
     }
 
     void whatIsNotListedIsRefused()

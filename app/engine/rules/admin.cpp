@@ -1,7 +1,6 @@
 #include "app/engine/rules/admin.h"
 
 #include "app/engine/rules/control.h"
-#include "app/engine/rules/standing.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
 #include "models/base/text.h"
@@ -61,24 +60,6 @@ Result<Subject> handle(Draft& draft, const ClearMemory& command)
     event.details = {{"agent", command.agent}};
     if (note)
         event.details["note"] = *note;
-    return Subject(Json::object());
-}
-
-Result<Subject> handle(Draft& draft, const DeleteSession& command)
-{
-    const Session* session = draft.find(command.id);
-    if (!session)
-        return noSuch(command.id);
-    if (isActive(*session)) {
-        return Error{ErrorCode::Conflict,
-                     QString("The session is %1. Stop it before you delete it.").arg(nameOf(session->status))};
-    }
-    if (draft.records().isLive(*session))
-        return Error{ErrorCode::Conflict,
-                     "One of the session's actions is still running. Delete it once that has ended."};
-    dropRulesOf(draft, command.id);
-    draft.change().erasures.push_back(command.id);
-    draft.log(*session, EventType::SessionDeleted, Severity::Info, "its text was erased");
     return Subject(Json::object());
 }
 

@@ -8,6 +8,5 @@ namespace belay::rules {
 Result<Subject> handle(Draft& draft, const SaveAgent& command);
 Result<Subject> handle(Draft& draft, const DeleteAgent& command);
 Result<Subject> handle(Draft& draft, const ClearMemory& command);
-Result<Subject> handle(Draft& draft, const DeleteSession& command);
 
 } // namespace belay::rules

@@ -20,6 +20,7 @@ void Change::absorb(Change later)
     std::ranges::move(later.memories, std::back_inserter(memories));
     std::ranges::move(later.memoryErasures, std::back_inserter(memoryErasures));
     std::ranges::move(later.erasures, std::back_inserter(erasures));
+    std::ranges::move(later.rowRemovals, std::back_inserter(rowRemovals));
     for (const auto& [seq, turn] : later.deliveries)
         deliver(seq, turn);
 }

@@ -31,6 +31,7 @@ struct Change
     std::vector<MemoryErasure> memoryErasures;
     std::vector<Dashboard> dashboards; ///< Each new revision or deletion, in order.
     std::vector<SessionId> erasures;   ///< Made last, so they also cover the rest of the change.
+    std::vector<ActionId> rowRemovals; ///< Their records are in the change.
     std::vector<Event> events;
 
     [[nodiscard]] bool isEmpty() const;

@@ -124,6 +124,8 @@ Result<> checkRetrying(const ActionRecord& record)
 
 Result<> checkCommenting(const Action& action)
 {
+    if (action.erased)
+        return conflictOver(action, "has been erased.");
     if (action.replacedBy.isEmpty())
         return Done{};
     return conflictOver(action,
@@ -164,6 +166,17 @@ Result<> checkUndoing(const Action& action)
     if (!action.reversible)
         return conflictOver(action,
                             "cannot be undone: Belay has no record of what it wrote, or no way to write it back.");
+    return Done{};
+}
+
+Result<> checkErasing(const Action& action)
+{
+    if (action.erased)
+        return conflictOver(action, "has already been erased.");
+    if (action.status == ActionStatus::Unknown)
+        return conflictOver(action, "has an unknown outcome. Resolve it before you erase it.");
+    if (isOpen(action.status))
+        return conflictOver(action, QString("is %1. Erase it once it has ended.").arg(nameOf(action.status)));
     return Done{};
 }
 
@@ -216,6 +229,8 @@ Result<> checkChoice(const ActionRecord& record, CardChoice choice)
         return checkResolving(action);
     case CardChoice::Undo:
         return checkUndoing(action);
+    case CardChoice::Erase:
+        return checkErasing(action);
     }
     return checkUndecided(action);
 }
@@ -255,6 +270,7 @@ Permission permissionFor(CardChoice choice)
     case CardChoice::BreakGlass:
     case CardChoice::AllowAlways:
     case CardChoice::IgnoreAlways:
+    case CardChoice::Erase:
         break;
     }
     return Permission::Administer;
@@ -285,7 +301,7 @@ Action withoutRemarks(Action action)
 
 Action shownTo(const Actor& actor, Action action)
 {
-    // The store's format 1 kept none.
+    // The store's format 1 kept none, and an erasure leaves none.
     if (action.title.isEmpty())
         action.title = action.computedTitle = cardTitle(action);
     action.may = action.choices;

@@ -47,6 +47,7 @@ public:
 
     [[nodiscard]] virtual Limits limits() const = 0;
     [[nodiscard]] virtual Budget budget() const = 0;
+    [[nodiscard]] virtual Retention retention() const { return {}; }
     /// It stays valid while one input is decided.
     [[nodiscard]] virtual const std::vector<Rule>& rules() const = 0;
     /// Likewise.

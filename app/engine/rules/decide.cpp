@@ -17,6 +17,7 @@
 #include "app/engine/rules/previews.h"
 #include "app/engine/rules/proposals.h"
 #include "app/engine/rules/restore.h"
+#include "app/engine/rules/retention.h"
 #include "app/engine/rules/sessions.h"
 #include "app/engine/rules/settings.h"
 #include "app/engine/rules/settle.h"

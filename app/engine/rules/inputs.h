@@ -166,8 +166,17 @@ struct StoreChecked
     }
 };
 
-using Input = std::variant<CommandInput, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped,
-                           RulesChanged, CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed,
-                           SessionReviewed, ExecutionInterrupted, StoreChecked, AutomationReviewed, WatchRead>;
+/// These were older than `retention` allows, and no open work needed them.
+struct RetentionDue
+{
+    Retention retention;
+    std::vector<SessionId> sessions;
+    std::vector<ActionId> actions;
+};
+
+using Input =
+    std::variant<CommandInput, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped, RulesChanged,
+                 CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed,
+                 ExecutionInterrupted, StoreChecked, AutomationReviewed, WatchRead, RetentionDue>;
 
 } // namespace belay

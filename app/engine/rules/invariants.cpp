@@ -40,9 +40,13 @@ bool isUnderWay(const ActionRecord* record)
 bool keepsItsCard(const Transition& step)
 {
     const auto card = [](const Action& action) {
-        return std::tie(action.digest, action.kind, action.action, action.source, action.params);
+        return std::tie(action.digest, action.kind, action.action, action.source);
     };
-    return !step.before || card(step.before->action) == card(step.after->action);
+    if (!step.before)
+        return true;
+    const Action& now = step.after->action;
+    const bool isErased = now.erased && !isOpen(step.from()) && !isOpen(step.to());
+    return card(step.before->action) == card(now) && (isErased || step.before->action.params == now.params);
 }
 
 bool isProposedOnce(const Transition& step)

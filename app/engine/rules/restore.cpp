@@ -47,6 +47,9 @@ ActionRecord& addForgotten(Draft& draft, const LaterOutcome& laterOutcome, const
     // Its session may not be in this store, and then nothing could erase its words.
     eraseWords(record);
     record.action.undoneBy = {};
+    // The events that told of these are lost.
+    record.action.rowsRemovedAt.reset();
+    record.action.erased = false;
     record.effect = laterOutcome.action.digest;
     record.edited = !laterOutcome.action.editedBy.isEmpty();
     record.likeness = likenessOf(laterOutcome.action, laterOutcome.written.value_or(RowChanges()));
@@ -79,7 +82,8 @@ void recordRun(Draft& draft, const LaterOutcome& laterOutcome, const AgentId& he
         record.agentId = {};
     if (!laterOutcome.action.decisions.empty() || !isOpen(action.status))
         action.decisions = laterOutcome.action.decisions;
-    action.reversible = action.reversible && laterOutcome.written;
+    // A receipt that has been emptied says only that it ran.
+    action.reversible = action.reversible && laterOutcome.written && !laterOutcome.written->empty();
     action.status = ActionStatus::Executing;
     record.recovered = true;
 

@@ -4,9 +4,7 @@
 #include "app/engine/rules/proposals.h"
 
 namespace belay::rules {
-namespace {
 
-/// Two undos of one delete would each bring back a row that has no key.
 const Action* openUndoOf(const State& state, const ActionId& id)
 {
     for (const State* layer = &state; layer; layer = layer->below) {
@@ -19,8 +17,6 @@ const Action* openUndoOf(const State& state, const ActionId& id)
     return nullptr;
 }
 
-} // namespace
-
 Result<const Action*> undoable(const State& state, const ActionId& id)
 {
     const ActionRecord* record = state.find(id);
@@ -28,6 +24,7 @@ Result<const Action*> undoable(const State& state, const ActionId& id)
         return noSuch(id);
     if (const Result<> open = checkChoice(*record, CardChoice::Undo); !open)
         return open.error();
+    // Two undos of one delete would each bring back a row that has no key.
     if (const Action* undo = openUndoOf(state, id)) {
         return Error{ErrorCode::Conflict,
                      QString("Action %1 already has an undo, %2, which is %3.")

@@ -6,6 +6,8 @@
 
 namespace belay::rules {
 
+const Action* openUndoOf(const State& state, const ActionId& id);
+
 /// The action, if an undo may be proposed for it now.
 Result<const Action*> undoable(const State& state, const ActionId& id);
 
