@@ -33,7 +33,7 @@ Milliseconds readSeconds(const Setting& seconds)
 QString readWebUrl(const Setting& setting, const QProcessEnvironment& environment)
 {
     const QString what = "a URL that starts with http:// or https://";
-    QString text = setting.expandedText(what, environment);
+    QString text = expandedText(setting, what, environment);
     const QUrl url(text, QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))
         setting.refuse(QString("Expected %1.").arg(what));
@@ -54,7 +54,7 @@ QByteArray readHeader(const Setting& header, const QProcessEnvironment& environm
     const QStringList own{"host", "content-length", "content-type", "transfer-encoding", "connection"};
     if (!mcp::isHeaderName(header.key()) || own.contains(header.key(), Qt::CaseInsensitive))
         header.refuseKey("This is not the name of a header that can be set.");
-    const QString value = header.expandedText(R"(its value, such as "${GATEWAY_KEY}")", environment).trimmed();
+    const QString value = expandedText(header, R"(its value, such as "${GATEWAY_KEY}")", environment).trimmed();
     if (std::ranges::any_of(value, [](QChar letter) { return letter < u' ' || letter > u'~'; }))
         header.refuse("A header can hold only printable ASCII.");
     return value.toLatin1();
@@ -134,7 +134,7 @@ std::vector<TowerConfig> readTowers(const Setting& settings, const QProcessEnvir
         if (setting.key().trimmed().isEmpty())
             setting.refuseKey("A tower needs a name.");
         setting.allowKeys({"link", "head"});
-        const QString link = setting["link"].expandedText("a link such as https://HOST:8008/TOKEN/", environment);
+        const QString link = expandedText(setting["link"], "a link such as https://HOST:8008/TOKEN/", environment);
         if (const Result<EngineAddress> address = parseLink(link); !address)
             setting["link"].refuse(address.error().message);
         const bool head = setting["head"].flag(false);

@@ -2,7 +2,6 @@
 
 #include "app/config/config_parameters.h"
 #include "app/config/message_template.h"
-#include "app/config/suggestion.h"
 #include "models/base/name_lookup.h"
 
 namespace belay {

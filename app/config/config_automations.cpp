@@ -4,7 +4,6 @@
 #include "app/config/config_slack.h"
 #include "app/config/config_spending.h"
 #include "app/config/config_syntax.h"
-#include "app/config/suggestion.h"
 #include "models/base/name_lookup.h"
 #include "models/base/names.h"
 
@@ -151,9 +150,9 @@ Result<AutomationPlan> planAutomation(const QString& name, const Json& definitio
                                       const ConfigChecks& checks)
 {
     try {
-        const ConfigNode root = parseConfigText(toBytes({{name.toStdString(), definition}}));
-        return readAutomation(Setting(root)[name], config, checks);
-    } catch (const ConfigFault& fault) {
+        const ConfigText parsed = parseConfigText(toBytes({{name.toStdString(), definition}}));
+        return readAutomation(parsed.root()[name], config, checks);
+    } catch (const JsonFault& fault) {
         return Error{ErrorCode::Invalid, fault.message};
     }
 }

@@ -1,8 +1,8 @@
 #include "app/config/config_file.h"
 
-#include "app/config/suggestion.h"
 #include "app/platform/process/database_files.h"
 #include "models/base/limits.h"
+#include "models/base/name_lookup.h"
 
 #include <QFile>
 #include <QSaveFile>

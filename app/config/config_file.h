@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/config/config_syntax.h"
 #include "app/config/provider_config.h"
 #include "app/config/setting.h"
 
@@ -17,9 +18,9 @@ template<class T>
 Result<T> readSettings(const QString& path, const QByteArray& text, const auto& read)
 {
     try {
-        const ConfigNode root = parseConfigText(text);
-        return read(Setting(root));
-    } catch (const ConfigFault& fault) {
+        const ConfigText parsed = parseConfigText(text);
+        return read(parsed.root());
+    } catch (const JsonFault& fault) {
         return Error{ErrorCode::Configuration,
                      QString("%1:%2: %3").arg(path, placeOf(text, fault.offset), fault.message)};
     }

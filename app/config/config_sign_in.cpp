@@ -10,7 +10,7 @@ namespace {
 QString readSafeAddress(const Setting& setting, const QProcessEnvironment& environment)
 {
     const QString what = "an https:// address with no user or query, or an http:// one on this machine";
-    QString text = setting.expandedText(what, environment);
+    QString text = expandedText(setting, what, environment);
     const QUrl url(text, QUrl::StrictMode);
     if (!isSafeForSecrets(url) || !url.userInfo().isEmpty() || url.hasQuery() || url.hasFragment())
         setting.refuse(QString("Expected %1.").arg(what));
@@ -51,12 +51,12 @@ std::optional<SignInConfig> readSignIn(const Setting& setting, const QProcessEnv
     setting.allowKeys(
         {"issuer", "client_id", "client_secret", "roles", "scopes", "groups_claim", "name_claim", "hours"});
     SignInConfig config{.issuer = readSafeAddress(setting["issuer"], environment),
-                        .clientId = setting["client_id"].expandedText("the client's id", environment),
+                        .clientId = expandedText(setting["client_id"], "the client's id", environment),
                         .roles = readGroupRoles(setting["roles"]),
                         .groupsClaim = setting["groups_claim"].text("groups"),
                         .nameClaim = setting["name_claim"].text({})};
     if (const Setting secret = setting["client_secret"])
-        config.clientSecret = secret.expandedText("the client's secret", environment);
+        config.clientSecret = expandedText(secret, "the client's secret", environment);
     for (const Setting& scope : setting["scopes"].items())
         config.scopes << scope.requiredText("a scope");
     if (const Setting hours = setting["hours"])

@@ -16,7 +16,7 @@ bool namesChannel(const QString& text)
 QString readSlackToken(const Setting& setting, const QString& what, const QProcessEnvironment& environment)
 {
     static const QRegularExpression form(R"(\A[!-~]+\z)");
-    QString token = setting.expandedText(what, environment).trimmed();
+    QString token = expandedText(setting, what, environment).trimmed();
     if (!form.match(token).hasMatch())
         setting.refuse(QString("Expected %1, without spaces.").arg(what));
     return token;
@@ -25,7 +25,7 @@ QString readSlackToken(const Setting& setting, const QString& what, const QProce
 QString readSlackAddress(const Setting& setting, const QProcessEnvironment& environment)
 {
     const QString what = "an https:// address, or an http:// one on this machine";
-    const QString text = setting ? setting.expandedText(what, environment) : "https://slack.com/api/";
+    const QString text = setting ? expandedText(setting, what, environment) : "https://slack.com/api/";
     if (!isSafeForSecrets(QUrl(text, QUrl::StrictMode)))
         setting.refuse(QString("Expected %1.").arg(what));
     return text.endsWith('/') ? text : text + '/';
@@ -48,7 +48,7 @@ std::optional<SlackConfig> readSlack(const Setting& setting, const QProcessEnvir
         return {};
     setting.allowKeys({"bot_token", "app_token", "channel", "buttons", "rows", "base_url"});
     SlackConfig config{.botToken = readSlackToken(setting["bot_token"], "the bot's token, xoxb-…", environment),
-                       .channel = setting["channel"].expandedText("a channel's id", environment),
+                       .channel = expandedText(setting["channel"], "a channel's id", environment),
                        .buttons = setting["buttons"].flag(false),
                        .rows = readSlackRows(setting["rows"]),
                        .baseUrl = readSlackAddress(setting["base_url"], environment)};

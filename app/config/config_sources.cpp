@@ -43,7 +43,7 @@ std::map<QString, QString> readTransactionSettings(const Setting& settings, cons
     for (const Setting& setting : settings.members()) {
         if (!name.match(setting.key()).hasMatch())
             setting.refuseKey(R"(Expected the name of a setting, such as "app.tenant".)");
-        values[setting.key()] = setting.expandedText(R"(a string, such as "7")", environment);
+        values[setting.key()] = expandedText(setting, R"(a string, such as "7")", environment);
         if (values[setting.key()].contains(QChar::Null))
             setting.refuse("A setting cannot hold a NUL character.");
     }
@@ -69,7 +69,7 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
         setting.refuseKey("A source needs a name.");
     setting.allowKeys({"url", "read_url", "token", "edits", "hide", "show", "ignore", "settings", "preview_may_call",
                        "receipts", "labels", "about", "notes"});
-    const auto urlIn = [&](const char* key) { return setting[key].expandedText("a source's URL", environment); };
+    const auto urlIn = [&](const char* key) { return expandedText(setting[key], "a source's URL", environment); };
     const auto resolved = [&](const char* key) {
         const Result<QString> url = checks.resolveUrl(urlIn("url"), urlIn(key));
         if (!url)
@@ -90,7 +90,7 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
     if (setting["read_url"])
         source.readUrl = resolved("read_url");
     if (const Setting token = setting["token"]) {
-        source.token = token.expandedText(tokenWanted, environment).trimmed();
+        source.token = expandedText(token, tokenWanted, environment).trimmed();
         if (!fitsAHeader(source.token))
             token.refuse(QString("Expected %1.").arg(tokenWanted));
     }

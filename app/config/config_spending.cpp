@@ -1,6 +1,6 @@
 #include "app/config/config_spending.h"
 
-#include "app/config/suggestion.h"
+#include "models/base/name_lookup.h"
 
 namespace belay {
 namespace {

@@ -38,7 +38,7 @@ class TreeBuilder : public Json::json_sax_t
 public:
     explicit TreeBuilder(const QByteArray& text) : m_text(text), m_input(text.toStdString()) { }
 
-    ConfigNode build()
+    ConfigText build()
     {
         Json::sax_parse(m_input, this, Json::input_format_t::json, true, true);
         return std::move(m_root);
@@ -61,9 +61,9 @@ public:
         m_key = QString::fromStdString(name);
         m_keyOffset = takeToken();
         if (!m_open.back().keys.insert(m_key).second) {
-            throw ConfigFault{m_keyOffset,
-                              QString("The key \"%1\" appears twice here. Merge the two, or remove one.")
-                                  .arg(revealInvisible(shortened(m_key, 80)))};
+            throw JsonFault{m_keyOffset,
+                            QString("The key \"%1\" appears twice here. Merge the two, or remove one.")
+                                .arg(revealInvisible(shortened(m_key, 80)))};
         }
         return true;
     }
@@ -79,7 +79,8 @@ public:
 private:
     struct Container
     {
-        ConfigNode* node;
+        Json* value;
+        JsonLayout* layout;
         std::set<QString> keys;
     };
 
@@ -98,26 +99,35 @@ private:
         return start;
     }
 
+    /// The next place in the open object or list.
+    Container place(Json value)
+    {
+        Container placed{&m_root.value, &m_root.layout, {}};
+        if (!m_open.empty()) {
+            Json& parent = *m_open.back().value;
+            placed.value = parent.is_object() ? &parent[m_key.toStdString()] : &parent.emplace_back();
+            placed.layout = &m_open.back().layout->children.emplace_back();
+        }
+        *placed.value = std::move(value);
+        *placed.layout = {std::exchange(m_key, {}), std::exchange(m_keyOffset, 0), takeToken()};
+        return placed;
+    }
+
     bool add(Json value)
     {
-        ConfigNode& node = m_open.empty() ? m_root : m_open.back().node->children.emplace_back();
-        node.offset = takeToken();
-        node.key = std::exchange(m_key, {});
-        node.keyOffset = std::exchange(m_keyOffset, 0);
-        node.value = std::move(value);
         // The parser reads one byte past a number to see that it has ended.
-        if (node.value.is_number() && !m_input.eof())
+        if (place(std::move(value)).value->is_number() && !m_input.eof())
             --m_tokenEnd;
         return true;
     }
 
     bool open(Json empty)
     {
-        add(std::move(empty));
-        ConfigNode* node = m_open.empty() ? &m_root : &m_open.back().node->children.back();
-        if (m_open.size() == maxConfigDepth)
-            throw ConfigFault{node->offset, QString("This is nested deeper than the limit of %1.").arg(maxConfigDepth)};
-        m_open.push_back({node, {}});
+        m_open.push_back(place(std::move(empty)));
+        if (m_open.size() > maxConfigDepth) {
+            throw JsonFault(m_open.back().layout->offset,
+                            QString("This is nested deeper than the limit of %1.").arg(maxConfigDepth));
+        }
         return true;
     }
 
@@ -128,7 +138,7 @@ private:
         return true;
     }
 
-    static ConfigFault faultInString(qsizetype offset, const QString& detail)
+    static JsonFault faultInString(qsizetype offset, const QString& detail)
     {
         if (detail.contains("UTF-8"))
             return {offset, "This text is not UTF-8. Save the file as UTF-8."};
@@ -141,14 +151,14 @@ private:
         return {offset, "Not valid JSON: " + detail.section(" - ", 1) + '.'};
     }
 
-    [[nodiscard]] ConfigFault faultBetweenValues(const QString& detail) const
+    [[nodiscard]] JsonFault faultBetweenValues(const QString& detail) const
     {
         const qsizetype separator = skipBlanks(m_text, m_tokenEnd);
         const qsizetype offset = nextToken();
         if (offset == m_text.size() && m_open.empty() && m_tokenEnd == 0)
             return {0, "The file is empty. The smallest configuration is {}."};
         if (offset == m_text.size() && !m_open.empty())
-            return {m_open.back().node->offset, "The file ends before this bracket is closed."};
+            return {m_open.back().layout->offset, "The file ends before this bracket is closed."};
 
         const QString found = QString::fromUtf8(m_text.mid(offset, 8));
         const QChar first = found.isEmpty() ? QChar() : found.front();
@@ -177,19 +187,19 @@ private:
             return "Expected a number such as 10 or 0.5.";
         if (m_open.empty())
             return m_tokenEnd == 0 ? "Expected a JSON object, which starts with {." : "Expected the end of the file.";
-        const ConfigNode& parent = *m_open.back().node;
+        const Json& parent = *m_open.back().value;
         if (m_keyOffset != 0 && detail.contains("object separator"))
             return "Expected a colon after the key.";
-        if (m_keyOffset == 0 && !afterSeparator && !parent.children.empty())
-            return QString("Expected a comma before this, or a closing %1.").arg(parent.value.is_object() ? '}' : ']');
-        if (m_keyOffset == 0 && parent.value.is_object())
+        if (m_keyOffset == 0 && !afterSeparator && !parent.empty())
+            return QString("Expected a comma before this, or a closing %1.").arg(parent.is_object() ? '}' : ']');
+        if (m_keyOffset == 0 && parent.is_object())
             return "Expected a key in double quotes.";
         return "Expected a value: a string in double quotes, a number, true, false, null, a list or an object.";
     }
 
     const QByteArray& m_text;
     std::istringstream m_input;
-    ConfigNode m_root;
+    ConfigText m_root;
     std::vector<Container> m_open;
     qsizetype m_tokenEnd = 0;
     QString m_key;
@@ -198,11 +208,11 @@ private:
 
 } // namespace
 
-ConfigNode parseConfigText(const QByteArray& text)
+ConfigText parseConfigText(const QByteArray& text)
 {
     // The parser would take a NUL for the end of the text and ignore the rest.
     if (text.contains('\0'))
-        throw ConfigFault{0, "The file holds NUL bytes, as one saved as UTF-16 does. Save it as UTF-8."};
+        throw JsonFault{0, "The file holds NUL bytes, as one saved as UTF-16 does. Save it as UTF-8."};
     return TreeBuilder(text).build();
 }
 

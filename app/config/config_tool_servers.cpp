@@ -153,7 +153,7 @@ private:
 
     QString valueOf(const Setting& setting)
     {
-        const Json value = setting.json();
+        const Json& value = setting.json();
         return value.is_number() || value.is_boolean() ? toText(value) : expand(setting, setting.text({}));
     }
 

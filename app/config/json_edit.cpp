@@ -49,7 +49,7 @@ Extent extentOf(const QByteArray& text, qsizetype offset)
     return extent;
 }
 
-QByteArray withKeyAdded(QByteArray text, const ConfigNode& object, qsizetype depth, const QString& key,
+QByteArray withKeyAdded(QByteArray text, const JsonLayout& object, qsizetype depth, const QString& key,
                         const Json& value)
 {
     const QByteArray lineBreak = text.contains("\r\n") ? "\r\n" : "\n";
@@ -71,22 +71,22 @@ Json nestedIn(const QStringList& keys, const Json& value)
     return keys.isEmpty() ? value : Json{{keys.front().toStdString(), nestedIn(keys.mid(1), value)}};
 }
 
-QByteArray withMemberSet(QByteArray text, const ConfigNode& object, const QStringList& path, qsizetype depth,
+QByteArray withMemberSet(QByteArray text, const JsonLayout& object, const QStringList& path, qsizetype depth,
                          const Json& value)
 {
     const QStringList rest = path.mid(depth + 1);
-    const auto old = std::ranges::find(object.children, path[depth], &ConfigNode::key);
+    const auto old = std::ranges::find(object.children, path[depth], &JsonLayout::key);
     if (old == object.children.end())
         return value.is_null() ? text : withKeyAdded(text, object, depth, path[depth], nestedIn(rest, value));
-    if (!rest.isEmpty() && old->value.is_object())
+    if (!rest.isEmpty() && text[old->offset] == '{')
         return withMemberSet(text, *old, path, depth + 1, value);
     const Extent extent = extentOf(text, old->offset);
     return text.replace(old->offset, extent.end - old->offset, extent.comments + toBytes(nestedIn(rest, value)));
 }
 
-QByteArray withMemberRemoved(QByteArray text, const ConfigNode& object, const QStringList& path)
+QByteArray withMemberRemoved(QByteArray text, const JsonLayout& object, const QStringList& path)
 {
-    const auto old = std::ranges::find(object.children, path.front(), &ConfigNode::key);
+    const auto old = std::ranges::find(object.children, path.front(), &JsonLayout::key);
     if (old == object.children.end())
         return text;
     if (path.size() > 1)
@@ -122,11 +122,11 @@ Result<> writeSettings(const QString& workspace, const QByteArray& text)
 Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, const Json& value)
 {
     try {
-        const ConfigNode root = parseConfigText(text);
+        const ConfigText root = parseConfigText(text);
         if (!root.value.is_object())
-            throw ConfigFault{root.offset, "Expected an object."};
-        return withMemberSet(text, root, path, 0, value);
-    } catch (const ConfigFault& fault) {
+            throw JsonFault{root.layout.offset, "Expected an object."};
+        return withMemberSet(text, root.layout, path, 0, value);
+    } catch (const JsonFault& fault) {
         return Error{ErrorCode::Configuration, placeOf(text, fault.offset) + ": " + fault.message};
     }
 }
@@ -142,8 +142,8 @@ Result<> changeSettings(const QString& workspace, const std::vector<SettingChang
 Result<QByteArray> withKeyRemoved(const QByteArray& text, const QStringList& path)
 {
     try {
-        return withMemberRemoved(text, parseConfigText(text), path);
-    } catch (const ConfigFault& fault) {
+        return withMemberRemoved(text, parseConfigText(text).layout, path);
+    } catch (const JsonFault& fault) {
         return Error{ErrorCode::Configuration, placeOf(text, fault.offset) + ": " + fault.message};
     }
 }

@@ -67,6 +67,16 @@ QStringList nearNames(const QString& typed, const QStringList& known)
     return nearest;
 }
 
+QString suggestion(const QString& typed, const QStringList& names)
+{
+    constexpr qsizetype listed = 20;
+    if (const QStringList nearest = nearNames(typed, names); !nearest.isEmpty())
+        return QString("Did you mean \"%1\"?").arg(nearest.front());
+    if (names.isEmpty())
+        return "There are none.";
+    return QString("Expected one of: %1%2.").arg(names.mid(0, listed).join(", "), names.size() > listed ? ", …" : "");
+}
+
 QString inQuotes(const QString& name)
 {
     return '"' + shortened(name, longestQuote) + '"';

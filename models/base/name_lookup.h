@@ -13,6 +13,9 @@ namespace belay {
 /// The names that may have been meant by `typed`, the likeliest first.
 QStringList nearNames(const QString& typed, const QStringList& known);
 
+/// `Did you mean "NAME"?` if one is close, and otherwise a sentence that lists the names.
+QString suggestion(const QString& typed, const QStringList& names);
+
 /// The name in double quotes, or the value as JSON. Both are shortened, since they come from outside.
 QString inQuotes(const QString& name);
 QString shown(const Json& value);

@@ -64,10 +64,10 @@ struct CallTowerTool
 
     ArgumentList arguments()
     {
-        const auto readQuestion = [this](const Json& value) {
-            if (!value.is_object())
-                refuseValue("question", "an object", value);
-            readKnown(question.emplace().arguments(), value);
+        const auto readQuestion = [this](const JsonReader& value) {
+            if (!value.json().is_object())
+                value.expected("an object");
+            readKnown(question.emplace().arguments(), value.json());
         };
         return {{"message", message, Need::Asked, "What has happened, in a sentence or two."},
                 {"why", why, Need::Asked,

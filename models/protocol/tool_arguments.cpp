@@ -2,7 +2,6 @@
 
 #include "models/base/name_lookup.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace belay::arguments {
@@ -30,9 +29,7 @@ void refuse(const QString& message)
 
 void refuseValue(const QString& name, const QString& expected, const Json& given)
 {
-    if (given.is_null())
-        refuse(QString("%1 is missing. It must be %2.").arg(inQuotes(name), expected));
-    refuse(QString("%1 must be %2, not %3.").arg(inQuotes(name), expected, shown(given)));
+    JsonReader::ofArgument(given, name).expected(expected);
 }
 
 Json typeSchema(const char* type, const char* about)
@@ -62,53 +59,50 @@ Argument::Argument(const char* key, Need how, Json form, Reader reader)
 { }
 
 Argument::Argument(const char* key, QString& text, Need how, const char* about)
-    : Argument(key, how, typeSchema("string", about), [key, how, &text](const Json& value) {
-          text = stringIn(value);
-          if (how == Need::Required && text.isEmpty())
-              refuseValue(key, "a string that is not empty", value);
-          if (!value.is_string())
-              refuseValue(key, "a string", value);
+    : Argument(key, how, typeSchema("string", about), [how, &text](const JsonReader& value) {
+          if (how == Need::Required && stringIn(value.json()).isEmpty())
+              value.expected("a string that is not empty");
+          text = value.as<QString>();
       })
 { }
 
 Argument::Argument(const char* key, QByteArray& bytes, const char* about)
-    : Argument(key, Need::Required, typeSchema("string", about), [key, &bytes](const Json& value) {
-          if (!value.is_string())
-              refuseValue(key, "a string", value);
-          bytes = QByteArray::fromStdString(value.get<std::string>());
+    : Argument(key, Need::Required, typeSchema("string", about), [&bytes](const JsonReader& value) {
+          if (!value.json().is_string())
+              value.expected("a string");
+          bytes = QByteArray::fromStdString(value.json().get<std::string>());
       })
 { }
 
 Argument::Argument(const char* key, QStringList& texts, const char* about)
-    : Argument(key, Need::Optional, listSchema(typeSchema("string"), about), [key, &texts](const Json& value) {
-          if (!value.is_array() || !std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string)))
-              refuseValue(key, "a list of strings", value);
-          for (const Json& item : value)
-              texts << stringIn(item);
+    : Argument(key, Need::Optional, listSchema(typeSchema("string"), about), [&texts](const JsonReader& value) {
+          const Result<QStringList> given = decode<QStringList>(value.json());
+          if (!given)
+              value.expected("a list of strings");
+          texts << *given;
       })
 { }
 
 // Small models put flags and numbers in quotes.
 Argument::Argument(const char* key, bool& flag, const char* about)
-    : Argument(key, Need::Optional, typeSchema("boolean", about), [key, &flag](const Json& value) {
-          flag = value == true || value == "true";
-          if (!flag && value != false && value != "false")
-              refuseValue(key, "true or false", value);
+    : Argument(key, Need::Optional, typeSchema("boolean", about), [&flag](const JsonReader& value) {
+          flag = value.json() == "true" || (value.json() != "false" && value.as<bool>());
       })
 { }
 
 Argument::Argument(const char* key, std::optional<qint64>& count, const char* about)
-    : Argument(key, Need::Optional, typeSchema("integer", about), [key, &count](const Json& value) {
+    : Argument(key, Need::Optional, typeSchema("integer", about), [&count](const JsonReader& given) {
+          const Json& value = given.json();
           bool isNumber = value.is_number();
           const double number = isNumber ? value.get<double>() : stringIn(value).toDouble(&isNumber);
           if (!isNumber || number < 0 || number > 1e15 || number != std::floor(number))
-              refuseValue(key, "a whole number from 0", value);
+              given.expected("a whole number from 0");
           count = static_cast<qint64>(number);
       })
 { }
 
 Argument::Argument(const char* key, Json& value, Need how, Json form, std::vector<const char*> otherKeys)
-    : Argument(key, how, std::move(form), [&value](const Json& given) { value = given; })
+    : Argument(key, how, std::move(form), [&value](const JsonReader& given) { value = given.json(); })
 {
     aliases = std::move(otherKeys);
 }
@@ -140,17 +134,13 @@ void readKnown(const ArgumentList& list, const Json& given)
     for (const Argument& argument : list) {
         const Json& value = valueOf(argument, given);
         if (argument.read && (!value.is_null() || argument.need == Need::Required))
-            argument.read(value);
+            argument.read(JsonReader::ofArgument(value, argument.name));
     }
 }
 
 void readOnly(const ArgumentList& list, const Json& given, const QString& kind)
 {
-    const QStringList keys = keysOf(list);
-    if (!given.is_object() && !given.is_null())
-        refuse(QString("Expected an object with the keys %1, not %2.").arg(toText(keys), shown(given)));
-    if (const auto unknown = firstUnknownKey(given, keys))
-        throw unknownName(kind, *unknown, keys);
+    JsonReader::ofArgument(given).allowKeys(keysOf(list), kind);
     readKnown(list, given);
 }
 

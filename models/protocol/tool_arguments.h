@@ -7,7 +7,7 @@
 /// form of each argument, and a tool may accept more. A refusal is thrown as an `Error`, which `caught` turns back
 /// into a Result.
 
-#include "models/base/enum_names.h"
+#include "models/base/json_reader.h"
 #include "models/records/message.h"
 
 #include <functional>
@@ -48,7 +48,7 @@ enum class Need {
 /// One line of a tool's list. It refers to the member that it fills.
 struct Argument
 {
-    using Reader = std::function<void(const Json& value)>;
+    using Reader = std::function<void(const JsonReader& value)>;
 
     Argument(const char* key, QString& text, Need how, const char* about = nullptr);
     /// Byte for byte, and it may be empty.
@@ -63,12 +63,8 @@ struct Argument
 
     template<NamedEnum E>
     Argument(const char* key, E& choice, Need how, const char* about = nullptr)
-        : Argument(key, how, choiceSchema(allNames<E>(), about), [key, &choice](const Json& value) {
-              const std::optional<E> chosen = enumNamed<E>(stringIn(value));
-              if (!chosen)
-                  refuseValue(key, "one of " + allNames<E>().join(", "), value);
-              choice = *chosen;
-          })
+        : Argument(key, how, choiceSchema(allNames<E>(), about),
+                   [&choice](const JsonReader& value) { choice = value.as<E>(); })
     { }
 
     const char* name;

@@ -140,10 +140,10 @@ private slots:
         const auto row = [](const char* name, const QByteArray& line, const QByteArray& body, int status,
                             const QString& message) { QTest::newRow(name) << line << body << status << message; };
         row("unknown key", "POST /sessions", R"({"promt": "x"})", 400,
-            R"("promt" is not a key of this route's body, which takes prompt)");
-        row("id in the body", "POST /actions/a/approve", R"({"id": "b"})", 400, R"("id" is not a key)");
+            R"(no key of this route's body called "promt". Did you mean "prompt")");
+        row("id in the body", "POST /actions/a/approve", R"({"id": "b"})", 400, R"(body called "id")");
         row("key in a POST's query", "POST /sessions?prompt=x", "", 400,
-            R"("prompt" is not a key of this route's query)");
+            R"(no key of this route's query called "prompt")");
         row("chosen digest", "POST /tokens", R"({"name": "a", "role": "admin", "digest": "0"})", 400, "digest");
         row("wrong type", "POST /sessions", R"({"prompt": 1})", 400, R"("prompt" must be a string)");
         row("params no object", "POST /actions", R"({"action": "take", "params": [1]})", 400,
@@ -154,7 +154,7 @@ private slots:
         row("no JSON", "POST /sessions", "prompt=x", 400, "Not valid JSON");
         row("no UTF-8", "POST /sessions", "{\"prompt\": \"\xff\"}", 400, "UTF-8");
         row("too deep", "POST /sessions", QByteArray(100'000, '['), 400, "64");
-        row("unknown filter", "GET /actions?state=proposed", "", 400, R"("state" is not a key)");
+        row("unknown filter", "GET /actions?state=proposed", "", 400, R"(query called "state")");
         row("bad status", "GET /actions?status=open", "", 400, R"("status" must be one of proposed)");
         row("bad cursor", "GET /audit?after=x", "", 400, R"("after" must be a whole number from 0 up)");
         row("bad limit", "GET /sessions?limit=1001", "", 400, R"("limit" must be a whole number from 1 to 1000)");

@@ -1,7 +1,6 @@
 #include "app/agents/registry/agent_builder.h"
 
 #include "app/agents/registry/profile.h"
-#include "app/config/suggestion.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/catalog/usable_tools.h"
 #include "app/tools/workstation/tool_specs.h"

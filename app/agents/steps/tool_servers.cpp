@@ -1,7 +1,7 @@
 #include "app/agents/steps/tool_servers.h"
 
 #include "app/agents/steps/foreign_calls.h"
-#include "app/config/suggestion.h"
+#include "models/base/name_lookup.h"
 #include "models/base/text.h"
 
 namespace belay {

@@ -1,6 +1,6 @@
 #include "app/programs/cli/arguments.h"
 
-#include "app/config/suggestion.h"
+#include "models/base/name_lookup.h"
 
 #include <QCommandLineParser>
 

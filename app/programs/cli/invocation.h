@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/config/suggestion.h"
 #include "app/programs/cli/arguments.h"
 #include "app/programs/cli/terminal/console.h"
 #include "app/server/access/access.h"
+#include "models/base/name_lookup.h"
 
 #include <QTemporaryDir>
 

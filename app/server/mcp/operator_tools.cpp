@@ -20,8 +20,8 @@ using arguments::Need;
 
 Argument idArgument(ActionId& id)
 {
-    const auto read = [&id](const Json& value) {
-        id = {stringIn(value)};
+    const auto read = [&id](const JsonReader& value) {
+        id = {stringIn(value.json())};
         if (id.isEmpty())
             arguments::refuse(R"("id" must be an action's id.)");
     };
@@ -32,7 +32,7 @@ Argument idArgument(ActionId& id)
 Argument secretArgument(const char* name, QString& secret, const char* about)
 {
     return {name, Need::Asked, arguments::typeSchema("string", about),
-            [&secret](const Json& value) { secret = stringIn(value); }};
+            [&secret](const JsonReader& value) { secret = stringIn(value.json()); }};
 }
 
 Argument keyArgument(QString& key)

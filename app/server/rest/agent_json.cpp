@@ -6,24 +6,12 @@
 namespace belay {
 namespace {
 
-Json wholeValueOf(const ConfigNode& node)
-{
-    Json value = node.value;
-    for (const ConfigNode& child : node.children) {
-        if (value.is_array())
-            value.push_back(wholeValueOf(child));
-        else
-            value[child.key.toStdString()] = wholeValueOf(child);
-    }
-    return value;
-}
-
 /// Null if the file cannot be parsed, which the agent's `problem` explains.
 Json fileOf(const AgentInfo& agent)
 {
     try {
-        return wholeValueOf(parseConfigText(agent.text.toUtf8()));
-    } catch (const ConfigFault&) {
+        return parseConfigText(agent.text.toUtf8()).value;
+    } catch (const JsonFault&) {
         return {};
     }
 }

@@ -1,6 +1,7 @@
 #include "app/server/rest/route_arguments.h"
 
-#include "models/base/text.h"
+#include "models/base/name_lookup.h"
+#include "models/protocol/tool_arguments.h"
 
 #include <QUrlQuery>
 
@@ -9,21 +10,12 @@ namespace {
 
 Error badKey(const QString& key, const QString& fault)
 {
-    return {ErrorCode::Invalid, QString("\"%1\" %2.").arg(shortened(key, 80), fault)};
+    return {ErrorCode::Invalid, QString("%1 %2.").arg(inQuotes(key), fault)};
 }
 
-Result<> checkKey(const Route& route, const QString& key, bool isInBody)
+QStringList keysTakenBy(const Route& route, bool inBody)
 {
-    QStringList known;
-    if (isInBody == route.takesBody()) {
-        for (const RouteParameter& parameter : route.parameters)
-            known << parameter.name;
-    }
-    if (known.contains(key))
-        return Done{};
-    return badKey(key,
-                  QString("is not a key of this route's %1, which takes %2")
-                      .arg(isInBody ? "body" : "query", known.isEmpty() ? "none" : known.join(", ")));
+    return inBody == route.takesBody() ? namesOf(route.parameters) : QStringList();
 }
 
 Result<> addText(Json& arguments, const Route& route, const QString& key, const QString& text)
@@ -59,37 +51,23 @@ Result<> addText(Json& arguments, const Route& route, const QString& key, const 
     return Done{};
 }
 
-/// A misspelt key of a budget would otherwise mean no limit.
-Result<> checkInnerKeys(const Json& schema, const QString& key, const Json& value)
+Json checkedBody(const Route& route, const QByteArray& body)
 {
-    const Json& known = member(schema, "properties");
-    for (const auto& inner : value.items()) {
-        if (!known.is_object() || known.contains(inner.key()))
-            continue;
-        QStringList names;
-        for (const auto& property : known.items())
-            names << QString::fromStdString(property.key());
-        return badKey(QString::fromStdString(inner.key()),
-                      QString("is not a key of \"%1\", which takes %2").arg(key, names.join(", ")));
-    }
-    return Done{};
-}
-
-Result<Json> bodyArguments(const Route& route, const QByteArray& body)
-{
-    Result<Json> given = body.trimmed().isEmpty() ? Json::object() : parseJson(body);
-    if (!given)
-        return given;
-    if (!given->is_object())
-        return Error{ErrorCode::Invalid, "The body must be a JSON object."};
-    for (const auto& item : given->items()) {
-        const QString key = QString::fromStdString(item.key());
-        if (const Result<> known = checkKey(route, key, true); !known)
-            return known.error();
-        if (route.schemaOfArgument(key)["type"] == "object" && !item.value().is_object() && !item.value().is_null())
-            return badKey(key, "must be an object");
-        if (const Result<> known = checkInnerKeys(route.schemaOfArgument(key), key, item.value()); !known)
-            return known.error();
+    Json given = body.trimmed().isEmpty() ? Json::object() : arguments::need(parseJson(body));
+    if (!given.is_object())
+        arguments::refuse("The body must be a JSON object.");
+    const JsonReader root = JsonReader::ofArgument(given);
+    root.allowKeys(keysTakenBy(route, true), "key of this route's body called");
+    for (const JsonReader& value : root.members()) {
+        const Json schema = route.schemaOfArgument(value.key());
+        if (value && member(schema, "type") == "object" && !value.json().is_object())
+            value.expected("an object");
+        QStringList innerKeys;
+        for (const auto& property : member(schema, "properties").items())
+            innerKeys << exactText(property.key());
+        // A misspelt key of a budget would otherwise mean no limit.
+        if (!innerKeys.isEmpty())
+            value.allowKeys(innerKeys, QString("key of %1 called").arg(inQuotes(value.key())));
     }
     return given;
 }
@@ -116,22 +94,23 @@ bool hasPath(const Route& route, const QStringList& segments)
 
 Result<Json> argumentsFor(const Route& route, const RequestTarget& target, const QByteArray& body)
 {
-    Result<Json> arguments = bodyArguments(route, route.readsOwnInput ? QByteArray() : body);
+    Result<Json> arguments =
+        arguments::caught([&] { return checkedBody(route, route.readsOwnInput ? QByteArray() : body); });
     if (!arguments)
         return arguments;
 
+    const QStringList known = keysTakenBy(route, false);
     const QUrlQuery query(QString(target.query).replace('+', "%20"));
     for (const auto& [key, text] : query.queryItems(QUrl::FullyDecoded)) {
-        if (key.startsWith("filter.") && checkKey(route, "filter", false)) {
+        if (key.startsWith("filter.") && known.contains("filter")) {
             (*arguments)["filter"][key.section('.', 1).toStdString()] = text;
             continue;
         }
-        Result<> added = checkKey(route, key, false);
-        if (!added && route.readsOwnInput)
+        if (!known.contains(key) && !route.readsOwnInput)
+            return unknownName("key of this route's query called", key, known);
+        if (!known.contains(key) || text.isEmpty())
             continue;
-        if (added && !text.isEmpty())
-            added = addText(*arguments, route, key, text);
-        if (!added)
+        if (const Result<> added = addText(*arguments, route, key, text); !added)
             return added.error();
     }
     for (const QString& name : route.pathArguments()) {

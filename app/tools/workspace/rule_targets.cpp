@@ -1,6 +1,5 @@
 #include "app/tools/workspace/rule_targets.h"
 
-#include "app/config/suggestion.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/workspace/argument_schema.h"
 #include "app/tools/workstation/tool_specs.h"

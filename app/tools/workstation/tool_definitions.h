@@ -22,10 +22,10 @@ inline Argument withinArgument(QString& path)
 
 inline Argument startArgument(qint64& line)
 {
-    const auto read = [&line](const Json& value) {
-        line = wholeNumberIn(value).value_or(0);
+    const auto read = [&line](const JsonReader& value) {
+        line = wholeNumberIn(value.json()).value_or(0);
         if (line < 1 || line > std::numeric_limits<int>::max())
-            refuseValue("start", "a whole number from 1", value);
+            value.expected("a whole number from 1");
     };
     return {"start", Need::Optional, typeSchema("integer", "The first line to return, counted from 1."), read};
 }
