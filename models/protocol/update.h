@@ -19,6 +19,7 @@ struct Overview
     int questions = 0;
     int heldAutomations = 0;
     QString problem; ///< Why the engine cannot go on, such as a full disk or a broken `belay.json`.
+    QString warning; ///< What an admin should mend though work goes on, such as servers that disagree.
 
     friend bool operator==(const Overview&, const Overview&) = default;
 
@@ -30,6 +31,7 @@ struct Overview
         field("questions", self.questions);
         field("held_automations", self.heldAutomations);
         field("problem", self.problem);
+        field("warning", self.warning);
     }
 };
 
