@@ -7,7 +7,7 @@
 using namespace belay;
 using namespace belay::test;
 
-/// The official conformance scenarios that apply to a client of tools. docs/mcp.md explains the others.
+/// The official conformance scenarios that apply to a client of tools. docs/reference/mcp.md has the others.
 class ClientConformanceTest : public QObject
 {
     Q_OBJECT

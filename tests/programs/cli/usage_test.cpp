@@ -17,7 +17,7 @@ private slots:
     {
         const Exit overview = runBelay({"--help"});
         VERIFY_EXIT(overview, 0);
-        const QString manual = QString::fromUtf8(readFile(sourcePath("docs/reference.md")));
+        const QString manual = QString::fromUtf8(readFile(sourcePath("docs/reference/commands.md")));
         const QRegularExpression command(R"(^  ([a-z]+(?: [a-z][a-z-]*)?) )", QRegularExpression::MultilineOption);
         QStringList names;
         for (const QRegularExpressionMatch& match : command.globalMatch(overview.out)) {

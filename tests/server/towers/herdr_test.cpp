@@ -198,7 +198,7 @@ private slots:
         const QString schema =
             qEnvironmentVariable("BELAY_TEST_HERDR_SCHEMA", sourcePath("../shared/data/herdr/herdr-api.schema.json"));
         if (!QFile::exists(schema))
-            QSKIP("Herdr's API schema is absent, since it is not ours to ship: docs/agents.md says where it goes.");
+            QSKIP("Herdr's API schema is absent, since it is not ours to ship: docs/development.md says where it is.");
         FakeHerdr fake;
         fake.refusesSubscriptions = true;
         Herdr herdr(fake.path(), nullptr);
