@@ -19,6 +19,7 @@ AttachDialog::AttachDialog(const Places& places, QWidget* parent)
     m_link->setEchoMode(QLineEdit::Password);
     m_link->setPlaceholderText("https://host:8008/TOKEN/");
     addField(tr("The link that “belay serve” printed"), m_link);
+    addText(tr("For several servers, add the others’ addresses after commas."));
     m_remember->setObjectName("rememberServer");
     m_remember->setText(tr("Save this server, with its token in the system keychain"));
     m_remember->setEnabled(false);

@@ -21,7 +21,9 @@ void setListed(const QString& address, bool listed)
 
 QString addressOf(const QString& link)
 {
-    return QUrl(link).toString(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    // The first of several stands for them all.
+    return QUrl(link.section(',', 0, 0).simplified().section(' ', 0, 0))
+        .toString(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 
 QStringList savedServers()

@@ -57,7 +57,7 @@ TopBar::TopBar(WorkspaceModel& workspace, Ticker& ticker, const WindowCommands& 
     m_connection->addButton(commands.attach);
     m_connection->addButton(commands.openLocal);
     setLayout(column({row({Grow{left}, Grow{palette}, Grow{right}}, space::s, {space::s, space::s, space::s, space::s}),
-                      divider(), m_connection, m_problem, m_controlNotice},
+                      divider(), m_connection, m_problem, m_warning, m_controlNotice},
                      0));
 
     connect(&workspace, &WorkspaceModel::changed, this, &TopBar::showWorkspace);
@@ -94,6 +94,7 @@ void TopBar::showWorkspace()
     m_working->setVisible(m_workspace.isLoaded());
     m_ticker.setAnimated(m_working, working > 0 && !m_workspace.lostAt());
     m_problem->displayError(info.overview.problem);
+    m_warning->display(statusOf(Severity::Attention), info.overview.warning);
     showConnection();
 }
 

@@ -52,6 +52,7 @@ private:
     Banner* m_connection = new Banner("connectionBanner", Banner::FullWidth);
     Banner* m_controlNotice = new Banner("controlNotice", Banner::FullWidth);
     Banner* m_problem = new Banner("problemBanner", Banner::FullWidth);
+    Banner* m_warning = new Banner("warningBanner", Banner::FullWidth);
 };
 
 } // namespace belay

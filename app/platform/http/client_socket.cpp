@@ -1,6 +1,7 @@
 #include "app/platform/http/client_socket.h"
 
 #include "app/platform/http/listener.h"
+#include "app/platform/http/shared_key.h"
 
 #include <QSslSocket>
 #include <QWebSocket>
@@ -60,7 +61,9 @@ void ClientSocket::advance()
     if (m_phase == Phase::Idle && m_socket->bytesAvailable() > 0)
         enter(Phase::Head, m_limits.headTime);
 
-    if (m_phase == Phase::Head) {
+    if (m_phase == Phase::Head && m_awaitsIntroduction) {
+        readIntroduction();
+    } else if (m_phase == Phase::Head) {
         parseHead();
     } else if (m_phase == Phase::Body) {
         parseBody();
@@ -69,6 +72,18 @@ void ClientSocket::advance()
         if (!m_phaseEnd.hasExpired())
             m_deadline.start(lingerPause);
     }
+}
+
+void ClientSocket::readIntroduction()
+{
+    if (!m_socket->canReadLine())
+        return;
+    Result<Json> line = parseJson(m_socket->readLine());
+    if (!line || !usesSharedKey(*qobject_cast<QSslSocket*>(m_socket)))
+        return close();
+    m_introduction = *std::move(line);
+    m_awaitsIntroduction = false;
+    parseHead();
 }
 
 void ClientSocket::parseHead()
@@ -97,6 +112,8 @@ std::pair<quint16, quint16> ClientSocket::ports() const
 
 QHostAddress ClientSocket::peer() const
 {
+    if (!m_introduction.is_null())
+        return QHostAddress(stringIn(member(m_introduction, "peer")));
     return m_socket ? m_socket->peerAddress() : QHostAddress();
 }
 
@@ -206,14 +223,20 @@ void ClientSocket::afterWriting()
         QMetaObject::invokeMethod(this, &ClientSocket::advance, Qt::QueuedConnection);
 }
 
-void ClientSocket::upgrade(Exchange::SocketHandler done)
+QTcpSocket* ClientSocket::handOver()
 {
     endExchange();
-    enter(Phase::Upgraded, m_limits.headTime);
+    enter(Phase::Upgraded);
     m_socket->disconnect(this);
     // From here on this object only stands for the socket in the listener's count.
     connect(m_socket, &QObject::destroyed, this, &ClientSocket::close);
+    return m_socket;
+}
 
+void ClientSocket::upgrade(Exchange::SocketHandler done)
+{
+    handOver();
+    m_deadline.start(m_limits.headTime);
     auto* handshaker = new QWebSocketServer({}, QWebSocketServer::NonSecureMode, this);
     connect(handshaker, &QWebSocketServer::newConnection, this, [this, handshaker, done = std::move(done)] {
         m_deadline.stop();

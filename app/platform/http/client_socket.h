@@ -34,7 +34,9 @@ public:
     /// Closes it now if it is spare, and otherwise after the reply.
     void finish();
     void closeAfterReply() { m_keepAlive = false; }
+    void expectIntroduction() { m_awaitsIntroduction = true; }
 
+    [[nodiscard]] const Json& introduction() const { return m_introduction; }
     [[nodiscard]] QHostAddress peer() const;
     [[nodiscard]] std::pair<quint16, quint16> ports() const;
     [[nodiscard]] bool isServing(const Exchange& exchange) const { return m_exchange == &exchange; }
@@ -45,6 +47,7 @@ public:
     void beginStream(const Response& head);
     void stream(const QByteArray& piece);
     void upgrade(Exchange::SocketHandler done);
+    QTcpSocket* handOver();
 
 signals:
     void ended();
@@ -54,6 +57,7 @@ private:
 
     void enter(Phase phase, std::optional<Milliseconds> deadline = {});
     void advance();
+    void readIntroduction();
     void parseHead();
     void parseBody();
     void refuse(int status, const Error& error);
@@ -75,6 +79,8 @@ private:
     Exchange* m_exchange = nullptr;
     Exchange::BodyHandler m_bodyHandler;
     std::optional<Holder> m_holder;
+    Json m_introduction;
+    bool m_awaitsIntroduction = false;
     bool m_keepAlive = true;
 };
 

@@ -8,6 +8,11 @@ Exchange::Exchange(Request request, ClientSocket& client)
     : QObject(&client), m_request(std::move(request)), m_client(client)
 { }
 
+const Json& Exchange::introduction() const
+{
+    return m_client.introduction();
+}
+
 QHostAddress Exchange::peer() const
 {
     return m_client.peer();
@@ -51,6 +56,11 @@ void Exchange::upgrade(SocketHandler done)
 {
     if (m_client.isServing(*this))
         m_client.upgrade(std::move(done));
+}
+
+QTcpSocket* Exchange::handOver()
+{
+    return m_client.handOver();
 }
 
 } // namespace belay::http

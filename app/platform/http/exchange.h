@@ -32,6 +32,8 @@ public:
     Exchange(Request request, ClientSocket& client);
 
     [[nodiscard]] const Request& request() const { return m_request; }
+    /// What the relay that passed the request on says of its client; null if there is none.
+    [[nodiscard]] const Json& introduction() const;
     /// Null once the client is gone.
     [[nodiscard]] QHostAddress peer() const;
     /// The client's and the server's.
@@ -45,6 +47,8 @@ public:
     /// Only the first reply counts.
     void respond(const Response& response);
     void upgrade(SocketHandler done);
+    /// Gives the connection away with the whole request still unread. Only the listener's handler may call it.
+    [[nodiscard]] QTcpSocket* handOver();
 
     /// A reply whose body comes in pieces. A client that stops reading them is dropped.
     void beginStream(const Response& head);

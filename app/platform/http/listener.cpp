@@ -1,6 +1,7 @@
 #include "app/platform/http/listener.h"
 
 #include "app/platform/http/client_socket.h"
+#include "app/platform/http/shared_key.h"
 #include "app/platform/logging/log.h"
 
 #include <QFile>
@@ -99,7 +100,7 @@ Result<> Listener::checkRoomFor(const Holder& holder) const
 
 void Listener::incomingConnection(qintptr descriptor)
 {
-    auto* encrypted = m_tls ? new QSslSocket : nullptr;
+    auto* encrypted = m_tls || !m_relayKey.isEmpty() ? new QSslSocket : nullptr;
     std::unique_ptr<QTcpSocket> socket(encrypted ? encrypted : new QTcpSocket);
     const bool hasRoom = makeRoom();
     if (!socket->setSocketDescriptor(descriptor) || std::ssize(m_clients) >= m_limits.connections + refusalsAtOnce)
@@ -118,10 +119,15 @@ void Listener::incomingConnection(qintptr descriptor)
     });
     if (!hasRoom)
         client->closeAfterReply();
-    if (encrypted) {
+    if (!encrypted)
+        return;
+    if (m_tls) {
         encrypted->setSslConfiguration(*m_tls);
-        encrypted->startServerEncryption();
+    } else {
+        useSharedKey(*encrypted, m_relayKey);
+        client->expectIntroduction();
     }
+    encrypted->startServerEncryption();
 }
 
 /// Connections that say nothing, or have been refused, give way, so that they cannot keep others out.

@@ -22,6 +22,10 @@ public:
     Listener(Handler handler, const SocketLimits& limits, std::optional<QSslConfiguration> tls = {});
     ~Listener() override;
 
+    /// Takes connections only from those who know `key`. Each begins with a line of JSON that introduces the client
+    /// whom it passes on, and whose address is that object's `peer`.
+    void admitOnlyRelays(const QByteArray& key) { m_relayKey = key; }
+
     /// Stops listening, and closes each connection once its request is answered. WebSockets are for their owners to
     /// close.
     void drain();
@@ -42,6 +46,7 @@ private:
     Handler m_handler;
     SocketLimits m_limits;
     std::optional<QSslConfiguration> m_tls;
+    QByteArray m_relayKey;
     std::vector<ClientSocket*> m_clients; ///< Oldest first.
 };
 

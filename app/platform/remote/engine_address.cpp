@@ -1,6 +1,7 @@
 #include "app/platform/remote/engine_address.h"
 
 #include <QHostAddress>
+#include <QRegularExpression>
 
 namespace belay {
 namespace {
@@ -33,6 +34,12 @@ Result<EngineAddress> parseLink(const QString& link)
     QUrl withPort = url;
     withPort.setPort(url.port(url.scheme() == "https" ? 443 : 80));
     return EngineAddress{base, token, withPort.authority()};
+}
+
+QStringList splitLinks(const QString& links)
+{
+    static const QRegularExpression separator(R"((?<![,\s])[,\s]++(?=https?://))");
+    return links.trimmed().split(separator);
 }
 
 QString linkTo(const QUrl& base, const QString& token)

@@ -2,6 +2,7 @@
 
 #include "models/base/result.h"
 
+#include <QStringList>
 #include <QUrl>
 
 namespace belay {
@@ -16,6 +17,9 @@ struct EngineAddress
 
 /// Reads `http[s]://HOST[:PORT]/[PATH/]TOKEN/`. An error never quotes the link.
 Result<EngineAddress> parseLink(const QString& link);
+
+/// The links in a list that commas or spaces separate. There is always one.
+QStringList splitLinks(const QString& links);
 
 QString linkTo(const QUrl& base, const QString& token);
 

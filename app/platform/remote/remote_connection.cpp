@@ -10,6 +10,10 @@ namespace {
 constexpr Milliseconds firstBackOff(50);
 constexpr Milliseconds longestBackOff(5'000);
 constexpr Milliseconds longestLocalBackOff(250);
+/// A live server answers within this, so the others are spared a connection.
+constexpr Milliseconds headStart(150);
+/// A server that has stopped answering is left for another after four of these.
+constexpr Milliseconds heartbeatAmongSeveral(750);
 /// One changed row can hold a blob of any size.
 constexpr qsizetype maxReplyBytes = 1024 * mebibyte;
 
@@ -17,6 +21,8 @@ constexpr qsizetype maxReplyBytes = 1024 * mebibyte;
 
 RemoteConnection::RemoteConnection(RemoteOptions options) : m_options(std::move(options))
 {
+    if (!m_options.alternatives.empty())
+        m_options.heartbeat = std::min(m_options.heartbeat, heartbeatAmongSeveral);
     m_redial.setSingleShot(true);
     m_patience.setSingleShot(true);
     connect(&m_redial, &QTimer::timeout, this, &RemoteConnection::dial);
@@ -58,15 +64,42 @@ void RemoteConnection::dial()
         return later([this, why = address.error()] { lose(why); });
     m_location = address->location;
     m_outbox.expectLine();
-    m_dialer = std::make_unique<wire::Dialer>(*address, m_options.authorities, [this](Result<QWebSocket*> socket) {
-        if (socket)
-            return greet(*socket);
-        Error why = socket.error();
-        // A workspace's address may be left over from an engine that has gone, so no refusal there is final.
-        if (m_options.followsWorkspace)
-            why.code = ErrorCode::Disconnected;
-        later([this, why] { lose(why); });
-    });
+    dialAt(*address);
+    for (const EngineAddress& other : m_options.alternatives) {
+        QTimer::singleShot(headStart, m_dialers.front().get(), [this, other] {
+            if (!m_channel)
+                dialAt(other);
+        });
+    }
+}
+
+void RemoteConnection::dialAt(const EngineAddress& address)
+{
+    const auto done = [this, location = address.location](Result<QWebSocket*> socket) {
+        if (m_channel)
+            return later([this] { m_dialers.clear(); });
+        if (!socket)
+            return noteRefusal(socket.error());
+        m_location = location;
+        greet(*socket);
+    };
+    m_dialers.push_back(std::make_unique<wire::Dialer>(address, m_options.authorities, done));
+}
+
+void RemoteConnection::noteRefusal(Error why)
+{
+    // A workspace's address may be left over from an engine that has gone, so no refusal there is final.
+    if (m_options.followsWorkspace && why.code != ErrorCode::Storage)
+        why.code = ErrorCode::Disconnected;
+    // What a server has said tells more than another's silence.
+    m_refusals.insert(why.code == ErrorCode::Disconnected ? m_refusals.end() : m_refusals.begin(), why);
+    if (m_refusals.size() > m_options.alternatives.size())
+        later([this, chief = m_refusals.front()] { lose(chief); });
+}
+
+bool RemoteConnection::expectsSuccessor() const
+{
+    return m_options.followsWorkspace || !m_options.alternatives.empty();
 }
 
 void RemoteConnection::greet(QWebSocket* socket)
@@ -143,13 +176,14 @@ void RemoteConnection::lose(const Error& why, bool inOrder)
 
     // The scatter keeps the clients of a restarted server from all returning at the same instant.
     const Milliseconds wait =
-        backOffAfter(m_redials++, firstBackOff, m_options.followsWorkspace ? longestLocalBackOff : longestBackOff);
+        backOffAfter(m_redials++, firstBackOff, expectsSuccessor() ? longestLocalBackOff : longestBackOff);
     m_redial.start(wait * QRandomGenerator::global()->bounded(50, 101) / 100);
 
     const bool wasConnected = m_state == ConnectionState::Connected;
     if (wasConnected)
         m_patience.start(m_options.patience);
-    if (m_state == ConnectionState::Connecting || (wasConnected && inOrder && m_options.followsWorkspace)) {
+    const bool goesOnWaiting = m_state == ConnectionState::Connecting && why.code != ErrorCode::Storage;
+    if (goesOnWaiting || (wasConnected && inOrder && expectsSuccessor())) {
         m_outbox.suspend();
         return enter(ConnectionState::Connecting, {});
     }
@@ -175,7 +209,8 @@ void RemoteConnection::hangUp()
     ++m_attempt;
     m_redial.stop();
     m_channel.reset();
-    m_dialer.reset();
+    m_dialers.clear();
+    m_refusals.clear();
 }
 
 void RemoteConnection::enter(ConnectionState state, std::optional<Error> failure)

@@ -15,6 +15,8 @@ struct RemoteOptions
     /// The engine is a local workspace's, so when its process leaves another takes over at once. Requests wait for
     /// that in the state `Connecting`, as they do for an engine that is still starting.
     bool followsWorkspace = false;
+    /// Other servers of the same workspace. Each attempt tries them all, and requests wait for the next as above.
+    std::vector<EngineAddress> alternatives;
     QList<QSslCertificate> authorities; ///< Trusted as well as the system's.
     /// How long requests wait for an engine before they fail.
     Milliseconds patience = std::chrono::seconds(30);
@@ -38,6 +40,9 @@ public:
 
 private:
     void dial();
+    void dialAt(const EngineAddress& address);
+    void noteRefusal(Error why);
+    [[nodiscard]] bool expectsSuccessor() const;
     void greet(QWebSocket* socket);
     void receive(const QByteArray& bytes);
     void welcome(const wire::Welcome& welcome);
@@ -61,7 +66,8 @@ private:
     int m_redials = 0; ///< Since the last welcome.
     QTimer m_redial;
     QTimer m_patience;
-    std::unique_ptr<wire::Dialer> m_dialer;
+    std::vector<std::unique_ptr<wire::Dialer>> m_dialers;
+    std::vector<Error> m_refusals; ///< Of the attempt under way.
     std::unique_ptr<wire::Channel> m_channel;
     wire::Outbox m_outbox;
 };

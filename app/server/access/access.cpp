@@ -113,6 +113,8 @@ public:
         if (address)
             address->token = token;
         options.locate = [address] { return address; };
+        for (EngineAddress& other : options.alternatives)
+            other.token = token;
         return std::make_unique<RemoteConnection>(std::move(options));
     }
 
@@ -120,6 +122,19 @@ private:
     RemoteOptions m_options;
     RemoteConnection m_connection;
 };
+
+/// `token` is for a link that has none, and for which `belay login` has none.
+Result<EngineAddress> addressIn(const QString& link, const QString& token)
+{
+    const Result<QUrl> server = parseServerAddress(link);
+    if (const QString saved = server ? savedToken(*server) : QString(); !saved.isEmpty())
+        return parseLink(linkTo(*server, saved));
+    QUrl base(link);
+    if (token.isEmpty() || base.path().size() > 1)
+        return parseLink(link);
+    base.setPath("/");
+    return parseLink(linkTo(base, token));
+}
 
 } // namespace
 
@@ -146,14 +161,17 @@ std::unique_ptr<Access> Access::toRunningEngine(const QString& workspace)
 
 Result<std::unique_ptr<Access>> Access::toLink(const QString& link)
 {
-    const Result<QUrl> server = parseServerAddress(link);
-    const QString saved = server ? savedToken(*server) : QString();
-    const Result<EngineAddress> address = parseLink(saved.isEmpty() ? link : linkTo(*server, saved));
-    if (!address)
-        return address.error();
-    RemoteOptions options{.locate = [address = *address] { return Result<EngineAddress>(address); }};
+    std::vector<EngineAddress> all;
+    for (const QString& one : splitLinks(link)) {
+        const Result<EngineAddress> address = addressIn(one, all.empty() ? QString() : all.front().token);
+        if (!address)
+            return address.error();
+        all.push_back(*address);
+    }
+    RemoteOptions options{.locate = [first = all.front()] { return Result<EngineAddress>(first); },
+                          .alternatives = {all.begin() + 1, all.end()}};
 
-    if (address->base.scheme() == "https") {
+    if (std::ranges::any_of(all, [](const EngineAddress& address) { return address.base.scheme() == "https"; })) {
         const Result<QList<QSslCertificate>> authorities = privateAuthorities();
         if (!authorities)
             return authorities.error();

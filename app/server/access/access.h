@@ -18,6 +18,7 @@ public:
     static std::unique_ptr<Access> toRunningEngine(const QString& workspace);
 
     /// Attaches to `http[s]://HOST:PORT/TOKEN/`, or to the address of a server at which `belay login` got a token.
+    /// Other servers of the same workspace may follow, after commas; one without a token takes the first's.
     /// Only the link's form is checked here: whether the server answers shows in the connection's state.
     /// `SSL_CERT_FILE` may name a private authority to trust.
     static Result<std::unique_ptr<Access>> toLink(const QString& link);

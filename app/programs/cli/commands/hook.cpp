@@ -19,7 +19,7 @@ void printHookSettings(Invocation& invocation, CodingAgent agent, std::chrono::s
                         .deadline = deadline};
     if (invocation.arguments().has("attach")) {
         const QString link = invocation.arguments().value("attach");
-        if (const Result<EngineAddress> address = parseLink(link); !address)
+        if (const Result<EngineAddress> address = parseLink(splitLinks(link).front()); !address)
             return invocation.failUsage(address.error().message);
         command.words << "--attach" << link;
     } else if (const std::optional<QString> workspace = invocation.workspace()) {
