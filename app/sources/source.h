@@ -2,6 +2,7 @@
 
 #include "app/config/action_definition.h"
 #include "app/config/source_config.h"
+#include "app/sources/approved_rows.h"
 #include "models/base/limits.h"
 #include "models/records/ontology.h"
 #include "models/records/proposal.h"
@@ -140,7 +141,7 @@ public:
     virtual Result<Preview> preview(const Plan& plan) = 0;
 
     /// Commits the plan only if it still does what was `approved`. With receipts on it is safe to repeat.
-    virtual Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) = 0;
+    virtual Execution execute(const ActionId& id, const Plan& plan, const ApprovedRows& approved) = 0;
 
     /// What this action wrote, if its receipt shows that it ran. Writes nothing.
     virtual Result<std::optional<RowChanges>> receipt(const ActionId& id) = 0;

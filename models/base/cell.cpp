@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <algorithm>
+
 namespace belay {
 
 Json blobCell(QByteArrayView bytes)
@@ -13,7 +15,12 @@ Json blobCell(QByteArrayView bytes)
 
 const Json& cellAt(const Json& row, const QString& column)
 {
-    return member(row, column.toUtf8().constData());
+    // A large card asks this a million times, and nearly every name is short and in ASCII.
+    std::array<char, 64> name{};
+    if (column.size() >= std::ssize(name) || std::ranges::any_of(column, [](QChar letter) { return letter > u'~'; }))
+        return member(row, column.toUtf8().constData());
+    std::ranges::transform(column, name.begin(), &QChar::toLatin1);
+    return member(row, name.data());
 }
 
 bool identical(const Json& left, const Json& right)

@@ -12,22 +12,26 @@ void Performer::previewUndo(const Asker& /*asker*/, const Action& /*original*/, 
     done(Error{ErrorCode::Conflict, "This call cannot be undone."});
 }
 
-Result<RowChanges> storedChanges(HistoryReaders& readers, const ActionId& id, ChangeSet set)
+ApprovedRows storedRows(HistoryReaders& readers, const ActionId& id, ChangeSet set)
 {
-    Result<RowChanges> changes = RowChanges();
-    readers.readHere([&](History& history) {
+    return ApprovedRows([&readers, id, set](const ApprovedRows::Take& take) -> Result<> {
         ListChanges query{.id = id, .set = set};
         do {
-            Result<Page<RowChange>> page = history.page(query);
-            if (!page) {
-                changes = page.error();
-                return;
-            }
-            std::ranges::move(page->items, std::back_inserter(*changes));
+            Result<Page<RowChange>> page = Page<RowChange>();
+            readers.readHere([&](History& history) { page = history.page(query); });
+            if (!page)
+                return page.error();
+            for (RowChange& row : page->items)
+                take(std::move(row));
             query.after = page->next;
         } while (query.after);
+        return Done{};
     });
-    return changes;
+}
+
+Result<RowChanges> storedChanges(HistoryReaders& readers, const ActionId& id, ChangeSet set)
+{
+    return storedRows(readers, id, set).all();
 }
 
 SourceWork::Refusal asUnavailable(Performer::Ended done)

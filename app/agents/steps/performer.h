@@ -23,7 +23,9 @@ public:
     virtual void execute(const Asker& asker, const Execute& step, const Progress& progress, const Ended& done) = 0;
 };
 
-/// All of an action's stored rows. It blocks.
+/// An action's stored rows, which are read each time that they are asked for. That blocks.
+ApprovedRows storedRows(HistoryReaders& readers, const ActionId& id, ChangeSet set);
+/// All of them at once.
 Result<RowChanges> storedChanges(HistoryReaders& readers, const ActionId& id, ChangeSet set);
 
 /// For work that `SourceWork` has refused, or that has thrown and so may have written.

@@ -20,7 +20,7 @@ Execution outcomeByReceipt(const Catalog& catalog, const Action& action)
 }
 
 /// An exception would come again at every attempt, so the action ends here, in the way that its receipt shows.
-Execution executeRows(const Catalog& catalog, const Action& action, const RowChanges& approved, RowChanges undone)
+Execution executeRows(const Catalog& catalog, const Action& action, const ApprovedRows& approved, RowChanges undone)
 {
     Result<Execution> ended = guarded(
         "an execution", [&] { return Result<Execution>(catalog.execute(action, approved, std::move(undone))); });
@@ -79,13 +79,20 @@ Execution RowsPerformer::executeHere(const Catalog& catalog, const Action& actio
 {
     if (const Result<> clear = m_storeCheck.clear(catalog, action.source); !clear)
         return execution::Unavailable{clear.error().message};
-    const Result<RowChanges> approved = storedChanges(m_readers, action.id, ChangeSet::Previewed);
+    ApprovedRows approved = storedRows(m_readers, action.id, ChangeSet::Previewed);
+    // A small card is read now, so that the user's database holds no lock meanwhile.
+    if (action.changeCount <= maxPageSize) {
+        Result<RowChanges> rows = approved.all();
+        if (!rows)
+            return execution::Unavailable{rows.error().message};
+        approved = *std::move(rows);
+    }
     Result<RowChanges> undone = RowChanges();
     if (!action.undoes.isEmpty())
         undone = storedChanges(m_readers, action.undoes, ChangeSet::Written);
-    if (!approved || !undone)
-        return execution::Unavailable{(approved ? undone.error() : approved.error()).message};
-    return executeRows(catalog, action, *approved, *std::move(undone));
+    if (!undone)
+        return execution::Unavailable{undone.error().message};
+    return executeRows(catalog, action, approved, *std::move(undone));
 }
 
 } // namespace belay

@@ -32,7 +32,7 @@ public:
         return isStopped() ? calledOff() : m_source->preview(withStop(plan));
     }
 
-    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    Execution execute(const ActionId& id, const Plan& plan, const ApprovedRows& approved) override
     {
         if (isStopped())
             return execution::Unavailable{calledOff().message};
@@ -70,7 +70,7 @@ public:
     Result<Rows> read(const Read& read) override { return noted(StoppableSource::read(read)); }
     Result<Preview> preview(const Plan& plan) override { return noted(StoppableSource::preview(plan)); }
 
-    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    Execution execute(const ActionId& id, const Plan& plan, const ApprovedRows& approved) override
     {
         Execution outcome = StoppableSource::execute(id, plan, approved);
         if (std::holds_alternative<execution::Unavailable>(outcome) && !isStopped())

@@ -3,6 +3,7 @@
 #include "app/sources/postgres/row_sql.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace belay::postgres {
 namespace {
@@ -44,11 +45,29 @@ RowChange changeOf(const Table& table, Json before, Json after, const Place& pla
     return change;
 }
 
+/// As far as their foreign keys make no circle.
+void putParentsFirst(std::vector<Heap>& heaps)
+{
+    for (auto next = heaps.begin(); next != heaps.end(); ++next) {
+        const auto ready = std::find_if(next, heaps.end(), [&](const Heap& child) {
+            return std::none_of(next, heaps.end(), [&child](const Heap& other) {
+                return other.table != child.table && other.table->followers.contains(child.table->oid);
+            });
+        });
+        if (ready != heaps.end())
+            std::rotate(next, ready, ready + 1);
+    }
+}
+
 } // namespace
 
-Capture::Capture(Connection& writer, const Schema& schema, int maxRows)
+Capture::Capture(Connection& writer, const Schema& schema, int maxRows, std::optional<Counts> counts)
     : m_writer(writer), m_schema(schema), m_maxRows(maxRows), m_finder(writer, maxRows)
 {
+    if (counts) {
+        m_counts = *std::move(counts);
+        return;
+    }
     // Asking for the transaction's id gives it one, from which age() then counts.
     if (writer.value("SELECT current_setting('track_counts')::boolean, pg_current_xact_id()") == false) {
         fail(
@@ -57,7 +76,7 @@ Capture::Capture(Connection& writer, const Schema& schema, int maxRows)
     }
     for (const Json& row :
          writer.rows(QString("SELECT * FROM (%1%2 OFFSET 0) c WHERE added + removed > 0").arg(countsQuery, everyHeap)))
-        m_countsBefore[row[0].get<Oid>()] = {row[1].get<qint64>(), row[2].get<qint64>()};
+        m_counts[row[0].get<Oid>()] = {row[1].get<qint64>(), row[2].get<qint64>()};
 }
 
 QStringList Capture::whereabouts(const Table& target, const QString& label)
@@ -85,7 +104,9 @@ void Capture::claim(const Table& target, RowOperation operation, const Json& ret
 std::vector<CapturedRow> Capture::finish()
 {
     std::vector<Found> found;
-    for (const Heap& heap : writtenHeaps())
+    m_heaps = writtenHeaps();
+    putParentsFirst(m_heaps);
+    for (const Heap& heap : m_heaps)
         collectRows(heap, found);
     m_finder.finish();
     qint64 moves = 0;
@@ -100,19 +121,22 @@ std::vector<CapturedRow> Capture::finish()
     }
     if (std::ssize(found) - moves > m_maxRows)
         refuseRowCount(m_maxRows);
-    const auto rank = [](const Found& each) {
+    std::vector<std::tuple<std::size_t, const QString&, std::size_t, const Json&, std::size_t>> ranks;
+    ranks.reserve(found.size());
+    for (const Found& each : found) {
         const RowChange& change = each.row.change;
         // With the shorter first, ctids of one page come in the order of their numbers.
-        return std::tuple<std::size_t, const QString&, qsizetype, const Json&>(
-            each.claims.empty() ? SIZE_MAX : *each.claims.begin(), change.table,
-            stringIn(member(change.key, placeColumn)).size(), change.key);
-    };
-    std::ranges::stable_sort(found,
-                             [&rank](const Found& left, const Found& right) { return rank(left) < rank(right); });
+        ranks.emplace_back(each.claims.empty() ? SIZE_MAX : *each.claims.begin(), change.table,
+                           stringIn(member(change.key, placeColumn)).size(), change.key, ranks.size());
+    }
+    std::vector<std::size_t> order(found.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, [&ranks](std::size_t left, std::size_t right) { return ranks[left] < ranks[right]; });
     std::vector<CapturedRow> rows;
-    for (Found& each : found) {
-        each.row.change.indirect = each.claims.empty();
-        rows.push_back(std::move(each.row));
+    rows.reserve(found.size());
+    for (const std::size_t index : order) {
+        found[index].row.change.indirect = found[index].claims.empty();
+        rows.push_back(std::move(found[index].row));
     }
     return rows;
 }
@@ -121,7 +145,8 @@ std::vector<Heap> Capture::writtenHeaps()
 {
     std::vector<Heap> heaps;
     for (const Json& row : m_writer.rows(QString(writtenQuery).arg(countsQuery + QString(heapsInUse)))) {
-        const auto [addedBefore, removedBefore] = m_countsBefore[row[0].get<Oid>()];
+        const auto [addedBefore, removedBefore] =
+            std::exchange(m_counts[row[0].get<Oid>()], {row[1].get<qint64>(), row[2].get<qint64>()});
         const Heap heap{.oid = row[0].get<Oid>(),
                         .table = m_schema.find(row[4].get<Oid>()),
                         .ownSql = stringIn(row[6]),
@@ -146,6 +171,34 @@ std::vector<Heap> Capture::writtenHeaps()
     return heaps;
 }
 
+/// Adds the places of the rows that foreign keys have deleted or changed. An index finds these, where it would take
+/// scans of the whole table to find them by their transaction.
+void Capture::addCascadedPlaces(const Heap& heap, const std::vector<Found>& rows, Places& hints)
+{
+    const auto isShort = [&] { return std::ssize(hints) < heap.mostRemoved; };
+    for (const ForeignKey& key : heap.table->tracedKeys) {
+        std::map<Oid, Places> left;
+        for (const Found& found : isShort() ? std::span(rows) : std::span<const Found>()) {
+            const RowChange& change = found.row.change;
+            if (change.table == key.parent && !change.before.is_null()
+                && textsOf(change.before, key.to) != textsOf(change.after, key.to))
+                left[found.row.oldAddress[0].get<Oid>()].insert(found.row.oldAddress[1].get<Place>());
+        }
+        for (const auto& [oid, places] : left)
+            hints.merge(m_finder.removedChildren(heap, key, *std::ranges::find(m_heaps, oid, &Heap::oid), places));
+    }
+    // In a tree, each generation leads to the next.
+    for (Places parents = isShort() ? hints : Places(); isShort() && !parents.empty();) {
+        Places children;
+        for (const ForeignKey& key : heap.table->tracedKeys) {
+            if (key.parent == heap.table->name)
+                children.merge(m_finder.removedChildren(heap, key, heap, parents));
+        }
+        std::erase_if(children, [&hints](const Place& place) { return !hints.insert(place).second; });
+        parents = std::move(children);
+    }
+}
+
 void Capture::collectRows(const Heap& heap, std::vector<Found>& rows)
 {
     const Table& table = *heap.table;
@@ -154,6 +207,7 @@ void Capture::collectRows(const Heap& heap, std::vector<Found>& rows)
     Places hints;
     for (const auto& [place, claims] : claimsAt)
         hints.insert(place);
+    addCascadedPlaces(heap, rows, hints);
     // A trigger or a later statement may have written the row again.
     for (const auto& [from, to] : followRows(m_writer, heap.oid, hints)) {
         claimsAt[to].insert(claimsAt[from].begin(), claimsAt[from].end());
@@ -172,6 +226,8 @@ void Capture::collectRows(const Heap& heap, std::vector<Found>& rows)
                                      &m_claimsByKey[{table.oid, found.row.change.key}], &m_claimsByTable[table.oid]})
             found.claims.insert(claims->begin(), claims->end());
     };
+    if (rows.empty())
+        rows.reserve(std::max(versions.removed.size(), versions.added.size()));
     Places removed;
     for (const auto& [place, row] : versions.removed)
         removed.insert(place);

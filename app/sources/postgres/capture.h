@@ -10,7 +10,11 @@ namespace belay::postgres {
 class Capture
 {
 public:
-    Capture(Connection& writer, const Schema& schema, int maxRows);
+    /// The server's counts of the versions that its process has added to each heap, and removed from it.
+    using Counts = std::map<Oid, std::pair<qint64, qint64>>;
+
+    /// Asking for the counts takes time for every table, so those that the last capture ended with can be passed on.
+    Capture(Connection& writer, const Schema& schema, int maxRows, std::optional<Counts> counts);
 
     /// The rows that are claimed from now on are another statement's.
     void nextStatement() { ++m_statement; }
@@ -23,6 +27,7 @@ public:
 
     /// In the order of the statements, with the indirect rows last; then by table and key.
     std::vector<CapturedRow> finish();
+    [[nodiscard]] const Counts& counts() const { return m_counts; }
 
 private:
     using Claims = std::set<std::size_t>;
@@ -33,13 +38,15 @@ private:
     };
 
     std::vector<Heap> writtenHeaps();
+    void addCascadedPlaces(const Heap& heap, const std::vector<Found>& rows, Places& hints);
     void collectRows(const Heap& heap, std::vector<Found>& rows);
 
     Connection& m_writer;
     const Schema& m_schema;
     int m_maxRows;
     VersionFinder m_finder;
-    std::map<Oid, std::pair<qint64, qint64>> m_countsBefore;
+    Counts m_counts;
+    std::vector<Heap> m_heaps; ///< Those that were written, parents before their children.
     std::size_t m_statement = 0;
     std::map<Oid, std::map<Place, Claims>> m_claimsByPlace;
     std::map<std::pair<Oid, Json>, Claims> m_claimsByKey;

@@ -144,6 +144,15 @@ void Connection::run(const QString& sql)
     collect({});
 }
 
+void Connection::run(const QString& sql, const std::vector<const char*>& texts)
+{
+    requireLeave();
+    require(PQsendQueryParams(m_handle.get(), sql.toUtf8().constData(), static_cast<int>(texts.size()), nullptr,
+                              texts.data(), nullptr, nullptr, 0)
+            == 1);
+    collect({});
+}
+
 void Connection::prepare(const Command& command)
 {
     requireLeave();

@@ -58,6 +58,8 @@ public:
     void rollBack() noexcept;
     /// Any number of statements of Belay's own.
     void run(const QString& sql);
+    /// One, with texts for its parameters that are too long to copy into cells.
+    void run(const QString& sql, const std::vector<const char*>& texts);
     /// Has the server check the names and types of a statement, without running it.
     void prepare(const Command& command);
     /// The same, and gives the columns that it would return.

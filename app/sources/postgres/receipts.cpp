@@ -56,8 +56,8 @@ bool claim(Connection& connection, const ActionId& id)
 
 void fill(Connection& connection, const ActionId& id, const QByteArray& changes)
 {
-    connection.rows("UPDATE belay_receipts SET changes = $1 WHERE action_id = $2",
-                    Json::array({changes.toStdString(), id.text}));
+    connection.run("UPDATE belay_receipts SET changes = $1 WHERE action_id = $2",
+                   {changes.constData(), id.text.toUtf8().constData()});
 }
 
 std::optional<QString> find(Connection& connection, const ActionId& id)

@@ -46,7 +46,11 @@ constexpr auto keysQuery = R"(
             WHERE attrelid = k.conrelid AND attnum = ANY (k.conkey)),
            (SELECT json_agg(attname ORDER BY array_position(k.confkey, attnum)) FROM pg_attribute
             WHERE attrelid = k.confrelid AND attnum = ANY (k.confkey)),
-           to_jsonb(k)->>'conperiod' = 'true', to_jsonb(k)->>'conenforced' = 'false', k.confdeltype = 'c'
+           to_jsonb(k)->>'conperiod' = 'true', to_jsonb(k)->>'conenforced' = 'false', k.confdeltype = 'c',
+           (SELECT count(DISTINCT attcollation) FILTER (WHERE attcollation NOT IN (0, 100)) < 2
+                   AND bool_and(coalesce(nullif(t.typbasetype, 0), t.oid) < 16384)
+            FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+            WHERE attrelid = k.conrelid AND attnum = ANY (k.conkey) OR attrelid = k.confrelid AND attnum = ANY (k.confkey))
     FROM pg_constraint k
     WHERE k.conrelid = ANY ($1::oid[]) AND (k.contype = 'p' OR k.confrelid = ANY ($1::oid[])) ORDER BY k.conname)";
 
@@ -77,6 +81,20 @@ constexpr auto conditionsQuery = R"(
     UNION ALL
     SELECT indrelid, concat_ws(', ', pg_get_expr(indexprs, indrelid), pg_get_expr(indpred, indrelid)) FROM pg_index
     WHERE indisunique AND concat(indexprs, indpred) ~ ':varattno.*:varattno' AND indrelid = ANY ($1::oid[]))";
+
+// The tables that may refuse a row which they once held. A check cannot, if it has been validated and calls only what
+// is built in and immutable.
+constexpr auto particularQuery = R"(
+    SELECT conrelid FROM pg_constraint
+    WHERE conrelid = ANY ($1::oid[])
+      AND (contype = 'x' OR NOT convalidated OR conbin::text ~ 'SQLVALUEFUNCTION|COERCE' OR EXISTS (
+           SELECT FROM regexp_matches(conbin::text, 'funcid (\d+)', 'g') called JOIN pg_proc p ON p.oid = called[1]::oid
+           WHERE p.provolatile <> 'i' OR p.oid >= 16384))
+    UNION SELECT indrelid FROM pg_index
+          WHERE indisunique AND concat(indexprs, indpred) <> '' AND indrelid = ANY ($1::oid[])
+    UNION SELECT attrelid FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+          WHERE t.oid >= 16384 AND t.typtype <> 'e' AND attrelid = ANY ($1::oid[])
+    UNION SELECT tgrelid FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = ANY ($1::oid[]))";
 
 // PostgreSQL records no dependency for a whole row, as in to_jsonb(customers), so only the stored tree shows it.
 constexpr auto viewsQuery = R"(
@@ -133,6 +151,7 @@ void addRelation(const Json& row, Schema& schema)
     table.isListed = row[8] != true;
     table.hasRules = row[5] == true;
     table.isFiltered = row[9] == true;
+    table.isPlain = table.kind == Ordinary && !table.hasRules && !table.isFiltered;
     table.isInUsableSchema = row[10] == true;
     if (table.isInUsableSchema)
         table.rights = stringIn(row[6]).split(' ', Qt::SkipEmptyParts);
@@ -170,6 +189,8 @@ void addKey(const Json& row, Schema& schema)
     }
     if (key.followsDelete || key.followsUpdate)
         parent.followers.insert(table.oid);
+    if ((key.followsDelete || key.followsUpdate) && row[9] == true)
+        table.tracedKeys.push_back(key);
     if (row[8] == true)
         table.cascadingKeys.insert(key.from);
     table.foreignKeys.push_back(std::move(key));
@@ -246,6 +267,8 @@ void readSchema(Connection& connection, Schema& schema)
         tableIn(row[0]).uniqueColumns << stringIn(row[1]);
     for (const Json& row : connection.rows(conditionsQuery, oids))
         tableIn(row[0]).conditions << stringIn(row[1]);
+    for (const Json& row : connection.rows(particularQuery, oids))
+        tableIn(row[0]).isPlain = false;
     for (const Json& row : connection.rows(inheritanceQuery, oids)) {
         tableIn(row[0]).parents.insert(row[1].get<Oid>());
         tableIn(row[1]).children.insert(row[0].get<Oid>());

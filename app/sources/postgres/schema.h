@@ -27,6 +27,7 @@ struct Table : Relation
     std::set<Oid> children;
     std::set<Oid> followers;             ///< The tables that a foreign key changes along with this one.
     std::set<QStringList> cascadingKeys; ///< The columns of each foreign key by which its rows are deleted.
+    std::vector<ForeignKey> tracedKeys;  ///< Those that change its rows, and that a plain `=` can follow.
     std::set<QString> calls;             ///< The routines that its query, checks and policies call.
     ViewInputs inputs;
 

@@ -11,11 +11,13 @@ Json fingerprintOf(Connection& connection)
 {
     QStringList parts{"current_user", "current_schemas(false)",
                       "(SELECT (rolsuper, rolbypassrls, rolinherit) FROM pg_roles WHERE rolname = current_user)"};
-    for (const char* catalog : {"class", "attribute", "attrdef", "constraint", "index", "inherits", "namespace",
-                                "policy", "proc", "rewrite", "sequence", "trigger", "type", "auth_members", "enum"})
+    // The conditions leave out thousands of rows that say nothing: the columns that every table has, the array that
+    // comes with each type, and the comments on PostgreSQL's own objects.
+    for (const char* catalog :
+         {"class", "attribute WHERE attnum > 0", "attrdef", "constraint", "index", "inherits", "namespace", "policy",
+          "proc", "rewrite", "sequence", "trigger", "type WHERE typelem = 0 OR typtype <> 'b'", "auth_members", "enum",
+          "description WHERE objoid >= 16384"})
         parts << QString("(SELECT (count(*), sum(xmin::text::bigint)) FROM pg_%1)").arg(catalog);
-    // Thousands of comments come with PostgreSQL itself, on the objects below this number.
-    parts << "(SELECT (count(*), sum(xmin::text::bigint)) FROM pg_description WHERE objoid >= 16384)";
     return connection.rows("SELECT " + parts.join(", "));
 }
 

@@ -104,6 +104,7 @@ public:
             m_firstTrial = std::chrono::steady_clock::now();
         m_reach = m_admitted->reach;
         m_rowsWritten = 0;
+        m_counts.reset();
         m_admitted->meter.start(m_isPreview ? attempt : Attempt());
         takePrecautions();
     }
@@ -232,11 +233,12 @@ public:
 
     std::vector<CapturedRow> capture(int maxRows, const std::function<void()>& work) override
     {
-        Capture capture(m_connection, schema(), maxRows);
+        Capture capture(m_connection, schema(), maxRows, std::exchange(m_counts, {}));
         m_capture = &capture;
         const auto end = qScopeGuard([this] { m_capture = nullptr; });
         work();
         std::vector<CapturedRow> rows = capture.finish();
+        m_counts = capture.counts();
         for (CapturedRow& row : rows)
             m_admitted->copies.mark(row.change);
         m_rowsWritten += std::ssize(rows);
@@ -416,6 +418,7 @@ private:
     bool m_locksTables = false;
     std::optional<Reach> m_reach; ///< Of this transaction so far.
     Capture* m_capture = nullptr;
+    std::optional<Capture::Counts> m_counts; ///< As the last capture of this transaction left them, unless it failed.
     qint64 m_rowsWritten = 0;
 };
 

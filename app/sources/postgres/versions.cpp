@@ -60,6 +60,15 @@ Versions VersionFinder::find(const Heap& heap, const Places& hints)
     return versions;
 }
 
+Places VersionFinder::removedChildren(const Heap& heap, const ForeignKey& key, const Heap& parent, const Places& places)
+{
+    if (places.empty())
+        return {};
+    return onlyAt(Time::Before, heap,
+                  QString("(%1) IN (SELECT %2%3%4)")
+                      .arg(columnsOfT(key.from), columnsOfT(key.to), fromHeap(parent), atPlaces(places)));
+}
+
 Places VersionFinder::findAdded(const Heap& heap, const Places& hints)
 {
     if (heap.mostAdded == 0)

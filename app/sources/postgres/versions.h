@@ -43,6 +43,8 @@ public:
 
     /// After the last. `hints` are places to look at first, which spare a scan if they account for the counts.
     Versions find(const Heap& heap, const Places& hints);
+    /// Where the rows were, since removed, that referred by `key` to those which `parent` had at these places.
+    Places removedChildren(const Heap& heap, const ForeignKey& key, const Heap& parent, const Places& places);
     void finish() { m_witness.dismiss(); }
 
 private:

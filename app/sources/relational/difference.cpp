@@ -1,6 +1,7 @@
 #include "app/sources/relational/difference.h"
 
 #include "app/sources/relational/values.h"
+#include "models/base/cell.h"
 
 #include <QRegularExpression>
 
@@ -30,6 +31,34 @@ bool endsSomething(const QString& column)
         "delet|cancel|archiv|revok|void|refund|paid|closed|banned|suspend|block|lock|disabl|deactivat|discard|reject",
         QRegularExpression::CaseInsensitiveOption);
     return column.contains(ending);
+}
+
+void takeMarks(const RowChange& shown, RowChange& actual)
+{
+    actual.generated = shown.generated;
+    actual.varyingParts = shown.varyingParts;
+    actual.refersToNew = shown.refersToNew;
+    actual.relative = shown.relative;
+    actual.leftToTriggers = shown.leftToTriggers;
+    actual.label = shown.label;
+    actual.references = shown.references;
+    actual.types = shown.types;
+    actual.unusual = shown.unusual;
+    actual.hidden << shown.hidden;
+    actual.hidden.removeDuplicates();
+}
+
+bool haveIdenticalCells(const Json& left, const Json& right)
+{
+    return left == right && std::equal(left.begin(), left.end(), right.begin(), identical);
+}
+
+/// An old row that is in every cell as it was shown needs no judging, and has no bearing on any other.
+bool isJustAsShown(const RowChange& shown, const RowChange& actual)
+{
+    return shown.op != RowOperation::Insert && shown.op == actual.op && shown.table == actual.table
+        && haveIdenticalCells(shown.key, actual.key) && haveIdenticalCells(shown.before, actual.before)
+        && haveIdenticalCells(shown.after, actual.after);
 }
 
 /// Judges the rows of an execution against those of the card.
@@ -96,17 +125,7 @@ private:
                 m_changedByOthers << shown.table + '.' + column;
             }
         }
-        actual.generated = shown.generated;
-        actual.varyingParts = shown.varyingParts;
-        actual.refersToNew = shown.refersToNew;
-        actual.relative = shown.relative;
-        actual.leftToTriggers = shown.leftToTriggers;
-        actual.label = shown.label;
-        actual.references = shown.references;
-        actual.types = shown.types;
-        actual.unusual = shown.unusual;
-        actual.hidden << shown.hidden;
-        actual.hidden.removeDuplicates();
+        takeMarks(shown, actual);
     }
 
     [[nodiscard]] bool isIgnored(const RowChange& change, const QString& column) const
@@ -179,14 +198,48 @@ private:
 
 } // namespace
 
-std::optional<execution::Stale> differenceFrom(RowChanges approved, Trial& now, const Layout& layout,
+void readEach(const ApprovedRows& approved, const ApprovedRows::Take& take)
+{
+    if (const Result<> read = approved.forEach(take); !read)
+        fail(ErrorCode::Unavailable, read.error().message);
+}
+
+std::optional<execution::Stale> differenceFrom(const ApprovedRows& approved, Trial& now, const Layout& layout,
                                                const Leeway& leeway)
 {
+    // Both lists usually have one order, but for the idle rows of `now`. Only what is left over is held and paired.
+    RowChanges& actual = now.preview.changes;
+    std::vector<bool> isSettled(actual.size());
+    std::size_t next = 0;
+    std::optional<Timestamp> previewed;
+    Trial shown;
+    readEach(approved, [&](RowChange row) {
+        previewed = previewed ? previewed : row.capturedAt;
+        while (next < actual.size() && actual[next].key != row.key && changedColumns(actual[next]).isEmpty())
+            ++next;
+        if (next < actual.size() && isJustAsShown(row, actual[next])) {
+            takeMarks(row, actual[next]);
+            isSettled[next] = true;
+        } else {
+            shown.preview.changes.push_back(std::move(row));
+        }
+        ++next;
+    });
     // Rows that do not say when they were captured are no older than a card may get by default.
-    const Timestamp unknown = now.circumstances.start - Limits().proposalLifetime;
-    const Timestamp previewed = approved.empty() ? unknown : approved.front().capturedAt.value_or(unknown);
-    Trial shown{{.changes = std::move(approved)}, {.start = previewed}};
-    return Comparison(layout, shown, now, leeway).run();
+    shown.circumstances.start = previewed.value_or(now.circumstances.start - Limits().proposalLifetime);
+
+    Trial rest{.circumstances = now.circumstances};
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < actual.size(); ++place) {
+        if (!isSettled[place]) {
+            places.push_back(place);
+            rest.preview.changes.push_back(std::move(actual[place]));
+        }
+    }
+    std::optional<execution::Stale> stale = Comparison(layout, shown, rest, leeway).run();
+    for (std::size_t index = 0; index < places.size(); ++index)
+        actual[places[index]] = std::move(rest.preview.changes[index]);
+    return stale;
 }
 
 } // namespace belay::relational

@@ -55,6 +55,7 @@ struct Relation
     QStringList conditions;                ///< The SQL of its checks, and of its unique indexes that have expressions.
     QString comment;
     bool isStored = false; ///< Neither a view, nor a table whose rows come from elsewhere.
+    bool isPlain = false;  ///< Only its keys, foreign keys and triggers can refuse values that a row has held before.
 
     [[nodiscard]] const Column* column(const QString& columnName) const;
     /// As SQL names it, in any case.

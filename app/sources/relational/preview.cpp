@@ -1,8 +1,8 @@
 #include "app/sources/relational/preview.h"
 
 #include "app/sources/relational/annotation.h"
+#include "app/sources/relational/rehearsal.h"
 #include "app/sources/relational/set_when_run.h"
-#include "app/sources/relational/undo.h"
 
 #include <algorithm>
 
@@ -11,37 +11,6 @@ namespace {
 
 /// Enough to see nearly every toss of a coin.
 constexpr int mostTrialsByChance = 12;
-
-void tidy(RowChanges& changes)
-{
-    joinReplacements(changes, [](const RowChange& /*inserted*/) { return false; });
-    dropIdleRows(changes);
-}
-
-struct Rehearsed
-{
-    QString whyIrreversible;
-    std::optional<std::set<std::pair<QString, QString>>> setByHand; ///< If the undo came to its end.
-};
-
-/// Takes back the changes that the transaction has just made.
-Rehearsed rehearse(const Job& job, RowChanges changes)
-{
-    tidy(changes);
-    try {
-        return changes.empty() ? Rehearsed() : Rehearsed{{}, rehearseUndo(job, changes)};
-    } catch (const Failure& failure) {
-        const ErrorCode code = failure.error.code;
-        if (failure.cause == Failure::Cause::Race || job.deadline.stop.stop_requested())
-            throw;
-        if (code != ErrorCode::Timeout && code != ErrorCode::Unavailable)
-            return {QString(failure.error.message).remove(undoRefusal).trimmed()};
-        // Rows that only the statements wrote, and that nobody has touched, have nothing to stand in their way.
-        if (std::ranges::none_of(changes, &RowChange::indirect))
-            return {};
-        return {"its undo could not be tried out. " + failure.error.message};
-    }
-}
 
 /// With nobody else writing, the triggers gave these their old values. So if at the real undo they give others, that
 /// is because of other people's work, as with a highest bid or a status that follows from a sum.
@@ -68,7 +37,7 @@ public:
             refuseIdle();
         if (trial.circumstances.mayVary)
             trial = withWhatVaries(std::move(trial));
-        tidy(trial.preview.changes);
+        tidyRows(trial.preview.changes);
         if (trial.preview.changes.empty())
             refuseIdle();
         markCountersAndConnections(m_job.session.layout(), trial);

@@ -7,6 +7,25 @@
 
 namespace belay::relational {
 
+QByteArray receiptOf(const RowChanges& written)
+{
+    constexpr std::size_t longestRepeated = 100;
+    QByteArray list("[");
+    for (const RowChange& change : written) {
+        Json row = encode(change);
+        for (const auto& [column, cell] : change.before.items()) {
+            if (cell.is_string() && cell.get_ref<const std::string&>().size() > longestRepeated
+                && cell == member(change.after, column.c_str()))
+                row["after"].erase(column);
+        }
+        if (list.size() > 1)
+            list += ',';
+        list += toBytes(row);
+    }
+    list += ']';
+    return list;
+}
+
 std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id)
 {
     const std::optional<QString> changes = session.findReceipt(id);
@@ -18,6 +37,10 @@ std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id)
         fail(ErrorCode::Unavailable,
              QString("The action %1 has run, but its receipt is damaged. Restore belay_receipts from a backup.")
                  .arg(id.text));
+    }
+    for (RowChange& change : *written) {
+        if (change.before.is_object() && change.after.is_object())
+            change.after.insert(change.before.begin(), change.before.end());
     }
     return *std::move(written);
 }

@@ -4,6 +4,9 @@
 
 namespace belay::relational {
 
+/// A JSON list of the rows. A long text that an update leaves as it was is only in `before`.
+QByteArray receiptOf(const RowChanges& written);
+
 /// What the action wrote, if its receipt shows that it ran.
 std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id);
 

@@ -9,7 +9,6 @@
 #include "app/sources/relational/receipt_rows.h"
 #include "app/sources/relational/sql_hints.h"
 #include "app/sources/relational/sql_reads.h"
-#include "models/base/codec.h"
 
 namespace belay::relational {
 namespace {
@@ -23,6 +22,16 @@ std::multimap<QString, QString> hiddenColumnsIn(const Layout& layout)
             hidden.emplace(name, column);
     }
     return hidden;
+}
+
+std::set<std::pair<QString, Json>> rowsDeletedBy(const ApprovedRows& approved)
+{
+    std::set<std::pair<QString, Json>> deleted;
+    readEach(approved, [&deleted](const RowChange& change) {
+        if (change.op == RowOperation::Delete)
+            deleted.emplace(change.table, change.key);
+    });
+    return deleted;
 }
 
 class SqlSource final : public Source
@@ -93,7 +102,7 @@ public:
         }
     }
 
-    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    Execution execute(const ActionId& id, const Plan& plan, const ApprovedRows& approved) override
     {
         try {
             Execution outcome = commitIfAsApproved(id, plan, approved);
@@ -149,17 +158,13 @@ private:
         }
     }
 
-    [[nodiscard]] Execution commitIfAsApproved(const ActionId& id, const Plan& plan, const RowChanges& approved) const
+    [[nodiscard]] Execution commitIfAsApproved(const ActionId& id, const Plan& plan, const ApprovedRows& approved) const
     {
         const Deadline deadline{m_limits.queryTime};
         const Script script(plan, m_lexicon);
         const std::unique_ptr<Session> session = m_connect(Purpose::Executing, deadline);
         const Job job{*session, deadline, script, m_limits.proposalRows, m_config.ignore + plan.ignore, m_config};
-        std::set<std::pair<QString, Json>> deleted;
-        for (const RowChange& change : approved) {
-            if (change.op == RowOperation::Delete)
-                deleted.emplace(change.table, change.key);
-        }
+        std::optional<std::set<std::pair<QString, Json>>> deleted;
         Execution outcome;
         transact(*session, deadline, {&script}, [&] {
             if (m_config.receipts && !session->claimReceipt(id)) {
@@ -168,8 +173,10 @@ private:
             }
             Trial now = runPlan(job);
             RowChanges& changes = now.preview.changes;
-            joinReplacements(changes, [&deleted](const RowChange& row) {
-                return deleted.contains({row.table, row.key});
+            joinReplacements(changes, [&](const RowChange& row) {
+                if (!deleted)
+                    deleted = rowsDeletedBy(approved);
+                return deleted->contains({row.table, row.key});
             });
             if (auto stale = differenceFrom(approved, now, session->layout(), {job.ignored, script.names})) {
                 outcome = *std::move(stale);
@@ -177,7 +184,7 @@ private:
             }
             dropIdleRows(changes);
             if (m_config.receipts)
-                session->fillReceipt(id, toBytes(encode(changes)));
+                session->fillReceipt(id, receiptOf(changes));
             session->commit();
             outcome = execution::Written{std::move(changes)};
         });

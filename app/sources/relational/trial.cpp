@@ -103,7 +103,9 @@ Trial runPlan(const Job& job)
     } else if (job.script.plan.undoes.empty()) {
         trial.preview.divisible = !job.script.plan.declared;
         // It takes in the checks, since a function that one of them calls may write too.
-        for (CapturedRow& row : job.session.capture(job.maxRows, [&] { runStatements(job, trial.preview); }))
+        std::vector<CapturedRow> rows = job.session.capture(job.maxRows, [&] { runStatements(job, trial.preview); });
+        changes.reserve(rows.size());
+        for (CapturedRow& row : rows)
             changes.push_back(std::move(row.change));
     } else {
         trial.preview = undo(job, job.script.plan.undoes);
@@ -150,6 +152,12 @@ void joinReplacements(RowChanges& changes, const std::function<bool(const RowCha
 void dropIdleRows(RowChanges& changes)
 {
     std::erase_if(changes, [](const RowChange& change) { return changedColumns(change).isEmpty(); });
+}
+
+void tidyRows(RowChanges& changes)
+{
+    joinReplacements(changes, [](const RowChange& /*inserted*/) { return false; });
+    dropIdleRows(changes);
 }
 
 } // namespace belay::relational

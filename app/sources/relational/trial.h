@@ -27,4 +27,7 @@ void joinReplacements(RowChanges& changes, const std::function<bool(const RowCha
 
 void dropIdleRows(RowChanges& changes);
 
+/// Both of those, which makes the rows of a trial those of a card.
+void tidyRows(RowChanges& changes);
+
 } // namespace belay::relational

@@ -193,10 +193,12 @@ public:
         return Preview{*checks, *std::move(changes)};
     }
 
-    Execution execute(const ActionId& id, const Plan& plan, const RowChanges& approved) override
+    Execution execute(const ActionId& id, const Plan& plan, const ApprovedRows& approved) override
     {
-        const Json body = {
-            {"action", plan.offered}, {"params", plan.values}, {"approved", changesForService(approved)}};
+        const Result<RowChanges> rows = approved.all();
+        if (!rows)
+            return execution::Unavailable{rows.error().message};
+        const Json body = {{"action", plan.offered}, {"params", plan.values}, {"approved", changesForService(*rows)}};
         const Reply reply = ask({"execute", body, id.text});
         if (reply.body) {
             Result<RowChanges> written = checked("execute", changesIn(*reply.body, m_config));
@@ -210,7 +212,7 @@ public:
         Execution outcome = relational::outcomeOf({error});
         if (auto* stale = std::get_if<execution::Stale>(&outcome)) {
             Result<Preview> fresh = preview(plan);
-            if (auto changed = fresh ? staleness(approved, *std::move(fresh)) : std::nullopt)
+            if (auto changed = fresh ? staleness(*rows, *std::move(fresh)) : std::nullopt)
                 *stale = *std::move(changed);
         }
         return outcome;

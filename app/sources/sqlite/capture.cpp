@@ -97,8 +97,8 @@ std::size_t Capture::rowAt(const Table& table, const Json& address)
 
 std::vector<CapturedRow> Capture::netChanges(const ColumnNames& copies)
 {
-    std::vector<const TouchedRow*> rows;
-    for (const TouchedRow& row : m_rows) {
+    std::vector<TouchedRow*> rows;
+    for (TouchedRow& row : m_rows) {
         if (!row.oldAddress.is_null() || !row.newAddress.is_null())
             rows.push_back(&row);
     }
@@ -108,12 +108,12 @@ std::vector<CapturedRow> Capture::netChanges(const ColumnNames& copies)
     });
     std::vector<CapturedRow> changes;
     changes.reserve(rows.size());
-    for (const TouchedRow* row : rows)
+    for (TouchedRow* row : rows)
         changes.push_back(changeOf(*row, copies));
     return changes;
 }
 
-CapturedRow Capture::changeOf(const TouchedRow& row, const ColumnNames& copies)
+CapturedRow Capture::changeOf(TouchedRow& row, const ColumnNames& copies)
 {
     const Table& table = *row.table;
     const bool isNew = row.oldAddress.is_null();
@@ -122,7 +122,7 @@ CapturedRow Capture::changeOf(const TouchedRow& row, const ColumnNames& copies)
                      .op = isNew  ? RowOperation::Insert
                          : isGone ? RowOperation::Delete
                                   : RowOperation::Update,
-                     .before = row.before,
+                     .before = std::move(row.before),
                      .after = isGone ? Json() : readRow(table, row.newAddress),
                      .columns = table.columnNames(),
                      .indirect = row.indirect};
@@ -136,7 +136,7 @@ CapturedRow Capture::changeOf(const TouchedRow& row, const ColumnNames& copies)
     // The rowid of a hidden full-text index may be a hidden key.
     if (table.isFullText && table.hidesAny())
         change.hidden << table.rowidName();
-    return {std::move(change), row.oldAddress, row.newAddress};
+    return {std::move(change), std::move(row.oldAddress), std::move(row.newAddress)};
 }
 
 /// Null for the inner workings of a full-text index.

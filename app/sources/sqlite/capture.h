@@ -21,7 +21,7 @@ public:
     void startEffect(bool isOnView);
 
     /// What the writes so far come to for each row. The order is by effect, with its own rows before the indirect ones,
-    /// then by table and by where the row is stored. A new value in one of `copies` is marked hidden.
+    /// then by table and by where the row is stored. A new value in one of `copies` is marked hidden. Ask only once.
     std::vector<CapturedRow> netChanges(const ColumnNames& copies);
 
 private:
@@ -42,7 +42,7 @@ private:
     [[nodiscard]] const Table* tableBehind(const QString& name) const;
     [[nodiscard]] Json keyFromHook(const Table& table, int (*valueAt)(sqlite3*, int, sqlite3_value**)) const;
     Json readRow(const Table& table, const Json& address);
-    CapturedRow changeOf(const TouchedRow& row, const ColumnNames& copies);
+    CapturedRow changeOf(TouchedRow& row, const ColumnNames& copies);
     void weighNewRow();
 
     Database& m_database;

@@ -38,9 +38,12 @@ bool claimReceipt(Database& database, const ActionId& id)
 void fillReceipt(Database& database, const ActionId& id, const QByteArray& changes)
 {
     const auto access = receiptAccess(database);
-    database.prepare("UPDATE main.belay_receipts SET changes = ? WHERE action_id = ?")
-        .with(Json::array({changes.toStdString(), id.text}))
-        .step();
+    Statement update = database.prepare("UPDATE main.belay_receipts SET changes = ?2 WHERE action_id = ?1");
+    update.with(Json::array({id.text}));
+    // Bound in place, since it may be tens of megabytes.
+    database.check(
+        sqlite3_bind_text64(update.handle(), 2, changes.constData(), changes.size(), SQLITE_STATIC, SQLITE_UTF8));
+    update.step();
 }
 
 std::optional<QString> findReceipt(Database& database, const ActionId& id)

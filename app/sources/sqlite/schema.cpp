@@ -139,6 +139,7 @@ void readTrees(Database& database, const SchemaEntries& entries, Table& table, S
         table.uniqueColumns << key.name;
     }
     table.uniqueColumns.removeDuplicates();
+    table.isPlain = table.isOrdinary() && table.conditions.isEmpty();
 }
 
 void readForeignKeys(Database& database, const Schema& schema, Table& table)

@@ -294,7 +294,7 @@ Result<Proposal> Catalog::proposePart(const Action& card, RowChanges rows, const
                     .omission = omissionOf(cut->leftOut)};
 }
 
-Execution Catalog::execute(const Action& action, const RowChanges& approved, RowChanges undone) const
+Execution Catalog::execute(const Action& action, const ApprovedRows& approved, RowChanges undone) const
 {
     const auto entry = source(action.source);
     if (!entry)
@@ -308,8 +308,12 @@ Execution Catalog::execute(const Action& action, const RowChanges& approved, Row
         return outcomeFromReceipt(target, action.id,
                                   "The action or its source was redefined after it was proposed. Propose it again.");
     }
-    if (action.leftOut > 0)
-        return target.execute(action.id, planOfPart(action, approved), approved);
+    if (action.leftOut > 0) {
+        Result<RowChanges> rows = approved.all();
+        if (!rows)
+            return execution::Unavailable{rows.error().message};
+        return target.execute(action.id, planOfPart(action, *std::move(rows)), approved);
+    }
     if (!action.undoes.isEmpty())
         return target.execute(action.id, {.undoes = std::move(undone), .ignore = action.ignored}, approved);
     if (const Entry* service = serviceFor(action.action))

@@ -54,7 +54,7 @@ public:
 
     /// Runs an approved action, or for an undo puts back `undone`. If its definition has changed meanwhile, only its
     /// receipt is looked up.
-    [[nodiscard]] Execution execute(const Action& action, const RowChanges& approved, RowChanges undone = {}) const;
+    [[nodiscard]] Execution execute(const Action& action, const ApprovedRows& approved, RowChanges undone = {}) const;
 
     /// What `Proposal::definition` would be now; empty if there is no such action. Reaches no source.
     [[nodiscard]] QString definitionOf(const QString& action, const QString& source) const;

@@ -29,7 +29,7 @@ FieldReader::Reading eitherWay(const std::optional<Habit>& habit, const auto& re
                                const QString& setting)
 {
     const std::optional<QString> first = reading(habit.value_or(Habit(0)));
-    const std::optional<QString> second = reading(habit.value_or(Habit(1)));
+    const std::optional<QString> second = habit ? first : reading(Habit(1));
     if (first && second && first != second)
         return {{}, QString("could be %1 or %2").arg(*first, *second), setting};
     if (first || second)
@@ -151,8 +151,9 @@ QString FieldReader::literal(const QString& value) const
         return m_kind == Kind::Text && !m_field.nullable ? "''" : "NULL";
     if (m_kind == Kind::Flag || m_kind == Kind::Whole || (m_kind == Kind::Number && m_field.type != "money"))
         return value;
+    static const QRegularExpression zone("[-+Z]");
     QString text = value;
-    if (m_kind == Kind::Time && !m_timeForm.isEmpty() && !text.mid(dayLength).contains(QRegularExpression("[-+Z]"))) {
+    if (m_kind == Kind::Time && !m_timeForm.isEmpty() && !text.mid(dayLength).contains(zone)) {
         text += m_timeForm.mid(text.size());
         text[dayLength] = m_timeForm[dayLength];
     }

@@ -83,6 +83,9 @@ std::optional<QString> isoTime(const QString& text, DateOrder order)
 {
     static const QRegularExpression clock(
         R"((?:T|,? )(\d{1,2}):(\d\d)(?::(\d\d)(?:(\.\d*[1-9])0*|\.0+)?)? ?([AaPp][Mm])? ?(Z|[-+]\d\d(?::?\d\d)?)?\z)");
+    static const QRegularExpression isoDay(R"(\A\d{4}-\d\d-\d\d\z)");
+    if (text.contains(isoDay))
+        return QDate::fromString(text, Qt::ISODate).isValid() ? std::optional(text) : std::nullopt;
     const QString spaced = text.simplified();
     const QRegularExpressionMatch parts = clock.match(spaced);
     const QDate date = dateIn(parts.hasMatch() ? spaced.left(parts.capturedStart()) : spaced, order);
@@ -92,6 +95,8 @@ std::optional<QString> isoTime(const QString& text, DateOrder order)
     const QTime time(hour, parts.captured(2).toInt(), parts.captured(3).toInt());
     if (!date.isValid() || !time.isValid())
         return std::nullopt;
+    if (!parts.hasMatch())
+        return date.toString(Qt::ISODate);
     const QString rest = time.toString(" HH:mm:ss") + parts.captured(4) + parts.captured(6);
     return date.toString(Qt::ISODate) + (rest == " 00:00:00" ? QString() : rest);
 }
