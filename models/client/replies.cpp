@@ -29,6 +29,23 @@ void listNextAction(Connection& connection, const std::shared_ptr<ActionListing>
     });
 }
 
+void appendChanges(Connection& connection, const ListChanges& query, const std::shared_ptr<QByteArray>& bytes,
+                   QObject* context, const Callback<QByteArray>& done)
+{
+    connection.fetch(
+        query, [&connection, query, bytes, context = QPointer<QObject>(context), done](const Result<Json>& page) {
+            if (!context)
+                return;
+            if (!page)
+                return done(page.error());
+            for (const Json& row : member(*page, "changes"))
+                bytes->append(bytes->endsWith('[') ? "" : ",").append(toBytes(row));
+            if (const Json& next = member(*page, "next"); next.is_number_integer())
+                return appendChanges(connection, {query.id, query.set, next.get<qint64>()}, bytes, context, done);
+            done(std::move(bytes->append("]}")));
+        });
+}
+
 void readTextPages(Connection& connection, const ReadMessage& query, const std::shared_ptr<QString>& text,
                    QObject* context, const Callback<QString>& done)
 {
@@ -93,6 +110,12 @@ void actionAsJson(Connection& connection, const Action& action, QObject* context
                  whole["changes"] = encode(*changes);
                  done(std::move(whole));
              });
+}
+
+void actionAsBytes(Connection& connection, const Action& action, QObject* context, const Callback<QByteArray>& done)
+{
+    const auto bytes = std::make_shared<QByteArray>(toBytes(encode(action)).chopped(1) + R"(,"changes":[)");
+    appendChanges(connection, changesOf(action), bytes, context, done);
 }
 
 void actionsAsJson(Connection& connection, const ListActions& query, QObject* context, Callback<Json> done)

@@ -32,6 +32,9 @@ ListChanges changesOf(const Action& action);
 /// The action with all of its `changes`.
 void actionAsJson(Connection& connection, const Action& action, QObject* context, Callback<Json> done);
 
+/// The same as text, which is made a page at a time and takes a fraction of the memory.
+void actionAsBytes(Connection& connection, const Action& action, QObject* context, const Callback<QByteArray>& done);
+
 /// A page of actions. Each has the first page of its `changes`, and `changes_next` if there are more.
 void actionsAsJson(Connection& connection, const ListActions& query, QObject* context, Callback<Json> done);
 

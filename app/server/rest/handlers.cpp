@@ -12,12 +12,21 @@
 namespace belay::handlers {
 namespace {
 
+void replyWithRows(RestCall& call, int status, const Action& action)
+{
+    actionAsBytes(*call.connection, action, &call, [&call, status](Result<QByteArray> body) {
+        if (!body)
+            return call.fail(body.error());
+        call.exchange.respond({status, "application/json", std::move(body->append('\n'))});
+    });
+}
+
 void replyWithOutcome(RestCall& call, const Result<Action>& action)
 {
     if (!action)
         return call.fail(action.error());
     if (action->status == ActionStatus::Executed || isOpen(action->status))
-        return actionAsJson(*call.connection, *action, &call, call.replying(isOpen(action->status) ? 202 : 200));
+        return replyWithRows(call, isOpen(action->status) ? 202 : 200, *action);
 
     QString message =
         QString("%1 was approved, but ended as %2. %3").arg(action->id.text, nameOf(action->status), action->note);
@@ -47,7 +56,7 @@ void replyWithAction(RestCall& call, int status, const Json& action)
     const Result<Action> record = decode<Action>(action);
     if (!record)
         return call.fail(record.error());
-    actionAsJson(*call.connection, *record, &call, call.replying(status));
+    replyWithRows(call, status, *record);
 }
 
 void health(RestCall& call)

@@ -127,13 +127,14 @@ void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void
              });
 }
 
-Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, int width)
+Diff renderCard(const Action& action, const CardRows& card, Detail detail, int width)
 {
     const Line edge("│ ", Style::Muted);
     const int inner = width - edge.width();
     const bool isRows = traitsOf(action.kind).hasRows;
-    const Diff diff =
-        isRows ? renderDiff(changes, changesOf(action).set, detail) : renderCall(action, changes, detail, inner);
+    const Diff diff = isRows ? renderDiff(card.rows, changesOf(action).set, detail, card.unread)
+                             : renderCall(action, card.rows, detail, inner);
+    const Diff sql = renderSql(action, detail);
 
     Lines heading = cardTitle(action, inner);
     if (!action.description.isEmpty())
@@ -149,7 +150,7 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
                 + statusOf(action)};
     append(lines, renderConcerns(action, inner), edge);
     append(lines, heading, edge);
-    for (const Lines& section : {renderPatterns(changes, inner), diff.lines, renderSql(action),
+    for (const Lines& section : {renderPatterns(action, card.tally, inner), diff.lines, sql.lines,
                                  cardAssurances(action, inner), reason, cardDiscussion(action, inner)}) {
         if (!section.empty())
             lines.emplace_back("│", Style::Muted);
@@ -158,26 +159,25 @@ Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, 
     }
     const Line summary(isRows ? CardWording::summary(action) : action.summary);
     lines.push_back(Line("└ ", Style::Muted) + (isRows || width == 0 ? summary : summary.clipped(inner)));
-    return {lines, diff.isPartial};
+    return {lines, diff.isPartial || sql.isPartial};
 }
 
 void printCard(Invocation& invocation, const Action& action, Detail detail, std::function<void(bool isPartial)> done)
 {
-    queryAll(
-        invocation.connection(), changesOf(action), &invocation,
-        invocation.then<RowChanges>([&invocation, action, detail, done = std::move(done)](const RowChanges& changes) {
-            Console& console = invocation.console();
-            const Diff card = renderCard(action, changes, detail, console.width());
-            console.separate();
-            console.printLines(card.lines);
-            findOverlaps(invocation, action.id,
-                         [&invocation, &console, action, detail, done,
-                          isPartial = card.isPartial](const std::vector<Overlap>& overlaps) {
-                             for (const Overlap& overlap : overlaps)
-                                 printOverlap(console, overlap);
-                             printReadings(invocation, action, detail, [done, isPartial] { done(isPartial); });
-                         });
-        }));
+    readCardRows(invocation, action, detail,
+                 [&invocation, action, detail, done = std::move(done)](const CardRows& rows) {
+                     Console& console = invocation.console();
+                     const Diff card = renderCard(action, rows, detail, console.width());
+                     console.separate();
+                     console.printLines(card.lines);
+                     findOverlaps(invocation, action.id,
+                                  [&invocation, &console, action, detail, done,
+                                   isPartial = card.isPartial](const std::vector<Overlap>& overlaps) {
+                                      for (const Overlap& overlap : overlaps)
+                                          printOverlap(console, overlap);
+                                      printReadings(invocation, action, detail, [done, isPartial] { done(isPartial); });
+                                  });
+                 });
 }
 
 void printHowToDecide(Invocation& invocation, const Action& action, bool isPartial)

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "app/programs/cli/invocation.h"
-#include "app/programs/cli/text/diff.h"
+#include "app/programs/cli/text/card_rows.h"
 
 namespace belay {
 
 /// What the operator decides on: the action, its rows, its checks, the guarantee and the proposer's reason.
-Diff renderCard(const Action& action, const RowChanges& changes, Detail detail, int width);
+Diff renderCard(const Action& action, const CardRows& card, Detail detail, int width);
 
 /// For one action, or all with an empty id. The agent role, which sees no other actions, gets none.
 void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void(std::vector<Overlap>)> next);

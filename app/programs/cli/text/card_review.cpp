@@ -1,6 +1,7 @@
 #include "app/programs/cli/text/card_review.h"
 
 #include "app/programs/cli/terminal/table.h"
+#include "models/base/text.h"
 #include "models/presentation/review_wording.h"
 #include "models/presentation/sql_layout.h"
 #include "models/records/review.h"
@@ -34,6 +35,28 @@ Style styleOfToken(SqlToken::Kind kind)
     }
 }
 
+/// Long SQL is mostly a list of values, and says at its ends what it does with them.
+Diff abridgedSql(Lines lines)
+{
+    constexpr qint64 mostLines = 40;
+    constexpr qint64 linesAtEachEnd = 8;
+    constexpr int mostColumns = 400;
+    Diff sql{std::move(lines)};
+    if (std::ssize(sql.lines) > mostLines) {
+        const qint64 more = std::ssize(sql.lines) - 2 * linesAtEachEnd;
+        const auto gap = sql.lines.erase(sql.lines.begin() + linesAtEachEnd, sql.lines.end() - linesAtEachEnd);
+        sql.lines.emplace(gap, "  … " + counted(more, "more line"), Style::Attention);
+        sql.isPartial = true;
+    }
+    for (Line& line : sql.lines) {
+        if (line.width() > mostColumns) {
+            line = line.clipped(mostColumns);
+            sql.isPartial = true;
+        }
+    }
+    return sql;
+}
+
 } // namespace
 
 Lines renderConcerns(const Action& action, int width)
@@ -44,17 +67,17 @@ Lines renderConcerns(const Action& action, int width)
     return lines;
 }
 
-Lines renderPatterns(RowChanges changes, int width)
+Lines renderPatterns(const Action& action, const ChangeTally& tally, int width)
 {
-    const std::vector<Pattern> patterns = markPatterns(changes);
+    const std::vector<Pattern>& patterns = tally.patterns;
     Lines lines;
-    if (std::ssize(changes) <= rowsAtAGlance && std::ranges::none_of(patterns, &Pattern::unusual))
+    if (action.changeCount <= rowsAtAGlance && std::ranges::none_of(patterns, &Pattern::unusual))
         return lines;
-    for (const TableTally& tally : tallyByTable(changes)) {
-        append(lines, paragraph(tallyText(tally), Style::Strong, {}, width));
+    for (const TableTally& ofTable : tally.items) {
+        append(lines, paragraph(tallyText(ofTable), Style::Strong, {}, width));
         Table table;
         for (const Pattern& pattern : patterns) {
-            if (pattern.table != tally.table)
+            if (pattern.table != ofTable.table)
                 continue;
             Line column(pattern.column);
             for (const CardNote& note : ReviewWording::pattern(pattern))
@@ -65,7 +88,7 @@ Lines renderPatterns(RowChanges changes, int width)
     return lines;
 }
 
-Lines renderSql(const Action& action)
+Diff renderSql(const Action& action, Detail detail)
 {
     const QString sql = sqlOf(action);
     if (sql.isEmpty())
@@ -78,7 +101,7 @@ Lines renderSql(const Action& action)
         else
             lines.back() += Line(token.text, styleOfToken(token.kind));
     }
-    return lines;
+    return detail == Detail::Full ? Diff{std::move(lines)} : abridgedSql(std::move(lines));
 }
 
 } // namespace belay

@@ -2,7 +2,7 @@
 
 /// The parts of a card that help to judge its rows.
 
-#include "app/programs/cli/terminal/line.h"
+#include "app/programs/cli/text/diff.h"
 #include "models/records/action.h"
 
 namespace belay {
@@ -10,9 +10,9 @@ namespace belay {
 Lines renderConcerns(const Action& action, int width);
 
 /// The rows counted by table, and their patterns. Nothing for a few rows of which none is unusual.
-Lines renderPatterns(RowChanges changes, int width);
+Lines renderPatterns(const Action& action, const ChangeTally& tally, int width);
 
 /// Whole, laid out and highlighted. Nothing for an action without SQL from its proposer.
-Lines renderSql(const Action& action);
+Diff renderSql(const Action& action, Detail detail);
 
 } // namespace belay

@@ -13,8 +13,6 @@
 namespace belay {
 namespace {
 
-constexpr std::size_t briefRowsOfAKind = 30;
-
 Line valueLine(const ShownValue& value, Style style)
 {
     return Line(value.text, style) + (value.label.isEmpty() ? Line() : Line(" (" + value.label + ')', Style::Strong));
@@ -28,32 +26,33 @@ public:
     Diff take() { return std::move(m_diff); }
 
     /// The rows share their table, operation and cause.
-    void addKind(std::vector<const RowChange*> rows)
+    void addKind(std::vector<const RowChange*> rows, qint64 unread)
     {
+        const qint64 all = std::ssize(rows) + unread;
         const RowChange& first = *rows.front();
         const auto kind = static_cast<std::size_t>(first.op);
         const Style style = std::array{Style::Success, Style::Attention, Style::Danger}.at(kind);
-        Line heading = Line(first.table, Style::Strong) + ": "
-            + Line(nameOf(first.op) + ' ' + counted(std::ssize(rows), "row"), style);
+        Line heading =
+            Line(first.table, Style::Strong) + ": " + Line(nameOf(first.op) + ' ' + counted(all, "row"), style);
         if (first.indirect)
             heading += Line(", by a trigger or a foreign key", Style::Attention);
         if (!m_diff.lines.empty())
             m_diff.lines.emplace_back();
         m_diff.lines.push_back(heading);
 
-        const std::size_t shown = m_detail == Detail::Full ? rows.size() : std::min(rows.size(), briefRowsOfAKind);
+        const qint64 shown =
+            m_detail == Detail::Full ? std::ssize(rows) : std::min<qint64>(std::ssize(rows), briefRowsOfAKind);
         std::stable_partition(rows.begin(), rows.end(), [](const RowChange* row) { return !row->unusual.isEmpty(); });
         const Align values = std::ranges::all_of(rows, changesOnlyNumbers) ? Align::Right : Align::Left;
         Table table = first.op == RowOperation::Update
             ? Table({Align::Left, Align::Left, Align::Left, values, Align::Left, values})
             : Table();
-        for (std::size_t index = 0; index < shown; ++index)
+        for (qint64 index = 0; index < shown; ++index)
             addRow(table, *rows[index], Line(std::array{"+", "~", "-"}.at(kind), style));
         append(m_diff.lines, table.take(), "  ");
-        if (shown < rows.size()) {
+        if (shown < all) {
             m_diff.isPartial = true;
-            const auto more = static_cast<qint64>(rows.size() - shown);
-            m_diff.lines.emplace_back("  … and " + counted(more, "more row"), Style::Attention);
+            m_diff.lines.emplace_back("  … and " + counted(all - shown, "more row"), Style::Attention);
         }
     }
 
@@ -124,18 +123,20 @@ private:
 
 } // namespace
 
-Diff renderDiff(const RowChanges& changes, ChangeSet set, Detail detail)
+Diff renderDiff(const RowChanges& changes, ChangeSet set, Detail detail, UnreadRows unread)
 {
     // Every kind of change gets its own heading and first rows, so that a cascade cannot hide behind a long list.
     std::vector<std::vector<const RowChange*>> kinds;
-    std::map<std::tuple<QString, RowOperation, bool>, std::size_t> places;
+    std::map<RowKind, std::size_t> places;
     for (const RowChange& change : changes) {
         const auto [place, isNew] = places.try_emplace({change.table, change.op, change.indirect}, kinds.size());
         (isNew ? kinds.emplace_back() : kinds[place->second]).push_back(&change);
     }
     DiffWriter writer(set, detail);
-    for (std::vector<const RowChange*>& rows : kinds)
-        writer.addKind(std::move(rows));
+    for (std::vector<const RowChange*>& rows : kinds) {
+        const qint64 more = unread[{rows.front()->table, rows.front()->op, rows.front()->indirect}];
+        writer.addKind(std::move(rows), more);
+    }
     return writer.take();
 }
 
