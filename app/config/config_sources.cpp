@@ -68,7 +68,7 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
     if (setting.key().trimmed().isEmpty())
         setting.refuseKey("A source needs a name.");
     setting.allowKeys({"url", "read_url", "token", "edits", "hide", "show", "ignore", "settings", "preview_may_call",
-                       "receipts", "labels", "about", "notes"});
+                       "receipts", "labels", "about", "notes", "isolated"});
     const auto urlIn = [&](const char* key) { return expandedText(setting[key], "a source's URL", environment); };
     const auto resolved = [&](const char* key) {
         const Result<QString> url = checks.resolveUrl(urlIn("url"), urlIn(key));
@@ -80,7 +80,8 @@ SourceConfig readSource(const Setting& setting, const QProcessEnvironment& envir
     SourceConfig source{.name = setting.key(),
                         .url = resolved("url"),
                         .edits = setting["edits"].flag(false),
-                        .receipts = setting["receipts"].flag(true)};
+                        .receipts = setting["receipts"].flag(true),
+                        .isolated = setting["isolated"].flag(false)};
     for (const Setting& given : setting.members()) {
         if (const Result<> allowed = checks.allowKey(source.url, given.key()); given && !allowed)
             given.refuseKey(allowed.error().message);

@@ -23,6 +23,7 @@ struct SourceConfig
     std::map<QString, QStringList> labels; ///< By table, the columns that name a row.
     QString about;                         ///< For models, as the notes are.
     std::map<QString, QString> notes;      ///< By "Table" or "Table.Column".
+    bool isolated = false; ///< It signs in with what its URL says, and with nothing that this machine has.
 };
 
 } // namespace belay

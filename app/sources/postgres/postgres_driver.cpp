@@ -15,7 +15,7 @@ public:
     PostgresDriver()
         : Driver({.title = "a PostgreSQL source",
                   .dialect = "PostgreSQL, where a name with a capital letter needs double quotes",
-                  .keys = {"ignore", "labels", "read_url", "settings", "preview_may_call"}})
+                  .keys = {"ignore", "labels", "read_url", "settings", "preview_may_call", "isolated"}})
     { }
 
     [[nodiscard]] bool recognises(const QString& url) const override { return isUrl(url); }

@@ -14,6 +14,10 @@ Result<std::shared_ptr<Source>> makeSource(const SourceConfig& config, const Lim
     }
     const auto database = std::make_shared<Database>();
     database->config = config;
+    for (QString* url : {&database->config.url, &database->config.readUrl}) {
+        if (config.isolated && !url->isEmpty())
+            *url = isolatedUrl(*url);
+    }
     database->limits = limits;
     return makeSqlSource(config, limits, Lexicon::Postgres, [database](Purpose purpose, const Deadline& deadline) {
         return openSession(*database, purpose, deadline);

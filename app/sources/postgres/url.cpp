@@ -4,6 +4,7 @@
 #include <QUrl>
 #include <libpq-fe.h>
 
+#include <map>
 #include <memory>
 
 namespace belay::postgres {
@@ -42,6 +43,34 @@ QString withoutPassword(const QString& url)
     });
     const QString address = url.section('?', 0, 0).replace(afterUser, R"(\1@)");
     return options.isEmpty() ? address : address + '?' + options.join('&');
+}
+
+QString isolatedUrl(const QString& url)
+{
+    // An empty path would mean the usual one. libpq cannot be told to refuse Kerberos before version 16, but it gets no
+    // ticket for a service that nobody has.
+    constexpr auto noFile = "/dev/null/none";
+    static const std::map<QString, QString> neutral{{"hostaddr", ""},
+                                                    {"port", "5432"},
+                                                    {"user", ""},
+                                                    {"dbname", ""},
+                                                    {"password", ""},
+                                                    {"passfile", noFile},
+                                                    {"options", ""},
+                                                    {"application_name", "Belay"},
+                                                    {"sslcert", noFile},
+                                                    {"sslkey", noFile},
+                                                    {"sslcertmode", "disable"},
+                                                    {"gssencmode", "disable"},
+                                                    {"krbsrvname", "belay-none"},
+                                                    {"gssdelegation", "0"}};
+    QString isolated = url;
+    const auto options = optionsIn(url);
+    for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option) {
+        if (const auto value = neutral.find(option->keyword); !option->val && value != neutral.end())
+            isolated += (isolated.contains('?') ? '&' : '?') + value->first + '=' + value->second;
+    }
+    return isolated;
 }
 
 QString databaseIn(const QString& url)

@@ -77,7 +77,6 @@ Json visibleEntry(const Section& section, const Json& entry, bool isLocal)
     throw Error{ErrorCode::Forbidden, what + " That can only be set on the server's own machine."};
 }
 
-/// Without a password of its own, a client library would look for one in the server's files and variables.
 void checkAddressFromAfar(const Section& section, const SettingEdit& edit)
 {
     // libpq would take an "@" in the option's value for the end of the user's name, and what follows for the address.
@@ -89,8 +88,8 @@ void checkAddressFromAfar(const Section& section, const SettingEdit& edit)
     if (url.host().isEmpty() || url.hasFragment() || !plainOptions.match(url.query()).hasMatch()
         || !driverFor(address).localFile(address).isEmpty())
         refuseFromAfar("This names a file, a socket or an option other than sslmode.");
-    if (edit.secret.isEmpty())
-        refuseFromAfar("Without a password, this would sign in with the server's own.");
+    if (edit.secret.isEmpty() || url.userName().isEmpty())
+        refuseFromAfar("Without a user and a password, this would sign in with the server's own.");
 }
 
 class SettingsEditor
@@ -197,9 +196,22 @@ private:
             // A built-in provider would otherwise send its usual key to the new address.
             if (section.name == "providers" && !removes)
                 m_text = need(withKeySet(m_text, entry + QStringList{"api_key_env"}, ""));
+            if (section.name == "sources")
+                isolateIfNamedFromAfar(section, entry, urlOfLocation(stringIn(edit.value)));
         }
         m_text =
             need(removes ? withKeyRemoved(m_text, edit.path) : withKeySet(m_text, edit.path, valueOf(section, edit)));
+    }
+
+    /// A new password for the same address leaves it as whoever named that address had it.
+    void isolateIfNamedFromAfar(const Section& section, const QStringList& entry, const QString& address)
+    {
+        const Json file = contentsOf(m_text);
+        const QString before = stringIn(member(cellAt(cellAt(file, section.name), entry.back()), "url"));
+        if (addressWithoutSecrets(section, before) == address)
+            return;
+        const QStringList key = entry + QStringList{"isolated"};
+        m_text = need(m_isLocal || isService(address) ? withKeyRemoved(m_text, key) : withKeySet(m_text, key, true));
     }
 
     Json valueOf(const Section& section, const SettingEdit& edit)
