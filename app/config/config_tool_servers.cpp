@@ -56,11 +56,9 @@ bool usesHttp(const Setting& entry)
     return http;
 }
 
-/// A name that can stand before the "__" in a tool's name.
 QString plainServerName(const Setting& entry)
 {
-    static const QRegularExpression others("[^A-Za-z0-9.-]+");
-    QString name = entry.key().split(others, Qt::SkipEmptyParts).join('_');
+    QString name = toolServerName(entry.key());
     if (name.isEmpty() || name.size() > 64)
         entry.refuseKey("Expected a name of 1 to 64 Latin letters, digits, dots or hyphens.");
     return name;
@@ -246,6 +244,12 @@ private:
 };
 
 } // namespace
+
+QString toolServerName(const QString& key)
+{
+    static const QRegularExpression others("[^A-Za-z0-9.-]+");
+    return key.split(others, Qt::SkipEmptyParts).join('_');
+}
 
 std::vector<ServerSpec> readToolServers(const Setting& root, const QString& workspace,
                                         const QProcessEnvironment& environment)

@@ -130,7 +130,7 @@ QString ReviewWording::rule(const Regularity& rule, ValueType type)
         return (rule.by < 0 ? tr("down by %1") : tr("up by %1"))
             .arg(QString::number(std::abs(rule.by), 'f', QLocale::FloatingPointShortest));
     case Regularity::Kind::Factor:
-        return tr("times %1").arg(QString::number(rule.by, 'g', 10))
+        return tr("multiplied by %1").arg(QString::number(rule.by, 'g', 10))
             + (rule.by > 0 && rule.by < 2 ? " (" + signedPercent(rule.by, 4) + ')' : QString());
     case Regularity::Kind::Range:
         break;

@@ -54,6 +54,20 @@ Result<> checkPeople(const Rule& rule)
     return Done{};
 }
 
+QString matcherInWords(const Json& matcher)
+{
+    if (!isRange(matcher))
+        return toText(matcher);
+    constexpr std::array<std::pair<const char*, const char*>, 4> bounds{
+        {{"min", "at least "}, {"above", "above "}, {"max", "at most "}, {"below", "below "}}};
+    QStringList words;
+    for (const auto& [key, wording] : bounds) {
+        if (matcher.contains(key))
+            words << wording + toText(member(matcher, key));
+    }
+    return words.join(" and ");
+}
+
 Result<> checkMatcher(const QString& path, const Json& matcher)
 {
     const QString subject = QString("\"arguments.%1\"").arg(shortened(path, 80));
@@ -171,7 +185,7 @@ QString describeRule(const Rule& rule)
         text += " asked by " + rule.who;
     QStringList conditions;
     for (const auto& [path, pattern] : rule.arguments.items())
-        conditions << exactText(path) + ' ' + toText(pattern);
+        conditions << exactText(path) + ' ' + matcherInWords(pattern);
     if (!conditions.isEmpty())
         text += " with " + conditions.join(", ");
     if (rule.maxPerHour)

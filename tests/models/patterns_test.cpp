@@ -90,7 +90,7 @@ private slots:
                 return std::pair(price, round(price * (id == 77 ? 1.7 : 1.07)));
             }));
         };
-        const QString expected = "299 × times 1.07 (+7%) | Unusual: 77, 30.49 → ";
+        const QString expected = "299 × multiplied by 1.07 (+7%) | Unusual: 77, 30.49 → ";
         VERIFY_CONTAINS(raised(inCents), expected);
         VERIFY_CONTAINS(raised([](double price) { return std::floor(price * 100) / 100; }), expected);
         VERIFY_CONTAINS(raised([](double price) { return price; }), expected);

@@ -3,6 +3,7 @@
 #include "app/agents/providers/model_list.h"
 #include "app/agents/registry/profile.h"
 #include "app/agents/steps/model_probe.h"
+#include "app/config/config_tool_servers.h"
 #include "app/platform/net/network_pool.h"
 #include "app/tools/mcp/client.h"
 #include "app/tools/workspace/settings.h"
@@ -41,7 +42,7 @@ const Item& entryCalled(const std::vector<Item>& items, const QString& name)
 {
     const auto found = std::ranges::find(items, name, &Item::name);
     if (found == items.end())
-        throw Error{ErrorCode::NotFound, QString("There is no %1 to try.").arg(inQuotes(name))};
+        throw Error{ErrorCode::NotFound, QString("There is no %1 to try, or it is switched off.").arg(inQuotes(name))};
     return *found;
 }
 
@@ -127,7 +128,7 @@ Result<QString> trySettings(const LiveConfiguration& live, const TrySettings& qu
         if (section == "providers")
             return tryProvider(entryCalled(config.providers, name), live.environment());
         if (section == "mcpServers")
-            return tryToolServer(entryCalled(config.toolServers, name), actor);
+            return tryToolServer(entryCalled(config.toolServers, toolServerName(name)), actor);
         if (section == "webhooks")
             return tryWebhook(entryCalled(config.webhooks, name), live.environment());
         QStringList findings;
