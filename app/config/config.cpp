@@ -127,6 +127,16 @@ Limits readLimits(const Setting& setting)
     return limits;
 }
 
+Retention readRetention(const Setting& setting)
+{
+    setting.allowKeys({"transcript_days", "row_days"});
+    const auto daysIn = [](const Setting& days) {
+        constexpr int century = 36'500;
+        return days ? std::optional(days.wholeNumber(1, century)) : std::nullopt;
+    };
+    return {daysIn(setting["transcript_days"]), daysIn(setting["row_days"])};
+}
+
 std::vector<TowerConfig> readTowers(const Setting& settings, const QProcessEnvironment& environment)
 {
     std::vector<TowerConfig> towers;
@@ -151,9 +161,9 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
 {
     if (!root)
         root.expected("an object");
-    root.allowKeys({"name", "sources", "actions", "providers", "models", "limits", "prices", "budget", "examples",
-                    "webhooks", "mcpServers", "servers", "inputs", "rules", "towers", "public_url", "sign_in", "slack",
-                    "automations"});
+    root.allowKeys({"name",   "sources", "actions",    "providers", "models",     "limits",     "retention",
+                    "prices", "budget",  "examples",   "webhooks",  "mcpServers", "servers",    "inputs",
+                    "rules",  "towers",  "public_url", "sign_in",   "slack",      "automations"});
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
@@ -169,6 +179,7 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
     config.fastModel = readModelReference(root["models"]["fast"], config.providers);
     config.complexModel = readModelReference(root["models"]["complex"], config.providers);
     config.limits = readLimits(root["limits"]);
+    config.retention = readRetention(root["retention"]);
     config.prices = readPrices(root["prices"], config.providers);
     config.budget = readBudget(root["budget"]);
     for (const Setting& example : root["examples"].items())

@@ -8,6 +8,7 @@
 #include "app/config/source_config.h"
 #include "models/base/limits.h"
 #include "models/records/automation_plan.h"
+#include "models/records/retention.h"
 #include "models/records/rule.h"
 #include "models/records/usage.h"
 
@@ -45,6 +46,7 @@ struct Config
     QString complexModel;
     std::vector<ActionDefinition> actions;
     Limits limits;
+    Retention retention;
     std::map<QString, Price> prices; ///< By model reference.
     Budget budget;                   ///< For each session that sets none of its own.
     QStringList examplePrompts;

@@ -146,6 +146,9 @@ public:
     /// What this action wrote, if its receipt shows that it ran. Writes nothing.
     virtual Result<std::optional<RowChanges>> receipt(const ActionId& id) = 0;
 
+    /// Takes the rows out of its receipt, if it has one. Its id and time stay, so that it still cannot run again.
+    virtual Result<> emptyReceipt(const ActionId& /*id*/) { return Done{}; }
+
     /// The actions of any workspace that ran at or after this time, by the database's clock, oldest first.
     virtual Result<std::vector<Receipt>> receiptsSince(Timestamp /*time*/) { return std::vector<Receipt>(); }
 

@@ -145,8 +145,8 @@ private slots:
         QCOMPARE(told["edited"], Json(true));
         QCOMPARE(told["params"]["amount"], Json(40));
         QCOMPARE(rig->trail(original), QStringList({"proposed", "edited"}));
-        QCOMPARE(rig->get(ListEvents{original}).items.at(0).details["params"]["amount"], Json(100));
-        QCOMPARE(rig->get(ListEvents{edited.id}).items.at(0).details["params"]["amount"], Json(40));
+        QCOMPARE(rig->get(GetAction{original}).params["amount"], Json(100));
+        QCOMPARE(rig->get(GetAction{edited.id}).params["amount"], Json(40));
     }
 
     void aRejectedProposalMakesNoSecondCard()

@@ -42,6 +42,7 @@ public:
     std::function<void()> keepSettings() override { return keepConfigFile(configPath(m_workspace)); }
     Result<> ignoreAlways(const QString& source, const QStringList& columns) override;
     [[nodiscard]] Budget budget() const override;
+    [[nodiscard]] Retention retention() const override { return toolkit()->config.retention; }
     [[nodiscard]] const std::vector<Rule>& rules() const override { return toolkit()->config.rules; }
     [[nodiscard]] const AutomationPlans& automations() const override { return toolkit()->config.automations; }
     [[nodiscard]] Result<Rule> fitted(const Rule& rule) const override;

@@ -40,6 +40,7 @@ public:
     }
 
     Result<std::optional<RowChanges>> receipt(const ActionId& id) override { return m_source->receipt(id); }
+    Result<> emptyReceipt(const ActionId& id) override { return m_source->emptyReceipt(id); }
     Result<std::vector<Receipt>> receiptsSince(Timestamp time) override { return m_source->receiptsSince(time); }
     Result<QStringList> advice(bool hasActions) override { return m_source->advice(hasActions); }
 

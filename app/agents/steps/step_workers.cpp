@@ -168,6 +168,22 @@ void StepWorkers::cancel(const ActionId& id)
     m_tools.cancel(id);
 }
 
+void StepWorkers::emptyReceipts(const QString& source, const std::vector<ActionId>& ids, Callback<Done> done)
+{
+    const auto work = [source, ids](const Catalog& catalog) -> Result<> {
+        const Result<const Catalog::Entry*> entry = catalog.source(source);
+        if (!entry)
+            return entry.error();
+        for (const ActionId& id : ids) {
+            if (const Result<> emptied = (*entry)->source->emptyReceipt(id); !emptied)
+                return emptied.error();
+        }
+        return Done{};
+    };
+    // Not in the line of executions, where an approval would have to wait for it.
+    m_tools.sources().run<Done>({{"receipts", Asker::Kind::Client}, Use::Preview, source}, work, std::move(done));
+}
+
 void StepWorkers::answer(const Actor& actor, const Query& query, Callback<Json> done)
 {
     answerWithTools(m_tools, actor, query, done);

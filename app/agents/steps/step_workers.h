@@ -30,6 +30,7 @@ public:
     void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) override;
     void dropStopped() override;
     void cancel(const ActionId& id) override;
+    void emptyReceipts(const QString& source, const std::vector<ActionId>& ids, Callback<Done> done) override;
     void answer(const Actor& actor, const Query& query, Callback<Json> done) override;
     void reconfigure() override;
     void announceTo(Announce announce) override { m_announce = std::move(announce); }

@@ -84,6 +84,9 @@ public:
     /// Breaks off a call or a command, which still reports how it ended.
     virtual void cancel(const ActionId& id) = 0;
 
+    /// Takes the rows out of these actions' receipts.
+    virtual void emptyReceipts(const QString& source, const std::vector<ActionId>& ids, Callback<Done> done) = 0;
+
     /// Answers a `WorkerQuery` that the actor's role allows.
     virtual void answer(const Actor& actor, const Query& query, Callback<Json> done) = 0;
 

@@ -60,8 +60,11 @@ public:
 
     Result<Page<RowChange>> read(const ListChanges& query)
     {
-        if (const Result<ActionRecord> record = m_history.action(query.id); !record)
+        const Result<ActionRecord> record = m_history.action(query.id);
+        if (!record)
             return record.error();
+        if (record->action.rowsRemovedAt)
+            return Page<RowChange>();
         Result<Page<RowChange>> page = query.unusual ? m_history.unusualRows(query) : m_history.page(query);
         if (!page)
             return page;

@@ -49,7 +49,9 @@ Result<QString> Batch::loadWorkNamedBy(const CommandInput& request, Store& store
         return loaded ? Result(session->text) : loaded.error();
     }
     if (const auto* action = std::get_if<ActionId>(&named)) {
-        if (const Result<> loaded = store.load(*action, m_loaded); !loaded)
+        const bool isErasure = std::holds_alternative<EraseAction>(request.command);
+        if (const Result<> loaded = isErasure ? store.loadTiedTo(*action, m_loaded) : store.load(*action, m_loaded);
+            !loaded)
             return loaded.error();
         if (const Result<> loaded = loadUndoneBy(*action, store); !loaded)
             return loaded.error();
@@ -85,6 +87,8 @@ Result<> Batch::loadActionsBehind(const Input& input, Store& store)
         const Result<> loaded = isReplaced ? store.load(record->likeness, m_loaded) : Done{};
         return loaded ? loadUndoneBy(ended->id, store) : loaded;
     }
+    if (const auto* due = std::get_if<RetentionDue>(&input))
+        return loadAll(*due, store);
     if (const auto* checked = std::get_if<StoreChecked>(&input)) {
         for (const LaterOutcome& laterOutcome : checked->laterOutcomes) {
             for (const Result<>& loaded :
@@ -94,6 +98,19 @@ Result<> Batch::loadActionsBehind(const Input& input, Store& store)
                     return loaded;
             }
         }
+    }
+    return Done{};
+}
+
+Result<> Batch::loadAll(const RetentionDue& due, Store& store)
+{
+    for (const SessionId& id : due.sessions) {
+        if (const Result<> loaded = store.load(id, m_loaded); !loaded && loaded.error().code != ErrorCode::NotFound)
+            return loaded.error();
+    }
+    for (const ActionId& id : due.actions) {
+        if (const Result<> loaded = store.load(id, m_loaded); !loaded)
+            return loaded.error();
     }
     return Done{};
 }

@@ -48,6 +48,7 @@ public:
     std::vector<std::function<void()>> putBack; ///< For each file that it has written, in that case too.
 
 private:
+    Result<> loadAll(const RetentionDue& due, Store& store);
     Result<> loadUndoneBy(const ActionId& id, Store& store);
 
     State m_loaded;

@@ -18,7 +18,7 @@ Error reusedId()
 Result<Json> repeatedReply(const StoredReply& stored, const QString& commandDigest)
 {
     if (stored.reply.is_null())
-        return Error{ErrorCode::NotFound, "That command took effect earlier, and its session has since been deleted."};
+        return Error{ErrorCode::NotFound, "That command took effect earlier, and what it made has since been deleted."};
     return stored.commandDigest == commandDigest ? Result<Json>(stored.reply) : reusedId();
 }
 

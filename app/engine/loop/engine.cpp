@@ -59,7 +59,10 @@ Engine::Engine(Parts parts)
               });
           }),
       m_timer(this),
-      m_callers(m_parts.store)
+      m_callers(m_parts.store),
+      m_housekeeper({m_parts.store, m_parts.readers, m_parts.workers,
+                     [this](RetentionDue due) { enqueue({std::move(due)}); }, m_parts.advancesAll},
+                    this)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Engine::runBatch);
@@ -90,6 +93,7 @@ Result<> Engine::recover()
     }
     m_arrivals.push_back({RulesChanged{}});
     reviewAutomations(m_arrivals);
+    post([this] { m_housekeeper.sweepLater(); });
     runSoon();
     return Done{};
 }
@@ -151,6 +155,7 @@ void Engine::halt()
     runBatch();
     m_timer.stop();
     m_probeTimer.stop();
+    m_housekeeper.halt();
 }
 
 void Engine::post(std::function<void()> work)
@@ -236,6 +241,7 @@ void Engine::runBatch()
 void Engine::review(Timestamp now)
 {
     const bool reconfigured = m_parts.configuration.refresh();
+    m_housekeeper.review(m_parts.configuration.problem() ? Retention() : m_parts.configuration.retention(), now);
     std::vector<Arrival> reviews;
     for (const Reviewable& due : m_scheduler.takeDue(now)) {
         if (const auto* action = std::get_if<ActionId>(&due))
@@ -426,6 +432,8 @@ void Engine::commit(Batch& batch, Timestamp now)
             m_parts.store.noteChecked(*checked);
         if (const auto* reviewed = std::get_if<AutomationReviewed>(&result.input))
             automations.insert(reviewed->id.text);
+        if (std::holds_alternative<RetentionDue>(result.input))
+            m_housekeeper.sweep();
     }
     advance(sessions, actions);
     for (const QString& name : automations)
@@ -487,8 +495,10 @@ void Engine::advance(const std::set<SessionId>& sessions, const std::set<ActionI
     for (const ActionId& id : actions) {
         const ActionRecord& record = m_live.actions.at(id);
         schedule(record, id.text);
-        if (!isOpen(record.action.status))
-            m_live.actions.erase(id);
+        if (isOpen(record.action.status))
+            continue;
+        m_live.actions.erase(id);
+        m_housekeeper.sweepLater();
     }
     for (const SessionId& id : sessions) {
         const Session& session = m_live.sessions.at(id);
@@ -519,8 +529,15 @@ void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies
             continue;
         }
         const Json& committed = (stored++)->reply;
-        const Result<> swept = std::holds_alternative<DeleteSession>(outcome.command) ? m_parts.store.sweep() : Done{};
-        m_callers.reply(outcome.key, swept ? Result(committed) : swept.error());
+        const auto* erasure = std::get_if<EraseAction>(&outcome.command);
+        if (!erasure && !std::holds_alternative<DeleteSession>(outcome.command)) {
+            m_callers.reply(outcome.key, committed);
+            continue;
+        }
+        m_housekeeper.awaitSweep(erasure ? m_live.find(erasure->id)->action.source : QString(),
+                                 [this, key = outcome.key, committed](const Result<>& swept) {
+                                     m_callers.reply(key, swept ? Result(committed) : swept.error());
+                                 });
     }
 }
 
@@ -530,6 +547,8 @@ void Engine::armTimer()
         m_timer.start(commitRetryDelay);
     else if (const std::optional<Timestamp> deadline = m_scheduler.nextDeadline())
         m_timer.start(std::clamp<Milliseconds>(*deadline - m_parts.clock(), 1ms, longestSleep));
+    else if (m_housekeeper.needsReviews())
+        m_timer.start(longestSleep);
     else
         m_timer.stop();
 }

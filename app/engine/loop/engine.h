@@ -2,6 +2,7 @@
 
 #include "app/engine/loop/batch.h"
 #include "app/engine/loop/callers.h"
+#include "app/engine/loop/housekeeper.h"
 #include "app/engine/loop/scheduler.h"
 #include "app/engine/loop/tally.h"
 #include "app/engine/store/history_readers.h"
@@ -91,6 +92,7 @@ private:
     QTimer m_timer;
     QTimer m_probeTimer{this};
     Callers m_callers;
+    Housekeeper m_housekeeper;
 
     State m_live;
     qint64 m_lastNumber = 0;

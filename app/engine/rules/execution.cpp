@@ -125,7 +125,9 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
 void conclude(Draft& draft, ActionRecord& record, const execution::Failed& failed)
 {
     close(record, ActionStatus::Failed, failed.reason);
-    draft.log(record.action, EventType::ActionFailed, Severity::Danger, failed.reason);
+    // A database's reason may quote a row.
+    draft.log(record.action, EventType::ActionFailed, Severity::Danger,
+              traitsOf(record.action.kind).hasRows ? "nothing was written; its card says why" : failed.reason);
     tellAgent(draft, record);
 }
 

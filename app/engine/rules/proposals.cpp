@@ -10,6 +10,7 @@
 #include "app/engine/rules/ignoring.h"
 #include "app/engine/rules/needs.h"
 #include "app/engine/rules/outcomes.h"
+#include "app/engine/rules/retention.h"
 #include "app/engine/rules/standing.h"
 #include "app/engine/rules/titles.h"
 #include "app/engine/rules/undo.h"
@@ -20,8 +21,6 @@
 
 namespace belay::rules {
 namespace {
-
-constexpr qsizetype maxParamsInEvent = 4 * kibibyte;
 
 /// Approved, yet going nowhere until its source is back, all is resumed or this engine takes it up.
 bool isStalled(const ActionRecord& record, const Context& context)
@@ -154,7 +153,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     Event& event = draft.log(action, EventType::ActionProposed, Severity::Attention, action.summary);
     event.actor = actor;
     noteRows(event, changes);
-    if (toBytes(action.params).size() <= maxParamsInEvent)
+    if (auditsParams(action))
         event.details["params"] = action.params;
     if (!twin.isEmpty())
         event.details["duplicate_of"] = twin.text;

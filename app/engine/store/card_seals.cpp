@@ -1,5 +1,6 @@
 #include "app/engine/store/card_seals.h"
 
+#include "app/engine/rules/retention.h"
 #include "app/engine/store/event_chain.h"
 #include "app/engine/store/stored.h"
 #include "models/base/cell.h"
@@ -11,17 +12,33 @@
 namespace belay::store {
 namespace {
 
-/// Digests in stored chains depend on this list, so it never changes.
+/// Digests in stored chains depend on this list, so it never changes. It holds nothing that an erasure blanks.
 QString cardDigest(const Action& action)
 {
     Json checks = Json::array();
     for (const CheckResult& check : action.checks)
         checks.push_back(Json::array({check.name, check.passed}));
-    return digestOf(toBytes(Json::array({action.id.text, nameOf(action.kind), action.action, action.description,
-                                         action.source, action.params, action.sessionId.text, action.proposedBy,
-                                         action.requestedBy, encode(action.editedBy), action.agent, action.guestOwner,
-                                         action.digest, checks, action.changeCount, action.summary,
-                                         action.replaces.text, action.undoes.text, toIsoText(action.createdAt)})));
+    return digestOf(toBytes(Json::array({action.id.text,
+                                         nameOf(action.kind),
+                                         action.action,
+                                         action.description,
+                                         action.source,
+                                         action.undoes.isEmpty() ? Json() : action.params,
+                                         action.sessionId.text,
+                                         action.proposedBy,
+                                         action.requestedBy,
+                                         encode(action.editedBy),
+                                         action.agent,
+                                         action.guestOwner,
+                                         action.digest,
+                                         checks,
+                                         action.changeCount,
+                                         action.summary,
+                                         action.replaces.text,
+                                         action.undoes.text,
+                                         toIsoText(action.createdAt),
+                                         encode(action.concerns),
+                                         action.leftOut})));
 }
 
 QString reasonDigest(const ActionRecord& record)
@@ -31,11 +48,10 @@ QString reasonDigest(const ActionRecord& record)
         toBytes(Json::array({record.reasonSalt, action.reason, action.title, action.titleBy, action.request})));
 }
 
-/// What Belay itself says about the card, and no deletion erases.
+/// What goes only with the card's own erasure, and not with its session.
 QString wordingDigest(const Action& action)
 {
-    return digestOf(
-        toBytes(Json::array({action.computedTitle, encode(action.edits), encode(action.concerns), action.leftOut})));
+    return digestOf(toBytes(Json::array({action.computedTitle, encode(action.edits), action.params})));
 }
 
 QString commentsDigest(const ActionRecord& record)
@@ -47,6 +63,13 @@ bool hasNoWords(const Action& action)
 {
     return action.reason.isEmpty() && action.request.isEmpty() && action.titleBy.isEmpty()
         && action.title == action.computedTitle;
+}
+
+bool hasNoValues(const ActionRecord& record)
+{
+    ActionRecord blank = record;
+    rules::eraseValues(blank);
+    return stored(blank) == stored(record);
 }
 
 /// These change while a card is open, so each event that moves it on has them as they then are.
@@ -81,12 +104,28 @@ public:
             m_hash.addData(QByteArray::number(bytes->size()).append(' '));
             m_hash.addData(*bytes);
         }
+        if (!row.context.isEmpty()) {
+            m_contexts.addData(QByteArray::number(m_rows).append(' ').append(QByteArray::number(row.context.size())));
+            m_contexts.addData(row.context);
+            m_hasContexts = true;
+        }
+        ++m_rows;
+    }
+
+    [[nodiscard]] bool isEmpty() const { return m_rows == 0; }
+    /// Empty if there are none.
+    [[nodiscard]] QString ofContexts() const
+    {
+        return m_hasContexts ? QString::fromLatin1(m_contexts.result().toHex()) : QString();
     }
 
     [[nodiscard]] QString text() const { return QString::fromLatin1(m_hash.result().toHex()); }
 
 private:
     QCryptographicHash m_hash{QCryptographicHash::Sha256};
+    QCryptographicHash m_contexts{QCryptographicHash::Sha256};
+    qint64 m_rows = 0;
+    bool m_hasContexts = false;
 };
 
 std::optional<ActionStatus> statusAfter(const Event& event)
@@ -123,9 +162,14 @@ struct Testimony
     QString remarks;  ///< Their digest when it got its status. Empty in a store of format 1.
     QString comments; ///< Their latest digest. Empty if there have been none.
     qint64 rows = 0;
+    std::optional<Timestamp> rowsRemovedAt;
+    bool isErased = false;
 
     void hear(const Event& event)
     {
+        isErased = isErased || event.type == EventType::ActionErased;
+        if (!rowsRemovedAt && (isErased || event.type == EventType::RowsRemoved))
+            rowsRemovedAt = event.time;
         if (event.details.contains("comments_digest"))
             comments = detailOf(event, "comments_digest");
         if (!first && (event.type == EventType::ActionProposed || isRecovery(event)))
@@ -168,6 +212,13 @@ struct Testimony
     }
 };
 
+Testimony testimonyOn(AuditReader& audit, const QString& action)
+{
+    Testimony told;
+    audit.eachEventOf(action, [&told](const StoredEvent& row) { told.hear(eventOf(row)); });
+    return told;
+}
+
 /// Events from a store of format 1 have no digest of the card, but they say most of it.
 bool matchesUnsealed(AuditReader& audit, const Action& action, const Event& proposal)
 {
@@ -182,7 +233,7 @@ bool matchesUnsealed(AuditReader& audit, const Action& action, const Event& prop
         && action.action == detailOf(proposal, "action") && action.source == detailOf(proposal, "source")
         && action.digest == detailOf(proposal, "digest") && action.replaces.text == detailOf(proposal, "replaces")
         && action.undoes.text == detailOf(proposal, "undoes")
-        && (!proposal.details.contains("params") || action.params == proposal.details["params"]);
+        && (action.erased || !proposal.details.contains("params") || action.params == proposal.details["params"]);
 }
 
 bool matchesProposal(AuditReader& audit, const ActionRecord& record, const Event& first)
@@ -190,10 +241,12 @@ bool matchesProposal(AuditReader& audit, const ActionRecord& record, const Event
     const Action& action = record.action;
     if (!first.details.contains("card_digest"))
         return matchesUnsealed(audit, action, first);
-    return cardDigest(action) == detailOf(first, "card_digest")
-        && wordingDigest(action) == detailOf(first, "wording_digest")
-        && (reasonDigest(record) == detailOf(first, "reason_digest")
-            || (hasNoWords(action) && audit.wasDeleted(action.sessionId)));
+    if (cardDigest(action) != detailOf(first, "card_digest"))
+        return false;
+    return action.erased
+        || (wordingDigest(action) == detailOf(first, "wording_digest")
+            && (reasonDigest(record) == detailOf(first, "reason_digest")
+                || (hasNoWords(action) && audit.wasDeleted(action.sessionId))));
 }
 
 /// Names the part of the action that differs from its events, if any does.
@@ -201,9 +254,11 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
 {
     const auto record = readRecord<ActionRecord>(kept.record);
     const Action& action = record.action;
-    Testimony told;
-    audit.eachEventOf(kept.id, [&told](const StoredEvent& row) { told.hear(eventOf(row)); });
+    const Testimony told = testimonyOn(audit, kept.id);
 
+    if (action.erased != told.isErased || action.rowsRemovedAt != told.rowsRemovedAt
+        || (action.erased && !hasNoValues(record)))
+        return "erasure";
     if (!told.first || action.id.text != kept.id || !matchesProposal(audit, record, *told.first))
         return "proposal";
     const ActionStatus status = action.status == ActionStatus::Executing ? ActionStatus::Approved : action.status;
@@ -211,6 +266,10 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
         return "outcome";
     if (!told.confirms(action.decisions) || !told.confirms(action.approvals))
         return "decision";
+    if (kept.rows != (told.rowsRemovedAt ? 0 : told.rows))
+        return "list of rows";
+    if (action.erased)
+        return {};
     // Deleting a session takes some of them away, and the salt with them.
     const bool keepsComments =
         told.comments.isEmpty() ? action.comments.empty() : told.comments == commentsDigest(record);
@@ -219,7 +278,7 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
     const bool hasEnded = status != ActionStatus::Proposed && status != ActionStatus::Approved;
     if (hasEnded && !told.remarks.isEmpty() && told.remarks != remarksDigest(action))
         return "note";
-    return kept.rows == told.rows ? QString() : "list of rows";
+    return {};
 }
 
 } // namespace
@@ -233,8 +292,12 @@ void sealCards(Change& change, const std::vector<StoredChanges>& rows)
             digest.add(row);
     }
     for (Event& event : change.events) {
-        if (event.details.contains("rows_digest"))
-            event.details["stored_rows_digest"] = digests[{event.actionId, setOf(event)}].text();
+        if (event.details.contains("rows_digest")) {
+            const RowsDigest& digest = digests[{event.actionId, setOf(event)}];
+            event.details["stored_rows_digest"] = digest.text();
+            if (const QString contexts = digest.ofContexts(); !contexts.isEmpty())
+                event.details["contexts_digest"] = contexts;
+        }
         if (!statusAfter(event) && event.type != EventType::ActionCommented)
             continue;
         const ActionRecord& record = *change.records.find(event.actionId);
@@ -251,18 +314,28 @@ void sealCards(Change& change, const std::vector<StoredChanges>& rows)
 
 bool rowsMatch(AuditReader& audit, const Event& event)
 {
-    if (event.details.contains("stored_rows_digest")) {
-        RowsDigest digest;
-        audit.eachRowOf(event.actionId, setOf(event), [&digest](const StoredChange& row) { digest.add(row); });
-        return digest.text() == detailOf(event, "stored_rows_digest");
-    }
+    // In format 1 only their content had a digest.
+    const bool isSealed = event.details.contains("stored_rows_digest");
+    RowsDigest digest;
     RowChanges changes;
     bool areFiledRight = true;
     audit.eachRowOf(event.actionId, setOf(event), [&](const StoredChange& row) {
+        digest.add(row);
+        if (isSealed)
+            return;
         const RowChange& change = changes.emplace_back(readRecord<RowChange>(row.record));
         areFiledRight = areFiledRight && change.table.toUtf8() == row.table && keyText(change.key).toUtf8() == row.key;
     });
-    return areFiledRight && contentDigest(changes) == detailOf(event, "rows_digest");
+    const bool areIntact = isSealed ? digest.text() == detailOf(event, "stored_rows_digest")
+                                    : areFiledRight && contentDigest(changes) == detailOf(event, "rows_digest");
+    if (areIntact && digest.ofContexts() == detailOf(event, "contexts_digest"))
+        return true;
+
+    const Testimony told = testimonyOn(audit, event.actionId.text);
+    if (digest.isEmpty())
+        return told.rowsRemovedAt.has_value();
+    const bool needsNoContexts = setOf(event) == ChangeSet::Previewed && told.status && !isOpen(*told.status);
+    return areIntact && needsNoContexts && digest.ofContexts().isEmpty();
 }
 
 QString flawInCards(AuditReader& audit)

@@ -8,7 +8,7 @@ struct StoredReply
 {
     QString commandKey;
     QString commandDigest;
-    Json reply; ///< Null once its session has been deleted.
+    Json reply; ///< Null once what it tells of has been deleted or erased.
 };
 
 /// A changed row, as the very bytes that the audit's digests cover.
@@ -17,6 +17,7 @@ struct StoredChange
     QByteArray record;
     QByteArray table;
     QByteArray key;
+    QByteArray context; ///< See row_context.h. Empty if `record` is the whole row.
 };
 
 struct StoredChanges
@@ -44,7 +45,7 @@ struct StoredMessage
 /// A change as a store writes it, with nothing left to work out.
 struct Commit
 {
-    /// For its records, memories, dashboards, erasures and events. The events are sealed and chained.
+    /// For its records, memories, dashboards, removals and events. The events are sealed and chained.
     const Change& change;
     const std::vector<StoredReply>& replies;
     qint64 lastNumber = 0;

@@ -80,6 +80,9 @@ AuditReport verifyChain(AuditReader& audit, const QString& notedHead)
         if (!report.problem.isEmpty())
             return false;
         ++report.events;
+        report.deletedSessions += row.type == nameOf(EventType::SessionDeleted) ? 1 : 0;
+        report.agedActions += row.type == nameOf(EventType::RowsRemoved) ? 1 : 0;
+        report.erasedActions += row.type == nameOf(EventType::ActionErased) ? 1 : 0;
         report.head = row.hash;
         foundNoted = foundNoted || report.head == noted;
         return true;

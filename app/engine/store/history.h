@@ -1,8 +1,19 @@
 #pragma once
 
+#include "app/engine/rules/inputs.h"
 #include "app/engine/store/audit_reader.h"
 
 namespace belay {
+
+/// One pass through a store, for what has outlived its retention.
+struct RetentionRound
+{
+    Retention retention;
+    Timestamp now;
+    // The numbers after which it goes on:
+    qint64 lastSession = 0;
+    qint64 lastAction = 0;
+};
 
 /// Reads a store, in pages found by key. Each reader has its own, beside the one writer. A store implements the virtual
 /// functions; the others are the same for every store.
@@ -48,6 +59,10 @@ public:
     /// An agent's messages past the `seq` of `after`, in the order they were stored, with their provider data. Each is
     /// whole, except that a very long tool result is cut to more than any model is shown.
     virtual Result<std::vector<Message>> transcript(const Agent& agent, bool withShared, qint64 after) = 0;
+
+    /// A few, and none once the round is over. A session's age is from its last change, and an action's from its last
+    /// event.
+    virtual Result<RetentionDue> nextDue(RetentionRound& round) = 0;
 
 private:
     /// With only the start of its text.

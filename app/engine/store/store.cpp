@@ -3,6 +3,7 @@
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/store/card_seals.h"
 #include "app/engine/store/open_rows.h"
+#include "app/engine/store/row_context.h"
 #include "app/engine/store/stored.h"
 #include "models/base/cell.h"
 #include "models/base/text.h"
@@ -14,12 +15,14 @@ constexpr qsizetype messageStartLength = 16'000;
 constexpr qsizetype messagePartLength = 256'000;
 constexpr Milliseconds replyLifetime = std::chrono::days(7);
 
-StoredChanges storedChangesOf(const ActionRows& given)
+StoredChanges storedChangesOf(ActionRows& given)
 {
     StoredChanges kept{given.action, given.set};
     kept.rows.reserve(given.changes.size());
-    for (const RowChange& row : given.changes)
-        kept.rows.push_back({store::stored(row), row.table.toUtf8(), keyText(row.key).toUtf8()});
+    for (RowChange& row : given.changes) {
+        QByteArray context = store::takeContext(row);
+        kept.rows.push_back({store::stored(row), row.table.toUtf8(), keyText(row.key).toUtf8(), std::move(context)});
+    }
     return kept;
 }
 
@@ -107,6 +110,29 @@ Result<> Store::load(const Likeness& likeness, State& state)
     for (const ActionRecord& run : *runs) {
         if (!state.find(run.action.id))
             state.actions[run.action.id] = run;
+    }
+    return Done{};
+}
+
+Result<> Store::loadTiedTo(const ActionId& id, State& state)
+{
+    std::vector<ActionId> tied{id};
+    for (std::size_t next = 0; next < tied.size(); ++next) {
+        const Result<> loaded = load(tied[next], state);
+        Result<std::vector<ActionId>> others = loaded ? undosOf(tied[next]) : loaded.error();
+        if (!others)
+            return others.error();
+        const ActionRecord* record = state.find(tied[next]);
+        if (!record)
+            continue;
+        const Action& card = record->action;
+        if (const Result<> found = load(card.sessionId, state); !found && found.error().code != ErrorCode::NotFound)
+            return found.error();
+        others->insert(others->end(), {card.replaces, card.replacedBy, card.undoes});
+        for (const ActionId& other : *others) {
+            if (!other.isEmpty() && std::ranges::count(tied, other) == 0)
+                tied.push_back(other);
+        }
     }
     return Done{};
 }

@@ -7,6 +7,9 @@
 
 namespace belay {
 
+/// By source, actions whose rows are gone from the store, but not yet from their receipts.
+using FullReceipts = std::map<QString, std::vector<ActionId>>;
+
 /// The one writer of a workspace's records. Only the engine's thread uses it. A store implements the virtual functions,
 /// which only read and write; the others are the same for every store.
 class Store
@@ -23,6 +26,8 @@ public:
     Result<> load(const DashboardId& id, State& state);
     /// The same for the latest executed actions with this likeness.
     Result<> load(const Likeness& likeness, State& state);
+    /// The same for the action, all that replacing and undoing tie to it, and their sessions.
+    Result<> loadTiedTo(const ActionId& id, State& state);
 
     /// Writes everything durably, or nothing. On success the change's messages and events are as clients see them:
     /// events chained, long texts cut to their start, and the messages that it delivers added.
@@ -38,8 +43,12 @@ public:
 
     /// Call it once the input has been committed. If this fails, the next engine checks again.
     virtual void noteChecked(const StoreChecked& checked) = 0;
-    /// Leaves none of an erased session's text in the store. It may take time in proportion to the store's size.
-    virtual Result<> sweep() = 0;
+    /// Does a short piece of what commits have left to remove, and says whether there is more. After the last, no trace
+    /// is left. It fails with `Conflict` while a reader is in the way.
+    virtual Result<bool> sweep() = 0;
+    /// The next few of each source.
+    virtual Result<FullReceipts> fullReceipts() = 0;
+    virtual Result<> noteEmptied(const QString& source, const std::vector<ActionId>& receipts) = 0;
     /// All of it, durably, or nothing. It refuses events that do not follow the last one stored.
     virtual Result<> write(const Commit& commit) = 0;
 
@@ -52,6 +61,8 @@ private:
     virtual Result<std::optional<Dashboard>> findDashboard(const DashboardId& id) = 0;
     /// For each of the two digests that is not empty, the latest executed action that has it.
     virtual Result<std::vector<ActionRecord>> latestRuns(const Likeness& likeness) = 0;
+    /// Whatever became of them.
+    virtual Result<std::vector<ActionId>> undosOf(const ActionId& id) = 0;
     // Another record names these two, so a store that lacks one is damaged.
     virtual Result<Agent> agent(const AgentId& id) = 0;
     virtual Result<Message> queuedMessage(qint64 seq) = 0;

@@ -44,10 +44,11 @@ Result<Page<SearchHit>> History::page(const SearchMessages& query)
         bytes += std::max(storedSize, text->size());
         if (store::holdsAll(*text, *terms)) {
             const Result<Session> owner = session(message.sessionId);
-            if (!query.onlyOf.isEmpty() && !(owner && owner->startedBy == query.onlyOf))
+            // The messages of a large session outlast it for a moment.
+            if (!owner || (!query.onlyOf.isEmpty() && owner->startedBy != query.onlyOf))
                 return true;
-            found->items.push_back({message.seq, message.sessionId, owner ? owner->title : QString(), message.role,
-                                    message.author, message.time, store::excerptAround(*text, terms->front())});
+            found->items.push_back({message.seq, message.sessionId, owner->title, message.role, message.author,
+                                    message.time, store::excerptAround(*text, terms->front())});
         }
         return true;
     };

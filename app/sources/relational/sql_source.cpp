@@ -128,6 +128,28 @@ public:
         return reading<std::optional<RowChanges>>([&id](Session& session) { return rowsInReceipt(session, id); });
     }
 
+    Result<> emptyReceipt(const ActionId& id) override
+    {
+        constexpr auto noRows = "[]";
+        const Result<bool> isFull =
+            reading<bool>([&](Session& session) { return session.findReceipt(id).value_or(noRows) != noRows; });
+        if (!isFull || !*isFull)
+            return isFull ? Result<>(Done{}) : isFull.error();
+        try {
+            const Deadline deadline{m_limits.queryTime};
+            const Plan nothingElse;
+            const Script script(nothingElse, m_lexicon);
+            const std::unique_ptr<Session> session = m_connect(Purpose::Executing, deadline);
+            transact(*session, deadline, {&script}, [&] {
+                session->fillReceipt(id, noRows);
+                session->commit();
+            });
+            return Done{};
+        } catch (const Failure& failure) {
+            return failure.error;
+        }
+    }
+
     Result<std::vector<Receipt>> receiptsSince(Timestamp time) override
     {
         return reading<std::vector<Receipt>>([time](Session& session) { return session.listReceipts(time); });

@@ -14,7 +14,9 @@ public:
     Result<qint64> lastNumber() override { return m_lastNumber; }
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey) override;
     void noteChecked(const StoreChecked& /*checked*/) override { }
-    Result<> sweep() override { return Done{}; }
+    Result<bool> sweep() override { return false; }
+    Result<FullReceipts> fullReceipts() override { return FullReceipts(); }
+    Result<> noteEmptied(const QString& /*source*/, const std::vector<ActionId>& /*ids*/) override { return Done{}; }
     Result<> write(const Commit& commit) override;
 
     State records;
@@ -30,6 +32,7 @@ private:
     Result<std::optional<ActionRecord>> findAction(const ActionId& id) override;
     Result<std::optional<Dashboard>> findDashboard(const DashboardId& id) override;
     Result<std::vector<ActionRecord>> latestRuns(const Likeness& likeness) override;
+    Result<std::vector<ActionId>> undosOf(const ActionId& /*id*/) override { return std::vector<ActionId>(); }
     Result<Agent> agent(const AgentId& id) override;
     Result<Message> queuedMessage(qint64 seq) override;
 

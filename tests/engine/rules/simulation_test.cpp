@@ -84,7 +84,7 @@ class SimulationTest : public QObject
                 break;
             case EventType::ActionProposed:
                 behind[id] = replaced.isEmpty() ? spoke[event.sessionId] : behind[replaced];
-                if (!simulator.hasTeamRules || event.details["params"]["quantity"] == 0)
+                if (!simulator.hasTeamRules || simulator.store.records.find(id)->action.params["quantity"] == 0)
                     mayRun.insert(id);
                 break;
             case EventType::ActionEdited:

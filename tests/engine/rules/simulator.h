@@ -48,6 +48,9 @@ private:
     void cancel(const ActionId& /*id*/) override { }
     void dropStopped() override { }
     // No move leads to these.
+    void emptyReceipts(const QString& /*source*/, const std::vector<ActionId>& /*ids*/,
+                       Callback<Done> /*done*/) override
+    { }
     void check(const Asker& asker, const Json& spec, Callback<DashboardSpec> done) override;
     void answer(const Actor& actor, const Query& query, Callback<Json> done) override;
     void readWatch(const AutomationId& /*id*/, const WatchQuery& /*watch*/, Report /*report*/) override { }

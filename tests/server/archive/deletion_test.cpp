@@ -118,7 +118,7 @@ private slots:
                  "DELETE FROM message_parts; INSERT INTO unswept VALUES ('ses_1')");
         QVERIFY(filesHold("SECRET-left"));
         rig->serve();
-        QVERIFY(!filesHold("SECRET-left"));
+        QVERIFY(waitUntil([this] { return !filesHold("SECRET-left"); }));
     }
 
     void theCommandLineDeletesToo()

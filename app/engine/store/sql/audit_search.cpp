@@ -1,4 +1,6 @@
+#include "app/engine/store/row_context.h"
 #include "app/engine/store/sql/listing.h"
+#include "app/engine/store/sql/sql_audit.h"
 #include "app/engine/store/sql/sql_history.h"
 
 namespace belay {
@@ -50,7 +52,7 @@ RowWrite writeIn(const store::Statement& row)
             .requestedBy = action.requestedBy,
             .editedBy = action.editedBy,
             .approvedBy = action.decidedBy(),
-            .change = row.record<RowChange>(1)};
+            .change = store::joinedRow(row.bytes(1))};
 }
 
 } // namespace
@@ -68,8 +70,8 @@ void store::narrowEvents(Listing& listing, const AuditFilter& filter)
 Result<Page<RowWrite>> SqlHistory::page(const ListWrites& query)
 {
     // An action that a person resolved as executed has only its preview to show.
-    store::Listing listing(R"sql(
-        SELECT changes.rowid, changes.record, actions.record, events.time FROM changes
+    store::Listing listing("SELECT changes.rowid, " + store::rowParts(true) + R"sql(,
+        actions.record, events.time FROM changes
         CROSS JOIN actions ON actions.id = changes.action AND actions.status = 'executed'
         CROSS JOIN events ON events.action <> '' AND events.action = changes.action
             AND events.type = CASE change_set WHEN 'written' THEN 'action_executed' ELSE 'action_resolved' END

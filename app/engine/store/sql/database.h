@@ -69,6 +69,8 @@ public:
     virtual void runScript(const std::string& sql) = 0;
     virtual void begin(Access access) = 0;
     virtual void commit() = 0;
+    /// Only a file can be read in an earlier format: a backup, or a store that one has replaced.
+    virtual bool hasTable(const QString& /*name*/) { return true; }
 
     /// In a transaction the statement may be held back until the next read or the commit, which then fails for it.
     void run(const std::string& sql, const auto&... values)

@@ -1,6 +1,7 @@
 #include "app/engine/store/sql/lineage.h"
 
 #include "app/engine/rules/records.h"
+#include "app/engine/store/row_context.h"
 #include "app/engine/store/sql/sql_audit.h"
 #include "app/platform/logging/log.h"
 #include "models/base/codec.h"
@@ -66,12 +67,12 @@ std::optional<LaterOutcome> laterOutcomeOf(Database& database, Database& other, 
         return std::nullopt;
 
     LaterOutcome laterOutcome{record.action, event.time};
-    Statement rows =
-        other.prepare("SELECT record FROM changes WHERE action = ? AND change_set = 'written' ORDER BY position");
+    Statement rows = other.prepare("SELECT " + rowParts(other.hasTable("row_contexts"))
+                                   + " FROM changes WHERE action = ? AND change_set = 'written' ORDER BY position");
     rows.bind(event.actionId.text);
     RowChanges written;
-    while (rows.next())
-        written.push_back(rows.record<RowChange>(0));
+    while (!record.action.rowsRemovedAt && rows.next())
+        written.push_back(joinedRow(rows.bytes(0)));
     if (!written.empty())
         laterOutcome.written = std::move(written);
     return laterOutcome;
@@ -111,7 +112,8 @@ void learnFrom(Database& database, Database& replaced, StoreChecked& known)
         const auto token = std::ranges::find(tokens, name, &AccessToken::name);
         if (event.type == EventType::TokenRevoked && token != tokens.end() && token->createdAt <= event.time)
             known.revokedTokens << name;
-        else if (!event.actionId.isEmpty() && event.type != EventType::ActionUndone)
+        else if (!event.actionId.isEmpty() && event.type != EventType::ActionUndone
+                 && event.type != EventType::RowsRemoved && event.type != EventType::ActionErased)
             lastEventOf[event.actionId] = event.seq;
     }
     for (const Event& event : events) {

@@ -152,6 +152,33 @@ CREATE TABLE slack_accounts (
 CREATE TABLE slack_posts (
     name TEXT PRIMARY KEY, -- the card's id
     record TEXT NOT NULL);
+
+-- The cells that an update of a wide row leaves as they are.
+CREATE TABLE row_contexts (
+    action TEXT NOT NULL,
+    change_set TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (action, change_set, position));
+
+-- What has yet to be deleted, a slice at a time.
+CREATE TABLE removals (
+    kind TEXT NOT NULL, -- a 'session', an action's 'rows', or the 'contexts' of its preview
+    subject TEXT NOT NULL,
+    progress INTEGER NOT NULL, -- the last event of a session whose card has been seen to
+    PRIMARY KEY (kind, subject));
+
+-- Actions whose rows are gone from here, but not yet from their receipts.
+CREATE TABLE full_receipts (
+    source TEXT NOT NULL,
+    action TEXT NOT NULL,
+    PRIMARY KEY (source, action));
+
+CREATE INDEX memories_by_session ON memories (json_extract(record, '$.session_id'), number);
+CREATE INDEX replies_by_subject
+    ON replies (coalesce(json_extract(reply, '$.id'), json_extract(reply, '$.session_id')), time);
+CREATE INDEX undos ON actions (json_extract(record, '$.action.undoes'))
+    WHERE json_extract(record, '$.action.undoes') IS NOT NULL;
 )sql"};
 
 } // namespace

@@ -5,6 +5,9 @@
 namespace belay::store {
 namespace {
 
+constexpr auto contextOfRow = "(SELECT kept.record FROM row_contexts AS kept WHERE kept.action = changes.action "
+                              "AND kept.change_set = changes.change_set AND kept.position = changes.position)";
+
 StoredEvent storedEventIn(const Statement& row)
 {
     return {row.integer(0), row.text(1), row.text(2),
@@ -20,6 +23,20 @@ Event eventIn(const Statement& row)
     return eventOf(storedEventIn(row));
 }
 
+std::string rowParts(bool withContext)
+{
+    return std::string("'[' || changes.record || ',' || coalesce(") + (withContext ? contextOfRow : "NULL")
+        + ", 'null') || ']'";
+}
+
+SqlAudit::SqlAudit(Database& database) : m_database(database), m_hasContexts(database.hasTable("row_contexts"))
+{
+    if (!database.hasTable("removals"))
+        return;
+    for (Statement row = database.prepare("SELECT kind, subject FROM removals"); row.next();)
+        m_removals.emplace(row.text(0), row.text(1));
+}
+
 void SqlAudit::eachEvent(const std::function<bool(const StoredEvent&)>& take)
 {
     Statement row = m_database.stream(std::string("SELECT ") + eventColumns + " FROM events ORDER BY seq");
@@ -30,7 +47,8 @@ void SqlAudit::eachAction(const std::function<bool(const StoredAction&)>& take)
 {
     Statement row = m_database.stream("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id) "
                                       "FROM actions ORDER BY number");
-    while (row.next() && take({row.text(0), row.text(1), row.bytes(2).toByteArray(), row.integer(3)})) { }
+    const auto count = [&] { return m_removals.contains({"rows", row.text(0)}) ? 0 : row.integer(3); };
+    while (row.next() && take({row.text(0), row.text(1), row.bytes(2).toByteArray(), count()})) { }
 }
 
 void SqlAudit::eachEventOf(const QString& action, const std::function<void(const StoredEvent&)>& take)
@@ -44,11 +62,17 @@ void SqlAudit::eachEventOf(const QString& action, const std::function<void(const
 
 void SqlAudit::eachRowOf(const ActionId& action, ChangeSet set, const std::function<void(const StoredChange&)>& take)
 {
-    Statement row = m_database.prepare(
-        "SELECT record, table_name, row_key FROM changes WHERE action = ? AND change_set = ? ORDER BY position");
+    if (m_removals.contains({"rows", action.text}))
+        return;
+    const bool withContexts =
+        m_hasContexts && !(set == ChangeSet::Previewed && m_removals.contains({"contexts", action.text}));
+    Statement row =
+        m_database.prepare(std::string("SELECT record, table_name, row_key, ") + (withContexts ? contextOfRow : "NULL")
+                           + " FROM changes WHERE action = ? AND change_set = ? ORDER BY position");
     row.bindAll(action.text, nameOf(set));
     while (row.next())
-        take({row.bytes(0).toByteArray(), row.bytes(1).toByteArray(), row.bytes(2).toByteArray()});
+        take({row.bytes(0).toByteArray(), row.bytes(1).toByteArray(), row.bytes(2).toByteArray(),
+              row.bytes(3).toByteArray()});
 }
 
 std::optional<ActionRecord> SqlAudit::findAction(const ActionId& id)

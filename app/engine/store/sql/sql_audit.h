@@ -9,11 +9,14 @@ namespace belay::store {
 constexpr auto eventColumns = "seq, time, type, severity, actor, session, action, summary, details, hash";
 Event eventIn(const Statement& row);
 
+/// For a query of `changes`, the column that `joinedRow` reads.
+std::string rowParts(bool withContext);
+
 class SqlAudit final : public AuditReader
 {
 public:
     /// The database must be in a transaction.
-    explicit SqlAudit(Database& database) : m_database(database) { }
+    explicit SqlAudit(Database& database);
 
     void eachEvent(const std::function<bool(const StoredEvent&)>& take) override;
     void eachAction(const std::function<bool(const StoredAction&)>& take) override;
@@ -26,6 +29,9 @@ public:
 
 private:
     Database& m_database;
+    bool m_hasContexts;
+    /// The kind and the subject of each removal that is under way. What is left of it counts as gone.
+    std::set<std::pair<QString, QString>> m_removals;
 };
 
 } // namespace belay::store

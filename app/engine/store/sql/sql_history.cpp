@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/decide.h"
 #include "app/engine/store/open_rows.h"
+#include "app/engine/store/row_context.h"
 #include "app/engine/store/sql/listing.h"
 #include "app/engine/store/sql/sql_audit.h"
 
@@ -138,9 +139,11 @@ Result<Page<Action>> SqlHistory::page(const ListActions& query, const QString& c
 
 Result<Page<RowChange>> SqlHistory::page(const ListChanges& query)
 {
-    Listing listing("SELECT position, record FROM changes WHERE TRUE", "position");
+    Listing listing("SELECT position, " + store::rowParts(!query.narrow) + " FROM changes WHERE TRUE", "position");
     listing.where("action = ? AND change_set = ?", {query.id.text, nameOf(query.set)});
-    return listing.read(*m_database, Order::OldestFirst, query.after, query.limit, recordIn<RowChange>);
+    return listing.read(
+        *m_database, Order::OldestFirst, query.after, query.limit,
+        +[](const Statement& row) { return store::joinedRow(row.bytes(1)); });
 }
 
 Result<Page<Overlap>> SqlHistory::page(const ListOverlaps& query)

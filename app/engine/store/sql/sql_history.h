@@ -30,6 +30,7 @@ public:
     Result<Statistics> page(const GetStatistics& query) override;
     Result<Page<SessionTally>> page(const ListTallies& query) override;
     Result<std::vector<Message>> transcript(const Agent& agent, bool withShared, qint64 after) override;
+    Result<RetentionDue> nextDue(RetentionRound& round) override;
 
 private:
     Result<Message> startOfResult(const SessionId& session, const QString& call) override;

@@ -1,6 +1,7 @@
 #include "app/engine/store/sql/sql_store.h"
 
 #include "app/engine/store/sql/lineage.h"
+#include "app/engine/store/sql/removals.h"
 #include "models/base/text.h"
 
 namespace belay {
@@ -75,8 +76,14 @@ Result<store::ChainHead> SqlStore::chainHead()
 
 Result<std::optional<Session>> SqlStore::findSession(const SessionId& id)
 {
-    return m_database->attempt<std::optional<Session>>(
-        [&] { return m_database->find<Session>("SELECT record FROM sessions WHERE id = ?", id.text); });
+    return m_database->attempt<std::optional<Session>>([&]() -> Result<std::optional<Session>> {
+        std::optional<Session> found = m_database->find<Session>("SELECT record FROM sessions WHERE id = ?", id.text);
+        // A new session with its id would inherit what is left of it.
+        if (!found
+            && m_database->integer("SELECT 1 FROM removals WHERE kind = 'session' AND subject = ?", id.text) == 1)
+            return Error{ErrorCode::NotFound, QString("The session %1 is being deleted.").arg(id.text)};
+        return found;
+    });
 }
 
 Result<std::optional<ActionRecord>> SqlStore::findAction(const ActionId& id)
@@ -100,6 +107,17 @@ Result<std::vector<ActionRecord>> SqlStore::latestRuns(const Likeness& likeness)
         addLatest("request", likeness.request);
         addLatest("rows", likeness.rows);
         return runs;
+    });
+}
+
+Result<std::vector<ActionId>> SqlStore::undosOf(const ActionId& id)
+{
+    return m_database->attempt<std::vector<ActionId>>([&] {
+        std::vector<ActionId> undos;
+        Statement row = m_database->prepare("SELECT id FROM actions WHERE json_extract(record, '$.action.undoes') = ?");
+        for (row.bind(id.text); row.next();)
+            undos.push_back({row.text(0)});
+        return undos;
     });
 }
 
@@ -154,11 +172,57 @@ Result<> SqlStore::write(const Commit& commit)
         if (!commit.replies.empty())
             m_database->run("DELETE FROM replies WHERE time < ?",
                             qint64{commit.oldestReply.time_since_epoch().count()});
-        for (const SessionId& id : change.erasures)
-            erase(id);
+        store::beginRemovals(*m_database, change);
         m_database->commit();
         for (const AccessToken& token : revoked)
             store::noteRevoked(m_folder, token);
+        return Done{};
+    });
+}
+
+Result<bool> SqlStore::sweep()
+{
+    return m_database->attempt<bool>([this] {
+        if (m_database->integer("SELECT 1 FROM removals LIMIT 1") == 1) {
+            beginWriting();
+            store::continueRemovals(*m_database);
+            m_database->commit();
+            return true;
+        }
+        const bool mayHaveTraces = m_database->integer("SELECT 1 FROM unswept LIMIT 1") == 1;
+        if (tidyFiles(mayHaveTraces))
+            return true;
+        if (mayHaveTraces) {
+            beginWriting();
+            m_database->run("DELETE FROM unswept");
+            m_database->commit();
+        }
+        return false;
+    });
+}
+
+Result<FullReceipts> SqlStore::fullReceipts()
+{
+    return m_database->attempt<FullReceipts>([this] {
+        FullReceipts full;
+        for (Statement row = m_database->prepare("SELECT DISTINCT source FROM full_receipts"); row.next();)
+            full.try_emplace(row.text(0));
+        for (auto& [source, ids] : full) {
+            Statement row = m_database->prepare("SELECT action FROM full_receipts WHERE source = ? LIMIT 20");
+            for (row.bind(source); row.next();)
+                ids.push_back({row.text(0)});
+        }
+        return full;
+    });
+}
+
+Result<> SqlStore::noteEmptied(const QString& source, const std::vector<ActionId>& receipts)
+{
+    return m_database->attempt([&] {
+        beginWriting();
+        for (const ActionId& id : receipts)
+            m_database->run("DELETE FROM full_receipts WHERE source = ? AND action = ?", source, id.text);
+        m_database->commit();
         return Done{};
     });
 }
@@ -219,6 +283,14 @@ void SqlStore::writeRows(const Commit& commit)
         for (const StoredChange& row : kept.rows)
             m_database->run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", kept.action.text, nameOf(kept.set),
                             ++position, row.record, row.table, row.key);
+        // After all the rows, so that they fill pages of their own at the end of the file.
+        position = 0;
+        for (const StoredChange& row : kept.rows) {
+            ++position;
+            if (!row.context.isEmpty())
+                m_database->run("INSERT INTO row_contexts VALUES (?, ?, ?, ?)", kept.action.text, nameOf(kept.set),
+                                position, row.context);
+        }
     }
     for (const OpenRow& row : commit.openRows)
         m_database->run("INSERT INTO open_rows VALUES (?, ?) ON CONFLICT DO NOTHING", row.action, row.digest);

@@ -13,12 +13,18 @@ public:
     Result<qint64> lastNumber() override;
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey) override;
     Result<> write(const Commit& commit) override;
+    Result<bool> sweep() override;
+    Result<FullReceipts> fullReceipts() override;
+    Result<> noteEmptied(const QString& source, const std::vector<ActionId>& receipts) override;
 
 protected:
     SqlStore(QString folder, std::unique_ptr<store::Database> database);
 
     /// Begins each transaction that writes.
     virtual void beginWriting() { m_database->begin(store::Database::Access::Write); }
+    /// The part of a sweep that follows the deletions, of which some may have to leave no trace. It says whether there
+    /// is more to do, and throws a Failure.
+    virtual bool tidyFiles(bool /*leavingNoTrace*/) { return false; }
     Result<store::ChainHead> chainHead() override;
 
     QString m_folder; ///< The workspace's state folder.
@@ -31,11 +37,11 @@ private:
     Result<std::optional<ActionRecord>> findAction(const ActionId& id) override;
     Result<std::optional<Dashboard>> findDashboard(const DashboardId& id) override;
     Result<std::vector<ActionRecord>> latestRuns(const Likeness& likeness) override;
+    Result<std::vector<ActionId>> undosOf(const ActionId& id) override;
     Result<Agent> agent(const AgentId& id) override;
     Result<Message> queuedMessage(qint64 seq) override;
 
     std::vector<AccessToken> tokensEndedBy(const State& records);
-    void erase(const SessionId& id);
     void writeRecords(const State& records);
     void writeRows(const Commit& commit);
     void writeMessages(const Commit& commit);

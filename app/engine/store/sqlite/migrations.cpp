@@ -1,6 +1,7 @@
 #include "app/engine/store/sqlite/migrations.h"
 
 #include "app/engine/store/sql/schema.h"
+#include "app/engine/store/sqlite/scrubbing.h"
 
 namespace belay::store {
 
@@ -9,7 +10,12 @@ Result<> migrate(Database& database, const QString& path)
     const qint64 found = database.integer("PRAGMA user_version");
     if (const Result<> known = checkFormat(found, path); !known)
         return known.error();
-    database.runScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
+    // Only an empty file can be made one that gives its free pages back.
+    if (found == 0)
+        database.runScript("PRAGMA auto_vacuum = INCREMENTAL");
+    database.runScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; "
+                       "PRAGMA journal_size_limit = 8388608; PRAGMA max_page_count = "
+                       + std::to_string(mostScrubbablePages));
     if (found == std::ssize(formatScripts()))
         return Done{};
 

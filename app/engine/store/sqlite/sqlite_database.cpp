@@ -1,5 +1,7 @@
 #include "app/engine/store/sqlite/sqlite_database.h"
 
+#include "app/engine/store/sqlite/scrubbing.h"
+
 #include <sqlite3.h>
 
 namespace belay::store {
@@ -91,12 +93,29 @@ void SqliteDatabase::runScript(const std::string& sql)
         throw lastFailure(m_handle);
 }
 
+bool SqliteDatabase::hasTable(const QString& name)
+{
+    return integer("SELECT count(*) FROM sqlite_schema WHERE name = ?", name) > 0;
+}
+
+bool SqliteDatabase::emptyLog()
+{
+    constexpr int momentMs = 10;
+    sqlite3_busy_timeout(handle(), momentMs);
+    const int code = sqlite3_wal_checkpoint_v2(m_handle, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    sqlite3_busy_timeout(m_handle, static_cast<int>(m_busyLimit.count()));
+    if (code != SQLITE_OK && code != SQLITE_BUSY)
+        throw lastFailure(m_handle);
+    return code == SQLITE_OK;
+}
+
 sqlite3* SqliteDatabase::handle()
 {
     if (m_handle)
         return m_handle;
     const int flags = m_access == Access::Write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-    if (sqlite3_open_v2(m_path.toUtf8().constData(), &m_handle, flags | SQLITE_OPEN_NOMUTEX, nullptr) != SQLITE_OK) {
+    if (sqlite3_open_v2(m_path.toUtf8().constData(), &m_handle, flags | SQLITE_OPEN_NOMUTEX, scrubbingVfs())
+        != SQLITE_OK) {
         const Failure failure = lastFailure(m_handle);
         sqlite3_close(std::exchange(m_handle, nullptr));
         throw Failure(failure);

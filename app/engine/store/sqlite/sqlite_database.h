@@ -22,9 +22,13 @@ public:
     void runScript(const std::string& sql) override;
     void begin(Access access) override { run(access == Access::Write ? "BEGIN IMMEDIATE" : "BEGIN"); }
     void commit() override { run("COMMIT"); }
+    bool hasTable(const QString& name) override;
+
+    /// Copies the log into the file and empties it, unless a reader keeps that up for more than a moment.
+    bool emptyLog();
+    sqlite3* handle();
 
 private:
-    sqlite3* handle();
     void rollBack() noexcept override;
     [[nodiscard]] Error explain(const Failure& failure) const override;
 

@@ -4,6 +4,7 @@
 #include "app/engine/store/sql/sql_history.h"
 #include "app/engine/store/sqlite/migrations.h"
 #include "app/engine/store/sqlite/replaced.h"
+#include "app/engine/store/sqlite/scrubbing.h"
 #include "app/platform/logging/log.h"
 
 #include <QDir>
@@ -47,8 +48,6 @@ Result<std::unique_ptr<Store>> SqliteStore::open(const QString& folder)
         return locked.error();
     if (const Result<> ready = store->prepare(); !ready)
         return ready.error();
-    if (const Result<> swept = store->sweep(); !swept)
-        qWarning("%s", qUtf8Printable(swept.error().message));
     return std::unique_ptr<Store>(std::move(store));
 }
 
@@ -136,24 +135,24 @@ Result<> SqliteStore::write(const Commit& commit)
     return Done{};
 }
 
-Result<> SqliteStore::sweep()
+bool SqliteStore::tidyFiles(bool leavingNoTrace)
 {
-    const Result<> swept = m_database->attempt([this]() -> Result<> {
-        if (m_database->integer("SELECT count(*) FROM unswept") == 0)
-            return Done{};
-        // `secure_delete` zeroes a row where it is, but not the copies that were left when pages were rebalanced.
-        m_database->runScript("VACUUM");
-        if (m_database->integer("PRAGMA wal_checkpoint(TRUNCATE)") != 0)
-            return Error{ErrorCode::Storage, "A long read is using the store."};
-        m_database->run("DELETE FROM unswept");
-        return Done{};
-    });
-    if (swept)
-        return Done{};
-    return Error{ErrorCode::Storage,
-                 "The session is deleted, but its text may stay in the store's files until the next deletion or "
-                 "start. "
-                     + swept.error().message};
+    constexpr qint64 pagesInSlice = 256;
+    auto& file = static_cast<SqliteDatabase&>(*m_database);
+    if (file.integer("PRAGMA auto_vacuum") != 0 && file.integer("PRAGMA freelist_count") > pagesInSlice) {
+        file.runScript("PRAGMA incremental_vacuum(" + std::to_string(pagesInSlice) + "); PRAGMA wal_checkpoint");
+        return true;
+    }
+    if (!leavingNoTrace)
+        return false;
+    // An earlier Belay, or another program that has copied the log into the file, did not scrub what it wrote.
+    if (store::scrubNextPages(file.handle(), static_cast<int>(file.integer("PRAGMA page_size")), m_scrubbedBytes))
+        return true;
+    if (!file.emptyLog())
+        throw store::Failure{.verdict = Error{ErrorCode::Conflict, "A long read is using the store."}};
+    // Pages in memory still have their gaps as they were, and would bring them back into the log.
+    file.runScript("PRAGMA shrink_memory");
+    return false;
 }
 
 } // namespace belay

@@ -25,14 +25,15 @@ public:
 
     [[nodiscard]] std::unique_ptr<History> openHistory() const override { return historyIn(path()); }
     void noteChecked(const StoreChecked& checked) override;
-    Result<> sweep() override;
     Result<> write(const Commit& commit) override;
 
 private:
     Result<> prepare();
+    bool tidyFiles(bool leavingNoTrace) override;
 
     store::SqliteDatabase m_lock;
-    store::Seal m_seal; ///< Here, so that it is renewed before the lock is free.
+    store::Seal m_seal;         ///< Here, so that it is renewed before the lock is free.
+    qint64 m_scrubbedBytes = 0; ///< How far the file has been seen to since it was opened.
 };
 
 } // namespace belay
