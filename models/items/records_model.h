@@ -31,13 +31,15 @@ protected:
                  QObject* parent)
         : PagedModel(connection, order, paging, parent), m_query(std::move(query))
     {
-        connect(&connection, &Connection::updated, this, [this, records](const Update& update) {
+        connect(&connection, &Connection::updated, this, [this, records, order, paging](const Update& update) {
             for (const Record& record : update.*records) {
                 if (isLoading())
                     m_newerThanPage.insert(record.number);
                 if (!isAhead(record.number) && follows(record))
                     put(record);
             }
+            if (paging == Paging::OnDemand && order == Order::NewestFirst)
+                dropOldest();
         });
     }
 
@@ -78,6 +80,19 @@ private:
         }
         for (const Record& record : page.items)
             put(record);
+        m_rowsRead = std::max(after ? rowCount() : 0, m_rowsRead);
+    }
+
+    /// So that a window that stays open does not gather every record. Scrolling reads them again.
+    void dropOldest()
+    {
+        const int kept = m_rowsRead + maxPageSize;
+        if (rowCount() <= kept || isLoading())
+            return;
+        beginRemoveRows({}, kept, rowCount() - 1);
+        m_rows.erase(m_rows.begin() + kept, m_rows.end());
+        rewindTo(m_rows.back().number);
+        endRemoveRows();
     }
 
     [[nodiscard]] int placeFor(qint64 number, bool last) const
@@ -117,6 +132,7 @@ private:
 
     Query m_query;
     std::vector<Record> m_rows;
+    int m_rowsRead = 0;               ///< As far as a person has scrolled.
     std::set<qint64> m_newerThanPage; ///< Brought by updates since the page was asked for, so it may lack them.
 };
 

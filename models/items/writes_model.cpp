@@ -9,7 +9,9 @@ namespace belay {
 WritesModel::WritesModel(Connection& connection, QObject* parent) : FoundModel(connection, &RowWrite::number, parent)
 {
     connect(&connection, &Connection::updated, this, [this](const Update& update) {
-        if (std::ranges::find(update.actions, ActionStatus::Executed, &Action::status) != update.actions.end())
+        if (std::ranges::any_of(update.actions, [](const Action& action) { return action.rowsRemovedAt.has_value(); }))
+            search(query());
+        else if (std::ranges::find(update.actions, ActionStatus::Executed, &Action::status) != update.actions.end())
             refresh();
     });
 }

@@ -3,6 +3,7 @@
 #include "models/base/enum_names.h"
 #include "models/base/text.h"
 #include "models/presentation/team_wording.h"
+#include "models/protocol/audit_queries.h"
 
 #include <QLocale>
 
@@ -78,6 +79,10 @@ QStringList CardWording::remarks(const Action& action)
         lines << revealInvisible(remark);
     if (!action.ignored.isEmpty())
         lines << tr("Others' changes to %1 do not make it stale.").arg(revealInvisible(action.ignored.join(", ")));
+    if (action.erased)
+        lines << tr("Its rows and values have been erased on request.");
+    else if (action.rowsRemovedAt)
+        lines << tr("Its rows are older than this workspace keeps them.");
     return lines;
 }
 
@@ -176,6 +181,16 @@ QString CardWording::news(const Action& action)
     if (note.isEmpty())
         return state;
     return state + ' ' + note + (QStringView(u".!?").contains(note.back()) ? "" : ".");
+}
+
+QString CardWording::removals(const AuditReport& report)
+{
+    if (report.deletedSessions + report.agedActions + report.erasedActions == 0)
+        return {};
+    return tr("It records what was removed. Sessions deleted: %1. Actions whose rows aged out: %2. Actions erased: %3.")
+        .arg(report.deletedSessions)
+        .arg(report.agedActions)
+        .arg(report.erasedActions);
 }
 
 bool putsForward(const Action& action, CardChoice choice)

@@ -7,6 +7,8 @@
 
 namespace belay {
 
+struct AuditReport;
+
 /// How a status reads and looks.
 struct CardStatus
 {
@@ -54,6 +56,8 @@ public:
     static QString outcome(const Action& action, const QString& decidedAt);
     /// The same for a reader who does not have the card in view, so it names the action and includes its note.
     static QString news(const Action& action);
+    /// What an audit says is gone of its cards and sessions. Empty if nothing is.
+    static QString removals(const AuditReport& report);
 };
 
 /// Whether a card puts forward one of the choices that the engine has given it. Not every one is worth a button.

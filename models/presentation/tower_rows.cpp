@@ -156,6 +156,31 @@ std::vector<TowerRow> proposalRows(const std::vector<Action>& actions, const Ses
     return rows;
 }
 
+std::size_t sizeOfTree(const TowerRow& row)
+{
+    std::size_t size = 1;
+    for (const TowerRow& child : row.children)
+        size += sizeOfTree(child);
+    return size;
+}
+
+/// Takes out the least urgent that there is no room for, and gives them.
+std::vector<TowerRow> takeSurplus(std::vector<TowerRow>& sessions)
+{
+    std::size_t size = 0;
+    const auto overflows = [&size](const TowerRow& row) { return (size += sizeOfTree(row)) > maxSessionRows; };
+    if (std::none_of(sessions.begin(), sessions.end(), overflows))
+        return {};
+    std::stable_sort(sessions.begin(), sessions.end(), [](const TowerRow& left, const TowerRow& right) {
+        return left.state != right.state && moreUrgent(left.state, right.state) == left.state;
+    });
+    size = sizeOfTree(sessions.front());
+    const auto end = std::find_if(sessions.begin() + 1, sessions.end(), overflows);
+    std::vector<TowerRow> surplus(std::make_move_iterator(end), std::make_move_iterator(sessions.end()));
+    sessions.erase(end, sessions.end());
+    return surplus;
+}
+
 bool hasSpinner(const TowerRow& row)
 {
     return row.state == WorkState::Running || std::ranges::any_of(row.children, hasSpinner);
@@ -191,18 +216,27 @@ TowerRow sessionRow(const Session& session, Timestamp now)
             .children = MemberTree(session, now).rows()};
 }
 
-std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::vector<Action>& actions, Timestamp now)
+std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::vector<Action>& actions, Timestamp now,
+                               bool isPart)
 {
     SessionsById byId;
     for (const Session& session : sessions)
         byId.emplace(session.id, &session);
     std::vector<TowerRow> rows = proposalRows(actions, byId);
+    std::vector<TowerRow> shown;
     for (const Session& session : sessions) {
         if (isInTower(session, now))
-            rows.push_back(sessionRow(session, now));
+            shown.push_back(sessionRow(session, now));
     }
+    const std::vector<TowerRow> surplus = takeSurplus(shown);
+    std::ranges::move(shown, std::back_inserter(rows));
     // Finished work must not push what runs, or needs a person, out of sight.
     std::stable_partition(rows.begin(), rows.end(), [](const TowerRow& row) { return row.state != WorkState::Done; });
+    if (isPart || !surplus.empty()) {
+        rows.push_back({.id = "sessions",
+                        .name = isPart ? QString("More sessions") : counted(std::ssize(surplus), "more session"),
+                        .state = surplus.empty() ? WorkState::Done : mostUrgent(surplus)});
+    }
     return rows;
 }
 

@@ -13,6 +13,8 @@ constexpr Milliseconds finishedSessionStay = std::chrono::minutes(10);
 constexpr Milliseconds finishedSubagentStay = std::chrono::minutes(1);
 
 constexpr std::size_t maxProposalRows = 20;
+/// Of sessions and their agents together. The most urgent sessions are shown, and always at least one.
+constexpr std::size_t maxSessionRows = 400;
 /// Deeper subagents are listed at this level, which keeps the reply within the limit on JSON's depth.
 constexpr int maxSubagentLevels = 20;
 
@@ -24,7 +26,9 @@ WorkState mostUrgent(const std::vector<TowerRow>& rows);
 TowerRow sessionRow(const Session& session, Timestamp now);
 
 /// The actions that need a person and that no waiting session stands for, then the sessions in the order given.
-std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::vector<Action>& actions, Timestamp now);
+/// `isPart` says that there are more sessions than these.
+std::vector<TowerRow> workRows(const std::vector<Session>& sessions, const std::vector<Action>& actions, Timestamp now,
+                               bool isPart = false);
 
 Tower buildTower(const QString& name, std::vector<TowerRow> work, std::vector<TowerRow> others);
 

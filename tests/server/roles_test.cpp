@@ -140,6 +140,7 @@ const Expectations& expectations()
         {"POST /actions/{id}/reject", {"oa", 200}},
         {"POST /actions/{id}/edit", {"oa", 201, R"({"params": {"amount": 2}})"}},
         {"POST /actions/{id}/undo", {"oa", 409}},
+        {"POST /actions/{id}/erase", {"a", 409}},
         {"GET /actions/{id}/tally", {"vmoa", 200}},
         {"POST /rules/try", {"voa", 200, R"({"tool": "take", "decision": "ask", "approvals": 1})"}},
         {"POST /actions/{id}/comments", {"gmoa", 201, R"({"text": "Noted."})"}},

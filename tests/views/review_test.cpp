@@ -63,6 +63,23 @@ private slots:
         VERIFY_SHOWS(window, "historyEmptyText", "No card matches");
     }
 
+    void anAdminErasesACardsRows()
+    {
+        const auto stage = Stage::shop();
+        WindowDriver window(stage->connection());
+        stage->restock(1);
+        window.press("approve");
+        VERIFY_SHOWS(window, "cardStatus", "Executed");
+        QVERIFY(waitUntil([&] { return !window.rows("changes").isEmpty(); }));
+        window.press("eraseAction");
+        window.photograph("erase");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "cardRemarks", "erased on request");
+        QVERIFY(waitUntil([&] { return window.rows("changes").isEmpty() && !window.shown("eraseDialog"); }));
+        QVERIFY(!window.shown("undoAction") && !window.shown("eraseAction"));
+        window.photograph("erased");
+    }
+
     void anAuditRowOpensItsCardAtThatRow()
     {
         const auto stage = Stage::shop(QString(Stage::shopSql).replace("i < 20", "i < 700"));

@@ -1,6 +1,7 @@
 #include "views/activity/audit_page.h"
 
 #include "models/items/wording.h"
+#include "models/presentation/card_wording.h"
 #include "models/presentation/cell_wording.h"
 #include "views/activity/audit_filter_bar.h"
 #include "views/activity/event_log.h"
@@ -164,7 +165,9 @@ void AuditPage::verify()
         const QString head = report->head.isEmpty() ? QString() : tr("Head: %1").arg(report->head);
         m_verdict->display(
             statusOf(Severity::Success),
-            tr("The audit is intact. Events: %1. %2").arg(Wording::number(report->events), head).trimmed());
+            (tr("The audit is intact. Events: %1. %2").arg(Wording::number(report->events), head).trimmed() + '\n'
+             + CardWording::removals(*report))
+                .trimmed());
     });
 }
 

@@ -263,7 +263,7 @@ void ActionCard::showControls()
     offer(m_session, action && !action->sessionId.isEmpty());
     offer(m_declare,
           action && action->action == "edit_rows" && action->status == ActionStatus::Executed && action->leftOut == 0
-              && m_workspace.can(Permission::Administer));
+              && !action->erased && m_workspace.can(Permission::Administer));
     offer(m_details, action.has_value());
     const bool hasOthers = neighbour(1) >= 0;
     offer(m_previous, hasOthers);

@@ -68,6 +68,11 @@ void CardBody::showRows()
 
 void CardBody::display(const Action& action)
 {
+    // Each pane keeps what it has read of a card until it is given another.
+    const std::pair removed(action.rowsRemovedAt.has_value(), action.erased);
+    if (action.id == m_shown && removed != m_removed)
+        display({.kind = action.kind});
+    m_removed = removed;
     if (std::exchange(m_shown, action.id) != action.id) {
         verticalScrollBar()->setValue(0);
         showRows();

@@ -32,6 +32,7 @@ private:
     void showChecks(const Action& action);
 
     ActionId m_shown;
+    std::pair<bool, bool> m_removed; ///< Whether its rows are gone, and whether its other values are.
     CardHeading* m_heading;
     ChangeSummary* m_summary;
     Tabs* m_tabs;

@@ -38,6 +38,7 @@ DecisionBar::DecisionBar(WorkspaceModel& workspace, RowsPane& rows, QAction* mov
       m_edit(addCommand(this, "edit", tr("Edit…"), deciding | Qt::Key_E)),
       m_resolve(addCommand(this, "resolve", tr("Resolve…"))),
       m_undo(addCommand(this, "undoAction", tr("Undo…"), deciding | Qt::Key_U)),
+      m_erase(addCommand(this, "eraseAction", tr("Erase…"))),
       m_replacement(addCommand(this, "openReplacement", tr("Open its replacement"))),
       m_approveButton(new Button(m_approve, Button::Filled, "check")),
       m_keptNotes(new KeptNotes(workspace))
@@ -58,9 +59,10 @@ void DecisionBar::arrange(QAction* moveOn)
 {
     const auto outlined = [](QAction* command) { return new Button(command, Button::Outlined); };
     const auto filled = [](QAction* command) { return new Button(command, Button::Filled); };
-    QLayout* buttons = row({Grow{m_undoable}, outlined(m_reject), outlined(m_edit), outlined(m_undo), outlined(moveOn),
-                            new Button(m_approveWithNote, Button::IconOnly, "note"), filled(m_replacement),
-                            filled(m_resolve), filled(m_retry), filled(m_previewPart), m_approveButton});
+    QLayout* buttons =
+        row({Grow{m_undoable}, new Button(m_erase, Button::Quiet), outlined(m_reject), outlined(m_edit),
+             outlined(m_undo), outlined(moveOn), new Button(m_approveWithNote, Button::IconOnly, "note"),
+             filled(m_replacement), filled(m_resolve), filled(m_retry), filled(m_previewPart), m_approveButton});
     m_undoable->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_allowances = boxed(row({outlined(m_allowForSession), outlined(m_allowAlways), Stretch{}}));
     m_ignoring = boxed(column({m_busyColumns, row({outlined(m_ignoreOnce), outlined(m_ignoreAlways), Stretch{}})}));
@@ -113,6 +115,7 @@ void DecisionBar::connectCommands()
     on(m_breakGlass, [this] { approveWithWords(true); });
     on(m_allowAlways, &DecisionBar::allowAlways);
     on(m_ignoreAlways, &DecisionBar::ignoreAlways);
+    on(m_erase, &DecisionBar::erase);
     on(m_reject, [this] { (new RejectDialog(m_workspace.connection(), m_action, this))->open(); });
     on(m_resolve, [this] { (new ResolveDialog(m_workspace.connection(), m_action, this))->open(); });
     on(m_replacement, [this] { emit relatedRequested(ActionId(m_action.replacedBy), std::nullopt); });
@@ -155,6 +158,26 @@ void DecisionBar::ignoreAlways()
             .arg(revealInvisible(m_action.changedByOthers.join(", ")), revealInvisible(m_action.source)));
     askBeforeSending(dialog, tr("Always ignore"), m_workspace.connection(),
                      ApproveAction{.id = m_action.id, .ignore = Ignoring::Always});
+}
+
+void DecisionBar::erase()
+{
+    auto* dialog = new Dialog("eraseDialog", tr("Erase this action's rows?"), this);
+    dialog->addText(
+        tr("Its rows, parameters, titles, notes and receipt are erased, for everyone and for good. So are those of the "
+           "cards that replace or undo it, and the sessions that proposed them are deleted. It can no longer be "
+           "undone.\n\nThe data itself is not changed. Who decided what, and when, stays in the audit."));
+    // Enter may have just chosen this in the palette, and must not also confirm it.
+    dialog->findChild<Button*>("cancel")->setFocus();
+    const auto report = [this](const Erasure& erasure) {
+        if (!erasure.paramsInAudit.empty())
+            m_refusal->display(statusOf(Severity::Attention), tr("The audit's chain still holds its parameters."));
+    };
+    connect(dialog->addConfirmation(tr("Erase")), &QAction::triggered, dialog,
+            [this, dialog, report, id = m_action.id] {
+                sendFrom(dialog, m_workspace.connection(), EraseAction{id}, report);
+            });
+    dialog->open();
 }
 
 void DecisionBar::letGo()
@@ -218,8 +241,8 @@ void DecisionBar::showChoices()
         const bool may = clientMay(m_action, choice);
         // What only an admin may do is not shown to others, nor any decision to a member. A viewer still sees what an
         // operator could do.
-        const bool isForAdmins =
-            choice == CardChoice::AllowAlways || choice == CardChoice::IgnoreAlways || choice == CardChoice::BreakGlass;
+        const bool isForAdmins = choice == CardChoice::AllowAlways || choice == CardChoice::IgnoreAlways
+            || choice == CardChoice::BreakGlass || choice == CardChoice::Erase;
         command->setVisible(applies && putsForward(m_action, choice)
                             && (may || !(isForAdmins || m_workspace.isMember())));
         command->setEnabled(may && isReady && enabled);
@@ -241,6 +264,7 @@ void DecisionBar::showChoices()
     offer(m_edit, CardChoice::Edit);
     offer(m_resolve, CardChoice::Resolve);
     offer(m_undo, CardChoice::Undo);
+    offer(m_erase, CardChoice::Erase);
     m_replacement->setVisible(!m_action.replacedBy.isEmpty());
     m_allowances->setVisible(m_allowForSession->isVisible() || m_allowAlways->isVisible());
     m_ignoring->setVisible(m_ignoreOnce->isVisible());

@@ -44,6 +44,7 @@ private:
     void approveWithWords(bool breaksGlass);
     void allowAlways();
     void ignoreAlways();
+    void erase();
 
     WorkspaceModel& m_workspace;
     RowsPane& m_rows;
@@ -63,6 +64,7 @@ private:
     QAction* m_edit;
     QAction* m_resolve;
     QAction* m_undo;
+    QAction* m_erase;
     QAction* m_replacement;
     Button* m_approveButton;
     KeptNotes* m_keptNotes;

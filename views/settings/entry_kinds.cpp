@@ -109,4 +109,17 @@ EntryKind EntryKinds::slack()
             false};
 }
 
+EntryKind EntryKinds::retention()
+{
+    return {
+        "retention",
+        tr("Retention"),
+        tr("Whatever is older goes for good, from the moment that you save. The audit stays, and so does open work."),
+        {{"transcript_days", tr("Days to keep sessions"), FormField::Kind::Number, tr("For ever")},
+         {"row_days", tr("Days to keep actions' rows, which an undo needs"), FormField::Kind::Number, tr("For ever")}},
+        {"transcript_days", "row_days"},
+        false,
+        false};
+}
+
 } // namespace belay

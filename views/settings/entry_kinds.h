@@ -30,6 +30,7 @@ public:
     static EntryKind toolServer(bool isAtTheMachine);
     static EntryKind webhook();
     static EntryKind slack();
+    static EntryKind retention();
 };
 
 } // namespace belay

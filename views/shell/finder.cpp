@@ -1,6 +1,5 @@
 #include "views/shell/finder.h"
 
-#include "models/client/replies.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
 
@@ -64,8 +63,8 @@ void Finder::readNames()
         }
         answered();
     });
-    queryAll(m_connection, ListDashboards{}, this, [this](const Result<std::vector<Dashboard>>& dashboards) {
-        for (const Dashboard& dashboard : dashboards ? *dashboards : std::vector<Dashboard>()) {
+    m_connection.query(ListDashboards{.limit = maxPageSize}, this, [this](const Result<Page<Dashboard>>& dashboards) {
+        for (const Dashboard& dashboard : dashboards ? dashboards->items : std::vector<Dashboard>()) {
             m_named->push_back({Wording::line(dashboard.title), tr("Dashboard"),
                                 [this, id = dashboard.id] { emit dashboardChosen(id); }});
         }

@@ -148,6 +148,7 @@ void WorkspaceView::addSettings()
     addEntries("goToNotifications", tr("Notifications"), "send", [] {
         return std::vector{EntryKinds::webhook(), EntryKinds::slack()};
     });
+    addEntries("goToRetention", tr("Retention"), "clock", [] { return std::vector{EntryKinds::retention()}; });
     m_notForMembers.removeIf([&forAdmins](QAction* command) { return forAdmins.contains(command); });
     const auto showToAdmins = [this, forAdmins, servers] {
         const bool isAdmin = m_workspace.info().you.role == Role::Admin;

@@ -75,7 +75,7 @@ void TowerPanel::showRows()
     Tower tower = m_watch.tower().value_or(Tower{});
     m_listed.clear();
     for (const TowerRow& row : tower.work) {
-        if (row.role == RowRole::Session)
+        if (row.role == RowRole::Session && !row.sessionId.isEmpty())
             m_listed.push_back(row.sessionId);
     }
     const std::set<SessionId> inTower(m_listed.begin(), m_listed.end());

@@ -14,6 +14,7 @@ namespace {
 constexpr int maxTokenDays = 3'650;
 constexpr qsizetype maxGroups = 100;
 constexpr std::size_t maxOwnTokens = 50;
+constexpr std::size_t maxTokens = 10'000; // Every server holds them all.
 
 Event& logToken(Draft& draft, EventType type, const AccessToken& token)
 {
@@ -66,6 +67,8 @@ Result<Subject> keepToken(Draft& draft, AccessToken token)
             ErrorCode::Conflict,
             QString("There is already a token named \"%1\". Revoke it first, or choose another name.").arg(token.name)};
     }
+    if (draft.records().allTokens().size() >= maxTokens)
+        return Error{ErrorCode::LimitExceeded, QString("The limit is %1 tokens. Revoke some first.").arg(maxTokens)};
     token.groups.removeDuplicates();
     token.createdAt = draft.now();
     token.addedBy = draft.actor();

@@ -1,6 +1,5 @@
 #include "app/server/heist/heist_call.h"
 #include "app/server/heist/heist_handlers.h"
-#include "models/client/replies.h"
 
 namespace belay::heist {
 namespace {
@@ -79,12 +78,16 @@ struct Activity
 
 void listSessions(RestCall& call)
 {
-    queryAll(*call.connection, ListTallies{.channel = call.caller.channel}, &call,
-             then<std::vector<SessionTally>>(call, [&call](const auto& tallies) {
-                 Json sessions = Json::array();
-                 std::transform(tallies.begin(), tallies.end(), std::back_inserter(sessions), figuresOf);
-                 call.reply(200, {{"sessions", std::move(sessions)}, {"total_sessions", tallies.size()}});
-             }));
+    const auto list = [&call](const Statistics& statistics) {
+        const auto answer = [&call, total = statistics.sessions](const Page<SessionTally>& newest) {
+            Json sessions = Json::array();
+            std::transform(newest.items.begin(), newest.items.end(), std::back_inserter(sessions), figuresOf);
+            call.reply(200, {{"sessions", std::move(sessions)}, {"total_sessions", total}});
+        };
+        call.connection->query(ListTallies{.channel = call.caller.channel}, &call,
+                               then<Page<SessionTally>>(call, answer));
+    };
+    call.connection->query(GetStatistics{call.caller.channel}, &call, then<Statistics>(call, list));
 }
 
 void sessionDetails(RestCall& call)

@@ -87,6 +87,17 @@ std::vector<Route> archiveRoutes()
              .replies = {{200, "Its text is gone from the store's files.", schema::ofType("object")},
                          {409, "It is running or paused."}},
              .run = handlers::command<DeleteSession>}),
+        about<EraseAction>(
+            {.method = "POST",
+             .path = "/actions/{id}/erase",
+             .group = group,
+             .summary = "Erase an action's rows",
+             .description = "Also erases its parameters, titles, notes and receipt, the same of the cards that replace "
+                            "or undo it, and their sessions. Who decided what, and when, stays in the audit.",
+             .replies = {{200, "What is gone from the store's files and from the receipts.", schemaOf<Erasure>()},
+                         {409, "It, a card that is tied to it or a session of theirs has not ended."},
+                         {503, "It is erased, but its source could not be reached to empty the receipt."}},
+             .run = handlers::command<EraseAction>}),
         about<ListWrites>(
             {.method = "GET",
              .path = "/audit/writes",

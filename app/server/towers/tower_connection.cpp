@@ -3,7 +3,6 @@
 #include "app/engine/rules/decide.h"
 #include "app/server/towers/tower_peers.h"
 #include "models/base/text.h"
-#include "models/client/replies.h"
 #include "models/presentation/tower_rows.h"
 
 namespace belay {
@@ -108,20 +107,36 @@ void TowerConnection::answer(const PairPhone& /*query*/, const Callback<Json>& d
 void TowerConnection::readWork(const QString& name, const GetTower& query, const Callback<Json>& done)
 {
     const Timestamp now = m_setting.clock();
-    const ListSessions recent{.limit = maxPageSize, .activeSince = now - finishedSessionStay};
     const ListActions undecided{
         .statuses = {ActionStatus::Proposed, ActionStatus::Unknown}, .order = Order::OldestFirst, .limit = maxPageSize};
     // Actions come first: a session read afterwards already waits for each of its own.
-    queryAll(*m_engine, undecided, this, [this, name, query, done, now, recent](Result<std::vector<Action>> actions) {
+    m_engine->query(undecided, this, [this, name, query, done, now](Result<Page<Action>> actions) {
         if (!actions)
             return done(actions.error());
-        queryAll(
-            *m_engine, recent, this,
-            [this, name, query, done, now, open = *std::move(actions)](const Result<std::vector<Session>>& sessions) {
+        readSessions(
+            now,
+            [this, name, query, done, now, open = std::move(actions->items)](const Result<Page<Session>>& sessions) {
                 if (!sessions)
                     return done(sessions.error());
-                addOthers({name, workRows(*sessions, open, now), done}, query);
+                addOthers({name, workRows(sessions->items, open, now, sessions->next.has_value()), done}, query);
             });
+    });
+}
+
+/// One page of the recent ones. If those are more, a page of the live ones too, which finished work must not crowd out.
+void TowerConnection::readSessions(Timestamp now, const Callback<Page<Session>>& done)
+{
+    const ListSessions recent{.limit = maxSessionRows / 2, .activeSince = now - finishedSessionStay};
+    m_engine->query(recent, this, [this, now, done](Result<Page<Session>> first) {
+        if (!first || !first->next)
+            return done(std::move(first));
+        const ListSessions live{.after = first->next, .limit = maxPageSize, .activeSince = now + std::chrono::days(1)};
+        m_engine->query(live, this, [done, all = *std::move(first)](Result<Page<Session>> older) mutable {
+            if (!older)
+                return done(older.error());
+            std::ranges::move(older->items, std::back_inserter(all.items));
+            done(std::move(all));
+        });
     });
 }
 

@@ -52,6 +52,7 @@ private:
     void answer(const PairPhone& query, const Callback<Json>& done) const;
 
     void readWork(const QString& name, const GetTower& query, const Callback<Json>& done);
+    void readSessions(Timestamp now, const Callback<Page<Session>>& done);
     void addOthers(Reading reading, const GetTower& query);
     void reply(Reading reading, std::vector<TowerRow> others) const;
     TowerPeers& peers();

@@ -40,6 +40,7 @@ const std::vector<Section>& sections()
         {"providers", true, {"api", "context_tokens", "reasoning_effort"}, "base_url", {"api_key_env", "headers"}},
         {"models", false, {"fast", "complex"}},
         {"mcpServers", true, {"trusted"}, "url", {"headers"}, {"command", "args", "env", "disabled"}},
+        {"retention", false, {"transcript_days", "row_days"}},
         {"webhooks", true, {}, {}, {"url"}},
         {"slack", false, {"channel", "buttons", "rows"}, {}, {"bot_token", "app_token"}}};
     return all;

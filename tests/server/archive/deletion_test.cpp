@@ -82,6 +82,37 @@ private slots:
         }
     }
 
+    void othersAreAnsweredWhileALargeSessionGoes()
+    {
+        const QString text = QString("SECRET-long ").repeated(40'000);
+        rig->model().script({Turn::says(text), Turn::says(text), Turn::says(text), Turn::says(text)});
+        const SessionId id = rig->ask(text).id;
+        for (int turn = 0; turn < 3; ++turn) {
+            must(rig->send(SendMessage{id, text}));
+            rig->rest(id);
+        }
+        PendingReply deleted(rig->connection(), DeleteSession{id});
+        VERIFY_OK(rig->send(ControlAll{Control::Pause}));
+        QVERIFY(!deleted.hasCome());
+        QVERIFY(rig->get(SearchMessages{"SECRET"}).items.empty());
+        VERIFY_OK(deleted.wait());
+        QVERIFY(!filesHold("SECRET-"));
+    }
+
+    void aLongReadDelaysTheReplyAndNobodyElse()
+    {
+        rig->model().script({Turn::says("Yes.")});
+        const SessionId id = rig->ask("SECRET-prompt").id;
+        Database reader(rig->storePath());
+        reader.run("BEGIN; SELECT count(*) FROM messages");
+        PendingReply deleted(rig->connection(), DeleteSession{id});
+        QCOMPARE(rig->approve(rig->propose("nuts", 1).id).status, ActionStatus::Executed);
+        QVERIFY(!deleted.hasCome());
+        reader.run("COMMIT");
+        VERIFY_OK(deleted.wait());
+        QVERIFY(!filesHold("SECRET-"));
+    }
+
     void aCommandSentAgainDoesNotBringItBack()
     {
         rig->model().script({Turn::says("Yes.")});

@@ -109,6 +109,17 @@ private slots:
         QCOMPARE(many.back().name, "1,000 more proposals");
     }
 
+    void ofTooManySessionsTheMostUrgentAreShown()
+    {
+        std::vector<Session> sessions(8'000, sessionWith(SessionStatus::Completed, {{.name = "ops"}}));
+        sessions.back().status = SessionStatus::Running;
+        sessions.back().pendingActions = {{"a1"}};
+        const std::vector<TowerRow> rows = workRows(sessions, {}, noon);
+        QCOMPARE(rows.size(), 201U);
+        QCOMPARE(rows.front().state, WorkState::Waiting);
+        QCOMPARE(rows.back().name, "7,800 more sessions");
+    }
+
     void theTowerTakesTheMostUrgentStateThatCanBeReached()
     {
         std::vector<TowerRow> rows;

@@ -188,6 +188,18 @@ private slots:
         QVERIFY(!must(shop.source->receipt({"b"})));
     }
 
+    void anEmptiedReceiptStillKeepsItFromRunningAgain()
+    {
+        Backend shop(m_server, depots);
+        VERIFY_OK(shop.source->emptyReceipt({"a"}));
+        const RowChanges approved = must(shop.source->preview(transfer(5))).changes;
+        QCOMPARE(outline(shop.source->execute({"a"}, transfer(5), approved)), "written");
+        VERIFY_OK(shop.source->emptyReceipt({"a"}));
+        QVERIFY(must(shop.source->receipt({"a"})).value().empty());
+        QCOMPARE(outline(shop.source->execute({"a"}, transfer(5), approved)), "written");
+        QCOMPARE(units(shop), "[[5],[5],[0]]");
+    }
+
     void aChangedValueIsStaleWithAFreshPreview()
     {
         Backend shop(m_server, depots);

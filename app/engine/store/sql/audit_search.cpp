@@ -75,7 +75,7 @@ Result<Page<RowWrite>> SqlHistory::page(const ListWrites& query)
         CROSS JOIN actions ON actions.id = changes.action AND actions.status = 'executed'
         CROSS JOIN events ON events.action <> '' AND events.action = changes.action
             AND events.type = CASE change_set WHEN 'written' THEN 'action_executed' ELSE 'action_resolved' END
-        WHERE TRUE)sql",
+        WHERE NOT EXISTS (SELECT 1 FROM removals WHERE kind = 'rows' AND subject = changes.action))sql",
                            "changes.rowid");
     narrowByEvent(listing, query.filter);
     if (!query.filter.actor.isEmpty()) {

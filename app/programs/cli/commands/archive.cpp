@@ -61,6 +61,34 @@ void deleteNamedSession(Invocation& invocation)
     });
 }
 
+template<class Id>
+QString listOfIds(const std::vector<Id>& ids)
+{
+    QStringList texts;
+    for (const Id& id : ids)
+        texts << id.text;
+    return texts.join(", ");
+}
+
+void eraseNamedAction(Invocation& invocation)
+{
+    if (!invocation.openConnection())
+        return;
+    invocation.send(EraseAction{{invocation.arguments().operands.at(0)}}, [&invocation](const Erasure& erasure) {
+        Console& console = invocation.console();
+        console.print(QString("Erased the rows and values of %1.").arg(listOfIds(erasure.actions)));
+        if (!erasure.sessions.empty())
+            console.print(QString("Deleted %1, which quoted them.").arg(listOfIds(erasure.sessions)));
+        if (!erasure.paramsInAudit.empty()) {
+            console.print(Line(
+                QString("The audit's chain still holds the parameters of %1.").arg(listOfIds(erasure.paramsInAudit)),
+                Style::Attention));
+        }
+        console.print(R"(Other sessions may have read the same rows. "belay sessions search" finds them.)");
+        invocation.finish(encode(erasure));
+    });
+}
+
 } // namespace
 
 Verbs archiveVerbs()
@@ -83,6 +111,12 @@ Verbs archiveVerbs()
          .summary = "Erase a session's text for good",
          .run = deleteNamedSession,
          .details = "It must not be running or paused. Its actions, their rows and its events stay in the audit."},
+        {.name = "actions erase",
+         .operands = {"ID"},
+         .summary = "Erase an action's rows for good, and its session",
+         .run = eraseNamedAction,
+         .details = "For admins. Its parameters, titles, notes and receipt go too, and so do the cards that replace or "
+                    "undo it. Who decided what, and when, stays in the audit. The data itself is not changed."},
     };
 }
 
