@@ -8,6 +8,7 @@
 #include "app/config/config_slack.h"
 #include "app/config/config_sources.h"
 #include "app/config/config_spending.h"
+#include "app/config/config_store.h"
 #include "app/config/config_tool_servers.h"
 #include "app/config/kept_secrets.h"
 #include "app/platform/json_rpc/headers.h"
@@ -161,12 +162,13 @@ Config configFrom(const Setting& root, const QString& workspace, const std::opti
 {
     if (!root)
         root.expected("an object");
-    root.allowKeys({"name",   "sources", "actions",    "providers", "models",     "limits",     "retention",
-                    "prices", "budget",  "examples",   "webhooks",  "mcpServers", "servers",    "inputs",
-                    "rules",  "towers",  "public_url", "sign_in",   "slack",      "automations"});
+    root.allowKeys({"name",   "sources", "actions",    "providers", "models",     "limits",      "retention",
+                    "prices", "budget",  "examples",   "webhooks",  "mcpServers", "servers",     "inputs",
+                    "rules",  "towers",  "public_url", "sign_in",   "slack",      "automations", "store"});
 
     Config config;
     config.name = root["name"] ? root["name"].requiredText("a name") : QDir(QDir(workspace).absolutePath()).dirName();
+    config.store = readStoreSetting(root["store"], environment, checks);
     if (service) {
         config.sources = {*service};
     } else {

@@ -39,7 +39,8 @@ struct TowerConfig
 /// A workspace's `belay.json`, validated.
 struct Config
 {
-    QString name; ///< The folder's name unless the file gives one.
+    QString name;  ///< The folder's name unless the file gives one.
+    QString store; ///< The URL of the PostgreSQL database that holds the store, if one does. It may hold a password.
     std::vector<SourceConfig> sources;
     std::vector<ProviderConfig> providers; ///< The built-in ones too, unless the file redefines them.
     QString fastModel;

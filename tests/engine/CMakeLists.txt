@@ -1,2 +1,2 @@
-belay_tests(LINKS test_mcp test_rig RUNS fake_mcp_server)
+belay_tests(LINKS test_mcp test_postgres test_rig RUNS fake_mcp_server)
 belay_add_subfolders()

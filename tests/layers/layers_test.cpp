@@ -93,12 +93,11 @@ private slots:
         QCOMPARE(askers, QStringList());
     }
 
-    void onlyTheWiringKnowsThatTheStoreIsSqlite()
+    void onlyTheWiringKnowsWhereTheStoreIs()
     {
-        QStringList outside = filesMatching(QRegularExpression(R"(store/sqlite/|store\.db)"));
-        outside.removeIf([](const QString& path) { return path.startsWith("app/engine/store/sqlite/"); });
-        const QStringList allowed{"app/programs/cli/commands/audit.cpp", "app/programs/cli/commands/backup.cpp",
-                                  "app/programs/cli/commands/dashboard_check.cpp", "app/server/host/host.cpp"};
+        QStringList outside = filesMatching(QRegularExpression(R"(store/(sql|sqlite|postgres)/|store\.db)"));
+        outside.removeIf([](const QString& path) { return path.startsWith("app/engine/store/"); });
+        const QStringList allowed{"app/server/host/host.cpp"};
         QCOMPARE(outside, allowed);
     }
 

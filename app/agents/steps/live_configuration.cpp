@@ -188,6 +188,11 @@ Result<Toolkit> LiveConfiguration::load() const
     Result<Config> config = loadConfig(m_workspace, m_environment);
     if (!config)
         return config.error();
+    if (const auto running = toolkit(); running && running->config.store != config->store) {
+        return Error{ErrorCode::Configuration,
+                     R"("store" in belay.json has changed, which takes a restart. To take the store along, put it )"
+                     R"(back, stop Belay and run "belay store move URL".)"};
+    }
     for (const SourceConfig& source : config->sources) {
         if (const QString file = driverFor(source.url).localFile(source.url); !file.isEmpty())
             noteDatabase(file);

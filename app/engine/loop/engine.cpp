@@ -6,6 +6,7 @@
 #include "app/engine/rules/automations.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
+#include "models/base/digest.h"
 
 #include <QElapsedTimer>
 
@@ -100,7 +101,9 @@ Result<> Engine::recover()
 
 void Engine::submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done)
 {
-    const QString key = QStringList{nameOf(actor.role), actor.name, id.text}.join('\n');
+    // PostgreSQL's indexes take no long keys.
+    const QString shortId = id.text.size() > 200 ? digestOf(id.text.toUtf8()) : id.text;
+    const QString key = QStringList{nameOf(actor.role), actor.name, shortId}.join('\n');
     post([this, key, request = CommandInput{actor, std::move(command)}, done = std::move(done)]() mutable {
         if (m_callers.admit(key, request.command, std::move(done)))
             enqueue({std::move(request), key});

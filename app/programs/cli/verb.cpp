@@ -11,8 +11,8 @@ Verbs allVerbs()
          {initVerbs(),       checkVerbs(),  demoVerbs(),       askVerbs(),         compareVerbs(), actionsVerbs(),
           discussionVerbs(), importVerbs(), rulesVerbs(),      sessionsVerbs(),    controlVerbs(), gameVerbs(),
           archiveVerbs(),    agentsVerbs(), dashboardsVerbs(), automationsVerbs(), towerVerbs(),   auditVerbs(),
-          backupVerbs(),     tokensVerbs(), loginVerbs(),      slackVerbs(),       serveVerbs(),   mcpVerbs(),
-          hookVerbs(),       shellVerbs()})
+          backupVerbs(),     storeVerbs(),  tokensVerbs(),     loginVerbs(),       slackVerbs(),   serveVerbs(),
+          mcpVerbs(),        hookVerbs(),   shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

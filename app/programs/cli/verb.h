@@ -53,6 +53,7 @@ Verbs dashboardsVerbs();
 Verbs automationsVerbs();
 Verbs auditVerbs();
 Verbs backupVerbs();
+Verbs storeVerbs();
 Verbs tokensVerbs();
 Verbs slackVerbs();
 Verbs loginVerbs();

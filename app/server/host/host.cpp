@@ -2,7 +2,7 @@
 
 #include "app/agents/steps/step_workers.h"
 #include "app/engine/loop/embedded_connection.h"
-#include "app/engine/store/sqlite/sqlite_store.h"
+#include "app/engine/store/location/location.h"
 #include "app/platform/process/database_files.h"
 #include "app/server/host/monitor.h"
 #include "app/server/towers/tower_connection.h"
@@ -83,7 +83,7 @@ Result<std::unique_ptr<Host>> Host::start(HostOptions options)
     const Result<QString> folder = stateFolder(options.workspace);
     if (!folder)
         return folder.error();
-    Result<std::unique_ptr<Store>> store = SqliteStore::open(*folder);
+    Result<std::unique_ptr<Store>> store = openStore({*folder, configuration->toolkit()->config.store});
     if (!store)
         return store.error();
 

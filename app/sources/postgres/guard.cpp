@@ -2,6 +2,7 @@
 
 #include "app/sources/postgres/hidden_sql.h"
 #include "app/sources/postgres/reach.h"
+#include "app/sources/postgres/store_guard.h"
 #include "app/sources/relational/exposure.h"
 
 #include <QRegularExpression>
@@ -57,6 +58,11 @@ void checkMentions(Statement& statement, const Schema& schema)
         checkRelation(read, schema, statement.author);
     for (const Target& target : statement.targets)
         checkRelation(target, schema, statement.author);
+    for (const QString& name : statement.calls) {
+        if (schema.holdsStore && readsWhatItIsTold(name))
+            fail(ErrorCode::Refused,
+                 QString("The function %1() is not allowed, because it could read Belay's store.").arg(name));
+    }
     if (statement.author != Author::Agent)
         return;
     for (const QString& name : statement.calls) {

@@ -14,13 +14,15 @@ constexpr auto relationsQuery = R"(
                      CASE WHEN has_any_column_privilege(c.oid, 'INSERT') THEN 'INSERT' END,
                      CASE WHEN has_any_column_privilege(c.oid, 'UPDATE') THEN 'UPDATE' END,
                      CASE WHEN has_table_privilege(c.oid, 'DELETE') THEN 'DELETE' END),
-           c.relkind <> 'S' AND NOT c.relispartition AND c.relname <> 'belay_receipts'
+           c.relkind <> 'S' AND NOT c.relispartition AND c.relname <> 'belay_receipts' AND NOT is_store
                AND n.nspname !~ '^(pg_|information_schema$)',
            EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'),
            row_security_active(c.oid), has_schema_privilege(n.oid, 'USAGE'),
            s.seqstart, s.seqincrement, s.seqcache,
-           CASE WHEN s.seqcycle THEN NULL WHEN s.seqincrement > 0 THEN s.seqmax ELSE s.seqmin END
+           CASE WHEN s.seqcycle THEN NULL WHEN s.seqincrement > 0 THEN s.seqmax ELSE s.seqmin END, is_store
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace LEFT JOIN pg_sequence s ON s.seqrelid = c.oid
+    LEFT JOIN pg_foreign_table f ON f.ftrelid = c.oid,
+    LATERAL (SELECT concat(c.relname, f.ftoptions) ~ '(^|=)belay_store_') store (is_store)
     WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'S'))";
 
 // A computed column's inputs come from its stored tree, since turning that into SQL would wait for the table's lock.
@@ -138,6 +140,7 @@ void addRelation(const Json& row, Schema& schema)
                                  row[13].get<qint64>(),
                                  row[14].is_null() ? std::nullopt : std::optional(row[14].get<qint64>())};
     }
+    schema.holdsStore = schema.holdsStore || row[15] == true;
     if (row[7] != true)
         return;
     Table& table = schema.tables[oid];

@@ -56,7 +56,7 @@ struct Function
     bool takesText = false;
 };
 
-/// A database as one role sees it. The catalogs, the receipts and views over these are left out.
+/// A database as one role sees it. The catalogs, the receipts, Belay's store and views over these are left out.
 struct Schema : Layout
 {
     using Name = std::pair<QString, QString>; ///< A schema's, which is empty for the search path, and an object's.
@@ -67,6 +67,7 @@ struct Schema : Layout
     std::map<QString, Function> functions;
     QString role;
     QString searchPath;
+    bool holdsStore = false; ///< One of Belay's, of any workspace.
 
     [[nodiscard]] const Table* find(Oid oid) const;
     [[nodiscard]] const Table* find(const Name& name) const;

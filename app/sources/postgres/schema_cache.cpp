@@ -2,6 +2,7 @@
 
 #include "app/sources/postgres/hiding.h"
 #include "app/sources/postgres/meaning.h"
+#include "app/sources/postgres/store_guard.h"
 
 namespace belay::postgres {
 namespace {
@@ -30,6 +31,7 @@ std::shared_ptr<const Schema> SchemaCache::current(Connection& connection, const
         return m_schema;
     const auto schema = std::make_shared<Schema>();
     readSchema(connection, *schema);
+    refuseWaysToStore(connection, *schema);
     readComments(connection, *schema);
     hideColumns(connection, *schema, config);
     const std::scoped_lock lock(m_mutex);

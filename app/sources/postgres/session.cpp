@@ -8,6 +8,7 @@
 #include "app/sources/postgres/meaning.h"
 #include "app/sources/postgres/plan.h"
 #include "app/sources/postgres/receipts.h"
+#include "app/sources/postgres/store_guard.h"
 #include "app/sources/postgres/stored_rows.h"
 #include "app/sources/postgres/table_advice.h"
 
@@ -401,6 +402,7 @@ private:
         // Holding one connection while waiting for another could leave a small pool with none.
         m_connection.rollBack();
         m_reader.emplace(m_config.readUrl, m_deadline).begin({.settings = std::move(settings)});
+        refuseWaysToStore(*m_reader, schema());
         return *m_reader;
     }
 

@@ -1,5 +1,6 @@
 #include "app/tools/workspace/workspace.h"
 
+#include "app/config/config_store.h"
 #include "app/sources/driver.h"
 #include "app/tools/workspace/rule_targets.h"
 
@@ -80,6 +81,15 @@ Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& e
     };
     const auto fit = [](const Rule& rule, const Config& config) { return fitRule(rule, config); };
     return readConfig(workspace, environment, {resolveUrl, allowKey, isService, fit}, unsaved);
+}
+
+Result<QString> loadStoreUrl(const QString& workspace, const QProcessEnvironment& environment,
+                             const std::optional<QByteArray>& unsaved)
+{
+    const auto resolveUrl = [&](const QString& /*sourceUrl*/, const QString& url) {
+        return driverFor(url).resolve(url, workspace, environment);
+    };
+    return readStoreUrl(workspace, environment, {resolveUrl}, unsaved);
 }
 
 Result<QString> stateFolder(const QString& workspace)

@@ -21,6 +21,10 @@ QString userDataFolder(const QProcessEnvironment& environment);
 Result<Config> loadConfig(const QString& workspace, const QProcessEnvironment& environment,
                           const std::optional<QByteArray>& unsaved = {});
 
+/// `readStoreUrl`, likewise.
+Result<QString> loadStoreUrl(const QString& workspace, const QProcessEnvironment& environment,
+                             const std::optional<QByteArray>& unsaved = {});
+
 /// The folder for Belay's own state, made with mode 0700 if it is missing.
 Result<QString> stateFolder(const QString& workspace);
 

@@ -1,1 +1,1 @@
-belay_tests(LINKS test_postgres tools RUNS belay)
+belay_tests(LINKS store_location test_postgres tools RUNS belay)

@@ -105,6 +105,7 @@ PostgresServer::PostgresServer()
         abortTest("PostgreSQL did not start: " + readFile(m_folder.filePath("log")));
     PostgresClient superuser(maintenance);
     superuser.run(QString("CREATE ROLE owner LOGIN; CREATE ROLE belay LOGIN; CREATE ROLE reader LOGIN;"
+                          "CREATE ROLE keeper LOGIN;"
                           "CREATE ROLE guarded LOGIN IN ROLE belay PASSWORD '%1'")
                       .arg(password));
     superuser.run("CREATE DATABASE shop OWNER owner");
@@ -134,9 +135,15 @@ void PostgresServer::reset(const QString& schema) const
              + schema);
 }
 
+QString PostgresServer::newStore(const QString& socketFolder) const
+{
+    PostgresClient(url("postgres")).run("DROP OWNED BY keeper CASCADE; GRANT CREATE ON DATABASE shop TO keeper");
+    return url("keeper", socketFolder);
+}
+
 Pooler::Pooler(const PostgresServer& server, int connections)
 {
-    writeFile(m_folder.filePath("users"), "\"belay\" \"\"\n");
+    writeFile(m_folder.filePath("users"), "\"belay\" \"\"\n\"keeper\" \"\"\n");
     writeFile(m_folder.filePath("pool.ini"),
               QString("[databases]\nshop = host=%1\n[pgbouncer]\nlisten_port = 5432\nunix_socket_dir = %2\n"
                       "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = %3\n")

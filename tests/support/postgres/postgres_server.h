@@ -47,6 +47,8 @@ public:
 
     /// Drops all that the owner has made, and runs `schema` as the owner.
     void reset(const QString& schema) const;
+    /// Drops all that `keeper` has made, and gives its URL. It may make a schema, and no role is a member of it.
+    [[nodiscard]] QString newStore(const QString& socketFolder = {}) const;
 
 private:
     QTemporaryDir m_folder{"/tmp/belay-pg-XXXXXX"}; ///< A socket's path must be short.

@@ -6,6 +6,7 @@ namespace belay::store {
 namespace {
 
 // A released entry never changes: add another.
+// PostgreSQL runs them too, in its own words. No column holds NULL or a BLOB, or is named like a table.
 // A `record` is the JSON of codec.h; the columns beside it repeat what lists filter and sort by.
 constexpr std::array migrations{R"sql(
 -- One row: the last number given to a session, agent, action, message or memory. None is ever used twice.
@@ -134,8 +135,8 @@ CREATE TABLE lineage (
     unchecked_since TEXT NOT NULL); -- from when on receipts have yet to be compared with it, or ''
 INSERT INTO lineage VALUES (coalesce((SELECT hash FROM events WHERE seq = 1), hex(randomblob(16))), '', '');
 
-CREATE INDEX runs_by_request ON actions (json_extract(record, '$.likeness.request')) WHERE status = 'executed';
-CREATE INDEX runs_by_rows ON actions (json_extract(record, '$.likeness.rows')) WHERE status = 'executed';
+CREATE INDEX runs_by_request ON actions (json_extract(record, '$.likeness.request'), number) WHERE status = 'executed';
+CREATE INDEX runs_by_rows ON actions (json_extract(record, '$.likeness.rows'), number) WHERE status = 'executed';
 
 CREATE INDEX sessions_by_person ON sessions (json_extract(record, '$.started_by'), number);
 CREATE INDEX actions_by_person ON actions (json_extract(record, '$.action.belongs_to'), number);
@@ -190,12 +191,18 @@ std::span<const char* const> formatScripts()
 
 QStringList tableNames()
 {
-    const QRegularExpression made(R"(CREATE TABLE (\w+))");
     QStringList names;
-    for (const char* script : migrations) {
-        for (const QRegularExpressionMatch& match : made.globalMatch(QString(script)))
-            names << match.captured(1);
-    }
+    for (const char* script : migrations)
+        names += tableNamesIn(script);
+    return names;
+}
+
+QStringList tableNamesIn(const char* script)
+{
+    static const QRegularExpression made(R"(CREATE TABLE (\w+))");
+    QStringList names;
+    for (const QRegularExpressionMatch& match : made.globalMatch(QString(script)))
+        names << match.captured(1);
     return names;
 }
 

@@ -10,6 +10,7 @@ namespace belay::store {
 std::span<const char* const> formatScripts();
 /// Those that the scripts make.
 QStringList tableNames();
+QStringList tableNamesIn(const char* script);
 
 /// Refuses a format from a newer version. `store` names the store that has it.
 Result<> checkFormat(qint64 format, const QString& store);

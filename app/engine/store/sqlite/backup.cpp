@@ -40,22 +40,28 @@ Error cannotMove(const QString& path)
             QString("Cannot move %1. Check the permissions of its folder, and that the disk has room.").arg(path)};
 }
 
-Result<QString> setAside(const QString& folder)
-{
-    const QString kept = store::nextReplacedFolder(folder);
-    for (const char* name : {"/store.db", "/store.db-wal", "/store.db-shm"}) {
-        if (QFile::exists(folder + name) && !(QDir().mkpath(kept) && QDir().rename(folder + name, kept + name)))
-            return cannotMove(folder + name);
-    }
-    return QFile::exists(kept) ? kept : QString();
-}
-
 } // namespace
+
+Error nothingToBackUp()
+{
+    return {ErrorCode::NotFound, "This workspace has no store yet, so there is nothing to back up."};
+}
 
 Result<AuditReport> backUpStore(const QString& store, const QString& copy)
 {
     if (!QFileInfo::exists(store))
-        return Error{ErrorCode::NotFound, "This workspace has no store yet, so there is nothing to back up."};
+        return nothingToBackUp();
+    return writeBackup(copy, [&store](const QString& path) {
+        store::SqliteDatabase source(store, store::Database::Access::Read);
+        return source.attempt([&] {
+            source.run("VACUUM INTO ?", path);
+            return Done{};
+        });
+    });
+}
+
+Result<AuditReport> writeBackup(const QString& copy, const std::function<Result<>(const QString& path)>& fill)
+{
     if (QFileInfo::exists(copy))
         return Error{ErrorCode::Conflict, QString("%1 already exists. Choose another name.").arg(copy)};
     QTemporaryFile partial(QFileInfo(copy).absoluteFilePath() + ".XXXXXX");
@@ -65,12 +71,7 @@ Result<AuditReport> backUpStore(const QString& store, const QString& copy)
     if (!partial.open())
         return unwritable(partial.errorString() + '.');
 
-    store::SqliteDatabase source(store, store::Database::Access::Read);
-    const Result<> copied = source.attempt([&] {
-        source.run("VACUUM INTO ?", partial.fileName());
-        return Done{};
-    });
-    if (!copied)
+    if (const Result<> copied = fill(partial.fileName()); !copied)
         return unwritable(copied.error().message);
     // `VACUUM INTO` does not wait for the disk, and a commit does.
     store::SqliteDatabase target(partial.fileName(), store::Database::Access::Write);
@@ -90,6 +91,17 @@ Result<RestoredStore> restoreStore(const QString& backup, const QString& folder)
     SqliteStore holder(folder);
     if (const Result<> locked = holder.lock(); !locked)
         return Error{locked.error().code, locked.error().message + " Nothing was restored: stop Belay first."};
+    return withSoundCopyOf(backup, folder, [&](const QString& copy) -> Result<QString> {
+        Result<QString> replaced = setStoreAside(folder);
+        if (replaced && !QDir().rename(copy, holder.path()))
+            return cannotMove(copy);
+        return replaced;
+    });
+}
+
+Result<RestoredStore> withSoundCopyOf(const QString& backup, const QString& folder,
+                                      const std::function<Result<QString>(const QString& copy)>& install)
+{
     if (const Result<> sound = checkIsStore(backup); !sound)
         return sound.error();
 
@@ -106,12 +118,20 @@ Result<RestoredStore> restoreStore(const QString& backup, const QString& folder)
     if (!audit->ok)
         return Error{ErrorCode::Refused, "The backup's audit is broken, so nothing was changed. " + audit->problem};
 
-    const Result<QString> replaced = setAside(folder);
+    const Result<QString> replaced = install(next);
     if (!replaced)
         return replaced.error();
-    if (!QDir().rename(next, holder.path()))
-        return cannotMove(next);
     return RestoredStore{*audit, *replaced};
+}
+
+Result<QString> setStoreAside(const QString& folder)
+{
+    const QString kept = store::nextReplacedFolder(folder);
+    for (const char* name : {"/store.db", "/store.db-wal", "/store.db-shm"}) {
+        if (QFile::exists(folder + name) && !(QDir().mkpath(kept) && QDir().rename(folder + name, kept + name)))
+            return cannotMove(folder + name);
+    }
+    return QFile::exists(kept) ? kept : QString();
 }
 
 } // namespace belay

@@ -8,6 +8,10 @@ namespace belay {
 /// The copy appears whole or not at all, only its owner can read it, and it never replaces a file.
 Result<AuditReport> backUpStore(const QString& store, const QString& copy);
 
+/// The same for a copy that `fill` writes to the empty file that it is given.
+Result<AuditReport> writeBackup(const QString& copy, const std::function<Result<>(const QString& path)>& fill);
+Error nothingToBackUp();
+
 struct RestoredStore
 {
     AuditReport audit; ///< The backup's.
@@ -17,5 +21,13 @@ struct RestoredStore
 /// Makes a copy of the backup the store in `folder`, for the next engine to settle. It changes nothing unless the
 /// backup is sound and no engine runs.
 Result<RestoredStore> restoreStore(const QString& backup, const QString& folder);
+
+/// If the backup is sound, has `install` put a copy of it in the current format in the store's place, and say where the
+/// old store is.
+Result<RestoredStore> withSoundCopyOf(const QString& backup, const QString& folder,
+                                      const std::function<Result<QString>(const QString& copy)>& install);
+
+/// Moves the store's file among the replaced ones. Gives its new folder, or nothing if there was no file.
+Result<QString> setStoreAside(const QString& folder);
 
 } // namespace belay

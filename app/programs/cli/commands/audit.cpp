@@ -1,4 +1,4 @@
-#include "app/engine/store/sqlite/sqlite_store.h"
+#include "app/engine/store/location/location.h"
 #include "app/programs/cli/dialogue/listing.h"
 #include "app/programs/cli/text/wording.h"
 #include "app/tools/workspace/workspace.h"
@@ -160,13 +160,20 @@ void reportVerdict(Invocation& invocation, const AuditReport& report, const QStr
     invocation.finish(encode(report), report.ok ? ExitStatus::Done : ExitStatus::Failed);
 }
 
-/// Fails with a conflict if an engine holds the store.
-Result<AuditReport> verifyStore(const QString& workspace, const QString& noted)
+/// Fails with a conflict if an engine holds its file.
+Result<AuditReport> verifyStore(const QString& workspace, const QProcessEnvironment& environment, const QString& noted)
 {
     const Result<QString> folder = stateFolder(workspace);
-    if (!folder)
-        return folder.error();
-    const Result<std::unique_ptr<Store>> store = SqliteStore::open(*folder);
+    const Result<QString> url = folder ? loadStoreUrl(workspace, environment) : folder;
+    if (!url)
+        return url.error();
+    if (!url->isEmpty()) {
+        const Result<std::unique_ptr<History>> history = readStore({*folder, *url});
+        if (!history)
+            return history.error();
+        return *history ? (*history)->verify(noted) : Error{ErrorCode::NotFound, "That database holds no store."};
+    }
+    const Result<std::unique_ptr<Store>> store = openStore({*folder});
     if (!store)
         return store.error();
     return (*store)->openHistory()->verify(noted);
@@ -186,7 +193,7 @@ void verifyAudit(Invocation& invocation)
         if (!workspace)
             return;
         if (!loadConfig(*workspace, invocation.environment())) {
-            const Result<AuditReport> verdict = verifyStore(*workspace, noted);
+            const Result<AuditReport> verdict = verifyStore(*workspace, invocation.environment(), noted);
             if (verdict || verdict.error().code != ErrorCode::Conflict)
                 return verdict ? report(*verdict) : invocation.fail(verdict.error());
         }

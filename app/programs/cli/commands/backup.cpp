@@ -1,5 +1,4 @@
-#include "app/engine/store/sqlite/backup.h"
-
+#include "app/engine/store/location/location.h"
 #include "app/programs/cli/invocation.h"
 #include "app/programs/cli/terminal/table.h"
 #include "app/programs/cli/text/wording.h"
@@ -25,7 +24,9 @@ void backUp(Invocation& invocation)
     if (!workspace)
         return;
     const QString copy = invocation.arguments().operands.front();
-    const Result<AuditReport> audit = backUpStore(*workspace + "/.belay/store.db", copy);
+    const Result<QString> url = loadStoreUrl(*workspace, invocation.environment());
+    const Result<AuditReport> audit =
+        url ? backUpStore(StoreLocation{*workspace + "/.belay", *url}, copy) : url.error();
     if (!audit)
         return invocation.fail(audit.error());
     Console& console = invocation.console();
@@ -108,11 +109,13 @@ void restore(Invocation& invocation)
     if (!workspace)
         return;
     // Without it no engine starts, and none could look at the receipts.
-    if (const Result<Config> config = loadConfig(*workspace, invocation.environment()); !config)
+    const Result<Config> config = loadConfig(*workspace, invocation.environment());
+    if (!config)
         return invocation.fail(config.error());
     const QString backup = invocation.arguments().operands.front();
     const Result<QString> folder = stateFolder(*workspace);
-    const Result<RestoredStore> restored = folder ? restoreStore(backup, *folder) : folder.error();
+    const Result<RestoredStore> restored =
+        folder ? restoreStore(backup, StoreLocation{*folder, config->store}) : folder.error();
     if (!restored)
         return invocation.fail(restored.error());
     invocation.console().print(QString("Restored %1, with %2.").arg(backup, counted(restored->audit.events, "event")));

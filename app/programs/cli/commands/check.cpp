@@ -3,6 +3,7 @@
 #include "app/agents/registry/profile.h"
 #include "app/agents/registry/registry.h"
 #include "app/agents/steps/model_probe.h"
+#include "app/engine/store/location/location.h"
 #include "app/programs/cli/commands/automation_check.h"
 #include "app/programs/cli/commands/dashboard_check.h"
 #include "app/server/slack/slack_api.h"
@@ -62,6 +63,7 @@ public:
     void start()
     {
         pass("config", m_config.name, configPath(m_workspace));
+        checkStore();
         if (m_config.sources.empty())
             pass("source", "none", "Agents have no data until belay.json has \"sources\".");
         for (const SourceConfig& source : m_config.sources)
@@ -95,6 +97,16 @@ private:
     {
         m_status = std::max(m_status, status);
         add({kind, name, false, message});
+    }
+
+    void checkStore()
+    {
+        Result<std::unique_ptr<History>> history = readStore({m_workspace + "/.belay", m_config.store});
+        if (!history)
+            return fail("store", "PostgreSQL", history.error().message, ExitStatus::Failed);
+        m_history = *std::move(history);
+        if (!m_config.store.isEmpty())
+            pass("store", "PostgreSQL", m_history ? "answers" : "answers; the first start will make its tables");
     }
 
     void checkSource(const SourceConfig& source)
@@ -263,9 +275,9 @@ private:
     void checkDashboards()
     {
         const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
-        if (!catalog || m_usableSources.size() < std::ssize(m_config.sources))
+        if (!m_history || !catalog || m_usableSources.size() < std::ssize(m_config.sources))
             return;
-        for (const auto& [name, faults] : faultsOfDashboards(m_workspace, *catalog)) {
+        for (const auto& [name, faults] : faultsOfDashboards(*m_history, *catalog)) {
             if (faults.isEmpty())
                 pass("dashboard", name, "its queries run");
             else
@@ -401,6 +413,7 @@ private:
     Invocation& m_invocation;
     QString m_workspace;
     Config m_config;
+    std::unique_ptr<History> m_history;
     std::unique_ptr<ModelProbe> m_probe;
     std::optional<SlackApi> m_slack;
     QStringList m_usableSources;

@@ -1,10 +1,7 @@
 #include "app/programs/cli/commands/dashboard_check.h"
 
-#include "app/engine/store/sqlite/sqlite_store.h"
 #include "app/tools/catalog/widget_reading.h"
 #include "models/base/name_lookup.h"
-
-#include <QFileInfo>
 
 namespace belay {
 namespace {
@@ -39,15 +36,11 @@ QStringList faultsOfDashboard(const Dashboard& dashboard, const Catalog& catalog
 
 } // namespace
 
-std::vector<std::pair<QString, QStringList>> faultsOfDashboards(const QString& workspace, const Catalog& catalog)
+std::vector<std::pair<QString, QStringList>> faultsOfDashboards(History& history, const Catalog& catalog)
 {
     std::vector<std::pair<QString, QStringList>> found;
-    const QString store = workspace + "/.belay/store.db";
-    if (!QFileInfo::exists(store))
-        return found;
-    const std::unique_ptr<History> history = SqliteStore::historyIn(store);
     for (ListDashboards query;;) {
-        const Result<Page<Dashboard>> page = history->page(query);
+        const Result<Page<Dashboard>> page = history.page(query);
         if (!page)
             return {{"list", {page.error().message}}};
         for (const Dashboard& dashboard : page->items)

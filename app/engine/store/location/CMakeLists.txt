@@ -1,0 +1,1 @@
+belay_library(store_location LINKS store_postgres)

@@ -1,0 +1,3 @@
+find_package(PostgreSQL REQUIRED GLOBAL)
+
+belay_library(store_postgres LINKS store_sqlite PostgreSQL::PostgreSQL)
