@@ -3,9 +3,9 @@
 #include "app/platform/process/database_files.h"
 #include "models/base/limits.h"
 #include "models/base/name_lookup.h"
+#include "models/base/files.h"
 
 #include <QFile>
-#include <QSaveFile>
 
 namespace belay {
 
@@ -25,8 +25,7 @@ Result<QByteArray> readConfigFile(const QString& path)
 std::function<void()> keepConfigFile(const QString& path)
 {
     return [path, text = readConfigFile(path)] {
-        QSaveFile file(path);
-        if (!text || !file.open(QIODevice::WriteOnly) || file.write(*text) != text->size() || !file.commit())
+        if (!text || !replaceFile(path, *text))
             qWarning("%s was changed by a command that then failed, and cannot be put back.", qUtf8Printable(path));
     };
 }

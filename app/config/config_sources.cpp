@@ -1,4 +1,5 @@
 #include "app/config/config_sources.h"
+#include "models/base/text.h"
 
 #include <QRegularExpression>
 
@@ -9,7 +10,7 @@ constexpr auto tokenWanted = "a token of visible ASCII characters, without space
 
 bool fitsAHeader(const QString& token)
 {
-    return std::ranges::all_of(token, [](QChar letter) { return letter > ' ' && letter <= '~'; });
+    return isPrintableAscii(token) && !token.contains(' ');
 }
 
 QStringList readColumnNames(const Setting& list)

@@ -1,4 +1,6 @@
 #include "app/config/config_tool_servers.h"
+#include "models/base/text.h"
+#include "models/base/web_url.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -94,7 +96,7 @@ private:
     {
         const QString what = "a URL that starts with http:// or https://";
         m_spec.url = QUrl(expand(entry["url"], entry["url"].requiredText(what)), QUrl::StrictMode);
-        if (m_spec.url.host().isEmpty() || (m_spec.url.scheme() != "http" && m_spec.url.scheme() != "https"))
+        if (!isWebUrl(m_spec.url))
             entry["url"].refuse(QString("Expected %1.").arg(what));
         if (!m_spec.url.userInfo().isEmpty())
             entry["url"].refuse(R"(Belay does not support a password in the URL. Use "headers".)");
@@ -104,7 +106,7 @@ private:
             if (!mcp::isHeaderName(header.key()))
                 header.refuseKey("This is not the name of a header.");
             const QString value = valueOf(header).trimmed();
-            if (std::ranges::any_of(value, [](QChar each) { return each < u' ' || each > u'~'; }))
+            if (!isPrintableAscii(value))
                 header.refuse("A header can hold only printable ASCII.");
             m_spec.headers[header.key().toLower().toLatin1()] = value.toLatin1();
             m_spec.secrets << value << value.section(' ', -1);

@@ -2,8 +2,8 @@
 
 #include "app/config/config.h"
 #include "app/config/config_file.h"
+#include "models/base/files.h"
 
-#include <QSaveFile>
 
 namespace belay {
 namespace {
@@ -113,10 +113,7 @@ QByteArray withMemberRemoved(QByteArray text, const JsonLayout& object, const QS
 
 Result<> writeSettings(const QString& workspace, const QByteArray& text)
 {
-    QSaveFile file(configPath(workspace));
-    if (file.open(QIODevice::WriteOnly) && file.write(text) == text.size() && file.commit())
-        return Done{};
-    return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString())};
+    return replaceFile(configPath(workspace), text);
 }
 
 Result<QByteArray> withKeySet(const QByteArray& text, const QStringList& path, const Json& value)

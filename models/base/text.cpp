@@ -2,6 +2,8 @@
 
 #include <QLocale>
 
+#include <algorithm>
+
 namespace belay {
 namespace {
 
@@ -24,9 +26,30 @@ bool isInvisible(char32_t character)
 
 } // namespace
 
+QString withCommas(qint64 number)
+{
+    return QLocale(QLocale::English).toString(number);
+}
+
 QString counted(qint64 count, const QString& noun)
 {
-    return QLocale(QLocale::English).toString(count) + ' ' + noun + (count == 1 ? "" : "s");
+    return withCommas(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString capitalised(const QString& text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+QString joinPresent(QStringList parts, const QString& separator)
+{
+    parts.removeAll(QString());
+    return parts.join(separator);
+}
+
+bool isPrintableAscii(const QString& text)
+{
+    return std::ranges::all_of(text, [](QChar letter) { return letter >= u' ' && letter <= u'~'; });
 }
 
 QString startOf(const QString& text, qsizetype length)

@@ -5,6 +5,7 @@
 #include "models/presentation/card_wording.h"
 #include "models/presentation/discussion_wording.h"
 #include "models/presentation/sql_layout.h"
+#include "models/base/text.h"
 
 namespace belay {
 namespace {
@@ -24,9 +25,7 @@ QVariant listedText(const Action& action, int role, const QString& remark = {})
         return cardTitle(action);
     if (role != Qt::AccessibleDescriptionRole)
         return {};
-    QStringList parts{CardWording::status(action).label, ActionsModel::people(action), action.summary, remark};
-    parts.removeAll(QString());
-    return parts.join(", ");
+    return joinPresent({CardWording::status(action).label, ActionsModel::people(action), action.summary, remark}, ", ");
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "models/items/wording.h"
 #include "models/presentation/tower_text.h"
+#include "models/base/text.h"
 
 #include <QHash>
 
@@ -131,9 +132,7 @@ QVariant TowerModel::data(const QModelIndex& index, int role) const
         return Wording::line(row.role == RowRole::Proposal ? Wording::sentence(row.name) : row.name);
     if (role != Qt::AccessibleDescriptionRole)
         return {};
-    QStringList parts{roleInWords(row.role), stateWord(row), Wording::line(noteOf(row))};
-    parts.removeAll(QString());
-    return parts.join(", ");
+    return joinPresent({roleInWords(row.role), stateWord(row), Wording::line(noteOf(row))}, ", ");
 }
 
 } // namespace belay

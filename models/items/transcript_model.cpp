@@ -321,9 +321,7 @@ QVariant TranscriptModel::data(const QModelIndex& index, int role) const
         return entry.text;
     if (role != Qt::AccessibleDescriptionRole)
         return {};
-    QStringList parts{entry.byline(), entry.tag()};
-    parts.removeAll(QString());
-    return parts.join(", ");
+    return joinPresent({entry.byline(), entry.tag()}, ", ");
 }
 
 } // namespace belay

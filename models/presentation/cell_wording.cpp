@@ -4,7 +4,6 @@
 #include "models/base/text.h"
 #include "models/presentation/outlook.h"
 
-#include <QLocale>
 #include <QRegularExpression>
 
 namespace belay {
@@ -40,7 +39,7 @@ QString contentOf(const Json& cell)
 
 QString countedAs(qint64 value, const QString& one, const QString& many)
 {
-    return (value == 1 ? one : many).arg(QLocale(QLocale::English).toString(value));
+    return (value == 1 ? one : many).arg(withCommas(value));
 }
 
 } // namespace

@@ -33,7 +33,7 @@ QString headlineText(const Json& cell, const QString& format)
     // PostgreSQL's decimals come as text.
     static const QRegularExpression decimal(R"(\A-?\d+\.\d+\z)");
     if (cell.is_number_integer() && format.isEmpty())
-        return QLocale(QLocale::English).toString(cell.get<qint64>());
+        return withCommas(cell.get<qint64>());
     const std::optional<double> value =
         cell.is_number() || stringIn(cell).contains(decimal) ? figureIn(cell) : std::nullopt;
     return value ? figureText(*value, format) : columnText(cell, format);

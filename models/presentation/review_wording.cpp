@@ -11,11 +11,6 @@
 namespace belay {
 namespace {
 
-QString withSeparators(qint64 count)
-{
-    return QLocale(QLocale::English).toString(count);
-}
-
 /// For plain digits, which stay exactly as they are.
 QString withSeparators(QString digits)
 {
@@ -44,7 +39,7 @@ qint64 rowsWith(const Action& action, Concern::Kind kind)
 
 QString ReviewWording::rows(qint64 count)
 {
-    return (count == 1 ? tr("%1 row") : tr("%1 rows")).arg(withSeparators(count));
+    return (count == 1 ? tr("%1 row") : tr("%1 rows")).arg(withCommas(count));
 }
 
 CardNote ReviewWording::concern(const Concern& concern, const Action& action)
@@ -54,12 +49,12 @@ CardNote ReviewWording::concern(const Concern& concern, const Action& action)
     const QString count = rows(concern.rows);
     switch (concern.kind) {
     case Concern::Kind::EveryRow:
-        return {tr("Reaches every row of %1: all %2.").arg(table, withSeparators(concern.rows)), Severity::Danger};
+        return {tr("Reaches every row of %1: all %2.").arg(table, withCommas(concern.rows)), Severity::Danger};
     case Concern::Kind::Deletion:
         return {tr("Deletes %1 from %2.").arg(count, table), Severity::Danger};
     case Concern::Kind::Cascade:
         return {tr("Triggers and foreign keys change %1 of the %2, far more than were asked for.")
-                    .arg(withSeparators(concern.rows), rows(action.changeCount)),
+                    .arg(withCommas(concern.rows), rows(action.changeCount)),
                 Severity::Danger};
     case Concern::Kind::TextInNumber:
         return {tr("Puts text into the numeric column %1, in %2.").arg(column, count), Severity::Attention};
@@ -106,7 +101,7 @@ QString ReviewWording::approval(const Action& action)
         return tr("Approve text as a number");
     case Concern::Kind::Unusual:
         return (count == 1 ? tr("Approve with %1 unusual value") : tr("Approve with %1 unusual values"))
-            .arg(withSeparators(count));
+            .arg(withCommas(count));
     case Concern::Kind::NoUndo:
         return tr("Approve without undo");
     default:
@@ -146,9 +141,9 @@ std::vector<CardNote> ReviewWording::pattern(const Pattern& pattern)
     std::vector<CardNote> lines;
     lines.reserve(pattern.rules.size() + pattern.examples.size() + 3);
     for (const Regularity& each : pattern.rules)
-        lines.push_back({withSeparators(each.count) + " × " + rule(each, pattern.type)});
+        lines.push_back({withCommas(each.count) + " × " + rule(each, pattern.type)});
     if (pattern.others > 0 && !pattern.rules.empty())
-        lines.push_back({tr("%1 × each in its own way").arg(withSeparators(pattern.others))});
+        lines.push_back({tr("%1 × each in its own way").arg(withCommas(pattern.others))});
     for (const RowChange& row : pattern.examples) {
         lines.push_back({tr("Unusual: %1, %2")
                              .arg(RowWording::name(row, ChangeSet::Previewed),
@@ -156,7 +151,7 @@ std::vector<CardNote> ReviewWording::pattern(const Pattern& pattern)
                          Severity::Attention});
     }
     if (const qint64 more = pattern.unusual - std::ssize(pattern.examples); more > 0)
-        lines.push_back({tr("Unusual: %1 more").arg(withSeparators(more)), Severity::Attention});
+        lines.push_back({tr("Unusual: %1 more").arg(withCommas(more)), Severity::Attention});
     if (!pattern.totalAfter.isEmpty())
         lines.push_back(
             {tr("Total %1 → %2").arg(withSeparators(pattern.totalBefore), withSeparators(pattern.totalAfter))});

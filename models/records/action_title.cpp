@@ -7,7 +7,7 @@ namespace belay {
 QString nameInWords(QString name)
 {
     name.replace('_', ' ');
-    return name.left(1).toUpper() + name.mid(1);
+    return capitalised(name);
 }
 
 QString nameOfTool(const Action& action)

@@ -1,7 +1,7 @@
 #include "models/records/review.h"
+#include "models/base/text.h"
 
 #include <QHash>
-#include <QLocale>
 
 namespace belay {
 
@@ -36,19 +36,18 @@ std::vector<TableTally> tallyByTable(const RowChanges& changes)
 
 QString tallyText(const TableTally& tally)
 {
-    const auto number = [english = QLocale(QLocale::English)](qint64 value) { return english.toString(value); };
     QStringList columns;
     for (const ColumnTally& column : tally.columns)
-        columns << column.column + ' ' + number(column.rows);
+        columns << column.column + ' ' + withCommas(column.rows);
     QStringList parts;
     if (tally.inserted > 0)
-        parts << number(tally.inserted) + " inserted";
+        parts << withCommas(tally.inserted) + " inserted";
     if (tally.updated > 0)
-        parts << QString("%1 updated (%2)").arg(number(tally.updated), columns.join(", "));
+        parts << QString("%1 updated (%2)").arg(withCommas(tally.updated), columns.join(", "));
     if (tally.deleted > 0)
-        parts << number(tally.deleted) + " deleted";
+        parts << withCommas(tally.deleted) + " deleted";
     const QString cause =
-        tally.indirect > 0 ? QString("; %1 by a trigger or cascade").arg(number(tally.indirect)) : QString();
+        tally.indirect > 0 ? QString("; %1 by a trigger or cascade").arg(withCommas(tally.indirect)) : QString();
     return tally.table + ": " + parts.join(", ") + cause;
 }
 

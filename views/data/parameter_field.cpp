@@ -9,6 +9,7 @@
 #include "views/common/layout.h"
 #include "views/common/text.h"
 #include "views/data/key_picker.h"
+#include "models/base/text.h"
 
 #include <QCalendarWidget>
 #include <QCoreApplication>
@@ -46,7 +47,7 @@ QString rulesText(const ParameterOutline& parameter)
     if (!parameter.required)
         rules << Fields::tr("optional");
     const QString text = rules.join(", ");
-    return text.left(1).toUpper() + text.mid(1);
+    return capitalised(text);
 }
 
 Result<Json> typedValue(const ParameterOutline& parameter, const QString& text)

@@ -26,11 +26,9 @@ QString headCount(const std::vector<Member>& members)
 
 QString factsOf(const Member& member)
 {
-    QStringList facts{WorkWording::state(member), member.tool,
+    return revealInvisible(joinPresent({WorkWording::state(member), member.tool,
                       member.parent.isEmpty() ? QString() : MemberBar::tr("started by %1").arg(member.parent),
-                      member.model};
-    facts.removeAll(QString());
-    return revealInvisible(facts.join("  ·  "));
+                      member.model}, "  ·  "));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "views/sessions/safe_document.h"
 
 #include "views/theme/theme.h"
+#include "models/base/web_url.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QImage>
@@ -33,7 +34,7 @@ QTextCharFormat restyled(const Span& span)
 {
     QTextCharFormat format = span.format;
     if (format.isAnchor() || format.hasProperty(QTextFormat::AnchorHref)) {
-        const bool allowed = isWebLink(QUrl(format.anchorHref()));
+        const bool allowed = isWebUrl(QUrl(format.anchorHref()));
         format.setAnchor(allowed);
         format.setFontUnderline(allowed);
         format.setForeground(colorOf(allowed ? Tone::Accent : Tone::Text));
@@ -79,11 +80,6 @@ bool isNumberColumn(const QTextTable& table, int column)
 }
 
 } // namespace
-
-bool isWebLink(const QUrl& url)
-{
-    return url.isValid() && !url.host().isEmpty() && (url.scheme() == "http" || url.scheme() == "https");
-}
 
 SafeDocument::SafeDocument(const QString& text, Qt::TextFormat format)
 {

@@ -5,9 +5,6 @@
 
 namespace belay {
 
-/// Whether a click may open it.
-bool isWebLink(const QUrl& url);
-
 /// Text from a model, ready to draw in the current theme. HTML stays text, an image becomes its description, and
 /// only http(s) links remain links. It never loads anything.
 class SafeDocument : public QTextDocument

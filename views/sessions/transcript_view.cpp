@@ -5,6 +5,7 @@
 #include "views/common/entry_dialog.h"
 #include "views/common/lists.h"
 #include "views/common/text.h"
+#include "models/base/web_url.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QApplication>
@@ -214,7 +215,7 @@ void TranscriptView::mouseMoveEvent(QMouseEvent* event)
 {
     const bool selecting = event->buttons().testFlag(Qt::LeftButton);
     const Hit hit = hitAt(selecting ? currentIndex() : indexAt(event->pos()), event->pos());
-    viewport()->setCursor(hit.opens || isWebLink(hit.link) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    viewport()->setCursor(hit.opens || isWebUrl(hit.link) ? Qt::PointingHandCursor : Qt::ArrowCursor);
     if (selecting && hit.position >= 0 && !m_delegate->selection().isNull()) {
         m_delegate->selection().setPosition(hit.position, QTextCursor::KeepAnchor);
         viewport()->update();
@@ -227,7 +228,7 @@ void TranscriptView::mouseReleaseEvent(QMouseEvent* event)
     if (event->button() != Qt::LeftButton || !isClick || indexAt(event->pos()) != currentIndex())
         return;
     const Hit hit = hitAt(currentIndex(), event->pos());
-    if (isWebLink(hit.link))
+    if (isWebUrl(hit.link))
         QDesktopServices::openUrl(hit.link);
     else if (hit.opens)
         open(*hit.entry);

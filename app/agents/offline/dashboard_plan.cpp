@@ -3,6 +3,7 @@
 #include "app/agents/offline/markdown.h"
 #include "models/base/text.h"
 #include "models/records/dashboard.h"
+#include "models/base/sql_text.h"
 
 #include <QRegularExpression>
 
@@ -24,7 +25,7 @@ struct Profile
 QString asTitle(QString text)
 {
     text.replace('_', ' ');
-    return shortened(text.left(1).toUpper() + text.mid(1), maxTitleLength);
+    return shortened(capitalised(text), maxTitleLength);
 }
 
 bool looksLike(const QString& field, const char* pattern)
@@ -151,15 +152,14 @@ Measure mainMeasure(const Profile& profile)
 /// SQL, since `query_objects` cannot group by a part of a date.
 Json timelineWidget(const Profile& profile)
 {
-    const auto quoted = [](QString name) { return '"' + name.replace('"', "\"\"") + '"'; };
     const Measure measure = mainMeasure(profile);
     const QString period = profile.days > 120 ? "month" : "day";
     const QString sql =
         QString(
             "SELECT substr(CAST(%1 AS TEXT), 1, %2) AS %3, %4 AS %5 FROM %6 WHERE %1 IS NOT NULL GROUP BY 1 ORDER BY 1")
-            .arg(quoted(profile.date), period == "day" ? "10" : "7", quoted(period),
-                 measure.field.isEmpty() ? "count(*)" : "sum(" + quoted(measure.field) + ')', quoted(columnOf(measure)),
-                 quoted(profile.type.name));
+            .arg(sqlName(profile.date), period == "day" ? "10" : "7", sqlName(period),
+                 measure.field.isEmpty() ? "count(*)" : "sum(" + sqlName(measure.field) + ')', sqlName(columnOf(measure)),
+                 sqlName(profile.type.name));
     return {{"type", "chart"},
             {"kind", "line"},
             {"title", asTitle(subjectOf(profile.type, measure) + " per " + period)},

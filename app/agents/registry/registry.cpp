@@ -7,9 +7,9 @@
 #include "app/tools/catalog/usable_tools.h"
 #include "models/base/name_lookup.h"
 #include "models/base/names.h"
+#include "models/base/files.h"
 
 #include <QDir>
-#include <QSaveFile>
 
 #include <mutex>
 #include <set>
@@ -230,9 +230,8 @@ Result<> Registry::save(const QString& name, const QString& text)
         return valid.error();
     const std::scoped_lock lock(m_private->mutex);
     QDir().mkdir(m_private->folderPath);
-    QSaveFile file(m_private->pathOf(name));
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
-        return Error{ErrorCode::Storage, QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString())};
+    if (const Result<> written = replaceFile(m_private->pathOf(name), bytes); !written)
+        return written.error();
     m_private->registered.erase(name);
     m_private->cache.erase(name);
     return Done{};

@@ -2,6 +2,7 @@
 #include "app/agents/registry/profile.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/workstation/tool_specs.h"
+#include "models/base/text.h"
 
 namespace belay {
 namespace {
@@ -64,8 +65,7 @@ QString systemPrompt(const AgentInfo& agent)
         agent.persona.isEmpty() ? QString() : "Your persona: " + personaDescription(agent.persona),
         agent.systemMessage,
     };
-    paragraphs.removeAll(QString());
-    return paragraphs.join("\n\n");
+    return joinPresent(paragraphs, "\n\n");
 }
 
 } // namespace belay

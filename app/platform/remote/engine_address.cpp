@@ -1,4 +1,5 @@
 #include "app/platform/remote/engine_address.h"
+#include "models/base/web_url.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>
@@ -18,7 +19,7 @@ Error badLink(const QString& fault)
 Result<EngineAddress> parseLink(const QString& link)
 {
     const QUrl url(link.trimmed());
-    if (!url.isValid() || (url.scheme() != "http" && url.scheme() != "https") || url.host().isEmpty())
+    if (!isWebUrl(url))
         return badLink("is not an http:// or https:// address");
     if (!url.userInfo().isEmpty() || url.hasQuery() || url.hasFragment())
         return badLink("has more in it than an address and a token");

@@ -8,6 +8,7 @@
 #include "app/sources/driver.h"
 #include "app/tools/workspace/workspace.h"
 #include "models/base/digest.h"
+#include "models/base/web_url.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -41,7 +42,7 @@ Result<ProviderConfig> providerAfter(const QString& workspace, const ModelSetup&
                                      const QProcessEnvironment& environment)
 {
     const QUrl url(setup.baseUrl, QUrl::StrictMode);
-    if (!setup.baseUrl.isEmpty() && (url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))) {
+    if (!setup.baseUrl.isEmpty() && !isWebUrl(url)) {
         return Error{ErrorCode::Invalid,
                      Setups::tr("The address must start with http:// or https://, and name a host.")};
     }

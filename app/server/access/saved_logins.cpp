@@ -2,6 +2,7 @@
 
 #include "models/base/json.h"
 #include "models/base/private_file.h"
+#include "models/base/files.h"
 
 #include <QDir>
 
@@ -16,8 +17,7 @@ QDir loginsFolder()
 
 Json savedLogins()
 {
-    QFile file(loginsFolder().filePath("logins.json"));
-    const Result<Json> logins = parseJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
+    const Result<Json> logins = parseJson(fileContent(loginsFolder().filePath("logins.json")));
     return logins && logins->is_object() ? *logins : Json::object();
 }
 

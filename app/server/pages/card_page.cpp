@@ -5,6 +5,7 @@
 #include "models/presentation/review_wording.h"
 #include "models/presentation/sql_layout.h"
 #include "models/presentation/team_wording.h"
+#include "models/base/text.h"
 
 namespace belay {
 namespace {
@@ -28,7 +29,7 @@ QString cardHeading(const Visit& visit, const Action& action)
     for (const QString& line : story)
         html += page::paragraph(line);
     const QString people = CardWording::people(action.requestedBy, action.proposedBy, action.editedBy);
-    return html + page::paragraph(people.left(1).toUpper() + people.mid(1), "muted");
+    return html + page::paragraph(capitalised(people), "muted");
 }
 
 QString cardStanding(const Visit& visit, const Action& action)

@@ -22,10 +22,8 @@ QString wordsOf(const PGresult* result, const Discretion& discretion)
 {
     if (!discretion.names.isEmpty())
         return withoutNames(fieldOf(result, PG_DIAG_MESSAGE_PRIMARY), discretion.names);
-    QStringList parts{fieldOf(result, PG_DIAG_MESSAGE_PRIMARY), fieldOf(result, PG_DIAG_MESSAGE_DETAIL),
-                      fieldOf(result, PG_DIAG_MESSAGE_HINT)};
-    parts.removeAll(QString());
-    return parts.join(' ');
+    return joinPresent({fieldOf(result, PG_DIAG_MESSAGE_PRIMARY), fieldOf(result, PG_DIAG_MESSAGE_DETAIL),
+                      fieldOf(result, PG_DIAG_MESSAGE_HINT)}, " ");
 }
 
 /// The server's own errors about constraints, names, rights and resources quote no values in their first line.

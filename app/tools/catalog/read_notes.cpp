@@ -165,8 +165,7 @@ QString noteOnComparisons(Source& source, const Rows& result, const std::vector<
         else if (!holdsPlainNumbers(*field) && !holdsTimes(*field) && !holdsTruths(*field))
             notes << noteOnValues(*reader, *type, each);
     }
-    notes.removeAll(QString());
-    return notes.join(' ');
+    return joinPresent(notes, " ");
 }
 
 } // namespace belay

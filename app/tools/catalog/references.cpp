@@ -2,6 +2,7 @@
 
 #include "app/tools/catalog/arguments.h"
 #include "models/base/name_lookup.h"
+#include "models/base/sql_text.h"
 
 #include <algorithm>
 
@@ -12,11 +13,6 @@ bool holdsReference(const Parameter& parameter)
 {
     return !parameter.references.isEmpty() || std::ranges::any_of(parameter.items, holdsReference)
         || std::ranges::any_of(parameter.properties, holdsReference);
-}
-
-QString asSqlName(QString name)
-{
-    return '"' + name.replace('"', "\"\"") + '"';
 }
 
 QString asMessageText(QString text)
@@ -74,7 +70,7 @@ void resolveKeys(Parameter& parameter, const Ontology& ontology)
 QString isUnknownKey(const Parameter& key, const QString& value)
 {
     return QString("%1 IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %2 AS known WHERE known.%3 = %1)")
-        .arg(value, asSqlName(key.references), asSqlName(key.keyField));
+        .arg(value, sqlName(key.references), sqlName(key.keyField));
 }
 
 QString noSuchKey(const Parameter& key, const QString& placeholder)
@@ -94,7 +90,7 @@ void addChecksOfKeys(const Parameter& parameter, std::vector<Let>& lets, std::ve
         if (column.references.isEmpty())
             continue;
         const QString let = parameter.name + '$' + column.name;
-        const QString value = "item." + asSqlName(column.name.toLower());
+        const QString value = "item." + sqlName(column.name.toLower());
         lets.push_back({let,
                         QString("SELECT (SELECT %1 FROM :%2 AS item WHERE %3 LIMIT 1) AS missing")
                             .arg(value, parameter.name, isUnknownKey(column, value))});

@@ -3,8 +3,8 @@
 #include "app/tools/catalog/days.h"
 #include "app/tools/catalog/field_kinds.h"
 #include "models/base/cell.h"
+#include "models/base/text.h"
 
-#include <QLocale>
 #include <QRegularExpression>
 
 #include <set>
@@ -85,11 +85,6 @@ private:
     std::set<Json> m_codes;
     std::map<std::pair<TimeForm, QString>, Json> m_examples; ///< By form, and by what follows the day.
 };
-
-QString withCommas(qint64 number)
-{
-    return QLocale(QLocale::English).toString(number);
-}
 
 qint64 withTwoDigits(qint64 number)
 {

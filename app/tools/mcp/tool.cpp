@@ -18,9 +18,7 @@ QString blockText(const Json& block)
     const Json& content = type == "resource" ? member(block, "resource") : block;
     if (const Json& text = member(content, "text"); text.is_string())
         return stringIn(text);
-    QStringList facts{type, stringIn(member(content, "uri")), stringIn(member(content, "mimeType"))};
-    facts.removeAll(QString());
-    return '[' + facts.join(", ") + (type == "resource_link" ? "]" : ": not shown]");
+    return '[' + joinPresent({type, stringIn(member(content, "uri")), stringIn(member(content, "mimeType"))}, ", ") + (type == "resource_link" ? "]" : ": not shown]");
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "app/sources/driver.h"
 #include "app/tools/workspace/workspace.h"
+#include "models/base/files.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -110,8 +111,7 @@ Result<> createFiles(const QString& folder, const std::vector<NewFile>& files)
 
 QByteArray demoResource(const QString& name)
 {
-    QFile file(":/demo/" + name);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    return fileContent(":/demo/" + name);
 }
 
 /// The bytes of the database file that `script` makes.

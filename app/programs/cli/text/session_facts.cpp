@@ -43,8 +43,7 @@ void addMembers(Table& table, const Session& session, const QString& parent, int
             continue;
         QStringList notes{member.model == session.model ? QString() : member.model, member.tool,
                           member.queued > 0 ? QString("%1 queued").arg(member.queued) : QString()};
-        notes.removeAll(QString());
-        table.add({blanks(2 * depth) + member.name, stateOf(member), Line(notes.join(", "), Style::Muted)});
+        table.add({blanks(2 * depth) + member.name, stateOf(member), Line(joinPresent(notes, ", "), Style::Muted)});
         addMembers(table, session, member.name, depth + 1);
     }
 }
@@ -73,7 +72,7 @@ QString tokensText(const Session& session)
     const Usage& usage = session.usage;
     if (usage.uncountedCalls > 0)
         return session.offline ? "0" : "unknown";
-    return QLocale(QLocale::English).toString(usage.inputTokens + usage.outputTokens);
+    return withCommas(usage.inputTokens + usage.outputTokens);
 }
 
 QString budgetText(const Budget& budget)
