@@ -46,6 +46,26 @@ private slots:
         VERIFY_SHOWS(window, "serverName", "files");
     }
 
+    void aServerIsTestedUnderAnyName()
+    {
+        const FakeToolServer server({"--http"});
+        Rig rig;
+        rig.start();
+        WindowDriver window(rig.connection());
+        window.openSetting("goToToolServers");
+        VERIFY_SHOWS(window, "settingsEmpty", "None yet");
+        window.press("add:mcpServers");
+        window.fill("setting:name", "Our files (old)");
+        window.fill("setting:url", "files");
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "Address: Expected a URL");
+        window.fill("setting:url", server.spec().url.toString());
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "It answers, with 12 tools");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "serverName", "Our_files_old");
+    }
+
     void aViewerGetsNoStderr()
     {
         ServedRig rig;

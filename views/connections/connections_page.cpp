@@ -20,15 +20,14 @@ ConnectionsPage::ConnectionsPage(WorkspaceModel& workspace, Ticker& ticker)
     m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_list->setMinimumWidth(150);
     explainWhenEmpty(m_list, m_servers, [] {
-        return EmptyState::Content{
-            "server", tr("No tool servers"),
-            tr("To give agents more tools, an admin adds an MCP server here, or under “mcpServers” in belay.json.")};
+        return EmptyState::Content{"server", tr("No tool server is connected"),
+                                   tr("Once an admin adds one, its state, its tools and its log appear here.")};
     });
     QBoxLayout* panes = row({column({space::s, m_list}, 0), m_divider, m_details}, 0);
     panes->setStretch(0, 1);
     panes->setStretchFactor(m_details, 3);
     setLayout(
-        column({paneHeader({Grow{new Label(tr("Tool servers"), Type::Strong)}}), divider(), Grow{boxed(panes)}}, 0));
+        column({paneHeader({Grow{new Label(tr("Connections"), Type::Strong)}}), divider(), Grow{boxed(panes)}}, 0));
 
     onRowChosen(m_list, [this](int row) {
         m_chosen = m_servers->at(row).name;

@@ -23,6 +23,7 @@ EntriesPage::EntriesPage(WorkspaceModel& workspace, const QString& title, Kinds 
       m_edit(addButton("editEntry", tr("Edit…")))
 {
     const std::vector<EntryKind> all = m_kinds();
+    m_table->setColumnHidden(1, all.size() == 1);
     for (std::size_t index = 0; index < all.size(); ++index) {
         if (!all[index].isNamed)
             continue;
@@ -76,7 +77,7 @@ void EntriesPage::take(const Json& settings)
         rows.push_back({kind.isNamed ? entry.name : kind.noun, kind.isNamed ? kind.noun : QString(),
                         entry.values.is_null() ? tr("Not set") : details.join(", ")});
     }
-    showRows(rows, tr("There are none yet. %1").arg(kinds.front().explanation));
+    showRows(rows, kinds.front().explanation);
     showControls();
 }
 
@@ -118,7 +119,7 @@ void EntriesPage::openForm(const Entry& entry, bool isSaved)
     dialog->onSave([this, dialog, typed, isSaved] {
         const Result<TrySettings> change = typed();
         if (change && !change->edits.empty())
-            return sendFrom(dialog, m_workspace.connection(), ChangeSettings{change->edits});
+            return dialog->saveWith(m_workspace.connection(), ChangeSettings{change->edits}, change->entry);
         if (change && isSaved)
             return dialog->accept();
         dialog->refuse(change ? tr("It has nothing but a name.") : change.error().message);
@@ -128,8 +129,9 @@ void EntriesPage::openForm(const Entry& entry, bool isSaved)
             const Result<TrySettings> trial = typed();
             if (!trial)
                 return dialog->showFinding(trial.error());
-            m_workspace.connection().query(*trial, dialog,
-                                           [dialog](const Result<QString>& found) { dialog->showFinding(found); });
+            m_workspace.connection().query(*trial, dialog, [dialog, path = trial->entry](const Result<QString>& found) {
+                dialog->showFinding(found, path);
+            });
         });
     }
     dialog->open();

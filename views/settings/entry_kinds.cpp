@@ -5,21 +5,22 @@ namespace belay {
 EntryKind EntryKinds::source()
 {
     const QString column = tr("One table.column a line");
-    return {
-        "sources",
-        tr("Database"),
-        tr("Columns that look like secrets are hidden from models by themselves. Test lists all that are hidden."),
-        {{"url", tr("A SQLite file, a PostgreSQL URL or a service's URL"), FormField::Kind::Text,
-          "postgresql://belay@host/shop"},
-         {"url", tr("Password"), FormField::Kind::Password, tr("Needed again whenever the address changes")},
-         {"edits", tr("Let people and agents propose changes to its rows"), FormField::Kind::Flag},
-         {"hide", tr("Also hide from models"), FormField::Kind::Lines, column},
-         {"show", tr("Show to models, though they look like secrets"), FormField::Kind::Lines, column},
-         {"ignore", tr("Busy columns, whose changes make no card stale"), FormField::Kind::Lines, column},
-         {"about", tr("What a model should know of it"), FormField::Kind::Text, tr("The fiscal year starts in April.")},
-         {"notes", tr("Notes on tables and columns"), FormField::Kind::Pairs, tr("orders.total: In cents")},
-         {"token", tr("A service's token"), FormField::Kind::Secret}},
-        {"url"}};
+    return {"sources",
+            tr("Database"),
+            tr("Columns that look like secrets are hidden from models by themselves. Test lists all that are hidden."),
+            {{"url", tr("A SQLite file, a PostgreSQL URL or a service's URL"), FormField::Kind::Text,
+              "postgresql://belay@host/shop"},
+             {"url", tr("Password"), FormField::Kind::Password, tr("Needed again whenever the address changes")},
+             {"edits", tr("Let people and agents propose changes to its rows"), FormField::Kind::Flag},
+             {"hide", tr("Also hide from models"), FormField::Kind::Lines, column},
+             {"show", tr("Show to models, though they look like secrets"), FormField::Kind::Lines, column},
+             {"ignore", tr("Busy columns, whose changes make no card stale"), FormField::Kind::Lines, column},
+             {"about", tr("What a model should know of it"), FormField::Kind::Text,
+              tr("For example, the fiscal year starts in April.")},
+             {"notes", tr("Notes on tables and columns"), FormField::Kind::Pairs,
+              tr("One a line, such as orders.total: In cents")},
+             {"token", tr("A service's token"), FormField::Kind::Secret}},
+            {"url"}};
 }
 
 EntryKind EntryKinds::action(const QStringList& sources)
@@ -30,11 +31,12 @@ EntryKind EntryKinds::action(const QStringList& sources)
         tr("A change that agents and people can propose by name. It still waits for approval unless a rule allows it."),
         {{"description", tr("What it does")},
          {"source", tr("Database"), FormField::Kind::Choice, {}, sources},
-         {"params", tr("Parameters"), FormField::Kind::Params, tr("amount: number\norder: integer")},
-         {"effects", tr("SQL"), FormField::Kind::Sql, "UPDATE orders SET refunded = :amount WHERE id = :order"},
+         {"params", tr("Parameters"), FormField::Kind::Params, tr("One a line, such as amount: number")},
+         {"effects", tr("SQL"), FormField::Kind::Sql,
+          tr("For example, UPDATE orders SET refunded = :amount WHERE id = :order")},
          {"checks", tr("What must hold"), FormField::Kind::Checks,
-          tr("It was paid: SELECT paid FROM orders WHERE id = :order")},
-         {"title", tr("Its card's title"), FormField::Kind::Text, tr("Refund {amount} on order {order}")}},
+          tr("One a line, such as It was paid: SELECT paid FROM orders WHERE id = :order")},
+         {"title", tr("Its card's title"), FormField::Kind::Text, tr("For example, Refund {amount} on order {order}")}},
         {"description"}};
 }
 

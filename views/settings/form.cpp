@@ -8,6 +8,7 @@
 
 #include <QCheckBox>
 #include <QLineEdit>
+#include <QRegularExpression>
 
 namespace belay {
 namespace {
@@ -142,14 +143,45 @@ Form::Form(FormFields fields, Json values, bool isSaved) : m_fields(std::move(fi
         control->setObjectName("setting:" + (field.kind == FieldKind::Password ? "password" : field.key));
         control->setAccessibleName(field.caption);
         m_saved << (isSaved ? typedIn(m_controls.size() - 1) : QString());
-        layout->addSpacing(space::xs);
+        QBoxLayout* captioned = column({control}, space::xs, {0, space::xs, 0, 0});
         if (field.kind != FieldKind::Flag)
-            layout->addWidget(new Label(field.caption, Type::SmallStrong, Tone::Muted));
-        layout->addWidget(control);
+            captioned->insertWidget(0, new Label(field.caption, Type::SmallStrong, Tone::Muted));
+        layout->addWidget(boxed(captioned));
     }
     layout->addStretch();
     setLayout(layout);
     setFocusProxy(m_controls.front());
+    if (const auto* choice = findChild<Choice*>()) {
+        connect(choice, &Choice::chosen, this, &Form::showFieldsFor);
+        showFieldsFor(choice->key());
+    }
+}
+
+void Form::showFieldsFor(const QString& chosen)
+{
+    for (std::size_t index = 0; index < m_fields.size(); ++index) {
+        if (const QStringList& onlyWith = m_fields[index].onlyWith; !onlyWith.isEmpty())
+            m_controls[index]->parentWidget()->setVisible(onlyWith.contains(chosen));
+    }
+}
+
+QString Form::pointAt(QString refusal, const QStringList& entry)
+{
+    for (std::size_t index = 0; index < m_fields.size(); ++index) {
+        const FormField& field = m_fields[index];
+        const QString key = (entry + field.key.split('/')).join('.');
+        const QRegularExpression place(R"(\A)" + QRegularExpression::escape(key)
+                                       + R"((?:\.([^.:]+))?(?:[.\[][^:]*)?: )");
+        if (const QRegularExpressionMatch match = place.match(refusal); match.hasMatch()) {
+            m_controls[index]->setFocus();
+            const QString item = match.captured(1).isEmpty() ? QString() : ", " + match.captured(1);
+            return field.caption + item + ": " + refusal.mid(match.capturedEnd());
+        }
+        if (field.key.contains('/'))
+            refusal.replace('"' + key + '"', inQuotes(field.caption));
+    }
+    const QString whole = entry.join('.') + ": ";
+    return refusal.startsWith(whole) ? refusal.mid(whole.size()) : refusal;
 }
 
 const Json& Form::valueOf(const FormField& field) const
@@ -178,7 +210,8 @@ Result<SettingEdits> Form::edits(const QStringList& entry) const
         const FormField& field = m_fields[index];
         const QString text = typedIn(index);
         const QStringList path = entry + field.key.split('/');
-        if (text == m_saved[static_cast<qsizetype>(index)])
+        const bool isLeftOut = !field.onlyWith.isEmpty() && m_controls[index]->parentWidget()->isHidden();
+        if (isLeftOut || text == m_saved[static_cast<qsizetype>(index)])
             continue;
         if (field.kind == FieldKind::Password) {
             if (all.empty() || all.back().path != path)

@@ -28,6 +28,7 @@ struct FormField
     Kind kind = Kind::Text;
     QString hint;
     QStringList options;
+    QStringList onlyWith; ///< It is part of the form only while the form's first choice is one of these.
 };
 
 using FormFields = std::vector<FormField>;
@@ -45,10 +46,13 @@ public:
     [[nodiscard]] Result<SettingEdits> edits(const QStringList& entry = {}) const;
     /// The same as one object.
     [[nodiscard]] Result<Json> object() const;
+    /// Rewords a refusal that names a key below `entry` with its field's caption, and gives that field the focus.
+    [[nodiscard]] QString pointAt(QString refusal, const QStringList& entry);
 
 private:
     [[nodiscard]] const Json& valueOf(const FormField& field) const;
     [[nodiscard]] QString typedIn(std::size_t index) const;
+    void showFieldsFor(const QString& chosen);
 
     FormFields m_fields;
     Json m_values;

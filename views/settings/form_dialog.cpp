@@ -3,22 +3,20 @@
 #include "views/common/layout.h"
 
 #include <QAction>
-#include <QScrollArea>
 
 namespace belay {
 
 FormDialog::FormDialog(const QString& title, const QString& explanation, Form* form, QWidget* parent)
-    : Dialog("settingForm", title, parent)
+    : Dialog("settingForm", title, parent), m_form(form)
 {
     constexpr int width = 600;
     constexpr int tallest = 720;
     addText(explanation);
-    auto* scrolled = new QScrollArea;
-    scrolled->setFrameShape(QFrame::NoFrame);
-    scrolled->setWidgetResizable(true);
-    scrolled->setFocusPolicy(Qt::NoFocus);
-    scrolled->setWidget(form);
-    body()->addWidget(scrolled, 1);
+    m_scrolled->setFrameShape(QFrame::NoFrame);
+    m_scrolled->setWidgetResizable(true);
+    m_scrolled->setFocusPolicy(Qt::NoFocus);
+    m_scrolled->setWidget(form);
+    body()->addWidget(m_scrolled, 1);
     body()->addWidget(m_finding);
     form->setFocus();
     resize(width, std::min(tallest, form->sizeHint().height() + 9 * space::xl));
@@ -44,12 +42,20 @@ void FormDialog::onTest(const QString& text, const std::function<void()>& test)
     });
 }
 
-void FormDialog::showFinding(const Result<QString>& finding)
+void FormDialog::showFinding(const Result<QString>& finding, const QStringList& entry)
 {
     if (finding)
         m_finding->display(statusOf(Severity::Success), *finding);
     else
-        m_finding->displayError(finding.error().message);
+        m_finding->displayError(pointAt(finding.error(), entry));
+}
+
+QString FormDialog::pointAt(const Error& error, const QStringList& entry)
+{
+    QString refusal = m_form->pointAt(error.message, entry);
+    if (QWidget* field = m_form->focusWidget())
+        m_scrolled->ensureWidgetVisible(field);
+    return refusal;
 }
 
 } // namespace belay

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "models/client/connection.h"
 #include "views/common/dialog.h"
 #include "views/settings/form.h"
+
+#include <QScrollArea>
 
 namespace belay {
 
@@ -16,9 +19,24 @@ public:
     void onSave(const std::function<void()>& save);
     /// `test` must lead to a call of `showFinding`.
     void onTest(const QString& text, const std::function<void()>& test);
-    void showFinding(const Result<QString>& finding);
+    /// `entry` is the path of what the form shows, by which an error may name a field.
+    void showFinding(const Result<QString>& finding, const QStringList& entry = {});
+
+    /// Closes if the command is accepted.
+    template<class C>
+    void saveWith(Connection& connection, C command, const QStringList& entry = {})
+    {
+        setBusy();
+        connection.send(std::move(command), this, [this, entry](const Result<typename C::Reply>& reply) {
+            reply ? accept() : refuse(pointAt(reply.error(), entry));
+        });
+    }
 
 private:
+    QString pointAt(const Error& error, const QStringList& entry);
+
+    Form* m_form;
+    QScrollArea* m_scrolled = new QScrollArea;
     Banner* m_finding = new Banner("settingFinding");
 };
 

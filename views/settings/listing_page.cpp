@@ -22,11 +22,12 @@ ListingPage::ListingPage(const QString& title, const QString& name, const QStrin
     m_table->setSelectionBehavior(QTableView::SelectRows);
     m_table->setSelectionMode(QTableView::SingleSelection);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    m_table->horizontalHeader()->setDefaultSectionSize(140);
+    m_table->horizontalHeader()->setDefaultSectionSize(200);
     m_table->horizontalHeader()->setStretchLastSection(true);
-    setLayout(column({m_header, divider(), m_problem, row({Grow{m_empty}}, 0, {space::l, space::s, space::l, 0}),
-                      Grow{boxed(row({m_table}, 0, {space::s, 0, space::s, 0}))}},
-                     0));
+    m_table->viewport()->setLayout(column({m_empty}));
+    m_empty->hide();
+    setLayout(
+        column({m_header, divider(), m_problem, Grow{boxed(row({m_table}, 0, {space::s, space::s, space::s, 0}))}}, 0));
 }
 
 QAction* ListingPage::addButton(const QString& name, const QString& text, const QString& icon)
@@ -46,7 +47,9 @@ void ListingPage::showRows(const std::vector<QStringList>& rows, const QString& 
             items << new QStandardItem(Wording::line(cell));
         m_rows->appendRow(items);
     }
-    m_empty->display(rows.empty() ? whenEmpty : QString());
+    m_table->horizontalHeader()->setVisible(!rows.empty());
+    m_empty->setVisible(rows.empty());
+    m_empty->display({{}, tr("None yet"), whenEmpty});
 }
 
 int ListingPage::chosenRow() const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/common/banner.h"
+#include "views/common/empty_state.h"
 
 #include <QStandardItemModel>
 #include <QTableView>
@@ -31,7 +32,7 @@ private:
 
     QStandardItemModel* m_rows = new QStandardItemModel(this);
     QWidget* m_header;
-    Paragraph* m_empty = new Paragraph("settingsEmpty", Type::Body, Tone::Muted);
+    EmptyState* m_empty = new EmptyState("settingsEmpty");
 };
 
 } // namespace belay

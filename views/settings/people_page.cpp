@@ -9,6 +9,8 @@
 #include "views/common/lists.h"
 #include "views/common/requests.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLineEdit>
 
@@ -120,6 +122,13 @@ void PeoplePage::showSecret(const QString& name, const QString& secret)
     field->setText(secret);
     field->setFocus();
     field->selectAll();
+    auto* copy = new QAction(tr("Copy"), dialog);
+    copy->setObjectName("copyToken");
+    dialog->addSideButton(copy);
+    connect(copy, &QAction::triggered, dialog, [copy, secret] {
+        QGuiApplication::clipboard()->setText(secret);
+        copy->setText(tr("Copied"));
+    });
     dialog->open();
 }
 

@@ -2,7 +2,6 @@
 
 #include "models/client/replies.h"
 #include "models/items/wording.h"
-#include "views/common/requests.h"
 #include "views/settings/form_dialog.h"
 
 #include <QCoreApplication>
@@ -19,18 +18,33 @@ public:
     static FormFields fields()
     {
         using Kind = FormField::Kind;
-        return {{"name", tr("Name"), Kind::Text, tr("large refunds")},
-                {"tool", tr("The action or tool"), Kind::Text, tr("refund, or * for all")},
+        return {{"name", tr("Name"), Kind::Text, tr("For example, large refunds")},
+                {"tool", tr("The action or tool"), Kind::Text, tr("Its name, or * for all")},
                 {"decision", tr("Decision"), Kind::Choice, {}, {"ask", "allow", "deny"}},
-                {"arguments", tr("Only with these parameters"), Kind::Pairs, tr("amount: above 50\ncountry: DE")},
+                {"arguments", tr("Only with these parameters"), Kind::Pairs, tr("For example, amount: above 50")},
                 {"who", tr("Only if this person or group asked")},
-                {"approvals", tr("To ask: how many other people must approve"), Kind::Number},
-                {"from", tr("To ask: their group")},
-                {"effect/tables", tr("To ask or deny: only if it changes these tables"), Kind::Lines},
-                {"effect/min_rows", tr("To ask or deny: only from so many rows"), Kind::Number},
-                {"effect/columns", tr("To allow: only if it keeps to these columns"), Kind::Lines,
-                 tr("One table.column a line")},
-                {"effect/max_rows", tr("To allow: only up to so many rows"), Kind::Number}};
+                {"approvals", tr("How many other people must approve"), Kind::Number, {}, {}, {"ask"}},
+                {"from", tr("Their group"), Kind::Text, tr("Anyone who may decide"), {}, {"ask"}},
+                {"effect/tables",
+                 tr("Only if it changes these tables"),
+                 Kind::Lines,
+                 tr("One a line"),
+                 {},
+                 {"ask", "deny"}},
+                {"effect/ops",
+                 tr("Only if it does this to a row"),
+                 Kind::Lines,
+                 tr("insert, update or delete, one a line"),
+                 {},
+                 {"ask", "deny"}},
+                {"effect/min_rows", tr("Only from so many rows"), Kind::Number, {}, {}, {"ask", "deny"}},
+                {"effect/columns",
+                 tr("Only if it keeps to these columns"),
+                 Kind::Lines,
+                 tr("One table.column a line"),
+                 {},
+                 {"allow"}},
+                {"effect/max_rows", tr("Only up to so many rows"), Kind::Number, {}, {}, {"allow"}}};
     }
 
     static Result<Rule> ruleIn(const Form& form)
@@ -68,7 +82,7 @@ void openRuleForm(Connection& connection, QWidget* parent)
                                   form, parent);
     dialog->onSave([&connection, dialog, form] {
         const Result<Rule> rule = RuleForm::ruleIn(*form);
-        return rule ? sendFrom(dialog, connection, AddRule{*rule}) : dialog->refuse(rule.error().message);
+        return rule ? dialog->saveWith(connection, AddRule{*rule}) : dialog->refuse(rule.error().message);
     });
     dialog->onTest(RuleForm::tr("Try it on past cards"), [&connection, dialog, form] {
         const Result<Rule> rule = RuleForm::ruleIn(*form);

@@ -1,9 +1,12 @@
 #include "app/tools/workspace/settings.h"
 #include "models/presentation/action_from_edit.h"
 #include "tests/support/files.h"
+#include "tests/support/serving/canned_service.h"
 #include "tests/support/serving/served_rig.h"
 #include "tests/views/boards/board_driver.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QLineEdit>
 
 using namespace belay;
@@ -34,6 +37,8 @@ void addEditsFromAfar()
     row("sources/x/url", "\"sqlite://host/shop.db\"", "a");
     row("sources/x/url", "\"postgresql://u@127.0.0.1:1/db\"");
     row("sources/x/url", "\"postgresql:///db\"", "a");
+    row("sources/x/url", "\"postgresql://127.0.0.1:1/db\"", "a");
+    row("sources/shop/isolated", "null");
     row("sources/x/url", "\"postgresql://u@127.0.0.1:1/db?passfile=f\"", "a");
     row("sources/x/url", "\"//shop.db\"", "a");
     row("sources/x/url", "\"postgresql://127.0.0.1:1?sslmode=@127.0.0.1:1/db?passfile=f\"", "a");
@@ -81,8 +86,12 @@ private slots:
         window.press("add:actions");
         window.fill("setting:name", "note");
         window.choose("setting:source", "shop");
-        window.fill("setting:params", "text: string");
+        window.fill("setting:params", "text: strng");
         window.fill("setting:effects", "UPDATE stock SET nte = :text");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "dialogRefusal", "Parameters, text: Unknown value");
+        QCOMPARE(window.find("settingForm").focusWidget(), &window.find("setting:params"));
+        window.fill("setting:params", "text: string");
         window.press("testSetting");
         VERIFY_SHOWS(window, "settingFinding", "nte");
         window.fill("setting:effects", "UPDATE stock SET note = :text");
@@ -94,13 +103,88 @@ private slots:
         window.press("addRule");
         window.fill("setting:tool", "take");
         window.fill("setting:arguments", "amount: above 50");
+        window.choose("setting:decision", "allow");
+        QVERIFY(!window.shown("setting:approvals"));
+        window.fill("setting:effect/columns", "stock.note");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "dialogRefusal", "Only up to so many rows");
+        window.choose("setting:decision", "ask");
         window.fill("setting:approvals", "2");
         window.press("testSetting");
         VERIFY_SHOWS(window, "settingFinding", "matches 0 cards");
         window.press("confirm");
         QVERIFY(waitUntil([&] { return rig.get(ListRules{}).items.size() == 1; }));
         QCOMPARE(rig.get(ListRules{}).items[0].arguments, Json({{"amount", {{"above", 50}}}}));
+        QVERIFY(
+            waitUntil([&] { return window.rows("rules").join("").startsWith("ask take with amount above 50, 2"); }));
         QCOMPARE(rig.get(ListEvents{.text = "settings_changed"}).items.size(), 2U);
+    }
+
+    void aWebhookIsTestedWithoutShowingItsAddress()
+    {
+        CannedService chat;
+        Rig rig;
+        rig.start();
+        BoardDriver window(rig.connection());
+        window.openSetting("goToNotifications");
+        window.press("add:webhooks");
+        window.fill("setting:name", "team");
+        window.fill("setting:url", chat.url("/sesame"));
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "took a test message");
+        QCOMPARE(chat.seen.size(), 1U);
+        QCOMPARE(chat.seen[0].target, "/sesame");
+        QVERIFY(chat.seen[0].body.contains("A test from Belay."));
+
+        chat.answer.status = 404;
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "HTTP 404");
+        QVERIFY(!window.text("settingFinding").contains("sesame"));
+        QVERIFY(!settingsOf(rig).contains("team"));
+    }
+
+    void aServiceListsItsModelsAndADefaultModelIsAsked()
+    {
+        CannedService service(Json{{"data", {{{"id", "small"}}, {{"id", "large"}}}}});
+        Rig rig;
+        rig.start();
+        BoardDriver window(rig.connection());
+        window.openSetting("goToModels");
+        window.press("add:providers");
+        window.fill("setting:name", "ours");
+        window.fill("setting:base_url", service.url("/v1"));
+        window.fill("setting:api_key_env", "sesame");
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "Its models: large, small");
+        QCOMPARE(service.seen.at(0).target, "/v1/models");
+        QCOMPARE(service.seen.at(0).authorization, "Bearer sesame");
+        service.answer.status = 401;
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "HTTP 401");
+        window.press("cancel");
+
+        window.clickRow("entries", QRegularExpression("Default models.*"));
+        window.press("editEntry");
+        window.fill("setting:fast", "fake/other");
+        rig.model().script({Turn::says("OK"), Turn::fails(404, "No such model.")});
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "fake/other answers");
+        window.press("testSetting");
+        VERIFY_SHOWS(window, "settingFinding", "No such model");
+    }
+
+    void aNewTokenIsCopiedInOneClick()
+    {
+        Rig rig;
+        rig.start();
+        BoardDriver window(rig.connection());
+        window.openSetting("goToPeople");
+        window.press("addToken");
+        window.fill("tokenName", "dana");
+        window.press("confirm");
+        window.press("copyToken");
+        QVERIFY(window.text("tokenSecret").startsWith("belay_"));
+        QCOMPARE(QGuiApplication::clipboard()->text(), window.text("tokenSecret"));
     }
 
     void anApprovedEditBecomesAnAction()
