@@ -3,7 +3,19 @@
 #include "models/items/wording.h"
 #include "models/items/work_wording.h"
 
+#include <QRegularExpression>
+
 namespace belay {
+namespace {
+
+/// Its first line, without the marks of Markdown's headings, bold and code.
+QString gistOfAnswer(const QString& answer)
+{
+    static const QRegularExpression marks(R"(\A#+ |(\*\*|`)(.+?)\1)");
+    return Wording::line(answer.section('\n', 0, 0)).replace(marks, R"(\2)");
+}
+
+} // namespace
 
 AutomationsModel::AutomationsModel(Connection& connection, QObject* parent)
     : ListedModel(connection, Order::OldestFirst, Paging::ToTheEnd, parent)
@@ -89,8 +101,7 @@ QVariant RunsModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const Session& run = at(index.row());
-    const QString gist =
-        Wording::line((run.status == SessionStatus::Completed ? run.answer : run.statusReason).section('\n', 0, 0));
+    const QString gist = gistOfAnswer(run.status == SessionStatus::Completed ? run.answer : run.statusReason);
     QStringList facts{Wording::moment(run.createdAt)};
     if (m_automation.isEmpty()) {
         facts.prepend(Wording::line(run.title));

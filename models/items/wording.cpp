@@ -100,6 +100,8 @@ QString Wording::arguments(const ToolCall& call)
     const auto given = [&call](const char* name) { return stringIn(member(call.arguments, name)); };
     if (call.name == "propose_action")
         return line(given("title").isEmpty() ? sentence(given("action")) : given("title"));
+    if (call.name == "publish_dashboard")
+        return line(stringIn(member(member(call.arguments, "spec"), "title")));
     if (call.name == "query_objects" || call.name == "get_object")
         return line(given("type"));
     return call.name == "run_sql" ? line(given("sql")) : members(call.arguments);

@@ -20,7 +20,7 @@ private slots:
     void oneIsMadeRunPausedEditedAndDeleted()
     {
         Rig rig;
-        rig.model().script({Turn::says("Two items are <b>low</b>.")});
+        rig.model().script({Turn::says("**Two** items are <b>low</b>.")});
         rig.start();
         WindowDriver window(rig.connection());
         window.press("goToAutomations");
@@ -28,6 +28,8 @@ private slots:
         window.photograph("automations-empty");
         window.press("newAutomation");
         window.fill("automationNameField", "morning");
+        window.choose("usualSchedule", "0 8 * * 1");
+        VERIFY_SHOWS(window, "scheduleWords", "At 08:00 on Monday (");
         window.fill("scheduleExpression", "0 25 * * *");
         VERIFY_SHOWS(window, "scheduleWords", "The hour cannot be");
         window.fill("scheduleExpression", "30 7 29 2 *");

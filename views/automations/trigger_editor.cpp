@@ -10,7 +10,7 @@
 namespace belay {
 
 TriggerEditor::TriggerEditor(const Json& definition, const QStringList& sources)
-    : m_schedule(boxed(row({m_expression, m_zone}))),
+    : m_schedule(boxed(row({m_usual, m_expression, m_zone}))),
       m_watch(boxed(column({m_sql, row({new Label(tr("Read every"), Type::Body), m_seconds, m_source, Stretch{}})})))
 {
     const Json& watch = member(definition, "watch");
@@ -57,7 +57,24 @@ TriggerEditor::TriggerEditor(const Json& definition, const QStringList& sources)
     connect(m_kind, &Choice::chosen, this, &TriggerEditor::showKind);
     connect(m_expression, &QLineEdit::textChanged, this, &TriggerEditor::showWords);
     connect(m_zone, &QLineEdit::textChanged, this, &TriggerEditor::showWords);
+    connect(m_expression, &QLineEdit::textChanged, this, &TriggerEditor::offerUsual);
+    connect(m_usual, &Choice::chosen, this, [this](const QString& usual) {
+        usual.isEmpty() ? m_expression->setFocus() : m_expression->setText(usual);
+    });
+    offerUsual();
     showKind();
+}
+
+void TriggerEditor::offerUsual()
+{
+    m_usual->offer({{{}, tr("As written")},
+                    {"*/15 * * * *", tr("Every 15 minutes")},
+                    {"0 * * * *", tr("Every hour")},
+                    {"0 8 * * *", tr("Every morning")},
+                    {"0 8 * * 1-5", tr("Every weekday")},
+                    {"0 8 * * 1", tr("Every Monday")},
+                    {"0 8 1 * *", tr("Every month")}},
+                   m_expression->text().simplified());
 }
 
 void TriggerEditor::writeTo(Json& definition) const

@@ -23,8 +23,10 @@ public:
 private:
     void showKind();
     void showWords();
+    void offerUsual();
 
     Choice* m_kind = new Choice("automationTrigger", tr("Starts"));
+    Choice* m_usual = new Choice("usualSchedule", tr("When"));
     QLineEdit* m_expression = new QLineEdit;
     QLineEdit* m_zone = new QLineEdit;
     Paragraph* m_words = new Paragraph("scheduleWords", Type::Body, Tone::Muted, 4);

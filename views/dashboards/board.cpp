@@ -13,7 +13,7 @@ Board::Board(const BoardCommands& commands)
     more->setObjectName("boardOptions");
     auto* moreButton = new Button(more, Button::IconOnly, "more");
     QWidget* header = paneHeader({new Button(commands.back, Button::IconOnly, "left"), Grow{m_title},
-                                  new Button(commands.refresh, Button::Outlined, "again"), moreButton});
+                                  new Button(commands.refresh, Button::Outlined, "again"), m_buttons, moreButton});
     header->layout()->setContentsMargins(space::s, 0, space::s, 0);
     fillWithSurface(header);
     setLayout(column({header, divider(), m_filters, m_problem, Grow{m_grid}}, 0));
@@ -43,6 +43,11 @@ ReadPacer* Board::makePacer(QObject* owner, const std::function<void(ReadPacer&)
 QAction* Board::addOption(const QString& name, const QString& text, const QKeySequence& key)
 {
     return m_options.emplaceBack(addCommand(this, name, text, key));
+}
+
+void Board::addHeaderButton(QAction* command, const QString& icon)
+{
+    m_buttons->addWidget(new Button(command, Button::IconOnly, icon));
 }
 
 void Board::addPictureExport()

@@ -2,6 +2,7 @@
 
 #include "models/client/read_pacer.h"
 #include "views/common/banner.h"
+#include "views/common/layout.h"
 #include "views/dashboards/filter_bar.h"
 #include "views/dashboards/tile_grid.h"
 
@@ -33,6 +34,7 @@ protected:
     /// Adds a command to the header's menu.
     QAction* addOption(const QString& name, const QString& text, const QKeySequence& key = {});
     void addPictureExport();
+    void addHeaderButton(QAction* command, const QString& icon);
 
     Label* m_title = new Label({}, Type::Strong, Tone::Text, "boardTitle");
     Banner* m_problem = new Banner("boardProblem", Banner::FullWidth);
@@ -42,6 +44,7 @@ protected:
 private:
     void showEvent(QShowEvent* event) override;
 
+    QBoxLayout* m_buttons = row({}, 0);
     QList<QAction*> m_options;
 };
 

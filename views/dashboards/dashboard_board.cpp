@@ -23,6 +23,7 @@ DashboardBoard::DashboardBoard(WorkspaceModel& workspace, const BoardCommands& c
 {
     m_edit = addOption("editDashboard", tr("Edit as JSON…"), Qt::SHIFT | Qt::Key_F2);
     m_fullScreen = addOption("fullScreen", tr("Full screen"), Qt::Key_F11);
+    addHeaderButton(m_fullScreen, "expand");
     m_exportSpec = addOption("exportSpec", tr("Export the spec…"));
     addPictureExport();
     m_delete = addOption("deleteDashboard", tr("Delete the dashboard…"));

@@ -13,12 +13,21 @@
 
 namespace belay {
 
-FilterBar::FilterBar() : m_layout(column({divider(), m_problem}, 0))
+FilterBar::FilterBar()
+    : m_reset(addCommand(this, "resetFilters", tr("Reset the filters"))), m_layout(column({divider(), m_problem}, 0))
 {
     setObjectName("filters");
     setLayout(m_layout);
     fillWithSurface(this);
     hide();
+    connect(m_reset, &QAction::triggered, this, [this] {
+        for (QLineEdit* field : findChildren<QLineEdit*>())
+            field->setModified(false);
+        m_problem->clear();
+        m_chosen = m_defaults;
+        showValues();
+        emit changed();
+    });
 }
 
 void FilterBar::setFilters(const Filters& filters)
@@ -28,7 +37,8 @@ void FilterBar::setFilters(const Filters& filters)
     m_filters = filters;
     m_options.clear();
     const Result<Json> defaults = chosenFilters(filters, Json::object());
-    m_chosen = defaults ? *defaults : Json::object();
+    m_defaults = defaults ? *defaults : Json::object();
+    m_chosen = m_defaults;
     QBoxLayout* line = row({}, space::m, {space::l, space::s, space::l, space::s});
     for (const FilterSpec& filter : filters) {
         auto* caption = new Label({}, Type::Small, Tone::Muted, "filterCaption:" + filter.name);
@@ -36,6 +46,7 @@ void FilterBar::setFilters(const Filters& filters)
         field->setMaximumWidth(240);
         line->addWidget(field, 100);
     }
+    line->addWidget(new Button(m_reset, Button::IconOnly, "close"), 0, Qt::AlignBottom);
     line->addStretch(1);
     delete std::exchange(m_controls, boxed(line));
     m_layout->insertWidget(0, m_controls);
@@ -49,6 +60,7 @@ QWidget* FilterBar::controlFor(const FilterSpec& filter)
     const auto set = [this, name = filter.name.toStdString()](const QString& text) { choose({{name, text}}); };
     if (filter.type == FilterType::Choice) {
         auto* choice = new Choice("filter:" + filter.name, Wording::sentence(filter.name));
+        choice->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         connect(choice, &Choice::chosen, this, set);
         return choice;
     }
@@ -104,12 +116,14 @@ void FilterBar::toggle(const QString& name, const QString& value)
 
 void FilterBar::showValues()
 {
+    m_reset->setVisible(m_chosen != m_defaults);
     for (const FilterSpec& filter : m_filters) {
         const QString text = stringIn(cellAt(m_chosen, filter.name));
         const QString meaning = filterInWords(filter, text, QDate::currentDate());
-        findChild<Label*>("filterCaption:" + filter.name)
-            ->setText(Wording::sentence(filter.name)
-                      + (text.isEmpty() || meaning == text ? QString() : ": " + meaning));
+        auto* caption = findChild<Label*>("filterCaption:" + filter.name);
+        caption->setTone(text.isEmpty() ? Tone::Muted : Tone::Accent);
+        caption->setText(Wording::sentence(filter.name)
+                         + (text.isEmpty() || meaning == text ? QString() : ": " + meaning));
         if (auto* field = findChild<QLineEdit*>("filter:" + filter.name)) {
             if (!field->isModified())
                 field->setText(text);

@@ -3,6 +3,7 @@
 #include "models/records/dashboard.h"
 #include "views/common/banner.h"
 
+#include <QAction>
 #include <QBoxLayout>
 
 #include <map>
@@ -37,7 +38,9 @@ private:
     void showValues();
 
     Filters m_filters;
+    Json m_defaults = Json::object();
     Json m_chosen = Json::object();
+    QAction* m_reset;
     std::map<QString, WidgetData> m_options;
     QWidget* m_controls = nullptr;
     Banner* m_problem = new Banner("filterProblem", Banner::FullWidth);

@@ -69,20 +69,24 @@ DataPage::DataPage(WorkspaceModel& workspace)
 
 void DataPage::arrange()
 {
-    m_types->setFixedWidth(168);
+    auto* search = new FilterField("typeSearch", tr("Find a table"));
+    connect(search, &QLineEdit::textChanged, m_types, &TypeList::narrow);
+    connect(search, &QLineEdit::returnPressed, m_types, &TypeList::chooseFirst);
+    QWidget* side = boxed(column({row({search}, 0, {space::s, space::s, space::s, space::xs}), Grow{m_types}}, 0));
+    side->setFixedWidth(200);
     m_filter->setFixedWidth(160);
     m_fields->hide();
     QWidget* top = paneHeader({new Button(m_back, Button::IconOnly, "left"), Grow{m_title}, m_filter,
                                new Button(m_showFields, Button::Quiet)});
     QWidget* bottom =
-        paneHeader({new Button(m_addRow, Button::IconOnly, "plus"), new Button(m_deleteRow, Button::IconOnly, "close"),
+        paneHeader({new Button(m_addRow, Button::Quiet, "plus"), new Button(m_deleteRow, Button::IconOnly, "close"),
                     Grow{m_count}, new Button(m_export, Button::IconOnly, "export"),
                     new Button(m_links, Button::Outlined, "link"), new Button(m_history, Button::Outlined, "audit")});
     m_browser = boxed(column({top, m_failure, Grow{m_table}, Grow{m_fields}, m_edits, divider(), bottom}, 0));
     setLayout(column(
         {paneHeader({Grow{new Label(tr("Data"), Type::Strong)}, new Button(m_refresh, Button::IconOnly, "again"),
                      new Button(m_import, Button::Quiet, "table"), new Button(m_propose, Button::Outlined, "plus")}),
-         divider(), Grow{boxed(row({m_types, verticalDivider(), Grow{m_browser}, Grow{m_empty}}, 0))}},
+         divider(), Grow{boxed(row({side, verticalDivider(), Grow{m_browser}, Grow{m_empty}}, 0))}},
         0));
 }
 
@@ -219,6 +223,9 @@ void DataPage::takeOutline(const Result<CatalogOutline>& outline)
         return m_failure->displayError(outline.error().message);
     m_outline = *outline;
     m_hasOutline = true;
+    for (SourceOutline& each : m_outline.sources)
+        std::stable_partition(each.ontology.types.begin(), each.ontology.types.end(),
+                              [](const ObjectType& type) { return !type.isView; });
     m_types->display(m_outline.sources);
     if (currentType()) {
         m_model->refresh();

@@ -5,6 +5,9 @@
 #include "views/common/layout.h"
 #include "views/common/lists.h"
 
+#include <QHeaderView>
+#include <QRegularExpression>
+
 namespace belay {
 
 EditBar::EditBar(Connection& connection, ObjectsModel& model)
@@ -17,6 +20,9 @@ EditBar::EditBar(Connection& connection, ObjectsModel& model)
     m_table->setModel(m_newRows);
     m_table->setEditTriggers(QTableView::AllEditTriggers);
     m_table->setTabKeyNavigation(true);
+    m_table->setShowGrid(true);
+    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_table->horizontalHeader()->setDefaultSectionSize(128);
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
     m_table->setToolTip(tr("A cell that is left empty gets its default"));
     setLayout(
@@ -95,8 +101,10 @@ void EditBar::propose()
     m_connection.send(ProposeAction{"edit_rows", {{"source", source}, {"sql", statements}}}, this,
                       [this, source, statements](const Result<Action>& action) {
                           m_propose->setEnabled(true);
+                          // Whoever edits cells has seen no statements.
+                          static const QRegularExpression numbering(R"(\AStatement \d+: )");
                           if (!action)
-                              return m_refusal->displayError(action.error().message);
+                              return m_refusal->displayError(QString(action.error().message).remove(numbering));
                           // Whatever was typed meanwhile is not on the card, and must not be lost.
                           if (source != m_model.query().source || m_model.edits().statements() == statements)
                               m_model.forgetEdits(source);

@@ -47,10 +47,32 @@ TypeList::TypeList()
 {
     setUpList(this, "types", tr("Tables and views"));
     setItemDelegate(new TypeDelegate(this));
-    onRowChosen(this, [this](int row) {
-        if (const QStringList place = item(row)->data(placeRole).toStringList(); !place.isEmpty())
-            emit chosen(place.first(), place.last());
-    });
+    onRowChosen(this, [this](int row) { choose(row); });
+}
+
+bool TypeList::choose(int row)
+{
+    const QStringList place = item(row)->data(placeRole).toStringList();
+    if (!place.isEmpty())
+        emit chosen(place.first(), place.last());
+    return !place.isEmpty();
+}
+
+void TypeList::chooseFirst()
+{
+    for (int row = 0; row < count(); ++row) {
+        if (!isRowHidden(row) && choose(row))
+            return;
+    }
+}
+
+void TypeList::narrow(const QString& text)
+{
+    m_wanted = text;
+    for (int row = 0; row < count(); ++row) {
+        const QStringList place = item(row)->data(placeRole).toStringList();
+        setRowHidden(row, !place.isEmpty() && !place.last().contains(text.trimmed(), Qt::CaseInsensitive));
+    }
 }
 
 void TypeList::display(const std::vector<SourceOutline>& sources)
@@ -70,6 +92,7 @@ void TypeList::display(const std::vector<SourceOutline>& sources)
         for (const ObjectType& type : source.ontology.types)
             add(type.name, type.isView ? "view" : "table", {source.name, type.name});
     }
+    narrow(m_wanted);
 }
 
 void TypeList::mark(const QString& source, const QString& type)

@@ -70,6 +70,24 @@ private slots:
         QCOMPARE(rig.quantityOf("nuts"), 100);
     }
 
+    void filtersAreResetInOneClick()
+    {
+        Rig rig;
+        rig.start();
+        must(rig.send(SaveDashboard{.spec = json(actingSpec)}));
+        BoardDriver window(rig.connection());
+        window.openNewest();
+        VERIFY_SHOWS(window, "statValue", "€1,260.00");
+        QVERIFY(window.shown("fullScreen") && !window.shown("resetFilters"));
+        window.choose("filter:item", "nuts");
+        VERIFY_SHOWS(window, "statValue", "€1,050.00");
+        window.fill("filter:period", "2025");
+        window.press("resetFilters");
+        VERIFY_SHOWS(window, "statValue", "€1,260.00");
+        QCOMPARE(window.text("filter:period"), "2026-07");
+        QVERIFY(!window.shown("resetFilters"));
+    }
+
     void aRowOpensInDataAlsoFromFullScreen()
     {
         Rig rig;

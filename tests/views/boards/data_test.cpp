@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QDropEvent>
 #include <QLineEdit>
+#include <QListView>
 #include <QMimeData>
 
 using namespace belay;
@@ -56,6 +57,37 @@ class DataTest : public QObject
     }
 
 private slots:
+    void tablesComeBeforeViewsAndAreFoundByName()
+    {
+        Rig rig;
+        addPeople(rig);
+        rig.shop().run("CREATE VIEW all_calls AS SELECT * FROM calls");
+        rig.start();
+        BoardDriver window(rig.connection());
+        window.press("goToData");
+        VERIFY_SHOWS(window, "typeTitle", "buyers");
+        QCOMPARE(window.rows("types").back(), "all_calls");
+        window.fill("typeSearch", "CALL");
+        QVERIFY(window.find<QListView>("types").isRowHidden(1));
+        window.key(Qt::Key_Return);
+        QCOMPARE(window.text("typeTitle"), "calls");
+    }
+
+    void aRefusedEditNamesTheRowAndNoStatement()
+    {
+        Rig rig;
+        addPeople(rig);
+        rig.start();
+        BoardDriver window(rig.connection());
+        open(window, "buyers", 3);
+        type(window, "objects", 0, 2, "Lovelace");
+        window.clickRow("objects", 1);
+        window.press("deleteRow");
+        window.press("proposeEdits");
+        VERIFY_SHOWS(window, "editRefusal", "calls");
+        QVERIFY(!window.text("editRefusal").contains("Statement"));
+    }
+
     void editsInSeveralTablesAreOneCard()
     {
         Rig rig;
