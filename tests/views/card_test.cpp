@@ -27,7 +27,34 @@ class CardTest : public QObject
         });
     }
 
+    static bool callsForAttention(QWidget& widget)
+    {
+        const QImage picture = widget.grab().toImage();
+        for (int y = 0; y < picture.height(); ++y) {
+            for (int x = 0; x < picture.width(); ++x) {
+                if (picture.pixelColor(x, y) == colorOf(Tone::Attention))
+                    return true;
+            }
+        }
+        return false;
+    }
+
 private slots:
+    void aWaitingCardLightsOneCount()
+    {
+        const auto stage = Stage::shop();
+        stage->model().script(
+            {Turn::calls("propose_action", {{"action", "restock"}, {"params", {{"item", 1}, {"units", 5}}}})});
+        WindowDriver window(stage->connection());
+        window.say("First");
+        QVERIFY(isReady(window, 1));
+        VERIFY_SHOWS(window, "sessionStatus", "Waits for approval");
+        QVERIFY(waitUntil([&] { return window.window().windowTitle().contains("waiting"); }));
+        QVERIFY(callsForAttention(window.find("goToInbox")));
+        for (const char* name : {"towerTree", "sessionStatus", "transcript"})
+            QVERIFY2(!callsForAttention(window.find(name)), name);
+    }
+
     void besideAConversationStandsOnlyItsOwnCard()
     {
         const auto stage = Stage::shop();
@@ -43,6 +70,7 @@ private slots:
         // A conversation with no card shows none, whether that waits already or comes later.
         stage->model().script({Turn::says("Nothing to do.")});
         window.press("newSession");
+        QVERIFY(!window.shown("card"));
         window.say("Second");
         VERIFY_SHOWS(window, "sessionStatus", "Done");
         stage->restock(3);

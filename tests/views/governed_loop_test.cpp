@@ -49,7 +49,7 @@ private slots:
         QVERIFY(waitUntil([&] { return window.canPress("approve"); }));
         VERIFY_SHOWS(window, "cardSummary", "18 rows updated in Products");
         VERIFY_SHOWS(window, "cardReason", "They run out soon.");
-        VERIFY_SHOWS(window, "sessionStatus", "Needs you");
+        VERIFY_SHOWS(window, "sessionStatus", "Waits for approval");
         QVERIFY(waitUntil([&] { return window.window().windowTitle() == "(1) ? waiting — Shop — Belay"; }));
         QStringList card = window.rows("changes");
 

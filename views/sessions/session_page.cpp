@@ -213,8 +213,9 @@ void SessionPage::showSession()
     Status status = statusOf(*session);
     const bool waitsForCard = session->status == SessionStatus::Running && !session->working
         && session->questions.empty() && !session->pendingActions.empty();
-    if (waitsForCard && m_workspace.isMember())
-        status.word = tr("Waits for approval");
+    // The inbox's count and the card itself call for attention.
+    if (waitsForCard)
+        status = {"clock", tr("Waits for approval"), Tone::Muted};
     m_status->setStatus(status);
     m_reason->display(statusOf(*session), session->statusReason);
     const QString budget = WorkWording::budget(session->budget);

@@ -226,11 +226,10 @@ void TranscriptDelegate::paintCall(QPainter& painter, const TranscriptEntry& ent
 void TranscriptDelegate::paintLink(QPainter& painter, const TranscriptEntry& entry, const QRect& rect) const
 {
     const bool pending = awaitsDecision(entry);
-    const Tone tone = pending ? Tone::Attention : Tone::Muted;
-    paintBox(painter, rect, pending ? washOf(tone) : QColor(), pending ? QColor() : colorOf(Tone::Line));
+    paintBox(painter, rect, {}, colorOf(Tone::Line));
     const QRect line(rect.x() + space::m, rect.y() + 6, rect.width() - 2 * space::m, lineHeight);
     const bool isCard = entry.kind == TranscriptEntry::Proposal;
-    paintStatusIcon(painter, iconPlace(line), {pending ? "attention" : isCard ? "inbox" : "dashboard", {}, tone});
+    paintStatusIcon(painter, iconPlace(line), {isCard ? "inbox" : "dashboard", {}, Tone::Muted});
     paintLine(painter, line,
               pending      ? tr("Review")
                   : isCard ? tr("Open card")

@@ -53,7 +53,13 @@ void Welcome::showWorkspace()
                       "it or once it has been approved.")
                  : tr("An agent answers from your data. It can propose a change, but nothing is written until you "
                       "have seen the rows and approved.")});
-    const QStringList& examples = m_workspace.info().examplePrompts;
+    const WorkspaceInfo& info = m_workspace.info();
+    QStringList examples = info.examplePrompts;
+    if (examples.isEmpty() && !info.sources.isEmpty() && !info.offline) {
+        examples << tr("What is in this database?") << tr("Does anything in the data look wrong?");
+        if (!m_workspace.isMember())
+            examples << tr("Build me a dashboard of what matters most");
+    }
     if (std::exchange(m_examples, examples) == examples)
         return;
     qDeleteAll(m_exampleList->findChildren<Button*>());

@@ -79,8 +79,7 @@ void MainWindow::connectCommands()
         m_commands.openLocal, &QAction::triggered, this, [this] { m_places.openLocal(); }, Qt::QueuedConnection);
     on(m_commands.openDemo, [this] { m_commands.openRecent({}); });
     on(m_commands.openWorkspace, &MainWindow::askForWorkspace);
-    on(m_commands.openDatabase,
-       [this, switchTo] { switchTo([this] { (new DatabaseDialog(m_places, this))->open(); }); });
+    on(m_commands.openDatabase, [this, switchTo] { switchTo([this] { askForDatabase(); }); });
     on(m_commands.connectModel, [this] { (new ModelDialog(m_places, this))->open(); });
     on(m_commands.attach, &MainWindow::askForServer);
     on(m_commands.theme, [] { chooseTheme(currentTheme() == Theme::Dark ? Theme::Light : Theme::Dark); });
@@ -97,7 +96,11 @@ void MainWindow::connectCommands()
 
 void MainWindow::showConnection(Connection& connection)
 {
+    // A view notes its page as it goes, for the next one to begin at.
+    delete std::exchange(m_content, nullptr);
     auto* view = new WorkspaceView(connection, m_commands);
+    if (std::exchange(m_hasNewDatabase, false))
+        view->beginSession();
     const auto offerLocal = [this, &connection] {
         const bool isLocal = m_local && &m_local->connection() == &connection;
         m_commands.openLocal->setVisible(!isLocal || connection.state() == ConnectionState::Closed);
@@ -182,6 +185,13 @@ void MainWindow::showTitle(const QString& title, int needingYou)
     // Qt would take "[*]" in a workspace's name for its own mark.
     setWindowTitle(QString(title).replace("[*]", "[*][*]"));
     m_tray->setStatus(title, needingYou);
+}
+
+void MainWindow::askForDatabase()
+{
+    auto* dialog = new DatabaseDialog(m_places, this);
+    connect(dialog, &QDialog::accepted, this, [this] { m_hasNewDatabase = true; });
+    dialog->open();
 }
 
 void MainWindow::askForServer()

@@ -36,6 +36,7 @@ private:
     void connectCommands();
     void replaceContent(QWidget* content, const QString& title);
     void showTitle(const QString& title, int needingYou);
+    void askForDatabase();
     void askForServer();
     void askForWorkspace();
     /// Asks first if that would stop agents that are working.
@@ -51,6 +52,7 @@ private:
     QWidget* m_content = nullptr;
     std::unique_ptr<WorkspaceModel> m_local;
     std::function<bool()> m_ownsEngine;
+    bool m_hasNewDatabase = false; ///< The next workspace to be shown begins at its first question.
     bool m_closeConfirmed = false;
 };
 

@@ -132,12 +132,12 @@ void WorkspaceView::addSettings()
         return std::vector{EntryKinds::provider(), EntryKinds::models()};
     });
 
-    auto* servers = new EntriesPage(m_workspace, tr("Set-up"), [this] {
+    auto* servers = new EntriesPage(m_workspace, tr("Tool servers"), [this] {
         return std::vector{EntryKinds::toolServer(isAtTheMachine(m_workspace.info().you))};
     });
     servers->setFixedHeight(8 * space::xl);
     auto* connections = new ConnectionsPage(m_workspace, m_ticker);
-    QWidget* tools = boxed(column({Grow{connections}, divider(), servers}, 0));
+    QWidget* tools = boxed(column({servers, divider(), Grow{connections}}, 0));
     tools->setFocusProxy(connections);
     addSetting(tools, "goToToolServers", tr("Tool servers"), "server", Qt::CTRL | Qt::Key_7);
 
@@ -317,10 +317,7 @@ void WorkspaceView::answer(const Alert& alert)
 void WorkspaceView::addNavigation()
 {
     const auto on = [this](QAction* command, auto run) { connect(command, &QAction::triggered, this, run); };
-    on(m_newSession, [this] {
-        m_session->open({});
-        goTo(m_session);
-    });
+    on(m_newSession, &WorkspaceView::beginSession);
     on(m_toggleTower, [this] { m_panes->toggleTower(); });
     on(m_toggleActivity, [this] { m_panes->showActivity(m_activity->isHidden()); });
     QAction* linkSlack = addCommand(this, "linkSlack", tr("Link my Slack account…"));
@@ -341,6 +338,14 @@ void WorkspaceView::addNavigation()
         m_panes->showActivity(true);
         m_activity->setFocus();
     });
+}
+
+void WorkspaceView::beginSession()
+{
+    m_session->open({});
+    goTo(m_session);
+    m_cardPutAway = m_card->actionId();
+    placeCard();
 }
 
 void WorkspaceView::showSession(const SessionId& id)
@@ -372,7 +377,8 @@ void WorkspaceView::placeCard()
         m_card->stand(Place::Conversation, m_compare->sessionIds());
     else
         m_card->stand(page == m_inboxPage ? Place::Inbox : Place::Page);
-    const bool isWanted = m_cardAskedFor || m_card->place() == Place::Conversation;
+    const bool isPutAway = page == m_session && m_session->sessionId().isEmpty() && m_card->actionId() == m_cardPutAway;
+    const bool isWanted = m_cardAskedFor || (m_card->place() == Place::Conversation && !isPutAway);
     m_card->setVisible(page == m_inboxPage || (isWanted && !m_card->actionId().isEmpty()));
 }
 

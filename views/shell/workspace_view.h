@@ -38,6 +38,8 @@ public:
     [[nodiscard]] Finder* makeFinder();
     /// Shows what needs a person.
     void answer(const Alert& alert);
+    /// Shows the invitation to ask something new.
+    void beginSession();
 
 signals:
     void titleChanged();
@@ -91,6 +93,8 @@ private:
     QBoxLayout* m_rail = column({}, 2, {space::xs, space::s, space::xs, space::s});
     Button* m_inboxButton = nullptr;
     bool m_cardAskedFor = false; ///< On this page. Only the inbox and conversations show a card unasked.
+    ActionId
+        m_cardPutAway; ///< It was waiting already when a new session was asked for, so it does not stand beside that.
     QString m_lastSearch;
 };
 

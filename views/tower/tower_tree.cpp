@@ -22,8 +22,12 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         const TowerRow& row = m_model.at(index);
-        const Status status = row.reachable ? statusOf(row.state) : Status{"refused", stateWord(row), Tone::Danger};
+        Status status = row.reachable ? statusOf(row.state) : Status{"refused", stateWord(row), Tone::Danger};
         const bool isTop = !index.parent().isValid();
+        const bool isOpen = row.role == RowRole::Session && row.sessionId == m_tree.marked();
+        // Its colour is for finding what waits, so it is given once, and not to the session that is on screen.
+        if (status.tone == Tone::Attention && (isOpen || !isTop))
+            status.tone = Tone::Muted;
         QRect rest = option.rect.adjusted(0, 0, -space::s, 0);
         const auto take = [&rest](int width) {
             rest.setLeft(rest.left() + width);
@@ -31,7 +35,7 @@ public:
         };
 
         painter->save();
-        if (row.role == RowRole::Session && row.sessionId == m_tree.marked())
+        if (isOpen)
             paintBox(*painter, rest.adjusted(-2, 0, space::xs, 0), colorOf(Tone::Selection));
         else if (!row.sessionId.isEmpty() || !row.actionId.isEmpty() || isOtherTower(row.role))
             paintRowBackground(*painter, option, rest.adjusted(0, 0, space::xs, 0));

@@ -2,10 +2,12 @@
 #include "app/programs/desktop/desktop.h"
 #include "app/tools/workspace/workspace.h"
 #include "tests/support/postgres/postgres_server.h"
+#include "tests/support/serving/canned_service.h"
 #include "tests/support/stage/stage.h"
 #include "tests/support/windows/window_driver.h"
 #include "views/setup/recent_workspaces.h"
 
+#include <QApplication>
 #include <QDir>
 #include <QProcess>
 #include <QSettings>
@@ -108,6 +110,29 @@ private slots:
         VERIFY_SHOWS(*window, "workspaceMenu", "my shop");
         cleanup();
         QCOMPARE(QProcess::execute("grep", {"-rqF", "SECRET", data->path(), QDir::homePath()}), 1);
+    }
+
+    void aNewDatabaseLeadsToAModelAndAFirstQuestion()
+    {
+        CannedService service(Json{{"data", {{{"id", "small"}}, {{"id", "large"}}}}});
+        launch();
+        window->press("openDemo");
+        window->press("goToAudit");
+        window->key(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+        window->fill("databaseLocation", makeShop());
+        window->press("confirm");
+        VERIFY_SHOWS(*window, "workspaceMenu", "my shop");
+
+        window->press("nextConnectModel");
+        window->choose("modelService", "custom");
+        window->fill("modelAddress", service.url("/v1"));
+        window->press("listModels");
+        QVERIFY(waitUntil([] { return QApplication::activePopupWidget(); }));
+        window->key(Qt::Key_Down);
+        window->key(Qt::Key_Return);
+        VERIFY_SHOWS(*window, "modelName", "large");
+        window->press("confirm");
+        VERIFY_SHOWS(*window, "examplePrompt", "What is in this database?");
     }
 
     void testingAConnectionNamesWhatIsWrong_data()
