@@ -1,11 +1,15 @@
 #include "tests/programs/cli/project.h"
 
+#include "tests/support/postgres/postgres_server.h"
+
 namespace belay::test {
 
 Project Project::withDemoData()
 {
     Project project;
     project.reply({"init", ".", "--demo"});
+    if (const Json store = storeForTest(); !store.is_null())
+        project.configure({{"store", store}});
     return project;
 }
 
@@ -14,6 +18,8 @@ Project Project::withData(const QString& sql)
     Project project;
     Database(project.path("shop.db")).run(sql);
     project.reply({"init", ".", "--data", "shop.db", "--edits"});
+    if (const Json store = storeForTest(); !store.is_null())
+        project.configure({{"store", store}});
     return project;
 }
 

@@ -160,6 +160,17 @@ Pooler::~Pooler()
     m_process.waitForFinished();
 }
 
+Json storeForTest()
+{
+    if (qgetenv("BELAY_TEST_STORE") != "postgresql")
+        return nullptr;
+    static const PostgresServer server;
+    static int made = 0;
+    const QString name = QString("store_%1").arg(++made);
+    PostgresClient(server.url("postgres")).run("CREATE DATABASE " + name + " OWNER keeper");
+    return server.url("keeper").replace("/shop?", '/' + name + '?');
+}
+
 QString trigger(const QString& event, const QString& steps, const QString& variables)
 {
     return QString("CREATE FUNCTION f%1() RETURNS trigger LANGUAGE plpgsql AS $$ DECLARE %4 BEGIN %3; "

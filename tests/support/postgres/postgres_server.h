@@ -70,6 +70,10 @@ private:
     QProcess m_process;
 };
 
+/// The value of "store" for a test's new workspace: null, or with BELAY_TEST_STORE=postgresql the URL of a new
+/// database.
+Json storeForTest();
+
 /// Such as `trigger("AFTER DELETE ON t", "INSERT INTO log VALUES (OLD.k)")`.
 QString trigger(const QString& event, const QString& steps, const QString& variables = {});
 

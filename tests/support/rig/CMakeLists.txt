@@ -1,1 +1,1 @@
-belay_library(test_rig LINKS test_models host)
+belay_library(test_rig LINKS test_models test_postgres host)

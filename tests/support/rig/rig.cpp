@@ -1,6 +1,7 @@
 #include "tests/support/rig/rig.h"
 
 #include "models/client/replies.h"
+#include "tests/support/postgres/postgres_server.h"
 
 #include <QSaveFile>
 
@@ -46,7 +47,9 @@ Rig::Rig(ModelApi api) : m_model(api), m_shop(std::make_unique<Database>(shopPat
             "params": {"item": {"type": "string"}, "amount": {"type": "integer", "minimum": 1, "maximum": 100}},
             "checks": [{"name": "Enough in stock", "sql": "SELECT quantity >= :amount FROM stock WHERE item = :item"}],
             "effects": ["UPDATE stock SET quantity = quantity - :amount WHERE item = :item"]}}})");
-    configure({{"providers", {{"fake", m_model.providerJson()}}}, {"models", {{"fast", fakeModel}}}});
+    configure({{"providers", {{"fake", m_model.providerJson()}}},
+               {"models", {{"fast", fakeModel}}},
+               {"store", storeForTest()}});
 }
 
 int Rig::quantityOf(const QString& item)
