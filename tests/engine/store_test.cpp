@@ -217,6 +217,32 @@ private slots:
         QCOMPARE(m_rig->get(VerifyAudit{}).problem, "");
     }
 
+    void retentionRemovesLargeThingsInSlices()
+    {
+        m_rig->shop().run("PRAGMA journal_mode = WAL; UPDATE stock SET note = hex(randomblob(400000))");
+        m_rig->model().script({Turn::says(QString(3'000'000, 'x'))});
+        m_rig->start();
+        const SessionId session = m_rig->ask().id;
+        const ActionId id =
+            m_rig->approve(must(m_rig->send(ProposeAction{"edit_rows", {{"sql", "UPDATE stock SET quantity = 1"}}})).id)
+                .id;
+        const auto columnsIn = [&](ChangeSet set) {
+            return m_rig->get(ListChanges{id, set}).items.at(0).columns.size();
+        };
+        QVERIFY(waitUntil([&] { return columnsIn(ChangeSet::Previewed) == 2; }));
+        QCOMPARE(columnsIn(ChangeSet::Written), 4);
+        QCOMPARE(m_rig->get(VerifyAudit{}).problem, "");
+
+        m_rig->advanceClock(std::chrono::days(3));
+        m_rig->configure({{"retention", {{"transcript_days", 2}, {"row_days", 2}}}});
+        QVERIFY(waitUntil([&] { return m_rig->shop().value("SELECT changes FROM belay_receipts") == "[]"; }));
+        VERIFY_ERROR(m_rig->send(DeleteSession{session}), ErrorCode::NotFound, "no session");
+        QCOMPARE(m_rig->get(ListWrites{}).items.size(), 0U);
+        const AuditReport report = m_rig->get(VerifyAudit{});
+        QCOMPARE(report.problem, "");
+        QCOMPARE(report.agedActions, 1);
+    }
+
     void aMoveThereAndBackChangesNoAnswer()
     {
         const Work done = work();

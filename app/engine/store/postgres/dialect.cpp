@@ -31,8 +31,7 @@ const std::vector<Rewrite>& rewrites()
         rewrite(R"(\bTEXT (NOT NULL|PRIMARY KEY)( COLLATE NOCASE)?)", R"(TEXT COLLATE "C" \1)"),
         rewrite(R"(\bINDEX (\w+)\s+ON\b)", R"(INDEX belay_store_\1 ON)"),
         rewrite(R"(\bON changes \(table_name\))", "ON changes (lower(table_name))"),
-        rewrite(R"(PRIMARY KEY \(action, change_set, position\))",
-                "rowid BIGINT GENERATED ALWAYS AS IDENTITY UNIQUE, PRIMARY KEY (action, change_set, position)"),
+        rewrite(R"((\brow_key TEXT [^,]*,))", R"(\1 rowid BIGINT GENERATED ALWAYS AS IDENTITY UNIQUE,)"),
         rewrite(R"(hex\(randomblob\(16\)\))", "gen_random_uuid()::text")};
     return all;
 }

@@ -153,6 +153,8 @@ void reportVerdict(Invocation& invocation, const AuditReport& report, const QStr
         console.print(Line("The audit is intact: " + events + '.', Style::Success));
     else
         console.note("belay: The audit is broken. " + report.problem, Style::Danger);
+    if (const QString removed = CardWording::removals(report); report.ok && !removed.isEmpty())
+        console.print(removed);
     if (report.ok && !noted.isEmpty())
         console.print("The head that you noted is in the chain.");
     if (!report.head.isEmpty())
