@@ -48,6 +48,25 @@ private slots:
         VERIFY_CONTAINS(proposed.out, "t: 1,200 updated (a 1,200, b 600)");
     }
 
+    void anImportsCardIsBriefWarnsOfEveryRowAndSaysHowToSeeAll()
+    {
+        const Project project = Project::withData("CREATE TABLE t (id INTEGER PRIMARY KEY, price REAL);"
+                                                  "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1200) "
+                                                  "INSERT INTO t SELECT i, 1.5 FROM n");
+        QByteArray lines = "id,price\n";
+        for (int id = 1; id <= 1200; ++id)
+            lines += QByteArray::number(id) + (id == 400 ? ",250\n" : ",2.5\n");
+        writeFile(project.path("prices.csv"), lines);
+        const Exit proposed = project.run({"import", "prices.csv", "--table", "t"});
+        VERIFY_EXIT(proposed, 0);
+        QVERIFY(proposed.out.count('\n') < 100);
+        for (const char* part : {"▲ Reaches every row of t: all 1,200", "t: update 1,200 rows\n│ +~ +400 .*unusual",
+                                 "… and 1,170 more rows", "… 1,1\\d\\d more lines", "WHERE t..id. = s..id.",
+                                 "To see all of it: +belay actions show"})
+            VERIFY_CONTAINS(proposed.out, QRegularExpression(part));
+        VERIFY_CONTAINS(project.run({"actions", "show", project.newestAction()}).out, "(600, 2.5),");
+    }
+
     void aPlantedPriceComesFirstAndIsLeftOut()
     {
         const Project project = Project::withData(

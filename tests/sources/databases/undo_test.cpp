@@ -148,6 +148,60 @@ private slots:
         }
     }
 
+    void aLargeCardKnowsWhetherItsLastRowCanComeBack_data()
+    {
+        QTest::addColumn<QString>("setUp");
+        QTest::addColumn<QString>("effects");
+        QTest::addColumn<bool>("canBeUndone");
+        QTest::newRow("plain") << ""
+                               << "UPDATE t SET v = 7" << true;
+        QTest::newRow("unique values that cross the slices") << "CREATE UNIQUE INDEX by_v ON t (v)"
+                                                             << "UPDATE t SET v = -v|UPDATE t SET v = 1101 + v" << true;
+        QTest::newRow("a check that its old value breaks") << "check"
+                                                           << "UPDATE t SET v = -1" << false;
+        QTest::newRow("a trigger that refuses its old value") << "trigger"
+                                                              << "UPDATE t SET v = -1" << false;
+    }
+
+    void aLargeCardKnowsWhetherItsLastRowCanComeBack()
+    {
+        QFETCH(QString, setUp);
+        QFETCH(QString, effects);
+        const bool onPostgres = Backend::isPostgres();
+        const QString check = " CHECK (v <> 1100)";
+        QString schema = "CREATE TABLE t (id INT PRIMARY KEY, v INT"
+            + QString(setUp == "check" && !onPostgres ? check : "") + "); "
+            + (onPostgres ? "" : "PRAGMA ignore_check_constraints = ON;")
+            + "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100) "
+              "INSERT INTO t SELECT i, i FROM n;";
+        if (setUp == "trigger") {
+            schema += Backend::trigger("AFTER UPDATE ON t",
+                                       onPostgres ? "IF NEW.v = 1100 THEN RAISE 'No.'; END IF"
+                                                  : "SELECT RAISE(ABORT, 'No.') WHERE NEW.v = 1100");
+        } else if (setUp != "check") {
+            schema += setUp;
+        } else if (onPostgres) {
+            schema += "ALTER TABLE t ADD" + check + " NOT VALID";
+        }
+        Backend shop(m_server, schema);
+        const Plan plan = Fixture::edit(effects.split('|'));
+        const bool saysItCan = must(shop.source->preview(plan)).whyIrreversible.isEmpty();
+        QTEST(saysItCan, "canBeUndone");
+        QTEST(shop.source->preview(shop.carryOut(plan)).ok(), "canBeUndone");
+    }
+
+    void aReceiptHoldsALongUnchangedTextOnceAndGivesWholeRows()
+    {
+        const QString text(500, 'x');
+        Backend shop(m_server,
+                     "CREATE TABLE t (id INT PRIMARY KEY, v INT, body TEXT); INSERT INTO t VALUES (1, 1, '" + text
+                         + "')");
+        const Plan undo = shop.carryOut(Fixture::edit({"UPDATE t SET v = 2"}));
+        const Json receipt = shop.rows("SELECT action_id, changes FROM belay_receipts")[0];
+        QCOMPARE(stringIn(receipt[1]).count(text), 1);
+        QCOMPARE(contentDigest(must(shop.source->receipt({stringIn(receipt[0])})).value()), contentDigest(undo.undoes));
+    }
+
     void asManyRowsAsTheLimitAllowsComeBack()
     {
         Backend shop(m_server,

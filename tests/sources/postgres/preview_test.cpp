@@ -42,6 +42,17 @@ class PreviewTest : public QObject
         QCOMPARE(outline(shop.source->execute({"a"}, plan, preview->changes)), "written");
     }
 
+    /// A session reports its counts when it ends.
+    static Json rowsScanned(Shop& shop)
+    {
+        const bool quiet = waitUntil([&shop] {
+            return shop.other.value(
+                       "SELECT count(*) FROM pg_stat_activity WHERE datname = 'shop' AND pid <> pg_backend_pid()")
+                == 0;
+        });
+        return quiet ? shop.other.value("SELECT sum(seq_tup_read)::bigint FROM pg_stat_user_tables") : Json();
+    }
+
 private slots:
     void itShowsEveryChangedRow_data()
     {
@@ -278,18 +289,35 @@ private slots:
                   "INSERT INTO t SELECT i, 0 FROM generate_series(1, 100000) i;"
                   "INSERT INTO log SELECT k FROM t; ANALYZE t, log;"
                       + trigger("AFTER UPDATE ON t", "INSERT INTO log VALUES (NEW.k)"));
-        // A session reports its counts when it ends.
-        const auto rowsScanned = [&shop] {
-            const bool quiet = waitUntil([&shop] {
-                return shop.other.value(
-                           "SELECT count(*) FROM pg_stat_activity WHERE datname = 'shop' AND pid <> pg_backend_pid()")
-                    == 0;
-            });
-            return quiet ? shop.other.value("SELECT sum(seq_tup_read)::bigint FROM pg_stat_user_tables") : Json();
-        };
-        const Json before = rowsScanned();
+        const Json before = rowsScanned(shop);
         QCOMPARE(outline(shop.changes("UPDATE t SET v = 1 WHERE k = 7")), "update t 7: v 0>1; ~insert log: what 7");
-        QCOMPARE(rowsScanned().get<qint64>() / 100'000, before.get<qint64>() / 100'000);
+        QCOMPARE(rowsScanned(shop).get<qint64>() / 100'000, before.get<qint64>() / 100'000);
+    }
+
+    void aCascadeIsFollowedAlongItsIndex()
+    {
+        // The children come first, so that their tables' order is not that of the cascade.
+        Shop shop(m_server, R"(
+            CREATE TABLE notes (id int PRIMARY KEY, line int, answers int);
+            CREATE TABLE lines (id int PRIMARY KEY, sale int); CREATE TABLE sales (id int PRIMARY KEY);
+            CREATE TABLE visits (sale int);
+            INSERT INTO sales SELECT generate_series(1, 20000);
+            INSERT INTO lines SELECT i, (i + 4) / 5 FROM generate_series(1, 20000) i;
+            INSERT INTO notes SELECT i, CASE WHEN i % 3 = 1 THEN i END, CASE WHEN i % 3 <> 1 THEN i - 1 END
+            FROM generate_series(1, 20000) i;
+            INSERT INTO visits SELECT id FROM sales;
+            CREATE INDEX ON lines (sale); CREATE INDEX ON notes (line); CREATE INDEX ON notes (answers);
+            CREATE INDEX ON visits (sale);
+            ALTER TABLE lines ADD FOREIGN KEY (sale) REFERENCES sales ON DELETE CASCADE;
+            ALTER TABLE notes ADD FOREIGN KEY (line) REFERENCES lines ON DELETE CASCADE,
+                              ADD FOREIGN KEY (answers) REFERENCES notes ON DELETE CASCADE;
+            ALTER TABLE visits ADD FOREIGN KEY (sale) REFERENCES sales ON DELETE SET NULL;
+            ANALYZE sales, lines, notes, visits)");
+        const qint64 before = rowsScanned(shop).get<qint64>();
+        QCOMPARE(
+            summarize(shop.carryOut(Fixture::edit({"DELETE FROM sales WHERE id = 1"}))),
+            "1 row deleted from sales, 5 rows deleted from lines, 6 rows deleted from notes, 1 row updated in visits");
+        QCOMPARE((rowsScanned(shop).get<qint64>() - before) / 1000, 0);
     }
 };
 
