@@ -11,6 +11,12 @@ class ReviewTest : public QObject
 
     ActionId edit(const Json& sql) { return must(rig->send(ProposeAction{"edit_rows", {{"sql", sql}}})).id; }
 
+    static constexpr auto manyNotes =
+        "CREATE TABLE notes (id INTEGER PRIMARY KEY, v, body); WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n "
+        "LIMIT 700) INSERT INTO notes SELECT i, i, hex(zeroblob(400)) FROM n";
+
+    Json inStore(const QString& sql) { return Database(rig->storePath()).rows(sql)[0][0]; }
+
 private slots:
     void init()
     {
@@ -43,6 +49,46 @@ private slots:
         QCOMPARE(rig->get(ListOverlaps{}).items.size(), 2U);
         VERIFY_OK(rig->send(RejectAction{all}));
         QVERIFY(rig->get(ListOverlaps{}).items.empty());
+    }
+
+    void aLargeCardIsStoredInSlicesAndIsLikeAnyOther()
+    {
+        rig->shop().run(manyNotes);
+        const ActionId one = edit("UPDATE notes SET v = 0 WHERE id = 700");
+        const ActionId all = edit("UPDATE notes SET v = v + 1");
+        QCOMPARE(encode(rig->get(ListOverlaps{.action = one}).items), encode(std::vector<Overlap>{{one, 1, {all}}}));
+        QCOMPARE(rig->get(changeAt(all, ChangeSet::Previewed, 699)).items.at(0).after["v"], Json(701));
+
+        rig->shop().run("UPDATE notes SET v = 5 WHERE id = 650");
+        const ActionId fresh = rig->approve(all).replacedBy;
+        QCOMPARE(rig->approve(fresh).status, ActionStatus::Executed);
+        QVERIFY(rig->get(ListOverlaps{}).items.empty());
+        QCOMPARE(rig->get(changeAt(fresh, ChangeSet::Written, 649)).items.at(0).after["v"], Json(6));
+        QCOMPARE(rig->get(VerifyAudit{}).problem, QString());
+        QCOMPARE(inStore("SELECT count(*) FROM rows_ahead"), Json(0));
+        QVERIFY(waitUntil([this] { return inStore("SELECT count(*) FROM open_keys") == 1; }));
+    }
+
+    void rowsThatWereStoredForNoCardAreDropped()
+    {
+        rig->shop().run(manyNotes);
+        const ActionId id = edit("UPDATE notes SET v = v + 1");
+        QCOMPARE(edit("UPDATE notes SET v = v + 1"), id);
+        const auto count = "SELECT (SELECT count(*) FROM changes) + (SELECT count(*) FROM row_contexts) + "
+                           "(SELECT count(*) FROM open_keys) + (SELECT count(*) FROM rows_ahead)";
+        QVERIFY(waitUntil([&] { return inStore(count) == 3 * 700; }));
+
+        // As a crash leaves them, in the middle of an execution's rows.
+        rig->stop();
+        Database(rig->storePath())
+            .run(QString(
+                     "INSERT INTO rows_ahead VALUES ('%1', 'written'); INSERT INTO changes SELECT action, 'written', "
+                     "position, record, table_name, row_key FROM changes")
+                     .arg(id.text));
+        rig->start();
+        QCOMPARE(inStore(count), Json(3 * 700));
+        QCOMPARE(rig->approve(id).status, ActionStatus::Executed);
+        QCOMPARE(rig->get(VerifyAudit{}).problem, QString());
     }
 
     void theTallyCountsByTableAndColumn()

@@ -2,7 +2,6 @@
 
 #include "app/engine/loop/scheduler.h"
 #include "app/engine/rules/choices.h"
-#include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/guests.h"
 
 namespace belay {
@@ -68,9 +67,9 @@ Result<QString> Batch::loadWorkNamedBy(const CommandInput& request, Store& store
 Result<> Batch::loadActionsBehind(const Input& input, Store& store)
 {
     if (const auto* request = std::get_if<CommandInput>(&input); request && request->proposal)
-        return store.load(rules::likenessOf(*request->proposal), m_loaded);
+        return store.load(request->proposal->likeness, m_loaded);
     if (const auto* call = std::get_if<CallPreviewed>(&input)) {
-        return call->terms.undoes.isEmpty() ? store.load(rules::likenessOf(call->proposal), m_loaded)
+        return call->terms.undoes.isEmpty() ? store.load(call->proposal.likeness, m_loaded)
                                             : store.load(call->terms.undoes, m_loaded);
     }
     if (const auto* answered = std::get_if<ModelAnswered>(&input)) {

@@ -4,6 +4,7 @@
 #include "app/engine/loop/deciding.h"
 #include "app/engine/loop/step_results.h"
 #include "app/engine/rules/automations.h"
+#include "app/engine/rules/proposals.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 #include "models/base/digest.h"
@@ -46,6 +47,7 @@ Engine::Engine(Parts parts)
       m_scheduler(
           m_parts.workers, m_parts.advancesAll,
           [this](Input input, QString key) {
+              Stager::dropUnneededRows(input);
               post([this, arrival = Arrival{std::move(input), std::move(key)}]() mutable {
                   enqueue(std::move(arrival));
               });
@@ -86,6 +88,9 @@ Result<> Engine::recover()
     m_live = *std::move(live);
     m_lastNumber = *lastNumber;
     m_tally.count(m_live);
+    // Before anything is decided, since the rows that a crash left could be in the way of a receipt's.
+    for (Result<bool> dropped = true; dropped && *dropped;)
+        dropped = m_stager.dropStrays();
 
     for (const auto& [id, record] : m_live.actions) {
         if (record.action.status == ActionStatus::Executing)
@@ -155,6 +160,7 @@ void Engine::report(StoreChecked checked)
 void Engine::halt()
 {
     m_scheduler.halt();
+    while (stageRows()) { }
     runBatch();
     m_timer.stop();
     m_probeTimer.stop();
@@ -187,7 +193,10 @@ void Engine::read(const Actor& actor, const Query& query, const Callback<Json>& 
 
 void Engine::enqueue(Arrival arrival)
 {
-    m_arrivals.push_back(std::move(arrival));
+    if (Stager::isNeededFor(arrival.input))
+        m_stager.add(std::move(arrival), rules::newActionId(contextFor({}, m_parts.clock())), m_live);
+    else
+        m_arrivals.push_back(std::move(arrival));
     runSoon();
 }
 
@@ -201,6 +210,14 @@ void Engine::runSoon()
 void Engine::runBatch()
 {
     m_batchQueued = false;
+    decideBatch();
+    if (stageRows())
+        runSoon();
+    armTimer();
+}
+
+void Engine::decideBatch()
+{
     const Timestamp now = m_parts.clock();
     review(now);
 
@@ -237,7 +254,30 @@ void Engine::runBatch()
 
     for (const auto& work : std::exchange(m_afterBatch, {}))
         work();
-    armTimer();
+}
+
+/// Does one slice of the stager's work, and says whether it did. After a failure, see `abandon`.
+bool Engine::stageRows()
+{
+    const Result<bool> dropped = guarded("dropping rows", [this] { return m_stager.dropStrays(); });
+    if (!m_stager.isWaiting() || (dropped && *dropped))
+        return dropped && *dropped;
+    const Result<> written = write([&] { return dropped ? m_stager.writeSlice(m_lastNumber) : dropped.error(); });
+    if (std::optional<Arrival> ready = m_stager.takeReady())
+        m_arrivals.push_back(*std::move(ready));
+    if (written)
+        return true;
+    publish({});
+    const Error& error = written.error();
+    for (const Arrival& lost : m_stager.takeIf([&error](const Arrival& arrival) {
+             return error.code == ErrorCode::Internal || std::holds_alternative<CommandInput>(arrival.input);
+         })) {
+        if (std::optional<Input> failure = failureOf(lost.input, error))
+            m_arrivals.push_back({*std::move(failure), lost.key});
+        else
+            m_callers.reply(lost.key, Error{ErrorCode::Storage, error.message});
+    }
+    return false;
 }
 
 /// These go first, so that no command can act on an action that has expired or been redefined.
@@ -356,8 +396,10 @@ void Engine::previewFor(Arrival arrival, const Intent& intent)
 {
     const Asker asker = m_scheduler.askerOf(std::get<CommandInput>(arrival.input).actor);
     m_parts.workers.preview(
-        asker, intent, [this, arrival = std::move(arrival), outline = intent.outline](Result<Proposal> proposal) {
-            post([this, arrival = arrival, outline, proposal = std::move(proposal)]() mutable {
+        asker, intent, [this, arrival = std::move(arrival), outline = intent.outline](Result<Proposal> preview) {
+            Result<ReviewedProposal> reviewed =
+                preview ? Result<ReviewedProposal>(*std::move(preview)) : preview.error();
+            post([this, arrival = arrival, outline, proposal = std::move(reviewed)]() mutable {
                 auto& request = std::get<CommandInput>(arrival.input);
                 if (proposal) {
                     request.proposal = *std::move(proposal);
@@ -445,9 +487,14 @@ void Engine::commit(Batch& batch, Timestamp now)
 
 Result<> Engine::write(Change& change, const std::vector<StoredReply>& replies, Timestamp now)
 {
+    return write([&] { return m_parts.store.commit(change, replies, m_lastNumber, now); });
+}
+
+Result<> Engine::write(const std::function<Result<>()>& work)
+{
     QElapsedTimer clock;
     clock.start();
-    Result<> written = guarded("a commit", [&] { return m_parts.store.commit(change, replies, m_lastNumber, now); });
+    Result<> written = guarded("a commit", work);
     emit commitEnded(written.ok(), static_cast<double>(clock.nsecsElapsed()) / 1e9);
 
     const QString problem = written ? QString() : written.error().message;
@@ -546,7 +593,7 @@ void Engine::replyTo(const Batch& batch, const std::vector<StoredReply>& replies
 
 void Engine::armTimer()
 {
-    if (!m_arrivals.empty())
+    if (!m_arrivals.empty() || m_stager.isWaiting())
         m_timer.start(commitRetryDelay);
     else if (const std::optional<Timestamp> deadline = m_scheduler.nextDeadline())
         m_timer.start(std::clamp<Milliseconds>(*deadline - m_parts.clock(), 1ms, longestSleep));

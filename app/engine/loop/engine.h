@@ -4,6 +4,7 @@
 #include "app/engine/loop/callers.h"
 #include "app/engine/loop/housekeeper.h"
 #include "app/engine/loop/scheduler.h"
+#include "app/engine/loop/stager.h"
 #include "app/engine/loop/tally.h"
 #include "app/engine/store/history_readers.h"
 #include "app/engine/store/store.h"
@@ -64,6 +65,8 @@ private:
     void enqueue(Arrival arrival);
     void runSoon();
     void runBatch();
+    void decideBatch();
+    bool stageRows();
 
     void review(Timestamp now);
     void reviewAutomations(std::vector<Arrival>& reviews) const;
@@ -76,6 +79,7 @@ private:
 
     void commit(Batch& batch, Timestamp now);
     Result<> write(Change& change, const std::vector<StoredReply>& replies, Timestamp now);
+    Result<> write(const std::function<Result<>()>& work);
     void probeStore();
     void abandon(Batch& batch, const Error& error);
     void advance(const std::set<SessionId>& sessions, const std::set<ActionId>& actions);
@@ -93,6 +97,7 @@ private:
     QTimer m_probeTimer{this};
     Callers m_callers;
     Housekeeper m_housekeeper;
+    Stager m_stager{m_parts.store};
 
     State m_live;
     qint64 m_lastNumber = 0;

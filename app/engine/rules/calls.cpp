@@ -187,12 +187,12 @@ Result<> checkTerms(Draft& draft, const Agent& agent, const ProposalTerms& terms
 }
 
 /// Gives the rows back to the model, if it asked for that or would be surprised by them, and says whether it did.
-bool answerWithPreview(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
+bool answerWithPreview(Draft& draft, Agent& agent, const QString& callId, const ReviewedProposal& proposal,
                        const ProposalTerms& terms)
 {
-    const RowChanges& changes = proposal.preview.changes;
-    const qint64 direct = std::ranges::count(changes, false, &RowChange::indirect);
-    const bool surprises = terms.expectRows && terms.expectRows != direct && terms.expectRows != std::ssize(changes);
+    const qint64 all = proposal.rows.count;
+    const qint64 direct = proposal.rows.direct;
+    const bool surprises = terms.expectRows && terms.expectRows != direct && terms.expectRows != all;
     if (!surprises && !terms.dryRun)
         return false;
     const QString outcome = surprises ? "unexpected_rows" : "dry_run";
@@ -202,10 +202,10 @@ bool answerWithPreview(Draft& draft, Agent& agent, const QString& callId, const 
     report["note"] = surprises
         ? QString("You expected %1, but it would change %2. No card was made and nothing was changed. Find out why "
                   "before you propose again.")
-              .arg(counted(*terms.expectRows, "row"), counted(direct > 0 ? direct : std::ssize(changes), "row"))
+              .arg(counted(*terms.expectRows, "row"), counted(direct > 0 ? direct : all, "row"))
         : "No card was made and nothing was changed. To propose it, call again without dry_run.";
     answerCall(draft, agent, callId, verdictFirst(report),
-               (surprises ? "unexpected: " : "dry run: ") + counted(std::ssize(changes), "row"))
+               (surprises ? "unexpected: " : "dry run: ") + counted(all, "row"))
         .isError = surprises;
     return true;
 }
@@ -228,11 +228,11 @@ void openCall(Draft& draft, Agent& agent, const OpenCall& open)
         watchAction(draft, agent, agent.calls.back());
 }
 
-Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
+Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const ReviewedProposal& proposal,
                        const ProposalTerms& terms)
 {
     const Party party = callerOf(draft, agent, proposal.kind);
-    if (const Rule* rule = denialOf(draft, party, proposal, terms.reason)) {
+    if (const Rule* rule = denialOf(draft, party, proposal, terms.reason, proposal.rows.tally)) {
         logDenial(draft, *rule, party, proposal.action);
         failCall(draft, agent, callId, deniedBy(*rule));
         return nullptr;
@@ -243,7 +243,7 @@ Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const 
     }
     if (answerWithPreview(draft, agent, callId, proposal, terms))
         return nullptr;
-    const QString effect = effectOf(proposal);
+    const QString& effect = proposal.effect;
     if (std::ranges::find(agent.setbacks, effect, &Setback::digest) != agent.setbacks.end()) {
         refuseRepetition(draft, agent, callId, proposal.action, effect);
         return nullptr;

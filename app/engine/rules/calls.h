@@ -12,7 +12,7 @@ constexpr int maxOpenCalls = 250;
 void openCall(Draft& draft, Agent& agent, const OpenCall& open);
 
 /// Makes the open call's card, which a rule may approve at once. Null if the call was answered instead.
-Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const Proposal& proposal,
+Action* proposeForCall(Draft& draft, Agent& agent, const QString& callId, const ReviewedProposal& proposal,
                        const ProposalTerms& terms);
 
 Result<> handle(Draft& draft, const ToolAnswered& input);

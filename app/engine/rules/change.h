@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/engine/rules/reviewed_rows.h"
 #include "app/engine/rules/state.h"
 #include "models/protocol/queries.h"
 
@@ -10,6 +11,7 @@ struct ActionRows
     ActionId action;
     ChangeSet set = ChangeSet::Previewed;
     RowChanges changes;
+    std::shared_ptr<const RowsAhead> ahead; ///< Instead of `changes`.
 };
 
 /// Erases an agent's memories that are numbered from `from`, and below `before`.

@@ -60,9 +60,9 @@ Message& Draft::write(const Agent& agent, MessageRole role, const QString& text)
     return m_change.messages.back();
 }
 
-void Draft::keepRows(const ActionId& action, ChangeSet set, RowChanges changes)
+void Draft::keepRows(const ActionId& action, ChangeSet set, const RowSet& rows)
 {
-    m_change.rows.push_back({action, set, std::move(changes)});
+    m_change.rows.push_back({action, set, rows.ahead ? RowChanges() : rows.changes, rows.ahead});
 }
 
 Result<AgentSetup> Draft::setupOf(const WantedAgent& wanted)

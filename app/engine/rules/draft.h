@@ -38,7 +38,7 @@ public:
     Event& log(const Action& action, EventType type, Severity severity, const QString& summary);
     Message& write(const Agent& agent, MessageRole role, const QString& text);
 
-    void keepRows(const ActionId& action, ChangeSet set, RowChanges changes);
+    void keepRows(const ActionId& action, ChangeSet set, const RowSet& rows);
 
     /// Fails if it has not been read, and then the whole draft is void.
     Result<AgentSetup> setupOf(const WantedAgent& wanted);

@@ -1,5 +1,6 @@
 #include "app/engine/rules/duplicates.h"
 
+#include "models/base/cell.h"
 #include "models/base/digest.h"
 
 namespace belay::rules {
@@ -22,26 +23,13 @@ QString movementOf(const RowChange& change)
     for (const QString& column : changedColumns(change)) {
         if (change.generated.contains(column))
             continue;
-        const Json& after = member(change.after, qUtf8Printable(column));
-        const std::optional<double> from = amountIn(member(change.before, qUtf8Printable(column)));
+        const Json& after = cellAt(change.after, column);
+        const std::optional<double> from = amountIn(cellAt(change.before, column));
         const std::optional<double> to = amountIn(after);
         cells[column.toStdString()] = from && to ? Json::array({QString::number(*to - *from, 'f', 6)}) : after;
     }
     const Json key = change.op == RowOperation::Insert ? Json() : change.key;
     return digestOf(toBytes(Json::array({change.table, nameOf(change.op), key, cells})));
-}
-
-QString movementOf(const QString& source, const RowChanges& changes)
-{
-    const bool hasDirect = !std::ranges::all_of(changes, &RowChange::indirect);
-    QStringList rows;
-    for (const RowChange& change : changes) {
-        // A proposer sees the remark, and could test guesses at a hidden value by it.
-        if (!change.indirect || !hasDirect)
-            rows << movementOf(withoutHiddenColumns(change));
-    }
-    rows.sort();
-    return rows.isEmpty() ? QString() : digestOf(source.toUtf8() + rows.join(QString()).toLatin1());
 }
 
 /// Those in memory, oldest first.
@@ -85,26 +73,34 @@ void flagRunTwin(ActionRecord& record, const ActionRecord& twin)
 
 } // namespace
 
-Likeness likenessOf(const Action& action, const RowChanges& changes)
+QByteArray movementsOf(const RowChanges& changes)
+{
+    const bool hasDirect = !std::ranges::all_of(changes, &RowChange::indirect);
+    QByteArrayList rows;
+    for (const RowChange& change : changes) {
+        // A proposer sees the remark, and could test guesses at a hidden value by it.
+        if (!change.indirect || !hasDirect)
+            rows
+                << (change.hidden.isEmpty() ? movementOf(change) : movementOf(withoutHiddenColumns(change))).toLatin1();
+    }
+    std::ranges::sort(rows);
+    return rows.join();
+}
+
+Likeness likenessOf(const Action& action, const QByteArray& movements)
 {
     // A coding agent runs its own calls, and repeats them all day. An action has at most one undo anyway.
     if (traitsOf(action.kind).runsAtItsAgent || !action.undoes.isEmpty())
         return {};
     return {digestOf(toBytes(Json::array({action.action, action.source, action.params}))),
-            traitsOf(action.kind).hasRows ? movementOf(action.source, changes) : QString()};
+            traitsOf(action.kind).hasRows && !movements.isEmpty() ? digestOf(action.source.toUtf8() + movements)
+                                                                  : QString()};
 }
 
-Likeness likenessOf(const Proposal& proposal)
-{
-    const Action action{
-        .kind = proposal.kind, .action = proposal.action, .source = proposal.source, .params = proposal.params};
-    return proposal.harmless ? Likeness() : likenessOf(action, proposal.preview.changes);
-}
-
-const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const ActionRecord& origin,
+const ActionRecord* cardRepeatedBy(Draft& draft, const ReviewedProposal& proposal, const ActionRecord& origin,
                                    const ActionId& except)
 {
-    const Likeness likeness{likenessOf(proposal).request};
+    const Likeness likeness{proposal.likeness.request};
     for (const ActionRecord* record : actionsLike(draft.records(), likeness)) {
         const Action& action = record->action;
         // Calls that a rule allows may well be meant to run side by side.

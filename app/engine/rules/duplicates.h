@@ -6,11 +6,12 @@
 
 namespace belay::rules {
 
-Likeness likenessOf(const Proposal& proposal);
-Likeness likenessOf(const Action& action, const RowChanges& changes);
+/// Equal for changes that do the same to their rows, in any order.
+QByteArray movementsOf(const RowChanges& changes);
+Likeness likenessOf(const Action& action, const QByteArray& movements);
 
 /// The open card that the session or client of `origin` already has for this proposal, if any. Logs the repetition.
-const ActionRecord* cardRepeatedBy(Draft& draft, const Proposal& proposal, const ActionRecord& origin,
+const ActionRecord* cardRepeatedBy(Draft& draft, const ReviewedProposal& proposal, const ActionRecord& origin,
                                    const ActionId& except = {});
 
 /// Remarks on a new card, and on those that it equals. Returns one of those, or else the like action that ran lately.

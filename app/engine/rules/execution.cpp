@@ -88,22 +88,21 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Answered& ans
     concludeCall(draft, record, answered);
 }
 
-void conclude(Draft& draft, ActionRecord& record, const execution::Written& written)
+void conclude(Draft& draft, ActionRecord& record, const RowSet& written)
 {
     close(record, ActionStatus::Executed, {});
-    draft.keepRows(record.action.id, ChangeSet::Written, written.changes);
-    const QString summary =
-        traitsOf(record.action.kind).writesFile ? record.action.summary : summarize(written.changes);
+    draft.keepRows(record.action.id, ChangeSet::Written, written);
+    const QString summary = traitsOf(record.action.kind).writesFile ? record.action.summary : written.summary;
     Event& event = draft.log(record.action, EventType::ActionExecuted, Severity::Success, summary);
     event.details["approved_by"] = record.action.decidedBy();
-    noteRows(event, written.changes);
-    record.tally = tallyByTable(written.changes);
-    spendRows(draft, record.action, std::ssize(written.changes));
+    noteRows(event, written);
+    record.tally = written.tally;
+    spendRows(draft, record.action, written.count);
     noteUndone(draft, record.action);
     tellAgent(draft, record, written.changes);
 }
 
-void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
+void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale, const ReviewedRows& rows)
 {
     close(record, ActionStatus::Stale, stale.reason);
     draft.log(record.action, EventType::ActionStale, Severity::Attention,
@@ -116,7 +115,8 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Stale& stale)
     fresh.reversible = old.reversible || record.invertible;
     fresh.leftOut = old.leftOut;
     fresh.remarks << "The data changed after the card that this one replaces. " + stale.reason;
-    Action& replacement = replace(draft, record, fresh, "The data changed, so it is proposed afresh").action;
+    Action& replacement =
+        replace(draft, record, {std::move(fresh), rows}, "The data changed, so it is proposed afresh").action;
     replacement.changedByOthers = stale.changedByOthers;
     // Otherwise two busy columns could take turns at making it stale.
     replacement.ignored = old.ignored;
@@ -257,10 +257,18 @@ Result<Subject> handle(Draft& draft, const ExecuteAction& command)
 Result<> handle(Draft& draft, const ExecutionEnded& input)
 {
     ActionRecord* record = executing(draft, input.id);
+    const auto end = [&]<class Outcome>(const Outcome& outcome) {
+        if constexpr (std::is_same_v<Outcome, execution::Written>)
+            conclude(draft, *record, input.written);
+        else if constexpr (std::is_same_v<Outcome, execution::Stale>)
+            conclude(draft, *record, outcome, input.fresh);
+        else
+            conclude(draft, *record, outcome);
+    };
     if (record && input.calledOff)
         putBack(draft, *record);
     else if (record)
-        std::visit([&](const auto& outcome) { conclude(draft, *record, outcome); }, input.execution);
+        std::visit(end, input.execution);
     return Done{};
 }
 

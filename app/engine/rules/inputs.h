@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/engine/rules/automation_records.h"
+#include "app/engine/rules/reviewed_rows.h"
 #include "models/protocol/commands.h"
 #include "models/records/automation_plan.h"
 #include "models/records/message.h"
-#include "models/records/proposal.h"
 
 namespace belay {
 
@@ -12,8 +12,8 @@ struct CommandInput
 {
     Actor actor;
     Command command;
-    std::optional<Proposal> proposal;  ///< For a command that `previewNeededBy` asked one for.
-    std::optional<DashboardSpec> spec; ///< For `SaveDashboard`, once its spec has passed its checks.
+    std::optional<ReviewedProposal> proposal; ///< For a command that `previewNeededBy` asked one for.
+    std::optional<DashboardSpec> spec;        ///< For `SaveDashboard`, once its spec has passed its checks.
 };
 
 /// Names one model call. A result for a turn that is over, as after a stop, is ignored.
@@ -59,7 +59,7 @@ struct CallPreviewed
 {
     TurnId id;
     QString callId;
-    Proposal proposal;
+    ReviewedProposal proposal;
     ProposalTerms terms;
 };
 
@@ -102,8 +102,12 @@ struct TokenPresented
 
 struct ExecutionEnded
 {
+    ExecutionEnded(ActionId action, Execution outcome, bool wasCalledOff = false);
+
     ActionId id;
-    Execution execution;
+    Execution execution; ///< Its rows have moved to one of the next two.
+    RowSet written;
+    ReviewedRows fresh;
     bool calledOff = false; ///< A pause or a stop kept this attempt from writing.
 };
 

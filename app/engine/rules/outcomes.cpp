@@ -104,10 +104,10 @@ void callOff(Draft& draft, ActionRecord& record, const QString& note)
         record.cancelled = true;
 }
 
-void noteRows(Event& event, const RowChanges& changes)
+void noteRows(Event& event, const RowSet& rows)
 {
-    event.details["rows"] = changes.size();
-    event.details["rows_digest"] = contentDigest(changes);
+    event.details["rows"] = rows.count;
+    event.details["rows_digest"] = rows.digest;
 }
 
 } // namespace belay::rules

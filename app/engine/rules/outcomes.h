@@ -25,6 +25,6 @@ void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered&
 void callOff(Draft& draft, ActionRecord& record, const QString& note);
 
 /// Ties the rows, which are stored beside the audit, to its chain.
-void noteRows(Event& event, const RowChanges& changes);
+void noteRows(Event& event, const RowSet& rows);
 
 } // namespace belay::rules

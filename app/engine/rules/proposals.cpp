@@ -28,13 +28,13 @@ bool isStalled(const ActionRecord& record, const Context& context)
     return checkChoice(record, CardChoice::Retry) || (record.action.phase == Phase::Due && context.dormant);
 }
 
-QString summaryOf(const Proposal& proposal)
+QString summaryOf(const ReviewedProposal& proposal)
 {
-    const RowChanges& changes = proposal.preview.changes;
+    const RowChanges& changes = proposal.rows.changes;
     if (!proposal.summary.isEmpty())
         return proposal.summary;
     if (traitsOf(proposal.kind).hasRows)
-        return summarize(changes);
+        return proposal.rows.summary;
     return changes.empty() ? "one call" : stringIn(member(changes.front().key, "path"));
 }
 
@@ -56,20 +56,19 @@ void noteEdit(Draft& draft, ActionRecord& record, const Json& before, const Prop
     }
 }
 
-/// Notes what a reader should know about the rows, and gives them with the unusual ones marked.
-RowChanges reviewRows(ActionRecord& record, const Proposal& proposal)
+/// What a reader should know about the rows.
+void noteReview(ActionRecord& record, const ReviewedProposal& proposal)
 {
-    RowChanges changes = proposal.preview.changes;
     if (!traitsOf(proposal.kind).hasRows)
-        return changes;
-    record.patterns = markPatterns(changes);
+        return;
+    record.patterns = proposal.rows.patterns;
     record.divisible = proposal.preview.divisible;
-    std::vector<Concern> known = proposal.preview.concerns;
+    std::vector<Concern>& concerns = record.action.concerns = proposal.preview.concerns;
     if (!record.action.reversible)
-        known.push_back({Concern::Kind::NoUndo});
-    record.action.concerns = concernsAbout(changes, std::move(known));
+        concerns.push_back({Concern::Kind::NoUndo});
+    concerns.insert(concerns.end(), proposal.rows.concerns.begin(), proposal.rows.concerns.end());
+    std::ranges::stable_sort(concerns, {}, &Concern::kind);
     record.action.leftOut = proposal.leftOut;
-    return changes;
 }
 
 /// Why an action that has not begun must not, now that the configuration is what it is; empty if it may.
@@ -91,21 +90,20 @@ QString objectionTo(Draft& draft, const ActionRecord& record)
 
 } // namespace
 
-QString effectOf(const Proposal& proposal)
+ActionId newActionId(const Context& context)
 {
-    return digestOf(toBytes(
-        Json::array({proposal.action, proposal.source, proposal.params, effectDigest(proposal.preview.changes)})));
+    return {"act_" + context.randomText(11) + context.tag};
 }
 
-ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord origin, const QString& actor)
+ActionRecord& addProposal(Draft& draft, const ReviewedProposal& proposal, ActionRecord origin, const QString& actor)
 {
-    const RowChanges& changes = proposal.preview.changes;
-    const ActionId id{"act_" + draft.context().randomText(11) + draft.context().tag};
+    const ReviewedRows& rows = proposal.rows;
+    const ActionId id = rows.ahead ? rows.ahead->action : newActionId(draft.context());
     ActionRecord& record = draft.records().actions[id] = std::move(origin);
-    record.effect = effectOf(proposal);
+    record.effect = proposal.effect;
     record.harmless = proposal.harmless;
-    record.tally = tallyByTable(changes);
-    record.likeness = record.action.undoes.isEmpty() ? likenessOf(proposal) : Likeness();
+    record.tally = rows.tally;
+    record.likeness = record.action.undoes.isEmpty() ? proposal.likeness : Likeness();
     record.reasonSalt = draft.context().randomText(24);
     const Agent* agent = record.agentId.isEmpty() ? nullptr : draft.find(record.agentId);
     record.needsPerson = agent && agent->rewound && !proposal.harmless;
@@ -126,9 +124,9 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
         : "Its service makes the change, so Belay has no way to write it back.";
     action.reversible = proposal.reversible && action.whyIrreversible.isEmpty();
     action.checks = proposal.preview.checks;
-    action.changeCount = std::ssize(changes);
+    action.changeCount = rows.count;
     action.summary = summaryOf(proposal);
-    RowChanges reviewed = reviewRows(record, proposal);
+    noteReview(record, proposal);
     giveTitles(draft.records(), action, proposal);
     bindToPeople(draft, record);
     // A card that its agent has replaced is that agent's new proposal, for whoever it is now working for.
@@ -146,13 +144,12 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     action.createdAt = draft.now();
     action.expiresAt = draft.now() + draft.context().setup.limits().proposalLifetime;
     // A proposer sees the digest and knows all else that went into it, so it could test guesses at a hidden value.
-    const bool hides = std::ranges::any_of(changes, [](const RowChange& change) { return !change.hidden.isEmpty(); });
-    action.digest = hides ? digestOf((record.effect + draft.context().randomText(32)).toLatin1()) : record.effect;
+    action.digest = rows.hides ? digestOf((record.effect + draft.context().randomText(32)).toLatin1()) : record.effect;
 
-    draft.keepRows(id, ChangeSet::Previewed, std::move(reviewed));
+    draft.keepRows(id, ChangeSet::Previewed, rows);
     Event& event = draft.log(action, EventType::ActionProposed, Severity::Attention, action.summary);
     event.actor = actor;
-    noteRows(event, changes);
+    noteRows(event, rows);
     if (auditsParams(action))
         event.details["params"] = action.params;
     if (!twin.isEmpty())
@@ -164,7 +161,7 @@ ActionRecord& addProposal(Draft& draft, const Proposal& proposal, ActionRecord o
     return record;
 }
 
-ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal, const QString& notice)
+ActionRecord& replace(Draft& draft, ActionRecord& old, const ReviewedProposal& proposal, const QString& notice)
 {
     const Action origin{.reason = old.action.reason,
                         .sessionId = old.action.sessionId,
@@ -196,7 +193,7 @@ ActionRecord& replace(Draft& draft, ActionRecord& old, const Proposal& proposal,
     return fresh;
 }
 
-Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposal& proposal)
+Result<Subject> handle(Draft& draft, const ProposeAction& command, const ReviewedProposal& proposal)
 {
     const Action origin{.reason = command.reason, .proposedBy = draft.actor(), .title = command.title};
     const auto party = draft.role() == Role::Agent ? std::optional(Party{{draft.actor()}}) : std::nullopt;
@@ -215,7 +212,7 @@ Result<Subject> handle(Draft& draft, const ProposeAction& command, const Proposa
     return Subject(record.action.id);
 }
 
-Result<Subject> handle(Draft& draft, const EditAction& command, const Proposal& proposal)
+Result<Subject> handle(Draft& draft, const EditAction& command, const ReviewedProposal& proposal)
 {
     if (const auto open = cardOpenTo(draft.records(), command.id, choiceMadeBy(command), draft.now()); !open)
         return open.error();

@@ -100,13 +100,13 @@ Json reportForModel(const ActionRecord& record, const RowChanges& changes)
     return report;
 }
 
-Json reportForModel(const Proposal& proposal)
+Json reportForModel(const ReviewedProposal& proposal)
 {
-    const RowChanges& changes = proposal.preview.changes;
+    const RowSet& rows = proposal.rows;
     Json report = {{"action", proposal.action},
-                   {"summary", summarize(changes)},
-                   {"changes", rowsForModel(changes, ReportedRows::Trial)},
-                   {"change_count", changes.size()}};
+                   {"summary", rows.summary},
+                   {"changes", rowsForModel(rows.changes, ReportedRows::Trial)},
+                   {"change_count", rows.count}};
     if (!proposal.preview.whyIrreversible.isEmpty())
         report["cannot_be_undone"] = proposal.preview.whyIrreversible;
     return report;

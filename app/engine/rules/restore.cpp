@@ -52,7 +52,7 @@ ActionRecord& addForgotten(Draft& draft, const LaterOutcome& laterOutcome, const
     record.action.erased = false;
     record.effect = laterOutcome.action.digest;
     record.edited = !laterOutcome.action.editedBy.isEmpty();
-    record.likeness = likenessOf(laterOutcome.action, laterOutcome.written.value_or(RowChanges()));
+    record.likeness = likenessOf(laterOutcome.action, movementsOf(laterOutcome.written.value_or(RowChanges())));
     return record;
 }
 

@@ -161,7 +161,8 @@ void dropAllowancesOf(Draft& draft, const SessionId& session)
                 [&session](const Rule& rule) { return rule.sessionId == session && rule.decision == Verdict::Allow; });
 }
 
-const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal, const QString& reason)
+const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal, const QString& reason,
+                     const std::vector<TableTally>& tally)
 {
     return denialOf(draft,
                     {.action = {.kind = proposal.kind,
@@ -170,7 +171,7 @@ const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal,
                                 .params = proposal.params,
                                 .reason = reason},
                      .party = party,
-                     .tally = tallyByTable(proposal.preview.changes),
+                     .tally = tally,
                      .askers = party.askers});
 }
 

@@ -15,8 +15,9 @@ Result<> allowFromCard(Draft& draft, const ActionRecord& record, Allowance allow
 /// Ends what was allowed for this session only.
 void dropAllowancesOf(Draft& draft, const SessionId& session);
 
-/// The rule that denies the proposal, if any does.
-const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal, const QString& reason = {});
+/// The rule that denies the proposal, if any does. Before its preview there is no `tally`.
+const Rule* denialOf(Draft& draft, const Party& party, const Proposal& proposal, const QString& reason = {},
+                     const std::vector<TableTally>& tally = {});
 
 /// Approves a new proposal if a rule allows it, and says whether it did.
 bool approveByRule(Draft& draft, ActionRecord& record);

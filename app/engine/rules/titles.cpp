@@ -10,53 +10,13 @@ namespace {
 
 constexpr qsizetype longestTitle = 120;
 
-/// What a title says of the rows that the statements themselves change. Its proposer sees it, so nothing in it comes
-/// from a hidden column.
-struct Gist
-{
-    qint64 rows = 0;
-    RowChange first;
-    bool hasOneOperation = true;
-    bool setsOneValue = true;
-    QStringList tables;
-    QStringList columns;
-
-    void add(const RowChange& change)
-    {
-        if (rows++ == 0)
-            first = change;
-        hasOneOperation = hasOneOperation && change.op == first.op;
-        if (!tables.contains(change.table))
-            tables << change.table;
-        for (const QString& column : change.op == RowOperation::Update ? changedColumns(change) : QStringList()) {
-            if (change.generated.contains(column))
-                continue;
-            if (!columns.contains(column))
-                columns << column;
-        }
-        setsOneValue = setsOneValue
-            && (columns.isEmpty() || cellAt(change.after, columns.front()) == cellAt(first.after, columns.front()));
-    }
-};
-
-Gist gistOf(const RowChanges& changes)
-{
-    const bool hasDirect = !std::ranges::all_of(changes, &RowChange::indirect);
-    Gist gist;
-    for (const RowChange& change : changes) {
-        if (!change.indirect || !hasDirect)
-            gist.add(withoutHiddenColumns(change));
-    }
-    return gist;
-}
-
 QString fewOf(const QStringList& names, const char* noun)
 {
     return names.size() > 2 ? counted(names.size(), noun) : names.join(" and ");
 }
 
 /// "customer 184", or "341 rows of film". A long text in a title would let a row speak with Belay's voice.
-QString rowsNamedBy(const Gist& gist)
+QString rowsNamedBy(const RowGist& gist)
 {
     const QString key = gist.rows == 1 && gist.first.op != RowOperation::Insert ? keyText(gist.first.key) : QString();
     if (!key.isEmpty() && key.size() <= 40)
@@ -64,7 +24,7 @@ QString rowsNamedBy(const Gist& gist)
     return counted(gist.rows, "row") + " of " + fewOf(gist.tables, "table");
 }
 
-QString titleOfSql(const Gist& gist)
+QString titleOfSql(const RowGist& gist)
 {
     const QString rows = rowsNamedBy(gist);
     if (gist.hasOneOperation && gist.first.op == RowOperation::Insert)
@@ -83,7 +43,7 @@ QString titleOfSql(const Gist& gist)
         .arg(gist.columns.front(), value.is_string() && !isNumber ? '"' + text + '"' : text, rows);
 }
 
-QString computedTitleOf(const State& state, const Action& action, const Proposal& proposal)
+QString computedTitleOf(const State& state, const Action& action, const ReviewedProposal& proposal)
 {
     if (!proposal.preview.title.trimmed().isEmpty())
         return proposal.preview.title;
@@ -94,10 +54,9 @@ QString computedTitleOf(const State& state, const Action& action, const Proposal
                                           : "Undo: " + (title.startsWith("Redo: ") ? title.mid(6) : title);
     }
     QString name = nameOfTool(action);
-    const RowChanges& changes = proposal.preview.changes;
-    if (!traitsOf(action.kind).hasRows || changes.empty())
+    if (!traitsOf(action.kind).hasRows || proposal.rows.count == 0)
         return name;
-    const Gist gist = gistOf(changes);
+    const RowGist& gist = proposal.rows.gist;
     if (isSql(action))
         return titleOfSql(gist);
     return gist.hasOneOperation && gist.first.op == RowOperation::Insert ? name : name + ": " + rowsNamedBy(gist);
@@ -110,7 +69,7 @@ QString asTitle(const QString& text)
 
 } // namespace
 
-void giveTitles(const State& state, Action& action, const Proposal& proposal)
+void giveTitles(const State& state, Action& action, const ReviewedProposal& proposal)
 {
     action.computedTitle = asTitle(computedTitleOf(state, action, proposal));
     action.title = asTitle(action.title);

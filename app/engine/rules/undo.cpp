@@ -33,7 +33,7 @@ Result<const Action*> undoable(const State& state, const ActionId& id)
     return &record->action;
 }
 
-Result<Subject> handle(Draft& draft, const UndoAction& command, const Proposal& proposal)
+Result<Subject> handle(Draft& draft, const UndoAction& command, const ReviewedProposal& proposal)
 {
     const Result<const Action*> original = undoable(draft.records(), command.id);
     if (!original)

@@ -11,7 +11,7 @@ const Action* openUndoOf(const State& state, const ActionId& id);
 /// The action, if an undo may be proposed for it now.
 Result<const Action*> undoable(const State& state, const ActionId& id);
 
-Result<Subject> handle(Draft& draft, const UndoAction& command, const Proposal& proposal);
+Result<Subject> handle(Draft& draft, const UndoAction& command, const ReviewedProposal& proposal);
 
 /// Marks what `executed` has undone, if it is an undo.
 void noteUndone(Draft& draft, const Action& executed);

@@ -2,12 +2,11 @@
 
 #include "app/engine/rules/retention.h"
 #include "app/engine/store/event_chain.h"
+#include "app/engine/store/rows_digest.h"
 #include "app/engine/store/stored.h"
 #include "models/base/cell.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
-
-#include <QCryptographicHash>
 
 namespace belay::store {
 namespace {
@@ -93,40 +92,6 @@ ChangeSet setOf(const Event& event)
 {
     return event.type == EventType::ActionExecuted ? ChangeSet::Written : ChangeSet::Previewed;
 }
-
-/// Of the very bytes, so it covers a row's marks and the columns that filters read, too.
-class RowsDigest
-{
-public:
-    void add(const StoredChange& row)
-    {
-        for (const QByteArray* bytes : {&row.record, &row.table, &row.key}) {
-            m_hash.addData(QByteArray::number(bytes->size()).append(' '));
-            m_hash.addData(*bytes);
-        }
-        if (!row.context.isEmpty()) {
-            m_contexts.addData(QByteArray::number(m_rows).append(' ').append(QByteArray::number(row.context.size())));
-            m_contexts.addData(row.context);
-            m_hasContexts = true;
-        }
-        ++m_rows;
-    }
-
-    [[nodiscard]] bool isEmpty() const { return m_rows == 0; }
-    /// Empty if there are none.
-    [[nodiscard]] QString ofContexts() const
-    {
-        return m_hasContexts ? QString::fromLatin1(m_contexts.result().toHex()) : QString();
-    }
-
-    [[nodiscard]] QString text() const { return QString::fromLatin1(m_hash.result().toHex()); }
-
-private:
-    QCryptographicHash m_hash{QCryptographicHash::Sha256};
-    QCryptographicHash m_contexts{QCryptographicHash::Sha256};
-    qint64 m_rows = 0;
-    bool m_hasContexts = false;
-};
 
 std::optional<ActionStatus> statusAfter(const Event& event)
 {
@@ -285,19 +250,20 @@ QString alteredPart(AuditReader& audit, const StoredAction& kept)
 
 void sealCards(Change& change, const std::vector<StoredChanges>& rows)
 {
-    std::map<std::pair<ActionId, ChangeSet>, RowsDigest> digests;
+    std::map<std::pair<ActionId, ChangeSet>, Json> seals;
     for (const StoredChanges& kept : rows) {
-        RowsDigest& digest = digests[{kept.action, kept.set}];
+        RowsDigest digest;
         for (const StoredChange& row : kept.rows)
             digest.add(row);
+        seals[{kept.action, kept.set}] = digest.seals();
+    }
+    for (const ActionRows& given : change.rows) {
+        if (given.ahead)
+            seals[{given.action, given.set}] = given.ahead->seals;
     }
     for (Event& event : change.events) {
-        if (event.details.contains("rows_digest")) {
-            const RowsDigest& digest = digests[{event.actionId, setOf(event)}];
-            event.details["stored_rows_digest"] = digest.text();
-            if (const QString contexts = digest.ofContexts(); !contexts.isEmpty())
-                event.details["contexts_digest"] = contexts;
-        }
+        if (event.details.contains("rows_digest"))
+            event.details.update(seals.at({event.actionId, setOf(event)}));
         if (!statusAfter(event) && event.type != EventType::ActionCommented)
             continue;
         const ActionRecord& record = *change.records.find(event.actionId);

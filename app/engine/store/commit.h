@@ -25,13 +25,14 @@ struct StoredChanges
     ActionId action;
     ChangeSet set = ChangeSet::Previewed;
     std::vector<StoredChange> rows;
+    std::optional<qint64> aheadAfter; ///< For a slice that is written ahead, how many rows came before it.
 };
 
 /// A row that an open action would change.
 struct OpenRow
 {
-    qint64 action = 0; ///< Its number.
-    QString digest;    ///< Of its source, table and key.
+    ActionId action;
+    QString digest; ///< Of its source, table and key.
 };
 
 struct StoredMessage
@@ -52,7 +53,7 @@ struct Commit
     Timestamp now;
     Timestamp oldestReply; ///< Earlier ones may go.
     std::vector<StoredChanges> rows;
-    std::vector<OpenRow> openRows;  ///< An action's are kept until it is no longer open.
+    std::vector<OpenRow> openRows;  ///< An action's may go once it is no longer open.
     std::vector<Message> delivered; ///< Each replaces a stored message's start.
     std::vector<StoredMessage> messages;
 };

@@ -26,19 +26,12 @@ void addSharers(Overlap& overlap, const std::map<qint64, ActionId>& sharers)
 
 } // namespace
 
-std::vector<OpenRow> rowsOpenedBy(const Change& change)
+void addOpenRows(std::vector<OpenRow>& opened, const ActionRows& rows, const QString& source)
 {
-    std::vector<OpenRow> opened;
-    for (const ActionRows& rows : change.rows) {
-        if (rows.set != ChangeSet::Previewed)
-            continue;
-        const Action& action = change.records.find(rows.action)->action;
-        for (const RowChange& row : rows.changes) {
-            if (hasFixedKey(row))
-                opened.push_back({action.number, digestOf(toBytes(Json::array({action.source, row.table, row.key})))});
-        }
+    for (const RowChange& row : rows.changes) {
+        if (rows.set == ChangeSet::Previewed && hasFixedKey(row))
+            opened.push_back({rows.action, digestOf(toBytes(Json::array({source, row.table, row.key})))});
     }
-    return opened;
 }
 
 Page<Overlap> overlapsAmong(const Sharers& sharersOfRow, const ListOverlaps& query)

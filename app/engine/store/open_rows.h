@@ -6,8 +6,8 @@
 
 namespace belay::store {
 
-/// Those of the change's new proposals.
-std::vector<OpenRow> rowsOpenedBy(const Change& change);
+/// Adds none unless the rows are a preview's.
+void addOpenRows(std::vector<OpenRow>& opened, const ActionRows& rows, const QString& source);
 
 /// By an open row's digest, the actions that share it, by their numbers.
 using Sharers = std::map<QString, std::map<qint64, ActionId>>;

@@ -2,10 +2,7 @@
 
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/store/card_seals.h"
-#include "app/engine/store/open_rows.h"
-#include "app/engine/store/row_context.h"
-#include "app/engine/store/stored.h"
-#include "models/base/cell.h"
+#include "app/engine/store/row_slices.h"
 #include "models/base/text.h"
 
 namespace belay {
@@ -14,17 +11,6 @@ namespace {
 constexpr qsizetype messageStartLength = 16'000;
 constexpr qsizetype messagePartLength = 256'000;
 constexpr Milliseconds replyLifetime = std::chrono::days(7);
-
-StoredChanges storedChangesOf(ActionRows& given)
-{
-    StoredChanges kept{given.action, given.set};
-    kept.rows.reserve(given.changes.size());
-    for (RowChange& row : given.changes) {
-        QByteArray context = store::takeContext(row);
-        kept.rows.push_back({store::stored(row), row.table.toUtf8(), keyText(row.key).toUtf8(), std::move(context)});
-    }
-    return kept;
-}
 
 QString tallyOf(const Message& message)
 {
@@ -59,7 +45,7 @@ Result<State> Store::loadLive()
             live->doubts[{record.effect, id}] = true;
         // Format 1 had none.
         else if (record.likeness.request.isEmpty() && !record.harmless)
-            record.likeness = rules::likenessOf(record.action, {});
+            record.likeness = rules::likenessOf(record.action, QByteArray());
     }
     std::erase_if(live->actions, [](const auto& entry) { return !isOpen(entry.second.action.status); });
     return live;
@@ -152,8 +138,8 @@ Result<> Store::commit(Change& change, const std::vector<StoredReply>& replies, 
     }
     for (Message& message : std::exchange(change.messages, {}))
         whole.messages.push_back(splitMessage(std::move(message)));
-    std::ranges::transform(change.rows, std::back_inserter(whole.rows), storedChangesOf);
-    whole.openRows = store::rowsOpenedBy(change);
+    for (ActionRows& given : change.rows)
+        store::addRows(whole, given, change.records.find(given.action)->action.source);
     store::sealCards(change, whole.rows);
     store::chainEvents(*head, change.events);
 

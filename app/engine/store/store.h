@@ -46,6 +46,9 @@ public:
     /// Does a short piece of what commits have left to remove, and says whether there is more. After the last, no trace
     /// is left. It fails with `Conflict` while a reader is in the way.
     virtual Result<bool> sweep() = 0;
+    /// Deletes a short piece of the rows that were written ahead and never told of, but for those of the `awaited`
+    /// actions. Says whether there may be more.
+    virtual Result<bool> dropRowsAhead(const std::set<ActionId>& awaited) = 0;
     /// The next few of each source.
     virtual Result<FullReceipts> fullReceipts() = 0;
     virtual Result<> noteEmptied(const QString& source, const std::vector<ActionId>& receipts) = 0;

@@ -15,6 +15,7 @@ public:
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey) override;
     void noteChecked(const StoreChecked& /*checked*/) override { }
     Result<bool> sweep() override { return false; }
+    Result<bool> dropRowsAhead(const std::set<ActionId>& /*awaited*/) override { return false; }
     Result<FullReceipts> fullReceipts() override { return FullReceipts(); }
     Result<> noteEmptied(const QString& /*source*/, const std::vector<ActionId>& /*ids*/) override { return Done{}; }
     Result<> write(const Commit& commit) override;

@@ -10,6 +10,7 @@ namespace {
 constexpr qint64 sliceBytes = mebibyte;
 constexpr qint64 costOfRow = 2 * kibibyte;
 constexpr qint64 costOfCard = 32 * kibibyte;
+constexpr qint64 keysInSlice = 4096;
 
 /// More than any slice takes, so a list that ends within one is whole.
 std::string oneSlice()
@@ -50,11 +51,28 @@ public:
         const bool isDone = m_left > 0
             && (kind == "session"    ? removeSession(subject)
                     : kind == "rows" ? removeRows(subject)
+                    : kind == "keys" ? removeOpenKeys(subject)
                                      : remove(rowsIn("row_contexts", ChangeSet::Previewed), subject));
         if (isDone)
             m_database.run("DELETE FROM removals WHERE kind = ? AND subject = ?", kind, subject);
         m_left -= costOfRow;
         return isDone;
+    }
+
+    bool removeSet(const QString& action, ChangeSet set)
+    {
+        return remove(rowsIn("row_contexts", set), action) && remove(rowsIn("changes", set), action);
+    }
+
+    bool removeOpenKeys(const QString& action)
+    {
+        const qint64 found = m_database.integer(
+            "SELECT count(*) FROM (SELECT 1 FROM open_keys WHERE action = ? LIMIT ?) AS due", action, keysInSlice);
+        m_database.run("DELETE FROM open_keys WHERE action = ?1 AND row IN "
+                       "(SELECT row FROM open_keys WHERE action = ?1 ORDER BY row LIMIT ?2)",
+                       action, keysInSlice);
+        m_left -= found * (sliceBytes / keysInSlice);
+        return found < keysInSlice;
     }
 
 private:
@@ -80,9 +98,7 @@ private:
 
     bool removeRows(const QString& action)
     {
-        return std::ranges::all_of(std::array{ChangeSet::Previewed, ChangeSet::Written}, [&](ChangeSet set) {
-            return remove(rowsIn("row_contexts", set), action) && remove(rowsIn("changes", set), action);
-        });
+        return removeSet(action, ChangeSet::Previewed) && removeSet(action, ChangeSet::Written);
     }
 
     bool removeSession(const QString& id)
@@ -167,6 +183,10 @@ bool mayHaveReceipt(const Action& action)
 void beginRemovals(Database& database, const Change& change)
 {
     for (const auto& [id, record] : change.records.actions) {
+        if (!isOpen(record.action.status) && record.action.changeCount < keysInSlice)
+            database.run("DELETE FROM open_keys WHERE action = ?", id.text);
+        else if (!isOpen(record.action.status))
+            database.run("INSERT INTO removals VALUES ('keys', ?, 0) ON CONFLICT DO NOTHING", id.text);
         // Whoever resolves an unknown outcome has only the preview to compare the data with.
         if (!isOpen(record.action.status) && record.action.status != ActionStatus::Unknown) {
             database.run("INSERT INTO removals SELECT 'contexts', action, 0 FROM row_contexts WHERE action = ? AND "
@@ -192,6 +212,13 @@ void beginRemovals(Database& database, const Change& change)
         // Most sessions are gone before any client hears of their deletion and reads again.
         slice.carryOut("session", id.text);
     }
+}
+
+void removeRowsAhead(Database& database, const ActionId& action, ChangeSet set)
+{
+    Slice slice(database);
+    if (slice.removeSet(action.text, set) && (set == ChangeSet::Written || slice.removeOpenKeys(action.text)))
+        database.run("DELETE FROM rows_ahead WHERE action = ?", action.text);
 }
 
 void continueRemovals(Database& database)

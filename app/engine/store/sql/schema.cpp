@@ -162,9 +162,22 @@ CREATE TABLE row_contexts (
     record TEXT NOT NULL,
     PRIMARY KEY (action, change_set, position));
 
+-- The rows of a large change are written before the commit that tells of them, which deletes their entry here.
+CREATE TABLE rows_ahead (
+    action TEXT PRIMARY KEY,
+    change_set TEXT NOT NULL);
+
+-- An action has its id by then, but not its number.
+CREATE TABLE open_keys (
+    action TEXT NOT NULL,
+    row TEXT NOT NULL,
+    PRIMARY KEY (action, row)) WITHOUT ROWID;
+INSERT INTO open_keys SELECT id, row FROM open_rows JOIN actions ON number = action;
+DROP TABLE open_rows;
+
 -- What has yet to be deleted, a slice at a time.
 CREATE TABLE removals (
-    kind TEXT NOT NULL, -- a 'session', an action's 'rows', or the 'contexts' of its preview
+    kind TEXT NOT NULL, -- a 'session', an action's 'rows', or the 'contexts' or 'keys' of its preview
     subject TEXT NOT NULL,
     progress INTEGER NOT NULL, -- the last event of a session whose card has been seen to
     PRIMARY KEY (kind, subject));

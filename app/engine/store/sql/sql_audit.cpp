@@ -45,8 +45,10 @@ void SqlAudit::eachEvent(const std::function<bool(const StoredEvent&)>& take)
 
 void SqlAudit::eachAction(const std::function<bool(const StoredAction&)>& take)
 {
-    Statement row = m_database.stream("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id) "
-                                      "FROM actions ORDER BY number");
+    // An execution's rows may be written ahead of the commit that tells of them.
+    Statement row =
+        m_database.stream("SELECT id, status, record, (SELECT count(*) FROM changes WHERE action = id AND "
+                          "(change_set = 'previewed' OR status <> 'executing')) FROM actions ORDER BY number");
     const auto count = [&] { return m_removals.contains({"rows", row.text(0)}) ? 0 : row.integer(3); };
     while (row.next() && take({row.text(0), row.text(1), row.bytes(2).toByteArray(), count()})) { }
 }

@@ -151,8 +151,9 @@ Result<Page<Overlap>> SqlHistory::page(const ListOverlaps& query)
     return m_database->attempt<Page<Overlap>>([&] {
         store::Sharers sharers;
         for (Statement row =
-                 m_database->prepare("SELECT row, number, id FROM open_rows JOIN actions ON number = action "
-                                     "WHERE row IN (SELECT row FROM open_rows GROUP BY row HAVING count(*) > 1)");
+                 m_database->prepare("SELECT row, number, id FROM open_keys JOIN actions ON id = action "
+                                     "WHERE status IN ('proposed', 'approved', 'executing') "
+                                     "AND row IN (SELECT row FROM open_keys GROUP BY row HAVING count(*) > 1)");
              row.next();)
             sharers[row.text(0)][row.integer(1)] = {row.text(2)};
         return store::overlapsAmong(sharers, query);

@@ -201,6 +201,23 @@ Result<bool> SqlStore::sweep()
     });
 }
 
+Result<bool> SqlStore::dropRowsAhead(const std::set<ActionId>& awaited)
+{
+    return m_database->attempt<bool>([&] {
+        std::optional<std::pair<ActionId, ChangeSet>> stray;
+        for (Statement row = m_database->prepare("SELECT action, change_set FROM rows_ahead"); row.next();) {
+            if (const ActionId action{row.text(0)}; !awaited.contains(action))
+                stray.emplace(action, enumNamed<ChangeSet>(row.text(1)).value_or(ChangeSet::Previewed));
+        }
+        if (!stray)
+            return false;
+        beginWriting();
+        store::removeRowsAhead(*m_database, stray->first, stray->second);
+        m_database->commit();
+        return true;
+    });
+}
+
 Result<FullReceipts> SqlStore::fullReceipts()
 {
     return m_database->attempt<FullReceipts>([this] {
@@ -279,12 +296,14 @@ void SqlStore::writeRecords(const State& records)
 void SqlStore::writeRows(const Commit& commit)
 {
     for (const StoredChanges& kept : commit.rows) {
-        qint64 position = 0;
+        if (kept.aheadAfter == 0)
+            m_database->run("INSERT INTO rows_ahead VALUES (?, ?)", kept.action.text, nameOf(kept.set));
+        qint64 position = kept.aheadAfter.value_or(0);
         for (const StoredChange& row : kept.rows)
             m_database->run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", kept.action.text, nameOf(kept.set),
                             ++position, row.record, row.table, row.key);
         // After all the rows, so that they fill pages of their own at the end of the file.
-        position = 0;
+        position = kept.aheadAfter.value_or(0);
         for (const StoredChange& row : kept.rows) {
             ++position;
             if (!row.context.isEmpty())
@@ -293,10 +312,12 @@ void SqlStore::writeRows(const Commit& commit)
         }
     }
     for (const OpenRow& row : commit.openRows)
-        m_database->run("INSERT INTO open_rows VALUES (?, ?) ON CONFLICT DO NOTHING", row.action, row.digest);
-    for (const auto& [id, record] : commit.change.records.actions) {
-        if (!isOpen(record.action.status))
-            m_database->run("DELETE FROM open_rows WHERE action = ?", record.action.number);
+        m_database->run("INSERT INTO open_keys VALUES (?, ?) ON CONFLICT DO NOTHING", row.action.text, row.digest);
+    for (const ActionRows& given : commit.change.rows) {
+        if (given.ahead) {
+            m_database->require(store::damaged("the rows of " + given.action.text + " are missing"),
+                                "DELETE FROM rows_ahead WHERE action = ? RETURNING 1", given.action.text);
+        }
     }
 }
 

@@ -14,6 +14,7 @@ public:
     Result<std::optional<StoredReply>> replyTo(const QString& commandKey) override;
     Result<> write(const Commit& commit) override;
     Result<bool> sweep() override;
+    Result<bool> dropRowsAhead(const std::set<ActionId>& awaited) override;
     Result<FullReceipts> fullReceipts() override;
     Result<> noteEmptied(const QString& source, const std::vector<ActionId>& receipts) override;
 
