@@ -1,9 +1,9 @@
 #include "app/config/config_file.h"
 
 #include "app/platform/process/database_files.h"
+#include "models/base/files.h"
 #include "models/base/limits.h"
 #include "models/base/name_lookup.h"
-#include "models/base/files.h"
 
 #include <QFile>
 

@@ -4,7 +4,6 @@
 #include "app/config/config_file.h"
 #include "models/base/files.h"
 
-
 namespace belay {
 namespace {
 

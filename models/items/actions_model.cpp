@@ -1,11 +1,11 @@
 #include "models/items/actions_model.h"
 
+#include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/discussion_wording.h"
 #include "models/presentation/sql_layout.h"
-#include "models/base/text.h"
 
 namespace belay {
 namespace {

@@ -1,8 +1,8 @@
 #include "models/items/tower_model.h"
 
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/presentation/tower_text.h"
-#include "models/base/text.h"
 
 #include <QHash>
 

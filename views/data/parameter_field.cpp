@@ -3,13 +3,13 @@
 #include "models/base/cell.h"
 #include "models/base/codec.h"
 #include "models/base/limits.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/button.h"
 #include "views/common/choice.h"
 #include "views/common/layout.h"
 #include "views/common/text.h"
 #include "views/data/key_picker.h"
-#include "models/base/text.h"
 
 #include <QCalendarWidget>
 #include <QCoreApplication>

@@ -26,9 +26,10 @@ QString headCount(const std::vector<Member>& members)
 
 QString factsOf(const Member& member)
 {
-    return revealInvisible(joinPresent({WorkWording::state(member), member.tool,
-                      member.parent.isEmpty() ? QString() : MemberBar::tr("started by %1").arg(member.parent),
-                      member.model}, "  ·  "));
+    return revealInvisible(joinPresent(
+        {WorkWording::state(member), member.tool,
+         member.parent.isEmpty() ? QString() : MemberBar::tr("started by %1").arg(member.parent), member.model},
+        "  ·  "));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "views/sessions/safe_document.h"
 
-#include "views/theme/theme.h"
 #include "models/base/web_url.h"
+#include "views/theme/theme.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QImage>

@@ -1,11 +1,11 @@
 #include "views/sessions/transcript_view.h"
 
+#include "models/base/web_url.h"
 #include "models/client/replies.h"
 #include "views/common/button.h"
 #include "views/common/entry_dialog.h"
 #include "views/common/lists.h"
 #include "views/common/text.h"
-#include "models/base/web_url.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QApplication>

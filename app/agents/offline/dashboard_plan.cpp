@@ -1,9 +1,9 @@
 #include "app/agents/offline/dashboard_plan.h"
 
 #include "app/agents/offline/markdown.h"
+#include "models/base/sql_text.h"
 #include "models/base/text.h"
 #include "models/records/dashboard.h"
-#include "models/base/sql_text.h"
 
 #include <QRegularExpression>
 
@@ -158,8 +158,8 @@ Json timelineWidget(const Profile& profile)
         QString(
             "SELECT substr(CAST(%1 AS TEXT), 1, %2) AS %3, %4 AS %5 FROM %6 WHERE %1 IS NOT NULL GROUP BY 1 ORDER BY 1")
             .arg(sqlName(profile.date), period == "day" ? "10" : "7", sqlName(period),
-                 measure.field.isEmpty() ? "count(*)" : "sum(" + sqlName(measure.field) + ')', sqlName(columnOf(measure)),
-                 sqlName(profile.type.name));
+                 measure.field.isEmpty() ? "count(*)" : "sum(" + sqlName(measure.field) + ')',
+                 sqlName(columnOf(measure)), sqlName(profile.type.name));
     return {{"type", "chart"},
             {"kind", "line"},
             {"title", asTitle(subjectOf(profile.type, measure) + " per " + period)},

@@ -5,9 +5,9 @@
 #include "app/config/config_file.h"
 #include "app/tools/catalog/tools.h"
 #include "app/tools/catalog/usable_tools.h"
+#include "models/base/files.h"
 #include "models/base/name_lookup.h"
 #include "models/base/names.h"
-#include "models/base/files.h"
 
 #include <QDir>
 

@@ -1,8 +1,8 @@
 #include "app/server/access/saved_logins.h"
 
+#include "models/base/files.h"
 #include "models/base/json.h"
 #include "models/base/private_file.h"
-#include "models/base/files.h"
 
 #include <QDir>
 

@@ -1,11 +1,11 @@
 #include "app/server/pages/card_page.h"
 
 #include "app/server/pages/frame.h"
+#include "models/base/text.h"
 #include "models/presentation/discussion_wording.h"
 #include "models/presentation/review_wording.h"
 #include "models/presentation/sql_layout.h"
 #include "models/presentation/team_wording.h"
-#include "models/base/text.h"
 
 namespace belay {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "app/platform/logging/log.h"
 #include "app/server/slack/slack_message.h"
-#include "models/base/digest.h"
 
 namespace belay {
 namespace {
@@ -47,22 +46,10 @@ void SlackClicks::receive(const QString& type, const Json& payload, const SlackS
 
 void SlackClicks::click(const Json& payload)
 {
-    const Json& actions = member(payload, "actions");
-    if (!actions.is_array() || actions.empty())
+    const std::optional<SlackClick> given = slackClickIn(payload);
+    if (!given)
         return;
-    const QString button = stringIn(member(actions.front(), "action_id"));
-    const QString value = stringIn(member(actions.front(), "value"));
-    const ActionId card{value.section(' ', 0, 0)};
-    const QString digest = value.section(' ', 1);
-    if (digest.isEmpty() || (button != slackApproveButton && button != slackRejectButton))
-        return;
-
-    const QString user = stringIn(member(member(payload, "user"), "id"));
-    const QString ownTeam = stringIn(member(member(payload, "user"), "team_id"));
-    const QString team = ownTeam.isEmpty() ? stringIn(member(member(payload, "team"), "id")) : ownTeam;
-    // Slack may deliver a click twice.
-    const CommandId id{digestOf(toBytes(Json::array({team, user, actions.front()})))};
-    const auto refuse = [this, user, channel = stringIn(member(member(payload, "channel"), "id"))](const Error& error) {
+    const auto refuse = [this, user = given->user, channel = given->channel](const Error& error) {
         Json whisper = slackNotice("Belay did not take that.\n" + error.message);
         whisper.update({{"channel", channel}, {"user", user}});
         m_api.callAsBot("chat.postEphemeral", whisper, this, [](const SlackReply& reply) {
@@ -70,12 +57,12 @@ void SlackClicks::click(const Json& payload)
                 qCWarning(lcServer).noquote() << "A refusal did not reach Slack:" << explainSlackError(reply.error);
         });
     };
-    identify(team, user, [this, id, card, digest, button, refuse](const Result<Actor>& actor) {
+    identify(given->team, given->user, [this, clicked = *given, refuse](const Result<Actor>& actor) {
         if (!actor)
             return refuse(actor.error());
-        const Command decision = button == slackApproveButton ? Command(ApproveAction{.id = card, .digest = digest})
-                                                              : RejectAction{.id = card, .digest = digest};
-        submitAs(*actor, id, decision, [refuse](const Result<Json>& decided) {
+        const Command decision = clicked.approves ? Command(ApproveAction{.id = clicked.card, .digest = clicked.digest})
+                                                  : RejectAction{.id = clicked.card, .digest = clicked.digest};
+        submitAs(*actor, clicked.id, decision, [refuse](const Result<Json>& decided) {
             if (!decided)
                 refuse(decided.error());
         });

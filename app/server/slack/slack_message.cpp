@@ -1,5 +1,6 @@
 #include "app/server/slack/slack_message.h"
 
+#include "models/base/digest.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"
@@ -13,6 +14,9 @@
 
 namespace belay {
 namespace {
+
+constexpr auto slackApproveButton = "approve";
+constexpr auto slackRejectButton = "reject";
 
 // Slack's limits, less room for an ellipsis.
 constexpr qsizetype longestSlackHeader = 149;
@@ -139,6 +143,27 @@ Json slackNotice(const QString& text)
     addSlackSection(blocks, {text.section('\n', 0, 0)});
     addSlackSection(blocks, {text.section('\n', 1).trimmed()});
     return slackMessage(text.section('\n', 0, 0), blocks);
+}
+
+std::optional<SlackClick> slackClickIn(const Json& payload)
+{
+    const Json& actions = member(payload, "actions");
+    if (!actions.is_array() || actions.empty())
+        return std::nullopt;
+    const QString button = stringIn(member(actions.front(), "action_id"));
+    const QString value = stringIn(member(actions.front(), "value"));
+    const auto idOf = [&payload](const char* key) { return stringIn(member(member(payload, key), "id")); };
+    const QString ownTeam = stringIn(member(member(payload, "user"), "team_id"));
+    SlackClick click{.approves = button == slackApproveButton,
+                     .card = {value.section(' ', 0, 0)},
+                     .digest = value.section(' ', 1),
+                     .team = ownTeam.isEmpty() ? idOf("team") : ownTeam,
+                     .user = idOf("user"),
+                     .channel = idOf("channel")};
+    if (click.digest.isEmpty() || (!click.approves && button != slackRejectButton))
+        return std::nullopt;
+    click.id = {digestOf(toBytes(Json::array({click.team, click.user, actions.front()})))};
+    return click;
 }
 
 } // namespace belay

@@ -7,12 +7,23 @@
 /// mention, link or markup.
 namespace belay {
 
-constexpr auto slackApproveButton = "approve";
-constexpr auto slackRejectButton = "reject";
-
 /// The arguments of `chat.postMessage` or `chat.update`, but for where it goes. A button's value is the card's id, a
 /// space and its digest. `link` may be empty.
 Json slackCard(const Action& card, const RowChanges& firstRows, const QString& link, bool withButtons);
 Json slackNotice(const QString& text);
+
+struct SlackClick
+{
+    CommandId id; ///< The same if Slack delivers it twice.
+    bool approves = false;
+    ActionId card;
+    QString digest;
+    QString team;
+    QString user;
+    QString channel;
+};
+
+/// None unless the payload of `block_actions` is of one of a card's buttons.
+std::optional<SlackClick> slackClickIn(const Json& payload);
 
 } // namespace belay

@@ -23,7 +23,8 @@ QString wordsOf(const PGresult* result, const Discretion& discretion)
     if (!discretion.names.isEmpty())
         return withoutNames(fieldOf(result, PG_DIAG_MESSAGE_PRIMARY), discretion.names);
     return joinPresent({fieldOf(result, PG_DIAG_MESSAGE_PRIMARY), fieldOf(result, PG_DIAG_MESSAGE_DETAIL),
-                      fieldOf(result, PG_DIAG_MESSAGE_HINT)}, " ");
+                        fieldOf(result, PG_DIAG_MESSAGE_HINT)},
+                       " ");
 }
 
 /// The server's own errors about constraints, names, rights and resources quote no values in their first line.

@@ -18,7 +18,8 @@ QString blockText(const Json& block)
     const Json& content = type == "resource" ? member(block, "resource") : block;
     if (const Json& text = member(content, "text"); text.is_string())
         return stringIn(text);
-    return '[' + joinPresent({type, stringIn(member(content, "uri")), stringIn(member(content, "mimeType"))}, ", ") + (type == "resource_link" ? "]" : ": not shown]");
+    return '[' + joinPresent({type, stringIn(member(content, "uri")), stringIn(member(content, "mimeType"))}, ", ")
+        + (type == "resource_link" ? "]" : ": not shown]");
 }
 
 } // namespace

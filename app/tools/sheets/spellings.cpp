@@ -72,7 +72,10 @@ std::optional<QString> plainNumber(const QString& text, DecimalMark mark)
         // A spreadsheet writes 1.23457E+11 for a long number whose last digits it has dropped.
         if (parts.captured(4).mid(1).toInt() > parts.captured(3).size())
             return std::nullopt;
-        digits = QString::number((digits + parts.captured(4)).toDouble(), 'f', QLocale::FloatingPointShortest);
+        bool fits = false;
+        digits = QString::number((digits + parts.captured(4)).toDouble(&fits), 'f', QLocale::FloatingPointShortest);
+        if (!fits)
+            return std::nullopt;
     }
     if (digits.contains('.'))
         digits.remove(needless);

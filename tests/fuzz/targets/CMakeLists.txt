@@ -1,1 +1,1 @@
-belay_library(fuzz_targets LINKS json_rpc providers tools test_support)
+belay_library(fuzz_targets LINKS hooks json_rpc providers server sheets test_support workspace)

@@ -2,10 +2,9 @@
 #include "models/client/importing.h"
 #include "tests/sources/databases/backend.h"
 #include "tests/support/files.h"
+#include "tests/support/zip_archive.h"
 
 #include <QStringEncoder>
-
-#include <zip.h>
 
 using namespace belay;
 using namespace belay::test;
@@ -23,7 +22,7 @@ constexpr auto cleanPrices = "sku,name,unit_price,since\n007,Nut's,1234.5,2026-0
 
 QByteArray workbookOf(const QByteArray& rows)
 {
-    const std::map<const char*, QByteArray> parts{
+    const std::map<QByteArray, QByteArray> parts{
         {"xl/workbook.xml", "<workbook xmlns:r='r'><sheets><sheet name='Prices' r:id='a'/></sheets></workbook>"},
         {"xl/_rels/workbook.xml.rels",
          "<R><R Id='a' Type='x/worksheet' Target='s.xml'/><R Id='b' Type='x/sharedStrings' Target='/xl/t.xml'/>"
@@ -34,15 +33,7 @@ QByteArray workbookOf(const QByteArray& rows)
          "<s><numFmt numFmtId='164' formatCode='000'/><cellStyleXfs><xf numFmtId='0'/></cellStyleXfs><cellXfs>"
          "<xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='14'/></cellXfs></s>"},
         {"xl/s.xml", "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"}};
-    const QTemporaryDir folder;
-    zip_t* archive = zip_open(qPrintable(folder.filePath("a")), ZIP_CREATE, nullptr);
-    for (const auto& [name, bytes] : parts) {
-        const zip_int64_t index =
-            zip_file_add(archive, name, zip_source_buffer(archive, bytes.constData(), bytes.size(), 0), 0);
-        zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, 1);
-    }
-    zip_close(archive);
-    return readFile(folder.filePath("a"));
+    return zipOf(parts);
 }
 
 QByteArray workbookWithPrice(const QByteArray& price)
