@@ -235,13 +235,19 @@ void SafeDocument::restyleTables()
         format.setTopMargin(isCode(table->firstCursorPosition().block().previous()) ? space::l : space::xs);
         format.setBottomMargin(space::xs);
         table->setFormat(format);
+        // Beside a card, a table of ordinary text would have to break its words.
+        QTextCharFormat small;
+        small.setProperty(QTextFormat::FontPixelSize, fontOf(Type::Small).pixelSize());
+        QTextCursor cells = table->firstCursorPosition();
+        cells.setPosition(table->lastPosition(), QTextCursor::KeepAnchor);
+        cells.mergeCharFormat(small);
         for (int column = 0; column < table->columns(); ++column) {
             QTextBlockFormat alignment;
             alignment.setAlignment(isNumberColumn(*table, column) ? Qt::AlignRight : Qt::AlignLeft);
             for (int row = 0; row < table->rows(); ++row) {
                 QTextTableCell cell = table->cellAt(row, column);
                 QTextTableCellFormat lined = cell.format().toTableCellFormat();
-                lined.setLeftPadding(column == 0 ? 0 : space::l);
+                lined.setLeftPadding(column == 0 ? 0 : space::s);
                 lined.setBottomBorder(1);
                 lined.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
                 lined.setBottomBorderBrush(colorOf(Tone::Line));
