@@ -304,7 +304,7 @@ private:
             return note(0, "As SQL, the changes are past the limit of 4 MiB. Split the file.");
 
         const QString file = m_request.file.isEmpty() ? "a spreadsheet" : shortened(m_request.file, 60);
-        QStringList remarks{QString("The file has %1, of which the table has %2 already.")
+        QStringList remarks{QString("The file has %1, and %2 of them would change nothing.")
                                 .arg(counted(m_plan.rows, "row"))
                                 .arg(m_plan.rows - m_plan.updates - m_plan.inserts)};
         QStringList leftOut;
