@@ -9,6 +9,7 @@
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/outcomes.h"
 #include "app/engine/rules/slack.h"
+#include "app/engine/rules/tokens.h"
 #include "models/base/codec.h"
 
 namespace belay::rules {
