@@ -84,6 +84,12 @@ CommandId commandIdFor(const http::Request& request)
 
 } // namespace
 
+Actor accountBehind(const http::Exchange& exchange)
+{
+    const auto [from, to] = exchange.ports();
+    return actorConnecting(from, to).value_or(localActor());
+}
+
 Dispatcher::Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Milliseconds outcomeWait)
     : m_host(host), m_keyring(keyring), m_subscribers(subscribers), m_outcomeWait(outcomeWait)
 { }
@@ -185,9 +191,8 @@ Result<Caller> Dispatcher::identify(const http::Exchange& exchange, const QStrin
 {
     if (!matchesDigest(secret, policy.localSecretDigest))
         return m_keyring.identify(secret);
-    // Only this process's own account and root can read the secret.
-    const auto [from, to] = exchange.ports();
-    return Caller{actorConnecting(from, to).value_or(localActor()), policy.localSecretDigest};
+    return Caller{policy.localAccount.isEmpty() ? accountBehind(exchange) : accountNamed(policy.localAccount),
+                  policy.localSecretDigest};
 }
 
 void Dispatcher::run(http::Exchange& exchange, const Route& route, const RequestTarget& target, const Caller& caller,

@@ -13,7 +13,12 @@ struct PortPolicy
     HostPolicy hosts;
     QString localSecretDigest; ///< Empty on a port that does not take the workspace's local secret.
     bool trustsLoopback = false;
+    QString localAccount; ///< As a relay names it, whose machine this one cannot ask.
 };
+
+/// Whose program a client of the workspace's local port is. Only this process's own account and root can read the
+/// secret that it takes.
+Actor accountBehind(const http::Exchange& exchange);
 
 /// Takes a request to its route. It checks the host, the token, the route and the role, in that order, and all
 /// before it reads the body.

@@ -1,5 +1,6 @@
 #include "app/server/server.h"
 
+#include "app/server/cluster/introduction.h"
 #include "models/base/digest.h"
 
 #include <QCoreApplication>
@@ -13,8 +14,19 @@ constexpr auto webhookTime = std::chrono::seconds(3);
 
 } // namespace
 
+Result<> openPort(http::Listener& listener, const QHostAddress& address, quint16 port)
+{
+    listener.setProxy(QNetworkProxy::NoProxy);
+    if (listener.listen(address, port))
+        return Done{};
+    return Error{ErrorCode::Unavailable,
+                 QString("Cannot listen on %1, port %2: %3.")
+                     .arg(address.toString(), QString::number(port), listener.errorString())};
+}
+
 Server::Server(Host& host, ServerOptions options)
-    : m_options(std::move(options)),
+    : m_host(host),
+      m_options(std::move(options)),
       m_keyring(host.connect({"server", Role::Admin}), m_options.ownerToken),
       m_readOnlyLink(host, m_keyring),
       m_subscribers(host, m_keyring, m_options.limits, m_options.mcp),
@@ -50,13 +62,33 @@ Result<quint16> Server::open(const PortOptions& options, const QString& localSec
 {
     const auto handler = [this, policy = PortPolicy{options.hosts, localSecretDigest, options.trustsLoopback}](
                              http::Exchange& exchange) { m_dispatcher.dispatch(exchange, policy); };
-    auto listener = std::make_unique<http::Listener>(handler, m_options.limits, options.tls);
-    listener->setProxy(QNetworkProxy::NoProxy);
-    if (!listener->listen(options.address, options.port)) {
-        return Error{ErrorCode::Unavailable,
-                     QString("Cannot listen on %1, port %2: %3.")
-                         .arg(options.address.toString(), QString::number(options.port), listener->errorString())};
-    }
+    return keep(std::make_unique<http::Listener>(handler, m_options.limits, options.tls), options.address,
+                options.port);
+}
+
+Result<quint16> Server::listenToRelays(const QHostAddress& address, quint16 port, const QByteArray& key)
+{
+    const auto handler = [this](http::Exchange& exchange) {
+        const Result<Introduction> introduction = decode<Introduction>(exchange.introduction());
+        // A server that wakes from a freeze would answer from a state that is long out of date.
+        if (!introduction || !m_host.mayAct())
+            return exchange.handOver()->deleteLater();
+        m_keyring.acceptOwners({introduction->ownerDigest});
+        m_dispatcher.dispatch(exchange,
+                              {{introduction->hostNames, introduction->anyAddress},
+                               introduction->localSecretDigest,
+                               introduction->trustsLoopback,
+                               introduction->localAccount});
+    };
+    auto listener = std::make_unique<http::Listener>(handler, m_options.limits);
+    listener->admitOnlyRelays(key);
+    return keep(std::move(listener), address, port);
+}
+
+Result<quint16> Server::keep(std::unique_ptr<http::Listener> listener, const QHostAddress& address, quint16 port)
+{
+    if (const Result<> opened = openPort(*listener, address, port); !opened)
+        return opened.error();
     connect(listener.get(), &http::Listener::drained, this, &Server::notifyIfDrained, Qt::QueuedConnection);
     return m_listeners.emplace_back(std::move(listener))->serverPort();
 }

@@ -30,6 +30,8 @@ struct PortOptions
     bool trustsLoopback = false; ///< Opens the routes that have a `loopbackCaller` to this machine.
 };
 
+Result<> openPort(http::Listener& listener, const QHostAddress& address, quint16 port);
+
 /// An engine's side towards other programs: REST, WebSockets and webhooks. It belongs to the thread that made it,
 /// and must not outlive the host.
 class Server : public QObject
@@ -44,6 +46,9 @@ public:
     Result<> listenLocally();
     /// Opens a port for holders of tokens, and returns its number.
     Result<quint16> listen(const PortOptions& options);
+    /// Opens a port for the relays of a shared store's servers, which must know `key`, and returns its number.
+    Result<quint16> listenToRelays(const QHostAddress& address, quint16 port, const QByteArray& key);
+    void acceptOwners(const QStringList& digests) { m_keyring.acceptOwners(digests); }
     /// Where the tower's read-only link leads, in place of the local port.
     void shareAt(const QUrl& base) { m_readOnlyLink.offerAt(base); }
 
@@ -56,12 +61,14 @@ signals:
 
 private:
     Result<quint16> open(const PortOptions& options, const QString& localSecretDigest);
+    Result<quint16> keep(std::unique_ptr<http::Listener> listener, const QHostAddress& address, quint16 port);
     void withdraw();
     void notifyIfDrained();
     void notify();
     void stopIfNotified();
     void stop();
 
+    Host& m_host;
     ServerOptions m_options;
     Keyring m_keyring;
     ReadOnlyLink m_readOnlyLink;

@@ -4,6 +4,7 @@
 #include "app/agents/steps/workstation_tools.h"
 #include "app/config/config_automations.h"
 #include "app/config/json_edit.h"
+#include "app/config/kept_secrets.h"
 #include "app/platform/logging/guarded.h"
 #include "app/platform/logging/log.h"
 #include "app/platform/process/database_files.h"
@@ -124,7 +125,17 @@ Result<> LiveConfiguration::apply(const DeleteAutomation& command)
 Result<> LiveConfiguration::apply(const ChangeSettings& command, const Actor& actor)
 {
     const Result<EditedSettings> edited = withEdits(m_workspace, m_environment, command.edits, actor);
-    return edited ? saveSettings(m_workspace, *edited) : edited.error();
+    if (!edited)
+        return edited.error();
+    const Json kept = keptSecrets(m_workspace);
+    for (const auto& secret : edited->secrets.items()) {
+        if (m_hasStandbys && member(kept, secret.key().c_str()) != secret.value()) {
+            return Error{ErrorCode::Refused,
+                         "A secret that is typed here would reach only one of the servers, since the store holds "
+                         "none. Set a variable on each, and name it in each belay.json as ${NAME}."};
+        }
+    }
+    return saveSettings(m_workspace, *edited);
 }
 
 Result<> LiveConfiguration::ignoreAlways(const QString& source, const QStringList& columns)

@@ -5,6 +5,7 @@
 #include "app/engine/loop/adapters.h"
 #include "app/tools/catalog/catalog.h"
 
+#include <atomic>
 #include <filesystem>
 #include <mutex>
 
@@ -29,6 +30,8 @@ public:
     [[nodiscard]] const QString& workspace() const { return m_workspace; }
     [[nodiscard]] const QProcessEnvironment& environment() const { return m_environment; }
     [[nodiscard]] Registry& registry() const { return *m_registry; }
+    /// Any thread may call this.
+    void noteStandbys(bool hasStandbys) { m_hasStandbys = hasStandbys; }
 
     bool refresh() override;
     std::vector<AgentInfo> agents() override;
@@ -67,6 +70,7 @@ private:
     std::unique_ptr<Registry> m_registry;
     std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>> m_timeAndSize;
     std::optional<Error> m_problem;
+    std::atomic<bool> m_hasStandbys = false;
     mutable std::mutex m_mutex;
     std::shared_ptr<const Toolkit> m_toolkit;
 };

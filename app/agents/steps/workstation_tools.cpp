@@ -13,6 +13,8 @@
 
 #include <QFileInfo>
 
+#include <QSysInfo>
+
 namespace belay {
 namespace {
 
@@ -28,13 +30,16 @@ Result<WorkstationSettings> settingsFor(const LiveConfiguration& configuration, 
         return profile.error();
     if (!(*profile)->info.tools.contains(tool))
         return Error{ErrorCode::Forbidden, QString("The agent %1 no longer has the tool %2.").arg(agent, tool)};
-    return (*profile)->workstation;
+    WorkstationSettings settings = (*profile)->workstation;
+    if (!configuration.toolkit()->config.store.isEmpty())
+        settings.server = QSysInfo::machineHostName() + ':' + configuration.workspace();
+    return settings;
 }
 
 QString definitionFrom(const WorkstationSettings& settings, const QString& tool)
 {
-    return digestOf(
-        toBytes(Json::array({settings.folder, tool == runShellTool ? settings.containerImage : QString()})));
+    return digestOf(toBytes(Json::array({settings.folder, tool == runShellTool ? settings.containerImage : QString()}))
+                    + settings.server.toUtf8());
 }
 
 QString secondsOf(Milliseconds time)
@@ -85,7 +90,7 @@ Result<Proposal> undoCard(const LiveConfiguration& configuration, const Action& 
     if (!folder)
         return Error{ErrorCode::Conflict, "This cannot be undone. " + folder.error().message};
     if (definitionFrom(*settings, tool) != original.definition)
-        return Error{ErrorCode::Conflict, "This cannot be undone: the agent has another folder now."};
+        return Error{ErrorCode::Conflict, "This cannot be undone: the agent has another folder or server now."};
     const Result<RowChange> change = planUndo(*folder, written);
     if (!change)
         return change.error();
@@ -234,7 +239,7 @@ Execution WorkstationTools::executeHere(const Action& action, const RowChanges& 
     if (!folder)
         return execution::Failed{folder.error().message};
     if (definitionFrom(*settings, toolOf(action)) != action.definition)
-        return execution::Stale{"The agent's folder or container was changed after this was proposed."};
+        return execution::Stale{"The agent's folder, container or server was changed after this was proposed."};
     if (action.kind == ActionKind::File) {
         return approved.size() == 1 ? applyFileChange(*folder, approved.front())
                                     : execution::Failed{"The store no longer holds the change that was approved."};

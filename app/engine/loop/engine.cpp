@@ -110,7 +110,7 @@ void Engine::submit(const Actor& actor, const CommandId& id, Command command, Ca
     const QString shortId = id.text.size() > 200 ? digestOf(id.text.toUtf8()) : id.text;
     const QString key = QStringList{nameOf(actor.role), actor.name, shortId}.join('\n');
     post([this, key, request = CommandInput{actor, std::move(command)}, done = std::move(done)]() mutable {
-        if (m_callers.admit(key, request.command, std::move(done)))
+        if (m_parts.mayAct() && m_callers.admit(key, request.command, std::move(done)))
             enqueue({std::move(request), key});
     });
 }
@@ -147,6 +147,14 @@ void Engine::wake(const QStringList& work)
 void Engine::nudge()
 {
     post([this] { runSoon(); });
+}
+
+void Engine::warn(const QString& warning)
+{
+    post([this, warning] {
+        m_warning = warning;
+        publish({});
+    });
 }
 
 void Engine::report(StoreChecked checked)
@@ -210,6 +218,8 @@ void Engine::runSoon()
 void Engine::runBatch()
 {
     m_batchQueued = false;
+    if (!m_parts.mayAct())
+        return m_scheduler.abandon();
     decideBatch();
     if (stageRows())
         runSoon();
@@ -447,6 +457,8 @@ void Engine::commit(Batch& batch, Timestamp now)
         if (outcome.subject)
             replies.push_back(m_callers.toStore(outcome.key, batch.replyAbout(*outcome.subject, outcome.actor)));
     }
+    if (const Result<> shared = batch.putBack.empty() ? Done{} : m_parts.shareFiles(); !shared)
+        return abandon(batch, shared.error());
     if (!batch.change.isEmpty() || !replies.empty()) {
         if (const Result<> committed = write(batch.change, replies, now); !committed)
             return abandon(batch, committed.error());
@@ -466,6 +478,8 @@ void Engine::commit(Batch& batch, Timestamp now)
 
     // Before anybody is told of a pause or a stop, so that nothing begins after that.
     m_scheduler.callOff(m_live);
+    if (!m_parts.mayAct())
+        m_scheduler.abandon();
     if (std::ranges::any_of(batch.outcomes, haltsEverything))
         m_scheduler.callOffRequests();
 
@@ -496,6 +510,8 @@ Result<> Engine::write(const std::function<Result<>()>& work)
     clock.start();
     Result<> written = guarded("a commit", work);
     emit commitEnded(written.ok(), static_cast<double>(clock.nsecsElapsed()) / 1e9);
+    if (!written && written.error().code == ErrorCode::Disconnected)
+        emit lostTrack(written.error());
 
     const QString problem = written ? QString() : written.error().message;
     if (std::exchange(m_storeProblem, problem) == problem)
@@ -523,7 +539,11 @@ void Engine::probeStore()
 /// Commands are refused, since a person can repeat them. The results of steps cannot be had again, so they wait.
 void Engine::abandon(Batch& batch, const Error& error)
 {
-    std::for_each(batch.putBack.rbegin(), batch.putBack.rend(), [](const auto& putBack) { putBack(); });
+    const bool mayBeCommitted = error.code == ErrorCode::Disconnected;
+    if (!mayBeCommitted && !batch.putBack.empty()) {
+        std::for_each(batch.putBack.rbegin(), batch.putBack.rend(), [](const auto& putBack) { putBack(); });
+        logIfFailed(lcStore(), "The other servers were not told that files were put back:", m_parts.shareFiles());
+    }
     m_arrivals = std::move(batch.results);
     // One of them may be what made the commit throw, and would do so for ever.
     if (error.code == ErrorCode::Internal) {
@@ -532,7 +552,7 @@ void Engine::abandon(Batch& batch, const Error& error)
     }
     publish({});
     for (const Outcome& outcome : batch.outcomes)
-        m_callers.reply(outcome.key, Error{ErrorCode::Storage, error.message});
+        m_callers.reply(outcome.key, Error{mayBeCommitted ? error.code : ErrorCode::Storage, error.message});
 }
 
 /// Starts what is due for these records, and lets go of those that are finished.
@@ -617,7 +637,9 @@ Overview Engine::overviewFor(const Actor& actor) const
 Overview Engine::overview() const
 {
     const std::optional<Error> broken = m_parts.configuration.problem();
-    return m_tally.overview(m_storeProblem.isEmpty() && broken ? broken->message : m_storeProblem);
+    Overview all = m_tally.overview(m_storeProblem.isEmpty() && broken ? broken->message : m_storeProblem);
+    all.warning = m_warning;
+    return all;
 }
 
 } // namespace belay

@@ -33,6 +33,10 @@ public:
         std::function<int(int bound)> randomBelow = [](int bound) {
             return QRandomGenerator::system()->bounded(bound);
         };
+        /// Once it is false, another engine may have the store, and this one starts and commits nothing more.
+        std::function<bool()> mayAct = [] { return true; };
+        /// Called when a batch has written files, before its commit, and again if they are put back.
+        std::function<Result<>()> shareFiles = [] { return Result<>(Done{}); };
     };
 
     explicit Engine(Parts parts);
@@ -40,13 +44,15 @@ public:
     /// Loads the live work and queues what continues it. Call it once, before moving the engine to its thread.
     Result<> recover();
 
-    // Any thread may call these five. Their callbacks come from the engine's thread or a reader's.
+    // Any thread may call these six. Their callbacks come from the engine's thread or a reader's.
     void submit(const Actor& actor, const CommandId& id, Command command, Callback<Json> done);
     void fetch(const Actor& actor, Query query, Callback<Json> done);
     /// Carries on with these sessions, or actions outside any session, as if a command had named them.
     void wake(const QStringList& work);
     /// Makes the engine look at the configuration.
     void nudge();
+    /// See Overview::warning.
+    void warn(const QString& warning);
     /// It is decided before all else that waits, and if given before `recover`, before any stored work goes on.
     void report(StoreChecked checked);
 
@@ -58,6 +64,8 @@ signals:
     void streamed(const belay::Delta& delta);
     /// Before anybody hears of what the commit held.
     void commitEnded(bool succeeded, double seconds);
+    /// A commit may or may not have been made, so the live state cannot be trusted. Only a new engine can go on.
+    void lostTrack(const belay::Error& why);
 
 private:
     void post(std::function<void()> work);
@@ -104,6 +112,7 @@ private:
     Timestamp m_reviewedAt;
     Tally m_tally;
     QString m_storeProblem;
+    QString m_warning;
     Overview m_published;
 
     std::vector<Arrival> m_arrivals;

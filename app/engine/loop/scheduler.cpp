@@ -89,6 +89,14 @@ void Scheduler::callOff(const State& state)
         m_workers.dropStopped();
 }
 
+void Scheduler::abandon()
+{
+    halt();
+    for (auto& [key, step] : m_underWay)
+        step.stop.request_stop();
+    callOffRequests();
+}
+
 Asker Scheduler::askerOf(const Actor& actor) const
 {
     Asker asker = askerFor(actor);

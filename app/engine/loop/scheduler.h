@@ -42,6 +42,8 @@ public:
 
     /// From here on no step starts.
     void halt() { m_halted = true; }
+    /// The same, and those that still wait for their turn are dropped, since another engine has taken them up.
+    void abandon();
 
     [[nodiscard]] std::optional<Timestamp> nextDeadline() const;
     /// Forgets the deadlines that have come, and names whose they were.

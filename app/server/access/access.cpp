@@ -33,7 +33,7 @@ public:
     OwnEngine(std::unique_ptr<ServedEngine> engine, const HostOptions& options)
         : m_workspace(options.workspace),
           m_engine(std::move(engine)),
-          m_connection(m_engine->host().connect(localActor()))
+          m_connection(m_engine->host()->connect(localActor()))
     { }
 
     [[nodiscard]] std::unique_ptr<Connection> connectWith(const QString& token) const override
@@ -55,12 +55,14 @@ private:
 class SharedEngine : public Access
 {
 public:
-    explicit SharedEngine(HostOptions options)
-        : m_options(std::move(options)), m_connection({.locate = [this] { return locate(); }, .followsWorkspace = true})
+    explicit SharedEngine(HostOptions options, std::unique_ptr<ServedEngine> engine = {})
+        : m_options(std::move(options)),
+          m_engine(std::move(engine)),
+          m_connection({.locate = [this] { return locate(); }, .followsWorkspace = true})
     { }
 
     Connection& connection() override { return m_connection; }
-    [[nodiscard]] bool ownsEngine() const override { return m_engine != nullptr; }
+    [[nodiscard]] bool ownsEngine() const override { return m_engine && m_engine->runsEngine(); }
     [[nodiscard]] std::unique_ptr<Connection> connectWith(const QString& token) const override
     {
         return connectLocally(m_options.workspace, token);
@@ -87,7 +89,7 @@ private:
                 "Another Belay process holds this workspace, but does not take connections. Close it, or wait."};
         }
         EngineAddress address = announcedAddress(*announcement);
-        if (m_engine)
+        if (m_engine && m_engine->host())
             address.location = "embedded";
         return address;
     }
@@ -141,6 +143,8 @@ Result<EngineAddress> addressIn(const QString& link, const QString& token)
 Result<std::unique_ptr<Access>> Access::toWorkspace(const HostOptions& options)
 {
     Result<std::unique_ptr<ServedEngine>> engine = ServedEngine::start(options);
+    if (engine && !(*engine)->host())
+        return std::unique_ptr<Access>(std::make_unique<SharedEngine>(options, *std::move(engine)));
     if (engine)
         return std::unique_ptr<Access>(std::make_unique<OwnEngine>(*std::move(engine), options));
     if (engine.error().code != ErrorCode::Conflict && !readAnnouncement(options.workspace))

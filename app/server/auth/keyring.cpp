@@ -8,6 +8,12 @@ namespace {
 constexpr std::chrono::minutes useResolution{1};
 // Timers stand still while a machine sleeps, and expiries do not.
 constexpr std::chrono::minutes longestExpiryWait{1};
+constexpr std::chrono::seconds otherOwnerTime{10};
+
+AccessToken ownerWith(const QString& digest)
+{
+    return {.name = ownerName, .role = Role::Admin, .digest = digest, .isOwner = true};
+}
 
 } // namespace
 
@@ -15,8 +21,7 @@ Keyring::Keyring(std::unique_ptr<Connection> connection, const QString& ownerTok
     : m_connection(std::move(connection))
 {
     if (!ownerToken.isEmpty())
-        m_owner = AccessToken{
-            .name = ownerName, .role = Role::Admin, .digest = digestOf(ownerToken.toUtf8()), .isOwner = true};
+        m_owner = ownerWith(digestOf(ownerToken.toUtf8()));
     m_expiryTimer.setSingleShot(true);
     connect(&m_expiryTimer, &QTimer::timeout, this, &Keyring::endExpired);
     connect(m_connection.get(), &Connection::updated, this, &Keyring::follow);
@@ -35,6 +40,10 @@ void Keyring::whenCurrent(QObject* context, const std::function<void()>& work)
 
 Result<Caller> Keyring::identify(const QString& secret) const
 {
+    for (const auto& [digest, deadline] : m_otherOwners) {
+        if (matchesDigest(secret, digest))
+            return Caller{actorOf(ownerWith(digest)), digest};
+    }
     const AccessToken* match = m_owner && matchesDigest(secret, m_owner->digest) ? &*m_owner : nullptr;
     if (m_guest && matchesDigest(secret, m_guest->digest))
         match = &*m_guest;
@@ -63,6 +72,22 @@ void Keyring::replaceGuest(const AccessToken& token)
 {
     if (const std::optional<AccessToken> earlier = std::exchange(m_guest, token))
         end(earlier->digest);
+}
+
+void Keyring::acceptOwners(const QStringList& digests)
+{
+    for (const QString& digest : digests) {
+        if (digest.isEmpty() || (m_owner && m_owner->digest == digest))
+            continue;
+        m_otherOwners[digest] = QDeadlineTimer(otherOwnerTime);
+        m_revoked.erase(digest);
+    }
+    std::erase_if(m_otherOwners, [this](const auto& owner) {
+        const bool isGone = owner.second.hasExpired();
+        if (isGone)
+            end(owner.first);
+        return isGone;
+    });
 }
 
 void Keyring::end(const QString& tokenDigest)

@@ -23,9 +23,7 @@ Actor accountOf(uid_t user)
     std::array<char, 16'384> texts{};
     getpwuid_r(user, &entry, texts.data(), texts.size(), &found);
     // A container often runs as a number that has no name.
-    return {.name = found ? QString::fromLocal8Bit(found->pw_name) : QString("uid:%1").arg(user),
-            .role = Role::Admin,
-            .isOwner = true};
+    return accountNamed(found ? QString::fromLocal8Bit(found->pw_name) : QString("uid:%1").arg(user));
 }
 
 template<class Body>
@@ -40,6 +38,11 @@ struct KernelMessage
 Actor localActor()
 {
     return accountOf(getuid());
+}
+
+Actor accountNamed(const QString& name)
+{
+    return {.name = name, .role = Role::Admin, .isOwner = true};
 }
 
 std::optional<Actor> actorConnecting(quint16 fromPort, quint16 toPort)

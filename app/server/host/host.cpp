@@ -29,6 +29,15 @@ void nudgeOnEdits(Engine& engine, const QString& workspace)
     QObject::connect(watcher, &QFileSystemWatcher::directoryChanged, watcher, changed);
 }
 
+Engine::Parts heeding(Tenure* tenure, Engine::Parts parts)
+{
+    if (tenure) {
+        parts.mayAct = [tenure] { return tenure->holds(); };
+        parts.shareFiles = [tenure] { return tenure->shareFiles(); };
+    }
+    return parts;
+}
+
 } // namespace
 
 struct Host::Parts
@@ -40,7 +49,10 @@ struct Host::Parts
           store(std::move(openStore)),
           readers(*store),
           workers(*configuration, readers, options.environment, options.offlineReplier),
-          engine({*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything}),
+          engine(
+              heeding(options.tenure,
+                      {*store, readers, *configuration, workers, options.clock, options.scope == Scope::Everything})),
+          tenure(options.tenure),
           clock(options.clock),
           environment(options.environment)
     {
@@ -48,6 +60,8 @@ struct Host::Parts
             [this](const QString& source, ErrorCode code) { monitor.noteSourceError(source, code); });
         QObject::connect(&engine, &Engine::commitEnded, &engine,
                          [this](bool succeeded, double seconds) { monitor.noteCommit(succeeded, seconds); });
+        if (tenure)
+            QObject::connect(&engine, &Engine::lostTrack, &engine, [this](const Error& why) { tenure->end(why); });
         QObject::connect(&engine, &Engine::updated, &engine, [this](const std::shared_ptr<const Update>& update) {
             for (const Event& event : update->events)
                 monitor.noteEvent(event);
@@ -62,6 +76,8 @@ struct Host::Parts
     Engine engine;
     QThread engineThread;
 
+    Tenure* tenure;
+    QString warning;
     std::function<Timestamp()> clock;
     QProcessEnvironment environment;
     std::mutex linkMutex;
@@ -83,7 +99,9 @@ Result<std::unique_ptr<Host>> Host::start(HostOptions options)
     const Result<QString> folder = stateFolder(options.workspace);
     if (!folder)
         return folder.error();
-    Result<std::unique_ptr<Store>> store = openStore({*folder, configuration->toolkit()->config.store});
+    Result<std::unique_ptr<Store>> store = options.tenure
+        ? options.tenure->openFenced(*folder)
+        : openStore({*folder, configuration->toolkit()->config.store});
     if (!store)
         return store.error();
 
@@ -145,6 +163,38 @@ std::unique_ptr<Connection> Host::connect(const Actor& actor)
 Monitor& Host::monitor()
 {
     return m_parts->monitor;
+}
+
+Tenure* Host::tenure() const
+{
+    return m_parts->tenure;
+}
+
+bool Host::mayAct() const
+{
+    return !tenure() || tenure()->holds();
+}
+
+void Host::noteStandbys(bool hasStandbys, const QString& warning)
+{
+    m_parts->configuration->noteStandbys(hasStandbys);
+    if (std::exchange(m_parts->warning, warning) != warning)
+        m_parts->engine.warn(warning);
+}
+
+bool Host::serversAgree() const
+{
+    return m_parts->warning.isEmpty();
+}
+
+void Host::onEngineThread(std::function<void()> work)
+{
+    QMetaObject::invokeMethod(&m_parts->engine, std::move(work), Qt::QueuedConnection);
+}
+
+QByteArray Host::siteName() const
+{
+    return tenure() ? m_parts->store->lineage().tags.front().toUtf8() : publicUrl().toEncoded();
 }
 
 void Host::offerReadOnlyLink(const QString& link)

@@ -3,6 +3,7 @@
 #include "app/agents/offline/offline_model.h"
 #include "app/config/config.h"
 #include "app/server/host/single_use_codes.h"
+#include "app/server/host/tenure.h"
 #include "models/client/connection.h"
 
 #include <QProcessEnvironment>
@@ -26,6 +27,7 @@ struct HostOptions
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     std::function<Timestamp()> clock = currentTime; ///< Called from any thread.
     OfflineReplier offlineReplier = offlineReply;   ///< What answers as `mock`.
+    Tenure* tenure = nullptr;                       ///< For a store that servers share. It must outlive the host.
 };
 
 /// A workspace's engine with its threads, store and adapters. It holds the workspace's lock. Destroying it lets
@@ -48,6 +50,18 @@ public:
     [[nodiscard]] std::shared_ptr<const Config> config() const;
 
     Monitor& monitor();
+
+    /// Null unless servers share the store.
+    [[nodiscard]] Tenure* tenure() const;
+    /// False once another server may have taken over. Any thread may call this.
+    [[nodiscard]] bool mayAct() const;
+    /// `warning` names those that disagree about the configuration.
+    void noteStandbys(bool hasStandbys, const QString& warning);
+    [[nodiscard]] bool serversAgree() const;
+    /// Runs `work` between two batches.
+    void onEngineThread(std::function<void()> work);
+    /// Tells this workspace from others that a browser may visit, and is the same on all of its servers.
+    [[nodiscard]] QByteArray siteName() const;
 
     /// What `GetReadOnlyLink` gives; empty for none. Any thread may call this.
     void offerReadOnlyLink(const QString& link);

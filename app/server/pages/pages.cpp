@@ -192,8 +192,10 @@ QString homePage(const WorkspaceInfo& workspace, const Page<Action>& waiting, co
     QString body = QString(R"(<h1>%1</h1><p class="muted">Belay %2. You are %3, with the role %4. %5 at work.</p>)")
                        .arg(htmlText(workspace.name), wire::productVersion(), htmlText(workspace.you.name),
                             nameOf(workspace.you.role), counted(workspace.overview.workingSessions, "session"));
-    if (!workspace.overview.problem.isEmpty())
-        body += R"(<section class="problem">)" + htmlText(workspace.overview.problem) + "</section>";
+    for (const QString& trouble : {workspace.overview.problem, workspace.overview.warning}) {
+        if (!trouble.isEmpty())
+            body += R"(<section class="problem">)" + htmlText(trouble) + "</section>";
+    }
     if (tower)
         body += towerSections(*tower);
 

@@ -33,8 +33,7 @@ bool Visit::isGuarding(const QByteArray& form) const
 http::Cookie sessionCookie(const Host& host)
 {
     // Cookies know no ports, so two servers on one machine need different names.
-    const QUrl address = host.publicUrl();
-    return {"belay-" + digestOf(address.toEncoded()).first(8).toLatin1(), address.scheme() == "https"};
+    return {"belay-" + digestOf(host.siteName()).first(8).toLatin1(), host.publicUrl().scheme() == "https"};
 }
 
 } // namespace belay

@@ -64,10 +64,17 @@ void health(RestCall& call)
     heist::findActive(call, heist::channel, [&call](const Result<std::vector<Session>>& active) {
         const std::optional<qint64> heists = active ? std::optional<qint64>(std::ssize(*active)) : std::nullopt;
         const bool isHealthy = call.monitor->canCommit();
-        call.reply(isHealthy ? 200 : 503,
-                   encode(Health{isHealthy ? "healthy" : "unhealthy", "belay", currentTime(), call.subscribers.count(),
-                                 heists, wire::productVersion()}));
+        const bool isStandby = member(call.exchange.introduction(), "is_standby") == true;
+        call.reply(
+            isHealthy ? 200 : 503,
+            encode(Health{isHealthy ? "healthy" : "unhealthy", "belay", currentTime(), call.subscribers.count(), heists,
+                          wire::productVersion(), isStandby ? "standby" : "leader", call.host->serversAgree()}));
     });
+}
+
+Health unhealthyStandby()
+{
+    return {"unhealthy", "belay", currentTime(), 0, {}, wire::productVersion(), "standby"};
 }
 
 void metrics(RestCall& call)

@@ -54,6 +54,8 @@ struct Health
     qint64 activeConnections = 0;
     std::optional<qint64> activeHeists; ///< Unknown while the store cannot be read.
     QString version;
+    QString role; ///< `standby` if the server that was asked does not run the engine itself, and otherwise `leader`.
+    bool serversAgree = true;
 
     static void fields(auto& self, auto field)
     {
@@ -63,7 +65,12 @@ struct Health
         field("active_connections", self.activeConnections);
         field("active_heists", self.activeHeists);
         field("version", self.version);
+        field("role", self.role);
+        field("servers_agree", self.serversAgree);
     }
 };
+
+/// Of a server that has no leader to ask.
+Health unhealthyStandby();
 
 } // namespace belay::handlers

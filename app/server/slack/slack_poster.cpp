@@ -120,7 +120,7 @@ void SlackPoster::work()
 {
     if (isIdle())
         return emit becameIdle();
-    if (std::exchange(m_isBusy, true))
+    if (!m_host.mayAct() || std::exchange(m_isBusy, true))
         return;
     if (!m_notices.empty())
         return postNotice();
@@ -171,6 +171,8 @@ void SlackPoster::show(const Action& card, const RowChanges& rows)
     if (!isNew && known->second.shown == shown)
         return mayStillChange(card) ? finish() : keep({card.id.text});
 
+    if (!m_host.mayAct())
+        return;
     message["channel"] = isNew ? m_api.config().channel : known->second.channel;
     if (!isNew)
         message["ts"] = known->second.ts;

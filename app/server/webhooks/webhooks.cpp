@@ -2,6 +2,7 @@
 
 #include "app/server/webhooks/run_report.h"
 #include "models/base/text.h"
+#include "models/client/replies.h"
 
 namespace belay {
 namespace {
@@ -80,23 +81,103 @@ Webhooks::Webhooks(Host& host, Timestamp since, const WebhookTiming& timing)
     m_gather.setSingleShot(true);
     connect(&m_gather, &QTimer::timeout, this, &Webhooks::sendWaiting);
     connect(m_connection.get(), &Connection::updated, this, &Webhooks::follow);
-    if (host.config()->webhooks.empty())
-        return;
+    if (const Result<Json> told = parseJson(host.tenure() ? host.tenure()->told() : QByteArray()))
+        m_told = *told;
+    if (!host.config()->webhooks.empty())
+        lookBack(since);
+}
 
+qint64 Webhooks::Queue::oldest(qint64 none) const
+{
+    qint64 seq = std::min(post ? firstPosted : none, unlisted > 0 ? firstUnlisted : none);
+    for (const Notice& notice : notices)
+        seq = std::min(seq, notice.seq);
+    for (const Notice& report : reports)
+        seq = std::min(seq, report.seq);
+    return seq;
+}
+
+void Webhooks::lookBack(Timestamp since)
+{
     m_lookingBack = true;
-    m_connection->query(ListEvents{.order = Order::NewestFirst}, this, [this, since](const Result<Page<Event>>& page) {
-        m_lookingBack = false;
-        std::vector<Event> missed = page ? page->items : std::vector<Event>();
-        std::erase_if(missed, [&](const Event& event) {
-            return event.time < since || (m_firstFollowed && event.seq >= *m_firstFollowed);
+    const auto take = [this](const std::vector<Event>& events, Timestamp from) {
+        for (const Event& event : events) {
+            if (m_firstFollowed && event.seq >= *m_firstFollowed)
+                break;
+            m_lookedBackTo = event.time < from ? m_lookedBackTo : event.seq;
+            m_newest = std::max(m_newest, event.seq);
+            if (event.time >= from && (event.type == EventType::AutomationFinished || !noticeLine(event, {}).isEmpty()))
+                m_missed.push_back(event);
+        }
+        noteMissed();
+    };
+    Cursor after;
+    const std::shared_ptr<const Config> config = m_host.config();
+    for (const WebhookConfig& webhook : config->webhooks) {
+        if (const Result<qint64> told = decode<qint64>(member(m_told, qUtf8Printable(webhook.name))))
+            after = std::min(after.value_or(*told), *told);
+    }
+    if (!after) {
+        const ListEvents latest{.order = Order::NewestFirst};
+        return m_connection->query(latest, this, [take, since](const Result<Page<Event>>& page) {
+            take(page ? std::vector(page->items.rbegin(), page->items.rend()) : std::vector<Event>(), since);
         });
-        std::ranges::reverse(missed);
-        for (const Event& event : missed)
-            note(event, {});
-        m_lookedBackTo = missed.empty() ? 0 : missed.back().seq;
-        if (m_hurried)
-            sendWaiting();
-    });
+    }
+    m_newest = std::max(m_newest, *after);
+    queryAll(*m_connection, ListEvents{.after = after, .limit = maxPageSize}, this,
+             [this, take, since](const Result<std::vector<Event>>& events) {
+                 if (events)
+                     take(*events, {});
+                 else
+                     QTimer::singleShot(m_timing.firstRetry, this, [this, since] { lookBack(since); });
+             });
+}
+
+void Webhooks::noteMissed()
+{
+    for (; !m_missed.empty(); m_missed.pop_front()) {
+        const Event event = m_missed.front();
+        if (event.type == EventType::AutomationFinished) {
+            m_missed.pop_front();
+            return m_connection->query(GetSession{event.sessionId}, this, [this, event](const Result<Session>& run) {
+                noteReport(event, {.sessions = run ? std::vector{*run} : std::vector<Session>()});
+                noteMissed();
+            });
+        }
+        if (event.type == EventType::ActionProposed) {
+            m_missed.pop_front();
+            return m_connection->query(GetAction{event.actionId}, this, [this, event](const Result<Action>& card) {
+                if (!card || card->status == ActionStatus::Proposed)
+                    note(event, card ? std::vector{*card} : std::vector<Action>());
+                noteMissed();
+            });
+        }
+        note(event, {});
+    }
+    m_lookingBack = false;
+    keepCursors(true);
+    if (m_hurried)
+        sendWaiting();
+}
+
+bool Webhooks::hasHeard(const QString& webhook, const Event& event) const
+{
+    const Result<qint64> told = decode<qint64>(member(m_told, qUtf8Printable(webhook)));
+    return told && event.seq <= *told;
+}
+
+void Webhooks::keepCursors(bool isUrgent)
+{
+    if (!m_host.tenure() || m_lookingBack)
+        return;
+    Json cursors = Json::object();
+    const std::shared_ptr<const Config> config = m_host.config();
+    for (const WebhookConfig& webhook : config->webhooks) {
+        const auto queue = m_queues.find(webhook.name);
+        cursors[webhook.name.toStdString()] =
+            queue == m_queues.end() ? m_newest : queue->second.oldest(m_newest + 1) - 1;
+    }
+    m_host.tenure()->noteTold(toBytes(cursors), isUrgent);
 }
 
 void Webhooks::hurry()
@@ -118,8 +199,10 @@ void Webhooks::follow(const Update& update)
 {
     for (const Event& event : update.events) {
         m_firstFollowed = m_firstFollowed.value_or(event.seq);
-        if (event.seq > m_lookedBackTo)
-            note(event, update.actions);
+        m_newest = std::max(m_newest, event.seq);
+        if (event.seq <= m_lookedBackTo)
+            continue;
+        note(event, update.actions);
         noteReport(event, update);
     }
     for (const Action& action : update.actions) {
@@ -128,22 +211,26 @@ void Webhooks::follow(const Update& update)
         for (auto& [name, queue] : m_queues)
             std::erase_if(queue.notices, [&action](const Notice& notice) { return notice.proposal == action.id; });
     }
+    keepCursors(false);
 }
 
 void Webhooks::note(const Event& event, const std::vector<Action>& actions)
 {
-    Notice notice{noticeLine(event, actions), event.type == EventType::ActionProposed ? event.actionId : ActionId()};
+    Notice notice{noticeLine(event, actions), event.type == EventType::ActionProposed ? event.actionId : ActionId(),
+                  event.seq};
     if (notice.line.isEmpty())
         return;
     if (const QString link = m_host.cardLink(event.actionId); !event.actionId.isEmpty() && !link.isEmpty())
         notice.line += ' ' + link;
     const std::shared_ptr<const Config> config = m_host.config();
     for (const WebhookConfig& webhook : config->webhooks) {
+        if (hasHeard(webhook.name, event))
+            continue;
         Queue& queue = m_queues[webhook.name];
         if (queue.notices.size() < linesInAMessage)
             queue.notices.push_back(notice);
         else
-            ++queue.unlisted;
+            queue.firstUnlisted = queue.unlisted++ == 0 ? event.seq : std::min(queue.firstUnlisted, event.seq);
     }
     if (!m_queues.empty() && !m_gather.isActive())
         m_gather.start(m_hurried ? Milliseconds(0) : m_timing.gather);
@@ -151,30 +238,36 @@ void Webhooks::note(const Event& event, const std::vector<Action>& actions)
 
 void Webhooks::noteReport(const Event& event, const Update& update)
 {
-    constexpr qsizetype maxWaitingReports = 1'000;
+    constexpr std::size_t maxWaitingReports = 1'000;
     const std::shared_ptr<const Config> config = m_host.config();
     // Every webhook hears of a pause anyway.
     const std::optional<RunReport> report =
         event.type == EventType::AutomationFinished ? reportOfRun(event, update, *config) : std::nullopt;
-    if (!report || std::ranges::count(config->webhooks, report->notify, &WebhookConfig::name) == 0)
+    if (!report || std::ranges::count(config->webhooks, report->notify, &WebhookConfig::name) == 0
+        || hasHeard(report->notify, event))
         return;
-    if (QStringList& reports = m_queues[report->notify].reports; reports.size() < maxWaitingReports)
-        reports << withoutMarkup(report->text);
+    if (std::deque<Notice>& reports = m_queues[report->notify].reports; reports.size() < maxWaitingReports)
+        reports.push_back({withoutMarkup(report->text), {}, event.seq});
     if (!m_gather.isActive())
         m_gather.start(m_hurried ? Milliseconds(0) : m_timing.gather);
 }
 
 void Webhooks::sendWaiting()
 {
+    if (!m_host.mayAct())
+        return;
     const std::shared_ptr<const Config> config = m_host.config();
     for (auto& [name, queue] : m_queues) {
         const auto webhook = std::ranges::find(config->webhooks, name, &WebhookConfig::name);
         if (queue.post || webhook == config->webhooks.end())
             continue;
-        if (!queue.notices.empty() || queue.unlisted > 0)
+        queue.firstPosted = queue.oldest(m_newest);
+        if (!queue.notices.empty() || queue.unlisted > 0) {
             post(queue, *webhook, takeNotices(queue, config->name));
-        else if (!queue.reports.isEmpty())
-            post(queue, *webhook, queue.reports.takeFirst());
+        } else if (!queue.reports.empty()) {
+            post(queue, *webhook, queue.reports.front().line);
+            queue.reports.pop_front();
+        }
     }
     std::erase_if(m_queues, [](const auto& entry) { return !entry.second.post; });
     if (isIdle())
@@ -201,6 +294,7 @@ void Webhooks::post(Queue& queue, const WebhookConfig& webhook, const QString& t
         queue.post->hurry();
     connect(queue.post, &WebhookPost::finished, this, [this, name = webhook.name] {
         m_queues[name].post = nullptr;
+        keepCursors(true);
         m_gather.start(m_hurried ? Milliseconds(0) : m_timing.gather);
     });
 }

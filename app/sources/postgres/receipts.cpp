@@ -11,10 +11,23 @@ bool hasReceipts(Connection& connection)
     return !connection.value("SELECT to_regclass('belay_receipts')").is_null();
 }
 
+/// Only Belay takes an action's lock. One that has long said nothing while it holds it is a server that froze or was
+/// cut off, and would hold up every later action of the source. Ending it rolls it back.
+constexpr auto endSilentHolder = R"(
+    SELECT pg_terminate_backend(a.pid) FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
+    WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1
+      AND (l.classid::bigint << 32) | l.objid::bigint = hashtextextended('belay ' || $1, 0)
+      AND a.datname = current_database() AND a.usename = current_user AND a.wait_event = 'ClientRead'
+      AND a.state_change < clock_timestamp() - interval '2 seconds')";
+
 /// Until the transaction ends. An uncommitted receipt is invisible, so this is what a reader can wait for.
 void lockAction(Connection& connection, const ActionId& id)
 {
-    connection.rows("SELECT pg_advisory_xact_lock(hashtextextended('belay ' || $1, 0))", Json::array({id.text}));
+    const Json name = Json::array({id.text});
+    if (connection.value("SELECT pg_try_advisory_xact_lock(hashtextextended('belay ' || $1, 0))", name) == true)
+        return;
+    connection.rows(endSilentHolder, name);
+    connection.rows("SELECT pg_advisory_xact_lock(hashtextextended('belay ' || $1, 0))", name);
 }
 
 /// One that takes in every table, or every table of a schema, would take in a new one too.

@@ -24,6 +24,7 @@ struct WorkstationSettings
     QString containerImage; ///< Empty if commands run on this machine itself.
     std::optional<LanguageServer> languageServer;
     QStringList shownFiles; ///< See `Folder::open`.
+    QString server;         ///< Whose folder it is, where several share a store.
 };
 
 } // namespace belay

@@ -2,9 +2,11 @@
 #include "app/platform/remote/engine_address.h"
 #include "app/programs/cli/options/mcp_options.h"
 #include "app/server/auth/tokens.h"
-#include "app/server/server.h"
+#include "app/server/cluster/node.h"
+#include "app/tools/workspace/workspace.h"
 
 #include <QElapsedTimer>
+#include <QNetworkInterface>
 
 namespace belay {
 namespace {
@@ -19,6 +21,7 @@ struct ServePlan
     bool behindProxy = false;
     std::vector<QUrl> publicHosts;
     mcp::ServingOptions mcp;
+    QUrl peer; ///< Empty unless it was given.
 
     [[nodiscard]] bool isPublic() const { return behindProxy || !port.address.isLoopback(); }
 };
@@ -71,6 +74,33 @@ Result<> planTls(const Arguments& arguments, ServePlan& plan)
     return Done{};
 }
 
+Result<> planPeer(const Arguments& arguments, ServePlan& plan)
+{
+    plan.peer = urlWithAuthority("tls", arguments.value("peer"));
+    if (arguments.has("peer") && !plan.peer.isValid())
+        return wrongServeOption(QString("--peer must be HOST or HOST:PORT, not \"%1\".").arg(arguments.value("peer")));
+    return Done{};
+}
+
+/// Unless told otherwise, the other servers reach this one where its clients do.
+void placeAmongPeers(const ServePlan& plan, NodeOptions& node)
+{
+    const QList<QHostAddress> own = QNetworkInterface::allAddresses();
+    if (plan.peer.isValid()) {
+        const QHostAddress named(plan.peer.host());
+        node.peerAddress = own.contains(named) || named.isLoopback() ? named : QHostAddress(QHostAddress::Any);
+        node.peerHost = plan.peer.host();
+        node.peerPort = static_cast<quint16>(plan.peer.port(0));
+        return;
+    }
+    node.peerAddress = plan.port.address;
+    if (plan.port.address.isEqual(QHostAddress::Any, QHostAddress::ConvertUnspecifiedAddress)) {
+        const auto outer = std::ranges::find_if(own, &QHostAddress::isGlobal);
+        node.peerAddress = outer == own.end() ? QHostAddress(QHostAddress::LocalHost) : *outer;
+    }
+    node.peerHost = node.peerAddress.toString();
+}
+
 /// The address under which clients are most likely to reach the server.
 QUrl advertisedBase(const ServePlan& plan, quint16 port)
 {
@@ -108,6 +138,12 @@ public:
 
     void start()
     {
+        const Result<Config> config = loadConfig(m_workspace, m_invocation.environment());
+        if (config && !config->store.isEmpty()) {
+            if (const Result<> joined = join(*config); !joined)
+                m_invocation.fail(joined.error());
+            return;
+        }
         const Timestamp startedAt = currentTime();
         Result<std::unique_ptr<Host>> host =
             Host::start({.workspace = m_workspace, .environment = m_invocation.environment()});
@@ -136,43 +172,82 @@ private:
                                .arg(holder)});
     }
 
-    Result<> serve(Timestamp startedAt)
+    [[nodiscard]] Result<ServerOptions> optionsFor(const Config& config) const
     {
         const Result<QString> token = ownerToken(m_workspace, m_invocation.environment());
         if (!token)
             return token.error();
-        const QUrl address = m_host->config()->publicUrl;
+        const QUrl& address = config.publicUrl;
         const bool isPublic = m_plan.isPublic() || (!address.isEmpty() && !isLoopbackHost(address.host()));
         if (isPublic && token->size() < shortestPublicKey)
             return wrongServeOption("The owner's token could be guessed. Use an OPERATOR_KEY of at least 16 random "
                                     "characters, or none, so that Belay makes one.");
+        return ServerOptions{.workspace = m_workspace, .ownerToken = *token, .mcp = m_plan.mcp};
+    }
 
-        m_server = std::make_unique<Server>(
-            *m_host,
-            ServerOptions{.workspace = m_workspace, .ownerToken = *token, .engineStart = startedAt, .mcp = m_plan.mcp});
+    static Error withAdvice(const Error& unusablePort)
+    {
+        return {unusablePort.code, unusablePort.message + " Choose another with --host or --port."};
+    }
+
+    Result<> serve(Timestamp startedAt)
+    {
+        const std::shared_ptr<const Config> config = m_host->config();
+        Result<ServerOptions> options = optionsFor(*config);
+        if (!options)
+            return options.error();
+        options->engineStart = startedAt;
+        m_server = std::make_unique<Server>(*m_host, *options);
         const Result<quint16> port = m_server->listen(m_plan.port);
         if (!port)
-            return Error{port.error().code, port.error().message + " Choose another with --host or --port."};
+            return withAdvice(port.error());
         m_host->advertise(advertisedBase(m_plan, *port));
         m_server->shareAt(advertisedBase(m_plan, *port));
         if (const Result<> listening = m_server->listenLocally(); !listening)
             return listening.error();
-
-        connect(m_server.get(), &Server::stopped, this, [this] { m_invocation.end(ExitStatus::Done); });
-        m_invocation.onInterrupt([this] {
-            m_invocation.console().note("Shutting down.");
-            m_server->shutDown();
-        });
-        printLink(linkTo(advertisedBase(m_plan, *port), *token), *port);
+        runUntilInterrupted(*m_server);
+        printLink(config->name, options->ownerToken, *port);
         return Done{};
     }
 
-    void printLink(const QString& link, quint16 port)
+    /// With a store that servers share.
+    Result<> join(const Config& config)
+    {
+        const Result<ServerOptions> options = optionsFor(config);
+        if (!options)
+            return options.error();
+        NodeOptions node{.store = config.store,
+                         .host = {.workspace = m_workspace, .environment = m_invocation.environment()},
+                         .server = *options};
+        placeAmongPeers(m_plan, node);
+        m_node = std::make_unique<Node>(std::move(node));
+        const Result<quint16> port = m_node->listen(m_plan.port);
+        if (!port)
+            return withAdvice(port.error());
+        if (const Result<> joined = m_node->join(advertisedBase(m_plan, *port)); !joined)
+            return joined.error();
+        runUntilInterrupted(*m_node);
+        printLink(config.name, options->ownerToken, *port);
+        return Done{};
+    }
+
+    template<class Listening>
+    void runUntilInterrupted(Listening& listening)
+    {
+        connect(&listening, &Listening::stopped, this, [this] { m_invocation.end(ExitStatus::Done); });
+        m_invocation.onInterrupt([this, &listening] {
+            m_invocation.console().note("Shutting down.");
+            listening.shutDown();
+        });
+    }
+
+    void printLink(const QString& name, const QString& token, quint16 port)
     {
         Console& console = m_invocation.console();
+        const QString link = linkTo(advertisedBase(m_plan, port), token);
         const QString address = m_plan.port.address.toString();
         console.note(QString("Serving %1 on %2, port %3. The link holds the owner's token.")
-                         .arg(m_host->config()->name, address, QString::number(port)));
+                         .arg(name, address, QString::number(port)));
         if (m_invocation.wantsJson())
             console.printData(toBytes({{"link", link}, {"host", address}, {"port", port}}) + '\n');
         else
@@ -185,6 +260,7 @@ private:
     QElapsedTimer m_waited;
     std::unique_ptr<Host> m_host;
     std::unique_ptr<Server> m_server;
+    std::unique_ptr<Node> m_node;
 };
 
 void serveWorkspace(Invocation& invocation)
@@ -197,7 +273,7 @@ void serveWorkspace(Invocation& invocation)
         return;
     ServePlan plan{.mcp = *mcpOptions};
     plan.port.port = static_cast<quint16>(port.value_or(defaultPort));
-    for (const auto step : {planAddress, planTls}) {
+    for (const auto step : {planAddress, planTls, planPeer}) {
         if (const Result<> planned = step(invocation.arguments(), plan); !planned)
             return invocation.fail(planned.error());
     }
@@ -219,7 +295,8 @@ Verbs serveVerbs()
                   {"tls-key", "FILE", "The certificate's unencrypted key, in PEM"},
                   {"trust-proxy", "", "A proxy in front adds TLS"},
                   {"trust-loopback", "", "Programs on this machine need no token for the Heist control API"},
-                  {"public-host", "HOST[:PORT]", "The name that clients use; commas separate several"}}),
+                  {"public-host", "HOST[:PORT]", "The name that clients use; commas separate several"},
+                  {"peer", "HOST[:PORT]", "Where the store's other servers reach this one; --host by default"}}),
              .run = serveWorkspace,
              .attaches = false,
              .details = "It prints the owner's link and runs until Ctrl+C or SIGTERM. The link's token is "
