@@ -412,6 +412,26 @@ private slots:
         QCOMPARE(job().failures, 0);
     }
 
+    void aFailedRunIsNotResumedBesideANewerOne()
+    {
+        m_rig->shop().run("UPDATE stock SET quantity = 1 WHERE item = 'bolts'");
+        startWith(json(takeTwice));
+        const Session failed = run();
+        QCOMPARE(failed.status, SessionStatus::Failed);
+        m_rig->shop().run("UPDATE stock SET quantity = 5 WHERE item = 'bolts'");
+        const Session newer = run();
+        VERIFY_ERROR(m_rig->send(ResumeSession{failed.id}), ErrorCode::Conflict, newer.id.text);
+    }
+
+    void itDoesNotInheritWhatAGroupOfItsNameIsAllowed()
+    {
+        allow("take");
+        startWith(json(takeTwice));
+        must(m_rig->send(AddToken{"dana", Role::Member, QString(64, 'a'), {}, {"job"}}));
+        VERIFY_ERROR(m_rig->send(RunAutomation{"job"}), ErrorCode::Conflict, "a person or a group");
+        QCOMPARE(m_rig->quantityOf("bolts"), 10);
+    }
+
     void anActionIsProposedForEachNewRow()
     {
         allow("take");

@@ -4,6 +4,7 @@
 #include "app/engine/rules/calls.h"
 #include "app/engine/rules/needs.h"
 #include "app/engine/rules/sessions.h"
+#include "app/engine/rules/verdicts.h"
 #include "models/base/name_lookup.h"
 #include "models/base/text.h"
 #include "models/records/proposal.h"
@@ -198,10 +199,29 @@ bool isBetweenSteps(const Draft& draft, const Session& session)
     });
 }
 
+/// What a rule allows a person or a group must not pass to an automation of the same name.
+Result<> checkNameIsItsOwn(Draft& draft, const QString& name)
+{
+    const auto allowsIt = [&name](const Rule* rule) {
+        return rule->decision == Verdict::Allow && rule->who.compare(name, Qt::CaseInsensitive) == 0;
+    };
+    const auto bearsIt = [&name](const AccessToken* token) {
+        return token->role != Role::Hook && personOf(actorOf(*token)).isIn(name);
+    };
+    if (std::ranges::none_of(rulebookOf(draft).rules, allowsIt)
+        || std::ranges::none_of(draft.records().allTokens(), bearsIt))
+        return Done{};
+    return Error{ErrorCode::Conflict,
+                 QString("A rule allows %1, which is both this automation and a person or a group. Rename one of them.")
+                     .arg(inQuotes(name))};
+}
+
 } // namespace
 
 Result<Session*> openRun(Draft& draft, const AutomationPlan& plan, const Occasion& occasion)
 {
+    if (const Result<> named = checkNameIsItsOwn(draft, plan.name); !named)
+        return named.error();
     Result<std::vector<ChainStep>> chain = chainFor(draft, plan, occasion);
     if (!chain)
         return chain.error();

@@ -156,6 +156,10 @@ Result<Agent*> addAgent(Draft& draft, Session& session, const QString& kind, Age
 
 Result<> restart(Draft& draft, Session& session)
 {
+    if (session.firing && session.status == SessionStatus::Failed) {
+        if (const auto& runs = draft.records().automation(session.firing->automation).runs; !runs.empty())
+            return Error{ErrorCode::Conflict, QString("Its automation is running in %1.").arg(runs.front().text)};
+    }
     for (const QString& name : session.agents) {
         Agent& agent = draft.edit(agentIdOf(session.id, name));
         if (const auto equipped = equip(draft, session, agent); !equipped)
