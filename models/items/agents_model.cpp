@@ -17,24 +17,9 @@ AgentsModel::AgentsModel(Connection& connection, QObject* parent)
     AgentsModel::requestPage({});
 }
 
-int AgentsModel::rowOf(const QString& name) const
-{
-    const auto found = std::ranges::find(m_rows, name, &AgentInfo::name);
-    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
-}
-
 void AgentsModel::requestPage(Cursor /*after*/)
 {
-    read(ListAgents{}, [this](Page<AgentInfo> page) {
-        if (std::ranges::equal(m_rows, page.items, {}, &AgentInfo::name, &AgentInfo::name) && !m_rows.empty()) {
-            m_rows = std::move(page.items);
-            emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
-            return;
-        }
-        beginResetModel();
-        m_rows = std::move(page.items);
-        endResetModel();
-    });
+    read(ListAgents{}, [this](Page<AgentInfo> page) { updateRows(std::move(page.items)); });
 }
 
 QVariant AgentsModel::data(const QModelIndex& index, int role) const

@@ -14,8 +14,6 @@ public:
     explicit AgentsModel(Connection& connection, QObject* parent = nullptr);
 
     [[nodiscard]] const std::vector<AgentInfo>& agents() const { return m_rows; }
-    /// -1 if it is not listed.
-    [[nodiscard]] int rowOf(const QString& name) const;
 
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 

@@ -28,29 +28,14 @@ AutomationsModel::AutomationsModel(Connection& connection, QObject* parent)
     AutomationsModel::requestPage({});
 }
 
-int AutomationsModel::rowOf(const QString& name) const
-{
-    const auto found = std::ranges::find(m_rows, name, &Automation::name);
-    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
-}
-
 void AutomationsModel::requestPage(Cursor after)
 {
     read(ListAutomations{after}, [this, after](Page<Automation> page) {
         if (!after)
             m_reading.clear();
         std::ranges::move(page.items, std::back_inserter(m_reading));
-        if (page.next)
-            return;
-        const bool areSame =
-            !m_rows.empty() && std::ranges::equal(m_rows, m_reading, {}, &Automation::name, &Automation::name);
-        if (!areSame)
-            beginResetModel();
-        m_rows = std::exchange(m_reading, {});
-        if (areSame)
-            emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
-        else
-            endResetModel();
+        if (!page.next)
+            updateRows(std::exchange(m_reading, {}));
     });
 }
 

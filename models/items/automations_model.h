@@ -15,8 +15,6 @@ class AutomationsModel : public ListedModel<std::vector<Automation>>
 public:
     explicit AutomationsModel(Connection& connection, QObject* parent = nullptr);
 
-    /// -1 if it is not listed.
-    [[nodiscard]] int rowOf(const QString& name) const;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
     /// One or two words.

@@ -5,8 +5,7 @@
 
 namespace belay {
 
-MemoriesModel::MemoriesModel(Connection& connection, QObject* parent)
-    : ListedModel(connection, Order::NewestFirst, Paging::OnDemand, parent)
+MemoriesModel::MemoriesModel(Connection& connection, QObject* parent) : FoundModel(connection, &Memory::number, parent)
 {
     connect(&connection, &Connection::updated, this, &MemoriesModel::follow);
 }
@@ -14,7 +13,7 @@ MemoriesModel::MemoriesModel(Connection& connection, QObject* parent)
 void MemoriesModel::setAgent(const QString& agent)
 {
     if (std::exchange(m_agent, agent) != agent)
-        startOver();
+        search(agent.isEmpty() ? std::nullopt : std::optional(ListMemories{agent}));
 }
 
 void MemoriesModel::follow(const Update& update)
@@ -28,43 +27,9 @@ void MemoriesModel::follow(const Update& update)
             written = written || stringIn(member(event.details, "tool")) == "remember";
     }
     if (erased)
-        startOver();
+        search(query());
     else if (written)
         refresh();
-}
-
-void MemoriesModel::startOver()
-{
-    beginResetModel();
-    m_rows.clear();
-    forgetPages();
-    endResetModel();
-    refresh();
-}
-
-void MemoriesModel::refresh()
-{
-    if (!m_agent.isEmpty())
-        requestPage({});
-}
-
-void MemoriesModel::requestPage(Cursor after)
-{
-    read(ListMemories{m_agent, after}, [this](const Page<Memory>& page) {
-        for (const Memory& memory : page.items)
-            add(memory);
-    });
-}
-
-void MemoriesModel::add(const Memory& memory)
-{
-    const auto place = std::ranges::lower_bound(m_rows, memory.number, std::greater(), &Memory::number);
-    if (place != m_rows.end() && place->number == memory.number)
-        return;
-    const int row = static_cast<int>(place - m_rows.begin());
-    beginInsertRows({}, row, row);
-    m_rows.insert(place, memory);
-    endInsertRows();
 }
 
 QVariant MemoriesModel::data(const QModelIndex& index, int role) const

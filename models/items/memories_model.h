@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/items/listed_model.h"
+#include "models/items/found_model.h"
 
 namespace belay {
 
 /// What one agent remembers, newest first.
-class MemoriesModel : public ListedModel<std::vector<Memory>>
+class MemoriesModel : public FoundModel<ListMemories, Memory>
 {
     Q_OBJECT
 
@@ -15,14 +15,10 @@ public:
     /// An empty name means none.
     void setAgent(const QString& agent);
 
-    void refresh() override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    void requestPage(Cursor after) override;
     void follow(const Update& update);
-    void add(const Memory& memory);
-    void startOver();
 
     QString m_agent;
 };

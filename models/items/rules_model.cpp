@@ -20,11 +20,8 @@ RulesModel::RulesModel(Connection& connection, QObject* parent)
 void RulesModel::requestPage(Cursor /*after*/)
 {
     read(ListRules{}, [this](Page<Rule> page) {
-        if (encode(page.items) == encode(m_rows))
-            return;
-        beginResetModel();
-        m_rows = std::move(page.items);
-        endResetModel();
+        if (encode(page.items) != encode(m_rows))
+            resetRows(std::move(page.items));
     });
 }
 

@@ -22,11 +22,8 @@ void TokensModel::requestPage(Cursor /*after*/)
     read(ListTokens{}, [this](Page<AccessToken> page) {
         std::ranges::sort(page.items, {},
                           [](const AccessToken& token) { return std::pair(actorOf(token).person, token.name); });
-        if (encode(page.items) == encode(m_rows))
-            return;
-        beginResetModel();
-        m_rows = std::move(page.items);
-        endResetModel();
+        if (encode(page.items) != encode(m_rows))
+            resetRows(std::move(page.items));
     });
 }
 

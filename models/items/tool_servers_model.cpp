@@ -9,24 +9,9 @@ ToolServersModel::ToolServersModel(Connection& connection, QObject* parent)
     : ListedModel(connection, Order::OldestFirst, Paging::OnDemand, parent)
 { }
 
-int ToolServersModel::rowOf(const QString& name) const
-{
-    const auto found = std::ranges::find(m_rows, name, &ToolServerInfo::name);
-    return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
-}
-
 void ToolServersModel::requestPage(Cursor /*after*/)
 {
-    read(ListToolServers{}, [this](Page<ToolServerInfo> page) {
-        if (!std::ranges::equal(m_rows, page.items, {}, &ToolServerInfo::name, &ToolServerInfo::name)) {
-            beginResetModel();
-            m_rows = std::move(page.items);
-            endResetModel();
-        } else if (!m_rows.empty()) {
-            m_rows = std::move(page.items);
-            emit dataChanged(index(0, 0), index(rowCount() - 1, 0));
-        }
-    });
+    read(ListToolServers{}, [this](Page<ToolServerInfo> page) { updateRows(std::move(page.items)); });
 }
 
 QVariant ToolServersModel::data(const QModelIndex& index, int role) const

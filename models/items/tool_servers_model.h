@@ -12,9 +12,6 @@ class ToolServersModel : public ListedModel<std::vector<ToolServerInfo>>
 public:
     explicit ToolServersModel(Connection& connection, QObject* parent = nullptr);
 
-    /// -1 if it is not listed.
-    [[nodiscard]] int rowOf(const QString& name) const;
-
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
     static QString wordFor(ToolServerState state);
