@@ -61,11 +61,6 @@ QWidget* sectionCaption(const QString& text)
 
 } // namespace
 
-bool canAdminister(const WorkspaceModel& workspace)
-{
-    return workspace.canOperate() && allows(workspace.info().you.role, Permission::Administer);
-}
-
 AgentDetails::AgentDetails(WorkspaceModel& workspace)
     : m_workspace(workspace),
       m_memories(new MemoriesModel(workspace.connection(), this)),
@@ -124,9 +119,9 @@ void AgentDetails::display(const AgentInfo& agent)
 
 void AgentDetails::showControls()
 {
-    m_edit->setEnabled(canAdminister(m_workspace));
+    m_edit->setEnabled(m_workspace.can(Permission::Administer));
     m_delete->setVisible(m_agent.kind != AgentKind::Default);
-    m_delete->setEnabled(canAdminister(m_workspace));
+    m_delete->setEnabled(m_workspace.can(Permission::Administer));
     m_clear->setEnabled(m_workspace.canOperate() && m_memories->rowCount() > 0);
 }
 

@@ -40,7 +40,4 @@ private:
     Paragraph* m_tools = new Paragraph("agentTools", Type::Body, Tone::Text, 4);
 };
 
-/// Whether the client may save and delete agents now.
-bool canAdminister(const WorkspaceModel& workspace);
-
 } // namespace belay

@@ -23,17 +23,14 @@ constexpr auto blankAgentFile = R"({
 } // namespace
 
 AgentDialog::AgentDialog(Connection& connection, const AgentsModel& agents, AgentInfo agent, QWidget* parent)
-    : Dialog("agentDialog", agent.name.isEmpty() ? tr("New agent") : tr("Edit %1").arg(Wording::line(agent.name)),
-             parent),
+    : JsonDialog("agent", agent.name.isEmpty() ? tr("New agent") : tr("Edit %1").arg(Wording::line(agent.name)),
+                 parent),
       m_agents(agents),
       m_original(std::move(agent))
 {
     resize(720, 600);
     m_name->setObjectName("newAgentName");
     m_name->setPlaceholderText(tr("Such as auditor"));
-    m_text->setObjectName("agentText");
-    m_text->setFont(fontOf(Type::Code));
-    m_text->setTabChangesFocus(true);
     m_text->setPlainText(m_original.kind == AgentKind::File ? m_original.text : blankAgentFile);
     if (m_original.name.isEmpty()) {
         addField(tr("Name"), m_name);
@@ -48,7 +45,6 @@ AgentDialog::AgentDialog(Connection& connection, const AgentsModel& agents, Agen
 
     connect(addConfirmation(tr("Save")), &QAction::triggered, this, [this, &connection] { save(connection); });
     connect(&agents, &AgentsModel::loadingChanged, this, &AgentDialog::noteOthersChanges);
-    connect(m_text, &QPlainTextEdit::textChanged, this, [this] { m_warnedOfLoss = false; });
 }
 
 void AgentDialog::save(Connection& connection)
@@ -56,9 +52,8 @@ void AgentDialog::save(Connection& connection)
     const QString name = m_name->text().trimmed();
     if (m_original.name.isEmpty() && m_agents.rowOf(name) >= 0)
         return refuse(tr("There is already an agent named %1. Choose another name, or edit that one.").arg(name));
-    // Plain text would turn each no-break space into a space.
-    const QString text = m_text->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
-    sendFrom(this, connection, SaveAgent{name, text}, [this, name](const AgentInfo& /*agent*/) { emit saved(name); });
+    sendFrom(this, connection, SaveAgent{name, typed()},
+             [this, name](const AgentInfo& /*agent*/) { emit saved(name); });
 }
 
 void AgentDialog::noteOthersChanges()
@@ -71,13 +66,6 @@ void AgentDialog::noteOthersChanges()
     else if (m_agents.at(row).text != m_original.text)
         m_warning->display(statusOf(Severity::Attention),
                            tr("This file has changed since you opened it. Saving replaces that version."));
-}
-
-void AgentDialog::reject()
-{
-    if (!m_text->document()->isModified() || std::exchange(m_warnedOfLoss, true))
-        return Dialog::reject();
-    m_warning->display(statusOf(Severity::Attention), tr("Your changes are not saved. Cancel again to discard them."));
 }
 
 } // namespace belay

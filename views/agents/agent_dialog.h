@@ -1,14 +1,14 @@
 #pragma once
 
 #include "models/items/agents_model.h"
-#include "views/common/dialog.h"
+#include "views/common/json_dialog.h"
 
 #include <QLineEdit>
 
 namespace belay {
 
 /// Edits an agent's file as text, or makes a new one. A mistake is shown under the text, which stays.
-class AgentDialog : public Dialog
+class AgentDialog : public JsonDialog
 {
     Q_OBJECT
 
@@ -22,14 +22,10 @@ signals:
 private:
     void save(Connection& connection);
     void noteOthersChanges();
-    void reject() override;
 
     const AgentsModel& m_agents;
     AgentInfo m_original;
     QLineEdit* m_name = new QLineEdit;
-    QPlainTextEdit* m_text = new QPlainTextEdit;
-    Banner* m_warning = new Banner("agentWarning");
-    bool m_warnedOfLoss = false;
 };
 
 } // namespace belay

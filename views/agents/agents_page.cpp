@@ -68,7 +68,7 @@ void AgentsPage::showChosen()
 
 void AgentsPage::showControls()
 {
-    m_new->setEnabled(canAdminister(m_workspace));
+    m_new->setEnabled(m_workspace.can(Permission::Administer));
     const bool lacksRole = m_workspace.isLoaded() && !allows(m_workspace.info().you.role, Permission::Administer);
     m_obstacle->setText(lacksRole ? tr("Only an admin can change agents") : QString());
 }

@@ -23,11 +23,6 @@ Status statusOfAutomation(const Automation& automation)
     return automation.notice.isEmpty() ? Status{"clock", word, Tone::Muted} : Status{"failed", word, Tone::Danger};
 }
 
-bool canEditAutomations(const WorkspaceModel& workspace)
-{
-    return workspace.canOperate() && allows(workspace.info().you.role, SaveAutomation::permission);
-}
-
 AutomationDetails::AutomationDetails(WorkspaceModel& workspace)
     : m_workspace(workspace),
       m_run(addCommand(this, "runAutomation", tr("Run now"))),
@@ -131,7 +126,7 @@ void AutomationDetails::showControls()
     for (QAction* command : {m_run, m_pause, m_resume})
         command->setEnabled(m_workspace.canOperate());
     for (QAction* command : {m_edit, m_delete})
-        command->setEnabled(canEditAutomations(m_workspace));
+        command->setEnabled(m_workspace.can(SaveAutomation::permission));
 }
 
 void AutomationDetails::confirmDelete()

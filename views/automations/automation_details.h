@@ -10,8 +10,6 @@ class QListView;
 namespace belay {
 
 Status statusOfAutomation(const Automation& automation);
-bool canEditAutomations(const WorkspaceModel& workspace);
-
 /// One automation: when it runs, what it does, its controls and its runs.
 class AutomationDetails : public QWidget
 {

@@ -108,7 +108,7 @@ void AutomationsPage::edit(const Automation& automation)
 void AutomationsPage::showChosen()
 {
     const bool hasAny = m_automations->rowCount() > 0;
-    m_new->setEnabled(canEditAutomations(m_workspace));
+    m_new->setEnabled(m_workspace.can(SaveAutomation::permission));
     m_details->setVisible(hasAny);
     m_side->setMaximumWidth(hasAny ? 260 : QWIDGETSIZE_MAX);
     if (!hasAny)

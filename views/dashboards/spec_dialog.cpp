@@ -41,16 +41,14 @@ private:
 } // namespace
 
 SpecDialog::SpecDialog(Connection& connection, const Dashboard& dashboard, QWidget* parent)
-    : Dialog("specDialog",
-             dashboard.id.isEmpty() ? tr("New dashboard") : tr("Edit %1").arg(Wording::line(dashboard.title)), parent),
+    : JsonDialog("spec",
+                 dashboard.id.isEmpty() ? tr("New dashboard") : tr("Edit %1").arg(Wording::line(dashboard.title)),
+                 parent),
       m_connection(connection),
       m_id(dashboard.id),
       m_revision(dashboard.revision)
 {
     resize(760, 640);
-    m_text->setObjectName("specText");
-    m_text->setFont(fontOf(Type::Code));
-    m_text->setTabChangesFocus(true);
     m_text->setPlainText(specText(m_id.isEmpty() ? starterDashboard() : dashboard));
     new KeyHighlighter(m_text->document());
     addField(tr("Its spec. A widget is a stat, a table, or a bar, line or pie chart."), m_text);
@@ -59,10 +57,7 @@ SpecDialog::SpecDialog(Connection& connection, const Dashboard& dashboard, QWidg
     body()->addWidget(m_warning);
 
     connect(addConfirmation(tr("Save")), &QAction::triggered, this, &SpecDialog::save);
-    connect(m_text, &QPlainTextEdit::textChanged, this, [this] {
-        m_warnedOfLoss = false;
-        m_text->setExtraSelections({});
-    });
+    connect(m_text, &QPlainTextEdit::textChanged, this, [this] { m_text->setExtraSelections({}); });
 }
 
 void SpecDialog::offerRevisions()
@@ -87,12 +82,6 @@ void SpecDialog::offerRevisions()
             m_text->moveCursor(QTextCursor::Start);
         });
     });
-}
-
-QString SpecDialog::typed() const
-{
-    // Plain text would turn each no-break space into a space.
-    return m_text->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
 }
 
 void SpecDialog::save()
@@ -134,13 +123,6 @@ void SpecDialog::pointAt(const QString& fault)
     m_text->setTextCursor(line.cursor);
     m_text->centerCursor();
     m_text->setFocus();
-}
-
-void SpecDialog::reject()
-{
-    if (!m_text->document()->isModified() || std::exchange(m_warnedOfLoss, true))
-        return Dialog::reject();
-    m_warning->display(statusOf(Severity::Attention), tr("Your changes are not saved. Cancel again to discard them."));
 }
 
 } // namespace belay

@@ -1,6 +1,7 @@
 #include "views/data/data_page.h"
 
 #include "models/base/cell.h"
+#include "models/base/text.h"
 #include "models/client/importing.h"
 #include "models/items/wording.h"
 #include "models/presentation/cell_wording.h"
@@ -306,8 +307,7 @@ void DataPage::showControls()
     const QString number = Wording::number(rows);
     const QString all = Wording::count(rows, tr("%1 row"), tr("%1 rows"));
     QStringList notes{m_model->hasMore() ? tr("First %1 rows").arg(number) : all, noteOnFiltered(m_model->filtered())};
-    notes.removeAll(QString());
-    m_count->setText(m_model->isLoaded() ? notes.join("  ·  ") : QString());
+    m_count->setText(m_model->isLoaded() ? joinPresent(notes, "  ·  ") : QString());
 }
 
 void DataPage::offerLinks()
