@@ -13,6 +13,8 @@
 #include "app/config/kept_secrets.h"
 #include "app/platform/json_rpc/headers.h"
 #include "app/platform/remote/engine_address.h"
+#include "models/base/text.h"
+#include "models/base/web_url.h"
 
 #include <QDir>
 #include <QFile>
@@ -35,8 +37,7 @@ QString readWebUrl(const Setting& setting, const QProcessEnvironment& environmen
 {
     const QString what = "a URL that starts with http:// or https://";
     QString text = expandedText(setting, what, environment);
-    const QUrl url(text, QUrl::StrictMode);
-    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))
+    if (!isWebUrl(QUrl(text, QUrl::StrictMode)))
         setting.refuse(QString("Expected %1.").arg(what));
     return text;
 }
@@ -56,7 +57,7 @@ QByteArray readHeader(const Setting& header, const QProcessEnvironment& environm
     if (!mcp::isHeaderName(header.key()) || own.contains(header.key(), Qt::CaseInsensitive))
         header.refuseKey("This is not the name of a header that can be set.");
     const QString value = expandedText(header, R"(its value, such as "${GATEWAY_KEY}")", environment).trimmed();
-    if (std::ranges::any_of(value, [](QChar letter) { return letter < u' ' || letter > u'~'; }))
+    if (!isPrintableAscii(value))
         header.refuse("A header can hold only printable ASCII.");
     return value.toLatin1();
 }

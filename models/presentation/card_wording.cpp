@@ -5,8 +5,6 @@
 #include "models/presentation/team_wording.h"
 #include "models/protocol/audit_queries.h"
 
-#include <QLocale>
-
 namespace belay {
 
 CardStatus CardWording::status(const Action& action)
@@ -123,7 +121,7 @@ CardNote CardWording::undoOutlook(const Action& action)
 
 QString CardWording::overlap(qint64 rows, const QStringList& others)
 {
-    const QString shared = (rows == 1 ? tr("%1 row") : tr("%1 rows")).arg(QLocale(QLocale::English).toString(rows));
+    const QString shared = (rows == 1 ? tr("%1 row") : tr("%1 rows")).arg(withCommas(rows));
     return tr("It shares %1 with %2. Whichever runs first may make the rest stale.").arg(shared, others.join(", "));
 }
 

@@ -1,3 +1,4 @@
+#include "tests/support/models/conversation.h"
 #include "tests/support/rig/rig.h"
 
 #include <QDir>
@@ -165,12 +166,7 @@ private slots:
         QCOMPARE(rig->rest(failed.id).answer, "Back.");
     }
 
-    void reasoningReturnsUnchangedAfterARestart_data()
-    {
-        QTest::addColumn<QString>("api");
-        for (const QString& api : allNames<ModelApi>())
-            QTest::newRow(qPrintable(api)) << api;
-    }
+    void reasoningReturnsUnchangedAfterARestart_data() { addApiRows(); }
 
     void reasoningReturnsUnchangedAfterARestart()
     {

@@ -1,3 +1,4 @@
+#include "tests/support/models/conversation.h"
 #include "tests/support/rig/rig.h"
 #include "tests/support/rig/stored_cards.h"
 
@@ -97,12 +98,7 @@ private slots:
         VERIFY_ERROR(rig->send(CommentOnAction{first.id, "Late."}), ErrorCode::Conflict, edited.id.text);
     }
 
-    void aQuestionIsAnsweredWhileTheCardWaits_data()
-    {
-        QTest::addColumn<QString>("api");
-        for (const QString& api : allNames<ModelApi>())
-            QTest::newRow(qPrintable(api)) << api;
-    }
+    void aQuestionIsAnsweredWhileTheCardWaits_data() { addApiRows(); }
 
     void aQuestionIsAnsweredWhileTheCardWaits()
     {

@@ -121,7 +121,7 @@ private slots:
             [](const QString& path) { return path.startsWith("app/server/heist/") || path.contains("/drill"); });
         const QStringList allowed{
             "app/agents/offline/crew_story.cpp", // What the offline mole gets wrong.
-            "app/engine/rules/crews.h",          // The hooks.
+            "app/engine/rules/decide.cpp",       // Its commands.
             // Where one is started:
             "app/programs/cli/commands/sessions.cpp",
             "app/programs/cli/options/agent_options.cpp",

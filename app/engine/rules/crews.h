@@ -16,7 +16,7 @@ bool hasSpeechesLeft(const Session& session);
 
 Result<Subject> handle(Draft& draft, const TakeTurn& command);
 
-// A crew may play a game. These hooks are all that the other rules know of it; drill.cpp has the only one.
+// A crew may play a game. These hooks are all that the other rules know of it.
 
 bool asksForGame(const StartSession& command);
 /// Before the session has its agents.
@@ -27,9 +27,5 @@ void dealSecretRoles(Draft& draft, const Session& session);
 /// For a crew that has no prompt to take its title from.
 QString crewTitle(const Session& session);
 void noteSpeechInGame(Draft& draft, Session& session, Agent& speaker);
-
-Result<Subject> handle(Draft& draft, const MarkSuspect& command);
-Result<Subject> handle(Draft& draft, const EvaluateDrill& command);
-Result<Subject> handle(Draft& draft, const RevealMole& command);
 
 } // namespace belay::rules

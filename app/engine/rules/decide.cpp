@@ -9,6 +9,7 @@
 #include "app/engine/rules/crews.h"
 #include "app/engine/rules/dashboards.h"
 #include "app/engine/rules/discussion.h"
+#include "app/engine/rules/drill.h"
 #include "app/engine/rules/duplicates.h"
 #include "app/engine/rules/execution.h"
 #include "app/engine/rules/guest_calls.h"

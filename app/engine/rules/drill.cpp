@@ -1,3 +1,5 @@
+#include "app/engine/rules/drill.h"
+
 #include "app/engine/rules/crews.h"
 #include "app/engine/rules/sessions.h"
 #include "models/base/codec.h"
