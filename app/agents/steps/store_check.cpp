@@ -9,6 +9,8 @@ namespace {
 constexpr std::chrono::seconds patienceAtStart{2};
 // Receipts bear the time of the database's clock.
 constexpr std::chrono::hours mostClockSkew{24};
+constexpr Milliseconds patienceAtTakeover{300};
+constexpr std::chrono::minutes clockSkewAtTakeover{2};
 
 /// All that a receipt tells.
 LaterOutcome laterOutcomeFrom(const Receipt& receipt, const QString& source, RowChanges written)
@@ -70,10 +72,11 @@ Result<std::vector<Receipt>> suspectsAmong(std::vector<Receipt> receipts, const 
 
 } // namespace
 
-void StoreCheck::begin(const std::shared_ptr<const Toolkit>& toolkit, Lineage lineage, Report report)
+void StoreCheck::begin(const std::shared_ptr<const Toolkit>& toolkit, Lineage lineage, bool isTakeover, Report report)
 {
     m_report = std::move(report);
     m_lineage = std::move(lineage);
+    m_margin = isTakeover ? clockSkewAtTakeover : mostClockSkew;
     std::unique_lock lock(m_mutex);
     m_gathered = std::exchange(m_lineage.known, {.isBackup = m_lineage.known.isBackup});
     for (const Catalog::Entry& entry : toolkit->catalog.sources()) {
@@ -97,7 +100,7 @@ void StoreCheck::begin(const std::shared_ptr<const Toolkit>& toolkit, Lineage li
     if (m_gathered->isBackup)
         m_answered.wait(lock, allAnswered);
     else
-        m_answered.wait_for(lock, patienceAtStart, allAnswered);
+        m_answered.wait_for(lock, isTakeover ? patienceAtTakeover : patienceAtStart, allAnswered);
     m_gathered->unchecked = m_unchecked;
     m_report(*std::exchange(m_gathered, std::nullopt));
 }
@@ -143,7 +146,7 @@ Result<> StoreCheck::ask(const Catalog::Entry& entry)
 Result<std::vector<LaterOutcome>> StoreCheck::runsMissedOn(const Catalog::Entry& entry)
 {
     const Result<std::vector<Receipt>> recent =
-        entry.source->receiptsSince(std::max<Timestamp>(m_lineage.since - mostClockSkew, {}));
+        entry.source->receiptsSince(std::max<Timestamp>(m_lineage.since - m_margin, {}));
     if (!recent)
         return recent.error();
     Result<std::vector<Receipt>> suspects = std::vector<Receipt>();

@@ -19,8 +19,9 @@ public:
     explicit StoreCheck(HistoryReaders& readers) : m_readers(readers) { }
 
     /// Asks every source, each on a thread of its own, and reports what is known once they have answered. One that is
-    /// slow is reported later, unless the store is a backup.
-    void begin(const std::shared_ptr<const Toolkit>& toolkit, Lineage lineage, Report report);
+    /// slow is reported later, unless the store is a backup. Clients wait for a takeover, and the store was in use a
+    /// moment before it, so only the latest receipts are read then.
+    void begin(const std::shared_ptr<const Toolkit>& toolkit, Lineage lineage, bool isTakeover, Report report);
 
     /// Fails unless the source's receipts have been seen, and held no news just now. It blocks to try them again.
     Result<> clear(const Catalog& catalog, const QString& source);
@@ -40,6 +41,7 @@ private:
 
     HistoryReaders& m_readers;
     Lineage m_lineage;
+    Milliseconds m_margin{0}; ///< Receipts are read from this long before the lineage's `since`.
     Report m_report;
     std::map<QString, Progress> m_progress; ///< Its keys do not change after `begin`.
 

@@ -99,8 +99,10 @@ void Election::lead()
     const Result<bool> renewed = ask([&] { return m_lease.renew(m_ownEpoch, address.authority(), m_term->told()); });
     if (renewed && !*renewed)
         return m_term->end({ErrorCode::Conflict, "Another has taken the lease."});
-    if (renewed)
+    if (renewed) {
         m_term->extend(deadline);
+        m_lastHeld = timeSinceBoot();
+    }
 
     const bool isEverywhere = m_options.peerAddress == QHostAddress::Any;
     address.setHost(isEverywhere ? "127.0.0.1" : m_options.peerAddress.toString());
@@ -136,6 +138,8 @@ void Election::standBy()
         return publish(m_standing);
     const std::optional<LeaseState> before = std::exchange(m_lastSeen, *lease);
     const bool isAnothers = lease->isHeld && lease->epoch != m_ownEpoch;
+    if (isAnothers)
+        m_lastHeld = timeSinceBoot();
     if (isAnothers && before && before->until != lease->until)
         m_hasSeenLeader = true;
     if (isAnothers && !lease->address.isEmpty() && lease->epoch != m_standing.epoch)
@@ -215,7 +219,8 @@ void Election::take(const LeaseState& lease)
     m_disagreement.note(false);
     m_warning.clear();
     qCInfo(lcServer) << "This server leads, in epoch" << m_ownEpoch;
-    m_term = std::make_unique<Term>(m_options, **taken, deadline, m_files, [this] { m_nudges.release(); });
+    const bool isTakeover = m_lastHeld && timeSinceBoot() - *m_lastHeld < 2 * Lease::duration;
+    m_term = std::make_unique<Term>(m_options, **taken, deadline, isTakeover, m_files, [this] { m_nudges.release(); });
     m_term->heed(roster());
     m_term->start();
 }

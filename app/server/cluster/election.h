@@ -63,6 +63,7 @@ private:
     QString m_startFailure;
 
     std::optional<LeaseState> m_lastSeen;
+    std::optional<Milliseconds> m_lastHeld; ///< When it last knew that some server held the lease.
     bool m_hasSeenLeader = false;
     QString m_followedFiles; ///< The files as they were at the start, or when they last agreed with the store.
     std::vector<ServerNote> m_others;

@@ -6,9 +6,9 @@
 #include "app/tools/workspace/workspace.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
+#include "models/base/files.h"
 
 #include <QDir>
-#include <QSaveFile>
 #include <QSysInfo>
 
 #include <sys/stat.h>
@@ -146,12 +146,12 @@ Result<> SharedFiles::applyOne(const QStringList& path, const Json& change) cons
         return Error{ErrorCode::Invalid, "An edit names no agent's file."};
 
     QDir(m_workspace).mkdir("agents");
-    QSaveFile file(m_workspace + "/agents/" + name);
-    const QByteArray text = stringIn(member(change, "value")).toUtf8();
-    if (stays ? file.open(QIODevice::WriteOnly) && file.write(text) == text.size() && file.commit()
-              : QFile::remove(file.fileName()))
-        return Done{};
-    return Error{ErrorCode::Storage, QString("Cannot change %1.").arg(file.fileName())};
+    const QString file = m_workspace + "/agents/" + name;
+    if (stays)
+        return replaceFile(file, stringIn(member(change, "value")).toUtf8());
+    if (!QFile::remove(file))
+        return Error{ErrorCode::Storage, QString("Cannot delete %1.").arg(file)};
+    return Done{};
 }
 
 } // namespace belay

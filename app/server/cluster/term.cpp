@@ -23,11 +23,12 @@ Milliseconds timeSinceBoot()
     return std::chrono::seconds(now.tv_sec) + std::chrono::floor<Milliseconds>(std::chrono::nanoseconds(now.tv_nsec));
 }
 
-Term::Term(NodeOptions options, const LeaseState& taken, Milliseconds deadline, const SharedFiles& files,
-           std::function<void()> nudge)
+Term::Term(NodeOptions options, const LeaseState& taken, Milliseconds deadline, bool isTakeover,
+           const SharedFiles& files, std::function<void()> nudge)
     : m_options(std::move(options)),
       m_epoch(taken.epoch),
       m_key(taken.secret),
+      m_isTakeover(isTakeover),
       m_nudge(std::move(nudge)),
       m_lease(m_options.store),
       m_files(files),

@@ -28,7 +28,7 @@ class Term : public QThread, public Tenure
 public:
     /// `taken` is the lease as it was just taken, which counts until `deadline` on `timeSinceBoot`. `nudge` is called
     /// when the lease's row should be written soon.
-    Term(NodeOptions options, const LeaseState& taken, Milliseconds deadline, const SharedFiles& files,
+    Term(NodeOptions options, const LeaseState& taken, Milliseconds deadline, bool isTakeover, const SharedFiles& files,
          std::function<void()> nudge);
     ~Term() override;
 
@@ -47,6 +47,7 @@ public:
 
     [[nodiscard]] bool holds() const override { return remaining() > Milliseconds(0); }
     [[nodiscard]] Result<std::unique_ptr<Store>> openFenced(const QString& folder) const override;
+    [[nodiscard]] bool isTakeover() const override { return m_isTakeover; }
     void end(const Error& why) override;
     Result<> shareFiles() override { return publishFiles(true); }
     [[nodiscard]] QByteArray told() const override;
@@ -61,6 +62,7 @@ private:
     NodeOptions m_options;
     qint64 m_epoch;
     QString m_key;
+    bool m_isTakeover;
     std::function<void()> m_nudge;
     std::stop_source m_stop; ///< Ends every wait for the store.
     std::atomic<quint16> m_port = 0;

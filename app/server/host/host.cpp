@@ -110,11 +110,13 @@ Result<std::unique_ptr<Host>> Host::start(HostOptions options)
     // A snapshot of the whole disk leaves no sign on the file, so an engine that works unattended always looks.
     if (const Lineage& lineage = parts->store->lineage();
         !lineage.isNew && (lineage.mayBeCopy || options.scope == Scope::Everything)) {
-        parts->workers.storeCheck().begin(parts->configuration->toolkit(), lineage, [&engine](StoreChecked checked) {
+        const auto report = [&engine](StoreChecked checked) {
             if (checked.showsRestore() && !checked.isBackup)
                 qWarning("The store is an earlier copy, so everything is paused. Its audit now has what ran since.");
             engine.report(std::move(checked));
-        });
+        };
+        const bool isTakeover = options.tenure && options.tenure->isTakeover();
+        parts->workers.storeCheck().begin(parts->configuration->toolkit(), lineage, isTakeover, report);
     }
     if (const Result<> recovered = engine.recover(); !recovered) {
         parts->workers.finish();

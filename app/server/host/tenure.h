@@ -20,6 +20,8 @@ public:
     [[nodiscard]] virtual bool holds() const = 0;
     /// The store, which takes no write once another server has it.
     [[nodiscard]] virtual Result<std::unique_ptr<Store>> openFenced(const QString& folder) const = 0;
+    /// This server saw a leader at work on the store a moment ago.
+    [[nodiscard]] virtual bool isTakeover() const = 0;
     virtual void end(const Error& why) = 0;
 
     /// Passes a command's change of `belay.json` or an agent's file on to the others. Only on the engine's thread.
