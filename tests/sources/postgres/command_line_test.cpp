@@ -1,4 +1,5 @@
 #include "tests/sources/postgres/shop.h"
+#include "tests/support/files.h"
 #include "tests/support/program.h"
 
 #include <QDirIterator>
@@ -122,4 +123,3 @@ private slots:
 
 BELAY_TEST(CommandLineTest)
 #include "command_line_test.moc"
-#include "tests/support/files.h"
