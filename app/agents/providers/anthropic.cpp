@@ -15,6 +15,11 @@ Json textBlock(const QString& text)
     return {{"type", "text"}, {"text", text}};
 }
 
+Json anthropicTool(const ToolSpec& tool)
+{
+    return {{"name", tool.name}, {"description", tool.description}, {"input_schema", tool.inputSchema}};
+}
+
 Json toolUseBlock(const ToolCall& call)
 {
     return {{"type", "tool_use"}, {"id", call.id}, {"name", call.name}, {"input", call.arguments}};
@@ -57,8 +62,6 @@ void markForCaching(Json& body)
     const Json marker{{"type", "ephemeral"}};
     if (body.contains("system"))
         body["system"].back()["cache_control"] = marker;
-    else if (body.contains("tools"))
-        body["tools"].back()["cache_control"] = marker;
     Json& messages = body["messages"];
     int marked = 0;
     for (auto message = messages.rbegin(); message != messages.rend() && marked < 2; ++message) {
@@ -111,15 +114,12 @@ void readAnthropicUsage(const Json& counts, Draft& draft)
 class AnthropicDialect : public Dialect
 {
 public:
-    Json body(const ProviderConfig& provider, const ModelRequest& request) override
+    QByteArray body(const ProviderConfig& provider, const ModelRequest& request, const WireTools& tools) override
     {
         Json body = Json::object();
         if (!request.system.isEmpty())
             body["system"].push_back(textBlock(request.system));
-        for (const ToolSpec& tool : request.tools)
-            body["tools"].push_back(
-                {{"name", tool.name}, {"description", tool.description}, {"input_schema", tool.inputSchema}});
-        m_prefix = digestOf(toBytes(body));
+        m_prefix = digestOf(tools.addedTo(body, anthropicTool));
 
         Json& messages = body["messages"];
         for (const Message& message : request.messages) {
@@ -140,7 +140,7 @@ public:
         if (!provider.reasoningEffort.isEmpty())
             body["output_config"]["effort"] = provider.reasoningEffort;
         body["stream"] = true;
-        return body;
+        return tools.addedTo(body, anthropicTool);
     }
 
     void readEvent(const Json& event, Draft& draft) override

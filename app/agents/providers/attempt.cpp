@@ -1,7 +1,6 @@
 #include "app/agents/providers/attempt.h"
 
 #include "app/agents/providers/portable.h"
-#include "app/agents/providers/wire_tool.h"
 #include "models/base/enum_names.h"
 #include "models/base/limits.h"
 
@@ -70,13 +69,9 @@ QString noticeOf(const Draft& draft)
 } // namespace
 
 Attempt::Attempt(const ProviderConfig& provider, ModelRequest request)
-    : m_api(provider.api),
-      m_dialect(dialectOf(provider.api)),
-      m_tools(request.tools),
-      m_plainness(request.compromises.plainness),
-      m_events(maxEventBytes)
+    : m_api(provider.api), m_dialect(dialectOf(provider.api)), m_tools(WireTools::of(request)), m_events(maxEventBytes)
 {
-    m_body = toBytes(m_dialect->body(provider, portable(std::move(request))));
+    m_body = m_dialect->body(provider, portable(std::move(request), *m_tools), *m_tools);
 }
 
 QString Attempt::read(const QByteArray& bytes)
@@ -185,10 +180,9 @@ ModelReply Attempt::reply() const
         while (call.id.isEmpty() || ids.contains(call.id))
             call.id = "call_" + QString::number(++invented);
         ids.insert(call.id);
-        const auto isCalled = [&call](const ToolSpec& tool) { return wireName(tool.name) == call.name; };
-        if (const auto tool = std::ranges::find_if(m_tools, isCalled); tool != m_tools.end()) {
-            call.name = tool->name;
-            call.arguments = WireTool(*tool, m_plainness).ownArguments(std::move(call.arguments));
+        if (const WireTool* tool = m_tools->withWireName(call.name)) {
+            call.name = tool->ownName();
+            call.arguments = tool->ownArguments(std::move(call.arguments));
         }
         reply.toolCalls.push_back(std::move(call));
     }

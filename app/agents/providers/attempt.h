@@ -34,8 +34,7 @@ private:
 
     ModelApi m_api;
     std::unique_ptr<Dialect> m_dialect;
-    QList<ToolSpec> m_tools;
-    Plainness m_plainness;
+    std::shared_ptr<const WireTools> m_tools;
     QByteArray m_body;
 
     Format m_format = Format::Unknown;

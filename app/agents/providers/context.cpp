@@ -3,6 +3,7 @@
 #include "app/agents/providers/dialect.h"
 #include "app/agents/providers/endpoint.h"
 #include "app/agents/providers/json_excerpt.h"
+#include "app/agents/providers/wire_tools.h"
 #include "models/base/text.h"
 
 #include <algorithm>
@@ -38,7 +39,10 @@ QString warningOnWindow(const ProviderConfig& provider)
 
 qint64 sizeOf(const QString& text)
 {
-    return text.toUtf8().size();
+    qint64 size = 0;
+    for (const QChar unit : text)
+        size += unit.unicode() < 0x80 ? 1 : unit.unicode() < 0x800 || unit.isSurrogate() ? 2 : 3;
+    return size;
 }
 
 qint64 sizeOf(const Message& message)
@@ -53,18 +57,15 @@ qint64 sizeOf(const Message& message)
 
 qint64 preambleSize(const ModelRequest& request)
 {
-    qint64 size = sizeOf(request.system);
-    for (const ToolSpec& tool : request.tools)
-        size += messageOverhead + sizeOf(tool.name) + sizeOf(tool.description) + toBytes(tool.inputSchema).size();
-    return size;
+    return sizeOf(request.system) + messageOverhead * request.tools.size() + WireTools::of(request)->bytes();
 }
 
 void excerpt(Message& result, qint64 limit)
 {
     const qint64 length = std::max<qint64>(result.length, result.text.size());
-    QByteArray bytes = startOf(result.text, limit + 2).toUtf8();
-    if (bytes.size() <= limit && length == result.text.size())
+    if (length == result.text.size() && length <= limit && sizeOf(result.text) <= limit)
         return;
+    QByteArray bytes = startOf(result.text, limit + 2).toUtf8();
     if (const std::optional<QByteArray> json = excerptOfJson(result.text.toUtf8(), limit)) {
         result.text = QString::fromUtf8(*json);
         result.length = result.text.size();
@@ -135,6 +136,7 @@ public:
     std::vector<Message> take()
     {
         std::vector<Message> messages;
+        messages.reserve(2 * m_kept.size());
         if (m_dropped > 0) {
             messages.push_back({.text = QString("[Note from Belay: this conversation is too long to send whole, so %1 "
                                                 "from earlier in it had to be left out. Look up again whatever you "
@@ -194,12 +196,19 @@ int contextWindow(const ProviderConfig& provider)
     return hosted.contains(requestUrl(provider).host()) ? 128'000 : 32'768;
 }
 
+bool mayCutSilently(const ProviderConfig& provider)
+{
+    return isOllama(provider);
+}
+
 Result<> checkUncut(const ProviderConfig& provider, const ModelRequest& request)
 {
     // As sparse as prose gets, so that nothing is refused that might have fitted.
     constexpr qint64 mostBytesPerToken = 5;
+    if (!isOllama(provider))
+        return Done{};
     const int window = contextWindow(provider);
-    if (!isOllama(provider) || estimatedTokens(request) * bytesPerToken / mostBytesPerToken <= window)
+    if (estimatedTokens(request) * bytesPerToken / mostBytesPerToken <= window)
         return Done{};
     return Error{
         ErrorCode::Configuration,

@@ -7,7 +7,10 @@ namespace belay {
 /// The model's context window: the configured one, or what is usual for the provider.
 int contextWindow(const ProviderConfig& provider);
 
-/// Fails if the request cannot fit the window of a server that would cut it without a word.
+/// Whether the server cuts a request that is too long, without a word.
+bool mayCutSilently(const ProviderConfig& provider);
+
+/// Fails if the request cannot fit the window of such a server.
 Result<> checkUncut(const ProviderConfig& provider, const ModelRequest& request);
 
 /// Tells the operator once if such a server's window is not known, and once if the count of tokens in `reply` shows

@@ -1,7 +1,6 @@
 #include "app/agents/providers/dialect.h"
 
 #include "models/base/digest.h"
-#include "models/base/enum_names.h"
 
 namespace belay {
 namespace {
@@ -25,7 +24,7 @@ QString modelName(const ModelRequest& request)
 
 const Json& replayIn(const Message& message, ModelApi api)
 {
-    return member(message.providerData, qPrintable(nameOf(api)));
+    return member(message.providerData, enumNames(api).at(static_cast<std::size_t>(api)));
 }
 
 QString flaggedText(const Message& result)

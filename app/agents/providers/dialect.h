@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/agents/providers/model.h"
+#include "app/agents/providers/wire_tools.h"
 
 #include <memory>
 
@@ -35,8 +35,8 @@ class Dialect
 public:
     virtual ~Dialect() = default;
 
-    /// `request` has been made `portable`.
-    virtual Json body(const ProviderConfig& provider, const ModelRequest& request) = 0;
+    /// `request` has been made `portable`, and `tools` are sent in place of its own.
+    virtual QByteArray body(const ProviderConfig& provider, const ModelRequest& request, const WireTools& tools) = 0;
 
     virtual void readEvent(const Json& event, Draft& draft) = 0;
     /// For a server that answers with one document instead of a stream.

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "app/platform/net/response_parser.h"
 #include "models/base/json.h"
 #include "models/base/timestamp.h"
 
 #include <QByteArray>
-
-#include <map>
 
 namespace belay {
 
@@ -42,9 +41,6 @@ struct Failure
 
     [[nodiscard]] bool mayPass() const;
 };
-
-/// Names in lower case.
-using HttpHeaders = std::map<QByteArray, QByteArray>;
 
 /// The error that a JSON reply or event reports, in any of the shapes that servers use, or null.
 Json errorIn(const Json& document);

@@ -6,7 +6,7 @@
 #include "models/base/limits.h"
 #include "models/base/text.h"
 
-#include <QNetworkReply>
+#include <QPointer>
 #include <QRandomGenerator>
 
 namespace belay {
@@ -16,32 +16,17 @@ constexpr Milliseconds longestWait = std::chrono::minutes(5);
 constexpr int maxConcessions = 8;
 constexpr qsizetype maxErrorBytes = 64 * kibibyte;
 
-/// Zero until the headers have come.
-int statusOf(const QNetworkReply& response)
+Failure networkFailure(const StreamedPost::Breakdown& breakdown)
 {
-    return response.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-}
-
-HttpHeaders headersOf(const QNetworkReply& response)
-{
-    HttpHeaders headers;
-    for (const auto& [name, value] : response.rawHeaderPairs())
-        headers[name.toLower()] = value;
-    return headers;
-}
-
-Failure networkFailure(const QNetworkReply& response)
-{
-    switch (response.error()) {
-    case QNetworkReply::SslHandshakeFailedError:
-        return {Failure::Kind::Insecure, response.errorString()};
-    case QNetworkReply::ProxyAuthenticationRequiredError:
+    switch (breakdown.error) {
+    case QAbstractSocket::SslHandshakeFailedError:
+        return {Failure::Kind::Insecure, breakdown.detail};
+    case QAbstractSocket::ProxyAuthenticationRequiredError:
         return {Failure::Kind::ProxyRefused};
-    case QNetworkReply::RemoteHostClosedError:
-    case QNetworkReply::ContentReSendError:
+    case QAbstractSocket::RemoteHostClosedError:
         return {Failure::Kind::BrokenOff};
     default:
-        return {Failure::Kind::Unreachable, response.errorString()};
+        return {Failure::Kind::Unreachable, breakdown.detail};
     }
 }
 
@@ -53,10 +38,10 @@ Milliseconds withinTimerRange(Milliseconds duration)
 
 } // namespace
 
-HttpModelCall::HttpModelCall(NetworkPool& network, ProviderConfig provider, Endpoint endpoint, ModelRequest request,
+HttpModelCall::HttpModelCall(SocketPool& sockets, ProviderConfig provider, Endpoint endpoint, ModelRequest request,
                              QObject* parent)
     : ModelCall(parent),
-      m_network(network),
+      m_sockets(sockets),
       m_provider(std::move(provider)),
       m_endpoint(std::move(endpoint)),
       m_request(std::move(request)),
@@ -65,12 +50,7 @@ HttpModelCall::HttpModelCall(NetworkPool& network, ProviderConfig provider, Endp
     m_silence.setSingleShot(true);
     m_silence.setInterval(withinTimerRange(m_provider.silenceLimit));
     connect(&m_silence, &QTimer::timeout, this, failingSafely(&HttpModelCall::endAttempt));
-    QTimer::singleShot(0, this, failingSafely(&HttpModelCall::send));
-}
-
-HttpModelCall::~HttpModelCall()
-{
-    hangUp();
+    QMetaObject::invokeMethod(this, failingSafely(&HttpModelCall::send), Qt::QueuedConnection);
 }
 
 std::function<void()> HttpModelCall::failingSafely(void (HttpModelCall::*slot)())
@@ -91,20 +71,19 @@ void HttpModelCall::send()
         return;
     }
     m_lostMessages = request.messages.size() < m_request.messages.size();
-    m_sentTokens = estimatedTokens(request);
+    m_sentTokens = mayCutSilently(m_provider) ? estimatedTokens(request) : 0;
     m_attempt.emplace(m_provider, std::move(request));
     m_errorBody.clear();
-    m_response = m_network.post(m_endpoint.request, m_attempt->body());
-    connect(m_response, &QNetworkReply::readyRead, this, failingSafely(&HttpModelCall::receive));
-    connect(m_response, &QNetworkReply::finished, this, failingSafely(&HttpModelCall::receive));
+    m_post = std::make_unique<StreamedPost>(m_sockets, m_endpoint.request, m_attempt->body());
+    connect(m_post.get(), &StreamedPost::advanced, this, failingSafely(&HttpModelCall::receive));
     m_silence.start();
 }
 
 void HttpModelCall::receive()
 {
     m_silence.start();
-    const QByteArray bytes = m_response->readAll();
-    if (statusOf(*m_response) >= 300) {
+    const QByteArray bytes = m_post->response().takeBody();
+    if (m_post->response().status() >= 300) {
         m_errorBody += bytes;
     } else if (const QString text = m_attempt->read(bytes); !text.isEmpty()) {
         const QPointer<HttpModelCall> alive(this);
@@ -112,7 +91,7 @@ void HttpModelCall::receive()
         if (!alive)
             return;
     }
-    if (m_response->isFinished() || m_attempt->isOver() || m_errorBody.size() > maxErrorBytes)
+    if (m_post->isFinished() || m_attempt->isOver() || m_errorBody.size() > maxErrorBytes)
         endAttempt();
 }
 
@@ -128,13 +107,13 @@ void HttpModelCall::endAttempt()
 
 Attempt::Outcome HttpModelCall::outcome()
 {
-    const int status = statusOf(*m_response);
+    const int status = m_post->response().status();
     if (status >= 300)
-        return httpFailure(status, headersOf(*m_response), m_errorBody.left(maxErrorBytes), currentTime());
-    if (status == 0 && m_response->isFinished())
-        return networkFailure(*m_response);
+        return httpFailure(status, m_post->response().headers(), m_errorBody.left(maxErrorBytes), currentTime());
+    if (const auto& breakdown = m_post->breakdown(); breakdown && status == 0)
+        return networkFailure(*breakdown);
 
-    const bool timedOut = !m_response->isFinished() && !m_attempt->isOver();
+    const bool timedOut = !m_post->isFinished() && !m_attempt->isOver();
     Attempt::Outcome result = m_attempt->finish();
     if (timedOut && std::holds_alternative<Failure>(result))
         return Failure{Failure::Kind::Silent};
@@ -145,11 +124,7 @@ void HttpModelCall::hangUp()
 {
     m_silence.stop();
     m_attempt.reset();
-    if (QNetworkReply* response = std::exchange(m_response, nullptr)) {
-        response->disconnect(this);
-        response->abort();
-        response->deleteLater();
-    }
+    m_post.reset();
 }
 
 void HttpModelCall::succeed(ModelReply reply)

@@ -3,9 +3,8 @@
 #include "app/agents/providers/attempt.h"
 #include "app/agents/providers/concessions.h"
 #include "app/agents/providers/endpoint.h"
-#include "app/platform/net/network_pool.h"
+#include "app/platform/net/streamed_post.h"
 
-#include <QPointer>
 #include <QTimer>
 
 namespace belay {
@@ -16,9 +15,8 @@ class HttpModelCall : public ModelCall
     Q_OBJECT
 
 public:
-    HttpModelCall(NetworkPool& network, ProviderConfig provider, Endpoint endpoint, ModelRequest request,
+    HttpModelCall(SocketPool& sockets, ProviderConfig provider, Endpoint endpoint, ModelRequest request,
                   QObject* parent);
-    ~HttpModelCall() override;
 
 private:
     /// The slot, but an exception in it fails the call.
@@ -32,7 +30,7 @@ private:
     void recover(const Failure& failure);
     void retryAfter(Milliseconds delay, const QString& notice);
 
-    NetworkPool& m_network;
+    SocketPool& m_sockets;
     ProviderConfig m_provider;
     Endpoint m_endpoint;
     ModelRequest m_request;
@@ -43,7 +41,7 @@ private:
     std::optional<Attempt> m_attempt;
     bool m_lostMessages = false;
     qint64 m_sentTokens = 0;
-    QPointer<QNetworkReply> m_response;
+    std::unique_ptr<StreamedPost> m_post;
     QByteArray m_errorBody;
     QTimer m_silence{this};
 };

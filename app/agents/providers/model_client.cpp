@@ -17,7 +17,7 @@ ModelCall* failedCall(const Error& error, QObject* parent)
 struct ModelClient::Private
 {
     QProcessEnvironment environment;
-    NetworkPool network{environment};
+    SocketPool sockets{environment};
 };
 
 ModelClient::ModelClient(const QProcessEnvironment& environment) : m_private(new Private{environment}) { }
@@ -34,7 +34,7 @@ ModelCall* ModelClient::start(const ProviderConfig& provider, ModelRequest reque
     Result<Endpoint> endpoint = endpointOf(provider, m_private->environment);
     if (!endpoint)
         return failedCall(endpoint.error(), parent);
-    return new HttpModelCall(m_private->network, provider, *std::move(endpoint), std::move(request), parent);
+    return new HttpModelCall(m_private->sockets, provider, *std::move(endpoint), std::move(request), parent);
 }
 
 ModelCall* ModelClient::probe(ProviderConfig provider, const QString& model, const QList<ToolSpec>& tools)

@@ -7,6 +7,33 @@ namespace {
 /// Gemini refuses a turn of calls that it has not signed, unless the first bears this in place of a signature.
 constexpr auto standInSignature = "skip_thought_signature_validator";
 
+Json chatTool(const ToolSpec& tool)
+{
+    return {{"type", "function"},
+            {"function", {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.inputSchema}}}};
+}
+
+// Messages are built member by member, which takes half as long as from a list in braces.
+
+Json chatMessage(const char* role, const QString& content)
+{
+    Json wire(Json::value_t::object);
+    wire["role"] = role;
+    wire["content"] = content;
+    return wire;
+}
+
+Json chatCall(const ToolCall& call)
+{
+    Json wire(Json::value_t::object);
+    wire["id"] = call.id;
+    wire["type"] = "function";
+    Json& function = wire["function"];
+    function["name"] = call.name;
+    function["arguments"] = toBytes(call.arguments).toStdString();
+    return wire;
+}
+
 Json chatAssistantMessage(const Message& message, bool needsSignature)
 {
     const Json& replay = replayIn(message, ModelApi::OpenAiChat);
@@ -16,9 +43,7 @@ Json chatAssistantMessage(const Message& message, bool needsSignature)
     for (const ToolCall& call : message.toolCalls) {
         Json& calls = wire["tool_calls"];
         const Json& extra = member(member(replay, "calls"), std::to_string(calls.size()).c_str());
-        calls.push_back({{"id", call.id},
-                         {"type", "function"},
-                         {"function", {{"name", call.name}, {"arguments", toText(call.arguments)}}}});
+        calls.push_back(chatCall(call));
         if (!extra.is_null())
             calls.back()["extra_content"] = extra;
     }
@@ -46,7 +71,7 @@ Json chatMessages(const ModelRequest& request)
 {
     Json messages = Json::array();
     if (!request.system.isEmpty())
-        messages.push_back({{"role", "system"}, {"content", request.system}});
+        messages.push_back(chatMessage("system", request.system));
     const bool needsSignatures = request.compromises.standInSignatures || modelName(request).startsWith("gemini-");
     for (const Message& message : request.messages) {
         if (message.role == MessageRole::User)
@@ -54,9 +79,9 @@ Json chatMessages(const ModelRequest& request)
         if (message.role == MessageRole::Assistant)
             messages.push_back(chatAssistantMessage(message, needsSignatures));
         else if (message.role == MessageRole::Tool)
-            messages.push_back({{"role", "tool"}, {"tool_call_id", message.callId}, {"content", flaggedText(message)}});
+            messages.emplace_back(chatMessage("tool", flaggedText(message)))["tool_call_id"] = message.callId;
         else if (messages.empty() || messages.back()["role"] != "user")
-            messages.push_back({{"role", "user"}, {"content", message.text}});
+            messages.push_back(chatMessage("user", message.text));
         else // The chat templates of many local models insist that the roles alternate.
             messages.back()["content"].get_ref<std::string&>() += "\n\n" + message.text.toStdString();
     }
@@ -100,18 +125,12 @@ void readChatUsage(const Json& counts, Draft& draft)
 class ChatDialect : public Dialect
 {
 public:
-    Json body(const ProviderConfig& provider, const ModelRequest& request) override
+    QByteArray body(const ProviderConfig& provider, const ModelRequest& request, const WireTools& tools) override
     {
         Json body{{"model", modelName(request)},
                   {"messages", chatMessages(request)},
                   {"stream", true},
                   {"stream_options", {{"include_usage", true}}}};
-        for (const ToolSpec& tool : request.tools) {
-            body["tools"].push_back(
-                {{"type", "function"},
-                 {"function",
-                  {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.inputSchema}}}});
-        }
         if (!provider.reasoningEffort.isEmpty())
             body["reasoning_effort"] = provider.reasoningEffort;
         // Other servers refuse or ignore OpenAI's newer fields.
@@ -120,7 +139,7 @@ public:
             body[isOpenAi ? "max_completion_tokens" : "max_tokens"] = *provider.maxOutputTokens;
         if (isOpenAi && !request.conversation.isEmpty())
             body["prompt_cache_key"] = cacheKey(request);
-        return body;
+        return tools.addedTo(body, chatTool);
     }
 
     void readEvent(const Json& event, Draft& draft) override { readChoice(event, "delta", draft); }

@@ -60,11 +60,21 @@ void readStatus(const Json& response, Draft& draft)
         draft.ending = Ending::Other;
 }
 
+/// Strict mode, which is the default here, would make every optional parameter required.
+Json responsesTool(const ToolSpec& tool)
+{
+    return {{"type", "function"},
+            {"name", tool.name},
+            {"description", tool.description},
+            {"parameters", tool.inputSchema},
+            {"strict", false}};
+}
+
 /// Deltas only show progress: the reply is made of the finished items.
 class ResponsesDialect : public Dialect
 {
 public:
-    Json body(const ProviderConfig& provider, const ModelRequest& request) override
+    QByteArray body(const ProviderConfig& provider, const ModelRequest& request, const WireTools& tools) override
     {
         Json input = Json::array();
         for (const Message& message : request.messages) {
@@ -84,19 +94,11 @@ public:
             body["reasoning"]["effort"] = provider.reasoningEffort;
         if (!request.system.isEmpty())
             body["instructions"] = request.system;
-        // Strict mode, which is the default here, would make every optional parameter required.
-        for (const ToolSpec& tool : request.tools) {
-            body["tools"].push_back({{"type", "function"},
-                                     {"name", tool.name},
-                                     {"description", tool.description},
-                                     {"parameters", tool.inputSchema},
-                                     {"strict", false}});
-        }
         if (provider.maxOutputTokens)
             body["max_output_tokens"] = *provider.maxOutputTokens;
         if (!request.conversation.isEmpty())
             body["prompt_cache_key"] = cacheKey(request);
-        return body;
+        return tools.addedTo(body, responsesTool);
     }
 
     void readEvent(const Json& event, Draft& draft) override

@@ -1,6 +1,5 @@
 #include "app/agents/providers/portable.h"
 
-#include "app/agents/providers/wire_tool.h"
 #include "models/base/digest.h"
 
 #include <QRegularExpression>
@@ -18,9 +17,9 @@ bool isPlainId(const QString& id)
 }
 
 /// The provider, and the vendor too where one provider serves several, as in "openrouter/google/gemini".
-QString makerOf(const QString& reference)
+QStringView makerOf(QStringView reference)
 {
-    return reference.section('/', 0, -2);
+    return reference.first(std::max<qsizetype>(reference.lastIndexOf(u'/'), 0));
 }
 
 class CallIds
@@ -47,21 +46,16 @@ private:
 
 } // namespace
 
-ModelRequest portable(ModelRequest request)
+ModelRequest portable(ModelRequest request, const WireTools& tools)
 {
-    std::map<QString, WireTool> tools;
-    for (ToolSpec& tool : request.tools) {
-        const QString name = tool.name;
-        tool =
-            tools.insert_or_assign(name, WireTool(std::move(tool), request.compromises.plainness)).first->second.spec();
-    }
     request.system = request.system.trimmed();
 
     CallIds ids(request.compromises.shortCallIds);
     std::map<QString, QString> renamed;
     std::vector<Message> messages;
+    messages.reserve(request.messages.size() + 1);
     for (Message& message : request.messages) {
-        if (message.text.trimmed().isEmpty()) {
+        if (QStringView(message.text).trimmed().isEmpty()) {
             if (message.role == MessageRole::Assistant && message.toolCalls.empty())
                 continue;
             message.text = message.role == MessageRole::Assistant ? "" : "(empty)";
@@ -72,9 +66,10 @@ ModelRequest portable(ModelRequest request)
         for (ToolCall& call : message.toolCalls) {
             const QString original = std::exchange(call.id, ids.claim(call.id, isOwn));
             renamed[original] = call.id;
-            if (const auto tool = tools.find(call.name); tool != tools.end())
-                call.arguments = tool->second.wireArguments(std::move(call.arguments));
-            call.name = wireName(call.name);
+            const WireTool* tool = tools.withOwnName(call.name);
+            if (tool)
+                call.arguments = tool->wireArguments(std::move(call.arguments));
+            call.name = tool ? tool->spec().name : wireName(call.name);
         }
         if (message.role == MessageRole::Tool)
             message.callId = renamed[message.callId];

@@ -29,7 +29,7 @@ void moveMember(Json& object, const std::string& from, const std::string& to)
 
 } // namespace
 
-WireTool::WireTool(ToolSpec tool, Plainness plainness) : m_spec(std::move(tool))
+WireTool::WireTool(ToolSpec tool, Plainness plainness) : m_ownName(tool.name), m_spec(std::move(tool))
 {
     const bool isPlain = plainness >= Plainness::All || (plainness == Plainness::Foreign && isForeign(m_spec));
     m_spec.name = wireName(m_spec.name);

@@ -12,6 +12,7 @@ class WireTool
 public:
     WireTool(ToolSpec tool, Plainness plainness);
 
+    [[nodiscard]] const QString& ownName() const { return m_ownName; }
     [[nodiscard]] const ToolSpec& spec() const { return m_spec; }
     /// Whether a service would have refused the schema as it was written.
     [[nodiscard]] bool wasRepaired() const { return m_wasRepaired; }
@@ -22,6 +23,7 @@ public:
 private:
     void renameOddProperties();
 
+    QString m_ownName;
     ToolSpec m_spec;
     std::map<std::string, std::string> m_wireNames; ///< Of the properties that have another one.
     Json m_plainSchema;                             ///< Null unless it is sent in plain form.

@@ -83,7 +83,8 @@ struct Registry::Private
     QProcessEnvironment environment;
     std::mutex mutex;
     std::map<QString, AgentBuilder> registered;
-    std::map<QString, CachedAgent> cache;
+    /// By the name, and the model and mode that a session has asked for.
+    std::map<std::tuple<QString, QString, std::optional<LlmMode>>, CachedAgent> cache;
 
     [[nodiscard]] QString pathOf(const QString& name) const { return folderPath + '/' + name + ".json"; }
 
@@ -145,7 +146,7 @@ Result<> Registry::add(const AgentBuilder& agent)
         return named.error();
     const std::scoped_lock lock(m_private->mutex);
     m_private->registered.insert_or_assign(agent.name(), agent);
-    m_private->cache.erase(agent.name());
+    m_private->cache.clear();
     return Done{};
 }
 
@@ -155,12 +156,12 @@ Result<std::shared_ptr<const AgentProfile>> Registry::get(const Config& config, 
     const QString agent = name.isEmpty() ? defaultAgent : name;
     if (const Result<> named = checkAgentName(agent); !named)
         return named.error();
-    const bool forOneRun = !requestedModel.isEmpty() || mode;
+    const std::tuple key(agent, requestedModel, mode);
     const QStringList settings = settingsOf(config);
 
     const std::scoped_lock lock(m_private->mutex);
     auto& cache = m_private->cache;
-    if (const auto cached = cache.find(agent); !forOneRun && cached != cache.end()) {
+    if (const auto cached = cache.find(key); cached != cache.end()) {
         if (cached->second.settings == settings && m_private->isCurrent(agent, cached->second.definition))
             return cached->second.profile;
     }
@@ -169,11 +170,9 @@ Result<std::shared_ptr<const AgentProfile>> Registry::get(const Config& config, 
     if (!built)
         return built.error();
     auto profile = std::make_shared<const AgentProfile>(*std::move(built));
-    if (!forOneRun) {
-        if (cache.size() >= mostCachedAgents)
-            cache.clear();
-        cache.insert_or_assign(agent, Private::CachedAgent{definition, settings, profile});
-    }
+    if (cache.size() >= mostCachedAgents)
+        cache.clear();
+    cache.insert_or_assign(key, Private::CachedAgent{definition, settings, profile});
     return profile;
 }
 
@@ -233,7 +232,7 @@ Result<> Registry::save(const QString& name, const QString& text)
     if (const Result<> written = replaceFile(m_private->pathOf(name), bytes); !written)
         return written.error();
     m_private->registered.erase(name);
-    m_private->cache.erase(name);
+    m_private->cache.clear();
     return Done{};
 }
 
@@ -245,7 +244,7 @@ Result<> Registry::erase(const QString& name)
     if (QFile file(m_private->pathOf(name)); isPresent(file.fileName()) && !file.remove())
         return Error{ErrorCode::Storage, QString("Cannot delete %1: %2.").arg(file.fileName(), file.errorString())};
     m_private->registered.erase(name);
-    m_private->cache.erase(name);
+    m_private->cache.clear();
     return Done{};
 }
 

@@ -6,16 +6,21 @@
 #include "app/agents/steps/worker_queries.h"
 #include "app/agents/steps/workstation_tools.h"
 #include "app/platform/logging/guarded.h"
+#include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/dashboards.h"
 #include "app/tools/catalog/watch.h"
 
 namespace belay {
 namespace {
 
-bool endsRequest(const Input& input)
+/// Whether the next turn, if there is one, waits for a person.
+bool endsWork(const Input& input)
 {
     const auto* answered = std::get_if<ModelAnswered>(&input);
-    return answered && (!answered->reply || answered->reply->toolCalls.empty());
+    const auto proposes = [](const ToolCall& call) { return call.name.startsWith(actionToolPrefix); };
+    return answered
+        && (!answered->reply || answered->reply->toolCalls.empty()
+            || std::ranges::any_of(answered->reply->toolCalls, proposes));
 }
 
 } // namespace
@@ -46,7 +51,7 @@ void StepWorkers::start(const CallModel& step, Report report, Stream stream)
 {
     ModelStreams* streams = streamsOf(step.id.agent);
     Report conclude = [this, number = step.agent.number, report = std::move(report)](Input input) {
-        if (endsRequest(input))
+        if (endsWork(input))
             m_transcripts.forget(number);
         report(std::move(input));
     };

@@ -7,7 +7,6 @@
 #include "app/platform/logging/guarded.h"
 #include "app/tools/catalog/action_tools.h"
 #include "app/tools/catalog/tools.h"
-#include "app/tools/catalog/usable_tools.h"
 
 #include <QElapsedTimer>
 
@@ -115,17 +114,16 @@ void ToolRunner::offer(const QString& agent, const QStringList& granted,
                        const std::function<void(QList<ToolSpec>)>& done)
 {
     const std::shared_ptr<const Toolkit> toolkit = m_configuration.toolkit();
-    const QList<ToolSpec> builtIn = builtInToolsFor(granted, toolkit->config);
-    const auto addOutsideTools = [this, agent, granted, builtIn, done](const QList<ToolSpec>& ofActions) {
+    const auto addOutsideTools = [this, agent, granted, toolkit, done](const QList<ToolSpec>& ofActions) {
         gather<ToolSpec>(
             m_outside, {},
             [agent, granted](OutsideTools& family, std::function<void(std::vector<ToolSpec>)> next) {
                 family.offer(agent, granted, std::move(next));
             },
-            [own = builtIn + ofActions, done](std::vector<ToolSpec> others) {
-                QList<ToolSpec> all = own;
-                std::ranges::move(others, std::back_inserter(all));
-                done(std::move(all));
+            [this, granted, toolkit, ofActions, done](std::vector<ToolSpec> outside) {
+                QList<ToolSpec> others = ofActions;
+                std::ranges::move(outside, std::back_inserter(others));
+                done(m_lists.of(toolkit, granted, others));
             });
     };
     if (!granted.contains(proposeActionTool))

@@ -2,6 +2,7 @@
 
 #include "app/agents/steps/call_performers.h"
 #include "app/agents/steps/rows_performer.h"
+#include "app/agents/steps/tool_lists.h"
 
 namespace belay {
 
@@ -41,6 +42,7 @@ private:
     const LiveConfiguration& m_configuration;
     HistoryReaders& m_readers;
     std::vector<std::unique_ptr<OutsideTools>> m_outside;
+    ToolLists m_lists;
     StoreCheck m_storeCheck;
     SourceWork m_sources;
     RowsPerformer m_rows;

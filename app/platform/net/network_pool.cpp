@@ -1,8 +1,8 @@
 #include "app/platform/net/network_pool.h"
 
 #include "app/platform/net/proxy.h"
+#include "app/platform/net/trust.h"
 
-#include <QFile>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 
@@ -45,7 +45,7 @@ private:
 /// before the body, but otherwise the body is spent by then, so the request carries the password itself.
 bool carriesProxyPassword(const QUrl& url, const QNetworkProxy& proxy)
 {
-    return url.scheme() == "http" && proxy.type() == QNetworkProxy::HttpProxy && !proxy.user().isEmpty();
+    return forwardsRequests(proxy, url) && !proxy.user().isEmpty();
 }
 
 class EnvironmentProxies : public QNetworkProxyFactory
@@ -104,18 +104,13 @@ void NetworkPool::prepare(QNetworkRequest& request)
     request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
 
     if (const QNetworkProxy proxy = proxyIn(m_environment, request.url()); carriesProxyPassword(request.url(), proxy))
-        request.setRawHeader("Proxy-Authorization",
-                             "Basic " + (proxy.user() + ':' + proxy.password()).toUtf8().toBase64());
+        request.setRawHeader("Proxy-Authorization", loginFor(proxy));
 
-    QFile authorities(m_environment.value("SSL_CERT_FILE"));
-    if (request.url().scheme() != "https" || authorities.fileName().isEmpty())
+    if (request.url().scheme() != "https")
         return;
-    if (!m_tls && authorities.open(QIODevice::ReadOnly)) {
-        m_tls = QSslConfiguration::defaultConfiguration();
-        m_tls->setCaCertificates(QSslConfiguration::systemCaCertificates() + QSslCertificate::fromDevice(&authorities));
-    }
-    if (m_tls)
-        request.setSslConfiguration(*m_tls);
+    if (!m_tls)
+        m_tls = tlsFor(m_environment);
+    request.setSslConfiguration(*m_tls);
 }
 
 QNetworkAccessManager& NetworkPool::managerWithRoom()

@@ -14,6 +14,7 @@ class QNetworkReply;
 namespace belay {
 
 /// Sends HTTP requests, any number at once, from the thread that first uses it.
+/// A model's many requests go as a `StreamedPost` instead.
 /// A QNetworkAccessManager queues all but six requests to a host, so the pool adds managers as it needs them.
 class NetworkPool
 {

@@ -48,4 +48,15 @@ QNetworkProxy proxyIn(const QProcessEnvironment& environment, const QUrl& url)
             static_cast<quint16>(proxy.port(1080)), proxy.userName(), proxy.password()};
 }
 
+bool forwardsRequests(const QNetworkProxy& proxy, const QUrl& url)
+{
+    return url.scheme() == "http"
+        && (proxy.type() == QNetworkProxy::HttpProxy || proxy.type() == QNetworkProxy::HttpCachingProxy);
+}
+
+QByteArray loginFor(const QNetworkProxy& proxy)
+{
+    return "Basic " + (proxy.user() + ':' + proxy.password()).toUtf8().toBase64();
+}
+
 } // namespace belay

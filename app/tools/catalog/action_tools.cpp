@@ -12,7 +12,6 @@ namespace {
 
 /// Every request carries the tools, so past this many a list that is asked for once costs less.
 constexpr std::size_t mostActionTools = 12;
-constexpr auto actionToolPrefix = "propose_";
 
 /// Two underscores would make it a tool server's tool.
 bool canBeTool(const ActionDefinition& action)

@@ -7,6 +7,9 @@
 
 namespace belay {
 
+/// `propose_action` has it too.
+constexpr auto actionToolPrefix = "propose_";
+
 /// The answer of `list_actions`, for one source or for all.
 Result<ToolOutput> listActions(const Catalog& catalog, const QString& source);
 

@@ -1,0 +1,21 @@
+#include "app/agents/steps/tool_lists.h"
+
+#include "app/agents/providers/wire_tools.h"
+#include "app/tools/catalog/usable_tools.h"
+
+namespace belay {
+
+QList<ToolSpec> ToolLists::of(const std::shared_ptr<const Toolkit>& toolkit, const QStringList& granted,
+                              const QList<ToolSpec>& others)
+{
+    constexpr std::size_t mostLists = 32;
+    const std::scoped_lock lock(m_mutex);
+    if (m_entries.size() > mostLists)
+        m_entries.clear();
+    Entry& entry = m_entries[granted];
+    if (entry.toolkit.lock() != toolkit || !areSameTools(entry.others, others))
+        entry = {toolkit, others, builtInToolsFor(granted, toolkit->config) + others};
+    return entry.all;
+}
+
+} // namespace belay
