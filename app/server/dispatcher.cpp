@@ -87,11 +87,16 @@ CommandId commandIdFor(const http::Request& request)
 Actor accountBehind(const http::Exchange& exchange)
 {
     const auto [from, to] = exchange.ports();
-    return actorConnecting(from, to).value_or(localActor());
+    const std::optional<Actor> known = actorConnecting(from, to);
+    return known ? *known : localActor();
 }
 
 Dispatcher::Dispatcher(Host& host, Keyring& keyring, Subscribers& subscribers, Milliseconds outcomeWait)
-    : m_host(host), m_keyring(keyring), m_subscribers(subscribers), m_outcomeWait(outcomeWait)
+    : m_host(host),
+      m_keyring(keyring),
+      m_subscribers(subscribers),
+      m_outcomeWait(outcomeWait),
+      m_replies(host.connect({"server", Role::Admin}))
 { }
 
 void Dispatcher::dispatch(http::Exchange& exchange, const PortPolicy& policy)
@@ -189,7 +194,7 @@ void Dispatcher::refuse(http::Exchange& exchange, const Route* route, const Requ
 Result<Caller> Dispatcher::identify(const http::Exchange& exchange, const QString& secret,
                                     const PortPolicy& policy) const
 {
-    if (!matchesDigest(secret, policy.localSecretDigest))
+    if (policy.localSecretDigest.isEmpty() || !matchesDigest(secret, policy.localSecretDigest))
         return m_keyring.identify(secret);
     return Caller{policy.localAccount.isEmpty() ? accountBehind(exchange) : accountNamed(policy.localAccount),
                   policy.localSecretDigest};
@@ -200,6 +205,9 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
 {
     if (m_keyring.wasRevoked(caller))
         return refuseRequest(exchange, tokenRevoked());
+    if (const QByteArray* kept =
+            m_replies.find(route, {target.segments.value(route.segments.indexOf(u"{id}"))}, caller))
+        return exchange.respond({200, "application/json", *kept});
     // Programs and proxies add to the address of /health, for one.
     const bool heedsQuery = route.permission || route.isPage;
     Result<Json> arguments = argumentsFor(route, heedsQuery ? target : RequestTarget{target.segments}, body);
@@ -211,6 +219,7 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
     call->route = &route;
     call->host = &m_host;
     call->signIn = &m_signIn;
+    call->sessionReplies = &m_replies;
     call->monitor = &m_host.monitor();
     call->body = body;
     if (route.method != "GET")

@@ -3,6 +3,7 @@
 #include "app/server/attach/subscribers.h"
 #include "app/server/auth/host_policy.h"
 #include "app/server/rest/route_arguments.h"
+#include "app/server/rest/session_replies.h"
 #include "app/server/sign_in/sign_in.h"
 
 namespace belay {
@@ -43,6 +44,7 @@ private:
     Keyring& m_keyring;
     Subscribers& m_subscribers;
     Milliseconds m_outcomeWait;
+    SessionReplies m_replies;
     SignInState m_signIn{m_keyring};
 };
 

@@ -2,6 +2,8 @@
 
 #include <QStringDecoder>
 
+#include <algorithm>
+
 namespace belay {
 namespace {
 
@@ -24,6 +26,60 @@ bool nestsDeeperThan(QByteArrayView text, int maxDepth)
     return false;
 }
 
+std::string dumped(const Json& value, int indent = -1)
+{
+    return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void appendString(std::string& out, const std::string& text)
+{
+    const auto isPlain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
+    const std::size_t start = out.size();
+    out += '"';
+    for (auto next = text.begin(); next != text.end();) {
+        const auto odd = std::find_if_not(next, text.end(), isPlain);
+        out.append(&*next, odd - next);
+        if (odd == text.end())
+            break;
+        if (*odd != '"' && *odd != '\\' && *odd != '\n') {
+            out.replace(start, std::string::npos, dumped(text));
+            return;
+        }
+        out += '\\';
+        out += *odd == '\n' ? 'n' : *odd;
+        next = odd + 1;
+    }
+    out += '"';
+}
+
+/// Gives the library's very bytes, several times as fast, and leaves it whatever is not plain.
+void appendValue(std::string& out, const Json& value)
+{
+    if (value.is_string()) {
+        appendString(out, value.get_ref<const std::string&>());
+    } else if (value.is_structured() && !value.empty()) {
+        const bool isObject = value.is_object();
+        out += isObject ? '{' : '[';
+        for (auto item = value.begin(); item != value.end(); ++item) {
+            if (isObject) {
+                appendString(out, item.key());
+                out += ':';
+            }
+            appendValue(out, *item);
+            out += ',';
+        }
+        out.back() = isObject ? '}' : ']';
+    } else if (value.is_number_integer()) {
+        out += value.is_number_unsigned() ? std::to_string(value.get<quint64>()) : std::to_string(value.get<qint64>());
+    } else if (value.is_boolean()) {
+        out += value.get<bool>() ? "true" : "false";
+    } else if (value.is_structured()) {
+        out += value.is_object() ? "{}" : "[]";
+    } else {
+        out += value.is_null() ? "null" : dumped(value);
+    }
+}
+
 } // namespace
 
 Result<Json> parseJson(QByteArrayView text, int maxDepth)
@@ -43,7 +99,11 @@ Result<Json> parseJson(QByteArrayView text, int maxDepth)
 
 QByteArray toBytes(const Json& value, int indent)
 {
-    return QByteArray::fromStdString(value.dump(indent, ' ', false, Json::error_handler_t::replace));
+    if (indent >= 0)
+        return QByteArray::fromStdString(dumped(value, indent));
+    std::string text;
+    appendValue(text, value);
+    return QByteArray::fromStdString(text);
 }
 
 QString toText(const Json& value, int indent)
@@ -60,7 +120,7 @@ QString exactText(QByteArrayView utf8)
 const Json& member(const Json& object, const char* key)
 {
     static const Json null;
-    const auto found = object.find(key);
+    const auto found = object.find(std::string_view(key));
     return found == object.end() ? null : *found;
 }
 

@@ -5,6 +5,34 @@
 #include "app/platform/logging/guarded.h"
 
 namespace belay {
+namespace {
+
+/// Null if none of it is theirs. A server has a connection for each request under way, most of them for one actor, and
+/// an update reaches them one after the other; so the last one's copy is kept for the next.
+std::shared_ptr<const Update> asSeenBy(const Actor& actor, const std::shared_ptr<const Update>& update)
+{
+    struct Seen
+    {
+        std::weak_ptr<const Update> update;
+        Json actor;
+        std::shared_ptr<const Update> copy;
+    };
+    thread_local Seen last;
+    Json who = encode(actor);
+    if (last.update.lock() == update && last.actor == who)
+        return last.copy;
+
+    std::optional<Update> own =
+        allows(actor.role, Permission::Read) ? std::optional(*update) : ownPartOf(*update, actor);
+    if (!own)
+        return nullptr;
+    for (Action& action : own->actions)
+        action = rules::shownTo(actor, std::move(action));
+    last = {update, std::move(who), std::make_shared<const Update>(*std::move(own))};
+    return last.copy;
+}
+
+} // namespace
 
 /// Lets another thread post to a connection that may be destroyed at any moment.
 struct EmbeddedConnection::Address
@@ -61,15 +89,10 @@ Callback<Json> EmbeddedConnection::onThisThread(Callback<Json> done)
 
 void EmbeddedConnection::receiveUpdate(const std::shared_ptr<const Update>& update)
 {
-    const bool seesAll = allows(m_actor.role, Permission::Read);
-    if (seesAll && update->actions.empty())
+    if (allows(m_actor.role, Permission::Read) && update->actions.empty())
         return emit updated(*update);
-    std::optional<Update> own = seesAll ? std::optional(*update) : ownPartOf(*update, m_actor);
-    if (!own)
-        return;
-    for (Action& action : own->actions)
-        action = rules::shownTo(m_actor, std::move(action));
-    emit updated(*own);
+    if (const std::shared_ptr<const Update> own = asSeenBy(m_actor, update))
+        emit updated(*own);
 }
 
 void EmbeddedConnection::receiveDelta(const Delta& delta)

@@ -14,6 +14,12 @@ namespace {
 constexpr auto lingerPause = std::chrono::milliseconds(500);
 constexpr auto lingerTime = std::chrono::seconds(5);
 
+/// Qt would allocate all that it is asked for. The byte more makes TLS pass on what it holds back.
+QByteArray peekAt(QTcpSocket& socket)
+{
+    return socket.peek(std::min<qint64>(socket.bytesAvailable() + 1, maxHeaderBytes));
+}
+
 } // namespace
 
 ClientSocket::ClientSocket(QTcpSocket* socket, const SocketLimits& limits, Handler handler, Listener& listener)
@@ -88,7 +94,7 @@ void ClientSocket::readIntroduction()
 
 void ClientSocket::parseHead()
 {
-    const QByteArray bytes = m_socket->peek(maxHeaderBytes);
+    const QByteArray bytes = peekAt(*m_socket);
     if (bytes.size() <= m_peeked)
         return;
     const Result<qsizetype> used = m_parser->feed(QByteArrayView(bytes).sliced(m_peeked));
@@ -142,7 +148,7 @@ void ClientSocket::parseBody()
     enter(Phase::Body, m_limits.bodyPause);
 
     while (!m_parser->isDone()) {
-        const QByteArray bytes = m_socket->peek(maxHeaderBytes);
+        const QByteArray bytes = peekAt(*m_socket);
         qsizetype taken = 0;
         while (taken < bytes.size() && !m_parser->isDone()) {
             const Result<qsizetype> used = m_parser->feed(QByteArrayView(bytes).sliced(taken));
@@ -180,9 +186,8 @@ void ClientSocket::respond(const Response& response)
     const bool headOnly = m_exchange && m_exchange->request().method == "HEAD";
     endExchange();
     enter(Phase::Writing, m_limits.idleTime);
-    m_socket->write(headOf(response, m_keepAlive));
-    if (!headOnly)
-        m_socket->write(response.body);
+    // Qt makes a system call, and a packet, of each large piece.
+    m_socket->write(headOf(response, m_keepAlive) + (headOnly ? QByteArray() : response.body));
 }
 
 void ClientSocket::beginStream(const Response& head)

@@ -1,5 +1,6 @@
 #include "app/server/heist/heist_call.h"
 #include "app/server/heist/heist_handlers.h"
+#include "app/server/rest/session_replies.h"
 #include "models/client/replies.h"
 
 namespace belay::heist {
@@ -215,9 +216,12 @@ void takeTurn(RestCall& call)
 
 void status(RestCall& call)
 {
-    findSession(
-        call, [&call](const Session& session) { call.reply(200, statusOf(session)); },
-        [&call] { replyNotFound(call); });
+    const auto reply = [&call](const Session& session) {
+        const http::Response response = http::jsonResponse(200, statusOf(session));
+        call.sessionReplies->keep(*call.route, session, response.body);
+        call.exchange.respond(response);
+    };
+    findSession(call, reply, [&call] { replyNotFound(call); });
 }
 
 void findActive(RestCall& call, const QString& inChannel, Callback<std::vector<Session>> done)

@@ -4,6 +4,7 @@
 
 namespace belay {
 
+class SessionReplies;
 struct Route;
 struct SignInState;
 
@@ -23,6 +24,7 @@ public:
     Host* host = nullptr;
     Monitor* monitor = nullptr;
     SignInState* signIn = nullptr;
+    SessionReplies* sessionReplies = nullptr;
     QByteArray body;
     CommandId commandId;
     Caller caller;                          ///< Nobody on an open route.

@@ -121,6 +121,9 @@ sqlite3* SqliteDatabase::handle()
         throw Failure(failure);
     }
     sqlite3_busy_timeout(m_handle, static_cast<int>(m_busyLimit.count()));
+    // Each commit empties a reader's cache anyway. This only fails for a file whose first read will say why.
+    if (m_access == Access::Read)
+        sqlite3_exec(m_handle, "PRAGMA cache_size = -256", nullptr, nullptr, nullptr);
     return m_handle;
 }
 
