@@ -1,62 +1,134 @@
-// Agents' steps, approvals, and sessions that wait, each beside LangGraph.
+// Agents' steps and approvals in a real `belay serve`, whose model is an HTTP service, beside Restate and DBOS.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { build, figure, here, inParallel, judge, medianRun, reportOf, show, until, upTo } from "./measure.mjs";
-import { belay, makeWorkspace, quantityOf, serve, valueIn } from "./workspace.mjs";
+import { randomUUID } from "node:crypto";
+import { Child, figure, here, inParallel, median, report, sum, timed, until, upTo } from "./measure.mjs";
+import { startInstantModel, stepsPerSession } from "./peers/models.mjs";
+import { startRestate } from "./peers/restate.mjs";
+import { startPostgres } from "./postgres.mjs";
+import { belay, makeWorkspace, quantityOf, serve, sql } from "./workspace.mjs";
 
-const stepsPerSession = 20;
+const rounds = 5;
 
-const inBelay = (work, folder, count) => reportOf(`${build}/bench/bench_engine`, [work, folder, count]);
-const inLangGraph = (synchronous) => (work, folder, count) =>
-  reportOf(process.execPath, [`${here}/peers/langgraph.mjs`, work, folder, count, synchronous]);
-
-/** Runs the work on each side, and lets `check` see that it was done. */
-async function compare(work, unitsPerSession, factor, check) {
-  const rateOf = async (label, side, sessions, runs) => {
-    const report = await medianRun(runs, async () => {
-      const folder = makeWorkspace(sessions + stepsPerSession);
-      const run = await side(work, folder, sessions);
-      check(run.answers, folder, sessions);
-      if (side === inBelay) execFileSync(belay, ["audit", "verify", "-w", folder], { env: {} });
-      return run;
-    });
-    const rate = (sessions * unitsPerSession) / report.seconds;
-    show(`${label}, ${figure(sessions)} sessions`, `${figure(rate)} a second, ${figure(report.mebibytes)} MiB`);
-    return rate;
+/**
+ * Has a side, which it then ends, run sessions: 100 at once to warm up, the median of several such rounds, and 1,000.
+ * Gives each size's rate, and its CPU seconds for 1,000 units.
+ */
+async function measure(side, unitsPerSession, run) {
+  const round = async (sessions) => {
+    let check;
+    const { seconds, cpuSeconds } = await timed(side.programs, async () => (check = await run(side, sessions)));
+    await check?.();
+    const units = sessions * unitsPerSession;
+    return { rate: units / seconds, cpu: (1000 * cpuSeconds) / units };
   };
-  const ours = await rateOf("Belay", inBelay, 100, 5);
-  await rateOf("Belay", inBelay, 1000, 3);
-  const theirs = await rateOf("LangGraph", inLangGraph("FULL"), 100, 3);
-  const unsynced = await rateOf("LangGraph without syncs", inLangGraph("NORMAL"), 100, 3);
-  judge(`${factor}x LangGraph`, `${figure(ours / theirs)}x (${figure(ours / unsynced)}x without its syncs)`,
-    ours >= factor * theirs);
+  await round(100);
+  const results = [];
+  while (results.length < rounds) results.push(await round(100));
+  const tenfold = await round(1000);
+  await side.end();
+  return { rate: median(results.map(({ rate }) => rate)), cpu: median(results.map(({ cpu }) => cpu)), tenfold };
 }
 
-export function steps() {
-  const sumFrom = (first) => upTo(stepsPerSession).reduce((sum, step) => sum + quantityOf(first + step - 1), 0);
-  return compare("steps", stepsPerSession, 10, (answers, _, sessions) =>
-    assert.deepEqual(answers.map(Number), upTo(sessions).map(sumFrom)));
+export async function startBelay(config = {}) {
+  const model = await startInstantModel();
+  const folder = makeWorkspace(2000, { ...config, providers: { ...config.providers, instant: model.provider } });
+  const { server, client } = await serve(folder);
+  const end = async () => {
+    await server.end();
+    model.close();
+    execFileSync(belay, ["audit", "verify", "-w", folder], { env: {} });
+  };
+  return { folder, client, programs: [server], end };
 }
 
-export function approvals() {
-  return compare("approvals", 1, 3, (answers, folder, sessions) => {
-    assert.deepEqual(answers, Array(sessions).fill("executed"));
-    assert.equal(valueIn(`${folder}/shop.db`, "SELECT count(*) FROM stock WHERE quantity = 999 + id % 7"), sessions);
+/** Starts a session for each item. Gives their ids once they are at rest. */
+async function runSessions(client, model, sessions, isAtRest) {
+  const ids = [];
+  await inParallel(sessions, 100, async (item) => {
+    ids[item - 1] = (await client.call("/sessions", { prompt: `${item}`, model })).id;
+  });
+  await until("the sessions", async () => isAtRest() && (await client.overview()).working_sessions === 0, 5);
+  return ids;
+}
+
+async function answersOf(client, ids) {
+  const answers = [];
+  for (const id of ids) answers.push((await client.call(`/sessions/${id}`)).answer);
+  return answers;
+}
+
+/** Like each of these runs, it may return a function that checks its work, outside the time. */
+export async function stepInBelay({ client }, sessions) {
+  const ids = await runSessions(client, "instant/reader", sessions, () => true);
+  const sumFrom = (first) => `${sum(upTo(stepsPerSession).map((step) => quantityOf(first + step - 1)))}`;
+  return async () => assert.deepEqual(await answersOf(client, ids), upTo(sessions).map(sumFrom));
+}
+
+const stepInRestate = ({ client }, sessions) => inParallel(sessions, sessions, async () =>
+  assert.equal(await client.call("/steps/run", { count: stepsPerSession }), stepsPerSession));
+
+async function approveInBelay({ client, folder }, sessions) {
+  const stock = () => Number(sql(`${folder}/shop.db`, "SELECT sum(quantity - 1000 - id % 7) FROM stock"));
+  let approved = 0;
+  const feed = await client.listen(async (event) => {
+    if (event.type !== "action_proposed") return;
+    await client.call(`/actions/${event.action_id}/approve`, {});
+    ++approved;
+  });
+  const ids = await runSessions(client, "instant/taker", sessions, () => approved === sessions);
+  feed.terminate();
+  return async () => {
+    assert.deepEqual(await answersOf(client, ids), Array(sessions).fill("executed"));
+    const executed = sql(`${folder}/.belay/store.db`, "SELECT count(*) FROM events WHERE type = 'action_executed'");
+    assert.equal(-stock(), Number(executed));
+  };
+}
+
+const approveInRestate = ({ client }, sessions) => inParallel(sessions, sessions, async () => {
+  const workflow = `approval/${randomUUID()}`;
+  await client.call(`/${workflow}/run/send`, {});
+  await client.call(`/${workflow}/approve`, {});
+  assert.equal(await client.call(`/restate/workflow/${workflow}/attach`), "executed");
+});
+
+export async function steps() {
+  const ours = await measure(await startBelay(), stepsPerSession, stepInBelay);
+  const theirs = await measure(await startRestate(), stepsPerSession, stepInRestate);
+  report({
+    work: "CPU for 1,000 steps, 100 sessions of 20",
+    ours: `${figure(ours.cpu)} s`,
+    beside: `Restate: ${figure(theirs.cpu)} s`,
+    target: "no more",
+    met: ours.cpu <= theirs.cpu,
+    tenfold: `${figure(ours.tenfold.cpu)} s beside ${figure(theirs.tenfold.cpu)}`,
   });
 }
 
-export async function waiting() {
-  for (const [sessions, limit] of [[1000, 50], [10_000, 150]]) {
-    const { server, client } = await serve(makeWorkspace(sessions));
-    const start = performance.now();
-    await inParallel(sessions, 16, (item) => client.call("/sessions", { prompt: `take item=${item}` }));
-    await until("the cards", async () => (await client.call("/workspace")).overview.pending_actions === sessions);
-    show(`Belay, ${figure(sessions)} sessions`, `all waiting after ${figure((performance.now() - start) / 1000)} s`);
-    judge(`${figure(sessions)} in ${limit} MiB`, `${figure(server.mebibytes)} MiB`, server.mebibytes <= limit);
-    await server.end();
-  }
-  const peer = await inLangGraph("FULL")("waiting", makeWorkspace(1000), 1000);
-  assert.deepEqual(peer.answers, Array(1000).fill("waiting"));
-  show("LangGraph, 1,000 sessions", `all waiting after ${figure(peer.seconds)} s, ${figure(peer.mebibytes)} MiB`);
+function reportRates(work, ours, peer, theirs, factor) {
+  report({
+    work,
+    ours: `${figure(ours.rate)}/s`,
+    beside: `${peer}: ${figure(theirs.rate)}/s`,
+    target: factor > 1 ? `${factor}x` : "ahead",
+    met: ours.rate >= factor * theirs.rate,
+    tenfold: `${figure(ours.tenfold.rate)}/s beside ${figure(theirs.tenfold.rate)}`,
+  });
+}
+
+export async function approvals() {
+  const ours = await measure(await startBelay(), 1, approveInBelay);
+  const theirs = await measure(await startRestate(), 1, approveInRestate);
+  reportRates("Propose, approve, execute, answer; 100 at once", ours, "Restate", theirs, 2.5);
+}
+
+export async function postgres() {
+  const database = await startPostgres();
+  const ours = await measure(await startBelay({ store: database.url }), stepsPerSession, stepInBelay);
+  const dbos = new Child(process.execPath, [`${here}/peers/dbos.mjs`, database.url, stepsPerSession]);
+  const theirs = await measure({ programs: [dbos], end: () => dbos.end() }, stepsPerSession, async (_, sessions) =>
+    assert.equal(Number(await dbos.ask(sessions)), sessions * stepsPerSession));
+  await database.end();
+  reportRates("Steps with the store on PostgreSQL", ours, "DBOS", theirs, 1);
 }

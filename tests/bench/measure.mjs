@@ -2,14 +2,16 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, readdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 export const here = dirname(fileURLToPath(import.meta.url));
-export const build = `${here}/../../build`;
+/** Holds the programs, in `bin` and `bench`. */
+export const build = resolve(process.env.BELAY_BENCH_BUILD ?? `${here}/../../build`);
+mkdirSync(`${build}/bench`, { recursive: true });
 /** In the build folder rather than /tmp, which may be in memory, where a sync costs nothing. */
 export const scratch = mkdtempSync(`${build}/bench/run-`);
 
@@ -17,13 +19,13 @@ const running = new Set();
 
 /** A program with no keys in its environment, which is spoken to in lines. */
 export class Child {
-  constructor(program, args, environment = {}) {
+  constructor(program, args, environment = {}, options = {}) {
     const { PATH, DISPLAY, XAUTHORITY } = process.env;
     const env = {
       PATH, DISPLAY, XAUTHORITY, HOME: scratch, XDG_RUNTIME_DIR: scratch, LANG: "C.UTF-8",
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${scratch}/no-bus`, ...environment,
     };
-    this.process = spawn(program, args.map(String), { env, stdio: ["pipe", "pipe", "pipe"] });
+    this.process = spawn(program, args.map(String), { env, cwd: scratch, ...options });
     this.errors = "";
     this.process.stderr.on("data", (bytes) => (this.errors += bytes));
     this.lines = createInterface(this.process.stdout)[Symbol.asyncIterator]();
@@ -48,18 +50,28 @@ export class Child {
     return /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.process.pid}/status`, "utf8"))[1] / 1024;
   }
 
+  /** The CPU time that it and its child processes have used, which Linux counts in hundredths of a second. */
+  get cpuSeconds() {
+    const ticksOf = (pid) => {
+      const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+      const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+      return sum(fields.slice(11, 15).map(Number)) + sum(children.map(ticksOf));
+    };
+    return ticksOf(this.process.pid) / 100;
+  }
+
   /** Its share of one core over the next seconds, in per cent. Its threads must outlast them. */
   async cpuPercent(seconds) {
     const tasks = `/proc/${this.process.pid}/task`;
     const read = () => new Map(readdirSync(tasks).map((id) => [id, parseInt(readFileSync(`${tasks}/${id}/schedstat`))]));
     const before = read();
     await sleep(seconds * 1000);
-    const nanoseconds = [...read()].reduce((sum, [id, total]) => sum + total - (before.get(id) ?? 0), 0);
+    const nanoseconds = sum([...read()].map(([id, total]) => total - (before.get(id) ?? 0)));
     return nanoseconds / seconds / 1e7;
   }
 
-  async end() {
-    this.process.kill();
+  async end(signal = "SIGTERM") {
+    this.process.kill(signal);
     await this.closed;
   }
 }
@@ -71,19 +83,20 @@ export function killChildren() {
 /** Runs a program that prints one line of JSON and then waits, and adds its memory to that. */
 export async function reportOf(program, args) {
   const child = new Child(program, args);
-  const report = { ...JSON.parse(await child.line()), mebibytes: child.mebibytes };
+  const printed = { ...JSON.parse(await child.line()), mebibytes: child.mebibytes };
   await child.end();
-  return report;
+  return printed;
 }
 
-export async function until(what, condition) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
+export async function until(what, condition, pause = 20) {
+  for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(pause)) {
     const value = await condition();
     if (value) return value;
   }
   throw new Error(`Gave up waiting for ${what}.`);
 }
 
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
 /** Calls `work` for 1 to `count`, at most `width` at a time. */
@@ -99,17 +112,24 @@ export const median = (values, key = (value) => value) =>
 
 /** The run whose `seconds` are the median. */
 export async function medianRun(runs, run) {
-  const reports = [];
-  while (reports.length < runs) reports.push(await run());
-  return median(reports, (report) => report.seconds);
+  const results = [];
+  while (results.length < runs) results.push(await run());
+  return median(results, (result) => result.seconds);
 }
 
 export const figure = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
-export function show(label, text) {
-  console.log(`  ${label.padEnd(52)}${text}`);
+/** The time that `work` takes, and the CPU time that it costs these programs. */
+export async function timed(programs, work) {
+  const cpuSeconds = () => sum(programs.map((program) => program.cpuSeconds));
+  const [before, start] = [cpuSeconds(), performance.now()];
+  await work();
+  return { seconds: (performance.now() - start) / 1000, cpuSeconds: cpuSeconds() - before };
 }
 
-export function judge(target, measured, met) {
-  show(`Target: ${target}`, `${measured}  ${met ? "met" : "MISSED"}`);
+export const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`.replaceAll("  ", " "));
+
+/** Prints a row of the table in docs/performance.md. `tenfold` is the figure at ten times the size. */
+export function report({ work, ours, beside = "", target, met, tenfold }) {
+  printRow(work, ours, beside, target ? `${target}: ${met ? "met" : "**missed**"}` : "", tenfold);
 }

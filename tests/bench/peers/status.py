@@ -1,4 +1,4 @@
-"""`status.py TOKEN SESSION_JSON` serves GET /sessions/ID from memory, as Belay does, and prints its port."""
+"""`status.py TOKEN SESSION_JSON` serves the Heist status route from memory, and prints its port."""
 
 import hmac
 import json
@@ -6,20 +6,21 @@ import socket
 import sys
 
 import uvicorn
-from fastapi import FastAPI, Header, HTTPException
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.responses import JSONResponse
 
 token, session = sys.argv[1], json.loads(sys.argv[2])
-sessions = {session["id"]: session}
+sessions = {session["session_id"]: session}
 app = FastAPI()
 
 
-@app.get("/sessions/{session_id}")
-async def status(session_id: str, authorization: str = Header("")) -> dict:
-    if not hmac.compare_digest(authorization, f"Bearer {token}"):
+@app.get("/api/heist/{session_id}/status")
+async def status(session_id: str, request: Request):
+    if not hmac.compare_digest(request.headers.get("authorization", ""), f"Bearer {token}"):
         raise HTTPException(401)
     if session_id not in sessions:
         raise HTTPException(404)
-    return sessions[session_id]
+    return JSONResponse(sessions[session_id])
 
 
 listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)

@@ -1,1 +1,0 @@
-belay_program(bench_engine LINKS host)
