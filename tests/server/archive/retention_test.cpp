@@ -129,7 +129,7 @@ private slots:
         rig->rest(session.id);
         const ActionId second =
             must(rig->send(EditAction{first, {{"sql", "UPDATE people SET name = 'SECRET-2' WHERE id = 5"}}})).id;
-        VERIFY_ERROR(rig->send(EraseAction{first}), ErrorCode::Conflict, "has ended");
+        VERIFY_ERROR(rig->send(EraseAction{first}), ErrorCode::Conflict, "Stop it before");
         rig->approve(second);
         rig->rest(session.id);
         const ActionId refused = must(rig->send(UndoAction{second})).id;
