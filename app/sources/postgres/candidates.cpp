@@ -1,6 +1,7 @@
 #include "app/sources/postgres/candidates.h"
 
 #include "app/sources/relational/writes.h"
+#include "models/base/sql_text.h"
 
 #include <algorithm>
 
@@ -54,7 +55,7 @@ private:
         const Target& target = targetIn(write.subspan(verbOf(write)));
         return QString("SELECT %1 FROM (%2) candidates, (SELECT (NULL::%3).*) %4")
             .arg(text(between(write, findWord(write, {"returning"}) + 1, write.size())), rowsOf(write),
-                 target.table->sql(), quoted(target.label()));
+                 target.table->sql(), sqlName(target.label()));
     }
 
     QString rowsOf(Tokens whole)
@@ -110,7 +111,7 @@ private:
             const std::size_t rest = findWord(write, {"matched"}, when) + 2;
             if (!isAt(write, then + 1, {"do"})) {
                 branches << QString("%1.ctid IS %2 AND (%3)")
-                                .arg(quoted(targetIn(write).label()), write[when + 1].is("not") ? "NULL" : "NOT NULL",
+                                .arg(sqlName(targetIn(write).label()), write[when + 1].is("not") ? "NULL" : "NOT NULL",
                                      rest < then ? text(between(write, rest, then)) : "true");
             }
         }

@@ -1,6 +1,7 @@
 #include "app/sources/postgres/capture.h"
 
 #include "app/sources/postgres/row_sql.h"
+#include "models/base/sql_text.h"
 
 #include <algorithm>
 #include <numeric>
@@ -83,7 +84,7 @@ QStringList Capture::whereabouts(const Table& target, const QString& label)
 {
     QStringList items;
     for (const QString& column : QStringList{"tableoid", placeColumn} + target.key)
-        items << quoted(label) + '.' + quoted(column);
+        items << sqlName(label) + '.' + sqlName(column);
     return items;
 }
 

@@ -74,11 +74,6 @@ Heading headingOf(const PGresult* reply)
 
 } // namespace
 
-QString quoted(QString name)
-{
-    return '"' + name.replace('"', R"("")") + '"';
-}
-
 QString literal(QString text)
 {
     // This form means the same whatever standard_conforming_strings is.

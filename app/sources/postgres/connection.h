@@ -12,9 +12,6 @@ struct pg_conn;
 
 namespace belay::postgres {
 
-/// A name as an identifier.
-QString quoted(QString name);
-
 /// Text as a constant, for where nothing can be bound.
 QString literal(QString text);
 

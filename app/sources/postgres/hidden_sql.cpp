@@ -2,6 +2,7 @@
 
 #include "app/sources/postgres/syntax.h"
 #include "app/sources/relational/hiding.h"
+#include "models/base/sql_text.h"
 
 #include <algorithm>
 
@@ -21,7 +22,7 @@ QString visibleColumns(const Table& table, const QString& label)
     QStringList names;
     for (const Column& column : table.columns) {
         if (column.readable && !column.hidden)
-            names << quoted(label) + '.' + quoted(column.name);
+            names << sqlName(label) + '.' + sqlName(column.name);
     }
     return names.join(", ");
 }
@@ -74,11 +75,11 @@ void giveWay(const Statement& statement, const Mention& read, Edits& edits)
         refuseHidden(read.table->name);
     first -= isAt(tokens, first - 1, {"only"}) ? 1 : 0;
     const QString inner = "visible columns";
-    QString query =
-        QString("(SELECT %1 FROM %2 %3)")
-            .arg(visibleColumns(*read.table, inner), statement.textOf(between(tokens, first, last + 1)), quoted(inner));
+    QString query = QString("(SELECT %1 FROM %2 %3)")
+                        .arg(visibleColumns(*read.table, inner), statement.textOf(between(tokens, first, last + 1)),
+                             sqlName(inner));
     if (read.alias.isEmpty())
-        query += " AS " + quoted(read.name.second);
+        query += " AS " + sqlName(read.name.second);
     if (isAt(tokens, first - 1, {"table"})) {
         --first;
         query.prepend("SELECT * FROM ");

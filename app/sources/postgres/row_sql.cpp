@@ -1,4 +1,5 @@
 #include "app/sources/postgres/row_sql.h"
+#include "models/base/sql_text.h"
 
 namespace belay::postgres {
 
@@ -26,7 +27,7 @@ QString columnsOfT(const QStringList& columns)
 {
     QStringList names;
     for (const QString& column : columns)
-        names << "t." + quoted(column);
+        names << "t." + sqlName(column);
     return names.join(", ");
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/sources/postgres/routines.h"
 #include "models/base/enum_names.h"
+#include "models/base/sql_text.h"
 
 #include <algorithm>
 
@@ -291,10 +292,10 @@ void refuseWithoutGrant(const QStringList& rights, const Table& table, const Sch
 {
     const QString usage = table.isInUsableSchema
         ? QString()
-        : QString("GRANT USAGE ON SCHEMA %1 TO %2; ").arg(quoted(table.schemaName), quoted(schema.role));
+        : QString("GRANT USAGE ON SCHEMA %1 TO %2; ").arg(sqlName(table.schemaName), sqlName(schema.role));
     fail(ErrorCode::Configuration,
          QString("The database role lacks a right that this change needs: %1GRANT %2 ON %3 TO %4;")
-             .arg(usage, rights.join(", "), table.sql(), quoted(schema.role)));
+             .arg(usage, rights.join(", "), table.sql(), sqlName(schema.role)));
 }
 
 void requireRights(const Table& table, RowOperation operation, const Schema& schema)

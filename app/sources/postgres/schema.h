@@ -2,6 +2,7 @@
 
 #include "app/sources/postgres/connection.h"
 #include "app/sources/relational/layout.h"
+#include "models/base/sql_text.h"
 
 namespace belay::postgres {
 
@@ -32,7 +33,7 @@ struct Table : Relation
     ViewInputs inputs;
 
     /// Qualified and quoted.
-    [[nodiscard]] QString sql() const { return quoted(schemaName) + '.' + quoted(ownName); }
+    [[nodiscard]] QString sql() const { return sqlName(schemaName) + '.' + sqlName(ownName); }
     /// For a FROM clause: with its partitions, but without the tables that inherit from it.
     [[nodiscard]] QString ownRows() const { return kind == Kind::Ordinary ? "ONLY " + sql() : sql(); }
 };

@@ -1,6 +1,7 @@
 #include "app/sources/postgres/stored_rows.h"
 
 #include "app/sources/postgres/row_sql.h"
+#include "models/base/sql_text.h"
 
 #include <algorithm>
 
@@ -26,7 +27,7 @@ QString statementFor(const Table& table, RowOperation operation, const QStringLi
     QStringList names;
     QStringList assignments;
     for (qsizetype at = 0; at < columns.size(); ++at) {
-        names << quoted(columns[at]);
+        names << sqlName(columns[at]);
         assignments << names.last() + " = " + casts[at];
     }
     const QString given = "json_array_elements($1::json) v";

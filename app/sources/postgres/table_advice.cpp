@@ -3,6 +3,7 @@
 #include "app/sources/postgres/reach.h"
 #include "app/sources/relational/forecast.h"
 #include "models/base/enum_names.h"
+#include "models/base/sql_text.h"
 
 namespace belay::postgres {
 namespace {
@@ -37,7 +38,7 @@ QString missingRightsToUndo(const Table& target, const Reach& reach, const Schem
         const RowOperation inverse = inverseOf(operation);
         if (!table->isView && !mayDo(*table, inverse) && (table == &target || operation == RowOperation::Delete))
             grants
-                << QString("GRANT %1 ON %2 TO %3;").arg(nameOf(inverse).toUpper(), table->sql(), quoted(schema.role));
+                << QString("GRANT %1 ON %2 TO %3;").arg(nameOf(inverse).toUpper(), table->sql(), sqlName(schema.role));
     }
     grants.sort();
     return grants.isEmpty() ? QString() : "The role lacks: " + grants.join(' ');
