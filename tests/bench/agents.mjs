@@ -31,25 +31,26 @@ async function measure(side, unitsPerSession, run) {
   return { rate: median(results.map(({ rate }) => rate)), cpu: median(results.map(({ cpu }) => cpu)), tenfold };
 }
 
-export async function startBelay(config = {}) {
+export async function startBelay(config = {}, items = 2000) {
   const model = await startInstantModel();
-  const folder = makeWorkspace(2000, { ...config, providers: { ...config.providers, instant: model.provider } });
+  const folder = makeWorkspace(items, { ...config, providers: { ...config.providers, instant: model.provider } });
   const { server, client } = await serve(folder);
   const end = async () => {
     await server.end();
     model.close();
     execFileSync(belay, ["audit", "verify", "-w", folder], { env: {} });
   };
-  return { folder, client, programs: [server], end };
+  return { folder, client, model, programs: [server], end };
 }
 
-/** Starts a session for each item. Gives their ids once they are at rest. */
-async function runSessions(client, model, sessions, isAtRest) {
+/** Starts a session for each item. Gives their ids once all have ended. */
+async function runSessions({ client, model }, name, sessions) {
   const ids = [];
+  const answers = model.answers + sessions;
   await inParallel(sessions, 100, async (item) => {
-    ids[item - 1] = (await client.call("/sessions", { prompt: `${item}`, model })).id;
+    ids[item - 1] = (await client.call("/sessions", { prompt: `${item}`, model: `instant/${name}` })).id;
   });
-  await until("the sessions", async () => isAtRest() && (await client.overview()).working_sessions === 0, 5);
+  await until("the sessions", async () => model.answers === answers && !(await client.overview()).working_sessions, 2);
   return ids;
 }
 
@@ -60,24 +61,24 @@ async function answersOf(client, ids) {
 }
 
 /** Like each of these runs, it may return a function that checks its work, outside the time. */
-export async function stepInBelay({ client }, sessions) {
-  const ids = await runSessions(client, "instant/reader", sessions, () => true);
+export async function stepInBelay(side, sessions) {
+  const ids = await runSessions(side, "reader", sessions);
   const sumFrom = (first) => `${sum(upTo(stepsPerSession).map((step) => quantityOf(first + step - 1)))}`;
-  return async () => assert.deepEqual(await answersOf(client, ids), upTo(sessions).map(sumFrom));
+  return async () => assert.deepEqual(await answersOf(side.client, ids), upTo(sessions).map(sumFrom));
 }
 
 const stepInRestate = ({ client }, sessions) => inParallel(sessions, sessions, async () =>
   assert.equal(await client.call("/steps/run", { count: stepsPerSession }), stepsPerSession));
 
-async function approveInBelay({ client, folder }, sessions) {
+async function approveInBelay(side, sessions) {
+  const { client, folder } = side;
   const stock = () => Number(sql(`${folder}/shop.db`, "SELECT sum(quantity - 1000 - id % 7) FROM stock"));
-  let approved = 0;
-  const feed = await client.listen(async (event) => {
-    if (event.type !== "action_proposed") return;
-    await client.call(`/actions/${event.action_id}/approve`, {});
-    ++approved;
+  const replies = [];
+  const feed = await client.listen((event) => {
+    if (event.type === "action_proposed") replies.push(client.call(`/actions/${event.action_id}/approve`, {}));
   });
-  const ids = await runSessions(client, "instant/taker", sessions, () => approved === sessions);
+  const ids = await runSessions(side, "taker", sessions);
+  await Promise.all(replies);
   feed.terminate();
   return async () => {
     assert.deepEqual(await answersOf(client, ids), Array(sessions).fill("executed"));

@@ -80,14 +80,6 @@ export function killChildren() {
   for (const child of running) child.process.kill("SIGKILL");
 }
 
-/** Runs a program that prints one line of JSON and then waits, and adds its memory to that. */
-export async function reportOf(program, args) {
-  const child = new Child(program, args);
-  const printed = { ...JSON.parse(await child.line()), mebibytes: child.mebibytes };
-  await child.end();
-  return printed;
-}
-
 export async function until(what, condition, pause = 20) {
   for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(pause)) {
     const value = await condition();

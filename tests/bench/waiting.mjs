@@ -1,15 +1,16 @@
-// The memory of sessions that wait for approval, in a real `belay serve` with the offline model.
+// The memory of sessions that wait for approval, in a real `belay serve`.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { figure, inParallel, report, scratch, until } from "./measure.mjs";
+import { startInstantModel } from "./peers/models.mjs";
 import { belay, makeWorkspace, serve } from "./workspace.mjs";
 
-async function measure(work, folder, promptFor, sessions, limit) {
+async function measure(work, folder, startFor, sessions, limit) {
   const { server, client } = await serve(folder);
   let started = 0;
   const mebibytesWith = async (count) => {
-    await inParallel(count - started, 16, () => client.call("/sessions", { prompt: promptFor(++started) }));
+    await inParallel(count - started, 32, () => client.call("/sessions", startFor(++started)));
     await until("the cards", async () => (await client.overview()).pending_actions === count);
     return server.mebibytes;
   };
@@ -20,8 +21,13 @@ async function measure(work, folder, promptFor, sessions, limit) {
 }
 
 export async function waiting() {
-  await measure("10,000 waiting sessions", makeWorkspace(100_000), (item) => `take item=${item}`, 10_000, 80);
+  const model = await startInstantModel();
+  await measure("10,000 waiting sessions", makeWorkspace(100_000, { providers: { instant: model.provider } }),
+    (item) => ({ prompt: `${item}`, model: "instant/taker" }), 10_000, 80);
+  model.close();
+
   const demo = mkdtempSync(`${scratch}/demo-`);
   execFileSync(belay, ["init", "--demo", demo], { env: { HOME: scratch } });
-  await measure("1,000 of the demo's", demo, (number) => `Send ${1 + (number % 500)} water from DEP-1 to UNIT-1`, 1000, 50);
+  await measure("1,000 of the demo's", demo,
+    (number) => ({ prompt: `Send ${1 + (number % 500)} water from DEP-1 to UNIT-1` }), 1000, 50);
 }

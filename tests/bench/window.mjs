@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
-import { Child, build, figure, inParallel, judge, medianRun, reportOf, show, until, upTo } from "./measure.mjs";
-import { startSlowModel } from "./peers/slow_model.mjs";
-import { Client, makeWorkspace } from "./workspace.mjs";
+import { startBelay, stepInBelay } from "./agents.mjs";
+import { Child, build, figure, inParallel, medianRun, report, until, upTo } from "./measure.mjs";
+import { startSlowModel } from "./peers/models.mjs";
+import { Client, makeWorkspace, serve, sql } from "./workspace.mjs";
 
 async function openWindow(program, args) {
   const window = new Child(program, args, { QT_PLUGIN_PATH: `${build}/bench`, QT_QPA_GENERIC_PLUGINS: "watch" });
@@ -18,57 +18,79 @@ const openDesktop = (folder) => openWindow(`${build}/bin/belay-desktop`, ["-w", 
 
 /** A workspace in which 100 sessions have really run, a day ago. */
 async function usedWorkspace(config) {
-  const folder = makeWorkspace(1000, config);
-  await reportOf(`${build}/bench/bench_engine`, ["steps", folder, 100]);
-  const store = new Database(`${folder}/.belay/store.db`);
-  store.exec("UPDATE sessions SET updated = strftime('%Y-%m-%dT%H:%M:%fZ', updated, '-1 day')");
-  store.close();
-  return folder;
+  const belay = await startBelay(config);
+  await stepInBelay(belay, 100);
+  await belay.end();
+  sql(`${belay.folder}/.belay/store.db`,
+    "UPDATE sessions SET updated = strftime('%Y-%m-%dT%H:%M:%fZ', updated, '-1 day')");
+  return belay.folder;
 }
 
 /** Copies the events and the sessions until there are enough. The copies' hashes are wrong, which no paint reads. */
 function growStore(folder, events) {
-  const store = new Database(`${folder}/.belay/store.db`);
-  store.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000");
-  const count = store.prepare("SELECT max(seq) FROM events").pluck();
-  const copySessions = store.prepare(`
-    INSERT INTO sessions SELECT number + :shift, id || :suffix, live, updated, channel, status, turns,
-      json_set(record, '$.id', id || :suffix, '$.number', number + :shift) FROM sessions`);
-  const copyEvents = store.prepare(`
-    INSERT INTO events SELECT NULL, time, type, severity, actor, session || :suffix, action, summary, details, hash
-    FROM events LIMIT :limit`);
-  for (let have = count.get(); have < events; have = count.get()) {
-    const shift = BigInt(store.prepare("SELECT max(number) FROM sessions").pluck().get());
-    copySessions.run({ shift, suffix: `-${have}` });
-    copyEvents.run({ suffix: `-${have}`, limit: events - have });
+  const store = `${folder}/.belay/store.db`;
+  const steps = [];
+  for (let have = Number(sql(store, "SELECT max(seq) FROM events")); have < events; have *= 2) {
+    steps.push(`
+      INSERT INTO sessions SELECT number + last, id || '-${have}', live, updated, channel, status, turns,
+        json_set(record, '$.id', id || '-${have}', '$.number', number + last) FROM sessions, counter;
+      UPDATE counter SET last = last * 2;
+      INSERT INTO events SELECT NULL, time, type, severity, actor, session || '-${have}', action, summary, details, hash
+      FROM events LIMIT ${events - have};`);
   }
-  store.exec("UPDATE counter SET last = max(last, (SELECT max(number) FROM sessions)); PRAGMA journal_mode = WAL");
-  store.close();
+  sql(store, `PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000;
+    PRAGMA temp_store = MEMORY; ${steps.join("")} PRAGMA journal_mode = WAL`);
 }
 
+const timeAndMemory = ({ seconds, mebibytes }) => `${figure(seconds)} s, ${figure(mebibytes)} MiB`;
+
 export async function paint() {
-  const measure = async (label, open) => {
-    const report = await medianRun(7, async () => {
-      const start = performance.now();
-      const window = await open();
-      const seconds = (performance.now() - start) / 1000;
-      assert.notEqual(await window.ask("last activity"), "");
-      const mebibytes = window.mebibytes;
-      await window.end();
-      return { seconds, mebibytes };
-    });
-    show(label, `${figure(report.seconds)} s, ${figure(report.mebibytes)} MiB`);
-    return report;
-  };
-  const bare = await measure("A bare Qt window", () => openWindow(`${build}/bench/bench_bare`, []));
+  const measure = (open) => medianRun(7, async () => {
+    const start = performance.now();
+    const window = await open();
+    const seconds = (performance.now() - start) / 1000;
+    assert.notEqual(await window.ask("last activity"), "");
+    const mebibytes = window.mebibytes;
+    await window.end();
+    return { seconds, mebibytes };
+  });
+  const bare = await measure(() => openWindow(`${build}/bench/bench_bare`, []));
   const folder = await usedWorkspace();
   growStore(folder, 1_000_000);
-  const ours = await measure("Belay, 1,000,000 events", () => openDesktop(folder));
+  const ours = await measure(() => openDesktop(folder));
   growStore(folder, 10_000_000);
-  await measure("Belay, 10,000,000 events", () => openDesktop(folder));
+  const tenfold = await measure(() => openDesktop(folder));
   rmSync(folder, { recursive: true });
-  judge("within 3x of the bare window", `${figure(ours.seconds / bare.seconds)}x`, ours.seconds <= 3 * bare.seconds);
-  judge("120 MiB", `${figure(ours.mebibytes)} MiB`, ours.mebibytes <= 120);
+  report({
+    work: "First paint, 1,000,000 events stored",
+    ours: timeAndMemory(ours),
+    beside: `A bare window: ${timeAndMemory(bare)}`,
+    target: "3x, 120 MiB",
+    met: ours.seconds <= 3 * bare.seconds && ours.mebibytes <= 120,
+    tenfold: timeAndMemory(tenfold),
+  });
+}
+
+/** From going to the inbox until the card's rows are on the screen. */
+async function openingOf(rows) {
+  const sources = { shop: { url: "sqlite:shop.db", edits: true } };
+  const folder = makeWorkspace(rows, { sources, limits: { proposal_rows: rows, query_seconds: 120, lock_seconds: 120 } });
+  const { server, client } = await serve(folder);
+  const edit = { action: "edit_rows", params: { sql: "UPDATE stock SET quantity = quantity + 1" } };
+  assert.equal((await client.call("/actions", edit)).change_count, rows);
+  await server.end();
+  return timeAndMemory(await medianRun(3, async () => {
+    const window = await openDesktop(folder);
+    const start = performance.now();
+    assert.equal(await window.ask("card"), "painted");
+    const result = { seconds: (performance.now() - start) / 1000, mebibytes: window.mebibytes };
+    await window.end();
+    return result;
+  }));
+}
+
+export async function card() {
+  report({ work: "Opening a card of 10,000 rows", ours: await openingOf(10_000), tenfold: await openingOf(100_000) });
 }
 
 /** Gives `work` a desktop, and a way to have that many agents wait on the slow model, with the newest in view. */
@@ -77,27 +99,32 @@ async function withDesktop(work) {
   const folder = await usedWorkspace({ providers: { slow: model.provider } });
   writeFileSync(`${folder}/agents/clerk.json`, JSON.stringify({ add_base_tools: false, tools: ["run_sql"] }));
   const window = await openDesktop(folder);
-  const client = new Client(folder);
+  const client = Client.of(folder);
   const haveStreams = async (count) => {
     await inParallel(count - model.streams.size, 16, () => client.call("/sessions", { prompt: "Go.", model: "slow/one" }));
     await until("the streams", () => model.streams.size === count);
     await window.ask("click towerTree");
   };
-  await work({ window, client, model, haveStreams });
+  const result = await work({ window, client, model, haveStreams });
   await window.end();
   model.close();
+  return result;
 }
 
 export function idle() {
   return withDesktop(async ({ window, haveStreams }) => {
-    const settledCpu = () => sleep(2000).then(() => window.cpuPercent(10));
+    const settledCpu = () => sleep(2000).then(() => window.cpuPercent(5));
     const atRest = await settledCpu();
-    judge("0.3% of a core when idle", `${figure(atRest)}%`, atRest <= 0.3);
     await haveStreams(50);
     const waiting = await settledCpu();
-    judge("2% with 50 agents waiting on a model", `${figure(waiting)}%`, waiting <= 2);
     await haveStreams(500);
-    show("With 500", `${figure(await settledCpu())}%`);
+    report({
+      work: "The window's CPU: idle, and with 50 agents waiting on a model",
+      ours: `${figure(atRest)}%, ${figure(waiting)}%`,
+      target: "0.3%, 2%",
+      met: atRest <= 0.3 && waiting <= 2,
+      tenfold: `${figure(await settledCpu())}%`,
+    });
   });
 }
 
@@ -132,12 +159,18 @@ function stallWith(streams, eventsPerSecond) {
     clearInterval(talking);
     await until("the last word", async () => (await window.ask("last transcript")).includes(`word${words}`));
 
-    show(`${streams} streams and ${figure(rate)} events a second`, `${stall} ms, ${figure(window.mebibytes)} MiB`);
-    if (streams === 20) judge("50 ms at 1,000 events a second", `${stall} ms`, stall <= 50 && rate >= eventsPerSecond);
+    return { stall, rate };
   });
 }
 
 export async function stall() {
-  await stallWith(20, 1000);
-  await stallWith(200, 10_000);
+  const text = (result) => `${result.stall} ms at ${figure(result.rate)}/s`;
+  const ours = await stallWith(20, 1000);
+  report({
+    work: "Its longest stall, with 20 streams and 1,000 events a second",
+    ours: text(ours),
+    target: "50 ms",
+    met: ours.stall <= 50 && ours.rate >= 1000,
+    tenfold: text(await stallWith(200, 10_000)),
+  });
 }

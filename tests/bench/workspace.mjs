@@ -72,7 +72,7 @@ export class Client {
 }
 
 export async function serve(folder) {
-  const server = new Child(belay, ["serve", "-w", folder, "--port", 0]);
-  await server.line();
-  return { server, client: Client.of(folder) };
+  const server = new Child(belay, ["serve", "-w", folder, "--port", 0, "--json"]);
+  const link = new URL(JSON.parse(await server.line()).link);
+  return { server, client: new Client(link.origin, link.pathname.replaceAll("/", "")) };
 }

@@ -24,6 +24,17 @@ private slots:
         QCOMPARE(encode(must(decode<Action>(encoded))), encoded);
     }
 
+    /// Digests cover them.
+    void jsonIsWrittenInTheLibrarysBytes()
+    {
+        Json value = {{"numbers", {0, -1, INT64_MIN, UINT64_MAX, 0.1, 1e300, 2.0}},
+                      {"empty", {Json::object(), Json::array(), "", nullptr, true, false}},
+                      {"a\"\xC3\xA9\n", "caf\xC3\xA9 \\ \""}};
+        for (int byte = 0; byte < 256; ++byte)
+            value["bytes"].push_back("a\n" + std::string(2, static_cast<char>(byte)));
+        QCOMPARE(toBytes(value).toStdString(), value.dump(-1, ' ', false, Json::error_handler_t::replace));
+    }
+
     void aPageIsNamedAfterItsItems() { QCOMPARE(encode(Page<Event>{}), json(R"({"events": [], "next": null})")); }
 
     void aMismatchNamesTheMember()

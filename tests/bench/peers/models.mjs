@@ -34,19 +34,23 @@ const models = {
     : calling(0, "propose_action", { action: "take", params: { item } }),
 };
 
-/** Serves `reader` and `taker`, which reply at once. */
-export function startInstantModel() {
-  return startModel((request, response) => {
+/** Serves `reader` and `taker`, which reply at once. `answers` counts their final answers. */
+export async function startInstantModel() {
+  const service = await startModel((request, response) => {
     const pieces = [];
     request.on("data", (piece) => pieces.push(piece)).on("end", () => {
-      const { model, messages } = JSON.parse(Buffer.concat(pieces));
+      // The tools come last and are most of it. Reading them would take CPU time from Belay.
+      const body = Buffer.concat(pieces);
+      const { model, messages } = JSON.parse(`${body.subarray(0, body.indexOf(',"tools":['))}}`);
       const results = messages.filter((message) => message.role === "tool").map((message) => message.content);
       const delta = models[model](Number(/\d+$/.exec(messages[1].content)), results);
+      service.answers += delta.tool_calls ? 0 : 1;
       const usage = { prompt_tokens: 10, completion_tokens: 1 };
       response.end(choice(delta) + choice({}, delta.tool_calls ? "tool_calls" : "stop") + event({ choices: [], usage })
         + "data: [DONE]\n\n");
     });
   });
+  return Object.assign(service, { answers: 0 });
 }
 
 /** It never finishes an answer. */

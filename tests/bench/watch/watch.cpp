@@ -2,6 +2,7 @@
 /// "painted" once the activity list has been drawn with rows in it, and answers each line of standard input with one.
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QGenericPlugin>
@@ -36,12 +37,25 @@ private:
     {
         const auto* view =
             event->type() == QEvent::Paint ? qobject_cast<QAbstractItemView*>(watched->parent()) : nullptr;
-        if (view && view->objectName() == "activity" && view->model()->rowCount() > 0) {
+        if (view && view->objectName() == m_awaited && view->model()->rowCount() > 0) {
             qApp->removeEventFilter(this);
             // By then the frame has gone to the display.
             QTimer::singleShot(0, this, [] { std::cout << "painted" << std::endl; });
         }
         return false;
+    }
+
+    /// Opens the inbox's first card, and says "painted" once its rows have been drawn.
+    void openCard()
+    {
+        m_awaited = "changes";
+        qApp->installEventFilter(this);
+        for (const QWidget* window : QApplication::topLevelWidgets()) {
+            if (auto* command = window->findChild<QAction*>("goToInbox"))
+                command->trigger();
+        }
+        if (QAbstractItemView* inbox = viewNamed("inbox"))
+            emit inbox->clicked(inbox->model()->index(0, 0));
     }
 
     void obey()
@@ -51,6 +65,8 @@ private:
             return QApplication::exit();
         const QString command = QString::fromStdString(line);
         const QString name = command.section(' ', 1);
+        if (command == "card")
+            return openCard();
         if (command == "stall") {
             // The longest time without a pulse since it was last asked, in milliseconds.
             m_pulse.start(2);
@@ -66,6 +82,7 @@ private:
         std::cout << std::endl;
     }
 
+    QString m_awaited = "activity";
     QSocketNotifier m_input{0, QSocketNotifier::Read};
     QTimer m_pulse;
     QElapsedTimer m_sincePulse;

@@ -68,6 +68,9 @@ private slots:
         rig.addToken("vic", Role::Viewer);
         const Json before = encode(rig.get(GetSession{{"private"}}));
 
+        // The server keeps this reply for the next who asks.
+        QCOMPARE(rig.call("GET /api/heist/private/status").status, 200);
+
         const Json body = json(R"({"agent": "a", "command": "Go", "turn": 1})");
         for (const QString verb : {"pause", "resume", "command", "detect-mole", "evaluate-detection", "turn"})
             QCOMPARE(rig.ok("POST /api/heist/" + id + '/' + verb, body), refusal("Session not found"));
