@@ -194,8 +194,9 @@ private slots:
     {
         const QString text(500, 'x');
         Backend shop(m_server,
-                     "CREATE TABLE t (id INT PRIMARY KEY, v INT, body TEXT); INSERT INTO t VALUES (1, 1, '" + text
-                         + "')");
+                     "CREATE TABLE belay_receipts (action_id TEXT PRIMARY KEY, executed_at timestamptz, changes TEXT);"
+                     "CREATE TABLE t (id INT PRIMARY KEY, v INT, body TEXT); INSERT INTO t VALUES (1, 1, '"
+                         + text + "')");
         const Plan undo = shop.carryOut(Fixture::edit({"UPDATE t SET v = 2"}));
         const Json receipt = shop.rows("SELECT action_id, changes FROM belay_receipts")[0];
         QCOMPARE(stringIn(receipt[1]).count(text), 1);
