@@ -82,7 +82,7 @@ private slots:
 
         // A command in the standby's folder is its account's, as at the leader.
         const QString id = stringIn(member(card.json(), "id"));
-        const Exit approval = cluster.run(1, {"actions", "approve", id, "--yes", "--json"});
+        const Exit approval = cluster.run(1, {"actions", "approve", id, "--json"});
         VERIFY_EXIT(approval, 0);
         QCOMPARE(stringIn(member(approval.json(), "decided_by")), localActor().name);
 
@@ -189,11 +189,11 @@ private slots:
     void serversWithSqliteFilesOfTheirOwnDisagree()
     {
         Cluster cluster(m_database,
-                        {.config = {{"sources", {{"notes", {{"url", "notes.db"}}}}}, {"actions", nullptr}}});
+                        {.config = {{"sources", {{"notes", {{"url", "sqlite:notes.db"}}}}}, {"actions", nullptr}}});
         for (const int index : {0, 1})
             Database(cluster[index].folder.filePath("notes.db")).run("CREATE TABLE notes (id INTEGER PRIMARY KEY)");
         cluster.startAll();
-        QVERIFY(logs(cluster, 1, "its SQLite sources are other files"));
+        QVERIFY(logs(cluster, 1, "its sources are other databases"));
     }
 
     void whileTheStoreIsAwayCommandsAreRefusedWithThatReason()
@@ -233,7 +233,9 @@ private slots:
         const auto propose = [&](int number) {
             return stringIn(member(cluster.ask(2, "POST /actions", marking(number)).json(), "id"));
         };
-        const auto runs = [&] { return member(cluster.ask(2, "GET /automations/marked/runs").json(), "items").size(); };
+        const auto runs = [&] {
+            return member(cluster.ask(2, "GET /automations/marked/runs").json(), "sessions").size();
+        };
         const QString told = propose(1);
         QVERIFY(waitUntil([&] { return chat.heard.contains(told) && runs() > 0; }));
         chat.isDown = true;
@@ -258,9 +260,6 @@ private slots:
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         for (const QString& name : cluster[1].options.environment.keys())
             environment.insert(name, cluster[1].options.environment[name]);
-        // Its thread would wait for a line that this one serves.
-        environment.insert("STORE_URL", m_database.url("keeper"));
-        environment.insert("SHOP_URL", m_database.url("belay"));
         const auto desktop =
             must(Access::toWorkspace({.workspace = cluster[1].folder.path(), .environment = environment}));
         VERIFY_OK(queryOf(desktop->connection(), ListTokens{}));

@@ -189,7 +189,7 @@ QString Election::disagreementWith(const LeaseState& lease) const
     if (lease.setup.files.isEmpty() || lease.setup == m_files.setup())
         return {};
     return rule
-        + (lease.setup.files == m_files.setup().files ? "its SQLite sources are other files than the last leader's."
+        + (lease.setup.files == m_files.setup().files ? "its sources are other databases than the last leader's."
                                                       : "its belay.json or its agents differ from the last leader's.")
         + " Make them the same, or stop every server and start this one first.";
 }

@@ -81,10 +81,10 @@ void SharedFiles::refresh()
     if (std::exchange(m_stamps, stamps) != stamps)
         read();
 
-    QStringList places;
+    QStringList places = m_sourceUrls;
     std::ranges::transform(m_localSources, std::back_inserter(places), identityOfFile);
     places.sort();
-    m_setup.places = m_areUsable ? digestOf(places.join("").toUtf8()) : "unusable";
+    m_setup.places = m_areUsable ? digestOf(places.join('\n').toUtf8()) : "unusable";
 }
 
 void SharedFiles::read()
@@ -104,8 +104,10 @@ void SharedFiles::read()
 
     const Result<Config> config = text ? loadConfig(m_workspace, m_environment, *text) : text.error();
     m_areUsable = config.ok();
+    m_sourceUrls.clear();
     m_localSources.clear();
     for (const SourceConfig& source : config ? config->sources : std::vector<SourceConfig>()) {
+        m_sourceUrls << source.name + ' ' + driverFor(source.url).publicUrl(source.url);
         if (const QString file = driverFor(source.url).localFile(source.url); !file.isEmpty())
             m_localSources << file;
     }

@@ -7,7 +7,7 @@
 namespace belay {
 
 /// One server's copy of the files that all must have alike: `belay.json`, but for its `store`, and `agents/*.json`.
-/// Comments, layout and the values of variables do not count.
+/// Comments, layout and the values of variables do not count, except in where a source is.
 class SharedFiles
 {
 public:
@@ -32,6 +32,7 @@ private:
     QProcessEnvironment m_environment;
     QString m_stamps;
     Json m_content;
+    QStringList m_sourceUrls; ///< Without passwords.
     QStringList m_localSources;
     bool m_areUsable = false;
     ServerSetup m_setup;

@@ -33,6 +33,11 @@ void Approver::next()
     QTimer::singleShot(breather, this, &Approver::propose);
 }
 
+void Approver::noteStep()
+{
+    m_longestGap = std::max(m_longestGap, Milliseconds(m_sinceLast.restart()));
+}
+
 void Approver::propose()
 {
     const ProposeAction mark{.action = "mark", .params = {{"number", m_number}}};
@@ -41,6 +46,7 @@ void Approver::propose()
              if (!card)
                  return repeatOrFail(card.error(), &Approver::propose);
              m_card = card->id;
+             noteStep();
              approve();
          });
 }
@@ -55,7 +61,7 @@ void Approver::approve()
         if (action->status != ActionStatus::Executed)
             m_ledger.faults << toText(encode(*action));
         ++m_written;
-        m_longestGap = std::max(m_longestGap, Milliseconds(m_sinceLast.elapsed()));
+        noteStep();
         next();
     };
     send(QString("approve %1").arg(m_number), "POST /actions/" + m_card.text.toUtf8() + "/approve", Json::object(),

@@ -26,13 +26,14 @@ public:
     Approver(Ledger& ledger, Connection& connection);
 
     [[nodiscard]] int written() const { return m_written; }
-    /// The longest time between two written marks since the last call.
+    /// Since the last call, the longest that it has taken to get a card, or to have an approved one written.
     Milliseconds takeLongestGap() { return std::exchange(m_longestGap, {}); }
     void windDown() { m_goesOn = false; }
     [[nodiscard]] bool isDone() const { return m_isDone; }
 
 private:
     void next();
+    void noteStep();
     void propose();
     void approve();
     void send(const QString& id, const QByteArray& line, const Json& body, const Command& command,

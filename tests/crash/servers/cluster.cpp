@@ -27,13 +27,14 @@ Cluster::Cluster(const PostgresServer& database, const Options& options)
     std::ignore = database.newStore();
     if (options.isPooled)
         m_pooler.emplace(database, 10);
+    const QString socketFolder = m_pooler ? m_pooler->socketFolder() : database.socketFolder();
+    m_shopLine.emplace(m_network.ownAddress(), socketFolder);
     m_client.setProxy(QNetworkProxy::NoProxy);
     for (int index = 0; index < size(); ++index) {
         Machine& machine = (*this)[index];
-        machine.line = std::make_unique<DatabaseLine>(m_network.ownAddress(),
-                                                      m_pooler ? m_pooler->socketFolder() : database.socketFolder());
+        machine.line = std::make_unique<DatabaseLine>(m_network.ownAddress(), socketFolder);
         machine.options.environment = {{"STORE_URL", machine.line->url("keeper")},
-                                       {"SHOP_URL", machine.line->url("belay")},
+                                       {"SHOP_URL", m_shopLine->url("belay")},
                                        {"OPERATOR_KEY", ownerToken}};
         machine.options.confine = [enter = m_network.entryTo(index)] {
             enter();

@@ -10,7 +10,7 @@
 
 namespace belay::test {
 
-/// Real servers of one store on PostgreSQL, each with a folder of its own and its own line to the database.
+/// Real servers of one store on PostgreSQL, each with a folder of its own and its own line to the store.
 ///
 /// The action `mark(number)` adds a row to the table `marks`, which has no constraint that would stop a second run.
 class Cluster
@@ -50,7 +50,7 @@ public:
     void start(int index, const QStringList& more = {});
     /// One after the other, so that the first leads.
     void startAll();
-    /// Cuts it off from the database, and with namespaces from everything.
+    /// Cuts it off from the store, and with namespaces from everything.
     void partition(int index, bool isCutOff);
     /// Runs a command in its folder.
     Exit run(int index, const QStringList& arguments);
@@ -70,6 +70,7 @@ public:
 private:
     Network m_network;
     std::optional<Pooler> m_pooler;
+    std::optional<DatabaseLine> m_shopLine;
     std::vector<Machine> m_machines;
     QNetworkAccessManager m_client;
 };

@@ -9,20 +9,24 @@ namespace belay::test {
 
 DatabaseLine::DatabaseLine(const QHostAddress& address, QString socketFolder) : m_socketFolder(std::move(socketFolder))
 {
-    if (!m_server.listen(address))
-        abortTest(m_server.errorString());
-    connect(&m_server, &QTcpServer::newConnection, this, &DatabaseLine::accept);
+    if (!m_server->listen(address))
+        abortTest(m_server->errorString());
+    m_authority = QString("%1:%2").arg(address.toString()).arg(m_server->serverPort());
+    m_server->moveToThread(&m_thread);
+    connect(m_server, &QTcpServer::newConnection, m_server, [this] { accept(); });
+    connect(&m_thread, &QThread::finished, m_server, &QObject::deleteLater);
+    m_thread.start();
 }
 
 DatabaseLine::~DatabaseLine()
 {
-    takeDown(true);
+    m_thread.quit();
+    m_thread.wait();
 }
 
 QString DatabaseLine::url(const QString& role) const
 {
-    return QString("postgresql://%1@%2:%3/shop?sslmode=disable")
-        .arg(role, m_server.serverAddress().toString(), QString::number(m_server.serverPort()));
+    return QString("postgresql://%1@%2/shop?sslmode=disable").arg(role, m_authority);
 }
 
 void DatabaseLine::stall(bool stalls)
@@ -34,13 +38,14 @@ void DatabaseLine::stall(bool stalls)
 void DatabaseLine::takeDown(bool isDown)
 {
     m_isDown = isDown;
+    const auto cut = [this] { qDeleteAll(m_server->findChildren<QTcpSocket*>(Qt::FindDirectChildrenOnly)); };
     if (isDown)
-        qDeleteAll(m_server.findChildren<QTcpSocket*>(Qt::FindDirectChildrenOnly));
+        QMetaObject::invokeMethod(m_server, cut, Qt::BlockingQueuedConnection);
 }
 
 void DatabaseLine::accept()
 {
-    while (QTcpSocket* client = m_server.nextPendingConnection()) {
+    while (QTcpSocket* client = m_server->nextPendingConnection()) {
         if (m_isDown) {
             client->deleteLater();
             continue;
@@ -54,7 +59,7 @@ void DatabaseLine::accept()
             const QByteArray request = client->bytesAvailable() > 0 ? client->readAll() : QByteArray();
             const QByteArray reply = database->bytesAvailable() > 0 ? database->readAll() : QByteArray();
             *writesStore = *writesStore || request.contains("FOR KEY SHARE");
-            if (m_cutsCommit && *writesStore && reply.contains("COMMIT")) {
+            if (*writesStore && reply.contains("COMMIT") && m_cutsCommit.exchange(false)) {
                 client->abort();
                 emit commitCut();
             }

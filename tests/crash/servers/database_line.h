@@ -1,10 +1,14 @@
 #pragma once
 
 #include <QTcpServer>
+#include <QThread>
+
+#include <atomic>
 
 namespace belay::test {
 
-/// One machine's way to PostgreSQL or a pooler: it relays a TCP port to the socket in a folder, and fails on request.
+/// A way to PostgreSQL or a pooler: it relays a TCP port to the socket in a folder, and fails on request. It has a
+/// thread of its own, since a test that waits looks at its events only every 10 ms.
 class DatabaseLine : public QObject
 {
     Q_OBJECT
@@ -30,10 +34,12 @@ private:
     void accept();
 
     QString m_socketFolder;
-    QTcpServer m_server;
-    bool m_isStalled = false;
-    bool m_isDown = false;
-    bool m_cutsCommit = false;
+    QThread m_thread;
+    QTcpServer* m_server = new QTcpServer; ///< Lives on the thread.
+    QString m_authority;
+    std::atomic<bool> m_isStalled = false;
+    std::atomic<bool> m_isDown = false;
+    std::atomic<bool> m_cutsCommit = false;
 };
 
 } // namespace belay::test

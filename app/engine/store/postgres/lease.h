@@ -14,7 +14,7 @@ class PostgresDatabase;
 struct ServerSetup
 {
     QString files;
-    QString places; ///< Of the sources that are files of its machine.
+    QString places; ///< Where its sources are.
 
     friend bool operator==(const ServerSetup&, const ServerSetup&) = default;
 };

@@ -53,8 +53,9 @@ Result<> PostgresStore::prepare()
         // It has no seal, so a database that was put back to an earlier time is known only by the sources' receipts.
         // The rules that are noted in this folder are those of the last time that this server led.
         store::Provenance provenance;
+        // Without the limit the server expects a billion rows, and spends 200 ms on compiling the query.
         store::Statement marks = m_database->prepare(
-            "SELECT current_database(), tag = '' AND last = 0, is_backup FROM marks, lineage, counter");
+            "SELECT current_database(), tag = '' AND last = 0, is_backup FROM marks, lineage, counter LIMIT 1");
         if (!marks.next())
             throw store::damaged("its identity is missing");
         provenance.place = "postgresql " + marks.text(0);
