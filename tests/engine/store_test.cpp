@@ -69,11 +69,12 @@ class StoreTest : public QObject
         const SessionId& session = done.session.id;
         const ActionId& action = done.executed.id;
         ask(ListSessions{}, ListSessions{.activeSince = Timestamp()}, ListSessions{.onlyOf = "ada"},
-            ListMessages{session}, ListMessages{.id = session, .order = Order::NewestFirst, .limit = 2},
-            SearchMessages{"zoë"}, SearchActions{"nuts"}, ListChanges{action}, ListChanges{action, ChangeSet::Written},
-            TallyChanges{action}, TraceAction{action}, ListOverlaps{}, ListTokens{}, ListMemories{"ops"},
-            ListDashboards{}, GetDashboard{done.dashboard.id, 1}, GetStatistics{}, GetStatistics{"game"}, ListTallies{},
-            GetAnalytics{}, GetAnalytics{session}, ListEvents{.limit = maxPageSize}, ListEvents{.action = action},
+            ListSessions{.reportsOnly = true}, ListMessages{session},
+            ListMessages{.id = session, .order = Order::NewestFirst, .limit = 2}, SearchMessages{"zoë"},
+            SearchActions{"nuts"}, ListChanges{action}, ListChanges{action, ChangeSet::Written}, TallyChanges{action},
+            TraceAction{action}, ListOverlaps{}, ListTokens{}, ListMemories{"ops"}, ListDashboards{},
+            GetDashboard{done.dashboard.id, 1}, GetStatistics{}, GetStatistics{"game"}, ListTallies{}, GetAnalytics{},
+            GetAnalytics{session}, ListEvents{.limit = maxPageSize}, ListEvents{.action = action},
             ListEvents{.session = session}, ListEvents{.text = "ACTION REJ"}, ListEvents{.text = "Ë"},
             ListEvents{.minSeverity = Severity::Attention});
         for (const AuditFilter& filter : std::vector<AuditFilter>{
@@ -181,7 +182,7 @@ private slots:
         QCOMPARE(rig.get(GetDashboard{done.dashboard.id, 1}).revision, 1);
         QCOMPARE(rig.get(ListRules{}).items.at(0).name, "freeze");
         QCOMPARE(rig.get(ListWrites{{.actor = "ADA", .table = "Stock"}}).items.size(), 2U);
-        QCOMPARE(rig.get(ListWrites{{.actor = "ops", .row = "item=bolts"}}).items.at(0).actionId, done.executed.id);
+        QCOMPARE(rig.get(ListWrites{{.actor = "ops", .row = "bolts"}}).items.at(0).actionId, done.executed.id);
         const Analytics analytics = rig.get(GetAnalytics{done.session.id});
         QCOMPARE(analytics.usage.outputTokens, 4 * fakeOutputTokens);
         QVERIFY(analytics.usage.cost > 0);
@@ -247,7 +248,6 @@ private slots:
     {
         const Work done = work();
         const StoreLocation home = m_location;
-        VERIFY_ERROR(moveStore(home, otherLocation(), [] { return Result<>(Done{}); }), ErrorCode::Conflict, "first");
         m_rig->stop();
         const Json answers = answersOf(home, done);
         for (const StoreLocation& location : {otherLocation(), home}) {
@@ -263,6 +263,19 @@ private slots:
         QCOMPARE(m_rig->get(VerifyAudit{stringIn(answers.back()["head"])}).problem, "");
     }
 
+    void aStoreInUseIsNeitherMovedNorRestored()
+    {
+        m_rig->start();
+        const QString backup = m_rig->folder() + "/backup.db";
+        VERIFY_OK(backUpStore(m_location, backup));
+        // A rig's engine takes no lease.
+        if (!m_location.url.isEmpty())
+            PostgresClient(m_location.url).run("UPDATE belay_store.belay_store_lease SET until = 'infinity'");
+        VERIFY_ERROR(restoreStore(backup, m_location), ErrorCode::Conflict, "first");
+        VERIFY_ERROR(moveStore(m_location, otherLocation(), [] { return Result<>(Done{}); }), ErrorCode::Conflict,
+                     "first");
+    }
+
     void aRestoreKeepsWhatHappenedSinceTheBackup()
     {
         const Work done = work();
@@ -271,7 +284,6 @@ private slots:
         m_rig->approve(done.open.id);
         must(m_rig->send(RevokeToken{"bot"}));
         must(m_rig->send(AddRule{{.name = "later", .tool = "run_sql", .decision = Verdict::Deny}}));
-        VERIFY_ERROR(restoreStore(backup, m_location), ErrorCode::Conflict, "first");
         m_rig->stop();
 
         QVERIFY(QFile::exists(must(restoreStore(backup, m_location)).replaced + "/store.db"));

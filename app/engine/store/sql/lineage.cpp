@@ -6,6 +6,7 @@
 #include "app/platform/logging/log.h"
 #include "models/base/codec.h"
 #include "models/base/digest.h"
+#include "models/base/files.h"
 #include "models/base/private_file.h"
 
 #include <QFile>
@@ -16,12 +17,6 @@ namespace belay::store {
 namespace {
 
 constexpr qsizetype tagLength = 5;
-
-QByteArray contentOf(const QString& path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
 
 /// A later token may have the same name, and even the same secret.
 QByteArray lineFor(const AccessToken& token)
@@ -127,7 +122,7 @@ void learnFrom(Database& database, Database& replaced, StoreChecked& known)
 StoreChecked knownIn(Database& database, const QString& folder, const Provenance& provenance)
 {
     StoreChecked known{.atStart = true, .isBackup = provenance.isBackup};
-    const QByteArray revoked = contentOf(folder + "/revoked");
+    const QByteArray revoked = fileContent(folder + "/revoked");
     for (const AccessToken& token : tokensIn(database)) {
         if (revoked.contains(lineFor(token)))
             known.revokedTokens << token.name;
@@ -188,13 +183,13 @@ void noteChecked(Database& database, const Lineage& lineage, const StoreChecked&
 void noteRules(Database& database, const QString& folder)
 {
     const QByteArray rules = toBytes(encode(rulesIn(database)));
-    if (rules != contentOf(folder + "/rules"))
+    if (rules != fileContent(folder + "/rules"))
         logIfFailed(lcStore(), "A restore may lose the latest rules:", writePrivateFile(folder + "/rules", rules));
 }
 
 std::optional<std::vector<Rule>> notedRules(const QString& folder)
 {
-    const Result<Json> noted = parseJson(contentOf(folder + "/rules"));
+    const Result<Json> noted = parseJson(fileContent(folder + "/rules"));
     const Result<std::vector<Rule>> rules = noted ? decode<std::vector<Rule>>(*noted) : noted.error();
     return rules ? std::optional(*rules) : std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "app/engine/store/sqlite/seal.h"
 
 #include "app/platform/logging/log.h"
+#include "models/base/files.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -31,8 +32,7 @@ Seal::~Seal()
 
 bool Seal::read()
 {
-    QFile file(m_folder + "/seal");
-    m_found = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    m_found = fileContent(m_folder + "/seal");
     m_events = m_found.split(' ').front().toLongLong();
     return m_found == sealFor(m_folder, m_events);
 }
