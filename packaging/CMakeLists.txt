@@ -21,7 +21,7 @@ endforeach()
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME belay)
 install(FILES ${generated}/belay.bash DESTINATION share/bash-completion/completions RENAME belay)
 install(FILES linux/belay.service DESTINATION lib/systemd/system)
-install(FILES ../README.md ../LICENSE DESTINATION share/doc/belay)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION share/doc/belay)
 install(DIRECTORY ../docs DESTINATION share/doc/belay)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME belay-desktop)
