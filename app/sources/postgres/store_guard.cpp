@@ -87,7 +87,8 @@ void refuseWaysToStore(Connection& connection, const Schema& schema)
         if (std::ranges::any_of(reach.routines,
                                 [&found](const Routine* each) { return mayRead(*each, found["name"]); })) {
             refuseBeside("the SECURITY DEFINER function " + routine.name + "()",
-                         "Give the store a database of its own, or the function an owner with no rights on the store.");
+                         "Give the store a database of its own. Or revoke EXECUTE on the function, or give it an owner "
+                         "with no rights on the store.");
         }
     }
 }
