@@ -5,8 +5,11 @@
 #include "tests/crash/servers/cluster.h"
 #include "tests/support/serving/certificates.h"
 #include "tests/support/serving/cutting_proxy.h"
+#include "tests/support/serving/fake_slack.h"
 #include "tests/support/serving/served_rig.h"
 #include "tests/support/serving/web_client.h"
+
+#include <QDir>
 
 #include <csignal>
 
@@ -251,6 +254,54 @@ private slots:
         for (const QString& id : {told, owed, later})
             QCOMPARE(chat.heard.count('(' + id + ')'), 1);
         QCOMPARE(runs(), 1U);
+    }
+
+    void aPlannedStopHandsOnSlackButNoCommandOfThatMachine()
+    {
+        FakeSlack slack;
+        FakeModelServer model;
+        model.script({Turn::calls("run_shell", {{"command", "touch ran"}}), Turn::says("Done.")});
+        Cluster cluster(m_database,
+                        {.config = {{"slack", slack.config()},
+                                    {"providers", {{"fake", model.providerJson()}}},
+                                    {"models", {{"fast", fakeModel}, {"complex", fakeModel}}}}});
+        for (const int index : {0, 1}) {
+            QDir(cluster[index].folder.path()).mkdir("agents");
+            writeFile(cluster[index].folder.filePath("agents/ops.json"),
+                      toBytes({{"tools", {"filesystem"}}, {"with_dangerous_shell", true}}));
+        }
+        cluster.startAll();
+        const auto desktop = must(Access::toLink(cluster.links()));
+        Connection& connection = desktop->connection();
+        VERIFY_OK(sendTo(connection, StartSession{.prompt = "Go."}));
+        QVERIFY(waitUntil([&] { return must(queryOf(connection, ListSlackPosts{})).items.size() == 1; }));
+        const Json waiting = slack.messages.at(0);
+
+        cluster[0].program->sendSignal(SIGTERM);
+        VERIFY_EXIT(cluster[0].program->waitForExit(), 0);
+        QVERIFY(waitUntil([&] { return slack.messages.at(0) != waiting && queryOf(connection, ListActions{}); }));
+        QCOMPARE(must(queryOf(connection, ListActions{})).items.at(0).status, ActionStatus::Withdrawn);
+        QCOMPARE(slack.messages.size(), 1U);
+    }
+
+    void anExecutionThatAFrozenLeaderLeftOpenIsBrokenOff()
+    {
+        Cluster cluster(m_database, {.size = 1});
+        cluster.startAll();
+        const QString id = stringIn(member(cluster.ask(0, "POST /actions", marking(1)).json(), "id"));
+        PostgresClient frozen(m_database.url("belay"));
+        frozen.run(QString("BEGIN; SELECT pg_advisory_xact_lock(hashtextextended('belay %1', 0));"
+                           "INSERT INTO marks (number) VALUES (1)")
+                       .arg(id));
+        PostgresClient watcher(m_database.url("belay"));
+        QVERIFY(waitUntil([&] {
+            return watcher.value("SELECT count(*) FROM pg_stat_activity WHERE state = 'idle in transaction' "
+                                 "AND state_change < now() - interval '2 s'")
+                == 1;
+        }));
+        cluster.ask(0, "POST /actions/" + id.toUtf8() + "/approve");
+        QVERIFY(waitUntil([&] { return watcher.value("SELECT count(*) FROM marks") == 1; }));
+        QVERIFY(!frozen.attempt("COMMIT"));
     }
 
     void aCommandOrADesktopLeadsOnlyWhereNoServerDoes()
