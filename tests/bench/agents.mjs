@@ -31,9 +31,9 @@ async function measure(side, unitsPerSession, run) {
   return { rate: median(results.map(({ rate }) => rate)), cpu: median(results.map(({ cpu }) => cpu)), tenfold };
 }
 
-export async function startBelay(config = {}, items = 2000) {
+export async function startBelay(config = {}) {
   const model = await startInstantModel();
-  const folder = makeWorkspace(items, { ...config, providers: { ...config.providers, instant: model.provider } });
+  const folder = makeWorkspace(5000, { ...config, providers: { ...config.providers, instant: model.provider } });
   const { server, client } = await serve(folder);
   const end = async () => {
     await server.end();
@@ -43,14 +43,15 @@ export async function startBelay(config = {}, items = 2000) {
   return { folder, client, model, programs: [server], end };
 }
 
-/** Starts a session for each item. Gives their ids once all have ended. */
+/** Starts a session for each of the next items. Gives their ids once all have ended. */
 async function runSessions({ client, model }, name, sessions) {
   const ids = [];
-  const answers = model.answers + sessions;
+  const before = model.answers;
   await inParallel(sessions, 100, async (item) => {
-    ids[item - 1] = (await client.call("/sessions", { prompt: `${item}`, model: `instant/${name}` })).id;
+    ids[item - 1] = (await client.call("/sessions", { prompt: `${before + item}`, model: `instant/${name}` })).id;
   });
-  await until("the sessions", async () => model.answers === answers && !(await client.overview()).working_sessions, 2);
+  await until("the sessions", async () =>
+    model.answers === before + sessions && !(await client.overview()).working_sessions, 2);
   return ids;
 }
 
@@ -62,8 +63,9 @@ async function answersOf(client, ids) {
 
 /** Like each of these runs, it may return a function that checks its work, outside the time. */
 export async function stepInBelay(side, sessions) {
+  const before = side.model.answers;
   const ids = await runSessions(side, "reader", sessions);
-  const sumFrom = (first) => `${sum(upTo(stepsPerSession).map((step) => quantityOf(first + step - 1)))}`;
+  const sumFrom = (first) => `${sum(upTo(stepsPerSession).map((step) => quantityOf(before + first + step - 1)))}`;
   return async () => assert.deepEqual(await answersOf(side.client, ids), upTo(sessions).map(sumFrom));
 }
 

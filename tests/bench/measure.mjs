@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync } from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -25,9 +25,11 @@ export class Child {
       PATH, DISPLAY, XAUTHORITY, HOME: scratch, XDG_RUNTIME_DIR: scratch, LANG: "C.UTF-8",
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${scratch}/no-bus`, ...environment,
     };
-    this.process = spawn(program, args.map(String), { env, cwd: scratch, ...options });
-    this.errors = "";
-    this.process.stderr.on("data", (bytes) => (this.errors += bytes));
+    // A pipe would wake this process for each line of a server's log.
+    this.log = `${mkdtempSync(`${scratch}/log-`)}/errors`;
+    const errors = openSync(this.log, "w");
+    this.process = spawn(program, args.map(String), { env, cwd: scratch, stdio: ["pipe", "pipe", errors], ...options });
+    closeSync(errors);
     this.lines = createInterface(this.process.stdout)[Symbol.asyncIterator]();
     this.closed = once(this.process, "close").then(() => running.delete(this));
     running.add(this);
@@ -37,7 +39,7 @@ export class Child {
     const { value, done } = await this.lines.next();
     if (!done) return value;
     await this.closed;
-    throw new Error(`${this.process.spawnfile} ended early: ${this.errors}`);
+    throw new Error(`${this.process.spawnfile} ended early: ${readFileSync(this.log, "utf8").slice(-2000)}`);
   }
 
   ask(line) {

@@ -11,23 +11,26 @@ async function measure(work, folder, startFor, sessions, limit) {
   let started = 0;
   const mebibytesWith = async (count) => {
     await inParallel(count - started, 32, () => client.call("/sessions", startFor(++started)));
-    await until("the cards", async () => (await client.overview()).pending_actions === count);
+    await until("the cards", async () => (await client.overview()).pending_actions === count, 200);
     return server.mebibytes;
   };
   const [ours, tenfold] = [await mebibytesWith(sessions), await mebibytesWith(10 * sessions)];
   await server.end("SIGKILL");
   rmSync(folder, { recursive: true });
-  report({ work, ours: `${figure(ours)} MiB`, target: `${limit} MiB`, met: ours <= limit, tenfold: `${figure(tenfold)} MiB` });
+  return { work, ours: `${figure(ours)} MiB`, target: `${limit} MiB`, met: ours <= limit, tenfold: `${figure(tenfold)} MiB` };
 }
 
 export async function waiting() {
   const model = await startInstantModel();
-  await measure("10,000 waiting sessions", makeWorkspace(100_000, { providers: { instant: model.provider } }),
-    (item) => ({ prompt: `${item}`, model: "instant/taker" }), 10_000, 80);
-  model.close();
-
+  const shop = makeWorkspace(100_000, { providers: { instant: model.provider } });
   const demo = mkdtempSync(`${scratch}/demo-`);
   execFileSync(belay, ["init", "--demo", demo], { env: { HOME: scratch } });
-  await measure("1,000 of the demo's", demo,
-    (number) => ({ prompt: `Send ${1 + (number % 500)} water from DEP-1 to UNIT-1` }), 1000, 50);
+  const transfer = (number) => ({ prompt: `Send ${1 + (number % 500)} water from DEP-1 to UNIT-1` });
+  // Side by side, since time is not what they measure.
+  const rows = await Promise.all([
+    measure("10,000 waiting sessions", shop, (item) => ({ prompt: `${item}`, model: "instant/taker" }), 10_000, 80),
+    measure("1,000 of the demo's", demo, transfer, 1000, 50),
+  ]);
+  model.close();
+  rows.forEach(report);
 }

@@ -59,18 +59,14 @@ Result<PreparedCall> prepareCall(const CallModel& step, QList<ToolSpec> tools, c
     const auto profile = registry.get(config, agent.kind, agent.requestedModel, agent.llm);
     if (!profile)
         return profile.error();
-    const auto memories = history.page(
-        ListMemories{.agent = agent.kind, .after = agent.number, .limit = memoriesShown, .privateTo = agent.privateTo});
-    if (!memories)
-        return memories.error();
-    Result<std::vector<Message>> transcript = transcripts.read(step, history);
-    if (!transcript)
-        return transcript.error();
+    Result<Transcripts::Knowledge> known = transcripts.read(step, history);
+    if (!known)
+        return known.error();
 
     ModelRequest request{.model = agent.model,
-                         .system = (*profile)->systemPrompt + briefing(step, memories->items),
+                         .system = (*profile)->systemPrompt + briefing(step, known->memories),
                          .tools = std::move(tools),
-                         .messages = asSeenBy(agent, *std::move(transcript)),
+                         .messages = asSeenBy(agent, std::move(known->messages)),
                          .conversation = agent.id.text,
                          .speaker = {agent.name, step.crew, agent.secret}};
     if (!agent.offline) {

@@ -109,32 +109,41 @@ void SourceWork::finish()
 
 void SourceWork::admit(Line& line)
 {
-    line.shares.remove_if([](const Share& share) { return share.running == 0 && share.waiting.empty(); });
-    const Room room = roomFor(line.use);
-    while (line.running < room.inAll) {
-        const auto next = std::ranges::find_if(line.shares, [&room](const Share& share) {
-            return share.running < room.forOneAsker && !share.waiting.empty();
-        });
-        if (next == line.shares.end())
-            return;
-        launch(line, next);
-    }
+    while (std::optional<Admitted> next = takeNext(line))
+        m_threads.start([this, &line, first = *std::move(next)]() mutable { serve(line, std::move(first)); });
 }
 
-void SourceWork::launch(Line& line, std::list<Share>::iterator share)
+std::optional<SourceWork::Admitted> SourceWork::takeNext(Line& line)
 {
+    line.shares.remove_if([](const Share& share) { return share.running == 0 && share.waiting.empty(); });
+    const Room room = roomFor(line.use);
+    if (line.running == room.inAll)
+        return std::nullopt;
+    const auto next = std::ranges::find_if(line.shares, [&room](const Share& share) {
+        return share.running < room.forOneAsker && !share.waiting.empty();
+    });
+    if (next == line.shares.end())
+        return std::nullopt;
     ++line.running;
-    ++share->running;
-    m_threads.start([this, &line, share, job = std::move(share->waiting.front())] {
+    ++next->running;
+    Admitted admitted{next, std::move(next->waiting.front())};
+    next->waiting.pop_front();
+    return admitted;
+}
+
+/// A thread goes on with the job that its own makes room for. The pool, which takes it for busy, would start another.
+void SourceWork::serve(Line& line, Admitted first)
+{
+    for (std::optional<Admitted> next = std::move(first); next;) {
+        const Admitted current = *std::move(next);
         guarded(
-            "work on a source", [&] { perform(job); }, job.refuse);
+            "work on a source", [&] { perform(current.job); }, current.job.refuse);
         const std::scoped_lock lock(m_mutex);
         --line.running;
-        --share->running;
-        line.shares.splice(line.shares.end(), line.shares, share);
-        admit(line);
-    });
-    share->waiting.pop_front();
+        --current.share->running;
+        line.shares.splice(line.shares.end(), line.shares, current.share);
+        next = takeNext(line);
+    }
 }
 
 void SourceWork::perform(const Job& job)

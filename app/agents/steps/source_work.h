@@ -78,9 +78,16 @@ private:
         std::list<Share> shares; ///< Whose turn it is comes first.
     };
 
+    struct Admitted
+    {
+        std::list<Share>::iterator share;
+        Job job;
+    };
+
     // These two need the lock.
     void admit(Line& line);
-    void launch(Line& line, std::list<Share>::iterator share);
+    static std::optional<Admitted> takeNext(Line& line);
+    void serve(Line& line, Admitted first);
     void perform(const Job& job);
 
     const LiveConfiguration& m_configuration;

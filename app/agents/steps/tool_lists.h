@@ -13,7 +13,7 @@ namespace belay {
 class ToolLists
 {
 public:
-    /// The built-in tools that `granted` covers, and then `others`.
+    /// The built-in tools that `granted` covers, those of the actions unless they reach sources, and then `others`.
     QList<ToolSpec> of(const std::shared_ptr<const Toolkit>& toolkit, const QStringList& granted,
                        const QList<ToolSpec>& others);
 

@@ -126,10 +126,8 @@ void ToolRunner::offer(const QString& agent, const QStringList& granted,
                 done(m_lists.of(toolkit, granted, others));
             });
     };
-    if (!granted.contains(proposeActionTool))
+    if (!granted.contains(proposeActionTool) || !actionToolsReachSources(toolkit->catalog))
         return addOutsideTools({});
-    if (!actionToolsReachSources(toolkit->catalog))
-        return addOutsideTools(actionTools(toolkit->catalog));
     m_sources.start(
         {{agent}, Use::Survey}, [addOutsideTools](const Catalog& catalog) { addOutsideTools(actionTools(catalog)); },
         [addOutsideTools](const Error& /*error*/) { addOutsideTools({}); });

@@ -13,7 +13,7 @@ qsizetype roughBytesOf(const Message& message)
 
 } // namespace
 
-Result<std::vector<Message>> Transcripts::read(const CallModel& step, History& history)
+Result<Transcripts::Knowledge> Transcripts::read(const CallModel& step, History& history)
 {
     std::unique_lock lock(m_mutex);
     std::unique_ptr<Settled> settled(m_settled.take(step.agent.number));
@@ -21,10 +21,18 @@ Result<std::vector<Message>> Transcripts::read(const CallModel& step, History& h
     if (!settled)
         settled = std::make_unique<Settled>();
 
+    const Agent& agent = step.agent;
+    const ListMemories earlier{
+        .agent = agent.kind, .after = agent.number, .limit = memoriesShown, .privateTo = agent.privateTo};
+    Result<Page<Memory>> memories = settled->hasMemories ? history.page(earlier) : Page<Memory>();
+    if (!memories)
+        return memories.error();
+    settled->hasMemories = !memories->items.empty();
+
     const qint64 known = settled->messages.empty() ? 0 : settled->messages.back().seq;
-    Result<std::vector<Message>> newer = history.transcript(step.agent, !step.crew.isEmpty(), known);
+    Result<std::vector<Message>> newer = history.transcript(agent, !step.crew.isEmpty(), known);
     if (!newer)
-        return newer;
+        return newer.error();
     auto next = newer->begin();
     for (; next != newer->end() && !isQueued(*next); ++next) {
         settled->bytes += roughBytesOf(*next);
@@ -35,8 +43,8 @@ Result<std::vector<Message>> Transcripts::read(const CallModel& step, History& h
 
     const qsizetype bytes = settled->bytes;
     lock.lock();
-    m_settled.insert(step.agent.number, settled.release(), bytes);
-    return messages;
+    m_settled.insert(agent.number, settled.release(), bytes);
+    return Knowledge{std::move(messages), std::move(memories->items)};
 }
 
 void Transcripts::forget(qint64 agentNumber)

@@ -15,8 +15,13 @@ namespace belay {
 class Transcripts
 {
 public:
-    /// In the order of storing.
-    Result<std::vector<Message>> read(const CallModel& step, History& history);
+    struct Knowledge
+    {
+        std::vector<Message> messages; ///< In the order of storing.
+        std::vector<Memory> memories;  ///< Newest first.
+    };
+
+    Result<Knowledge> read(const CallModel& step, History& history);
     /// For an agent that may not take another turn for a long time.
     void forget(qint64 agentNumber);
 
@@ -26,6 +31,7 @@ private:
     {
         std::vector<Message> messages;
         qsizetype bytes = 0;
+        bool hasMemories = true; ///< Those that it knows can be erased, but it gains none.
     };
 
     std::mutex m_mutex;

@@ -470,6 +470,9 @@ void Engine::commit(Batch& batch, Timestamp now)
     std::set<SessionId> sessions = keysOf(touched.sessions);
     std::set<ActionId> actions = keysOf(touched.actions);
     std::set<QString> automations = keysOf(touched.automations);
+    std::set<SessionId> changed = sessions;
+    for (const auto& [id, agent] : touched.agents)
+        changed.insert(agent.sessionId);
     m_live.absorb(std::move(touched));
     if (std::exchange(m_recovering, false)) {
         sessions = keysOf(m_live.sessions);
@@ -477,7 +480,7 @@ void Engine::commit(Batch& batch, Timestamp now)
     }
 
     // Before anybody is told of a pause or a stop, so that nothing begins after that.
-    m_scheduler.callOff(m_live);
+    m_scheduler.callOff(m_live, changed);
     if (!m_parts.mayAct())
         m_scheduler.abandon();
     if (std::ranges::any_of(batch.outcomes, haltsEverything))

@@ -7,6 +7,9 @@
 namespace belay {
 namespace {
 
+constexpr auto executionKey = "execute ";
+
+/// Like its agent's id, it begins with its session's.
 QString keyOf(const TurnId& id)
 {
     return id.agent.text + '#' + QString::number(id.turn);
@@ -78,13 +81,18 @@ void Scheduler::readWatch(const AutomationPlan* plan, Timestamp now)
         m_workers.readWatch({plan->name}, *plan->watch, std::move(report));
 }
 
-void Scheduler::callOff(const State& state)
+void Scheduler::callOff(const State& state, const std::set<SessionId>& changed)
 {
     bool stoppedAny = false;
-    for (auto& [key, step] : m_underWay) {
-        if (step.isWanted && !step.isWanted(state))
-            stoppedAny = step.stop.request_stop() || stoppedAny;
-    }
+    const auto review = [&](const QString& start) {
+        for (auto at = m_underWay.lower_bound(start); at != m_underWay.end() && at->first.startsWith(start); ++at) {
+            if (UnderWay& step = at->second; step.isWanted && !step.isWanted(state))
+                stoppedAny = step.stop.request_stop() || stoppedAny;
+        }
+    };
+    review(executionKey);
+    for (const SessionId& id : changed)
+        review(agentIdOf(id, {}).text);
     if (stoppedAny)
         m_workers.dropStopped();
 }
@@ -181,7 +189,7 @@ void Scheduler::start(const Execute& step)
             return record && !rules::isWithheld(state, *record);
         };
     }
-    const Workers::Report report = claim("execute " + step.action.id.text, run);
+    const Workers::Report report = claim(executionKey + step.action.id.text, run);
     if (!report && step.cancelled)
         m_workers.cancel(step.action.id);
     if (!report)

@@ -34,7 +34,8 @@ public:
     void readWatch(const AutomationPlan* plan, Timestamp now);
 
     /// Stops the steps that these records no longer want. One that a pause stopped is due again on resume.
-    void callOff(const State& state);
+    /// Only the tool calls of the `changed` sessions are looked at, since thousands of others may wait in line.
+    void callOff(const State& state, const std::set<SessionId>& changed);
 
     /// Whoever is no operator has requests previewed only until `callOffRequests`.
     [[nodiscard]] Asker askerOf(const Actor& actor) const;

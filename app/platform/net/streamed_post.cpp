@@ -7,14 +7,15 @@
 namespace belay {
 namespace {
 
-QByteArray headOf(const QNetworkRequest& request, const QNetworkProxy& proxy, qsizetype bodySize)
+QByteArray messageOf(const QNetworkRequest& request, const QNetworkProxy& proxy, const QByteArray& body)
 {
     const QUrl url = request.url().adjusted(QUrl::RemoveUserInfo | QUrl::RemoveFragment);
     const bool isForwarded = forwardsRequests(proxy, url);
     const QByteArray target = isForwarded ? url.toEncoded() : url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority);
-    QByteArray head = (url.path().isEmpty() && !isForwarded ? "POST /" : "POST ") + target + " HTTP/1.1\r\n";
-    const auto add = [&head](QByteArrayView name, QByteArrayView value) {
-        head.append(name).append(": ").append(value).append("\r\n");
+    QByteArray message = (url.path().isEmpty() && !isForwarded ? "POST /" : "POST ") + target + " HTTP/1.1\r\n";
+    message.reserve(body.size() + 1'024);
+    const auto add = [&message](QByteArrayView name, QByteArrayView value) {
+        message.append(name).append(": ").append(value).append("\r\n");
     };
     if (!request.hasRawHeader("Host"))
         add("Host", url.authority(QUrl::FullyEncoded).toLatin1());
@@ -24,14 +25,15 @@ QByteArray headOf(const QNetworkRequest& request, const QNetworkProxy& proxy, qs
     }
     if (isForwarded && !proxy.user().isEmpty())
         add("Proxy-Authorization", loginFor(proxy));
-    add("Content-Length", QByteArray::number(bodySize));
-    return head + "\r\n";
+    add("Content-Length", QByteArray::number(body.size()));
+    message.append("\r\n").append(body);
+    return message;
 }
 
 } // namespace
 
 StreamedPost::StreamedPost(SocketPool& pool, const QNetworkRequest& request, const QByteArray& body)
-    : m_pool(pool), m_url(request.url()), m_unsent(headOf(request, pool.proxyFor(m_url), body.size()) + body)
+    : m_pool(pool), m_url(request.url()), m_unsent(messageOf(request, pool.proxyFor(m_url), body))
 {
     if (QTcpSocket* kept = pool.takeKept(m_url)) {
         watch(kept);

@@ -3,11 +3,15 @@
 
 #include <QCoreApplication>
 
+#include <malloc.h>
+
 int main(int argc, char** argv)
 {
     const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     // GLib's event loop makes a system call for every posted event, and only a desktop has a use for it.
     qputenv("QT_NO_GLIB", "1");
+    // Nearly each thread would get a heap of its own, which keeps what that thread once needed.
+    mallopt(M_ARENA_MAX, 2);
     const QCoreApplication application(argc, argv);
     const QStringList words = QCoreApplication::arguments();
     belay::hideLinks(argc, argv);

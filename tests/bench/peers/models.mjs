@@ -1,7 +1,7 @@
 // Chat Completions services on loopback, for Belay's agents to call.
 
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer } from "node:net";
 import { sum } from "../measure.mjs";
 
 export const stepsPerSession = 20;
@@ -9,13 +9,31 @@ export const stepsPerSession = 20;
 const event = (chunk) => `data: ${JSON.stringify(chunk)}\n\n`;
 const choice = (delta, reason) => event({ choices: [{ index: 0, delta, finish_reason: reason }] });
 
+const chunked = (text) => `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`;
+const head = "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n";
+
+/** Gives `answer` each request's body and socket. With node:http it would take much of the CPU that Belay needs. */
 async function startModel(answer) {
-  const server = createServer((request, response) =>
-    answer(request, response.writeHead(200, { "content-type": "text/event-stream" })));
+  const sockets = new Set();
+  const server = createServer({ noDelay: true }, (socket) => {
+    let bytes = null;
+    sockets.add(socket);
+    socket.on("error", () => socket.destroy()).on("close", () => sockets.delete(socket)).on("data", (piece) => {
+      bytes = bytes ? Buffer.concat([bytes, piece]) : piece;
+      const start = bytes.indexOf("\r\n\r\n") + 4;
+      const length = /content-length: (\d+)/i.exec(bytes.toString("latin1", 0, start))?.[1];
+      if (bytes.length !== start + Number(length)) return;
+      answer(bytes.subarray(start), socket);
+      bytes = null;
+    });
+  });
   await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
   return {
     provider: { base_url: `http://127.0.0.1:${server.address().port}/v1` },
-    close: () => server.close().closeAllConnections(),
+    close() {
+      server.close();
+      sockets.forEach((socket) => socket.destroy());
+    },
   };
 }
 
@@ -36,19 +54,15 @@ const models = {
 
 /** Serves `reader` and `taker`, which reply at once. `answers` counts their final answers. */
 export async function startInstantModel() {
-  const service = await startModel((request, response) => {
-    const pieces = [];
-    request.on("data", (piece) => pieces.push(piece)).on("end", () => {
-      // The tools come last and are most of it. Reading them would take CPU time from Belay.
-      const body = Buffer.concat(pieces);
-      const { model, messages } = JSON.parse(`${body.subarray(0, body.indexOf(',"tools":['))}}`);
-      const results = messages.filter((message) => message.role === "tool").map((message) => message.content);
-      const delta = models[model](Number(/\d+$/.exec(messages[1].content)), results);
-      service.answers += delta.tool_calls ? 0 : 1;
-      const usage = { prompt_tokens: 10, completion_tokens: 1 };
-      response.end(choice(delta) + choice({}, delta.tool_calls ? "tool_calls" : "stop") + event({ choices: [], usage })
-        + "data: [DONE]\n\n");
-    });
+  const service = await startModel((body, socket) => {
+    // The tools come last, and are most of it.
+    const { model, messages } = JSON.parse(`${body.subarray(0, body.indexOf(',"tools":['))}}`);
+    const results = messages.filter((message) => message.role === "tool").map((message) => message.content);
+    const delta = models[model](Number(/\d+$/.exec(messages[1].content)), results);
+    service.answers += delta.tool_calls ? 0 : 1;
+    const usage = event({ choices: [], usage: { prompt_tokens: 10, completion_tokens: 1 } });
+    const events = [choice(delta), choice({}, delta.tool_calls ? "tool_calls" : "stop"), usage, "data: [DONE]\n\n", ""];
+    socket.write(head + events.map(chunked).join(""));
   });
   return Object.assign(service, { answers: 0 });
 }
@@ -56,13 +70,11 @@ export async function startInstantModel() {
 /** It never finishes an answer. */
 export async function startSlowModel() {
   const streams = new Set();
-  const model = await startModel((request, response) => {
-    request.resume();
-    response.flushHeaders();
-    streams.add(response);
-    response.on("close", () => streams.delete(response));
+  const model = await startModel((_, socket) => {
+    socket.on("close", () => streams.delete(socket)).write(head);
+    streams.add(socket);
   });
   /** Adds this to every answer. */
-  const say = (content) => streams.forEach((stream) => stream.write(choice({ content })));
+  const say = (content) => streams.forEach((stream) => stream.write(chunked(choice({ content }))));
   return { ...model, streams, say };
 }
