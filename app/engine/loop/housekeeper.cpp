@@ -22,7 +22,8 @@ constexpr Milliseconds reviewInterval = 1h;
 Housekeeper::Housekeeper(Parts parts, QObject* engine) : QObject(engine), m_parts(std::move(parts))
 {
     m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &Housekeeper::step);
+    // Queued, so that it goes behind a batch that is already waiting.
+    connect(&m_timer, &QTimer::timeout, this, &Housekeeper::step, Qt::QueuedConnection);
 }
 
 void Housekeeper::sweep()

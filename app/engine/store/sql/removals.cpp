@@ -7,9 +7,9 @@ namespace belay::store {
 namespace {
 
 // A slice is measured in the bytes that it overwrites, since the disk's sync takes most of its time.
-constexpr qint64 sliceBytes = mebibyte;
-constexpr qint64 costOfRow = 2 * kibibyte;
-constexpr qint64 costOfCard = 32 * kibibyte;
+constexpr qint64 sliceBytes = 256 * kibibyte;
+constexpr qint64 costOfRow = kibibyte;
+constexpr qint64 costOfCard = 16 * kibibyte;
 constexpr qint64 keysInSlice = 4096;
 
 /// More than any slice takes, so a list that ends within one is whole.

@@ -106,7 +106,7 @@ bool scrubNextPages(sqlite3* database, int pageSize, qint64& offset)
 
     sqlite3_int64 fileSize = 0;
     requireOk(io.xFileSize(file, &fileSize));
-    const qint64 size = std::min<qint64>(fileSize - offset, 2 * mebibyte) / pageSize * pageSize;
+    const qint64 size = std::min<qint64>(fileSize - offset, mebibyte) / pageSize * pageSize;
     if (size <= 0)
         return false;
     QByteArray pages(size, Qt::Uninitialized);

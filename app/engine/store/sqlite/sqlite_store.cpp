@@ -135,12 +135,32 @@ Result<> SqliteStore::write(const Commit& commit)
     return Done{};
 }
 
+Result<bool> SqliteStore::sweep()
+{
+    const auto checkpointAfter = [this](int pages) {
+        return m_database->attempt([&] {
+            m_database->runScript("PRAGMA wal_autocheckpoint = " + std::to_string(pages));
+            return Done{};
+        });
+    };
+    // A slice that had to copy a log of the usual length would take several times as long as any other.
+    constexpr int usualPages = 1'000;
+    const Result<> shortened = checkpointAfter(usualPages / 4);
+    Result<bool> hasMore = shortened ? SqlStore::sweep() : shortened.error();
+    logIfFailed(lcStore(), "The store's log stays short:", checkpointAfter(usualPages));
+    return hasMore;
+}
+
 bool SqliteStore::tidyFiles(bool leavingNoTrace)
 {
-    constexpr qint64 pagesInSlice = 256;
+    constexpr qint64 pagesInSlice = 64;
     auto& file = static_cast<SqliteDatabase&>(*m_database);
-    if (file.integer("PRAGMA auto_vacuum") != 0 && file.integer("PRAGMA freelist_count") > pagesInSlice) {
-        file.runScript("PRAGMA incremental_vacuum(" + std::to_string(pagesInSlice) + "); PRAGMA wal_checkpoint");
+    const auto hasRoomToGive = [&file] { return file.integer("PRAGMA freelist_count") > 4 * pagesInSlice; };
+    if (file.integer("PRAGMA auto_vacuum") != 0 && hasRoomToGive()) {
+        file.runScript("PRAGMA incremental_vacuum(" + std::to_string(pagesInSlice) + ")");
+        // The file shrinks only with a checkpoint.
+        if (!hasRoomToGive())
+            file.runScript("PRAGMA wal_checkpoint");
         return true;
     }
     if (!leavingNoTrace)

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] std::unique_ptr<History> openHistory() const override { return historyIn(path()); }
     void noteChecked(const StoreChecked& checked) override;
     Result<> write(const Commit& commit) override;
+    Result<bool> sweep() override;
 
 private:
     Result<> prepare();
