@@ -28,6 +28,7 @@ private slots:
         QCOMPARE(project.reply({"automations", "resume", "morning"})["paused"], Json(false));
         VERIFY_CONTAINS(project.run({"automations", "run", "mroning"}).err, "Did you mean \"morning\"?");
         QCOMPARE(project.reply({"tokens", "add", "cron", "--automation", "morning"})["role"], Json("hook"));
+        VERIFY_CONTAINS(project.run({"sessions", "stop", "--all"}).out, "Automations are held");
     }
 
     void checkNamesWhatIsWrong_data()

@@ -27,7 +27,14 @@ void controlAll(Invocation& invocation, Control control)
         constexpr std::array verbs{"Paused ", "Resumed ", "Stopped "};
         invocation.console().print(verbs.at(static_cast<std::size_t>(control))
                                    + counted(std::ssize(controlled.sessions), "session") + '.');
-        if (control != Control::Resume || !invocation.ownsEngine())
+        if (control != Control::Resume) {
+            return invocation.query(ListAutomations{}, [&invocation, controlled](const Page<Automation>& held) {
+                if (!held.items.empty())
+                    invocation.console().print(R"(Automations are held until "belay sessions resume --all".)");
+                invocation.finish(encode(controlled));
+            });
+        }
+        if (!invocation.ownsEngine())
             return invocation.finish(encode(controlled));
         invocation.failOnEngineProblem();
         invocation.onInterrupt([&invocation] {
