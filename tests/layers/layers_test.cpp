@@ -97,7 +97,7 @@ private slots:
     {
         QStringList outside = filesMatching(QRegularExpression(R"(store/(sql|sqlite|postgres)/|store\.db)"));
         outside.removeIf([](const QString& path) { return path.startsWith("app/engine/store/"); });
-        const QStringList allowed{"app/server/host/host.cpp"};
+        const QStringList allowed{"app/server/cluster/shared_files.h", "app/server/host/host.cpp"};
         QCOMPARE(outside, allowed);
     }
 

@@ -19,14 +19,16 @@ void copyTables(Database& from, Database& to, Database& file)
         // A later format has dropped it.
         if (columns.isEmpty())
             continue;
+        // It numbers the writes.
+        if (table == "changes")
+            columns << "rowid";
 
         const QString names = columns.join(", ");
         const std::string insert = QString("INSERT INTO %1 (%2) VALUES (%3)")
                                        .arg(table, names, QStringList(columns.size(), "?").join(", "))
                                        .toStdString();
-        const QString order = table == "changes" ? " ORDER BY rowid" : "";
         to.run("DELETE FROM " + table.toStdString());
-        for (Statement row = from.stream(("SELECT " + names + " FROM " + table + order).toStdString()); row.next();) {
+        for (Statement row = from.stream(("SELECT " + names + " FROM " + table).toStdString()); row.next();) {
             Statement copy = to.prepare(insert);
             for (int place = 0; place < columns.size(); ++place)
                 copy.bind(row.bytes(place).toByteArray());
@@ -78,6 +80,9 @@ void importStore(Database& database, const QString& path)
         copyTables(file, database, file);
         database.run("UPDATE marks SET is_backup = ?, is_moved = false",
                      qint64{file.integer("PRAGMA application_id") == backupMark});
+        // Never lower, since a rollback would not take that back.
+        database.run("SELECT setval(ids, greatest(nextval(ids), (SELECT max(rowid) FROM changes))) FROM "
+                     "pg_get_serial_sequence((SELECT tableoid::regclass::text FROM changes LIMIT 1), 'rowid') ids");
         // The planner would otherwise take them for empty until the server gets round to them.
         database.runScript("ANALYZE sessions, actions, changes, messages, events");
         return Done{};
