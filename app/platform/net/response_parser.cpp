@@ -49,7 +49,7 @@ Result<> ResponseParser::feed(const QByteArray& bytes)
         const auto used = static_cast<qsizetype>(m_beast->put(boost::asio::buffer(piece.data(), offered), failure));
         parsed += used;
         m_headBytes += isInHead ? used : 0;
-        const bool needsMore = failure == beast::http::error::need_more;
+        const bool needsMore = failure == beast::http::error::need_more || failure == beast::http::error::header_limit;
         if (failure && !needsMore)
             return Error{ErrorCode::Invalid, "its answer is not HTTP: " + QString::fromStdString(failure.message())};
         if (m_headBytes > maxHeadBytes || (used == 0 && piece.size() >= maxHeadBytes))
