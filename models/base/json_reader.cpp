@@ -69,7 +69,7 @@ void JsonReader::allowKeys(const QStringList& keys, const QString& kind) const
     static const QRegularExpression fitsPath(R"(\A\w{1,80}\z)");
     if (*this && !json().is_object())
         expected(m_layout ? "an object, with keys such as " + keys.mid(0, 3).join(", ")
-                          : "an object with the keys " + keys.join(", "));
+                          : "an object with the keys " + toText(keys));
     if (m_layout) {
         for (const JsonReader& given : members()) {
             if (!keys.contains(given.key()))
