@@ -296,7 +296,7 @@ private slots:
         PostgresClient watcher(m_database.url("belay"));
         QVERIFY(waitUntil([&] {
             return watcher.value("SELECT count(*) FROM pg_stat_activity WHERE state = 'idle in transaction' "
-                                 "AND state_change < now() - interval '2 s'")
+                                 "AND state_change < now() - interval '1 s'")
                 == 1;
         }));
         cluster.ask(0, "POST /actions/" + id.toUtf8() + "/approve");

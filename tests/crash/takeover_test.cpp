@@ -46,7 +46,7 @@ public:
     /// Gives the longest stall of the clients that had another server to go on with.
     Milliseconds suffer(Mishap mishap, Milliseconds delay)
     {
-        awaitProgress(-1);
+        awaitProgress(1, -1);
         const int victim = m_cluster.leader();
         const QDeadlineTimer moment(delay, Qt::PreciseTimer);
         await([&] { return moment.hasExpired(); });
@@ -55,7 +55,8 @@ public:
 
         strike(mishap, victim);
         const int spared = mishap == Mishap::CutCommit ? -1 : victim;
-        const Milliseconds stall = awaitProgress(spared);
+        // The first step may have been answered already, and the next two make a whole mark.
+        const Milliseconds stall = awaitProgress(3, spared);
         heal(mishap, victim);
         return stall;
     }
@@ -101,17 +102,17 @@ private:
             abortTest("The work is stuck. " + m_ledger.faults.join('\n') + '\n' + m_cluster.logs());
     }
 
-    /// Two marks, since the first may have been under way. It does not wait for the client of the server `but`.
-    Milliseconds awaitProgress(int but)
+    /// It does not wait for the client of the server `but`.
+    Milliseconds awaitProgress(int steps, int but)
     {
         std::map<Approver*, int> goals;
         int index = 0;
         for (Approver& client : m_clients) {
             if (index++ != but)
-                goals[&client] = client.written() + 2;
+                goals[&client] = client.steps() + steps;
         }
         await([&] {
-            return std::ranges::all_of(goals, [](const auto& goal) { return goal.first->written() >= goal.second; });
+            return std::ranges::all_of(goals, [](const auto& goal) { return goal.first->steps() >= goal.second; });
         });
         Milliseconds longest{0};
         for (const auto& goal : goals)

@@ -13,7 +13,7 @@ constexpr Milliseconds longestLocalBackOff(250);
 /// A live server answers within this, so the others are spared a connection.
 constexpr Milliseconds headStart(150);
 /// A server that has stopped answering is left for another after four of these.
-constexpr Milliseconds heartbeatAmongSeveral(750);
+constexpr Milliseconds heartbeatAmongSeveral(600);
 /// One changed row can hold a blob of any size.
 constexpr qsizetype maxReplyBytes = 1024 * mebibyte;
 

@@ -11,14 +11,14 @@ bool hasReceipts(Connection& connection)
     return !connection.value("SELECT to_regclass('belay_receipts')").is_null();
 }
 
-/// Only Belay takes an action's lock. One that has long said nothing while it holds it is a server that froze or was
-/// cut off, and would hold up every later action of the source. Ending it rolls it back.
+/// Only Belay takes an action's lock. One that has said nothing for a second while it holds it is a server that froze
+/// or was cut off, and would hold up every later action of the source. Ending it rolls it back.
 constexpr auto endSilentHolder = R"(
     SELECT pg_terminate_backend(a.pid) FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
     WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1
       AND (l.classid::bigint << 32) | l.objid::bigint = hashtextextended('belay ' || $1, 0)
       AND a.datname = current_database() AND a.usename = current_user AND a.wait_event = 'ClientRead'
-      AND a.state_change < clock_timestamp() - interval '2 seconds')";
+      AND a.state_change < clock_timestamp() - interval '1 second')";
 
 /// Until the transaction ends. An uncommitted receipt is invisible, so this is what a reader can wait for.
 void lockAction(Connection& connection, const ActionId& id)

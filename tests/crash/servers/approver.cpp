@@ -35,6 +35,7 @@ void Approver::next()
 
 void Approver::noteStep()
 {
+    ++m_steps;
     m_longestGap = std::max(m_longestGap, Milliseconds(m_sinceLast.restart()));
 }
 
@@ -60,7 +61,6 @@ void Approver::approve()
             return QTimer::singleShot(breather, this, &Approver::approve);
         if (action->status != ActionStatus::Executed)
             m_ledger.faults << toText(encode(*action));
-        ++m_written;
         noteStep();
         next();
     };

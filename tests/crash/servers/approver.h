@@ -25,7 +25,8 @@ public:
     /// As a desktop does.
     Approver(Ledger& ledger, Connection& connection);
 
-    [[nodiscard]] int written() const { return m_written; }
+    /// Each mark takes two.
+    [[nodiscard]] int steps() const { return m_steps; }
     /// Since the last call, the longest that it has taken to get a card, or to have an approved one written.
     Milliseconds takeLongestGap() { return std::exchange(m_longestGap, {}); }
     void windDown() { m_goesOn = false; }
@@ -46,7 +47,7 @@ private:
     Connection* m_connection = nullptr;
     int m_number = 0;
     ActionId m_card;
-    int m_written = 0;
+    int m_steps = 0;
     QElapsedTimer m_sinceLast;
     Milliseconds m_longestGap{0};
     bool m_goesOn = true;

@@ -45,7 +45,7 @@ struct ServerNote
 class Lease
 {
 public:
-    static constexpr Milliseconds duration{2'500};
+    static constexpr Milliseconds duration{2'000};
     static constexpr Milliseconds usualPatience{2'000};
 
     explicit Lease(const QString& url);
