@@ -1,6 +1,7 @@
 #include "app/agents/providers/attempt.h"
 #include "app/platform/json_rpc/json_rpc.h"
 #include "app/platform/json_rpc/line_reader.h"
+#include "app/platform/net/response_parser.h"
 #include "models/base/codec.h"
 #include "tests/fuzz/targets/targets.h"
 #include "tests/support/testing.h"
@@ -22,6 +23,24 @@ Json readAnyhow(const QByteArray& bytes, const std::function<Json(const QByteArr
     Json whole = read({bytes});
     require(whole == read(pieces), "The outcome depends on how the bytes are split.");
     return whole;
+}
+
+Json responseIn(const QByteArrayList& pieces)
+{
+    ResponseParser parser;
+    QByteArray body;
+    for (const QByteArray& piece : pieces) {
+        if (!parser.feed(piece))
+            return {};
+        body += parser.takeBody();
+    }
+    if (!parser.isDone())
+        return {};
+    require(parser.status() >= 200, "An interim response is taken for the answer.");
+    Json seen{parser.status(), body.toStdString(), parser.leavesConnectionUsable()};
+    for (const auto& [name, value] : parser.headers())
+        seen.push_back((name + ':' + value).toStdString());
+    return seen;
 }
 
 Json eventsIn(const QByteArrayList& pieces)
@@ -107,7 +126,8 @@ bool fuzzStream(const QByteArray& bytes)
 
 FuzzTargets streamTargets()
 {
-    return {{"sse", fuzzStream<eventsIn>},
+    return {{"http_response", fuzzStream<responseIn>},
+            {"sse", fuzzStream<eventsIn>},
             {"json_rpc", fuzzStream<messagesIn>},
             {"anthropic", fuzzStream<replyIn<ModelApi::Anthropic>>},
             {"chat", fuzzStream<replyIn<ModelApi::OpenAiChat>>},
