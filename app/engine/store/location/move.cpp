@@ -47,7 +47,7 @@ Result<AuditReport> upload(const QString& path, const QString& url)
     return file.attempt<AuditReport>([&]() -> Result<AuditReport> {
         if (const Result<> migrated = store::migrate(file, path); !migrated)
             return migrated.error();
-        const AuditReport before = auditOf(file);
+        AuditReport before = auditOf(file);
         store::layOut(database);
         database.setPatience(store::copyingPatience);
         database.begin(Database::Access::Write);
