@@ -17,6 +17,12 @@ const editOf = (statement) => ({ action: "edit_rows", params: { sql: statement }
 /** The numbers from 1 as the table `n`, in both databases' SQL. */
 const counting = (count) => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
 
+async function startQuietPostgres() {
+  const database = await startPostgres();
+  database.sql("ALTER ROLE postgres SET client_min_messages = warning");
+  return database;
+}
+
 async function millisecondsOf(work) {
   const start = performance.now();
   await work();
@@ -49,7 +55,7 @@ export async function preview() {
 }
 
 export async function crowd() {
-  const database = await startPostgres();
+  const database = await startQuietPostgres();
   database.sql(`CREATE TABLE stock (id int PRIMARY KEY, name text NOT NULL, quantity int NOT NULL);
     ${counting(1000)} INSERT INTO stock SELECT i, 'Item ' || i, 1000 + i % 7 FROM n`);
   const times = [];
@@ -71,7 +77,7 @@ export async function crowd() {
 
 export async function cascade() {
   const results = [];
-  const database = await startPostgres();
+  const database = await startQuietPostgres();
   // A session reports its counts when it ends.
   const rowsScanned = async () => {
     await until("the sessions' ends", () =>
@@ -113,7 +119,7 @@ async function importTime(folder, run, rows) {
 }
 
 export async function imports() {
-  const database = await startPostgres();
+  const database = await startQuietPostgres();
   for (const [name, url] of [["SQLite", "sqlite:shop.db"], ["PostgreSQL", database.url]]) {
     const times = [];
     for (const rows of [10_000, 50_000]) {
@@ -167,21 +173,22 @@ async function carryOutLarge(folder, run, rows, bytes) {
 }
 
 export async function large() {
-  const database = await startPostgres();
+  const database = await startQuietPostgres();
   database.sql("CREATE TABLE stock (id int PRIMARY KEY, quantity int); INSERT INTO stock VALUES (1, 1)");
   const text = ({ seconds, mebibytes, wait }) =>
     `${figure(seconds)} s, ${figure(mebibytes)} MiB; others wait at most ${figure(wait)} ms`;
-  const carryOut = (url, rows, bytes) => {
+  const carryOut = (url, count, width) => {
     const folder = workspaceOn(url);
-    return carryOutLarge(folder, url === database.url ? database.sql : (input) => sql(`${folder}/shop.db`, input), rows, bytes);
+    return carryOutLarge(folder, url === database.url ? database.sql : (input) => sql(`${folder}/shop.db`, input), count, width);
   };
-  // A change may hold 64 MiB, counting its rows before and after, so more rows have to be narrower.
-  for (const [name, url, rows, bytes] of [["SQLite", "sqlite:shop.db", 100_000, 250], ["PostgreSQL", database.url, 50_000, 600]]) {
+  // A change may hold 64 MiB, counting its rows before and after, so ten times as many rows of 1 kB are refused.
+  const [rows, bytes] = [50_000, 600];
+  for (const [name, url] of [["SQLite", "sqlite:shop.db"], ["PostgreSQL", database.url]]) {
     const [usual, larger] = [await carryOut(url, 10_000, 1000), await carryOut(url, rows, bytes)];
     report({
       work: `Proposing and approving 10,000 rows of 1 kB in ${name}`, ours: text(usual),
       target: "120 MiB, 100 ms", met: usual.mebibytes <= 120 && Math.max(usual.wait, larger.wait) <= 100,
-      tenfold: `${figure(rows)} rows of ${bytes} B: ${text(larger)}`,
+      tenfold: `${figure(rows)} rows of ${bytes} B, near the limit: ${text(larger)}`,
     });
   }
   await database.end();

@@ -1,6 +1,7 @@
 #include "app/agents/steps/rows_performer.h"
 
 #include "app/platform/logging/guarded.h"
+#include "models/base/memory.h"
 
 namespace belay {
 namespace {
@@ -86,6 +87,8 @@ Execution RowsPerformer::executeHere(const Catalog& catalog, const Action& actio
         if (!rows)
             return execution::Unavailable{rows.error().message};
         approved = *std::move(rows);
+    } else {
+        giveBackMemory();
     }
     Result<RowChanges> undone = RowChanges();
     if (!action.undoes.isEmpty())

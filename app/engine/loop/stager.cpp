@@ -1,10 +1,9 @@
 #include "app/engine/loop/stager.h"
 
 #include "app/engine/rules/reports.h"
+#include "models/base/memory.h"
 
 #include <QThreadPool>
-
-#include <malloc.h>
 
 namespace belay {
 namespace {
@@ -27,14 +26,6 @@ RowChanges takeRowsOf(RowSet& rows)
 {
     const auto end = rows.changes.begin() + std::min<qsizetype>(std::ssize(rows.changes), rules::rowsInReport);
     return std::exchange(rows.changes, RowChanges(rows.changes.begin(), end));
-}
-
-/// The C library keeps what is freed for the thread that had it, which the next large change may not run on.
-void giveBackMemory()
-{
-#ifdef __GLIBC__
-    QThreadPool::globalInstance()->start([] { malloc_trim(0); });
-#endif
 }
 
 } // namespace
@@ -70,8 +61,10 @@ void Stager::add(Arrival arrival, const ActionId& card, const State& live)
 
 Result<bool> Stager::dropStrays()
 {
-    if (std::erase_if(m_handedOut, [](const auto& rows) { return rows.expired(); }) > 0)
+    if (std::erase_if(m_handedOut, [](const auto& rows) { return rows.expired(); }) > 0) {
         m_mayHaveStrays = true;
+        QThreadPool::globalInstance()->start(giveBackMemory);
+    }
     if (!m_mayHaveStrays)
         return false;
     std::set<ActionId> awaited;
@@ -97,7 +90,6 @@ std::optional<Arrival> Stager::takeReady()
     m_handedOut.emplace_back(rowSetIn(arrival.input)->ahead =
                                  std::make_shared<RowsAhead>(m_jobs.front().slices.result()));
     m_jobs.pop_front();
-    giveBackMemory();
     return arrival;
 }
 

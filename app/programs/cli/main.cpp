@@ -12,6 +12,11 @@ int main(int argc, char** argv)
     qputenv("QT_NO_GLIB", "1");
     // Nearly each thread would get a heap of its own, which keeps what that thread once needed.
     mallopt(M_ARENA_MAX, 2);
+    // Large buffers then grow without being copied, and go back to the system when they are freed.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    // Otherwise the pieces of a large change are merged all at once, while every other thread waits.
+    mallopt(M_MXFAST, 0);
     const QCoreApplication application(argc, argv);
     const QStringList words = QCoreApplication::arguments();
     belay::hideLinks(argc, argv);

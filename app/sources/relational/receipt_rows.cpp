@@ -2,28 +2,56 @@
 
 #include "app/sources/relational/values.h"
 #include "models/base/codec.h"
+#include "models/base/memory.h"
 
 #include <algorithm>
 
 namespace belay::relational {
+namespace {
 
-QByteArray receiptOf(const RowChanges& written)
+QByteArray entryFor(const RowChange& change)
 {
     constexpr std::size_t longestRepeated = 100;
+    Json row = encode(change);
+    for (const auto& [column, cell] : change.before.items()) {
+        if (cell.is_string() && cell.get_ref<const std::string&>().size() > longestRepeated
+            && cell == member(change.after, column.c_str()))
+            row["after"].erase(column);
+    }
+    return toBytes(row);
+}
+
+void fillInUnchanged(RowChange& change)
+{
+    if (change.before.is_object() && change.after.is_object())
+        change.after.insert(change.before.begin(), change.before.end());
+}
+
+} // namespace
+
+RowChanges commitWithReceipt(Session& session, const ActionId& id, RowChanges written)
+{
     QByteArray list("[");
+    std::vector<std::pair<qsizetype, qsizetype>> entries;
+    entries.reserve(written.size());
     for (const RowChange& change : written) {
-        Json row = encode(change);
-        for (const auto& [column, cell] : change.before.items()) {
-            if (cell.is_string() && cell.get_ref<const std::string&>().size() > longestRepeated
-                && cell == member(change.after, column.c_str()))
-                row["after"].erase(column);
-        }
-        if (list.size() > 1)
-            list += ',';
-        list += toBytes(row);
+        const QByteArray entry = entryFor(change);
+        list += entries.empty() ? "" : ",";
+        entries.emplace_back(list.size(), entry.size());
+        list += entry;
     }
     list += ']';
-    return list;
+    // The database's library copies the list twice. Meanwhile a large one is all that is kept of the rows.
+    if (list.size() > 2 * mebibyte) {
+        written = RowChanges();
+        giveBackMemory();
+    }
+    session.fillReceipt(id, list);
+    session.commit();
+    written.reserve(entries.size());
+    for (const auto& [start, size] : std::span(entries).subspan(written.size()))
+        fillInUnchanged(written.emplace_back(*decode<RowChange>(*parseJson(QByteArrayView(list).sliced(start, size)))));
+    return written;
 }
 
 std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id)
@@ -38,10 +66,7 @@ std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id)
              QString("The action %1 has run, but its receipt is damaged. Restore belay_receipts from a backup.")
                  .arg(id.text));
     }
-    for (RowChange& change : *written) {
-        if (change.before.is_object() && change.after.is_object())
-            change.after.insert(change.before.begin(), change.before.end());
-    }
+    std::ranges::for_each(*written, fillInUnchanged);
     return *std::move(written);
 }
 

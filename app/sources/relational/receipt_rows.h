@@ -4,8 +4,9 @@
 
 namespace belay::relational {
 
-/// A JSON list of the rows. A long text that an update leaves as it was is only in `before`.
-QByteArray receiptOf(const RowChanges& written);
+/// Fills the receipt with a JSON list of the rows, commits, and gives the rows back. A long text that an update leaves
+/// as it was is only in its `before`.
+RowChanges commitWithReceipt(Session& session, const ActionId& id, RowChanges written);
 
 /// What the action wrote, if its receipt shows that it ran.
 std::optional<RowChanges> rowsInReceipt(Session& session, const ActionId& id);

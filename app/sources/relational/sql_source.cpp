@@ -206,8 +206,9 @@ private:
             }
             dropIdleRows(changes);
             if (m_config.receipts)
-                session->fillReceipt(id, receiptOf(changes));
-            session->commit();
+                changes = commitWithReceipt(*session, id, std::move(changes));
+            else
+                session->commit();
             outcome = execution::Written{std::move(changes)};
         });
         return outcome;

@@ -61,6 +61,10 @@ std::optional<QString> plainNumber(const QString& text, DecimalMark mark)
     static const QRegularExpression withComma(form.arg(".", ","));
     static const QRegularExpression needless(R"(\A0+(?=\d)|\.?0*\z)");
 
+    static const QRegularExpression plain(R"(\A[1-9][0-9]*(\.[0-9]*[1-9])?\z)");
+    if (mark == DecimalMark::Point && text.contains(plain))
+        return text;
+
     const QString amount = QString(text).remove(currency);
     const QRegularExpressionMatch sign = negative.match(amount);
     const QRegularExpressionMatch parts =

@@ -192,14 +192,16 @@ private slots:
 
     void aReceiptHoldsALongUnchangedTextOnceAndGivesWholeRows()
     {
-        const QString text(500, 'x');
+        // Long enough for the rows to be let go of while the receipt is written.
+        const QString text(2'200'000, 'x');
         Backend shop(m_server,
                      "CREATE TABLE belay_receipts (action_id TEXT PRIMARY KEY, executed_at timestamptz, changes TEXT);"
                      "CREATE TABLE t (id INT PRIMARY KEY, v INT, body TEXT); INSERT INTO t VALUES (1, 1, '"
                          + text + "')");
         const Plan undo = shop.carryOut(Fixture::edit({"UPDATE t SET v = 2"}));
         const Json receipt = shop.rows("SELECT action_id, changes FROM belay_receipts")[0];
-        QCOMPARE(stringIn(receipt[1]).count(text), 1);
+        QCOMPARE(stringIn(receipt[1]).size() / text.size(), 1);
+        QVERIFY(undo.undoes.at(0).after["body"] == Json(text));
         QCOMPARE(contentDigest(must(shop.source->receipt({stringIn(receipt[0])})).value()), contentDigest(undo.undoes));
     }
 

@@ -35,26 +35,23 @@ Style styleOfToken(SqlToken::Kind kind)
     }
 }
 
-/// Long SQL is mostly a list of values, and says at its ends what it does with them.
-Diff abridgedSql(Lines lines)
+/// Long SQL is mostly a list of values, and says at its ends what it does with them. False if it is short enough.
+bool abridge(std::vector<SqlToken>& tokens)
 {
     constexpr qint64 mostLines = 40;
     constexpr qint64 linesAtEachEnd = 8;
-    constexpr int mostColumns = 400;
-    Diff sql{std::move(lines)};
-    if (std::ssize(sql.lines) > mostLines) {
-        const qint64 more = std::ssize(sql.lines) - 2 * linesAtEachEnd;
-        const auto gap = sql.lines.erase(sql.lines.begin() + linesAtEachEnd, sql.lines.end() - linesAtEachEnd);
-        sql.lines.emplace(gap, "  … " + counted(more, "more line"), Style::Attention);
-        sql.isPartial = true;
+    std::vector<qint64> breaks;
+    for (qint64 at = 0; at < std::ssize(tokens); ++at) {
+        if (tokens[at].text.startsWith('\n'))
+            breaks.push_back(at);
     }
-    for (Line& line : sql.lines) {
-        if (line.width() > mostColumns) {
-            line = line.clipped(mostColumns);
-            sql.isPartial = true;
-        }
-    }
-    return sql;
+    const qint64 lines = std::ssize(breaks) + 1;
+    if (lines <= mostLines)
+        return false;
+    const auto gap =
+        tokens.erase(tokens.begin() + breaks[linesAtEachEnd - 1], tokens.begin() + breaks[lines - 1 - linesAtEachEnd]);
+    tokens.insert(gap, {SqlToken::Kind::Space, "\n… " + counted(lines - 2 * linesAtEachEnd, "more line")});
+    return true;
 }
 
 } // namespace
@@ -93,15 +90,25 @@ Diff renderSql(const Action& action, Detail detail)
     const QString sql = sqlOf(action);
     if (sql.isEmpty())
         return {};
+    std::vector<SqlToken> tokens = layOutSql(sql);
+    bool isPartial = detail == Detail::Brief && abridge(tokens);
     Lines lines{Line(action.leftOut > 0 ? "SQL of the whole, from which these rows were taken:" : "SQL:", Style::Muted),
                 Line("  ")};
-    for (const SqlToken& token : layOutSql(sql)) {
+    for (const SqlToken& token : tokens) {
         if (token.text.startsWith('\n'))
-            lines.emplace_back("  " + token.text.mid(1));
+            lines.emplace_back("  " + token.text.mid(1),
+                               token.text.trimmed().isEmpty() ? Style::Plain : Style::Attention);
         else
             lines.back() += Line(token.text, styleOfToken(token.kind));
     }
-    return detail == Detail::Full ? Diff{std::move(lines)} : abridgedSql(std::move(lines));
+    constexpr int mostColumns = 400;
+    for (Line& line : lines) {
+        if (detail == Detail::Brief && line.width() > mostColumns) {
+            line = line.clipped(mostColumns);
+            isPartial = true;
+        }
+    }
+    return {std::move(lines), isPartial};
 }
 
 } // namespace belay
