@@ -114,6 +114,8 @@ void Election::lead()
 void Election::stepDown()
 {
     m_leads = false;
+    m_disagreement.note(false);
+    m_warning.clear();
     const std::optional<Error> failure = m_term->failure();
     m_term->end({});
     if (failure && m_term->port() == 0) {

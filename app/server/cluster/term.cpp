@@ -49,7 +49,9 @@ Term::~Term()
 void Term::extend(Milliseconds deadline)
 {
     const std::scoped_lock lock(m_mutex);
-    if (timeSinceBoot() < m_deadline)
+    if (m_roster.hasStandbys && m_port != 0 && timeSinceBoot() - m_engineSeen.load() > longestEngineSilence)
+        m_failure = Error{ErrorCode::Timeout, "Its engine has been stuck for half a minute."};
+    else if (timeSinceBoot() < m_deadline)
         m_deadline = m_drainsUntil ? std::min(deadline, *m_drainsUntil + hurriedEnd - hurriedDrain) : deadline;
 }
 
@@ -176,8 +178,6 @@ void Term::keepHouse(Host& host, Server& server)
         server.shutDown();
     if (drainsUntil && timeSinceBoot() > *drainsUntil)
         quit();
-    if (roster.hasStandbys && timeSinceBoot() - m_engineSeen.load() > longestEngineSilence)
-        end({ErrorCode::Timeout, "The engine has been stuck for half a minute."});
 }
 
 /// A change that was made through Belay goes to the other servers. Of one by hand they only learn that they differ.
