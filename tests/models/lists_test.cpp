@@ -55,6 +55,23 @@ private slots:
             QVERIFY(sessions.at(row).number < sessions.at(row - 1).number);
     }
 
+    void aListThatStaysOpenKeepsOnlyTheNewest()
+    {
+        const auto stage = Stage::shop();
+        stage->addSessions(1);
+        SessionsModel sessions(stage->connection());
+        QVERIFY(settles(sessions));
+        const SessionId oldest = sessions.at(0).id;
+        Update update;
+        for (qint64 number = 1'001; number <= 2'200; ++number)
+            update.sessions.push_back({.id = {QString::number(number)}, .number = number});
+        emit stage->connection().updated(update);
+        QCOMPARE(sessions.rowCount(), maxPageSize);
+        QCOMPARE(sessions.at(0).number, 2'200);
+        QVERIFY(loadsAll(sessions));
+        QCOMPARE(sessions.rowOf(oldest), maxPageSize);
+    }
+
     void aReconnectionFillsAGapOfSeveralPages()
     {
         const auto stage = Stage::shop();

@@ -173,6 +173,21 @@ private slots:
         VERIFY_SHOWS(window, "settingFinding", "No such model");
     }
 
+    void retentionIsSetInAForm()
+    {
+        Rig rig;
+        rig.start();
+        BoardDriver window(rig.connection());
+        window.openSetting("goToRetention");
+        window.clickRow("entries", QRegularExpression("Retention.*"));
+        window.press("editEntry");
+        window.fill("setting:row_days", "365");
+        window.photograph("retention");
+        window.press("confirm");
+        QVERIFY(waitUntil([&] { return rig.host().config()->retention.rowDays == 365; }));
+        QVERIFY(!rig.host().config()->retention.transcriptDays);
+    }
+
     void aNewTokenIsCopiedInOneClick()
     {
         Rig rig;
