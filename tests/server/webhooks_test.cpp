@@ -170,7 +170,7 @@ private slots:
         const Server server(m_rig->host(), {.engineStart = currentTime() + 30min, .webhookTiming = {1ms}});
         QVERIFY(m_chat->hears(1));
         QCOMPARE(m_chat->texts.first().section('\n', 1),
-                 QString("Approval needed: %1, proposed by ada.").arg(action.id.text));
+                 QString("Approval needed: take (%1), proposed by ada, changes 1 row.").arg(action.id.text));
     }
 
     void aCommandTellsBeforeItExits()
