@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Belay VERSION 0.1.0 DESCRIPTION "An operations console for LLM agents" LANGUAGES CXX)
+project(Belay VERSION 0.2.0 DESCRIPTION "An operations console for LLM agents" LANGUAGES CXX)
 
 include(packaging/cmake/targets.cmake)
 option(BUILD_TESTING "Build the tests" ON)
