@@ -10,13 +10,18 @@ namespace {
 /// An undo holds each of its rows several times over.
 constexpr std::size_t rowsInSlice = 500;
 
-/// Not if triggers or foreign keys have tied the rows together, or a deleted row may have been inserted again.
-bool isWorthSlicing(const RowChanges& changes)
+/// Not if triggers or foreign keys have tied the rows together, or a deleted row may have been inserted again. Nor with
+/// a trigger that only the undo may fire, since its rows could fit the limit in each slice and pass it in the whole.
+bool isWorthSlicing(const Layout& layout, const RowChanges& changes)
 {
+    const auto involvesTriggers = [&layout](const RowChange& change) {
+        const Relation* table = layout.relation(change.table);
+        return change.indirect || !table || !layout.triggersOn(*table).empty();
+    };
     const auto holds = [&changes](RowOperation operation) {
         return std::ranges::find(changes, operation, &RowChange::op) != changes.end();
     };
-    return changes.size() > 2 * rowsInSlice && std::ranges::none_of(changes, &RowChange::indirect)
+    return changes.size() > 2 * rowsInSlice && std::ranges::none_of(changes, involvesTriggers)
         && !(holds(RowOperation::Delete) && holds(RowOperation::Insert));
 }
 
@@ -24,8 +29,7 @@ bool isWorthSlicing(const RowChanges& changes)
 bool takesAnyOldValue(const Layout& layout, const QString& name, const QStringList& columns)
 {
     const Relation* table = layout.relation(name);
-    return table && table->isPlain && layout.triggersOn(*table).empty()
-        && std::ranges::none_of(columns, [table](const QString& column) {
+    return table && table->isPlain && std::ranges::none_of(columns, [table](const QString& column) {
                return table->key.contains(column) || table->uniqueColumns.contains(column)
                    || table->isReference(column);
            });
@@ -68,7 +72,7 @@ bool isUndoneInSlices(const Job& job, const RowChanges& changes)
         try {
             job.session.control("ROLLBACK TO slicing");
         } catch (const Failure&) {
-            // A trigger may have ended the whole transaction.
+            // A constraint may have ended the whole transaction.
             throw Failure(failure);
         }
         return false;
@@ -80,7 +84,7 @@ bool isUndoneInSlices(const Job& job, const RowChanges& changes)
 Rehearsed rehearse(const Job& job, const RowChanges& changes)
 {
     try {
-        if (isWorthSlicing(changes) && isUndoneInSlices(job, changes))
+        if (isWorthSlicing(job.session.layout(), changes) && isUndoneInSlices(job, changes))
             return {};
         RowChanges whole = changes;
         tidyRows(whole);

@@ -190,6 +190,18 @@ private slots:
         QTEST(shop.source->preview(shop.carryOut(plan)).ok(), "canBeUndone");
     }
 
+    void aLargeCardKnowsThatItsUndoWouldPassTheRowLimit()
+    {
+        Backend shop(m_server,
+                     "CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE log (id INT PRIMARY KEY); WITH RECURSIVE n (i) "
+                     "AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100) INSERT INTO t SELECT i FROM n;"
+                         + Backend::trigger("AFTER INSERT ON t", "INSERT INTO log VALUES (NEW.id), (-NEW.id)"),
+                     {}, {.queryTime = std::chrono::minutes(1), .proposalRows = 1100});
+        const Plan plan = Fixture::edit({"DELETE FROM t"});
+        VERIFY_CONTAINS(must(shop.source->preview(plan)).whyIrreversible, "limit");
+        VERIFY_ERROR(shop.source->preview(shop.carryOut(plan)), ErrorCode::LimitExceeded, "limit");
+    }
+
     void aReceiptHoldsALongUnchangedTextOnceAndGivesWholeRows()
     {
         // Long enough for the rows to be let go of while the receipt is written.
