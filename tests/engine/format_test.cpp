@@ -112,6 +112,26 @@ private slots:
         QCOMPARE(must(queryOf(*ada, VerifyAudit{QString(fixture("head.txt").trimmed())})).problem, "");
     }
 
+    void itsAuditOutlivesRetentionAndErasure()
+    {
+        const QTemporaryDir folder;
+        unpackInto(folder);
+        Json config = must(parseJson(fixture("belay.json")));
+        config["retention"] = {{"transcript_days", 1}, {"row_days", 1}};
+        writeFile(folder.filePath("belay.json"), toBytes(config));
+        const Timestamp later = fromIsoText("2027-02-01T00:00:00Z").value();
+        const auto host = must(Host::start({.workspace = folder.path(), .clock = [later] { return later; }}));
+        const auto ada = host->connect({"ada", Role::Admin});
+        const auto audit = [&ada] { return must(queryOf(*ada, VerifyAudit{QString(fixture("head.txt").trimmed())})); };
+        QVERIFY(waitUntil([&] { return audit().agedActions == 2; }));
+        QCOMPARE(audit().deletedSessions, 3);
+
+        const Action taken = must(queryOf(*ada, ListActions{.statuses = {ActionStatus::Executed}})).items.at(0);
+        QCOMPARE(must(sendTo(*ada, EraseAction{taken.id})).paramsInAudit.size(), 1U);
+        QCOMPARE(Database(folder.filePath("shop.db")).value("SELECT changes FROM belay_receipts"), Json("[]"));
+        QCOMPARE(audit().problem, "");
+    }
+
     void aSessionThatItPausedGoesOn()
     {
         const SessionId id = sessionTitled("Count the stock").id;
