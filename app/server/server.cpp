@@ -73,7 +73,7 @@ Result<quint16> Server::listenToRelays(const QHostAddress& address, quint16 port
         // A server that wakes from a freeze would answer from a state that is long out of date.
         if (!introduction || !m_host.mayAct())
             return exchange.handOver()->deleteLater();
-        m_keyring.acceptOwners({introduction->ownerDigest});
+        m_keyring.adoptOwner(introduction->ownerDigest);
         m_dispatcher.dispatch(exchange,
                               {{introduction->hostNames, introduction->anyAddress},
                                introduction->localSecretDigest,

@@ -48,7 +48,6 @@ public:
     Result<quint16> listen(const PortOptions& options);
     /// Opens a port for the relays of a shared store's servers, which must know `key`, and returns its number.
     Result<quint16> listenToRelays(const QHostAddress& address, quint16 port, const QByteArray& key);
-    void acceptOwners(const QStringList& digests) { m_keyring.acceptOwners(digests); }
     /// Where the tower's read-only link leads, in place of the local port.
     void shareAt(const QUrl& base) { m_readOnlyLink.offerAt(base); }
 

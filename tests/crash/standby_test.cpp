@@ -2,6 +2,7 @@
 #include "app/platform/http/shared_key.h"
 #include "app/server/access/access.h"
 #include "app/server/host/accounts.h"
+#include "models/base/digest.h"
 #include "tests/crash/servers/cluster.h"
 #include "tests/support/serving/certificates.h"
 #include "tests/support/serving/cutting_proxy.h"
@@ -108,7 +109,6 @@ private slots:
         Authority authority;
         const Authority::Issued issued = authority.issue("DNS:localhost,DNS:second.example");
         Cluster cluster(m_database, {});
-        cluster[1].options.environment.remove("OPERATOR_KEY");
         cluster.start(0, {"--trust-loopback"});
         QCOMPARE(cluster.roleOf(0), "leader");
         cluster.start(1, {"--tls-cert", issued.certificate, "--tls-key", issued.key});
@@ -119,20 +119,71 @@ private slots:
         QCOMPARE(statuses(httpRequest("GET /ws")), (QList{426, 401}));
         QCOMPARE(statuses(httpRequest("GET /health", {"Host: second.example"})), (QList{403, 200}));
         QCOMPARE(statuses(httpRequest("GET /workspace", {asOwner})), (QList{200, 200}));
-        const QByteArray secondOwner = QUrl(cluster[1].link).path().toUtf8();
-        QCOMPARE(RawClient(cluster[1].base.port(), authority.certificate())
-                     .ask(httpRequest("GET " + secondOwner + "workspace"))
-                     .status,
-                 200);
+    }
 
-        // The port between the servers takes nobody who lacks the lease's key.
+    void theStoresTablesMakeNobodyAServerOrTheOwner()
+    {
+        Cluster cluster(m_database, {});
+        cluster.startAll();
         PostgresClient store(m_database.url("keeper"));
         const QUrl peer("tls://" + stringIn(store.value("SELECT address FROM belay_store.belay_store_lease")));
         QCOMPARE(RawClient(peer.port()).ask("{}\n" + httpRequest("GET /health")).status, 0);
-        QSslSocket stranger;
-        http::useSharedKey(stranger, "not the key");
-        stranger.connectToHostEncrypted(peer.host(), static_cast<quint16>(peer.port()));
-        QVERIFY(!stranger.waitForEncrypted());
+        const Json cells = store.rows(
+            "SELECT value FROM belay_store.belay_store_lease l, json_each_text(to_json(l)) WHERE value <> ''");
+        QVERIFY(cells.size() > 5);
+        for (const Json& cell : cells) {
+            QSslSocket reader;
+            http::useSharedKey(reader, stringIn(cell.at(0)).toUtf8());
+            reader.connectToHostEncrypted(peer.host(), static_cast<quint16>(peer.port()));
+            QVERIFY(!reader.waitForEncrypted());
+        }
+
+        const Json change{{"path", Json::array({"settings", "name"})}, {"value", "Forged"}};
+        store.run(QString("INSERT INTO belay_store.belay_store_lease_edits SELECT files, '%1', now() "
+                          "FROM belay_store.belay_store_lease;"
+                          "UPDATE belay_store.belay_store_lease SET files = 'other';"
+                          "INSERT INTO belay_store.belay_store_lease_servers "
+                          "VALUES ('forged', now() + interval '1 hour', '%2', '', '')")
+                      .arg(toText(Json{{"changes", Json::array({change})}}), digestOf("forged")));
+        QVERIFY(logs(cluster, 1, "cannot be made here"));
+        QVERIFY(!readFile(cluster[1].folder.filePath("belay.json")).contains("Forged"));
+        QVERIFY(agreementBecomes(cluster, false));
+        RawClient writer(cluster[0].base.port());
+        QCOMPARE(writer.ask(httpRequest("GET /workspace", {"Authorization: Bearer forged"})).status, 401);
+
+        // Without a name it would count as somebody at the machine, who may set tool servers' commands.
+        const AccessToken nameless{.role = Role::Admin, .digest = digestOf("nameless"), .isOwner = true};
+        store.run(
+            QString("INSERT INTO belay_store.belay_store_tokens VALUES ('', '%1')").arg(toText(encode(nameless))));
+        QCOMPARE(cluster.ask(0, "POST /tokens", {{"name", "ada"}, {"role", "viewer"}}).status, 201);
+        RawClient holder(cluster[0].base.port());
+        QCOMPARE(holder.ask(httpRequest("GET /workspace", {"Authorization: Bearer nameless"})).status, 401);
+    }
+
+    void aServerWithAnotherKeySaysSoAndLeadsOnlyAlone()
+    {
+        Cluster cluster(m_database, {.size = 3});
+        cluster[1].options.environment.remove("OPERATOR_KEY");
+        for (const int index : {0, 2}) {
+            cluster.start(index);
+            cluster.roleOf(index);
+        }
+        cluster.start(1);
+        QVERIFY(logs(cluster, 1, "The leader has another OPERATOR_KEY"));
+        VERIFY_CONTAINS(cluster.ask(1, "GET /workspace").message(), "another OPERATOR_KEY");
+        QVERIFY(logs(cluster, 0, "have another OPERATOR_KEY than the leader"));
+
+        cluster[0].program->sendSignal(SIGTERM);
+        VERIFY_EXIT(cluster[0].program->waitForExit(), 0);
+        QVERIFY(waitUntil([&] { return cluster.roleOf(2) == "leader"; }));
+        // The first has left its key in its folder.
+        cluster[0].options.environment.remove("OPERATOR_KEY");
+        VERIFY_EXIT(cluster.run(0, {"actions", "list"}), 0);
+
+        cluster[2].program->sendSignal(SIGTERM);
+        VERIFY_EXIT(cluster[2].program->waitForExit(), 0);
+        QCOMPARE(cluster.roleOf(1), "leader");
+        VERIFY_EXIT(runBelay({"actions", "list", "--attach", cluster[1].link}), 0);
     }
 
     void aChangeThroughBelayReachesEveryServer()
@@ -149,6 +200,9 @@ private slots:
         const SettingEdit withSecret{{"webhooks", "chat", "url"}, "", "https://chat.example/secret"};
         QVERIFY(waitUntil([&] { return QFile::exists(cluster[1].folder.filePath("agents/clerk.json")); }));
         VERIFY_CONTAINS(QString::fromUtf8(readFile(file)), "own remark");
+        const QString edits =
+            toText(PostgresClient(m_database.url("keeper")).rows("SELECT * FROM belay_store.belay_store_lease_edits"));
+        QVERIFY(edits != "[]" && !edits.contains("Polite"));
 
         // The third has missed both, and catches up.
         cluster.start(2);

@@ -8,7 +8,6 @@ namespace {
 constexpr std::chrono::minutes useResolution{1};
 // Timers stand still while a machine sleeps, and expiries do not.
 constexpr std::chrono::minutes longestExpiryWait{1};
-constexpr std::chrono::seconds otherOwnerTime{10};
 
 AccessToken ownerWith(const QString& digest)
 {
@@ -40,10 +39,6 @@ void Keyring::whenCurrent(QObject* context, const std::function<void()>& work)
 
 Result<Caller> Keyring::identify(const QString& secret) const
 {
-    for (const auto& [digest, deadline] : m_otherOwners) {
-        if (matchesDigest(secret, digest))
-            return Caller{actorOf(ownerWith(digest)), digest};
-    }
     const AccessToken* match = m_owner && matchesDigest(secret, m_owner->digest) ? &*m_owner : nullptr;
     if (m_guest && matchesDigest(secret, m_guest->digest))
         match = &*m_guest;
@@ -74,20 +69,10 @@ void Keyring::replaceGuest(const AccessToken& token)
         end(earlier->digest);
 }
 
-void Keyring::acceptOwners(const QStringList& digests)
+void Keyring::adoptOwner(const QString& digest)
 {
-    for (const QString& digest : digests) {
-        if (digest.isEmpty() || (m_owner && m_owner->digest == digest))
-            continue;
-        m_otherOwners[digest] = QDeadlineTimer(otherOwnerTime);
-        m_revoked.erase(digest);
-    }
-    std::erase_if(m_otherOwners, [this](const auto& owner) {
-        const bool isGone = owner.second.hasExpired();
-        if (isGone)
-            end(owner.first);
-        return isGone;
-    });
+    if (!m_owner && !digest.isEmpty())
+        m_owner = ownerWith(digest);
 }
 
 void Keyring::end(const QString& tokenDigest)
@@ -156,8 +141,10 @@ void Keyring::load()
         m_failure = page ? std::nullopt : std::optional(page.error());
         if (page)
             m_tokens = std::move(page->items);
-        // A token that has signed out has no digest, and must not be taken for the callers that have none.
-        std::erase_if(m_tokens, [](const AccessToken& token) { return token.digest.isEmpty(); });
+        // A token that has signed out has no digest, and must not be taken for the callers that have none. One
+        // without a name, which only a write past Belay can make, would pass for somebody at the machine.
+        std::erase_if(m_tokens,
+                      [](const AccessToken& token) { return token.digest.isEmpty() || token.name.isEmpty(); });
         for (const AccessToken& token : m_tokens) {
             if (!hasExpired(token, currentTime()))
                 m_revoked.erase(token.digest);

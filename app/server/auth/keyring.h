@@ -2,7 +2,6 @@
 
 #include "models/client/connection.h"
 
-#include <QDeadlineTimer>
 #include <QTimer>
 
 #include <map>
@@ -39,8 +38,8 @@ public:
 
     /// Accepts a token that the engine does not store, and revokes the one before it.
     void replaceGuest(const AccessToken& token);
-    /// Takes the tokens of other servers' owners for this one's. Each is revoked unless it is named again soon.
-    void acceptOwners(const QStringList& digests);
+    /// For a desktop or a command that has no owner's token, and leads while a server passes requests on to it.
+    void adoptOwner(const QString& digest);
 
 signals:
     void namedTokenRevoked();
@@ -57,7 +56,6 @@ private:
     std::unique_ptr<Connection> m_connection;
     std::optional<AccessToken> m_owner;
     std::optional<AccessToken> m_guest;
-    std::map<QString, QDeadlineTimer> m_otherOwners; ///< By digest.
     std::vector<AccessToken> m_tokens;
     std::set<QString> m_revoked;
     mutable std::map<QString, Timestamp> m_notedUses; ///< By digest.

@@ -51,6 +51,10 @@ Election::~Election()
 
 Result<> Election::begin()
 {
+    const Result<ServersKey> key = ServersKey::of(m_options);
+    if (!key)
+        return key.error();
+    m_key = *key;
     Result<> ready = m_lease.prepare();
     if (ready)
         start();
@@ -106,7 +110,8 @@ void Election::lead()
 
     const bool isEverywhere = m_options.peerAddress == QHostAddress::Any;
     address.setHost(isEverywhere ? "127.0.0.1" : m_options.peerAddress.toString());
-    publish(address.port() > 0 ? Standing{m_ownEpoch, address, m_key, true} : Standing{.leads = true});
+    publish(address.port() > 0 ? Standing{m_ownEpoch, address, m_key.forRelays(m_ownEpoch), true}
+                               : Standing{.leads = true});
     if (renewed)
         meetOthers();
 }
@@ -147,20 +152,36 @@ void Election::standBy()
     if (isAnothers && !lease->address.isEmpty() && lease->epoch != m_standing.epoch)
         qCInfo(lcServer).noquote() << "This server stands by. The leader is" << lease->holder;
 
-    followEdits(*lease);
-    const QString disagreement = disagreementWith(*lease);
+    const bool isLockedOut = isAnothers && !hasKeyOf(*lease);
+    if (!isLockedOut)
+        followEdits(*lease);
+    const QString disagreement = isLockedOut
+        ? "The leader has another OPERATOR_KEY, so no request can be passed on to it. Start both with the same one."
+        : disagreementWith(*lease);
     m_disagreement.note(!disagreement.isEmpty());
     warn(m_disagreement.hasLasted(shortestDisagreement) ? disagreement : QString());
 
     Standing standing{.obstacle = disagreement};
-    if (isAnothers && !lease->address.isEmpty())
-        standing = {lease->epoch, urlWithAuthority("tls", lease->address), lease->secret};
+    if (isLockedOut)
+        standing.refusal = disagreement;
+    else if (isAnothers && !lease->address.isEmpty())
+        standing = {lease->epoch, urlWithAuthority("tls", lease->address), m_key.forRelays(lease->epoch)};
     else if (!m_options.isServer())
         standing.refusal = m_startFailure;
     publish(standing);
     meetOthers();
     if (!lease->isHeld && mayTake(*lease))
         take(*lease);
+}
+
+bool Election::hasKeyOf(const LeaseState& lease)
+{
+    // A server may have started in this folder since, and left its key.
+    if (lease.keyMark != m_key.mark() && !m_options.isServer()) {
+        if (const Result<ServersKey> key = ServersKey::of(m_options))
+            m_key = *key;
+    }
+    return lease.keyMark == m_key.mark();
 }
 
 void Election::followEdits(const LeaseState& lease)
@@ -173,7 +194,7 @@ void Election::followEdits(const LeaseState& lease)
         const Result<QByteArray> edit = ask([&] { return m_lease.editAfter(m_followedFiles); });
         if (!edit || edit->isEmpty())
             return;
-        const Result<> applied = m_files.apply(*edit);
+        const Result<> applied = m_files.apply(*edit, m_key);
         logIfFailed(lcConfig(), "A change that was made at the leader cannot be made here:", applied);
         m_followedFiles = applied ? m_files.setup().files : QString();
         if (applied)
@@ -201,6 +222,12 @@ bool Election::mayTake(const LeaseState& lease) const
 {
     if (m_term || m_isWithdrawn || !m_metAt || !m_files.areUsable() || timeSinceBoot() < m_restsUntil)
         return false;
+    const auto isLikeLastLeader = [&lease](const ServerNote& other) {
+        return other.isPresent && other.keyMark == lease.keyMark && other.setup == lease.setup;
+    };
+    // With another key it would lock those out.
+    if (lease.keyMark != m_key.mark() && std::ranges::any_of(m_others, isLikeLastLeader))
+        return false;
     if (disagreementWith(lease).isEmpty())
         return m_options.isServer() || !anotherServerHas(lease.setup);
     return (!m_hasSeenLeader || lease.epoch == m_ownEpoch) && !anotherServerHas(lease.setup);
@@ -210,19 +237,19 @@ void Election::take(const LeaseState& lease)
 {
     const Milliseconds deadline = timeSinceBoot() + Lease::duration;
     const Result<std::optional<LeaseState>> taken =
-        ask([&] { return m_lease.take(lease.epoch, m_options.name, newSecret(), m_files.setup()); });
+        ask([&] { return m_lease.take(lease.epoch, m_options.name, m_key.mark(), m_files.setup()); });
     if (!taken || !*taken)
         return;
     if (!disagreementWith(lease).isEmpty())
         qCWarning(lcConfig) << "This server's configuration differs from the last leader's, and counts from now on.";
     m_ownEpoch = (*taken)->epoch;
-    m_key = (*taken)->secret;
     m_leads = true;
     m_disagreement.note(false);
     m_warning.clear();
     qCInfo(lcServer) << "This server leads, in epoch" << m_ownEpoch;
     const bool isTakeover = m_lastHeld && timeSinceBoot() - *m_lastHeld < 2 * Lease::duration;
-    m_term = std::make_unique<Term>(m_options, **taken, deadline, isTakeover, m_files, [this] { m_nudges.release(); });
+    m_term = std::make_unique<Term>(m_options, m_key, **taken, deadline, isTakeover, m_files,
+                                    [this] { m_nudges.release(); });
     m_term->heed(roster());
     m_term->start();
 }
@@ -234,7 +261,7 @@ void Election::meetOthers()
     m_files.refresh();
     if (m_leads && m_files.setup() == m_term->setup())
         m_followedFiles = m_files.setup().files;
-    const ServerNote own{m_options.name, m_options.ownerDigest(), m_files.setup()};
+    const ServerNote own{m_options.name, m_key.mark(), m_files.setup()};
     Result<std::vector<ServerNote>> others = ask([&] { return m_lease.meet(own, m_options.isServer()); });
     if (!others)
         return;
@@ -252,14 +279,22 @@ Roster Election::roster()
 {
     Roster known;
     QStringList dissenters;
+    QStringList lockedOut;
     for (const ServerNote& other : m_others) {
-        known.ownerDigests << other.ownerDigest;
         known.hasStandbys = known.hasStandbys || other.isPresent;
-        if (other.isPresent && other.setup != m_term->setup())
+        if (other.isPresent && other.keyMark != m_key.mark())
+            lockedOut << other.name;
+        else if (other.isPresent && other.setup != m_term->setup())
             dissenters << other.name;
     }
-    m_disagreement.note(!dissenters.isEmpty());
-    if (m_disagreement.hasLasted(shortestDisagreement)) {
+    m_disagreement.note(!dissenters.isEmpty() || !lockedOut.isEmpty());
+    if (!m_disagreement.hasLasted(shortestDisagreement))
+        return known;
+    if (!lockedOut.isEmpty()) {
+        known.warning =
+            QString("These servers have another OPERATOR_KEY than the leader, and refuse every request: %1.")
+                .arg(lockedOut.join(", "));
+    } else {
         known.warning = QString("These servers disagree with the leader about the configuration, and will not take "
                                 "over: %1. Their logs say why.")
                             .arg(dissenters.join(", "));

@@ -36,6 +36,7 @@ private:
     void lead();
     void stepDown();
     void standBy();
+    [[nodiscard]] bool hasKeyOf(const LeaseState& lease);
     void followEdits(const LeaseState& lease);
     [[nodiscard]] QString disagreementWith(const LeaseState& lease) const;
     [[nodiscard]] bool mayTake(const LeaseState& lease) const;
@@ -52,12 +53,12 @@ private:
     std::function<void(const Standing&)> m_report;
     Lease m_lease;
     SharedFiles m_files;
+    ServersKey m_key;
     QSemaphore m_nudges;
     std::atomic<bool> m_isWithdrawn = false;
 
     std::unique_ptr<Term> m_term; ///< It may take a while to end, and no other begins until it has.
     bool m_leads = false;
-    QString m_key;
     qint64 m_ownEpoch = -1;
     Milliseconds m_restsUntil{0};
     QString m_startFailure;

@@ -113,16 +113,17 @@ void SharedFiles::read()
     }
 }
 
-QByteArray SharedFiles::editSince(const SharedFiles& before) const
+QByteArray SharedFiles::editSince(const SharedFiles& before, const ServersKey& key) const
 {
     Json changes = Json::array();
     collectChanges(before.m_content, m_content, {}, changes);
-    return toBytes({{"changes", changes}, {"result", m_setup.files}});
+    return key.seal(toBytes({{"changes", changes}, {"result", m_setup.files}}), before.m_setup.files);
 }
 
-Result<> SharedFiles::apply(const QByteArray& edit)
+Result<> SharedFiles::apply(const QByteArray& edit, const ServersKey& key)
 {
-    const Result<Json> parsed = parseJson(edit, 128);
+    const Result<QByteArray> text = key.unseal(edit, m_setup.files);
+    const Result<Json> parsed = text ? parseJson(*text, 128) : text.error();
     if (!parsed)
         return parsed.error();
     for (const Json& change : member(*parsed, "changes")) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/store/postgres/lease.h"
+#include "app/server/cluster/servers_key.h"
 
 #include <QProcessEnvironment>
 
@@ -19,10 +20,10 @@ public:
     /// Whether an engine could start with them.
     [[nodiscard]] bool areUsable() const { return m_areUsable; }
 
-    /// What makes `before`'s files into these. It holds only the values that differ.
-    [[nodiscard]] QByteArray editSince(const SharedFiles& before) const;
+    /// What makes `before`'s files into these. It holds only the values that differ, sealed with `key`.
+    [[nodiscard]] QByteArray editSince(const SharedFiles& before, const ServersKey& key) const;
     /// Keeps the comments of `belay.json`. Fails unless the files come out as the edit's maker had them.
-    Result<> apply(const QByteArray& edit);
+    Result<> apply(const QByteArray& edit, const ServersKey& key);
 
 private:
     void read();

@@ -23,11 +23,11 @@ Milliseconds timeSinceBoot()
     return std::chrono::seconds(now.tv_sec) + std::chrono::floor<Milliseconds>(std::chrono::nanoseconds(now.tv_nsec));
 }
 
-Term::Term(NodeOptions options, const LeaseState& taken, Milliseconds deadline, bool isTakeover,
+Term::Term(NodeOptions options, ServersKey key, const LeaseState& taken, Milliseconds deadline, bool isTakeover,
            const SharedFiles& files, std::function<void()> nudge)
     : m_options(std::move(options)),
       m_epoch(taken.epoch),
-      m_key(taken.secret),
+      m_key(std::move(key)),
       m_isTakeover(isTakeover),
       m_nudge(std::move(nudge)),
       m_lease(m_options.store),
@@ -139,7 +139,8 @@ void Term::serve(Host& host, Timestamp startedAt)
     Server server(host, options);
     if (options.holder != EngineHolder::OneCommand)
         server.shareAt(m_options.advertised);
-    const Result<quint16> port = server.listenToRelays(m_options.peerAddress, m_options.peerPort, m_key.toUtf8());
+    const Result<quint16> port =
+        server.listenToRelays(m_options.peerAddress, m_options.peerPort, m_key.forRelays(m_epoch).toUtf8());
     if (!port)
         return end(port.error());
     connect(&server, &Server::stopped, &server, [this] { quit(); });
@@ -172,7 +173,6 @@ void Term::keepHouse(Host& host, Server& server)
     const std::optional<Milliseconds> drainsUntil = m_drainsUntil;
     lock.unlock();
 
-    server.acceptOwners(roster.ownerDigests);
     host.noteStandbys(roster.hasStandbys, roster.warning);
     if (drainsUntil)
         server.shutDown();
@@ -187,8 +187,8 @@ Result<> Term::publishFiles(bool isEdit)
     if (!m_files.areUsable() || m_files.setup() == m_published.setup())
         return Done{};
     const bool hasOtherFiles = m_files.setup().files != m_published.setup().files;
-    Result<> noted =
-        m_lease.noteSetup(m_epoch, m_files.setup(), isEdit && hasOtherFiles ? m_files.editSince(m_published) : "");
+    Result<> noted = m_lease.noteSetup(m_epoch, m_files.setup(),
+                                       isEdit && hasOtherFiles ? m_files.editSince(m_published, m_key) : "");
     if (noted) {
         m_published = m_files;
         const std::scoped_lock lock(m_mutex);

@@ -16,7 +16,6 @@ Milliseconds timeSinceBoot();
 /// What the leader has learned of the other servers.
 struct Roster
 {
-    QStringList ownerDigests;
     bool hasStandbys = false;
     QString warning;
 };
@@ -28,8 +27,8 @@ class Term : public QThread, public Tenure
 public:
     /// `taken` is the lease as it was just taken, which counts until `deadline` on `timeSinceBoot`. `nudge` is called
     /// when the lease's row should be written soon.
-    Term(NodeOptions options, const LeaseState& taken, Milliseconds deadline, bool isTakeover, const SharedFiles& files,
-         std::function<void()> nudge);
+    Term(NodeOptions options, ServersKey key, const LeaseState& taken, Milliseconds deadline, bool isTakeover,
+         const SharedFiles& files, std::function<void()> nudge);
     ~Term() override;
 
     /// A lease that has run out stays so, since steps were skipped meanwhile.
@@ -61,7 +60,7 @@ private:
 
     NodeOptions m_options;
     qint64 m_epoch;
-    QString m_key;
+    ServersKey m_key;
     bool m_isTakeover;
     std::function<void()> m_nudge;
     std::stop_source m_stop; ///< Ends every wait for the store.

@@ -17,7 +17,7 @@ CREATE TABLE lease (
     holder TEXT NOT NULL DEFAULT '',
     address TEXT NOT NULL DEFAULT '',
     until TIMESTAMPTZ NOT NULL DEFAULT '-infinity',
-    secret TEXT NOT NULL DEFAULT '',
+    key_mark TEXT NOT NULL DEFAULT '',
     files TEXT NOT NULL DEFAULT '',
     places TEXT NOT NULL DEFAULT '',
     told TEXT NOT NULL DEFAULT '');
@@ -26,7 +26,7 @@ INSERT INTO lease (epoch) VALUES (0);
 CREATE TABLE lease_servers (
     name TEXT PRIMARY KEY,
     seen TIMESTAMPTZ NOT NULL,
-    owner TEXT NOT NULL,
+    key_mark TEXT NOT NULL,
     files TEXT NOT NULL,
     places TEXT NOT NULL);
 

@@ -7,7 +7,7 @@ namespace belay {
 namespace {
 
 const std::string leaseColumns = "epoch, CAST(until > clock_timestamp() AS INT), CAST(until AS TEXT), holder, address, "
-                                 "secret, files, places, told";
+                                 "key_mark, files, places, told";
 const std::string leaseEnd =
     "clock_timestamp() + interval '" + std::to_string(Lease::duration.count()) + " milliseconds'";
 /// A sign of life that a crash of the database loses does no harm, so it need not wait for a disk or a replica.
@@ -67,7 +67,7 @@ Result<LeaseState> Lease::look()
     });
 }
 
-Result<std::optional<LeaseState>> Lease::take(qint64 epoch, const QString& holder, const QString& secret,
+Result<std::optional<LeaseState>> Lease::take(qint64 epoch, const QString& holder, const QString& keyMark,
                                               const ServerSetup& setup)
 {
     return m_database->attempt<std::optional<LeaseState>>([&]() -> std::optional<LeaseState> {
@@ -75,10 +75,10 @@ Result<std::optional<LeaseState>> Lease::take(qint64 epoch, const QString& holde
             m_database->prepare("WITH free AS (SELECT epoch AS ended, files AS former FROM lease "
                                 "WHERE epoch = ?1 AND until < clock_timestamp() FOR UPDATE SKIP LOCKED), "
                                 "outdated AS (DELETE FROM lease_edits WHERE (SELECT former FROM free) <> ?4) "
-                                "UPDATE lease SET epoch = epoch + 1, holder = ?2, secret = ?3, files = ?4, places = "
+                                "UPDATE lease SET epoch = epoch + 1, holder = ?2, key_mark = ?3, files = ?4, places = "
                                 "?5, address = '', until = "
                                 + leaseEnd + " FROM free WHERE epoch = ended RETURNING " + leaseColumns);
-        row.bindAll(epoch, holder, secret, setup.files, setup.places);
+        row.bindAll(epoch, holder, keyMark, setup.files, setup.places);
         if (row.next())
             return leaseIn(row);
         m_database->run(endStaleWrites, epoch);
@@ -136,13 +136,13 @@ Result<std::vector<ServerNote>> Lease::meet(const ServerNote& own, bool enrols)
         if (enrols) {
             m_database->run(
                 "INSERT INTO lease_servers VALUES (?1, clock_timestamp(), ?2, ?3, ?4) ON CONFLICT (name) DO "
-                "UPDATE SET seen = clock_timestamp(), owner = ?2, files = ?3, places = ?4 RETURNING "
+                "UPDATE SET seen = clock_timestamp(), key_mark = ?2, files = ?3, places = ?4 RETURNING "
                     + withoutSync,
-                own.name, own.ownerDigest, own.setup.files, own.setup.places);
+                own.name, own.keyMark, own.setup.files, own.setup.places);
         }
         store::Statement row = m_database->prepare(
             "WITH gone AS (DELETE FROM lease_servers WHERE seen < now() - interval '1 hour') "
-            "SELECT name, owner, files, places, CAST(seen > now() - interval '3 seconds' AS INT) FROM lease_servers "
+            "SELECT name, key_mark, files, places, CAST(seen > now() - interval '3 seconds' AS INT) FROM lease_servers "
             "WHERE name <> ? AND seen >= now() - interval '1 hour' ORDER BY name");
         row.bind(own.name);
         std::vector<ServerNote> others;

@@ -26,7 +26,7 @@ struct LeaseState
     QString until; ///< Only to see that it moves: no other clock than the database's judges it.
     QString holder;
     QString address;   ///< Where the holder takes relays; empty until it does.
-    QString secret;    ///< What a relay must know.
+    QString keyMark;   ///< Which key the last holder has. It opens nothing.
     ServerSetup setup; ///< The last holder's; empty before the first.
     QByteArray told;   ///< How far the webhooks have been told.
 };
@@ -35,7 +35,7 @@ struct LeaseState
 struct ServerNote
 {
     QString name;
-    QString ownerDigest;
+    QString keyMark;
     ServerSetup setup;
     bool isPresent = false;
 };
@@ -61,7 +61,7 @@ public:
     Result<LeaseState> look();
     /// Empty unless the lease of that epoch has run out and no write of its holder is under way. Such a write is
     /// broken off, so that the next try succeeds.
-    Result<std::optional<LeaseState>> take(qint64 epoch, const QString& holder, const QString& secret,
+    Result<std::optional<LeaseState>> take(qint64 epoch, const QString& holder, const QString& keyMark,
                                            const ServerSetup& setup);
     /// False if the epoch is over.
     Result<bool> renew(qint64 epoch, const QString& address, const QByteArray& told);
