@@ -151,7 +151,7 @@ void conclude(Draft& draft, ActionRecord& record, const execution::Unavailable& 
         action.status = ActionStatus::Approved;
     }
     if (action.note != unavailable.reason)
-        draft.log(action, EventType::ActionHeld, Severity::Danger, unavailable.reason);
+        draft.log(action, EventType::ActionHeld, Severity::Danger, auditedPartOf(unavailable.reason, action));
     setHeld(action, true);
     action.note = unavailable.reason;
     record.retryAt = draft.now() + backOffAfter(record.failedAttempts, 4s, 64s);

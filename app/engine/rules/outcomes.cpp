@@ -45,6 +45,12 @@ void expire(Draft& draft, ActionRecord& record, const QString& note)
     tellAgent(draft, record);
 }
 
+QString auditedPartOf(const QString& trouble, const Action& action)
+{
+    const qsizetype end = traitsOf(action.kind).hasRows ? trouble.indexOf(". ") : -1;
+    return end < 0 ? trouble : trouble.left(end + 1);
+}
+
 void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const QString& output)
 {
     const bool lacksReceipts = traitsOf(record.action.kind).hasRows && record.action.guarantee == Guarantee::AtMostOnce;
@@ -57,7 +63,7 @@ void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const
                        "resolve this action."));
     draft.records().doubts[{record.effect, record.action.id}] = true;
     spendRows(draft, record.action, record.action.changeCount);
-    draft.log(record.action, EventType::ActionUnknown, Severity::Danger, cause);
+    draft.log(record.action, EventType::ActionUnknown, Severity::Danger, auditedPartOf(cause, record.action));
     tellAgent(draft, record, {}, output);
 }
 

@@ -17,6 +17,10 @@ void tellAgent(Draft& draft, const ActionRecord& record, const RowChanges& writt
 void withdraw(Draft& draft, ActionRecord& record, const QString& note);
 void expire(Draft& draft, ActionRecord& record, const QString& note);
 
+/// What the audit may keep for ever of a source's trouble. A service's own words follow the first sentence, and may
+/// quote a row.
+QString auditedPartOf(const QString& trouble, const Action& action);
+
 void markUnknown(Draft& draft, ActionRecord& record, const QString& cause, const QString& output = {});
 void concludeCall(Draft& draft, ActionRecord& record, const execution::Answered& answered);
 

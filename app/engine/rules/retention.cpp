@@ -41,6 +41,28 @@ void removeRows(Draft& draft, ActionRecord& record)
     draft.change().rowRemovals.push_back(action.id);
 }
 
+Event& eraseCard(Draft& draft, ActionRecord& record, Severity severity, const QString& summary)
+{
+    removeRows(draft, record);
+    eraseValues(record);
+    record.action.erased = true;
+    return draft.log(record.action, EventType::ActionErased, severity, summary);
+}
+
+bool hasLongParams(const Action& action)
+{
+    return toBytes(action.params).size() > 4 * kibibyte;
+}
+
+Event& ageOut(Draft& draft, ActionRecord& record, const QString& period)
+{
+    // Such parameters, an import's above all, spell out the rows.
+    if (traitsOf(record.action.kind).hasRows && hasLongParams(record.action))
+        return eraseCard(draft, record, Severity::Info, "its rows and values were erased after " + period);
+    removeRows(draft, record);
+    return draft.log(record.action, EventType::RowsRemoved, Severity::Info, "its rows were removed after " + period);
+}
+
 /// The action, and those that hold the same rows because they replace or undo one another, oldest first.
 std::vector<const Action*> cardsTiedTo(const State& state, const Action& first)
 {
@@ -92,8 +114,7 @@ Result<Erasure> planErasure(const State& state, const ActionRecord& named)
 
 bool auditsParams(const Action& action)
 {
-    constexpr qsizetype longest = 4 * kibibyte;
-    return !traitsOf(action.kind).hasRows && toBytes(action.params).size() <= longest;
+    return !traitsOf(action.kind).hasRows && !hasLongParams(action);
 }
 
 void eraseValues(ActionRecord& record)
@@ -129,11 +150,7 @@ Result<Subject> handle(Draft& draft, const EraseAction& command)
     if (!erasure)
         return erasure.error();
     for (const ActionId& id : erasure->actions) {
-        ActionRecord& record = draft.edit(id);
-        removeRows(draft, record);
-        eraseValues(record);
-        record.action.erased = true;
-        draft.log(record.action, EventType::ActionErased, Severity::Attention,
+        eraseCard(draft, draft.edit(id), Severity::Attention,
                   id == command.id ? "its rows and values were erased" : "erased with " + command.id.text);
     }
     for (const SessionId& id : erasure->sessions)
@@ -160,10 +177,7 @@ Result<> handle(Draft& draft, const RetentionDue& input)
             if (!found || found->action.rowsRemovedAt || !checkChoice(*found, CardChoice::Erase)
                 || openUndoOf(draft.records(), id))
                 continue;
-            ActionRecord& record = draft.edit(id);
-            removeRows(draft, record);
-            const QString summary = "its rows were removed after " + counted(*days, "day");
-            draft.log(record.action, EventType::RowsRemoved, Severity::Info, summary).actor = retentionActor;
+            ageOut(draft, draft.edit(id), counted(*days, "day")).actor = retentionActor;
         }
     }
     return Done{};

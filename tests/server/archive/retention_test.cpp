@@ -199,6 +199,20 @@ private slots:
         QVERIFY(waitUntil([&] { return receiptOf(id) == "[]"; }));
     }
 
+    void aStatementThatSpellsOutItsRowsAgesWithThem()
+    {
+        const QString values = QString("('SECRET-name'), ").repeated(300) + "('Last')";
+        const ActionId import = rig->approve(edit("INSERT INTO people (name) VALUES " + values).id).id;
+        const ActionId brief = rig->approve(edit("UPDATE people SET visits = 1 WHERE id = 1").id).id;
+        rig->advanceClock(days(40));
+        rig->configure(json(rowDays));
+        rig->serve();
+        QVERIFY(losesItsRows(import) && losesItsRows(brief));
+        QVERIFY(waitUntil([&] { return !filesHold("SECRET-"); }));
+        VERIFY_CONTAINS(toText(rig->get(GetAction{brief}).params), "SET visits = 1");
+        QCOMPARE(problem(), "");
+    }
+
     void retentionTakesOnlyWhatIsOldAndOver()
     {
         rig->configure(json(R"({"limits": {"proposal_hours": 9000}})"));

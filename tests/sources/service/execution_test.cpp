@@ -99,6 +99,20 @@ private slots:
         QCOMPARE(shop->timesCalled("execute"), Json(1));
     }
 
+    void theServicesWordsAreOnTheCardButNotInTheAudit()
+    {
+        for (const bool receipts : {false, true}) {
+            rig->configure({{"sources", {{"shop", {{"receipts", receipts}}}}}});
+            const Action action = ship(receipts ? 1 : 2);
+            shop->spoil("execute", R"(500 {"error": {"message": "No room for Ada Lovelace."}})");
+            VERIFY_CONTAINS(rig->approve(action.id).note, "Lovelace");
+            QCOMPARE(rig->trail(action.id).back(), receipts ? "held" : "unknown");
+        }
+        const QString audit = toText(encode(rig->get(ListEvents{}).items));
+        VERIFY_CONTAINS(audit, "HTTP 500");
+        QVERIFY(!audit.contains("Lovelace"));
+    }
+
     void aRefusalFailsItAndAnOutageOnlyHoldsIt()
     {
         shop->spoil("execute", R"(422 {"error": {"code": "refused", "message": "The dock is closed."}})");
