@@ -66,7 +66,7 @@ private slots:
         QCOMPARE(rig.call("GET /api/tool-stats").json()["tools"][0]["successful_calls"], Json(2));
     }
 
-    void listsGoOnPastOnePage()
+    void pastOnePageTheNewestAndAllThatAreActiveAreListed()
     {
         HeistRig rig;
         for (int number = 0; number <= maxPageSize; ++number) {
@@ -75,9 +75,10 @@ private slots:
             rig.connection().send(start, &rig.connection(), [](const Result<Session>& session) { must(session); });
         }
         rig.get(GetWorkspace{});
-        const Json sessions = rig.ok("GET /api/sessions")["sessions"];
-        QCOMPARE(sessions.size(), maxPageSize + 1U);
-        QCOMPARE(sessions.back()["session_id"], Json("0"));
+        const Json listed = rig.ok("GET /api/sessions");
+        QCOMPARE(listed["total_sessions"], Json(maxPageSize + 1));
+        QCOMPARE(std::ssize(listed["sessions"]), maxPageSize);
+        QCOMPARE(listed["sessions"].back()["session_id"], Json("1"));
         QCOMPARE(rig.ok("GET /api/heist/active")["active_sessions"].back()["session_id"], Json("1000"));
     }
 };

@@ -91,8 +91,8 @@ private slots:
         socket.next();
         Json health = withoutTime(rig.ok("GET /health"));
         health.erase("version");
-        QCOMPARE(health,
-                 json(R"({"status": "healthy", "service": "belay", "active_connections": 1, "active_heists": 2})"));
+        QCOMPARE(health, json(R"({"status": "healthy", "service": "belay", "role": "leader", "servers_agree": true,
+                                  "active_connections": 1, "active_heists": 2})"));
         for (const QString id : {"second", "second", "nobody"})
             QCOMPARE(rig.ok("POST /api/heist/" + id + "/stop"),
                      Json({{"success", true}, {"message", "Heist " + id + " stopped"}}));
