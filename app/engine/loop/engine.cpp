@@ -85,7 +85,7 @@ Result<> Engine::recover()
     const Result<qint64> lastNumber = m_parts.store.lastNumber();
     if (!live || !lastNumber)
         return live ? lastNumber.error() : live.error();
-    m_live = *std::move(live);
+    m_live.absorb(*std::move(live));
     m_lastNumber = *lastNumber;
     m_tally.count(m_live);
     // Before anything is decided, since the rows that a crash left could be in the way of a receipt's.
@@ -570,7 +570,7 @@ void Engine::advance(const std::set<SessionId>& sessions, const std::set<ActionI
         schedule(record, id.text);
         if (isOpen(record.action.status))
             continue;
-        m_live.actions.erase(id);
+        m_live.release(id);
         m_housekeeper.sweepLater();
     }
     for (const SessionId& id : sessions) {

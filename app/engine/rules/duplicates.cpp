@@ -32,24 +32,6 @@ QString movementOf(const RowChange& change)
     return digestOf(toBytes(Json::array({change.table, nameOf(change.op), key, cells})));
 }
 
-/// Those in memory, oldest first.
-std::vector<const ActionRecord*> actionsLike(const State& state, const Likeness& likeness)
-{
-    std::map<qint64, const ActionRecord*> found;
-    for (const State* layer = &state; layer && !likeness.request.isEmpty(); layer = layer->below) {
-        for (const auto& [id, record] : layer->actions) {
-            if (record.likeness.request == likeness.request
-                || (!likeness.rows.isEmpty() && record.likeness.rows == likeness.rows))
-                found.emplace(record.action.number, &record);
-        }
-    }
-    std::vector<const ActionRecord*> records;
-    records.reserve(found.size());
-    for (const auto& [number, record] : found)
-        records.push_back(record);
-    return records;
-}
-
 bool haveOneProposer(const ActionRecord& one, const ActionRecord& other)
 {
     const QString client = ownerOf(one.action);
@@ -101,7 +83,7 @@ const ActionRecord* cardRepeatedBy(Draft& draft, const ReviewedProposal& proposa
                                    const ActionId& except)
 {
     const Likeness likeness{proposal.likeness.request};
-    for (const ActionRecord* record : actionsLike(draft.records(), likeness)) {
+    for (const ActionRecord* record : draft.records().actionsLike(likeness)) {
         const Action& action = record->action;
         // Calls that a rule allows may well be meant to run side by side.
         const bool waits =
@@ -120,7 +102,7 @@ ActionId flagDuplicates(Draft& draft, ActionRecord& record)
 {
     const ActionRecord* run = nullptr;
     ActionId open;
-    for (const ActionRecord* twin : actionsLike(draft.records(), record.likeness)) {
+    for (const ActionRecord* twin : draft.records().actionsLike(record.likeness)) {
         if (twin->ranAt && draft.now() < *twin->ranAt + duplicateWindow && twin->action.undoneBy.isEmpty())
             run = twin;
         if (twin == &record || !isOpen(twin->action.status))
@@ -147,7 +129,7 @@ void noteRuns(Draft& draft)
             || (before && before->action.status == ActionStatus::Executed))
             continue;
         record.ranAt = draft.now();
-        for (const ActionRecord* twin : actionsLike(draft.records(), record.likeness)) {
+        for (const ActionRecord* twin : draft.records().actionsLike(record.likeness)) {
             const bool waits = twin->action.status == ActionStatus::Proposed || isHeld(twin->action.phase);
             if (waits && !twin->likeness.flaggedRun)
                 flagRunTwin(draft.edit(twin->action.id), record);

@@ -27,6 +27,7 @@ Record& editIn(State& state, std::map<Key, Record> State::*table, const Key& key
 template<class Table>
 void overwrite(Table& table, Table& layer)
 {
+    table.merge(layer);
     for (auto& [key, record] : layer)
         table.insert_or_assign(key, std::move(record));
 }
@@ -46,6 +47,15 @@ std::vector<const Record*> standingIn(const State* layer, std::map<QString, std:
             standing.push_back(&**record);
     }
     return standing;
+}
+
+std::vector<std::size_t> hashesOf(const Likeness& likeness)
+{
+    if (likeness.request.isEmpty())
+        return {};
+    if (likeness.rows.isEmpty())
+        return {qHash(likeness.request)};
+    return {qHash(likeness.request), qHash(likeness.rows)};
 }
 
 } // namespace
@@ -154,6 +164,10 @@ ActionRecord& State::edit(const ActionId& id)
 
 void State::absorb(State layer)
 {
+    for (auto action = layer.actions.begin(); !below && action != layer.actions.end(); ++action) {
+        for (const std::size_t hash : hashesOf(action->second.likeness))
+            byLikeness.emplace(hash, action->first);
+    }
     overwrite(sessions, layer.sessions);
     overwrite(agents, layer.agents);
     overwrite(actions, layer.actions);
@@ -165,6 +179,42 @@ void State::absorb(State layer)
     overwrite(automations, layer.automations);
     overwrite(slackAccounts, layer.slackAccounts);
     overwrite(slackPosts, layer.slackPosts);
+}
+
+void State::release(const ActionId& id)
+{
+    for (const std::size_t hash : hashesOf(actions.at(id).likeness))
+        byLikeness.erase({hash, id});
+    actions.erase(id);
+}
+
+std::vector<const ActionRecord*> State::actionsLike(const Likeness& likeness) const
+{
+    if (likeness.request.isEmpty())
+        return {};
+    std::map<qint64, const ActionRecord*> found;
+    const auto consider = [&](const ActionRecord& record) {
+        if (record.likeness.request == likeness.request
+            || (!likeness.rows.isEmpty() && record.likeness.rows == likeness.rows))
+            found.emplace(record.action.number, &record);
+    };
+    const State* layer = this;
+    for (; layer->below; layer = layer->below) {
+        for (const auto& [id, record] : layer->actions)
+            consider(record);
+    }
+    for (const std::size_t hash : hashesOf(likeness)) {
+        for (auto entry = layer->byLikeness.lower_bound({hash, {}});
+             entry != layer->byLikeness.end() && entry->first == hash; ++entry) {
+            if (const ActionRecord* record = layer->find(entry->second))
+                consider(*record);
+        }
+    }
+    std::vector<const ActionRecord*> records;
+    records.reserve(found.size());
+    for (const auto& [number, record] : found)
+        records.push_back(record);
+    return records;
 }
 
 bool State::isLive(const Session& session) const

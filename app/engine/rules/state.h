@@ -38,6 +38,8 @@ struct State
     std::map<QString, AutomationRecord> automations;              ///< One that is blank need not be kept.
     std::map<QString, std::optional<SlackAccount>> slackAccounts; ///< By person.
     std::map<QString, std::optional<SlackPost>> slackPosts;       ///< By card.
+    /// The actions by a hash of each part of their likeness. Only the bottom layer has it, which may hold very many.
+    std::set<std::pair<std::size_t, ActionId>> byLikeness;
 
     [[nodiscard]] const Session* find(const SessionId& id) const;
     [[nodiscard]] const Agent* find(const AgentId& id) const;
@@ -62,7 +64,12 @@ struct State
     ActionRecord& edit(const ActionId& id);
     AutomationRecord& editAutomation(const QString& name);
 
+    /// Actions enter the bottom layer only by this, and leave it only by `release`.
     void absorb(State layer);
+    void release(const ActionId& id);
+
+    /// Of every layer, oldest first.
+    [[nodiscard]] std::vector<const ActionRecord*> actionsLike(const Likeness& likeness) const;
 
     /// Whether the engine must keep the session in memory. The others are loaded when a command names them.
     [[nodiscard]] bool isLive(const Session& session) const;

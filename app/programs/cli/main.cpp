@@ -2,6 +2,7 @@
 #include "app/server/access/hide_links.h"
 
 #include <QCoreApplication>
+#include <QThread>
 
 #include <malloc.h>
 
@@ -11,7 +12,7 @@ int main(int argc, char** argv)
     // GLib's event loop makes a system call for every posted event, and only a desktop has a use for it.
     qputenv("QT_NO_GLIB", "1");
     // Nearly each thread would get a heap of its own, which keeps what that thread once needed.
-    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_ARENA_MAX, std::max(2, QThread::idealThreadCount()));
     // Large buffers then grow without being copied, and go back to the system when they are freed.
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 4 << 20);
