@@ -31,7 +31,8 @@ export function makeWorkspace(items, config = {}) {
 }
 
 /** What the statements print, on that SQLite file. */
-export const sql = (file, input) => execFileSync("sqlite3", ["-bail", file], { input, encoding: "utf8" }).trim();
+export const sql = (file, input) =>
+  execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 5000", file], { input, encoding: "utf8" }).trim();
 
 export class Client {
   #agent = new Agent({ keepAlive: true });

@@ -55,7 +55,7 @@ const atRest = () => until("the sessions", async () => (await client.overview())
 const start = async (word, item = 0) => (await client.call("/sessions", { prompt: `${word} ${item}` })).id;
 const inStore = (query) => database
   ? database.sql(query.replaceAll(/\b(removals|messages|counter)\b/g, "belay_store.belay_store_$1"))
-  : sql(`${folder}/.belay/store.db`, `.timeout 5000\n${query}`);
+  : sql(`${folder}/.belay/store.db`, query);
 const storeMebibytes = () =>
   (database?.sql("SELECT pg_database_size(current_database())") ?? statSync(`${folder}/.belay/store.db`).size) / mebibyte;
 const swept = () => until("the sweep", () => inStore("SELECT count(*) FROM removals") === "0", 200);
