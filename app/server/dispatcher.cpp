@@ -47,9 +47,9 @@ bool isFromLoopback(const http::Exchange& exchange)
 
 const Route* findRoute(const QByteArray& method, const QStringList& segments)
 {
-    const auto found = std::ranges::find_if(routes(), [&](const Route& route) {
-        return route.method == (method == "HEAD" ? "GET" : method) && hasPath(route, segments);
-    });
+    const QByteArray wanted = method == "HEAD" ? "GET" : method;
+    const auto found = std::ranges::find_if(
+        routes(), [&](const Route& route) { return hasPath(route, segments) && route.method == wanted; });
     return found == routes().end() ? nullptr : &*found;
 }
 

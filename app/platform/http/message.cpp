@@ -38,7 +38,10 @@ Response htmlResponse(const QString& page, int status)
 QByteArray headOf(const Response& response, bool keepAlive, bool chunked)
 {
     QByteArray head = "HTTP/1.1 " + QByteArray::number(response.status) + ' ' + reasonPhrase(response.status) + "\r\n";
-    const auto add = [&head](const QByteArray& name, const QByteArray& value) { head += name + ": " + value + "\r\n"; };
+    head.reserve(256);
+    const auto add = [&head](QByteArrayView name, QByteArrayView value) {
+        head.append(name).append(": ").append(value).append("\r\n");
+    };
     if (!response.contentType.isEmpty())
         add("Content-Type", response.contentType);
     if (chunked)
@@ -52,7 +55,7 @@ QByteArray headOf(const Response& response, bool keepAlive, bool chunked)
     add("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers)
         add(name, value);
-    return head + "\r\n";
+    return head.append("\r\n");
 }
 
 } // namespace belay::http

@@ -41,7 +41,13 @@ QStringList Route::roles() const
 
 bool beginsARoute(const QString& segment)
 {
-    return std::ranges::any_of(routes(), [&](const Route& route) { return route.segments.value(0) == segment; });
+    static const QSet<QString> beginnings = [] {
+        QSet<QString> found;
+        for (const Route& route : routes())
+            found << route.segments.value(0);
+        return found;
+    }();
+    return beginnings.contains(segment);
 }
 
 } // namespace belay

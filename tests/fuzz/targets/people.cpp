@@ -85,7 +85,7 @@ void requirePlainTexts(const Json& part)
 {
     if (const Json& text = member(part, "text"); text.is_string()) {
         require(member(part, "type") == "plain_text", "Slack would read markup in a text.");
-        require(text != "" && stringIn(text).size() <= 3'000, "Slack would refuse a text.");
+        require(!stringIn(text).isEmpty() && stringIn(text).size() <= 3'000, "Slack would refuse a text.");
     }
     if (part.is_structured())
         std::for_each(part.begin(), part.end(), requirePlainTexts);
