@@ -1,3 +1,4 @@
+#include "app/platform/process/leave.h"
 #include "app/programs/cli/invocation.h"
 #include "app/server/access/hide_links.h"
 
@@ -6,7 +7,9 @@
 
 #include <malloc.h>
 
-int main(int argc, char** argv)
+namespace {
+
+int runProgram(int argc, char** argv)
 {
     const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     // GLib's event loop makes a system call for every posted event, and only a desktop has a use for it.
@@ -27,4 +30,11 @@ int main(int argc, char** argv)
     const belay::Verbs verbs = belay::allVerbs();
     belay::Invocation invocation(words, verbs, environment);
     return invocation.exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    belay::leaveProcess(runProgram(argc, argv));
 }

@@ -88,7 +88,7 @@ void Courtesy::watch(const QString& url, const Deadline& deadline, qint64 proces
             m_lastLook = Clock::now();
             checkBounds(*connection);
         } catch (const Failure& failure) {
-            if (!std::exchange(hasFailed, true))
+            if (!deadline.stop.stop_requested() && !std::exchange(hasFailed, true))
                 qCWarning(lcSources) << "A preview cannot see whom it keeps waiting:" << failure.error;
             connection.reset();
         }

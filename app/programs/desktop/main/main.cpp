@@ -1,3 +1,4 @@
+#include "app/platform/process/leave.h"
 #include "app/programs/desktop/desktop.h"
 #include "app/server/access/hide_links.h"
 #include "views/theme/theme.h"
@@ -72,9 +73,7 @@ void installTranslations()
                                    QStandardPaths::LocateDirectory));
 }
 
-} // namespace
-
-int main(int argc, char** argv)
+int runProgram(int argc, char** argv)
 {
     const Options options = readOptions(argc, argv);
     belay::hideLinks(argc, argv);
@@ -95,4 +94,11 @@ int main(int argc, char** argv)
         desktop.window().showFailure(attached.error());
     desktop.window().show();
     return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    belay::leaveProcess(runProgram(argc, argv));
 }
