@@ -35,7 +35,8 @@ export const sql = (file, input) =>
   execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 5000", file], { input, encoding: "utf8" }).trim();
 
 export class Client {
-  #agent = new Agent({ keepAlive: true });
+  // One token may hold 256 connections.
+  #agent = new Agent({ keepAlive: true, maxSockets: 200 });
 
   constructor(base, token) {
     this.base = base;

@@ -10,9 +10,7 @@ inputs() {
     # The packages' versions stand for the system's headers, which the compiler is told not to look for.
     dpkg-query --show '*-dev' 2>/dev/null || date +%s%N
     grep -F -- "$unit" build/lint/compile_commands.json
-    # moc's code follows from the headers, and stops the compiler if Qt's are missing.
-    grep -v mocs_compilation "$unit" | g++ -x c++ -nostdinc -MM -MG -MT '' -D'QT_VERSION_CHECK(...)=0' -I . - |
-        sed 's/^://; s/\\$//' |
+    g++ -nostdinc -MM -MG -MT '' -D'QT_VERSION_CHECK(...)=0' -I . "$unit" | sed 's/^://; s/\\$//' |
         { xargs sha256sum 2>/dev/null || true; }
 }
 
