@@ -103,7 +103,13 @@ async function withDesktop(work) {
   const haveStreams = async (count) => {
     await inParallel(count - model.streams.size, 16, () => client.call("/sessions", { prompt: "Go.", model: "slow/one" }));
     await until("the streams", () => model.streams.size === count);
-    await window.ask("click towerTree");
+    // The tower lists a session a moment after its stream has begun.
+    await until("the newest in view", async () => {
+      await window.ask("click towerTree");
+      model.say("Begun. ");
+      await sleep(200);
+      return (await window.ask("last transcript")).includes("Begun.");
+    });
   };
   const result = await work({ window, client, model, haveStreams });
   await window.end();
