@@ -119,6 +119,8 @@ await atRest();
 await server.end();
 pad(large, 10_000);
 pad(ballast, sessionCount * 10);
+// A year's data would long be on disk, and would not be written out during the deletions.
+database?.sql("VACUUM ANALYZE; CHECKPOINT");
 ({ server, client } = await serve(folder));
 console.log(`With ${sessionCount} sessions the store has ${figure(storeMebibytes())} MiB.`);
 
