@@ -85,6 +85,7 @@ void SourceWork::dropStopped()
                         share.waiting.push_back(std::move(job));
                 }
             }
+            line.shares.remove_if([](const Share& share) { return share.running == 0 && share.waiting.empty(); });
             admit(line);
         }
     }
@@ -115,7 +116,6 @@ void SourceWork::admit(Line& line)
 
 std::optional<SourceWork::Admitted> SourceWork::takeNext(Line& line)
 {
-    line.shares.remove_if([](const Share& share) { return share.running == 0 && share.waiting.empty(); });
     const Room room = roomFor(line.use);
     if (line.running == room.inAll)
         return std::nullopt;
@@ -140,8 +140,10 @@ void SourceWork::serve(Line& line, Admitted first)
             "work on a source", [&] { perform(current.job); }, current.job.refuse);
         const std::scoped_lock lock(m_mutex);
         --line.running;
-        --current.share->running;
-        line.shares.splice(line.shares.end(), line.shares, current.share);
+        if (--current.share->running == 0 && current.share->waiting.empty())
+            line.shares.erase(current.share);
+        else
+            line.shares.splice(line.shares.end(), line.shares, current.share);
         next = takeNext(line);
     }
 }

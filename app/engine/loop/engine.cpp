@@ -479,6 +479,9 @@ void Engine::commit(Batch& batch, Timestamp now)
         actions = keysOf(m_live.actions);
     }
 
+    // First, or each would be called off, which looks at all the work that waits.
+    for (const Arrival& result : batch.results)
+        m_scheduler.finish(result.key);
     // Before anybody is told of a pause or a stop, so that nothing begins after that.
     m_scheduler.callOff(m_live, changed);
     if (!m_parts.mayAct())
@@ -489,7 +492,6 @@ void Engine::commit(Batch& batch, Timestamp now)
     publish(std::move(update));
     replyTo(batch, replies);
     for (const Arrival& result : batch.results) {
-        m_scheduler.finish(result.key);
         if (const auto* checked = std::get_if<StoreChecked>(&result.input))
             m_parts.store.noteChecked(*checked);
         if (const auto* reviewed = std::get_if<AutomationReviewed>(&result.input))
