@@ -1,5 +1,6 @@
 #include "app/engine/rules/duplicates.h"
 
+#include "app/engine/rules/own_rows.h"
 #include "models/base/cell.h"
 #include "models/base/digest.h"
 
@@ -57,14 +58,8 @@ void flagRunTwin(ActionRecord& record, const ActionRecord& twin)
 
 QByteArray movementsOf(const RowChanges& changes)
 {
-    const bool hasDirect = !std::ranges::all_of(changes, &RowChange::indirect);
     QByteArrayList rows;
-    for (const RowChange& change : changes) {
-        // A proposer sees the remark, and could test guesses at a hidden value by it.
-        if (!change.indirect || !hasDirect)
-            rows
-                << (change.hidden.isEmpty() ? movementOf(change) : movementOf(withoutHiddenColumns(change))).toLatin1();
-    }
+    forEachOwnRow(changes, [&rows](const RowChange& change) { rows << movementOf(change).toLatin1(); });
     std::ranges::sort(rows);
     return rows.join();
 }

@@ -1,5 +1,6 @@
 #include "app/engine/rules/row_gist.h"
 
+#include "app/engine/rules/own_rows.h"
 #include "models/base/cell.h"
 
 #include <algorithm>
@@ -27,12 +28,8 @@ void addToGist(RowGist& gist, const RowChange& change)
 
 RowGist gistOf(const RowChanges& changes)
 {
-    const bool hasDirect = !std::ranges::all_of(changes, &RowChange::indirect);
     RowGist gist;
-    for (const RowChange& change : changes) {
-        if (!change.indirect || !hasDirect)
-            change.hidden.isEmpty() ? addToGist(gist, change) : addToGist(gist, withoutHiddenColumns(change));
-    }
+    forEachOwnRow(changes, [&gist](const RowChange& change) { addToGist(gist, change); });
     return gist;
 }
 
