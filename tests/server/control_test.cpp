@@ -127,6 +127,7 @@ private slots:
         for (const char* erase : {"DELETE /agents/clerk/memory", "DELETE /agents/clerk"}) {
             learn();
             QVERIFY(QFile::exists(file));
+            QCOMPARE(m_rig->call("DELETE /agents/clerk/memory?number=").status, 400);
             QCOMPARE(ok("GET /agents/clerk/memory")["memories"][0]["text"], Json("Bolts are metric."));
             ok(erase);
             QCOMPARE(ok("GET /agents/clerk/memory")["memories"], Json::array());

@@ -108,7 +108,8 @@ Result<Json> argumentsFor(const Route& route, const RequestTarget& target, const
         }
         if (!known.contains(key) && !route.readsOwnInput)
             return unknownName("key of this route's query called", key, known);
-        if (!known.contains(key) || text.isEmpty())
+        // An empty filter means none, but a script's unset variable must not widen what is deleted.
+        if (!known.contains(key) || (text.isEmpty() && route.method == "GET"))
             continue;
         if (const Result<> added = addText(*arguments, route, key, text); !added)
             return added.error();
