@@ -1,3 +1,4 @@
+#include "app/server/rest/open_api.h"
 #include "app/server/rest/routes.h"
 #include "tests/support/serving/served_rig.h"
 
@@ -45,6 +46,16 @@ private slots:
             }
         }
         QCOMPARE(undescribed.join('\n'), "");
+    }
+
+    void theKeysOfAQueryAreDescribed()
+    {
+        const Json paths = openApiDocument().at("paths");
+        const Json& number = paths.at("/agents/{agent}/memory").at("delete").at("parameters").back();
+        QCOMPARE(stringIn(number.at("name")), "number");
+        QCOMPARE(stringIn(number.at("in")), "query");
+        QCOMPARE(number.at("required"), Json(false));
+        QCOMPARE(paths.at("/search").at("get").at("parameters").front().at("required"), Json(true));
     }
 };
 

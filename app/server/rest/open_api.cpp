@@ -69,11 +69,13 @@ Json describeParameters(const Route& route)
                               {"in", "header"},
                               {"description", "A request sent again with the same key takes effect once."},
                               {"schema", schema::ofType("string")}});
-        return parameters;
     }
+    if (route.takesBody())
+        return parameters;
     for (const RouteParameter& parameter : route.parameters) {
         parameters.push_back({{"name", parameter.name},
                               {"in", "query"},
+                              {"required", parameter.required},
                               {"description", parameter.description},
                               {"schema", route.schemaOfArgument(parameter.name)}});
     }
