@@ -22,7 +22,7 @@ std::map<QString, Role> readGroupRoles(const Setting& settings)
     std::map<QString, Role> roles;
     for (const Setting& group : settings.members()) {
         roles[group.key()] = group.choice(Role::Agent);
-        if (roles[group.key()] == Role::Agent)
+        if (roles[group.key()] == Role::Agent || roles[group.key()] == Role::Hook)
             group.refuse("Expected a person's role: viewer, member, operator or admin.");
     }
     if (roles.empty())

@@ -215,6 +215,8 @@ private slots:
         row(R"({"limits": {"proposal_rows": 1.5}})", "Expected a whole number from 1 to 10,000,000, but found 1.5");
         row(R"({"limits": {"proposal_hours": 0}})", "limits.proposal_hours: Expected a number from");
         row("{\"webhooks\": {\"w\": {\"url\": \"ftp://hunter2\"}}}", "webhooks.w.url: Expected a URL");
+        row("{\"sign_in\": {\"issuer\": \"https://id.test\", \"client_id\": \"b\", \"roles\": {\"g\": \"hook\"}}}",
+            "sign_in.roles.g: Expected a person's role");
         row(R"({"rules": [{"tool": "*"}]})", "rules[0].decision");
         row(R"({"rules": [{"tool": "*", "decision": "permit"}]})", "rules[0].decision");
         row(R"({"rules": [{"tool": "*", "decision": "deny", "args": {}}]})", "rules[0].args");
