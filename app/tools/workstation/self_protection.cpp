@@ -76,7 +76,9 @@ QStringList expansionsOf(const QString& folder, const QString& word, const Shell
 /// The command of `belay` among these words that only a person may give; empty if there is none.
 QString ownersCommandIn(const ShellCommand& command)
 {
-    static const std::vector<std::pair<QString, QString>> reserved{{"actions", "approve|reject|edit|resolve"},
+    static const std::vector<std::pair<QString, QString>> reserved{{"actions", "approve|reject|edit|resolve|erase"},
+                                                                   {"automations", "resume"},
+                                                                   {"slack", "link"},
                                                                    {"rules", "add|revoke"},
                                                                    {"tokens", "add|revoke"},
                                                                    {"sessions", "resume|budget|answer"},
