@@ -235,6 +235,18 @@ private slots:
         const QString text = stringIn(result->at("content").at(0).at("text"));
         QVERIFY(stringIn(must(parseJson(text.toUtf8())).at("actions").at(0).at("description")) == endless);
     }
+
+    void anAnnouncementThatRanOutDoesNotHideALaterOne()
+    {
+        const Json arguments = {{"sql", "SELECT 1"}};
+        CallTool hooked{coder, "mcp__belay__run_sql", arguments};
+        hooked.guest.subagent = "helper";
+        hooked.handling = Handling::Forwarded;
+        must(asBot(hooked));
+        rig->advanceClock(11min);
+        const CallTicket announced = must(asBot(hooked));
+        QCOMPARE(must(asBot(CallTool{client, "run_sql", arguments})).id.text, announced.id.text);
+    }
 };
 
 BELAY_TEST(GuestTest)

@@ -92,19 +92,16 @@ Agent* announcerOf(Draft& draft, const CallTool& command)
 {
     if (command.guest.kind != GuestKind::Mcp)
         return nullptr;
-    for (const SessionId& id : draft.records().sessionIds()) {
+    const QString announcement = announcementOf(command.tool, command.arguments);
+    const auto fits = [&](const Claim& claim) { return claim.digest == announcement && draft.now() < claim.until; };
+    for (const SessionId& id : guestSessionsOf(draft.records(), draft.actor())) {
         const Session& session = *draft.find(id);
-        if (!session.guest || session.guest->kind == GuestKind::Mcp || session.guest->owner != draft.actor()
-            || !isActive(session))
+        const AgentId main = agentIdOf(id, session.agents.front());
+        if (session.guest->kind == GuestKind::Mcp || !isActive(session)
+            || std::ranges::none_of(draft.find(main)->claims, fits))
             continue;
-        const AgentId main = agentsOf(session).front();
-        const std::vector<Claim>& claims = draft.find(main)->claims;
-        const auto place = std::ranges::find(claims, announcementOf(command.tool, command.arguments), &Claim::digest);
-        if (place == claims.end() || draft.now() >= place->until)
-            continue;
-        const auto index = place - claims.begin();
         Agent& agent = draft.edit(main);
-        agent.claims.erase(agent.claims.begin() + index);
+        agent.claims.erase(std::ranges::find_if(agent.claims, fits));
         return &agent;
     }
     return nullptr;

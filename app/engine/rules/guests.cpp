@@ -12,6 +12,7 @@ namespace belay::rules {
 namespace {
 
 constexpr std::chrono::minutes guestSilence{30};
+constexpr auto guestIdPrefix = "gst_";
 
 Agent& addGuestAgent(Draft& draft, Session& session, const QString& name, const Agent* parent)
 {
@@ -86,7 +87,17 @@ void seeAllOff(Draft& draft, const Session& session)
 
 SessionId sessionOfGuest(const QString& owner, const GuestName& guest)
 {
-    return {"gst_" + digestOf(toBytes(Json::array({owner, nameOf(guest.kind), guest.key}))).left(20)};
+    return {guestIdPrefix + digestOf(toBytes(Json::array({owner, nameOf(guest.kind), guest.key}))).left(20)};
+}
+
+std::vector<SessionId> guestSessionsOf(const State& state, const QString& owner)
+{
+    std::vector<SessionId> ids = state.sessionIds(guestIdPrefix);
+    std::erase_if(ids, [&](const SessionId& id) {
+        const std::optional<Guest>& guest = state.find(id)->guest;
+        return !guest || guest->owner != owner;
+    });
+    return ids;
 }
 
 QStringList toolsForMcpClients()
@@ -150,10 +161,8 @@ Result<Subject> handle(Draft& draft, const VisitGuest& command)
 
 void dismissGuestsOf(Draft& draft, const QString& owner)
 {
-    for (const SessionId& id : draft.records().sessionIds()) {
+    for (const SessionId& id : guestSessionsOf(draft.records(), owner)) {
         const Session& session = *draft.find(id);
-        if (!session.guest || session.guest->owner != owner)
-            continue;
         for (const AgentId& member : agentsOf(session)) {
             Agent& agent = draft.edit(member);
             for (const OpenCall& open : std::vector(agent.calls))

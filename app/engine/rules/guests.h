@@ -9,6 +9,9 @@ namespace belay::rules {
 /// The same for the same actor, kind and key, so that a pause outlasts a reconnection.
 SessionId sessionOfGuest(const QString& owner, const GuestName& guest);
 
+/// The sessions of this actor's guests that are in memory, oldest first.
+std::vector<SessionId> guestSessionsOf(const State& state, const QString& owner);
+
 /// The names and patterns of what an MCP client may call.
 QStringList toolsForMcpClients();
 

@@ -223,12 +223,13 @@ bool State::isLive(const Session& session) const
         || std::ranges::any_of(agentsOf(session), [this](const auto& id) { return !find(id)->calls.empty(); });
 }
 
-std::vector<SessionId> State::sessionIds() const
+std::vector<SessionId> State::sessionIds(const QString& prefix) const
 {
     std::map<qint64, SessionId> byNumber;
     for (const State* layer = this; layer; layer = layer->below) {
-        for (const auto& [id, session] : layer->sessions)
-            byNumber.emplace(session.number, id);
+        for (auto entry = layer->sessions.lower_bound(SessionId{prefix});
+             entry != layer->sessions.end() && entry->first.text.startsWith(prefix); ++entry)
+            byNumber.emplace(entry->second.number, entry->first);
     }
     std::vector<SessionId> ids;
     ids.reserve(byNumber.size());

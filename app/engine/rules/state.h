@@ -73,8 +73,8 @@ struct State
 
     /// Whether the engine must keep the session in memory. The others are loaded when a command names them.
     [[nodiscard]] bool isLive(const Session& session) const;
-    /// Of every layer, oldest first.
-    [[nodiscard]] std::vector<SessionId> sessionIds() const;
+    /// Of every layer, oldest first. Those whose ids do not start with `prefix` cost nothing.
+    [[nodiscard]] std::vector<SessionId> sessionIds(const QString& prefix = {}) const;
     /// Of every layer.
     [[nodiscard]] std::set<ActionId> actionIds() const;
 
