@@ -1,4 +1,6 @@
 #include "app/config/config_tool_servers.h"
+
+#include "models/base/replacing.h"
 #include "models/base/text.h"
 #include "models/base/web_url.h"
 
@@ -160,16 +162,11 @@ private:
     QString expand(const Setting& setting, const QString& written)
     {
         static const QRegularExpression reference(R"(\$\$\{|\$\{([^}]*)\}?)");
-        QString expanded;
-        qsizetype copied = 0;
-        for (const QRegularExpressionMatch& match : reference.globalMatch(written)) {
-            expanded += QStringView(written).sliced(copied, match.capturedStart() - copied);
-            expanded += match.captured() == "$${"
-                ? "${"
-                : resolve(setting, match.captured().endsWith('}') ? match.captured(1) : "");
-            copied = match.capturedEnd();
-        }
-        return expanded + written.mid(copied);
+        return withMatchesReplaced(written, reference, [&](const QRegularExpressionMatch& match) {
+            if (match.captured() == "$${")
+                return QString("${");
+            return resolve(setting, match.captured().endsWith('}') ? match.captured(1) : "");
+        });
     }
 
     QString resolve(const Setting& setting, const QString& reference)

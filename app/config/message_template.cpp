@@ -1,5 +1,7 @@
 #include "app/config/message_template.h"
 
+#include "models/base/replacing.h"
+
 #include <QRegularExpression>
 
 namespace belay {
@@ -14,14 +16,9 @@ std::vector<Placeholder> placeholdersIn(const QString& text)
 QString filledIn(const QString& text, const std::function<QString(const Placeholder&)>& wording)
 {
     static const QRegularExpression mark(R"(\{\{|\}\}|\{([^{}.]+)(?:\.([^{}]+))?\})");
-    QString filled;
-    qsizetype copied = 0;
-    for (const QRegularExpressionMatch& match : mark.globalMatch(text)) {
-        filled += QStringView(text).sliced(copied, match.capturedStart() - copied);
-        filled += match.hasCaptured(1) ? wording({match.captured(1), match.captured(2)}) : match.captured().left(1);
-        copied = match.capturedEnd();
-    }
-    return filled + text.mid(copied);
+    return withMatchesReplaced(text, mark, [&wording](const QRegularExpressionMatch& match) {
+        return match.hasCaptured(1) ? wording({match.captured(1), match.captured(2)}) : match.captured().left(1);
+    });
 }
 
 } // namespace belay

@@ -1,5 +1,7 @@
 #include "app/tools/mcp/transport.h"
 
+#include "models/base/replacing.h"
+
 #include <QRegularExpression>
 
 namespace belay::mcp::client {
@@ -10,15 +12,10 @@ QByteArray withWholeCharacters(const QByteArray& bytes)
 {
     static const QRegularExpression halfPair(R"(\\(?:ud[89ab]..\\ud[c-f]..|\\)(*SKIP)(*FAIL)|\\ud[89a-f]..)",
                                              QRegularExpression::CaseInsensitiveOption);
-    const QString text = QString::fromUtf8(bytes);
-    QString whole;
-    qsizetype copied = 0;
-    for (const QRegularExpressionMatch& match : halfPair.globalMatch(text)) {
-        whole += QStringView(text).sliced(copied, match.capturedStart() - copied);
-        whole += QChar(QChar::ReplacementCharacter);
-        copied = match.capturedEnd();
-    }
-    return (whole + text.mid(copied)).toUtf8();
+    const auto unknown = [](const QRegularExpressionMatch& /*half*/) {
+        return QString(QChar(QChar::ReplacementCharacter));
+    };
+    return withMatchesReplaced(QString::fromUtf8(bytes), halfPair, unknown).toUtf8();
 }
 
 } // namespace

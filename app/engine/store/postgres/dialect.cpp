@@ -2,6 +2,7 @@
 
 #include "app/engine/store/postgres/layout.h"
 #include "app/engine/store/sql/schema.h"
+#include "models/base/replacing.h"
 
 #include <QRegularExpression>
 
@@ -43,18 +44,6 @@ QString jsonIn(const QString& column)
         + R"(, E'\\\\', E'\\u005c'), E'\\u0001', E'\\u00011'), E'\\u0000', E'\\u00010')::json)";
 }
 
-QString replaced(const QString& text, const QRegularExpression& pattern,
-                 const std::function<QString(const QRegularExpressionMatch&)>& with)
-{
-    QString result;
-    qsizetype copied = 0;
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
-        result += text.mid(copied, match.capturedStart() - copied) + with(match);
-        copied = match.capturedEnd();
-    }
-    return result + text.mid(copied);
-}
-
 } // namespace
 
 QByteArray inPostgresWords(const std::string& sql, const QString& schema)
@@ -66,13 +55,13 @@ QByteArray inPostgresWords(const std::string& sql, const QString& schema)
     QString text = QString::fromStdString(sql);
     for (const Rewrite& rewrite : rewrites())
         text.replace(rewrite.sqlite, rewrite.postgres);
-    text = replaced(text, jsonCall, [](const QRegularExpressionMatch& call) {
+    text = withMatchesReplaced(text, jsonCall, [](const QRegularExpressionMatch& call) {
         return QString(call.captured(1) == "each" ? "json_array_elements_text(%1 #> '{%2}')"
                                                   : R"(((%1 #>> '{%2}') COLLATE "C"))")
             .arg(jsonIn(call.captured(2)), call.captured(3).replace('.', ','));
     });
     int highest = 0;
-    text = replaced(text, token, [&](const QRegularExpressionMatch& match) -> QString {
+    text = withMatchesReplaced(text, token, [&](const QRegularExpressionMatch& match) -> QString {
         const QString word = match.captured();
         if (!word.startsWith('?'))
             return tables.contains(word) ? schema + '.' + tablePrefix.toString() + word : word;
