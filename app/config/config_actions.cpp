@@ -84,9 +84,7 @@ ActionDefinition readAction(const Setting& setting, const QStringList& sourceNam
 
 std::vector<ActionDefinition> readActions(const Setting& actions, const std::vector<SourceConfig>& sources)
 {
-    QStringList sourceNames;
-    for (const SourceConfig& source : sources)
-        sourceNames << source.name;
+    const QStringList sourceNames = namesOf(sources);
     std::vector<ActionDefinition> definitions;
     for (const Setting& action : actions.members())
         definitions.push_back(readAction(action, sourceNames));

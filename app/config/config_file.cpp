@@ -42,9 +42,7 @@ QString readModelReference(const Setting& setting, const std::vector<ProviderCon
     if (reference.section('/', 1).isEmpty())
         setting.refuse(QString("Expected %1.").arg(what));
 
-    QStringList names;
-    for (const ProviderConfig& known : providers)
-        names << known.name;
+    const QStringList names = namesOf(providers);
     if (!names.contains(provider))
         setting.refuse(R"(Its provider is neither built in nor under "providers". )" + suggestion(provider, names));
     return reference;

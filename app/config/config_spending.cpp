@@ -22,9 +22,7 @@ Price readPrice(const Setting& setting)
 
 std::map<QString, Price> readPrices(const Setting& settings, const std::vector<ProviderConfig>& providers)
 {
-    QStringList names{offlineModel};
-    for (const ProviderConfig& provider : providers)
-        names << provider.name;
+    const QStringList names = QStringList{offlineModel} + namesOf(providers);
 
     std::map<QString, Price> prices;
     for (const Setting& setting : settings.members()) {

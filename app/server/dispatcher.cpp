@@ -220,7 +220,6 @@ void Dispatcher::run(http::Exchange& exchange, const Route& route, const Request
     call->host = &m_host;
     call->signIn = &m_signIn;
     call->sessionReplies = &m_replies;
-    call->monitor = &m_host.monitor();
     call->body = body;
     if (route.method != "GET")
         call->commandId = commandIdFor(exchange.request());

@@ -80,15 +80,6 @@ std::optional<Error> reasonNotToRun(const Agent& agent, const ToolCall& call)
     return std::nullopt;
 }
 
-/// What a coding agent sends through Belay's MCP server is in its session, but the rules for MCP clients judge it.
-Party callerOf(Draft& draft, const Agent& agent, ActionKind kind = ActionKind::Call)
-{
-    Party party = partyOf(draft.records(), agent);
-    if (agent.isGuest() && !traitsOf(kind).runsAtItsAgent)
-        party.names.front() = nameOf(GuestKind::Mcp);
-    return party;
-}
-
 /// The rules saw a read's path as the model typed it. This shows them each file that it really read.
 Result<> checkFilesRead(Draft& draft, const Agent& agent, const QString& tool, const QStringList& files)
 {

@@ -55,10 +55,7 @@ Result<Dashboard> saveDashboard(Draft& draft, const DashboardId& id, const Dashb
 bool mayRead(Draft& draft, const Agent& agent, const WidgetSpec& widget)
 {
     const QString tool = widget.query.contains("sql") ? "run_sql" : "query_objects";
-    Party party = partyOf(draft.records(), agent);
-    if (agent.isGuest())
-        party.names.front() = nameOf(GuestKind::Mcp);
-    const Rule* rule = ruleFor(draft, {party, tool, widget.query});
+    const Rule* rule = ruleFor(draft, {callerOf(draft, agent), tool, widget.query});
     return grants(agent.tools, tool) && (!rule || rule->decision == Verdict::Allow);
 }
 

@@ -244,6 +244,14 @@ Party partyOf(const Actor& sender)
             .askers = {personOf(sender)}};
 }
 
+Party callerOf(Draft& draft, const Agent& agent, ActionKind kind)
+{
+    Party party = partyOf(draft.records(), agent);
+    if (agent.isGuest() && !traitsOf(kind).runsAtItsAgent)
+        party.names.front() = nameOf(GuestKind::Mcp);
+    return party;
+}
+
 const Rule* ruleFor(Draft& draft, const JudgedCall& call)
 {
     return strongestOf(rulesForCall(rulebookOf(draft), call));

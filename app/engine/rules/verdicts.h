@@ -33,6 +33,8 @@ Party partyOf(const State& state, const Agent& agent);
 Party partyOf(const ActionRecord& record);
 /// For what a client proposes outside any session.
 Party partyOf(const Actor& sender);
+/// What a coding agent sends through Belay's MCP server is in its session, but the rules for MCP clients judge it.
+Party callerOf(Draft& draft, const Agent& agent, ActionKind kind = ActionKind::Call);
 
 /// The strongest rule that matches, if any does.
 const Rule* ruleFor(Draft& draft, const JudgedCall& call);

@@ -10,21 +10,20 @@
 namespace belay {
 namespace {
 
+EngineAddress announcedAddress(const Announcement& announcement, const QString& token)
+{
+    const QString authority = QString("127.0.0.1:%1").arg(announcement.port);
+    return {QUrl("http://" + authority + '/'), token, authority};
+}
+
 std::unique_ptr<Connection> connectLocally(const QString& workspace, const QString& token)
 {
     return std::make_unique<RemoteConnection>(RemoteOptions{.locate = [workspace, token]() -> Result<EngineAddress> {
         const std::optional<Announcement> announcement = readAnnouncement(workspace);
         if (!announcement)
             return Error{ErrorCode::Unavailable, "The workspace's engine does not take connections."};
-        const QString authority = QString("127.0.0.1:%1").arg(announcement->port);
-        return EngineAddress{QUrl("http://" + authority + '/'), token, authority};
+        return announcedAddress(*announcement, token);
     }});
-}
-
-EngineAddress announcedAddress(const Announcement& announcement)
-{
-    const QString authority = QString("127.0.0.1:%1").arg(announcement.port);
-    return {QUrl("http://" + authority + '/'), announcement.secret, authority};
 }
 
 class OwnEngine : public Access
@@ -88,7 +87,7 @@ private:
                 ErrorCode::Disconnected,
                 "Another Belay process holds this workspace, but does not take connections. Close it, or wait."};
         }
-        EngineAddress address = announcedAddress(*announcement);
+        EngineAddress address = announcedAddress(*announcement, announcement->secret);
         if (m_engine && m_engine->host())
             address.location = "embedded";
         return address;
@@ -156,7 +155,7 @@ std::unique_ptr<Access> Access::toRunningEngine(const QString& workspace)
 {
     const auto locate = [workspace]() -> Result<EngineAddress> {
         if (const std::optional<Announcement> announcement = readAnnouncement(workspace))
-            return announcedAddress(*announcement);
+            return announcedAddress(*announcement, announcement->secret);
         return Error{ErrorCode::Disconnected,
                      QString("Nothing runs the workspace %1. Start belay-desktop or belay serve.").arg(workspace)};
     };

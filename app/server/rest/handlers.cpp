@@ -63,7 +63,7 @@ void health(RestCall& call)
 {
     heist::findActive(call, heist::channel, [&call](const Result<std::vector<Session>>& active) {
         const std::optional<qint64> heists = active ? std::optional<qint64>(std::ssize(*active)) : std::nullopt;
-        const bool isHealthy = call.monitor->canCommit();
+        const bool isHealthy = call.host->monitor().canCommit();
         const bool isStandby = member(call.exchange.introduction(), "is_standby") == true;
         call.reply(
             isHealthy ? 200 : 503,
@@ -90,7 +90,7 @@ void metrics(RestCall& call)
                     return call.fail(page.error());
                 const auto since =
                     page && !page->items.empty() ? std::optional(page->items.front().createdAt) : std::nullopt;
-                call.exchange.respond({200, prometheusText, call.monitor->metrics(overview, since)});
+                call.exchange.respond({200, prometheusText, call.host->monitor().metrics(overview, since)});
             });
     });
 }

@@ -22,7 +22,6 @@ public:
     Json arguments; ///< From the path, and from the query or the body.
     const Route* route = nullptr;
     Host* host = nullptr;
-    Monitor* monitor = nullptr;
     SignInState* signIn = nullptr;
     SessionReplies* sessionReplies = nullptr;
     QByteArray body;

@@ -2,6 +2,7 @@
 
 #include "app/tools/catalog/tools.h"
 #include "app/tools/workspace/argument_schema.h"
+#include "app/tools/workstation/calls.h"
 #include "app/tools/workstation/tool_specs.h"
 #include "models/base/name_lookup.h"
 
@@ -83,10 +84,9 @@ void addSourceTargets(RuleTargets& targets, const Rule& rule, const Config& conf
 
 void addToolTargets(RuleTargets& targets, const Config& config, const Offerings& offerings)
 {
-    for (const ToolSpec& tool : workstationTools()) {
-        const bool reads = QStringList{listFilesTool, searchFilesTool, readFileTool}.contains(tool.name);
-        targets.push_back({tool.name, tool.inputSchema, reads ? RuleTarget::Unasked : RuleTarget::Call});
-    }
+    for (const ToolSpec& tool : workstationTools())
+        targets.push_back(
+            {tool.name, tool.inputSchema, onlyReadsFiles(tool.name) ? RuleTarget::Unasked : RuleTarget::Call});
     for (const auto& server : config.toolServers) {
         const auto offered = offerings.tools.find(server.name);
         if (offered == offerings.tools.end()) {
