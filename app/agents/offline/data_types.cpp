@@ -45,6 +45,11 @@ DataType typeIn(const Json& described, DataType type)
     return type;
 }
 
+Result<DataType> withFields(Turn& turn, const DataType& type)
+{
+    return type.fieldTypes.isEmpty() ? withReferrers(turn, type) : type;
+}
+
 } // namespace
 
 DataTypes typesIn(const Json& ontology)
@@ -96,11 +101,6 @@ FieldKind kindOf(const DataType& type, const QString& field)
     if (declared.contains(QRegularExpression("CHAR|TEXT|CLOB")))
         return FieldKind::Text;
     return declared.contains(QRegularExpression("DATE|TIME")) ? FieldKind::Time : FieldKind::Unknown;
-}
-
-Result<DataType> withFields(Turn& turn, const DataType& type)
-{
-    return type.fieldTypes.isEmpty() ? withReferrers(turn, type) : type;
 }
 
 Result<DataType> withReferrers(Turn& turn, const DataType& type)

@@ -13,7 +13,7 @@ struct DataType
     QString name;
     QStringList key;
     QStringList fields;
-    QStringList fieldTypes; ///< As declared, in the same order. Empty until `withFields` if the ontology is large.
+    QStringList fieldTypes; ///< As declared, in the same order. Empty until `readType` if the ontology is large.
     QStringList references; ///< The fields that refer to another object.
     Json referrers;         ///< By type, the fields by which it refers to this one. Null until `withReferrers`.
 };
@@ -37,7 +37,6 @@ QString fullName(const DataType& type);
 
 FieldKind kindOf(const DataType& type, const QString& field);
 
-Result<DataType> withFields(Turn& turn, const DataType& type);
 /// With its fields too.
 Result<DataType> withReferrers(Turn& turn, const DataType& type);
 

@@ -92,6 +92,27 @@ Result<> checkRoomFor(const Draft& draft, const AutomationPlan& plan, const Auto
     return Done{};
 }
 
+/// Records the firing and makes its session, in the one change. After an error nothing has changed.
+Result<SessionId> fire(Draft& draft, const AutomationPlan& plan, const Occasion& occasion)
+{
+    const Result<Session*> opened = openRun(draft, plan, occasion);
+    if (!opened)
+        return opened.error();
+    const SessionId id = (*opened)->id;
+    AutomationRecord& record = draft.records().editAutomation(plan.name);
+    std::erase_if(record.firings, [&draft](Timestamp time) { return time + firingWindow <= draft.now(); });
+    record.firings.push_back(draft.now());
+    record.runs.push_back(id);
+
+    const QString trigger = nameOf(occasion.trigger);
+    Event& event = logAutomation(draft, plan.name, EventType::AutomationFired, Severity::Info, "by its " + trigger);
+    if (occasion.trigger == RunTrigger::Request)
+        event.summary = plan.name + ": on request";
+    event.sessionId = id;
+    event.details["trigger"] = trigger;
+    return id;
+}
+
 } // namespace
 
 Result<Subject> handle(Draft& draft, const RunAutomation& command)
@@ -191,26 +212,6 @@ Result<> handle(Draft& draft, const AutomationReviewed& input)
         fireUnattended(draft, *plan, {.trigger = RunTrigger::Schedule});
     }
     return Done{};
-}
-
-Result<SessionId> fire(Draft& draft, const AutomationPlan& plan, const Occasion& occasion)
-{
-    const Result<Session*> opened = openRun(draft, plan, occasion);
-    if (!opened)
-        return opened.error();
-    const SessionId id = (*opened)->id;
-    AutomationRecord& record = draft.records().editAutomation(plan.name);
-    std::erase_if(record.firings, [&draft](Timestamp time) { return time + firingWindow <= draft.now(); });
-    record.firings.push_back(draft.now());
-    record.runs.push_back(id);
-
-    const QString trigger = nameOf(occasion.trigger);
-    Event& event = logAutomation(draft, plan.name, EventType::AutomationFired, Severity::Info, "by its " + trigger);
-    if (occasion.trigger == RunTrigger::Request)
-        event.summary = plan.name + ": on request";
-    event.sessionId = id;
-    event.details["trigger"] = trigger;
-    return id;
 }
 
 bool fireUnattended(Draft& draft, const AutomationPlan& plan, const Occasion& occasion)

@@ -24,9 +24,7 @@ struct Occasion
     std::vector<Json> items; ///< Objects, for each of which a step with `from` proposes its action.
 };
 
-/// Records the firing and makes its session, in the one change. After an error nothing has changed.
-Result<SessionId> fire(Draft& draft, const AutomationPlan& plan, const Occasion& occasion);
-/// The same for a firing that nobody waits for, so an error counts as a failed run.
+/// Records a firing that nobody waits for, and makes its session. An error counts as a failed run.
 bool fireUnattended(Draft& draft, const AutomationPlan& plan, const Occasion& occasion);
 /// Takes a run that has ended off its automation's list, and lets the next one begin.
 void noteRunEnded(Draft& draft, const Session& session);

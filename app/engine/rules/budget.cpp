@@ -76,8 +76,7 @@ QString budgetObjection(const Session& session)
                "on.";
     if (budget.cost && !usage.cost) {
         return "A model has no price, so the budget's cost cannot be kept. Remove that part of the budget to go on, "
-               "and "
-               "add the model under \"prices\" in belay.json for later sessions.";
+               "and add the model under \"prices\" in belay.json for later sessions.";
     }
     return {};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The records that only the engine sees. Like those of models/domain they are stored as JSON, so a field's name
+/// The records that only the engine sees. Like those of models/records they are stored as JSON, so a field's name
 /// is part of the store's format.
 
 #include "app/engine/rules/automation_records.h"

@@ -16,8 +16,7 @@ QString whoIsSignedIn(const Actor& holder)
     return QString("%1, with the role %2").arg(holder.name, nameOf(holder.role));
 }
 
-} // namespace
-
+/// Offers the provider, and takes a token. Both lead on to `card`, or to the inbox. `problem` may be empty.
 QString signInPage(const Visit& visit, const ActionId& card, const QString& problem)
 {
     const bool hasProvider = !visit.signInLink.isEmpty();
@@ -36,6 +35,8 @@ QString signInPage(const Visit& visit, const ActionId& card, const QString& prob
                     page::section({}, page::paragraph(problem), "refusal") + ways
                         + page::paragraph("Or choose “Pair a phone” in Belay's window, and scan its code.", "muted"));
 }
+
+} // namespace
 
 QString pairingPage(const Visit& visit, const QString& code, const Actor& holder)
 {

@@ -6,9 +6,6 @@
 
 namespace belay {
 
-/// Offers the provider, and takes a token. Both lead on to `card`, or to the inbox. `problem` may be empty.
-QString signInPage(const Visit& visit, const ActionId& card, const QString& problem);
-
 /// Asks before the code is spent, since a camera or a chat may fetch a link by itself.
 QString pairingPage(const Visit& visit, const QString& code, const Actor& holder);
 

@@ -12,6 +12,8 @@
 namespace belay::handlers {
 namespace {
 
+constexpr auto prometheusText = "text/plain; version=0.0.4; charset=utf-8";
+
 void replyWithRows(RestCall& call, int status, const Action& action)
 {
     actionAsBytes(*call.connection, action, &call, [&call, status](Result<QByteArray> body) {

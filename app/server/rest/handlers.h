@@ -32,8 +32,6 @@ void actionCommand(RestCall& call)
         call.submit(*std::move(command), [&call](const Json& action) { replyWithAction(call, status, action); });
 }
 
-constexpr auto prometheusText = "text/plain; version=0.0.4; charset=utf-8";
-
 void health(RestCall& call);
 void metrics(RestCall& call);
 void home(RestCall& call);

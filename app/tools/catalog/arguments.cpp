@@ -20,6 +20,24 @@ bool isHex(const Json& value)
     return digits.size() % 2 == 0 && std::ranges::all_of(digits, [](unsigned char c) { return std::isxdigit(c) != 0; });
 }
 
+Json cellFrom(const Json& value, const QString& name)
+{
+    if (value.is_boolean())
+        return value.get<bool>() ? 1 : 0;
+    if (value.is_number_integer()) {
+        const auto whole = wholeNumberIn(value);
+        if (!whole)
+            refuseValue(name, "a number that fits 64 bits", value);
+        return *whole;
+    }
+    const Json& real = member(value, "real");
+    const bool isSpecial = value.size() == 1
+        && (isHex(member(value, "blob")) || isHex(member(value, "text_bytes")) || real == "Inf" || real == "-Inf");
+    if (value.is_structured() && !isSpecial)
+        refuseValue(name, R"(a string, a number, null or {"blob": HEX})", value);
+    return value;
+}
+
 } // namespace
 
 Json unwrapped(const Json& value)
@@ -41,24 +59,6 @@ std::vector<Json> itemsOf(const Json& value)
     if (list.is_string() ? !stringIn(list).isEmpty() : !list.empty())
         items.push_back(list);
     return items;
-}
-
-Json cellFrom(const Json& value, const QString& name)
-{
-    if (value.is_boolean())
-        return value.get<bool>() ? 1 : 0;
-    if (value.is_number_integer()) {
-        const auto whole = wholeNumberIn(value);
-        if (!whole)
-            refuseValue(name, "a number that fits 64 bits", value);
-        return *whole;
-    }
-    const Json& real = member(value, "real");
-    const bool isSpecial = value.size() == 1
-        && (isHex(member(value, "blob")) || isHex(member(value, "text_bytes")) || real == "Inf" || real == "-Inf");
-    if (value.is_structured() && !isSpecial)
-        refuseValue(name, R"(a string, a number, null or {"blob": HEX})", value);
-    return value;
 }
 
 Json cellFor(const Field& field, const Json& value, const QString& name)

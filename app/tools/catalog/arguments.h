@@ -14,10 +14,8 @@ Json unwrapped(const Json& value);
 /// The items of a list. One item may stand for a list of it, and null or "" for none.
 std::vector<Json> itemsOf(const Json& value);
 
-/// A value to compare with, as a cell (see cell.h).
-Json cellFrom(const Json& value, const QString& name);
-
-/// As `cellFrom`, and a string that spells a number or a truth becomes one where the field holds such.
+/// A value to compare with, as a cell (see cell.h). A string that spells a number or a truth becomes one where the
+/// field holds such.
 Json cellFor(const Field& field, const Json& value, const QString& name);
 
 /// 7 for "7" and "7" for 7; null for anything else.
