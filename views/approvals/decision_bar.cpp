@@ -162,7 +162,7 @@ void DecisionBar::ignoreAlways()
 
 void DecisionBar::erase()
 {
-    auto* dialog = new Dialog("eraseDialog", tr("Erase this action's rows?"), this);
+    auto* dialog = new Dialog("eraseDialog", tr("Erase Belay's record of this change?"), this);
     dialog->addText(
         tr("Its rows, parameters, titles, notes and receipt are erased, for everyone and for good. So are those of the "
            "cards that replace or undo it, and the sessions that proposed them are deleted. It can no longer be "

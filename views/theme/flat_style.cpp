@@ -178,6 +178,9 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
 {
     if (hint == SH_ComboBox_PopupFrameStyle)
         return QFrame::StyledPanel;
+    // A field without a frame has no background, so a cell's old text would show through its editor.
+    if (hint == SH_ItemView_DrawDelegateFrame)
+        return 1;
     if (hint == SH_ComboBox_Popup || hint == SH_EtchDisabledText || hint == SH_ItemView_ActivateItemOnSingleClick
         || hint == SH_ScrollBar_ContextMenu || hint == SH_DialogButtonBox_ButtonsHaveIcons)
         return 0;

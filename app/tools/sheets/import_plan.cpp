@@ -304,9 +304,9 @@ private:
             return note(0, "As SQL, the changes are past the limit of 4 MiB. Split the file.");
 
         const QString file = m_request.file.isEmpty() ? "a spreadsheet" : shortened(m_request.file, 60);
-        QStringList remarks{QString("The file has %1, and %2 of them would change nothing.")
-                                .arg(counted(m_plan.rows, "row"))
-                                .arg(m_plan.rows - m_plan.updates - m_plan.inserts)};
+        QStringList remarks{QString("The file has %1.").arg(counted(m_plan.rows, "row"))};
+        if (const auto unchanged = m_plan.rows - m_plan.updates - m_plan.inserts; unchanged > 0)
+            remarks << QString("%1 would change nothing.").arg(counted(unchanged, "row"));
         QStringList leftOut;
         for (const ImportColumn& column : m_plan.columns) {
             if (column.field.isEmpty() && !column.heading.isEmpty())

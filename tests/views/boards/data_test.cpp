@@ -1,6 +1,7 @@
 #include "tests/support/files.h"
 #include "tests/support/serving/served_rig.h"
 #include "tests/views/boards/board_driver.h"
+#include "views/theme/theme.h"
 
 #include <QApplication>
 #include <QDropEvent>
@@ -115,6 +116,26 @@ private slots:
                  Json("AdaO'Hara,AdaKing,Cy"));
     }
 
+    void aCellsEditorCoversItsOldText()
+    {
+        Rig rig;
+        addPeople(rig);
+        rig.start();
+        BoardDriver window(rig.connection());
+        open(window, "buyers", 3);
+        auto& table = window.find<QAbstractItemView>("objects");
+        table.setFocus();
+        table.setCurrentIndex(table.model()->index(0, 2));
+        QTest::keyClick(&table, Qt::Key_F2);
+        auto* editor = qobject_cast<QLineEdit*>(table.indexWidget(table.currentIndex()));
+        QVERIFY(editor);
+        editor->clear();
+        const QImage seen = table.viewport()->grab(editor->geometry().adjusted(space::m, 0, -space::m, 0)).toImage();
+        QVERIFY(!seen.isNull());
+        for (int x = 0; x < seen.width(); ++x)
+            QCOMPARE(seen.pixelColor(x, seen.height() / 2), colorOf(Tone::Surface));
+    }
+
     void aNullThatIsOnlyOpenedStaysNull()
     {
         Rig rig;
@@ -172,6 +193,9 @@ private slots:
         window.press("confirm");
         QCOMPARE(onlyCard(rig).title, "Import count.csv into stock");
         QCOMPARE(onlyCard(rig).changeCount, 2);
+        const QString reason = rig.get(GetAction{onlyCard(rig).id}).reason;
+        VERIFY_CONTAINS(reason, "The file has 2 rows.");
+        QVERIFY(!reason.contains("change nothing"));
     }
 };
 
