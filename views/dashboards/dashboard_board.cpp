@@ -118,9 +118,10 @@ void DashboardBoard::showDashboard()
                            tr("%1 has deleted this dashboard.").arg(Wording::line(dashboard.updatedBy)));
     else
         m_problem->displayError(m_dashboard.error());
+    // New filters have every tile read at once, by its place, which must by then be the one in this revision.
+    m_grid->setWidgets(dashboard.deleted ? std::vector<WidgetSpec>() : dashboard.widgets);
     m_filters->setFilters(dashboard.deleted ? Filters() : dashboard.filters);
     readOptions();
-    m_grid->setWidgets(dashboard.deleted ? std::vector<WidgetSpec>() : dashboard.widgets);
     for (Tile* tile : m_grid->tiles()) {
         if (!tile->findChild<ReadPacer*>())
             makePacer(tile, [this, tile](ReadPacer& pacer) { read(tile, pacer); })->readNow();

@@ -88,6 +88,27 @@ private slots:
         QVERIFY(!window.shown("resetFilters"));
     }
 
+    void aTileThatMovesAsFiltersComeKeepsItsOwnQuery()
+    {
+        const auto stat = [](const char* title, const char* sql) {
+            return Json{{"type", "stat"}, {"title", title}, {"query", {{"sql", sql}}}};
+        };
+        Rig rig;
+        rig.start();
+        Json spec = {{"title", "Counts"}, {"widgets", Json::array({stat("Old", "SELECT 1")})}};
+        const Dashboard first = must(rig.send(SaveDashboard{.spec = spec}));
+        BoardDriver window(rig.connection());
+        window.openNewest();
+        VERIFY_SHOWS(window, "statValue", "1");
+
+        spec["filters"] = Json::array({Json{{"name", "word"}, {"type", "text"}}});
+        spec["widgets"] = Json::array({stat("New", "SELECT 2"), stat("Old", "SELECT 1")});
+        must(rig.send(SaveDashboard{first.id, spec}));
+        QVERIFY(waitUntil(
+            [&] { return window.textIn("New", "statValue") == "2" && !window.textIn("Old", "statValue").isEmpty(); }));
+        QCOMPARE(window.textIn("Old", "statValue"), "1");
+    }
+
     void aRowOpensInDataAlsoFromFullScreen()
     {
         Rig rig;
