@@ -43,6 +43,16 @@ EntriesPage::EntriesPage(WorkspaceModel& workspace, const QString& title, Kinds 
     showControls();
 }
 
+void EntriesPage::suggest(const Json& values)
+{
+    // The page may never have been on screen, and the form has to know which names are taken.
+    m_workspace.connection().query(GetSettings{}, this, [this, values](const Result<Json>& settings) {
+        if (settings)
+            take(*settings);
+        openForm({0, {}, values}, false);
+    });
+}
+
 void EntriesPage::reload()
 {
     m_workspace.connection().query(GetSettings{}, this, [this](const Result<Json>& settings) {

@@ -18,7 +18,7 @@ public:
     EntriesPage(WorkspaceModel& workspace, const QString& title, Kinds kinds);
 
     /// Opens the form of the first kind, filled in.
-    void suggest(const Json& values) { openForm({0, {}, values}, false); }
+    void suggest(const Json& values);
 
 private:
     struct Entry

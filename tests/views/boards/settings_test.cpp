@@ -217,6 +217,9 @@ private slots:
         window.press("goToInbox");
         window.press("approve");
         window.press("saveAsAction");
+        window.fill("setting:name", "take");
+        window.press("confirm");
+        VERIFY_SHOWS(window, "dialogRefusal", "a name that no other has");
         window.fill("setting:name", "restock");
         window.press("confirm");
         const Json params = {{"quantity", 1}, {"note", "b"}, {"item", "bolts"}, {"item_2", "pins"}};
