@@ -44,8 +44,10 @@ bool wentAsMeant(const JointDecision& decision, const Result<Action>& outcome)
 {
     if (!outcome)
         return false;
-    return decision.approves ? outcome->status == ActionStatus::Executed || outcome->status == ActionStatus::Proposed
-                             : outcome->status == ActionStatus::Rejected;
+    if (!decision.approves)
+        return outcome->status == ActionStatus::Rejected;
+    return outcome->status == ActionStatus::Executed || outcome->status == ActionStatus::Proposed
+        || outcome->phase == Phase::HandedOver;
 }
 
 } // namespace belay

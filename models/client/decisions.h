@@ -18,7 +18,8 @@ struct JointDecision
 void decideTogether(Connection& connection, const std::vector<ActionId>& ids, const JointDecision& decision,
                     QObject* context, const std::function<void(std::size_t, const Result<Action>&)>& each);
 
-/// Whether the action ended as the decision meant it to.
+/// Whether the decision did what it could. An approved action may still wait for other people, or for the coding
+/// agent that runs it.
 bool wentAsMeant(const JointDecision& decision, const Result<Action>& outcome);
 
 } // namespace belay

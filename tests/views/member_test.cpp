@@ -58,6 +58,18 @@ private slots:
         rig.reset();
     }
 
+    void aLeadsApprovalsOfSeveralCardsAreNotCalledExecutions()
+    {
+        window.reset();
+        rig->propose("bolts", 1);
+        rig->propose("nuts", 1);
+        const auto lee = rig->host().connect(leads[0]);
+        WindowDriver leadsWindow(*lee);
+        for (const char* name : {"goToInbox", "selectAllCards", "decideTogether", "approveAll"})
+            leadsWindow.press(name);
+        VERIFY_SHOWS(leadsWindow, "togetherState", "0 of 2 executed. 2 have your approval, and have yet to run.");
+    }
+
     void aMemberAsksAndIsToldWhatBecameOfIt()
     {
         rig->propose("bolts", 1);

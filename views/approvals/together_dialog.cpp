@@ -101,9 +101,15 @@ void TogetherDialog::take(const JointDecision& decision, std::size_t place, cons
     if (!asMeant && m_asMeant == static_cast<qint64>(place))
         markRow(m_list, static_cast<int>(place));
     m_asMeant += asMeant ? 1 : 0;
+    m_yetToRun += asMeant && isOpen(outcome->status) ? 1 : 0;
 
-    const QString tally = (decision.approves ? tr("%1 of %2 executed.") : tr("%1 of %2 rejected."))
-                              .arg(Wording::number(m_asMeant), Wording::number(std::ssize(m_cards)));
+    QString tally = (decision.approves ? tr("%1 of %2 executed.") : tr("%1 of %2 rejected."))
+                        .arg(Wording::number(m_asMeant - m_yetToRun), Wording::number(std::ssize(m_cards)));
+    if (m_yetToRun > 0) {
+        tally += ' '
+            + Wording::count(m_yetToRun, tr("%1 has your approval, and has yet to run."),
+                             tr("%1 have your approval, and have yet to run."));
+    }
     if (place + 1 < m_cards.size())
         m_state->display(statusOf(Severity::Info), tr("Deciding… %1 Closing leaves the rest undecided.").arg(tally));
     else if (m_asMeant == std::ssize(m_cards))

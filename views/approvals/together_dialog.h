@@ -36,6 +36,7 @@ private:
     Connection& m_connection;
     std::vector<Card> m_cards;
     qint64 m_asMeant = 0;
+    qint64 m_yetToRun = 0; ///< Of those.
     QListView* m_list = new QListView;
     CardBody* m_card;
     QLineEdit* m_reason = new QLineEdit;

@@ -132,6 +132,17 @@ private slots:
         }
     }
 
+    void severalCardsAreHandedOverTogether()
+    {
+        const auto first = hook("PreToolUse", bash("make"));
+        const auto second = hook("PreToolUse", bash("ls", "call-2"));
+        std::vector<Action> cards;
+        QVERIFY(waitUntil([&] { return (cards = rig->get(ListActions{}).items).size() == 2; }));
+        VERIFY_EXIT(runBelay({"actions", "approve", cards[0].id.text, cards[1].id.text, "--attach", rig->link()}), 0);
+        VERIFY_CONTAINS(verdictOf(*first), "allow");
+        VERIFY_CONTAINS(verdictOf(*second), "allow");
+    }
+
     void aRejectionCarriesItsReason()
     {
         const auto asking = hook("PreToolUse", bash("git push -f"));

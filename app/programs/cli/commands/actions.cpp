@@ -265,8 +265,7 @@ void approveAction(Invocation& invocation)
         });
         approveAndWait(invocation, approval, &invocation,
                        invocation.then<Action>([&invocation, end](const Action& action) {
-                           reportDecision(invocation, action, end,
-                                          wentAsMeant({.approves = true}, action) || action.phase == Phase::HandedOver);
+                           reportDecision(invocation, action, end, wentAsMeant({.approves = true}, action));
                        }));
     });
 }
