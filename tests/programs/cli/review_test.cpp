@@ -67,6 +67,17 @@ private slots:
         VERIFY_CONTAINS(project.run({"actions", "show", project.newestAction()}).out, "(600, 2.5),");
     }
 
+    void anImportThatARuleAllowsIsShownOnceItHasRun()
+    {
+        const Project project =
+            Project::withData("CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER); INSERT INTO t VALUES (1, 1)");
+        const QString me =
+            stringIn(project.reply({"actions", "show", project.proposeEdit("DELETE FROM t")})["requested_by"]);
+        project.reply({"rules", "add", "allow", "edit_rows", "--who", me, "--max-rows", "1", "--columns", "t.n"});
+        writeFile(project.path("n.csv"), "id,n\n1,7\n");
+        QCOMPARE(project.reply({"import", "n.csv", "--table", "t"})["status"], Json("executed"));
+    }
+
     void aPlantedPriceComesFirstAndIsLeftOut()
     {
         const Project project = Project::withData(

@@ -144,13 +144,7 @@ void putForward(Invocation& invocation, const C& command)
     if (!invocation.openConnection())
         return;
     invocation.console().setProgress("Previewing the change");
-    const auto show = [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Brief); };
-    invocation.send(command, [&invocation, show](const Action& action) {
-        // A rule has allowed it, and this may be the only process that can run it.
-        if (action.phase == Phase::Due)
-            return awaitOutcome(invocation.connection(), action.id, &invocation, invocation.then<Action>(show));
-        show(action);
-    });
+    invocation.send(command, [&invocation](const Action& action) { finishWithProposal(invocation, action); });
 }
 
 void proposeAction(Invocation& invocation)

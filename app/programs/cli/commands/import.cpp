@@ -43,7 +43,7 @@ void importFile(Invocation& invocation)
         if (!plan.proposal)
             return invocation.fail(refusalOf(plan, optionThatSettles));
         invocation.send(*plan.proposal,
-                        [&invocation](const Action& action) { finishWithCard(invocation, action, Detail::Brief); });
+                        [&invocation](const Action& action) { finishWithProposal(invocation, action); });
     });
 }
 

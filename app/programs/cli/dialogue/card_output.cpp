@@ -1,6 +1,5 @@
 #include "app/programs/cli/dialogue/card_output.h"
 
-#include "app/programs/cli/dialogue/conversation.h"
 #include "models/client/replies.h"
 
 namespace belay {
@@ -22,6 +21,14 @@ void finishWithCard(Invocation& invocation, const Action& action, Detail detail)
             printHowToDecide(invocation, action, isPartial);
         invocation.end(ExitStatus::Done);
     });
+}
+
+void finishWithProposal(Invocation& invocation, const Action& action)
+{
+    const auto show = [&invocation](const Action& shown) { finishWithCard(invocation, shown, Detail::Brief); };
+    if (action.phase != Phase::Due)
+        return show(action);
+    awaitOutcome(invocation.connection(), action.id, &invocation, invocation.then<Action>(show));
 }
 
 } // namespace belay
