@@ -128,7 +128,8 @@ private slots:
             VERIFY_EXIT(runBelay(words, options), 0);
             files << words.last();
         }
-        for (const QStringList& words : {QStringList{"audit", "export"}, QStringList{"sessions", "export", session}}) {
+        for (const QStringList& words : {QStringList{"audit", "export"}, QStringList{"sessions", "export", session},
+                                         QStringList{"actions", "export", project.newestAction()}}) {
             options.outputFile = project.path(words.first());
             VERIFY_EXIT(runBelay(words, options), 0);
             files << words.first();

@@ -117,6 +117,7 @@ void withRowsOfAction(Invocation& invocation, const std::function<void(const Row
 void exportAction(Invocation& invocation)
 {
     withRowsOfAction(invocation, [&invocation](const RowChanges& rows, ChangeSet set) {
+        keepOutputPrivate();
         if (!invocation.wantsJson())
             invocation.console().printData(csvOf(rows, set));
         invocation.finish({{"changes", encode(rows)}});
