@@ -6,26 +6,14 @@
 namespace belay {
 namespace {
 
-struct WholeSession
-{
-    Session session;
-    std::vector<Message> messages;
-
-    static void fields(auto& self, auto field)
-    {
-        field("session", self.session);
-        field("messages", self.messages);
-    }
-};
-
 /// Reads the rest of each long message, from the one at `index` on.
 void completeTexts(Connection& connection, const std::shared_ptr<WholeSession>& whole, std::size_t index,
-                   QObject* context, const Callback<Done>& done)
+                   QObject* context, const Callback<WholeSession>& done)
 {
     while (index < whole->messages.size() && whole->messages[index].text.size() >= whole->messages[index].length)
         ++index;
     if (index == whole->messages.size())
-        return done(Done{});
+        return done(std::move(*whole));
     readWholeMessage(connection, whole->messages[index], context, [=, &connection](const Result<QString>& text) {
         if (!text)
             return done(text.error());
@@ -36,6 +24,23 @@ void completeTexts(Connection& connection, const std::shared_ptr<WholeSession>& 
 
 } // namespace
 
+void readWholeSession(Connection& connection, const SessionId& id, QObject* context, const Callback<WholeSession>& done)
+{
+    const auto whole = std::make_shared<WholeSession>();
+    const auto takeMessages = [=, &connection](Result<std::vector<Message>> messages) {
+        if (!messages)
+            return done(messages.error());
+        whole->messages = *std::move(messages);
+        completeTexts(connection, whole, 0, context, done);
+    };
+    connection.query(GetSession{id}, context, [=, &connection](const Result<Session>& session) {
+        if (!session)
+            return done(session.error());
+        whole->session = *session;
+        queryAll(connection, ListMessages{.id = id, .limit = maxPageSize}, context, takeMessages);
+    });
+}
+
 TranscriptFormat transcriptFormatFor(const QString& fileName)
 {
     return fileName.endsWith(".json", Qt::CaseInsensitive) ? TranscriptFormat::Json : TranscriptFormat::Markdown;
@@ -44,24 +49,11 @@ TranscriptFormat transcriptFormatFor(const QString& fileName)
 void exportSession(Connection& connection, const SessionId& id, TranscriptFormat format, QObject* context,
                    const Callback<QByteArray>& done)
 {
-    const auto whole = std::make_shared<WholeSession>();
-    const auto write = [whole, format, done](const Result<>& completed) {
-        if (!completed)
-            return done(completed.error());
+    readWholeSession(connection, id, context, [format, done](const Result<WholeSession>& whole) {
+        if (!whole)
+            return done(whole.error());
         done(format == TranscriptFormat::Json ? toBytes(encode(*whole), 2) + '\n'
                                               : transcriptAsMarkdown(whole->session, whole->messages));
-    };
-    const auto takeMessages = [=, &connection](Result<std::vector<Message>> messages) {
-        if (!messages)
-            return done(messages.error());
-        whole->messages = *std::move(messages);
-        completeTexts(connection, whole, 0, context, write);
-    };
-    connection.query(GetSession{id}, context, [=, &connection](const Result<Session>& session) {
-        if (!session)
-            return done(session.error());
-        whole->session = *session;
-        queryAll(connection, ListMessages{.id = id, .limit = maxPageSize}, context, takeMessages);
     });
 }
 

@@ -4,6 +4,22 @@
 
 namespace belay {
 
+struct WholeSession
+{
+    Session session;
+    std::vector<Message> messages;
+
+    static void fields(auto& self, auto field)
+    {
+        field("session", self.session);
+        field("messages", self.messages);
+    }
+};
+
+/// With every message, and each of their texts in full.
+void readWholeSession(Connection& connection, const SessionId& id, QObject* context,
+                      const Callback<WholeSession>& done);
+
 enum class TranscriptFormat {
     Json,     ///< `{session, messages}`, with every text whole.
     Markdown, ///< For reading.

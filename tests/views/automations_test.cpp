@@ -1,6 +1,8 @@
 #include "tests/support/rig/rig.h"
 #include "tests/support/windows/window_driver.h"
 
+#include <QPlainTextEdit>
+
 using namespace belay;
 using namespace belay::test;
 
@@ -91,6 +93,21 @@ private slots:
         window.press("resumeAll");
         QVERIFY(waitUntil([&] { return !window.shown("resumeAll"); }));
         QVERIFY(!rig.get(ListAutomations{}).items.at(0).held);
+    }
+
+    void aLongRequestIsOfferedWhole()
+    {
+        Rig rig;
+        rig.model().script({Turn::says("Done.")});
+        rig.start();
+        WindowDriver window(rig.connection());
+        window.press("goToSessions");
+        window.find<QPlainTextEdit>("composer")
+            .setPlainText(QString("Count the bolts. ").repeated(1'000) + "Then stop.");
+        window.press("send");
+        window.find("sessionMenu");
+        trigger(window, "saveAsAutomation");
+        QVERIFY(window.find<QPlainTextEdit>("stepPrompt1").toPlainText().endsWith("Then stop."));
     }
 
     void aConversationIsSavedAsOne()

@@ -1,6 +1,6 @@
 #include "views/automations/automations_page.h"
 
-#include "models/client/replies.h"
+#include "models/client/session_export.h"
 #include "views/automations/automation_dialog.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
@@ -74,23 +74,18 @@ AutomationsPage::AutomationsPage(WorkspaceModel& workspace)
 
 void AutomationsPage::saveConversation(const SessionId& id)
 {
-    Connection& connection = m_workspace.connection();
-    connection.query(GetSession{id}, this, [this, &connection](const Result<Session>& session) {
-        if (!session)
-            return edit({.definition = blankAutomation()});
-        const auto offer = [this,
-                            agent = session->members.front().agent](const Result<std::vector<Message>>& messages) {
-            // One step, since a follow-up makes sense only to the agent that has heard what came before it.
-            QStringList requests;
-            for (const Message& message : messages ? *messages : std::vector<Message>()) {
-                if (message.role == MessageRole::User && message.origin == Origin::Operator)
-                    requests << message.text;
-            }
-            Json definition = blankAutomation();
-            definition.update({{"agent", agent}, {"prompt", requests.join("\n\n")}});
-            edit({.definition = definition});
-        };
-        queryAll(connection, ListMessages{.id = session->id, .limit = maxPageSize}, this, offer);
+    readWholeSession(m_workspace.connection(), id, this, [this](const Result<WholeSession>& whole) {
+        Json definition = blankAutomation();
+        if (!whole)
+            return edit({.definition = definition});
+        // One step, since a follow-up makes sense only to the agent that has heard what came before it.
+        QStringList requests;
+        for (const Message& message : whole->messages) {
+            if (message.role == MessageRole::User && message.origin == Origin::Operator)
+                requests << message.text;
+        }
+        definition.update({{"agent", whole->session.members.front().agent}, {"prompt", requests.join("\n\n")}});
+        edit({.definition = definition});
     });
 }
 
