@@ -8,11 +8,11 @@ Verbs allVerbs()
 {
     Verbs all;
     for (const Verbs& group :
-         {initVerbs(),       checkVerbs(),  demoVerbs(),       askVerbs(),         compareVerbs(), actionsVerbs(),
-          discussionVerbs(), importVerbs(), rulesVerbs(),      sessionsVerbs(),    controlVerbs(), gameVerbs(),
-          archiveVerbs(),    agentsVerbs(), dashboardsVerbs(), automationsVerbs(), towerVerbs(),   auditVerbs(),
-          backupVerbs(),     storeVerbs(),  tokensVerbs(),     loginVerbs(),       slackVerbs(),   serveVerbs(),
-          mcpVerbs(),        hookVerbs(),   shellVerbs()})
+         {initVerbs(),      checkVerbs(),      demoVerbs(),   askVerbs(),        compareVerbs(),     actionsVerbs(),
+          decisionsVerbs(), discussionVerbs(), importVerbs(), rulesVerbs(),      sessionsVerbs(),    controlVerbs(),
+          gameVerbs(),      archiveVerbs(),    agentsVerbs(), dashboardsVerbs(), automationsVerbs(), towerVerbs(),
+          auditVerbs(),     backupVerbs(),     storeVerbs(),  tokensVerbs(),     loginVerbs(),       slackVerbs(),
+          serveVerbs(),     mcpVerbs(),        hookVerbs(),   shellVerbs()})
         all.insert(all.end(), group.begin(), group.end());
     return all;
 }

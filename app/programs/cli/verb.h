@@ -41,6 +41,7 @@ Verbs checkVerbs();
 Verbs demoVerbs();
 Verbs askVerbs();
 Verbs actionsVerbs();
+Verbs decisionsVerbs();
 Verbs discussionVerbs();
 Verbs importVerbs();
 Verbs sessionsVerbs();

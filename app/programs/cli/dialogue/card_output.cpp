@@ -4,6 +4,11 @@
 
 namespace belay {
 
+ActionId namedAction(const Invocation& invocation)
+{
+    return {invocation.arguments().operands.front()};
+}
+
 void finishWithAction(Invocation& invocation, const Action& action, ExitStatus status)
 {
     if (!invocation.wantsJson())

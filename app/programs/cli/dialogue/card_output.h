@@ -5,6 +5,8 @@
 
 namespace belay {
 
+ActionId namedAction(const Invocation& invocation);
+
 /// Ends the invocation, under `--json` with the action and all of its rows.
 void finishWithAction(Invocation& invocation, const Action& action, ExitStatus status = ExitStatus::Done);
 
