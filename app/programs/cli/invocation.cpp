@@ -73,6 +73,14 @@ std::optional<QString> Invocation::workspace()
     return *folder;
 }
 
+std::optional<QString> Invocation::namedWorkspace()
+{
+    if (namesWorkspace(m_arguments.value("workspace"), m_environment))
+        return workspace();
+    failUsage("This folder is no workspace. Name one with -w.");
+    return std::nullopt;
+}
+
 bool Invocation::openConnection(Scope scope)
 {
     m_stays = scope == Scope::Everything;

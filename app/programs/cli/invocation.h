@@ -32,6 +32,8 @@ public:
 
     // These end the invocation when they fail, so the caller only has to return.
     std::optional<QString> workspace();
+    /// Never the per-user one unasked: a nightly backup that lacks `-w` would keep copies of the demo.
+    std::optional<QString> namedWorkspace();
     /// To the server of `--attach`, or else to the workspace's engine.
     /// With `Scope::Everything` it is there to stay, and so never gives up reconnecting.
     [[nodiscard]] bool openConnection(Scope scope = Scope::Requested);

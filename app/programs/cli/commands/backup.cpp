@@ -9,18 +9,9 @@
 namespace belay {
 namespace {
 
-/// Never the per-user one unasked: a nightly job that lacks `-w` would keep copies of the demo.
-std::optional<QString> namedWorkspace(Invocation& invocation)
-{
-    if (namesWorkspace(invocation.arguments().value("workspace"), invocation.environment()))
-        return invocation.workspace();
-    invocation.failUsage("This folder is no workspace. Name one with -w.");
-    return std::nullopt;
-}
-
 void backUp(Invocation& invocation)
 {
-    const std::optional<QString> workspace = namedWorkspace(invocation);
+    const std::optional<QString> workspace = invocation.namedWorkspace();
     if (!workspace)
         return;
     const QString copy = invocation.arguments().operands.front();
@@ -105,7 +96,7 @@ void printSettlement(Invocation& invocation, const Json& found)
 
 void restore(Invocation& invocation)
 {
-    const std::optional<QString> workspace = namedWorkspace(invocation);
+    const std::optional<QString> workspace = invocation.namedWorkspace();
     if (!workspace)
         return;
     // Without it no engine starts, and none could look at the receipts.

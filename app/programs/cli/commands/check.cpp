@@ -33,11 +33,14 @@ public:
         m_report.pass("config", m_config.name, configPath(m_workspace));
         checkStore();
         m_sources = checkSources(m_report, m_config);
-        checkActions();
+        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
+        checkActions(catalog);
         chooseModels();
         checkAgents();
-        checkAutomations();
-        checkDashboards();
+        if (catalog) {
+            checkAutomations(*catalog);
+            checkDashboards(*catalog);
+        }
         reachNextModel();
     }
 
@@ -53,9 +56,8 @@ private:
                           m_history ? "answers" : "answers; the first start will make its tables");
     }
 
-    void checkActions()
+    void checkActions(const Result<Catalog>& catalog)
     {
-        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
         if (!catalog)
             return m_report.fail("config", m_config.name, catalog.error().message, ExitStatus::WrongUsage);
         for (const Catalog::Entry& entry : catalog->sources()) {
@@ -139,26 +141,22 @@ private:
         m_agentsByModel[model] << agent;
     }
 
-    void checkAutomations()
+    void checkAutomations(const Catalog& catalog)
     {
-        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
-        if (!catalog)
-            return;
         Registry registry(m_workspace, m_invocation.environment());
         for (const auto& [name, plan] : m_config.automations) {
-            if (const Result<> sound = checkAutomation(plan, m_config, *catalog, registry))
+            if (const Result<> sound = checkAutomation(plan, m_config, catalog, registry))
                 m_report.pass("automation", name, triggerInWords(plan));
             else
                 m_report.fail("automation", name, sound.error().message, ExitStatus::WrongUsage);
         }
     }
 
-    void checkDashboards()
+    void checkDashboards(const Catalog& catalog)
     {
-        const Result<Catalog> catalog = Catalog::open(m_config.sources, m_config.actions, m_config.limits);
-        if (!m_history || !catalog || m_sources.usable.size() < std::ssize(m_config.sources))
+        if (!m_history || m_sources.usable.size() < std::ssize(m_config.sources))
             return;
-        for (const auto& [name, faults] : faultsOfDashboards(*m_history, *catalog)) {
+        for (const auto& [name, faults] : faultsOfDashboards(*m_history, catalog)) {
             if (faults.isEmpty())
                 m_report.pass("dashboard", name, "its queries run");
             else

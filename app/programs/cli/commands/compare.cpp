@@ -1,7 +1,6 @@
 #include "app/programs/cli/dialogue/conversation.h"
 #include "app/programs/cli/text/session_facts.h"
 #include "app/programs/cli/text/wording.h"
-#include "models/base/text.h"
 #include "models/client/comparison.h"
 
 namespace belay {

@@ -95,8 +95,7 @@ void followCommand(Invocation& invocation, const Message& command)
 {
     Conversation::follow(
         invocation, command.sessionId, command.seq, Decisions::Ask, [&invocation, command](const Session& rested) {
-            if (const QString trouble = sessionTrouble(invocation, rested); !trouble.isEmpty())
-                invocation.console().note(trouble, Style::Attention);
+            noteSessionTrouble(invocation, rested);
             invocation.query(ListMessages{.id = rested.id, .after = command.seq - 1, .limit = 1},
                              [&invocation, command](const Page<Message>& page) {
                                  reportCommand(invocation, page.items.empty() ? command : page.items.front());

@@ -45,8 +45,7 @@ void reportDecision(Invocation& invocation, const Action& action, Cursor transcr
         return finish();
     Conversation::follow(invocation, action.sessionId, transcriptEnd, Decisions::Leave,
                          [&invocation, finish](const Session& session) {
-                             if (const QString trouble = sessionTrouble(invocation, session); !trouble.isEmpty())
-                                 invocation.console().note(trouble, Style::Attention);
+                             noteSessionTrouble(invocation, session);
                              finish();
                          });
 }

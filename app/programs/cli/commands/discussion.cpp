@@ -1,6 +1,5 @@
 #include "app/programs/cli/dialogue/asking.h"
 #include "app/programs/cli/text/discussion_text.h"
-#include "app/programs/cli/text/wording.h"
 #include "models/client/replies.h"
 
 namespace belay {

@@ -1,6 +1,5 @@
 #include "app/programs/cli/dialogue/named_session.h"
 #include "app/programs/cli/game.h"
-#include "app/programs/cli/text/wording.h"
 
 namespace belay {
 namespace {

@@ -4,7 +4,6 @@
 #include "app/programs/cli/invocation.h"
 #include "app/programs/cli/text/wording.h"
 #include "app/server/access/saved_logins.h"
-#include "models/base/text.h"
 
 #include <QProcess>
 

@@ -3,7 +3,6 @@
 #include "app/programs/cli/options/agent_options.h"
 #include "app/programs/cli/text/session_facts.h"
 #include "app/programs/cli/text/wording.h"
-#include "models/base/text.h"
 
 namespace belay {
 namespace {

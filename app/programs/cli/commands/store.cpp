@@ -53,14 +53,10 @@ Result<MovedStore> moveStoreOf(const QString& workspace, const QProcessEnvironme
 
 void moveTheStore(Invocation& invocation)
 {
-    if (!namesWorkspace(invocation.arguments().value("workspace"), invocation.environment()))
-        return invocation.failUsage("This folder is no workspace. Name one with -w.");
-    const std::optional<QString> workspace = invocation.workspace();
+    const std::optional<QString> workspace = invocation.namedWorkspace();
     if (!workspace)
         return;
     const QString given = invocation.arguments().operands.front();
-    if (given.trimmed().isEmpty())
-        return invocation.failUsage(R"(Give a postgresql:// URL, or "sqlite" for the workspace's own file.)");
     const Driver& driver = driverFor(given);
     const Result<QString> resolved = driver.resolve(given, *workspace, invocation.environment());
     const bool isBack =

@@ -2,7 +2,6 @@
 
 #include "app/programs/cli/dialogue/conversation.h"
 #include "app/programs/cli/text/discussion_text.h"
-#include "app/programs/cli/text/wording.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/discussion_wording.h"
 

@@ -221,6 +221,12 @@ QString sessionTrouble(const Invocation& invocation, const Session& session)
     return {};
 }
 
+void noteSessionTrouble(Invocation& invocation, const Session& session)
+{
+    if (const QString trouble = sessionTrouble(invocation, session); !trouble.isEmpty())
+        invocation.console().note(trouble, Style::Attention);
+}
+
 void finishWithSession(Invocation& invocation, const Session& session)
 {
     const QString trouble = sessionTrouble(invocation, session);

@@ -54,6 +54,8 @@ void findTranscriptEnd(Invocation& invocation, const SessionId& id, std::functio
 
 /// Why a session that has come to rest is not as it should be, with the way on. Empty if all is well.
 QString sessionTrouble(const Invocation& invocation, const Session& session);
+/// Prints that, for a command whose exit status does not tell of the session.
+void noteSessionTrouble(Invocation& invocation, const Session& session);
 
 /// Ends the invocation with the session, and with a failure if it has trouble.
 void finishWithSession(Invocation& invocation, const Session& session);

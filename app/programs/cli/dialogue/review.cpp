@@ -3,7 +3,6 @@
 #include "app/programs/cli/dialogue/asking.h"
 #include "app/programs/cli/text/card.h"
 #include "app/programs/cli/text/card_review.h"
-#include "app/programs/cli/text/wording.h"
 #include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/presentation/card_wording.h"

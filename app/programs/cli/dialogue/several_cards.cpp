@@ -69,8 +69,7 @@ private:
             return m_invocation.finish({{"results", m_results}}, m_status);
         const auto next = m_transcriptEnds.extract(m_transcriptEnds.begin());
         Conversation::follow(m_invocation, next.key(), next.mapped(), Decisions::Leave, [this](const Session& session) {
-            if (const QString trouble = sessionTrouble(m_invocation, session); !trouble.isEmpty())
-                m_invocation.console().note(trouble, Style::Attention);
+            noteSessionTrouble(m_invocation, session);
             letAgentsGoOn();
         });
     }

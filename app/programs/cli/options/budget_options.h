@@ -4,7 +4,7 @@
 
 namespace belay {
 
-/// `--max-tokens`, `--max-cost` and `--max-calls`.
+/// `--max-tokens`, `--max-cost`, `--max-calls` and `--max-rows`.
 std::vector<Option> budgetOptions();
 bool namesABudget(const Arguments& arguments);
 /// Changes the parts of `budget` that those options name. On failure it has ended the invocation.

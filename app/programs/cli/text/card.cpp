@@ -116,17 +116,7 @@ void printOverlap(Console& console, const Overlap& overlap)
     console.printLines(paragraph(CardWording::overlap(overlap.rows, others), Style::Attention, {}, console.width()));
 }
 
-} // namespace
-
-void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void(std::vector<Overlap>)> next)
-{
-    queryAll(invocation.connection(), ListOverlaps{.action = id}, &invocation,
-             [done = invocation.then(std::move(next))](const Result<std::vector<Overlap>>& overlaps) {
-                 const bool isAgent = !overlaps && overlaps.error().code == ErrorCode::Forbidden;
-                 done(isAgent ? std::vector<Overlap>() : overlaps);
-             });
-}
-
+/// What the operator decides on: the action, its rows, its checks, the guarantee and the proposer's reason.
 Diff renderCard(const Action& action, const CardRows& card, Detail detail, int width)
 {
     const Line edge("│ ", Style::Muted);
@@ -160,6 +150,17 @@ Diff renderCard(const Action& action, const CardRows& card, Detail detail, int w
     const Line summary(isRows ? CardWording::summary(action) : action.summary);
     lines.push_back(Line("└ ", Style::Muted) + (isRows || width == 0 ? summary : summary.clipped(inner)));
     return {lines, diff.isPartial || sql.isPartial};
+}
+
+} // namespace
+
+void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void(std::vector<Overlap>)> next)
+{
+    queryAll(invocation.connection(), ListOverlaps{.action = id}, &invocation,
+             [done = invocation.then(std::move(next))](const Result<std::vector<Overlap>>& overlaps) {
+                 const bool isAgent = !overlaps && overlaps.error().code == ErrorCode::Forbidden;
+                 done(isAgent ? std::vector<Overlap>() : overlaps);
+             });
 }
 
 void printCard(Invocation& invocation, const Action& action, Detail detail, std::function<void(bool isPartial)> done)

@@ -4,9 +4,6 @@
 
 namespace belay {
 
-/// What the operator decides on: the action, its rows, its checks, the guarantee and the proposer's reason.
-Diff renderCard(const Action& action, const CardRows& card, Detail detail, int width);
-
 /// For one action, or all with an empty id. The agent role, which sees no other actions, gets none.
 void findOverlaps(Invocation& invocation, const ActionId& id, std::function<void(std::vector<Overlap>)> next);
 
