@@ -1,8 +1,7 @@
 #include "views/activity/export_dialog.h"
 
 #include "models/items/wording.h"
-
-#include <QFileDialog>
+#include "views/common/saving.h"
 
 namespace belay {
 
@@ -46,22 +45,11 @@ void ExportDialog::failToWrite()
 
 void exportAudit(Connection& connection, const ListEvents& filter, QWidget* parent)
 {
-    const QStringList kinds{ExportDialog::tr("JSON Lines, with changed rows (*.jsonl)"),
-                            ExportDialog::tr("CSV (*.csv)")};
-    auto* chooser = new QFileDialog(parent, ExportDialog::tr("Export the audit"));
-    chooser->setObjectName("exportChooser");
-    chooser->setAttribute(Qt::WA_DeleteOnClose);
-    chooser->setAcceptMode(QFileDialog::AcceptSave);
-    chooser->setNameFilters(kinds);
-    chooser->setDefaultSuffix("jsonl");
-    chooser->selectFile("audit");
-    QObject::connect(chooser, &QFileDialog::filterSelected, chooser, [chooser, kinds](const QString& kind) {
-        chooser->setDefaultSuffix(kind == kinds.last() ? "csv" : "jsonl");
-    });
-    QObject::connect(chooser, &QFileDialog::fileSelected, parent, [&connection, filter, parent](const QString& path) {
-        (new ExportDialog(connection, filter, path, parent))->open();
-    });
-    chooser->open();
+    askWhereToSave(parent, ExportDialog::tr("Export the audit"), "audit",
+                   {{ExportDialog::tr("JSON Lines, with changed rows"), "jsonl"}, {"CSV", "csv"}},
+                   [&connection, filter, parent](const QString& path) {
+                       (new ExportDialog(connection, filter, path, parent))->open();
+                   });
 }
 
 } // namespace belay

@@ -52,7 +52,7 @@ void AgentDialog::save(Connection& connection)
     const QString name = m_name->text().trimmed();
     if (m_original.name.isEmpty() && m_agents.rowOf(name) >= 0)
         return refuse(tr("There is already an agent named %1. Choose another name, or edit that one.").arg(name));
-    sendFrom(this, connection, SaveAgent{name, typed()},
+    sendFrom(this, connection, SaveAgent{name, typedIn(*m_text)},
              [this, name](const AgentInfo& /*agent*/) { emit saved(name); });
 }
 

@@ -6,12 +6,12 @@
 #include "models/presentation/review_wording.h"
 #include "models/presentation/sql_layout.h"
 #include "views/common/button.h"
+#include "views/common/layout.h"
 #include "views/common/requests.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QRadioButton>
-#include <QScrollArea>
 
 namespace belay {
 
@@ -94,11 +94,7 @@ EditDialog::EditDialog(Connection& connection, const Action& action, QWidget* pa
     const QString sql = sqlOf(action);
     for (const auto& [name, value] : action.params.items())
         addParameter(*form, exactText(name), name == "sql" && !sql.isEmpty() ? Json(sql) : value);
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(fields);
+    QScrollArea* scroller = scrolling(fields);
     scroller->setMinimumSize(520, std::min(fields->sizeHint().height(), 360));
     body()->addWidget(scroller, 1);
     if (form->rowCount() > 0)
@@ -127,7 +123,7 @@ void EditDialog::addParameter(QFormLayout& form, const QString& name, const Json
         auto* edit = new QPlainTextEdit(shown);
         edit->setFont(fontOf(Type::Code));
         edit->setTabChangesFocus(true);
-        field.text = [edit] { return edit->document()->toRawText().replace(QChar::ParagraphSeparator, '\n'); };
+        field.text = [edit] { return typedIn(*edit); };
         control = edit;
     } else {
         auto* edit = new QLineEdit(shown);

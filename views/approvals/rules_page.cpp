@@ -16,8 +16,6 @@ RulesPage::RulesPage(WorkspaceModel& workspace) : m_rules(new RulesModel(workspa
     setFocusProxy(m_table);
     setUpTable(m_table, "rules", tr("Rules"));
     m_table->setModel(m_rules);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->horizontalHeader()->setStretchLastSection(false);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_table->horizontalHeader()->setDefaultSectionSize(140);

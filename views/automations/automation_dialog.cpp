@@ -6,8 +6,6 @@
 #include "views/common/layout.h"
 #include "views/common/requests.h"
 
-#include <QScrollArea>
-
 namespace belay {
 namespace {
 
@@ -73,12 +71,8 @@ AutomationDialog::AutomationDialog(WorkspaceModel& workspace, const AutomationsM
 
     auto* add = new QAction(tr("Add a step"), this);
     add->setObjectName("addStep");
-    auto* steps = new QScrollArea;
-    steps->setFrameShape(QFrame::NoFrame);
-    steps->setFocusPolicy(Qt::NoFocus);
-    steps->setWidgetResizable(true);
-    steps->setWidget(
-        boxed(column({m_stepRows, row({new Button(add, Button::Outlined, "plus"), Stretch{}}), Stretch{}})));
+    QScrollArea* steps =
+        scrolling(boxed(column({m_stepRows, row({new Button(add, Button::Outlined, "plus"), Stretch{}}), Stretch{}})));
     addField(tr("Name"), m_name);
     addField(tr("Starts"), m_trigger);
     addField(tr("Steps, each of which gets the answer before it"), steps);

@@ -12,11 +12,6 @@ constexpr QLatin1String actionMark("action:");
 
 } // namespace
 
-QString typedIn(const QPlainTextEdit& field)
-{
-    return field.document()->toRawText().replace(QChar::ParagraphSeparator, '\n').trimmed();
-}
-
 void setOrErase(Json& object, const char* key, const QString& text)
 {
     if (text.isEmpty())
@@ -82,7 +77,7 @@ Result<Json> StepEditor::step() const
 {
     Json edited = m_step;
     setOrErase(edited, "agent", isAction() ? QString() : m_who->key());
-    setOrErase(edited, "prompt", isAction() ? QString() : typedIn(*m_prompt));
+    setOrErase(edited, "prompt", isAction() ? QString() : typedIn(*m_prompt).trimmed());
     setOrErase(edited, "action", isAction() ? m_who->key().mid(actionMark.size()) : QString());
     if (isAction())
         edited.erase("model");

@@ -8,8 +8,6 @@
 
 namespace belay {
 
-/// The text as it was typed. `toPlainText` would turn each no-break space into a space.
-QString typedIn(const QPlainTextEdit& field);
 /// Sets the key, or removes it for an empty text.
 void setOrErase(Json& object, const char* key, const QString& text);
 

@@ -86,7 +86,7 @@ void TriggerEditor::writeTo(Json& definition) const
         setOrErase(definition, "timezone", m_zone->text().trimmed());
     } else if (m_kind->key() == "watch") {
         const double seconds = m_seconds->value();
-        definition["watch"] = {{"sql", typedIn(*m_sql)},
+        definition["watch"] = {{"sql", typedIn(*m_sql).trimmed()},
                                {"seconds", m_seconds->decimals() == 0 ? Json(qRound(seconds)) : Json(seconds)}};
         setOrErase(definition["watch"], "source", m_source->count() > 1 ? m_source->key() : QString());
     } else if (m_kind->key() == "hook") {

@@ -11,12 +11,6 @@ JsonDialog::JsonDialog(const QString& name, const QString& title, QWidget* paren
     connect(m_text, &QPlainTextEdit::textChanged, this, [this] { m_warnedOfLoss = false; });
 }
 
-QString JsonDialog::typed() const
-{
-    // Plain text would turn each no-break space into a space.
-    return m_text->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
-}
-
 void JsonDialog::reject()
 {
     if (!m_text->document()->isModified() || std::exchange(m_warnedOfLoss, true))

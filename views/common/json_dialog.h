@@ -18,8 +18,6 @@ protected:
     /// `name` starts the names of the dialog and its parts. The subclass adds those to its body.
     JsonDialog(const QString& name, const QString& title, QWidget* parent);
 
-    [[nodiscard]] QString typed() const;
-
     QPlainTextEdit* m_text = new QPlainTextEdit;
     Banner* m_warning;
 

@@ -41,6 +41,16 @@ QWidget* boxed(QLayout* layout)
     return widget;
 }
 
+QScrollArea* scrolling(QWidget* widget)
+{
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidgetResizable(true);
+    area->setWidget(widget);
+    return area;
+}
+
 QWidget* paneHeader(std::initializer_list<LayoutPart> parts)
 {
     QWidget* header = boxed(row(parts, space::s, {space::l, 0, space::s, 0}));

@@ -3,7 +3,7 @@
 #include "views/theme/theme.h"
 
 #include <QBoxLayout>
-#include <QWidget>
+#include <QScrollArea>
 
 #include <variant>
 
@@ -28,6 +28,8 @@ QBoxLayout* column(std::initializer_list<LayoutPart> parts, int spacing = space:
 
 /// A widget that holds the layout.
 QWidget* boxed(QLayout* layout);
+/// A frameless area in which the widget scrolls if it does not fit.
+QScrollArea* scrolling(QWidget* widget);
 /// The row of controls at the top of a pane. All are of one height, so that their dividers meet.
 QWidget* paneHeader(std::initializer_list<LayoutPart> parts);
 QWidget* divider();

@@ -15,6 +15,11 @@ QString plainToolTip(const QString& text)
     return text.isEmpty() ? QString() : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
+QString typedIn(const QPlainTextEdit& field)
+{
+    return field.document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
+}
+
 int paintLine(QPainter& painter, const QRect& rect, const QString& text, Type type, Tone tone, Qt::Alignment alignment)
 {
     painter.setFont(fontOf(type));

@@ -13,6 +13,9 @@ namespace belay {
 /// Qt reads a tooltip as HTML if it looks like HTML. This one shows as `text`.
 QString plainToolTip(const QString& text);
 
+/// The text as it was typed. `toPlainText` would turn each no-break space into a space.
+QString typedIn(const QPlainTextEdit& field);
+
 /// One line, cut with an ellipsis. Returns the width that it took.
 int paintLine(QPainter& painter, const QRect& rect, const QString& text, Type type, Tone tone,
               Qt::Alignment alignment = Qt::AlignLeft);

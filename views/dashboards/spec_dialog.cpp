@@ -86,7 +86,7 @@ void SpecDialog::offerRevisions()
 
 void SpecDialog::save()
 {
-    const Result<Json> spec = parseJson(typed().toUtf8());
+    const Result<Json> spec = parseJson(typedIn(*m_text).toUtf8());
     if (!spec)
         return pointAt(spec.error().message);
     setBusy();
@@ -109,7 +109,7 @@ void SpecDialog::save()
 void SpecDialog::pointAt(const QString& fault)
 {
     refuse(fault);
-    const std::optional<qsizetype> place = placeOfFault(typed(), fault);
+    const std::optional<qsizetype> place = placeOfFault(typedIn(*m_text), fault);
     if (!place)
         return;
     QTextEdit::ExtraSelection line{QTextCursor(m_text->document()), {}};

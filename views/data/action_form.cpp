@@ -5,7 +5,6 @@
 #include "views/common/requests.h"
 
 #include <QLineEdit>
-#include <QScrollArea>
 
 namespace belay {
 
@@ -29,11 +28,7 @@ ActionForm::ActionForm(Connection& connection, const ActionOutline& action, cons
         help->display(parameter.description);
     }
     fields->addStretch();
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(boxed(fields));
+    QScrollArea* scroller = scrolling(boxed(fields));
     constexpr int fieldHeight = 84;
     const bool grows = scroller->findChild<QPlainTextEdit*>()
         || std::ranges::count(action.params, QString("array"), &ParameterOutline::type) > 0;

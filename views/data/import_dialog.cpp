@@ -3,6 +3,7 @@
 #include "models/client/importing.h"
 #include "models/items/wording.h"
 #include "views/common/layout.h"
+#include "views/common/lists.h"
 #include "views/common/requests.h"
 
 #include <QGridLayout>

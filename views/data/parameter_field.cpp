@@ -149,7 +149,7 @@ private:
             const Json& initial = m_holdsObjects ? cellAt(item, each.name) : item;
             QWidget* control = line->emplace_back(fieldFor(each, initial, m_connection, m_source)).control;
             control->setObjectName("item:" + m_name + (m_holdsObjects ? '.' + each.name : QString()));
-            control->setToolTip(each.description.isEmpty() ? QString() : Qt::convertFromPlainText(each.description));
+            control->setToolTip(plainToolTip(each.description));
             controls->addWidget(control, 1);
         }
         auto* remove = new QAction(Fields::tr("Remove"), box);
@@ -192,10 +192,7 @@ ParameterField singleField(const ParameterOutline& parameter, const QString& ini
         auto* edit = new QPlainTextEdit(initial);
         edit->setFont(fontOf(Type::Code));
         edit->setTabChangesFocus(true);
-        return {edit, [=] {
-                    return typedValue(parameter,
-                                      edit->document()->toRawText().replace(QChar::ParagraphSeparator, '\n'));
-                }};
+        return {edit, [=] { return typedValue(parameter, typedIn(*edit)); }};
     }
     QLineEdit* edit = parameter.referencedField.isEmpty()
         ? new QLineEdit

@@ -7,8 +7,7 @@
 #include "views/common/layout.h"
 #include "views/common/menus.h"
 #include "views/common/requests.h"
-
-#include <QFileDialog>
+#include "views/common/saving.h"
 
 namespace belay {
 
@@ -42,19 +41,8 @@ void SessionMenu::display(const std::optional<Session>& session)
 
 void SessionMenu::chooseExportFile()
 {
-    const QStringList kinds{tr("Markdown (*.md)"), tr("JSON (*.json)")};
-    auto* chooser = new QFileDialog(this, tr("Export the session"));
-    chooser->setObjectName("exportChooser");
-    chooser->setAttribute(Qt::WA_DeleteOnClose);
-    chooser->setAcceptMode(QFileDialog::AcceptSave);
-    chooser->setNameFilters(kinds);
-    chooser->setDefaultSuffix("md");
-    chooser->selectFile("session");
-    connect(chooser, &QFileDialog::filterSelected, chooser,
-            [chooser, kinds](const QString& kind) { chooser->setDefaultSuffix(kind == kinds.last() ? "json" : "md"); });
-    connect(chooser, &QFileDialog::fileSelected, this,
-            [this, id = m_session.id](const QString& path) { exportTo(id, path); });
-    chooser->open();
+    askWhereToSave(this, tr("Export the session"), "session", {{"Markdown", "md"}, {"JSON", "json"}},
+                   [this, id = m_session.id](const QString& path) { exportTo(id, path); });
 }
 
 void SessionMenu::exportTo(const SessionId& id, const QString& path)

@@ -142,7 +142,7 @@ Form::Form(FormFields fields, Json values, bool isSaved) : m_fields(std::move(fi
         QWidget* control = m_controls.emplace_back(controlOf(field, text));
         control->setObjectName("setting:" + (field.kind == FieldKind::Password ? "password" : field.key));
         control->setAccessibleName(field.caption);
-        m_saved << (isSaved ? typedIn(m_controls.size() - 1) : QString());
+        m_saved << (isSaved ? textAt(m_controls.size() - 1) : QString());
         QBoxLayout* captioned = column({control}, space::xs, {0, space::xs, 0, 0});
         if (field.kind != FieldKind::Flag)
             captioned->insertWidget(0, new Label(field.caption, Type::SmallStrong, Tone::Muted));
@@ -192,7 +192,7 @@ const Json& Form::valueOf(const FormField& field) const
     return *value;
 }
 
-QString Form::typedIn(std::size_t index) const
+QString Form::textAt(std::size_t index) const
 {
     QWidget* control = m_controls[index];
     if (const auto* box = qobject_cast<QCheckBox*>(control))
@@ -200,7 +200,7 @@ QString Form::typedIn(std::size_t index) const
     if (const auto* choice = qobject_cast<Choice*>(control))
         return choice->key();
     const auto* lines = qobject_cast<QPlainTextEdit*>(control);
-    return lines ? lines->toPlainText() : qobject_cast<QLineEdit*>(control)->text();
+    return lines ? typedIn(*lines) : qobject_cast<QLineEdit*>(control)->text();
 }
 
 Result<SettingEdits> Form::edits(const QStringList& entry) const
@@ -208,7 +208,7 @@ Result<SettingEdits> Form::edits(const QStringList& entry) const
     SettingEdits all;
     for (std::size_t index = 0; index < m_fields.size(); ++index) {
         const FormField& field = m_fields[index];
-        const QString text = typedIn(index);
+        const QString text = textAt(index);
         const QStringList path = entry + field.key.split('/');
         const bool isLeftOut = !field.onlyWith.isEmpty() && m_controls[index]->parentWidget()->isHidden();
         if (isLeftOut || text == m_saved[static_cast<qsizetype>(index)])

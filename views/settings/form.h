@@ -51,7 +51,7 @@ public:
 
 private:
     [[nodiscard]] const Json& valueOf(const FormField& field) const;
-    [[nodiscard]] QString typedIn(std::size_t index) const;
+    [[nodiscard]] QString textAt(std::size_t index) const;
     void showFieldsFor(const QString& chosen);
 
     FormFields m_fields;

@@ -7,15 +7,11 @@
 namespace belay {
 
 FormDialog::FormDialog(const QString& title, const QString& explanation, Form* form, QWidget* parent)
-    : Dialog("settingForm", title, parent), m_form(form)
+    : Dialog("settingForm", title, parent), m_form(form), m_scrolled(scrolling(form))
 {
     constexpr int width = 600;
     constexpr int tallest = 720;
     addText(explanation);
-    m_scrolled->setFrameShape(QFrame::NoFrame);
-    m_scrolled->setWidgetResizable(true);
-    m_scrolled->setFocusPolicy(Qt::NoFocus);
-    m_scrolled->setWidget(form);
     body()->addWidget(m_scrolled, 1);
     body()->addWidget(m_finding);
     form->setFocus();

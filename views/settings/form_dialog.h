@@ -36,7 +36,7 @@ private:
     QString pointAt(const Error& error, const QStringList& entry);
 
     Form* m_form;
-    QScrollArea* m_scrolled = new QScrollArea;
+    QScrollArea* m_scrolled;
     Banner* m_finding = new Banner("settingFinding");
 };
 

@@ -18,9 +18,6 @@ ListingPage::ListingPage(const QString& title, const QString& name, const QStrin
     m_rows->setHorizontalHeaderLabels(headings);
     m_table->setModel(m_rows);
     m_table->setItemDelegate(new PlainDelegate(m_table));
-    m_table->setEditTriggers(QTableView::NoEditTriggers);
-    m_table->setSelectionBehavior(QTableView::SelectRows);
-    m_table->setSelectionMode(QTableView::SingleSelection);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_table->horizontalHeader()->setDefaultSectionSize(200);
     m_table->horizontalHeader()->setStretchLastSection(true);

@@ -35,8 +35,6 @@ PeoplePage::PeoplePage(WorkspaceModel& workspace)
     setFocusProxy(m_table);
     setUpTable(m_table, "people", tr("People"));
     m_table->setModel(m_tokens);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     explainWhenEmpty(m_table, m_tokens, [] {
