@@ -2,6 +2,7 @@
 
 #include "models/items/wording.h"
 #include "models/presentation/team_wording.h"
+#include "models/records/action_title.h"
 
 namespace belay {
 namespace {
@@ -45,7 +46,7 @@ bool isNewsTo(const Actor& you, const Event& event, const Action& card)
 
 QString alertFor(const Event& event, const Action* card, const Actor& you)
 {
-    const QString action = Wording::sentence(stringIn(member(event.details, "action")));
+    const QString action = nameInWords(stringIn(member(event.details, "action")));
     switch (event.type) {
     case EventType::ActionProposed:
         return awaitsDecisionOf(you, card) ? Alert::tr("%1 proposes: %2").arg(event.actor, action) : QString();

@@ -1,5 +1,6 @@
 #include "models/items/changes_model.h"
 
+#include "models/base/text.h"
 #include "models/client/replies.h"
 #include "models/items/wording.h"
 
@@ -239,7 +240,7 @@ QString ChangesModel::headingOf(const Line& line, int column) const
     if (column > 0)
         return Wording::line(columnOf(line, column)) + arrow;
     const std::array deeds{tr("%1 inserted"), tr("%1 updated"), tr("%1 deleted")};
-    const QString count = Wording::number(std::ssize(group.rows)) + (isLoading() ? "+" : "");
+    const QString count = withCommas(std::ssize(group.rows)) + (isLoading() ? "+" : "");
     const QString deed = deeds.at(static_cast<std::size_t>(group.op)).arg(count);
     return (group.indirect ? tr("%1 by a trigger or cascade").arg(deed) : deed) + arrow;
 }

@@ -134,7 +134,7 @@ std::vector<Json> ChartData::takeGroups(const WidgetSpec& widget, const WidgetDa
             series.push_back({columnText(name), std::vector<std::optional<double>>(cells.size())});
     }
     if (groups.size() > series.size())
-        notes << tr("The first %1 of %2 series").arg(series.size()).arg(Wording::number(std::ssize(groups)));
+        notes << tr("The first %1 of %2 series").arg(series.size()).arg(withCommas(std::ssize(groups)));
 
     bool merged = false;
     for (const Json& row : data.rows) {
@@ -192,7 +192,7 @@ void ChartData::slice()
         for (std::size_t at = mostSlices; at < order.size(); ++at)
             *values[rest] += *values[order[at]];
         labels[static_cast<qsizetype>(rest)] =
-            tr("%1 others").arg(Wording::number(std::ssize(order) + 1 - qint64{mostSlices}));
+            tr("%1 others").arg(withCommas(std::ssize(order) + 1 - qint64{mostSlices}));
         labelCells[rest] = nullptr;
         order.resize(mostSlices);
     }

@@ -1,6 +1,7 @@
 #include "models/items/events_model.h"
 
 #include "models/items/wording.h"
+#include "models/records/action_title.h"
 
 namespace belay {
 
@@ -122,11 +123,11 @@ QVariant EventsModel::data(const QModelIndex& index, int role) const
     case ActorColumn:
         return Wording::line(event.actor);
     case TypeColumn:
-        return Wording::line(Wording::sentence(event.typeName()));
+        return Wording::line(nameInWords(event.typeName()));
     default:
         // It may begin with the name of an action or a tool.
         if (const QString name = event.summary.section(':', 0, 0); !name.contains(' ')) {
-            return Wording::line((event.actionId.isEmpty() ? Wording::tool(name) : Wording::sentence(name))
+            return Wording::line((event.actionId.isEmpty() ? Wording::tool(name) : nameInWords(name))
                                  + event.summary.mid(name.size()));
         }
         return Wording::line(event.summary);

@@ -6,7 +6,7 @@
 
 namespace belay {
 
-/// Sessions or actions in the order of their `number`, kept current by updates. Rows are changed in place, so that
+/// Records in the order of their `number`, kept current by updates. Rows are changed in place, so that
 /// a view's selection survives.
 template<class Query, class Record>
 class RecordsModel : public PagedModel

@@ -1,6 +1,5 @@
 #include "models/items/tool_servers_model.h"
 
-#include "models/base/text.h"
 #include "models/items/wording.h"
 
 namespace belay {

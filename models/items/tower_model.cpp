@@ -3,6 +3,7 @@
 #include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/presentation/tower_text.h"
+#include "models/records/action_title.h"
 
 #include <QHash>
 
@@ -129,7 +130,7 @@ QVariant TowerModel::data(const QModelIndex& index, int role) const
         return {};
     const TowerRow& row = at(index);
     if (role == Qt::DisplayRole)
-        return Wording::line(row.role == RowRole::Proposal ? Wording::sentence(row.name) : row.name);
+        return Wording::line(row.role == RowRole::Proposal ? nameInWords(row.name) : row.name);
     if (role != Qt::AccessibleDescriptionRole)
         return {};
     return joinPresent({roleInWords(row.role), stateWord(row), Wording::line(noteOf(row))}, ", ");

@@ -4,7 +4,7 @@
 
 namespace belay {
 
-/// One session or action as it stands now, through updates and lost connections.
+/// One session, action or dashboard as it stands now, through updates and lost connections.
 template<class Query, class Record = typename Query::Reply>
 class Watched : public QObject
 {

@@ -1,7 +1,7 @@
 #include "models/items/wording.h"
 
 #include "models/base/text.h"
-#include "models/presentation/card_wording.h"
+#include "models/records/action_title.h"
 
 #include <QDateTime>
 #include <QHash>
@@ -65,15 +65,10 @@ QString Wording::severity(Severity severity)
 
 QString Wording::tokens(const Usage& usage)
 {
-    const QString count = number(usage.inputTokens + usage.outputTokens);
+    const QString count = withCommas(usage.inputTokens + usage.outputTokens);
     if (usage.uncountedCalls == 0)
         return tr("%1 tokens").arg(count);
     return usage.uncountedCalls < usage.modelCalls ? tr("at least %1 tokens").arg(count) : tr("tokens unknown");
-}
-
-QString Wording::sentence(QString name)
-{
-    return nameInWords(std::move(name));
 }
 
 QString Wording::tool(const QString& name)
@@ -91,7 +86,7 @@ QString Wording::tool(const QString& name)
                                                    {"publish_dashboard", QT_TR_NOOP("Publish a dashboard")},
                                                    {"edit_rows", QT_TR_NOOP("SQL edits")}};
     if (!deeds.contains(name) && name.startsWith("propose_") && !name.contains("__"))
-        return line(sentence(name));
+        return line(nameInWords(name));
     return deeds.contains(name) ? tr(deeds[name]) : line(name);
 }
 
@@ -99,7 +94,7 @@ QString Wording::arguments(const ToolCall& call)
 {
     const auto given = [&call](const char* name) { return stringIn(member(call.arguments, name)); };
     if (call.name == "propose_action")
-        return line(given("title").isEmpty() ? sentence(given("action")) : given("title"));
+        return line(given("title").isEmpty() ? nameInWords(given("action")) : given("title"));
     if (call.name == "publish_dashboard")
         return line(stringIn(member(member(call.arguments, "spec"), "title")));
     if (call.name == "query_objects" || call.name == "get_object")
@@ -121,14 +116,9 @@ QString Wording::members(const Json& object)
     return line(parts.join(", "));
 }
 
-QString Wording::number(qint64 value)
-{
-    return QLocale(QLocale::English).toString(value);
-}
-
 QString Wording::count(qint64 value, const QString& one, const QString& many)
 {
-    return (value == 1 ? one : many).arg(number(value));
+    return (value == 1 ? one : many).arg(withCommas(value));
 }
 
 QString Wording::moment(Timestamp time)

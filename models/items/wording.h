@@ -20,8 +20,6 @@ public:
     static QString severity(Severity severity);
     static QString tokens(const Usage& usage);
 
-    /// "transfer_supply" as "Transfer supply".
-    static QString sentence(QString name);
     /// One of Belay's own tools by what it does. Any other keeps the name that rules know it by.
     static QString tool(const QString& name);
     /// What a call is about, on one line.
@@ -31,7 +29,6 @@ public:
     /// An object's members on one line, as in "from: DEP-1, units: 500".
     static QString members(const Json& object);
 
-    static QString number(qint64 value);
     /// The number, put into whichever of the two translated forms suits it.
     static QString count(qint64 value, const QString& one, const QString& many);
     /// Local time, with the date unless it is today.

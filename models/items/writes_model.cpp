@@ -3,6 +3,7 @@
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/cell_wording.h"
+#include "models/records/action_title.h"
 
 namespace belay {
 
@@ -34,7 +35,7 @@ QString WritesModel::change(const RowWrite& write)
 
 QString WritesModel::origin(const RowWrite& write)
 {
-    const QString name = Wording::sentence(write.actionName);
+    const QString name = nameInWords(write.actionName);
     return Wording::line(tr("%1 · %2 · approved by %3")
                              .arg(write.change.indirect ? tr("%1, by a trigger or cascade").arg(name) : name,
                                   CardWording::people(write.requestedBy, write.proposedBy, write.editedBy),

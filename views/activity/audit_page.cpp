@@ -1,5 +1,6 @@
 #include "views/activity/audit_page.h"
 
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/cell_wording.h"
@@ -163,11 +164,10 @@ void AuditPage::verify()
             return m_verdict->displayError(report ? tr("The audit is broken. %1").arg(report->problem)
                                                   : report.error().message);
         const QString head = report->head.isEmpty() ? QString() : tr("Head: %1").arg(report->head);
-        m_verdict->display(
-            statusOf(Severity::Success),
-            (tr("The audit is intact. Events: %1. %2").arg(Wording::number(report->events), head).trimmed() + '\n'
-             + CardWording::removals(*report))
-                .trimmed());
+        m_verdict->display(statusOf(Severity::Success),
+                           (tr("The audit is intact. Events: %1. %2").arg(withCommas(report->events), head).trimmed()
+                            + '\n' + CardWording::removals(*report))
+                               .trimmed());
     });
 }
 

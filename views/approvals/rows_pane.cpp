@@ -1,6 +1,6 @@
 #include "views/approvals/rows_pane.h"
 
-#include "models/items/wording.h"
+#include "models/base/text.h"
 #include "models/presentation/call_card.h"
 #include "models/presentation/card_wording.h"
 #include "models/presentation/csv.h"
@@ -127,12 +127,12 @@ void RowsPane::seek()
 
 void RowsPane::showProgress()
 {
-    const QString all = Wording::number(m_action.changeCount);
+    const QString all = withCommas(m_action.changeCount);
     const bool isFiltered = m_changes->filter().isSet();
     if (m_changes->isLoading())
-        m_progress->setText(tr("Loading %1 of %2").arg(Wording::number(std::ssize(m_changes->changes())), all));
+        m_progress->setText(tr("Loading %1 of %2").arg(withCommas(std::ssize(m_changes->changes())), all));
     else if (isFiltered)
-        m_progress->setText(tr("Showing %1 of %2 rows").arg(Wording::number(m_changes->shownCount()), all));
+        m_progress->setText(tr("Showing %1 of %2 rows").arg(withCommas(m_changes->shownCount()), all));
     else
         m_progress->clear();
     m_showAll->setVisible(isFiltered);

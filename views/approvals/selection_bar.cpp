@@ -1,6 +1,5 @@
 #include "views/approvals/selection_bar.h"
 
-#include "models/items/wording.h"
 #include "views/approvals/action_delegate.h"
 #include "views/approvals/together_dialog.h"
 #include "views/common/button.h"

@@ -104,7 +104,7 @@ void TogetherDialog::take(const JointDecision& decision, std::size_t place, cons
     m_yetToRun += asMeant && isOpen(outcome->status) ? 1 : 0;
 
     QString tally = (decision.approves ? tr("%1 of %2 executed.") : tr("%1 of %2 rejected."))
-                        .arg(Wording::number(m_asMeant - m_yetToRun), Wording::number(std::ssize(m_cards)));
+                        .arg(withCommas(m_asMeant - m_yetToRun), withCommas(std::ssize(m_cards)));
     if (m_yetToRun > 0) {
         tally += ' '
             + Wording::count(m_yetToRun, tr("%1 has your approval, and has yet to run."),

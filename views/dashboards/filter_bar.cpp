@@ -3,6 +3,7 @@
 #include "models/base/cell.h"
 #include "models/items/wording.h"
 #include "models/presentation/figures.h"
+#include "models/records/action_title.h"
 #include "views/common/button.h"
 #include "views/common/choice.h"
 #include "views/common/layout.h"
@@ -59,14 +60,14 @@ QWidget* FilterBar::controlFor(const FilterSpec& filter)
 {
     const auto set = [this, name = filter.name.toStdString()](const QString& text) { choose({{name, text}}); };
     if (filter.type == FilterType::Choice) {
-        auto* choice = new Choice("filter:" + filter.name, Wording::sentence(filter.name));
+        auto* choice = new Choice("filter:" + filter.name, nameInWords(filter.name));
         choice->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         connect(choice, &Choice::chosen, this, set);
         return choice;
     }
     auto* field = new QLineEdit;
     field->setObjectName("filter:" + filter.name);
-    field->setAccessibleName(Wording::sentence(filter.name));
+    field->setAccessibleName(nameInWords(filter.name));
     field->setPlaceholderText(tr("Any"));
     connect(field, &QLineEdit::editingFinished, this, [field, set] { set(field->text().trimmed()); });
     if (filter.type != FilterType::Date && filter.type != FilterType::DateRange)
@@ -77,7 +78,7 @@ QWidget* FilterBar::controlFor(const FilterSpec& filter)
     connect(periods, &QAction::triggered, this, [this, button, set] {
         QMenu* menu = menuBelow(button);
         for (const QString& period : periodsInWords())
-            connect(addPlainEntry(menu, Wording::sentence(period)), &QAction::triggered, this,
+            connect(addPlainEntry(menu, nameInWords(period)), &QAction::triggered, this,
                     [set, period] { set(period); });
     });
     return boxed(row({Grow{field}, button}, 0));
@@ -122,8 +123,7 @@ void FilterBar::showValues()
         const QString meaning = filterInWords(filter, text, QDate::currentDate());
         auto* caption = findChild<Label*>("filterCaption:" + filter.name);
         caption->setTone(text.isEmpty() ? Tone::Muted : Tone::Accent);
-        caption->setText(Wording::sentence(filter.name)
-                         + (text.isEmpty() || meaning == text ? QString() : ": " + meaning));
+        caption->setText(nameInWords(filter.name) + (text.isEmpty() || meaning == text ? QString() : ": " + meaning));
         if (auto* field = findChild<QLineEdit*>("filter:" + filter.name)) {
             if (!field->isModified())
                 field->setText(text);

@@ -5,6 +5,7 @@
 #include "models/items/wording.h"
 #include "models/presentation/csv.h"
 #include "models/presentation/figures.h"
+#include "models/records/action_title.h"
 #include "models/records/filtered_rows.h"
 #include "views/common/button.h"
 #include "views/common/dialog.h"
@@ -77,7 +78,7 @@ Tile::Tile(WidgetSpec widget, QWidget* parent)
         m_body->addWidget(m_table = new WidgetTable(title));
         QStringList buttons;
         for (const RowAction& button : m_spec.actions)
-            buttons << Wording::line(Wording::sentence(button.action));
+            buttons << Wording::line(nameInWords(button.action));
         Json formats = m_spec.formats;
         for (const QString& name : m_spec.format.isEmpty() ? QStringList() : m_spec.y)
             formats[name.toStdString()] = m_spec.format;

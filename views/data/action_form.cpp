@@ -1,6 +1,7 @@
 #include "views/data/action_form.h"
 
 #include "models/items/wording.h"
+#include "models/records/action_title.h"
 #include "views/common/layout.h"
 #include "views/common/requests.h"
 
@@ -9,7 +10,7 @@
 namespace belay {
 
 ActionForm::ActionForm(Connection& connection, const ActionOutline& action, const Json& known, QWidget* parent)
-    : Dialog("actionForm", Wording::line(Wording::sentence(action.name)), parent)
+    : Dialog("actionForm", Wording::line(nameInWords(action.name)), parent)
 {
     addText(QString(action.description + '\n' + tr("Nothing is written until you have seen the rows and approved."))
                 .trimmed());

@@ -6,6 +6,7 @@
 #include "models/items/wording.h"
 #include "models/presentation/cell_wording.h"
 #include "models/presentation/csv.h"
+#include "models/records/action_title.h"
 #include "models/records/filtered_rows.h"
 #include "views/common/button.h"
 #include "views/common/empty_state.h"
@@ -304,7 +305,7 @@ void DataPage::showControls()
     m_history->setEnabled(connected && showsRows && !selectedKey().is_null());
     m_failure->displayError(connected && rows > 0 ? m_model->error().value_or(Error{}).message : QString());
 
-    const QString number = Wording::number(rows);
+    const QString number = withCommas(rows);
     const QString all = Wording::count(rows, tr("%1 row"), tr("%1 rows"));
     QStringList notes{m_model->hasMore() ? tr("First %1 rows").arg(number) : all, noteOnFiltered(m_model->filtered())};
     m_count->setText(m_model->isLoaded() ? joinPresent(notes, "  ·  ") : QString());
@@ -331,7 +332,7 @@ void DataPage::offerActions()
     if (m_outline.actions.empty())
         addPlainEntry(menu, tr("This workspace declares no action and allows no edits"))->setEnabled(false);
     for (const ActionOutline& action : m_outline.actions) {
-        connect(addPlainEntry(menu, Wording::line(Wording::sentence(action.name))), &QAction::triggered, this,
+        connect(addPlainEntry(menu, Wording::line(nameInWords(action.name))), &QAction::triggered, this,
                 [fill, action] { fill(action); });
     }
 }

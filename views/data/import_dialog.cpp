@@ -1,5 +1,6 @@
 #include "views/data/import_dialog.h"
 
+#include "models/base/text.h"
 #include "models/client/importing.h"
 #include "models/items/wording.h"
 #include "views/common/layout.h"
@@ -132,8 +133,8 @@ void ImportDialog::showPlan(const ImportPlan& found)
     m_confirm->setEnabled(m_proposal.has_value());
     m_summary->setTone(m_proposal ? Tone::Text : Tone::Danger);
     m_summary->setText(m_proposal ? tr("%1 to update, %2 to add, %3 as they are")
-                                        .arg(Wording::number(found.updates), Wording::number(found.inserts),
-                                             Wording::number(found.rows - found.updates - found.inserts))
+                                        .arg(withCommas(found.updates), withCommas(found.inserts),
+                                             withCommas(found.rows - found.updates - found.inserts))
                                   : Wording::count(found.problemCount, tr("%1 problem"), tr("%1 problems")));
 }
 

@@ -1,5 +1,6 @@
 #include "views/sessions/budget_dialog.h"
 
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/items/work_wording.h"
 #include "views/common/layout.h"
@@ -32,13 +33,13 @@ BudgetFields::BudgetFields(const Budget& budget, const QString& placeholder)
                   space::m, {0, space::xs, 0, 0}));
     setFocusProxy(m_tokens);
     if (budget.tokens)
-        m_tokens->setText(Wording::number(*budget.tokens));
+        m_tokens->setText(withCommas(*budget.tokens));
     if (budget.cost)
         m_cost->setText(QString::number(*budget.cost, 'f', QLocale::FloatingPointShortest));
     if (budget.modelCalls)
-        m_calls->setText(Wording::number(*budget.modelCalls));
+        m_calls->setText(withCommas(*budget.modelCalls));
     if (budget.rows)
-        m_rows->setText(Wording::number(*budget.rows));
+        m_rows->setText(withCommas(*budget.rows));
 }
 
 Result<Budget> BudgetFields::budget() const

@@ -1,7 +1,6 @@
 #include "views/sessions/member_bar.h"
 
 #include "models/base/text.h"
-#include "models/items/wording.h"
 #include "models/items/work_wording.h"
 #include "views/common/button.h"
 #include "views/common/layout.h"
@@ -19,7 +18,7 @@ QString headCount(const std::vector<Member>& members)
     QStringList parts;
     for (const auto& [state, count] : counts) {
         const bool waits = state.first == WorkState::Waiting;
-        parts << Wording::number(count) + ' ' + (waits ? MemberBar::tr("waiting for you") : state.second);
+        parts << withCommas(count) + ' ' + (waits ? MemberBar::tr("waiting for you") : state.second);
     }
     return parts.join("  ·  ");
 }

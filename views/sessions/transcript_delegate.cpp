@@ -1,6 +1,7 @@
 #include "views/sessions/transcript_delegate.h"
 
 #include "models/base/enum_names.h"
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "views/common/status.h"
 #include "views/common/text.h"
@@ -160,7 +161,7 @@ void TranscriptDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
     if (!parts.more.isEmpty()) {
         const bool draft = entry.kind == TranscriptEntry::Draft;
         const QString text = draft ? tr("Still writing: %1 characters so far") : tr("Open all %1 characters");
-        paintLine(*painter, parts.more, text.arg(Wording::number(entry.length)), Type::SmallStrong,
+        paintLine(*painter, parts.more, text.arg(withCommas(entry.length)), Type::SmallStrong,
                   draft ? Tone::Muted : Tone::Accent);
     }
     if (option.state.testFlag(QStyle::State_HasFocus) && option.state.testFlag(QStyle::State_KeyboardFocusChange))

@@ -1,5 +1,6 @@
 #include "views/shell/workspace_view.h"
 
+#include "models/base/text.h"
 #include "models/items/wording.h"
 #include "models/presentation/action_from_edit.h"
 #include "views/activity/activity_pane.h"
@@ -229,7 +230,7 @@ void WorkspaceView::connectFeatures()
             [this](const Update& update) { emit alerted(Alert::in(update, m_workspace.info().you)); });
 
     const auto follow = [this] {
-        m_inboxButton->setDetail(needingYou() > 0 ? Wording::number(needingYou()) : QString(), true);
+        m_inboxButton->setDetail(needingYou() > 0 ? withCommas(needingYou()) : QString(), true);
         m_newSession->setEnabled(m_workspace.can(Permission::Converse));
         emit titleChanged();
     };
