@@ -55,6 +55,8 @@ Status tagOf(const TranscriptEntry& entry)
 {
     if (entry.kind != TranscriptEntry::User)
         return {{}, entry.tag(), Tone::Muted};
+    if (entry.message->origin == Origin::Outside)
+        return {"attention", entry.tag(), Tone::Attention};
     if (entry.delivery == TranscriptEntry::Queued)
         return {"clock", entry.tag(), Tone::Attention};
     if (entry.delivery == TranscriptEntry::Undelivered)

@@ -2,6 +2,7 @@
 
 #include "models/client/replies.h"
 #include "models/items/wording.h"
+#include "models/records/action_title.h"
 #include "views/settings/form_dialog.h"
 
 #include <QCoreApplication>
@@ -66,7 +67,7 @@ public:
         QStringList lines{Wording::count(std::ssize(trials), tr("It matches %1 card of the last 30 days."),
                                          tr("It matches %1 cards of the last 30 days."))};
         for (std::size_t index = 0; index < std::min<std::size_t>(trials.size(), 5); ++index)
-            lines << Wording::line(trials[index].action.title);
+            lines << Wording::line(cardTitle(trials[index].action));
         return lines.join('\n');
     }
 };
