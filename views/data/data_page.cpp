@@ -170,6 +170,9 @@ void DataPage::dragEnterEvent(QDragEnterEvent* event)
 
 void DataPage::dropEvent(QDropEvent* event)
 {
+    // With Shift held a drag may offer only a move, after which its source is free to delete the file.
+    if (!event->possibleActions().testFlag(Qt::CopyAction))
+        return event->ignore();
     event->setDropAction(Qt::CopyAction);
     event->accept();
     importFile(event->mimeData()->urls().value(0).toLocalFile());

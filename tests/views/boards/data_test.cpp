@@ -180,6 +180,10 @@ private slots:
         file.setUrls({QUrl::fromLocalFile(rig.folder() + "/count.csv")});
         QDragEnterEvent entry({}, Qt::CopyAction, &file, Qt::LeftButton, {});
         QDropEvent drop({}, Qt::CopyAction, &file, Qt::LeftButton, {});
+        QDropEvent move({}, Qt::MoveAction, &file, Qt::LeftButton, Qt::ShiftModifier);
+        QApplication::sendEvent(&window.find("dataPage"), &entry);
+        QApplication::sendEvent(&window.find("dataPage"), &move);
+        QVERIFY(!move.isAccepted() && !window.shown("importDialog"));
         QApplication::sendEvent(&window.find("dataPage"), &entry);
         QApplication::sendEvent(&window.find("dataPage"), &drop);
         VERIFY_SHOWS(window, "importProblems", "Line 3: No row of stock");
