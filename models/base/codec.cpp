@@ -1,8 +1,14 @@
 #include "models/base/codec.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace belay::codec {
+
+void Mismatch::isWithin(const char* name)
+{
+    path = path.isEmpty() ? QString(name) : name + ("." + path);
+}
 
 void write(Json& out, const Json& value)
 {
@@ -44,9 +50,46 @@ void write(Json& out, Milliseconds value)
     out = value.count();
 }
 
+void startObject(Json& out)
+{
+    out = Json(Json::value_t::object);
+}
+
+void startList(Json& out)
+{
+    out = Json(Json::value_t::array);
+}
+
 Json& addMember(Json& object, const char* name)
 {
     return object[name];
+}
+
+Json& addItem(Json& list)
+{
+    return list.emplace_back();
+}
+
+void requireObject(const Json& in)
+{
+    if (!in.is_object())
+        throw Mismatch{{}, "an object"};
+}
+
+std::span<const Json> itemsOf(const Json& in)
+{
+    if (!in.is_array())
+        throw Mismatch{{}, "a list"};
+    return in.get_ref<const Json::array_t&>();
+}
+
+std::size_t indexAmong(std::span<const char* const> names, const Json& in)
+{
+    const auto found =
+        in.is_string() ? std::find(names.begin(), names.end(), in.get_ref<const std::string&>()) : names.end();
+    if (found == names.end())
+        throw Mismatch{{}, "one of " + QStringList(names.begin(), names.end()).join(", ")};
+    return found - names.begin();
 }
 
 void read(const Json& in, Json& value)

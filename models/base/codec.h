@@ -10,6 +10,7 @@
 #include "models/base/timestamp.h"
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace belay {
@@ -38,6 +39,9 @@ struct Mismatch
 {
     QString path;
     QString expected;
+
+    /// Notes that the fault is inside the member of this name.
+    void isWithin(const char* name);
 };
 
 void write(Json& out, const Json& value);
@@ -48,7 +52,15 @@ void write(Json& out, qint64 value);
 void write(Json& out, double value);
 void write(Json& out, Timestamp value);
 void write(Json& out, Milliseconds value);
+
+// Each record and list has code of its own, so what they do to JSON is kept out of it.
+void startObject(Json& out);
+void startList(Json& out);
 Json& addMember(Json& object, const char* name);
+Json& addItem(Json& list);
+void requireObject(const Json& in);
+std::span<const Json> itemsOf(const Json& in);
+std::size_t indexAmong(std::span<const char* const> names, const Json& in);
 
 void read(const Json& in, Json& value);
 void read(const Json& in, QString& value);
@@ -79,10 +91,7 @@ void write(Json& out, E value)
 template<NamedEnum E>
 void read(const Json& in, E& value)
 {
-    const std::optional<E> found = enumNamed<E>(stringIn(in));
-    if (!found)
-        throw Mismatch{{}, "one of " + allNames<E>().join(", ")};
-    value = *found;
+    value = static_cast<E>(indexAmong(enumNames(value), in));
 }
 
 template<class Tag>
@@ -113,44 +122,60 @@ void read(const Json& in, std::optional<T>& value)
     value = std::move(content);
 }
 
+/// Unlike a lambda's, its call is compiled once for each type of member, and not again for each record.
+struct MemberWriter
+{
+    Json& object;
+
+    [[gnu::noinline]] void operator()(const char* name, const auto& value) const
+    {
+        write(addMember(object, name), value);
+    }
+};
+
+struct MemberReader
+{
+    const Json& object;
+
+    [[gnu::noinline]] void operator()(const char* name, auto& value) const
+    {
+        try {
+            if (const Json& given = member(object, name); !given.is_null())
+                read(given, value);
+        } catch (Mismatch& mismatch) {
+            mismatch.isWithin(name);
+            throw;
+        }
+    }
+};
+
 template<Record T>
 void write(Json& out, const T& record)
 {
-    out = Json(Json::value_t::object);
-    T::fields(record, [&out](const char* name, const auto& value) { write(addMember(out, name), value); });
+    startObject(out);
+    T::fields(record, MemberWriter{out});
 }
 
 template<List T>
 void write(Json& out, const T& list)
 {
-    out = Json(Json::value_t::array);
+    startList(out);
     for (const auto& item : list)
-        write(out.emplace_back(), item);
+        write(addItem(out), item);
 }
 
 template<Record T>
 void read(const Json& in, T& record)
 {
-    if (!in.is_object())
-        throw Mismatch{{}, "an object"};
-    T::fields(record, [&in](const char* name, auto& value) {
-        try {
-            if (const Json& given = member(in, name); !given.is_null())
-                read(given, value);
-        } catch (Mismatch& mismatch) {
-            mismatch.path = mismatch.path.isEmpty() ? QString(name) : name + ("." + mismatch.path);
-            throw;
-        }
-    });
+    requireObject(in);
+    T::fields(record, MemberReader{in});
 }
 
 template<List T>
 void read(const Json& in, T& list)
 {
-    if (!in.is_array())
-        throw Mismatch{{}, "a list"};
     list.clear();
-    for (const Json& item : in)
+    for (const Json& item : itemsOf(in))
         read(item, list.emplace_back());
 }
 

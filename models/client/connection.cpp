@@ -32,14 +32,14 @@ CommandId Connection::newCommandId()
 
 void Connection::sendErased(std::any command, QObject* context, ErasedCallback done)
 {
-    withRequestType(std::type_identity<Command>(), command, [&]<class C>(C& typed) {
+    withRequestType(std::type_identity<Commands>(), command, [&]<class C>(C& typed) {
         submit(newCommandId(), std::move(typed), decodingReply<typename C::Reply>(context, std::move(done)));
     });
 }
 
 void Connection::queryErased(std::any query, QObject* context, ErasedCallback done)
 {
-    withRequestType(std::type_identity<Query>(), query, [&]<class Q>(Q& typed) {
+    withRequestType(std::type_identity<Queries>(), query, [&]<class Q>(Q& typed) {
         fetch(std::move(typed), decodingReply<typename Q::Reply>(context, std::move(done)));
     });
 }

@@ -43,14 +43,14 @@ public:
     template<class C>
     void send(C command, QObject* context, Callback<typename C::Reply> done)
     {
-        static_assert(isListedIn<C, Command>, "Add it to Command, in commands.h.");
+        static_assert(isListedIn<C, Commands>, "Add it to Commands, in commands.h.");
         sendErased(std::move(command), context, erased(std::move(done)));
     }
 
     template<class Q>
     void query(Q query, QObject* context, Callback<typename Q::Reply> done)
     {
-        static_assert(isListedIn<Q, Query>, "Add it to Query, in queries.h.");
+        static_assert(isListedIn<Q, Queries>, "Add it to Queries, in queries.h.");
         queryErased(std::move(query), context, erased(std::move(done)));
     }
 

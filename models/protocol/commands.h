@@ -3,6 +3,7 @@
 /// Everything that a client can ask the engine to do. Each command states its name on the wire, the permission
 /// that it needs and the type of its reply. A reply means that the change is on disk.
 
+#include "models/base/large_variant.h"
 #include "models/protocol/action_commands.h"
 #include "models/protocol/admin_commands.h"
 #include "models/protocol/automation_requests.h"
@@ -19,7 +20,7 @@
 
 namespace belay {
 
-using Command =
+using Commands =
     std::variant<StartSession, SendMessage, SteerAgent, PauseSession, ResumeSession, StopSession, ControlAll, SetBudget,
                  AnswerQuestion, TakeTurn, MarkSuspect, EvaluateDrill, RevealMole, ProposeAction, ApproveAction,
                  RejectAction, EditAction, ResolveAction, AddToken, RevokeToken, AddOwnToken, EndOwnToken,
@@ -27,5 +28,7 @@ using Command =
                  RevokeRule, CallTool, ReleaseCall, ReportCall, VisitGuest, UndoAction, CommentOnAction, SaveDashboard,
                  ChangeSettings, DeleteDashboard, RunAutomation, PauseAutomation, ResumeAutomation, SaveAutomation,
                  DeleteAutomation, DismissReport, OfferSlackLink, LinkSlackUser, UnlinkSlackUser, NoteSlackPost>;
+using Command = LargeVariant<Commands>;
+extern template struct LargeVariant<Commands>;
 
 } // namespace belay

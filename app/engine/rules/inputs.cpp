@@ -2,6 +2,8 @@
 
 namespace belay {
 
+template struct LargeVariant<Inputs>;
+
 ExecutionEnded::ExecutionEnded(ActionId action, Execution outcome, bool wasCalledOff)
     : id(std::move(action)), execution(std::move(outcome)), calledOff(wasCalledOff)
 {

@@ -2,6 +2,7 @@
 
 #include "app/engine/rules/automation_records.h"
 #include "app/engine/rules/reviewed_rows.h"
+#include "models/base/large_variant.h"
 #include "models/protocol/commands.h"
 #include "models/records/automation_plan.h"
 #include "models/records/message.h"
@@ -178,9 +179,11 @@ struct RetentionDue
     std::vector<ActionId> actions;
 };
 
-using Input =
+using Inputs =
     std::variant<CommandInput, ModelAnswered, ModelRetried, ToolAnswered, CallPreviewed, PreviewDropped, RulesChanged,
                  CallPublished, TokenMinted, TokenPresented, ExecutionEnded, ActionReviewed, SessionReviewed,
                  ExecutionInterrupted, StoreChecked, AutomationReviewed, WatchRead, RetentionDue>;
+using Input = LargeVariant<Inputs>;
+extern template struct LargeVariant<Inputs>;
 
 } // namespace belay

@@ -11,22 +11,24 @@ ClientRequest requestNaming(const CommandId& id, const Variant& variant)
     return std::visit([&id](const auto& value) { return ClientRequest{0, id, value.name, encode(value)}; }, variant);
 }
 
-template<class Variant, std::size_t index = 0>
-Result<Variant> alternativeIn(const ClientRequest& request)
+template<class Alternative, class Request>
+Result<Request> decodedAs(const Json& arguments)
 {
-    if constexpr (index == std::variant_size_v<Variant>) {
-        return Error{ErrorCode::Incompatible,
-                     QString("The server runs Belay %1, which does not know \"%2\". Upgrade the server.")
-                         .arg(productVersion(), shortened(request.name, 60))};
-    } else {
-        using Alternative = std::variant_alternative_t<index, Variant>;
-        if (request.name != QLatin1String(Alternative::name))
-            return alternativeIn<Variant, index + 1>(request);
-        Result<Alternative> value = decode<Alternative>(request.arguments);
-        if (!value)
-            return value.error();
-        return Variant(*std::move(value));
+    Result<Alternative> value = decode<Alternative>(arguments);
+    return value ? Result<Request>(*std::move(value)) : value.error();
+}
+
+template<class Request, class... Listed>
+Result<Request> alternativeIn(const ClientRequest& request, std::type_identity<std::variant<Listed...>> /*list*/)
+{
+    using Reader = std::pair<const char*, Result<Request> (*)(const Json&)>;
+    for (const auto& [name, read] : {Reader(Listed::name, decodedAs<Listed, Request>)...}) {
+        if (request.name == QLatin1String(name))
+            return read(request.arguments);
     }
+    return Error{ErrorCode::Incompatible,
+                 QString("The server runs Belay %1, which does not know \"%2\". Upgrade the server.")
+                     .arg(productVersion(), shortened(request.name, 60))};
 }
 
 } // namespace
@@ -53,12 +55,12 @@ ClientRequest requestFor(const Query& query)
 
 Result<Command> commandIn(const ClientRequest& request)
 {
-    return alternativeIn<Command>(request);
+    return alternativeIn<Command>(request, std::type_identity<Commands>());
 }
 
 Result<Query> queryIn(const ClientRequest& request)
 {
-    return alternativeIn<Query>(request);
+    return alternativeIn<Query>(request, std::type_identity<Queries>());
 }
 
 } // namespace belay::wire
