@@ -1,1 +1,3 @@
-belay_library(base)
+find_library(NETTLE_LIBRARY nettle REQUIRED)
+
+belay_library(base HOT LINKS ${NETTLE_LIBRARY})

@@ -2,13 +2,32 @@
 
 #include "models/base/ids.h"
 
-#include <QCryptographicHash>
-
 namespace belay {
+
+Digest::Digest()
+{
+    sha256_init(&m_state);
+}
+
+void Digest::add(QByteArrayView bytes)
+{
+    if (!bytes.isEmpty())
+        sha256_update(&m_state, bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
+}
+
+QString Digest::text() const
+{
+    sha256_ctx finished = m_state;
+    QByteArray bytes(SHA256_DIGEST_SIZE, Qt::Uninitialized);
+    sha256_digest(&finished, bytes.size(), reinterpret_cast<uint8_t*>(bytes.data()));
+    return QString::fromLatin1(bytes.toHex());
+}
 
 QString digestOf(const QByteArray& bytes)
 {
-    return QString::fromLatin1(QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex());
+    Digest digest;
+    digest.add(bytes);
+    return digest.text();
 }
 
 QString newSecret()

@@ -2,10 +2,24 @@
 
 #include <QByteArray>
 #include <QString>
+#include <nettle/sha2.h>
 
 namespace belay {
 
-/// SHA-256 in lower-case hexadecimal.
+/// SHA-256, by Nettle, which unlike Qt uses the processor's own instructions for it.
+class Digest
+{
+public:
+    Digest();
+
+    void add(QByteArrayView bytes);
+    /// Of all that has been added so far, in lower-case hexadecimal.
+    [[nodiscard]] QString text() const;
+
+private:
+    sha256_ctx m_state{};
+};
+
 QString digestOf(const QByteArray& bytes);
 
 /// A new token of 200 random bits. Only its digest may be stored.

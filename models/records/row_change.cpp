@@ -5,8 +5,6 @@
 #include "models/base/digest.h"
 #include "models/base/text.h"
 
-#include <QCryptographicHash>
-
 #include <algorithm>
 #include <map>
 
@@ -124,10 +122,10 @@ QString effectDigest(const RowChanges& changes)
 
 QString contentDigest(const RowChanges& changes)
 {
-    QCryptographicHash hash(QCryptographicHash::Sha256);
+    Digest digest;
     for (const RowChange& change : changes)
-        hash.addData(toBytes(Json::array({change.table, nameOf(change.op), change.key, change.before, change.after})));
-    return QString::fromLatin1(hash.result().toHex());
+        digest.add(toBytes(Json::array({change.table, nameOf(change.op), change.key, change.before, change.after})));
+    return digest.text();
 }
 
 QString summarize(const RowChanges& changes)

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "app/engine/store/commit.h"
-
-#include <QCryptographicHash>
+#include "models/base/digest.h"
 
 namespace belay::store {
 
@@ -13,12 +12,12 @@ public:
     void add(const StoredChange& row)
     {
         for (const QByteArray* bytes : {&row.record, &row.table, &row.key}) {
-            m_hash.addData(QByteArray::number(bytes->size()).append(' '));
-            m_hash.addData(*bytes);
+            m_hash.add(QByteArray::number(bytes->size()).append(' '));
+            m_hash.add(*bytes);
         }
         if (!row.context.isEmpty()) {
-            m_contexts.addData(QByteArray::number(m_rows).append(' ').append(QByteArray::number(row.context.size())));
-            m_contexts.addData(row.context);
+            m_contexts.add(QByteArray::number(m_rows).append(' ').append(QByteArray::number(row.context.size())));
+            m_contexts.add(row.context);
             m_hasContexts = true;
         }
         ++m_rows;
@@ -26,12 +25,9 @@ public:
 
     [[nodiscard]] bool isEmpty() const { return m_rows == 0; }
     /// Empty if there are none.
-    [[nodiscard]] QString ofContexts() const
-    {
-        return m_hasContexts ? QString::fromLatin1(m_contexts.result().toHex()) : QString();
-    }
+    [[nodiscard]] QString ofContexts() const { return m_hasContexts ? m_contexts.text() : QString(); }
 
-    [[nodiscard]] QString text() const { return QString::fromLatin1(m_hash.result().toHex()); }
+    [[nodiscard]] QString text() const { return m_hash.text(); }
 
     /// What an event's details say of the rows.
     [[nodiscard]] Json seals() const
@@ -43,8 +39,8 @@ public:
     }
 
 private:
-    QCryptographicHash m_hash{QCryptographicHash::Sha256};
-    QCryptographicHash m_contexts{QCryptographicHash::Sha256};
+    Digest m_hash;
+    Digest m_contexts;
     qint64 m_rows = 0;
     bool m_hasContexts = false;
 };

@@ -2,8 +2,7 @@
 
 #include "app/sources/sqlite/time_functions.h"
 #include "app/sources/sqlite/unparsed.h"
-
-#include <QCryptographicHash>
+#include "models/base/digest.h"
 
 #include <algorithm>
 
@@ -261,10 +260,10 @@ const Table* Schema::find(const QString& name) const
 
 QByteArray schemaDigest(Database& database)
 {
-    QCryptographicHash hash(QCryptographicHash::Sha256);
+    Digest digest;
     for (Statement row = database.prepare("SELECT name, rootpage, sql FROM main.sqlite_schema"); row.step();)
-        hash.addData(toBytes(row.row()));
-    return hash.result();
+        digest.add(toBytes(row.row()));
+    return digest.text().toLatin1();
 }
 
 void readSchema(Database& database, Schema& schema)
