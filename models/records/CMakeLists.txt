@@ -1,1 +1,1 @@
-belay_library(records LINKS base)
+belay_library(records HOT LINKS base)

@@ -20,6 +20,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wnon-virtual-dtor -
 add_compile_definitions(QT_NO_CAST_TO_ASCII QT_NO_NARROWING_CONVERSIONS_IN_CONNECT QT_NO_FOREACH
                         JSON_USE_IMPLICIT_CONVERSIONS=0)
 include_directories(${PROJECT_SOURCE_DIR})
+# Only code that works through every byte or row gains from this. The rest spends its time in Qt, and builds a fifth
+# faster with the release preset's -O1.
+set(BELAY_HOT_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     # Some of the warnings are GCC's, and ccache needs precompiled headers that are the same each time.
@@ -47,8 +50,9 @@ function(belay_wrap_moc)
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/moc.sh.in ${PROJECT_BINARY_DIR}/moc.sh @ONLY)
 endfunction()
 
-# Two shared headers, so that code without a window never sees QtGui. A folder that compiles with other options calls
-# this again, for itself and the folders below it.
+# Shared headers: one for windows, so that other code never sees QtGui, and one for hot code, since GCC needs the same
+# optimisation in a header as in its users. A folder that compiles with other options calls this again, for itself and
+# the folders below it.
 function(belay_precompiled_headers prefix)
     set(BELAY_PCH ${prefix} PARENT_SCOPE)
     set(core <QCoreApplication> <QDateTime> <QDir> <QObject> <QPointer> <QRegularExpression> <QStringList> <QThread>
@@ -56,17 +60,18 @@ function(belay_precompiled_headers prefix)
              <variant>)
     set(widgets <QApplication> <QBoxLayout> <QLabel> <QListView> <QPainter> <QPushButton> <QStyledItemDelegate>)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
-    foreach(target ${prefix}_core ${prefix}_widgets)
-        add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+    foreach(target ${prefix}_core ${prefix}_hot ${prefix}_widgets)
+        add_library(${target} OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
         set_target_properties(${target} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
         target_link_libraries(${target} PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
         target_precompile_headers(${target} PRIVATE ${core})
     endforeach()
+    target_compile_options(${prefix}_hot PRIVATE ${BELAY_HOT_OPTIONS})
     target_link_libraries(${prefix}_widgets PRIVATE Qt6::Widgets)
     target_precompile_headers(${prefix}_widgets PRIVATE ${widgets})
 endfunction()
 
-function(belay_add_folder target use_widgets)
+function(belay_add_folder target use_widgets is_hot)
     file(GLOB files CONFIGURE_DEPENDS *.cpp *.h */*.cpp */*.h)
     file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
     foreach(list IN LISTS lists)
@@ -86,24 +91,27 @@ function(belay_add_folder target use_widgets)
     if(use_widgets)
         target_link_libraries(${target} PUBLIC Qt6::Widgets)
         target_precompile_headers(${target} REUSE_FROM ${BELAY_PCH}_widgets)
+    elseif(is_hot)
+        target_compile_options(${target} PRIVATE ${BELAY_HOT_OPTIONS})
+        target_precompile_headers(${target} REUSE_FROM ${BELAY_PCH}_hot)
     else()
         target_precompile_headers(${target} REUSE_FROM ${BELAY_PCH}_core)
     endif()
 endfunction()
 
-# belay_library(NAME [WIDGETS] [LINKS library...])
+# belay_library(NAME [WIDGETS] [HOT] [LINKS library...])
 function(belay_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg WIDGETS "" LINKS)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "WIDGETS;HOT" "" LINKS)
     add_library(${name} STATIC)
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
-    belay_add_folder(${name} ${arg_WIDGETS} ${arg_LINKS})
+    belay_add_folder(${name} ${arg_WIDGETS} ${arg_HOT} ${arg_LINKS})
 endfunction()
 
 # belay_program(NAME [WIDGETS] [LINKS library...])
 function(belay_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg WIDGETS "" LINKS)
     add_executable(${name})
-    belay_add_folder(${name} ${arg_WIDGETS} ${arg_LINKS})
+    belay_add_folder(${name} ${arg_WIDGETS} FALSE ${arg_LINKS})
     # Qt's own flags would otherwise differ between a program and the precompiled header.
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
     target_compile_options(${name} PRIVATE -fPIC)

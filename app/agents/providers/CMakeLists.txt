@@ -1,1 +1,1 @@
-belay_library(providers LINKS config net Qt6::Network)
+belay_library(providers HOT LINKS config net Qt6::Network)

@@ -1,1 +1,1 @@
-belay_library(rules LINKS protocol)
+belay_library(rules HOT LINKS protocol)

@@ -1,2 +1,2 @@
-belay_library(store LINKS rules)
+belay_library(store HOT LINKS rules)
 belay_add_subfolders()

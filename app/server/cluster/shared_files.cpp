@@ -142,8 +142,9 @@ Result<> SharedFiles::applyOne(const QStringList& path, const Json& change) cons
     const bool stays = change.contains("value");
     const QString name = path.value(1);
     if (path.size() > 1 && path.front() == "settings") {
-        return stays ? changeSettings(m_workspace, {{path.mid(1), member(change, "value")}})
-                     : removeSetting(m_workspace, path.mid(1));
+        if (stays)
+            return changeSettings(m_workspace, {{path.mid(1), member(change, "value")}});
+        return removeSetting(m_workspace, path.mid(1));
     }
     if (name.contains('/') || !name.endsWith(".json"))
         return Error{ErrorCode::Invalid, "An edit names no agent's file."};

@@ -1,1 +1,1 @@
-belay_library(sources_sqlite LINKS sources_relational SQLite::SQLite3)
+belay_library(sources_sqlite HOT LINKS sources_relational SQLite::SQLite3)

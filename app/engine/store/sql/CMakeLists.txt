@@ -1,1 +1,1 @@
-belay_library(store_sql LINKS logging store)
+belay_library(store_sql HOT LINKS logging store)

@@ -1,1 +1,1 @@
-belay_library(store_sqlite LINKS store_sql SQLite::SQLite3)
+belay_library(store_sqlite HOT LINKS store_sql SQLite::SQLite3)
