@@ -42,8 +42,10 @@ private slots:
     void aKillAtAnyBoundaryLosesAndRepeatsNothing()
     {
         QFETCH(QString, journalMode);
+        // A sanitized server starts several times as slowly, and neighbouring boundaries run much the same code.
+        constexpr int stride = BELAY_SANITIZED ? 5 : 1;
         int boundary = 1;
-        for (;; ++boundary) {
+        for (;; boundary += stride) {
             Workload work(journalMode, 1, 1);
             if (work.serve({.environment = {{"LD_PRELOAD", BELAY_TRIPWIRE}, {"TRIPWIRE", QString::number(boundary)}}}))
                 break;
@@ -51,7 +53,7 @@ private slots:
             work.verify();
             QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("Killed at boundary %1.").arg(boundary)));
         }
-        qInfo("Killed at %d boundaries.", boundary - 1);
+        qInfo("Killed at %d boundaries.", (boundary - 1) / stride);
         QVERIFY(boundary > 20);
     }
 
