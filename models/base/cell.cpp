@@ -5,6 +5,8 @@
 #include <QStringList>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace belay {
 
@@ -26,6 +28,17 @@ const Json& cellAt(const Json& row, const QString& column)
 bool identical(const Json& left, const Json& right)
 {
     return left.is_number_float() == right.is_number_float() && left == right;
+}
+
+std::optional<double> cellNumber(const Json& cell)
+{
+    if (!cell.is_string())
+        return cell.is_number() ? std::optional(cell.get<double>()) : std::nullopt;
+    const auto& text = cell.get_ref<const std::string&>();
+    const char* const end = text.data() + text.size();
+    double number = 0;
+    const std::from_chars_result read = std::from_chars(text.data(), end, number);
+    return read.ec == std::errc() && read.ptr == end && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 QString cellText(const Json& cell)

@@ -6,6 +6,8 @@
 
 #include "models/base/json.h"
 
+#include <optional>
+
 namespace belay {
 
 Json blobCell(QByteArrayView bytes);
@@ -15,6 +17,9 @@ const Json& cellAt(const Json& row, const QString& column);
 
 /// Whether two cells are stored alike, which 1 and 1.0 are not.
 bool identical(const Json& left, const Json& right);
+
+/// A database may give an exact decimal as text, so this reads that too.
+std::optional<double> cellNumber(const Json& cell);
 
 /// The cell as a person reads it: NULL, 12, 1.5, the text itself, or x'89504e47…' (1,204 bytes).
 QString cellText(const Json& cell);

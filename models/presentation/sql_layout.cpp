@@ -33,7 +33,7 @@ public:
             else if (!m_out.empty() && isApart)
                 m_out.push_back({SqlToken::Kind::Space, " "});
             isApart = false;
-            m_nextIndent = token.text.startsWith("--") ? margin() + 2 : -1;
+            m_nextIndent = token.text.startsWith(u"--") ? margin() + 2 : -1;
             put(token);
             if (token.kind != SqlToken::Kind::Comment)
                 follow(word, index);
@@ -65,12 +65,14 @@ private:
 
     [[nodiscard]] bool startsClause(const QString& word, std::size_t index) const
     {
-        if (word == "from")
+        if (word.size() < 2)
+            return false;
+        if (word == u"from")
             return !isAmongWords(m_previous, {"delete", "distinct"});
-        if (word == "on")
-            return wordAt(index + 1) == "conflict";
+        if (word == u"on")
+            return wordAt(index + 1) == u"conflict";
         if (isAmongWords(word, {"left", "right", "full", "inner", "cross", "natural", "join"})) {
-            return (word == "join" || wordAt(index + 1) != "(")
+            return (word == u"join" || wordAt(index + 1) != u"(")
                 && !isAmongWords(m_previous, {"left", "right", "full", "inner", "cross", "natural", "outer"});
         }
         if (isAmongWords(word, {"insert", "update", "delete", "values"}))
@@ -87,34 +89,34 @@ private:
         if (!level.isQuery || word.isEmpty())
             return -1;
         if (level.cases > 0)
-            return word == "when" || word == "else" ? margin() + 6 : word == "end" ? margin() + 4 : -1;
+            return word == u"when" || word == u"else" ? margin() + 6 : word == u"end" ? margin() + 4 : -1;
         if (startsClause(word, index))
             return margin();
-        const bool isCondition = level.clause == "where" || level.clause == "having";
-        return isCondition && (word == "or" || (word == "and" && !level.isInBetween)) ? margin() + 2 : -1;
+        const bool isCondition = level.clause == u"where" || level.clause == u"having";
+        return isCondition && (word == u"or" || (word == u"and" && !level.isInBetween)) ? margin() + 2 : -1;
     }
 
     void follow(const QString& word, std::size_t index)
     {
         constexpr int widestMargin = 24;
         Level& level = m_levels.back();
-        if (word == ";") {
+        if (word == u";") {
             m_levels.assign(1, {});
             m_nextIndent = 0;
-        } else if (word == "(") {
+        } else if (word == u"(") {
             const bool isQuery =
                 isAmongWords(wordAt(index + 1), {"select", "with", "values", "insert", "update", "delete"});
             m_levels.push_back({isQuery, std::min(margin() + (isQuery ? 4 : 0), widestMargin)});
-        } else if (word == ")" && m_levels.size() > 1) {
+        } else if (word == u")" && m_levels.size() > 1) {
             m_levels.pop_back();
-        } else if (word == "case" || (word == "end" && level.cases > 0)) {
-            level.cases += word == "case" ? 1 : -1;
-        } else if (word == "between" || word == "and") {
-            level.isInBetween = word == "between";
-        } else if (word == "," && level.isQuery && m_brackets == 0 && isAmongWords(level.clause, {"set", "values"})) {
+        } else if (word == u"case" || (word == u"end" && level.cases > 0)) {
+            level.cases += word == u"case" ? 1 : -1;
+        } else if (word == u"between" || word == u"and") {
+            level.isInBetween = word == u"between";
+        } else if (word == u"," && level.isQuery && m_brackets == 0 && isAmongWords(level.clause, {"set", "values"})) {
             m_nextIndent = margin() + static_cast<int>(level.clause.size()) + 1;
-        } else if (word == "[" || word == "]") {
-            m_brackets += word == "[" ? 1 : -1;
+        } else if (word == u"[" || word == u"]") {
+            m_brackets += word == u"[" ? 1 : -1;
         } else if (level.cases == 0 && startsClause(word, index)) {
             level.clause = word;
         }
@@ -123,6 +125,8 @@ private:
 
     void put(const SqlToken& token)
     {
+        if (isPrintableAscii(token.text))
+            return m_out.push_back(token);
         const QStringList lines = token.text.split('\n');
         for (qsizetype index = 0; index < lines.size(); ++index) {
             const bool isLast = index + 1 == lines.size();
@@ -153,7 +157,8 @@ QString sqlOf(const Action& action)
     QStringList statements;
     for (const Json& each : sql) {
         const QString text = stringIn(each).trimmed();
-        const std::vector<SqlToken> tokens = sqlTokensOf(text);
+        const bool mayHaveComment = text.contains("--") || text.contains("/*");
+        const std::vector<SqlToken> tokens = sqlTokensOf(mayHaveComment ? text : QString());
         const bool endsInComment = !tokens.empty() && tokens.back().kind == SqlToken::Kind::Comment;
         statements << text + (endsInComment ? "\n;" : text.endsWith(';') ? "" : ";");
     }

@@ -127,12 +127,10 @@ private:
 
     [[nodiscard]] std::optional<double> amountIn(const Json& cell) const
     {
-        bool isNumber = cell.is_number();
-        double value = isNumber ? cell.get<double>() : 0;
-        if (!isNumber && m_type == ValueType::Decimal)
-            value = stringIn(cell).toDouble(&isNumber);
+        const std::optional<double> number =
+            cell.is_number() || m_type == ValueType::Decimal ? cellNumber(cell) : std::nullopt;
         // Past this, two whole numbers that differ may be the same real.
-        return isNumber && std::abs(value) < 1e15 ? std::optional(value) : std::nullopt;
+        return number && std::abs(*number) < 1e15 ? number : std::nullopt;
     }
 
     bool adopt(Pattern& pattern, Candidate candidate)

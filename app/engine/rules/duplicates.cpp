@@ -9,14 +9,6 @@ namespace {
 
 constexpr std::chrono::hours duplicateWindow{24};
 
-/// A database may give exact decimals as text.
-std::optional<double> amountIn(const Json& cell)
-{
-    bool isAmount = cell.is_number();
-    const double amount = isAmount ? cell.get<double>() : stringIn(cell).toDouble(&isAmount);
-    return isAmount ? std::optional(amount) : std::nullopt;
-}
-
 /// A number counts by how far it moves, since a second payment starts from the balance that the first one left.
 QString movementOf(const RowChange& change)
 {
@@ -25,8 +17,8 @@ QString movementOf(const RowChange& change)
         if (change.generated.contains(column))
             continue;
         const Json& after = cellAt(change.after, column);
-        const std::optional<double> from = amountIn(cellAt(change.before, column));
-        const std::optional<double> to = amountIn(after);
+        const std::optional<double> from = cellNumber(cellAt(change.before, column));
+        const std::optional<double> to = cellNumber(after);
         cells[column.toStdString()] = from && to ? Json::array({QString::number(*to - *from, 'f', 6)}) : after;
     }
     const Json key = change.op == RowOperation::Insert ? Json() : change.key;

@@ -3,6 +3,8 @@
 #include "app/engine/rules/duplicates.h"
 #include "models/base/digest.h"
 
+#include <future>
+
 namespace belay {
 
 RowSet::RowSet(RowChanges rows)
@@ -16,15 +18,19 @@ RowSet::RowSet(RowChanges rows)
 ReviewedRows::ReviewedRows(RowChanges rows, ActionKind kind)
     : RowSet(std::move(rows)),
       direct(std::ranges::count(changes, false, &RowChange::indirect)),
-      hides(!std::ranges::all_of(changes, &QStringList::isEmpty, &RowChange::hidden)),
-      effect(effectDigest(changes))
+      hides(!std::ranges::all_of(changes, &QStringList::isEmpty, &RowChange::hidden))
 {
-    if (!traitsOf(kind).hasRows)
-        return;
-    movements = rules::movementsOf(changes);
-    patterns = markPatterns(changes);
-    concerns = concernsAbout(changes, {});
-    gist = gistOf(changes);
+    // The digests read nothing of what the patterns mark.
+    constexpr qint64 rowsWorthAThread = 1'000;
+    std::future<QString> digested = std::async(count < rowsWorthAThread ? std::launch::deferred : std::launch::async,
+                                               [this] { return effectDigest(changes); });
+    if (traitsOf(kind).hasRows) {
+        movements = rules::movementsOf(changes);
+        patterns = markPatterns(changes);
+        concerns = concernsAbout(changes, {});
+        gist = gistOf(changes);
+    }
+    effect = digested.get();
 }
 
 ReviewedProposal::ReviewedProposal(Proposal proposal)

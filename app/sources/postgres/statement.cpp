@@ -91,8 +91,10 @@ void Statement::rewrite(const QString& text, const Schema& schema)
     m_locations.clear();
     qsizetype start = 0;
     qsizetype bytes = 0;
+    const bool isAscii = sql.toUtf8().size() == sql.size();
     for (const Token& token : tokens) {
-        bytes += QStringView(sql).mid(start, token.start - start).toUtf8().size();
+        const QStringView passed = QStringView(sql).mid(start, token.start - start);
+        bytes += isAscii ? passed.size() : passed.toUtf8().size();
         start = token.start;
         m_locations.push_back(bytes);
     }

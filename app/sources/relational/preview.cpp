@@ -28,7 +28,7 @@ void markWhatTriggersRestore(RowChanges& changes, const std::set<std::pair<QStri
 class Previewer
 {
 public:
-    explicit Previewer(const Job& job) : m_job(job), m_coarseTimes(job.script.plan) { }
+    explicit Previewer(const Job& job) : m_job(job) { }
 
     Preview run()
     {
@@ -72,7 +72,7 @@ private:
 
     void markCoarseTimes(Trial& trial)
     {
-        if (!m_coarseTimes.markThePresent(trial))
+        if (!CoarseTimes(m_job.script.plan).markThePresent(trial))
             return;
         try {
             Trial tomorrow = next(Rehearsal::No, true);
@@ -124,7 +124,6 @@ private:
     }
 
     const Job& m_job;
-    CoarseTimes m_coarseTimes;
     int m_trials = 0;
     Rehearsed m_rehearsed;
 };

@@ -39,15 +39,15 @@ qsizetype pastNestedComment(const QString& sql, qsizetype at)
 /// Past the white space or comment at `at`, if there is one.
 qsizetype pastBlank(const QString& sql, qsizetype at, Lexicon lexicon)
 {
-    const QStringView rest = QStringView(sql).mid(at);
-    if (rest.startsWith(u"--")) {
+    const QStringView pair = QStringView(sql).mid(at, 2);
+    if (pair[0] == '-' && pair == u"--") {
         while (at < sql.size() && sql[at] != '\n' && (sql[at] != '\r' || lexicon == Lexicon::Sqlite))
             ++at;
         return at;
     }
-    if (rest.startsWith(u"/*"))
+    if (pair[0] == '/' && pair == u"/*")
         return lexicon == Lexicon::Postgres ? pastNestedComment(sql, at) : after(sql, u"*/", at + 2);
-    return QStringView(u" \t\n\v\f\r\uFEFF").contains(rest.front()) ? at + 1 : at;
+    return pair[0] == ' ' || (pair[0] >= '\t' && pair[0] <= '\r') || pair[0] == QChar::ByteOrderMark ? at + 1 : at;
 }
 
 /// `open` is where the quote is, which a letter may precede.
@@ -55,15 +55,18 @@ Token quotedToken(const QString& sql, qsizetype start, qsizetype open, Token::Ki
 {
     const QChar closer = sql[open] == '[' ? ']' : sql[open];
     QString text;
-    qsizetype at = open + 1;
+    qsizetype copied = open + 1;
+    qsizetype at = copied;
     for (; at < sql.size(); ++at) {
         const bool isDoubled = closer != ']' && sql[at] == closer && at + 1 < sql.size() && sql[at + 1] == closer;
-        if (isDoubled || (hasEscapes && sql[at] == '\\' && at + 1 < sql.size()))
-            ++at;
-        else if (sql[at] == closer)
+        if (isDoubled || (hasEscapes && sql[at] == '\\' && at + 1 < sql.size())) {
+            text += sql.mid(copied, at - copied);
+            copied = ++at;
+        } else if (sql[at] == closer) {
             break;
-        text += sql[at];
+        }
     }
+    text += sql.mid(copied, at - copied);
     return {kind, text, {}, start, std::min(at + 1, sql.size())};
 }
 
@@ -101,6 +104,11 @@ Token tokenAt(const QString& sql, qsizetype start, Lexicon lexicon)
     if (first.toLower() == 'x' && second == '\'')
         return quotedToken(sql, start, start + 1, Token::Kind::Blob);
 
+    // These are most of a long list's tokens, and need no memory of their own.
+    constexpr QStringView punctuation(u"(),");
+    if (const qsizetype found = punctuation.indexOf(first); found >= 0)
+        return {Token::Kind::Symbol, QString::fromRawData(punctuation.data() + found, 1), {}, start, start + 1};
+
     Token::Kind kind = Token::Kind::Symbol;
     if (isDigit(first) || (first == '.' && isDigit(second)))
         kind = Token::Kind::Number;
@@ -117,16 +125,12 @@ Token tokenAt(const QString& sql, qsizetype start, Lexicon lexicon)
 
 } // namespace
 
-bool Token::is(const char* word) const
-{
-    return (kind == Kind::Word || kind == Kind::Symbol) && name == QLatin1String(word);
-}
-
 QString folded(QString name)
 {
-    for (QChar& letter : name) {
-        if (letter >= 'A' && letter <= 'Z')
-            letter = letter.toLower();
+    // By index, so that a name without capitals is shared and not copied.
+    for (qsizetype at = 0; at < name.size(); ++at) {
+        if (const QChar letter = name.at(at); letter >= 'A' && letter <= 'Z')
+            name[at] = letter.toLower();
     }
     return name;
 }

@@ -28,7 +28,11 @@ struct Token
     qsizetype end = 0;
 
     /// Whether it is this keyword, in lower case, or this symbol.
-    [[nodiscard]] bool is(const char* word) const;
+    [[nodiscard]] bool is(const char* word) const
+    {
+        return (kind == Kind::Word || kind == Kind::Symbol) && !name.isEmpty() && name.front() == word[0]
+            && name == QLatin1String(word);
+    }
     [[nodiscard]] bool isName() const { return kind == Kind::Word || kind == Kind::QuotedName; }
 };
 

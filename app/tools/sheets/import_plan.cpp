@@ -7,6 +7,7 @@
 #include "models/protocol/tool_arguments.h"
 
 #include <algorithm>
+#include <future>
 
 namespace belay {
 namespace sheets {
@@ -217,13 +218,28 @@ private:
             else
                 note(entry.line, QString("%1 is on line %2 too.").arg(keyNamed(entry), QString::number(first->second)));
         }
-        for (std::size_t start = 0; start < keyed.size(); start += keysAtOnce)
-            compare(Entries(keyed).subspan(start, std::min(keysAtOnce, keyed.size() - start)));
+        // Checking a long list of keys takes as long as finding their rows, so the next is under way meanwhile.
+        const auto partFrom = [&keyed](std::size_t start) {
+            return Entries(keyed).subspan(start, std::min(keysAtOnce, keyed.size() - start));
+        };
+        std::future<Result<Rows>> next = keyed.empty() ? std::future<Result<Rows>>() : lookUp(partFrom(0));
+        for (std::size_t start = 0; start < keyed.size(); start += keysAtOnce) {
+            std::future<Result<Rows>> current = std::exchange(next, {});
+            if (start + keysAtOnce < keyed.size())
+                next = lookUp(partFrom(start + keysAtOnce));
+            compare(partFrom(start), need(current.get()));
+        }
     }
 
-    void compare(Entries entries)
+    [[nodiscard]] std::future<Result<Rows>> lookUp(Entries entries) const
     {
-        const Rows found = need(m_source.source->read({.sql = m_sql.lookUp(entries), .maxRows = maxSheetRows}));
+        return std::async(std::launch::async, [this, entries] {
+            return m_source.source->read({.sql = m_sql.lookUp(entries), .maxRows = maxSheetRows});
+        });
+    }
+
+    void compare(Entries entries, const Rows& found)
+    {
         if (found.cut)
             return note(0, QString("Too many or too large rows of %1 have these keys.").arg(m_type.name), "key");
         std::multimap<qint64, const Json*> rows;
