@@ -9,6 +9,12 @@
 namespace belay {
 namespace {
 
+bool isPlainNumber(const QString& text)
+{
+    static const QRegularExpression digits(R"(\A-?\d+(\.\d+)?\z)");
+    return text.contains(digits);
+}
+
 QString csvValue(const Json& cell)
 {
     if (cell.is_null())
@@ -32,11 +38,10 @@ constexpr auto byteOrderMark = "\xEF\xBB\xBF";
 
 QString csvField(const RowChange& change, const QString& column, Side side, ChangeSet set)
 {
-    static const QRegularExpression digits(R"(\A-?\d+(\.\d+)?\z)");
     if (side == Side::After && set == ChangeSet::Previewed && change.generated.contains(column))
         return csvCell(RowWording::cell(change, column, set).after.text);
     const Json& cell = cellAt(side == Side::Before ? change.before : change.after, column);
-    const bool isDecimal = typeOf(change, column) == ValueType::Decimal && stringIn(cell).contains(digits);
+    const bool isDecimal = typeOf(change, column) == ValueType::Decimal && isPlainNumber(stringIn(cell));
     return isDecimal ? stringIn(cell) : csvValue(cell);
 }
 
@@ -45,8 +50,9 @@ QString csvField(const RowChange& change, const QString& column, Side side, Chan
 QString csvCell(QString text)
 {
     const QStringView visible = QStringView(text).trimmed();
-    if (text.startsWith('\t') || text.startsWith('\r')
-        || (!visible.isEmpty() && QStringView(u"=+-@＝＋－＠").contains(visible.front())))
+    const bool hasSign = !visible.isEmpty() && QStringView(u"=+-@＝＋－＠").contains(visible.front());
+    // PostgreSQL's decimals arrive as text, and a negative one is no formula.
+    if (text.startsWith('\t') || text.startsWith('\r') || (hasSign && !isPlainNumber(text)))
         text.prepend('\'');
     // Always quoted, since some locales also split a row at semicolons and tabs.
     return '"' + text.replace('"', "\"\"") + '"';

@@ -126,6 +126,8 @@ private slots:
                  "\"table\",\"op\",\"key\",\"label\",\"indirect\",\"unusual\",\"v before\",\"v after\"\r\n"
                  "\"t\",update,\"1\",,,,0.99,-1.20\r\n"
                  "\"t\",update,\"1\",\"'@Ada\",,,\"a\",\"'=1+1\"\r\n");
+        QCOMPARE(csvOf(WidgetData{{"a", "b"}, {Json::array({"-5.50", "-5+A1"})}}).mid(3),
+                 "\"a\",\"b\"\r\n\"-5.50\",\"'-5+A1\"\r\n");
     }
 };
 
