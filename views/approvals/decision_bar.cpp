@@ -173,7 +173,7 @@ void DecisionBar::erase()
         if (!erasure.paramsInAudit.empty())
             m_refusal->display(statusOf(Severity::Attention), tr("The audit's chain still holds its parameters."));
     };
-    connect(dialog->addConfirmation(tr("Erase")), &QAction::triggered, dialog,
+    connect(dialog->addConfirmation(tr("Erase"), Button::Grave), &QAction::triggered, dialog,
             [this, dialog, report, id = m_action.id] {
                 sendFrom(dialog, m_workspace.connection(), EraseAction{id}, report);
             });

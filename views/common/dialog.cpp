@@ -48,14 +48,14 @@ void Dialog::addField(const QString& caption, QWidget* control)
         control->setFocus();
 }
 
-QAction* Dialog::addConfirmation(const QString& text)
+QAction* Dialog::addConfirmation(const QString& text, Button::Look look)
 {
     m_cancel->setText(tr("Cancel"));
     m_confirm = new QAction(text, this);
     m_confirm->setObjectName("confirm");
     m_confirm->setShortcut(Qt::CTRL | Qt::Key_Return);
     m_confirm->setAutoRepeat(false);
-    m_buttons->addWidget(new Button(m_confirm, Button::Filled));
+    m_buttons->addWidget(new Button(m_confirm, look));
     return m_confirm;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/common/banner.h"
+#include "views/common/button.h"
 
 #include <QDialog>
 
@@ -20,7 +21,7 @@ public:
     void addField(const QString& caption, QWidget* control);
 
     /// Adds the filled button, which Enter also presses. The dialog stays open until `accept`.
-    QAction* addConfirmation(const QString& text);
+    QAction* addConfirmation(const QString& text, Button::Look look = Button::Filled);
     /// Adds a button that Enter presses only while it has the focus.
     void addButton(QWidget* button) { m_buttons->addWidget(button); }
     /// Adds a button at the left, apart from those that close the dialog.

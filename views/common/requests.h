@@ -22,11 +22,12 @@ void sendFrom(Dialog* dialog, Connection& connection, C command,
     });
 }
 
-/// Sends the command when the dialog's button, which reads `verb`, is pressed.
+/// Sends the command when the dialog's button, which reads `verb`, is pressed. Whatever is asked about first
+/// deserves a second look.
 template<class C>
 void askBeforeSending(Dialog* dialog, const QString& verb, Connection& connection, C command)
 {
-    QObject::connect(dialog->addConfirmation(verb), &QAction::triggered, dialog,
+    QObject::connect(dialog->addConfirmation(verb, Button::Grave), &QAction::triggered, dialog,
                      [dialog, &connection, command] { sendFrom(dialog, connection, command); });
     dialog->open();
 }
