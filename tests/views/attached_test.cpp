@@ -2,6 +2,7 @@
 #include "tests/support/program.h"
 #include "tests/support/stage/stage.h"
 #include "tests/support/windows/window_driver.h"
+#include "views/setup/saved_servers.h"
 
 #include <QAbstractButton>
 #include <QUrl>
@@ -84,6 +85,12 @@ class AttachedTest : public QObject
     }
 
 private slots:
+    void serversBehindOneProxyAreSavedApart()
+    {
+        QCOMPARE(addressOf("https://host:8008/belay_token/"), "https://host:8008");
+        QCOMPARE(addressOf("https://host/shop/belay_token/, https://other/belay_token/"), "https://host/shop");
+    }
+
     void twoWindowsRaceForOneCardWhileTheServerIsKilled_data()
     {
         QTest::addColumn<bool>("killedBeforeReading");

@@ -22,8 +22,12 @@ void setListed(const QString& address, bool listed)
 QString addressOf(const QString& link)
 {
     // The first of several stands for them all.
-    return QUrl(link.section(',', 0, 0).simplified().section(' ', 0, 0))
-        .toString(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    QUrl url(link.section(',', 0, 0).simplified().section(' ', 0, 0));
+    // The path ends in the token. What comes before that tells apart the servers behind one proxy.
+    QStringList segments = url.path().split('/', Qt::SkipEmptyParts);
+    segments.resize(std::max<qsizetype>(segments.size() - 1, 0));
+    url.setPath(segments.isEmpty() ? QString() : '/' + segments.join('/'));
+    return url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 
 QStringList savedServers()
