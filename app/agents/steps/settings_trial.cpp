@@ -51,7 +51,10 @@ QString trySource(const SourceConfig& config, const Limits& limits)
     const std::shared_ptr<Source> source = arguments::need(openSource(config, limits));
     const Ontology ontology = arguments::need(source->describe());
     const QStringList hidden = arguments::need(source->hiddenColumns());
-    return QString("It answers, with %1. ").arg(counted(std::ssize(ontology.types), "table"))
+    const auto views = std::ranges::count_if(ontology.types, &ObjectType::isView);
+    return QString("It answers, with %1%2. ")
+               .arg(counted(std::ssize(ontology.types) - views, "table"),
+                    views > 0 ? " and " + counted(views, "view") : QString())
         + (hidden.isEmpty() ? QString("No column is hidden from models.")
                             : QString("Hidden from models: %1.").arg(shortened(hidden.join(", "), 2'000)));
 }
