@@ -25,7 +25,7 @@ Result<EngineAddress> parseLink(const QString& link)
         return badLink("has more in it than an address and a token");
     QStringList segments = url.path(QUrl::FullyEncoded).split('/', Qt::SkipEmptyParts);
     if (segments.isEmpty())
-        return badLink(R"(has no token, and "belay login" has none for it)");
+        return badLink("has no token");
 
     const QString token = QUrl::fromPercentEncoding(segments.takeLast().toLatin1());
     if (std::ranges::any_of(token, [](QChar character) { return character.category() == QChar::Other_Control; }))

@@ -131,8 +131,12 @@ Result<EngineAddress> addressIn(const QString& link, const QString& token)
     if (const QString saved = server ? savedToken(*server) : QString(); !saved.isEmpty())
         return parseLink(linkTo(*server, saved));
     QUrl base(link);
-    if (token.isEmpty() || base.path().size() > 1)
-        return parseLink(link);
+    if (token.isEmpty() || base.path().size() > 1) {
+        Result<EngineAddress> address = parseLink(link);
+        if (address || !server)
+            return address;
+        return Error{address.error().code, address.error().message + R"( Or run "belay login" first.)"};
+    }
     base.setPath("/");
     return parseLink(linkTo(base, token));
 }
