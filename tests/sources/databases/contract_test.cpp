@@ -284,7 +284,7 @@ private slots:
 
     void manyThreadsAndAnotherWriterLeaveExactlyOneChange()
     {
-        Backend shop(m_server, depots, {}, {.queryTime = std::chrono::minutes(2)});
+        Backend shop(m_server, depots);
         const RowChanges approved = must(shop.source->preview(transfer(1))).changes;
         std::atomic<int> sound = 0;
         std::vector<std::jthread> threads;

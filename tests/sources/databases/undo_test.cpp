@@ -196,7 +196,8 @@ private slots:
                      "CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE log (id INT PRIMARY KEY); WITH RECURSIVE n (i) "
                      "AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100) INSERT INTO t SELECT i FROM n;"
                          + Backend::trigger("AFTER INSERT ON t", "INSERT INTO log VALUES (NEW.id), (-NEW.id)"),
-                     {}, {.queryTime = std::chrono::minutes(1), .proposalRows = 1100});
+                     {},
+                     {.queryTime = patientLimits.queryTime, .proposalRows = 1100, .lockTime = patientLimits.lockTime});
         const Plan plan = Fixture::edit({"DELETE FROM t"});
         VERIFY_CONTAINS(must(shop.source->preview(plan)).whyIrreversible, "limit");
         VERIFY_ERROR(shop.source->preview(shop.carryOut(plan)), ErrorCode::LimitExceeded, "limit");
@@ -222,7 +223,8 @@ private slots:
         Backend shop(m_server,
                      "CREATE TABLE stock (id INT PRIMARY KEY, units INT); WITH RECURSIVE n (i) AS "
                      "(SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000) INSERT INTO stock SELECT i, 2 FROM n",
-                     {}, {.queryTime = std::chrono::minutes(1), .proposalRows = 2000});
+                     {},
+                     {.queryTime = patientLimits.queryTime, .proposalRows = 2000, .lockTime = patientLimits.lockTime});
         shop.carryOut(
             shop.carryOut(Fixture::edit({"DELETE FROM stock WHERE id > 1000", "UPDATE stock SET units = 3"})));
         QCOMPARE(shop.rows("SELECT sum(units) FROM stock"), json("[[4000]]"));
