@@ -117,6 +117,13 @@ function(belay_program name)
     target_compile_options(${name} PRIVATE -fPIC)
 endfunction()
 
+# Of the copies of an inline function, the linker keeps the first. These libraries have the best optimised ones.
+function(belay_link_hot_code_first program)
+    foreach(library base records store)
+        target_link_options(${program} PRIVATE $<TARGET_OBJECTS:${library}>)
+    endforeach()
+endfunction()
+
 # belay_tests([WIDGETS] [LINKS library...] [RUNS program...])
 # Builds tests/A/B as A_B_tests, and gives ctest one test, A/B/NAME, for each NAME_test.cpp.
 function(belay_tests)
