@@ -22,13 +22,14 @@ ReviewedRows::ReviewedRows(RowChanges rows, ActionKind kind)
 {
     // The digests read nothing of what the patterns mark.
     constexpr qint64 rowsWorthAThread = 1'000;
-    std::future<QString> digested = std::async(count < rowsWorthAThread ? std::launch::deferred : std::launch::async,
-                                               [this] { return effectDigest(changes); });
+    const std::launch when = count < rowsWorthAThread ? std::launch::deferred : std::launch::async;
+    std::future<QString> digested = std::async(when, effectDigest, std::cref(changes));
     if (traitsOf(kind).hasRows) {
-        movements = rules::movementsOf(changes);
+        std::future<QByteArray> moved = std::async(when, rules::movementsOf, std::cref(changes));
         patterns = markPatterns(changes);
         concerns = concernsAbout(changes, {});
         gist = gistOf(changes);
+        movements = moved.get();
     }
     effect = digested.get();
 }

@@ -48,21 +48,37 @@ bool fitsOneSlice(const RowChanges& rows)
 
 Result<> RowSlices::writeNext(Store& store, qint64 lastNumber)
 {
-    const std::span<const RowChange> next = firstSliceOf(std::span(m_rows.changes).subspan(m_written));
-    ActionRows slice{m_rows.action, m_rows.set, {next.begin(), next.end()}};
-    const Change nothing;
-    const std::vector<StoredReply> noReplies;
-    Commit commit{nothing, noReplies, lastNumber};
-    addRows(commit, slice, m_source);
+    if (m_encoding.empty())
+        encodeNext();
+    Commit commit = m_encoding.front().get();
+    if (m_encoding.size() == 1 && m_taken < m_rows.changes.size())
+        encodeNext();
+    commit.lastNumber = lastNumber;
     commit.rows.front().aheadAfter = static_cast<qint64>(m_written);
     if (const Result<> written = store.write(commit); !written)
         return written.error();
-    // Each is freed now, since freeing them all at the end would take as long as many slices.
-    for (const StoredChange& row : commit.rows.front().rows) {
+    for (const StoredChange& row : commit.rows.front().rows)
         m_digest.add(row);
-        std::ignore = RowChange(std::move(m_rows.changes[m_written++]));
-    }
+    m_written += commit.rows.front().rows.size();
+    m_encoding.pop_front();
     return Done{};
+}
+
+void RowSlices::encodeNext()
+{
+    const std::span<RowChange> left = std::span(m_rows.changes).subspan(m_taken);
+    const std::span<RowChange> next = left.first(firstSliceOf(left).size());
+    m_taken += next.size();
+    const auto encode = [](ActionRows slice, const QString& source) {
+        static const Change nothing;
+        static const std::vector<StoredReply> noReplies;
+        Commit commit{nothing, noReplies};
+        addRows(commit, slice, source);
+        return commit;
+    };
+    RowChanges rows(std::make_move_iterator(next.begin()), std::make_move_iterator(next.end()));
+    m_encoding.emplace_back(
+        std::async(std::launch::async, encode, ActionRows{m_rows.action, m_rows.set, std::move(rows)}, m_source));
 }
 
 } // namespace belay::store

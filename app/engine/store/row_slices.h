@@ -6,6 +6,9 @@
 #include "app/engine/store/rows_digest.h"
 #include "app/engine/store/store.h"
 
+#include <deque>
+#include <future>
+
 namespace belay::store {
 
 /// Gives the commit the rows as they are stored. It uses them up.
@@ -28,8 +31,13 @@ public:
     Result<> writeNext(Store& store, qint64 lastNumber);
 
 private:
+    /// Another thread encodes the rows of the next slice and frees them, while the one before is written.
+    void encodeNext();
+
     ActionRows m_rows;
     QString m_source;
+    std::deque<std::shared_future<Commit>> m_encoding;
+    std::size_t m_taken = 0;
     std::size_t m_written = 0;
     RowsDigest m_digest;
 };
