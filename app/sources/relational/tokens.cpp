@@ -127,10 +127,13 @@ Token tokenAt(const QString& sql, qsizetype start, Lexicon lexicon)
 
 QString folded(QString name)
 {
-    // By index, so that a name without capitals is shared and not copied.
-    for (qsizetype at = 0; at < name.size(); ++at) {
-        if (const QChar letter = name.at(at); letter >= 'A' && letter <= 'Z')
-            name[at] = letter.toLower();
+    const auto isCapital = [](QChar letter) { return letter >= 'A' && letter <= 'Z'; };
+    // Walking it to write would copy it.
+    if (std::none_of(name.cbegin(), name.cend(), isCapital))
+        return name;
+    for (QChar& letter : name) {
+        if (isCapital(letter))
+            letter = letter.toLower();
     }
     return name;
 }
