@@ -1,5 +1,5 @@
 # Optimised like the product, since the linker may keep either copy of an inline function. `./dev bench` builds these.
-add_compile_options(-O2)
+add_compile_options(-O1)
 set(BELAY_PCH pch)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
