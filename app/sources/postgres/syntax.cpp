@@ -89,7 +89,7 @@ void walk(const Json& tree, const std::function<bool(const std::string& key, con
     if (!tree.is_structured())
         return;
     for (auto item = tree.begin(); item != tree.end(); ++item) {
-        if (tree.is_array() || visit(item.key(), *item))
+        if (tree.is_array() || (item.key() != "A_Const" && visit(item.key(), *item)))
             walk(*item, visit);
     }
 }

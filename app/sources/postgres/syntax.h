@@ -15,6 +15,7 @@ namespace belay::postgres {
 Json parseStatement(const QString& sql, relational::Tokens tokens);
 
 /// Calls `visit` with the name and the value of every member, at any depth. False skips what is inside that one.
+/// Constants, which are nearly all of a long list, are left out.
 void walk(const Json& tree, const std::function<bool(const std::string& key, const Json& node)>& visit);
 
 /// The parts of a dotted name, with "*" for a star.
