@@ -122,13 +122,15 @@ export async function imports() {
   const database = await startQuietPostgres();
   for (const [name, url] of [["SQLite", "sqlite:shop.db"], ["PostgreSQL", database.url]]) {
     const times = [];
-    for (const rows of [10_000, 49_999]) {
+    for (const rows of [49_999, ...Array(5).fill(10_000)]) {
       const folder = workspaceOn(url);
       times.push(await importTime(folder, name === "SQLite" ? (text) => sql(`${folder}/shop.db`, text) : database.sql, rows));
     }
+    const [largest, ...usual] = times;
     report({
-      work: `Importing 10,000 changed rows into ${name}`, ours: `${figure(times[0])} s`,
-      target: "2 s", met: times[0] < 2, tenfold: `${figure(times[1])} s at a file's limit of 50,000 lines`,
+      work: `Importing 10,000 changed rows into ${name}`,
+      ours: `${figure(median(usual))} s; the slowest of five, ${figure(Math.max(...usual))} s`,
+      target: "2 s", met: median(usual) < 2, tenfold: `${figure(largest)} s at a file's limit of 50,000 lines`,
     });
   }
   await database.end();
