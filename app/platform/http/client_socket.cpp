@@ -64,13 +64,10 @@ void ClientSocket::enter(Phase phase, std::optional<Milliseconds> deadline)
 
 void ClientSocket::advance()
 {
-    if (m_phase == Phase::Idle && m_socket->bytesAvailable() > 0) {
-        m_phase = Phase::Head;
-        parseHead();
-        // Most heads arrive whole, and need no timer.
-        if (m_phase == Phase::Head)
-            m_deadline.start(m_limits.headTime);
-    } else if (m_phase == Phase::Head && m_awaitsIntroduction) {
+    if (m_phase == Phase::Idle && m_socket->bytesAvailable() > 0)
+        enter(Phase::Head, m_limits.headTime);
+
+    if (m_phase == Phase::Head && m_awaitsIntroduction) {
         readIntroduction();
     } else if (m_phase == Phase::Head) {
         parseHead();
@@ -148,8 +145,9 @@ void ClientSocket::parseBody()
 {
     if (m_phaseEnd.hasExpired())
         return refuse(408, {ErrorCode::Timeout, "The request's body took too long to arrive."});
+    enter(Phase::Body, m_limits.bodyPause);
+
     while (!m_parser->isDone()) {
-        enter(Phase::Body, m_limits.bodyPause);
         const QByteArray bytes = peekAt(*m_socket);
         qsizetype taken = 0;
         while (taken < bytes.size() && !m_parser->isDone()) {
