@@ -1,5 +1,6 @@
 #include "app/programs/cli/terminal/console.h"
 
+#include "models/base/replacing.h"
 #include "models/base/text.h"
 
 #include <QRegularExpression>
@@ -20,18 +21,15 @@ bool takesColour(Stream stream, const QProcessEnvironment& environment)
 QByteArray withInvisibleEscaped(const QByteArray& bytes)
 {
     static const QRegularExpression unusual(R"([^\n -~])");
-    const QString text = QString::fromUtf8(bytes).replace("\r\n", "\n");
-    QString escaped;
-    qsizetype copied = 0;
-    for (const QRegularExpressionMatch& match : unusual.globalMatch(text)) {
+    const auto escape = [](const QRegularExpressionMatch& match) {
         if (revealInvisible(match.captured()) == match.captured())
-            continue;
-        escaped += QStringView(text).sliced(copied, match.capturedStart() - copied);
+            return match.captured();
+        QString escaped;
         for (const QChar unit : match.capturedView())
             escaped += QString::asprintf("\\u%04x", static_cast<unsigned>(unit.unicode()));
-        copied = match.capturedEnd();
-    }
-    return (escaped + text.mid(copied)).toUtf8();
+        return escaped;
+    };
+    return withMatchesReplaced(QString::fromUtf8(bytes).replace("\r\n", "\n"), unusual, escape).toUtf8();
 }
 
 } // namespace
